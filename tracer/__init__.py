@@ -1,0 +1,1 @@
+"""Worked solutions for decision trees, bagging, random forests and boosting."""

@@ -1,0 +1,1 @@
+"""Frames, arrays, files and bundled tables, read into one validated `Dataset`."""

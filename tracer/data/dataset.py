@@ -1,0 +1,86 @@
+"""A table that is ready to learn from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from tracer.arithmetic import Array, Positions, decimal_text
+
+Label: TypeAlias = str | int | float | bool
+
+# The code of a category that no training row has.
+UNSEEN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One column. `values` holds floats: the numbers, or each row's index into `categories`.
+
+    `typed` holds each cell's text where the value alone would respell it (0.50, or an unseen
+    category). Numbers in it are plain ASCII, with a decimal point.
+    """
+
+    name: str
+    values: Array
+    categories: tuple[str, ...] | None = None
+    typed: Array | None = None
+
+    def text(self, position: int) -> str:
+        if self.typed is not None:
+            return str(self.typed[position])
+        if self.categories is not None:
+            return self.categories[int(self.values[position])]
+        return decimal_text(self.values[position])
+
+    def take(self, positions: Positions) -> "Variable":
+        typed = None if self.typed is None else self.typed[positions]
+        return replace(self, values=self.values[positions], typed=typed)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Rows of features. `numbers` are their rows in the source, counting from 1."""
+
+    features: tuple[Variable, ...]
+    numbers: Positions
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def matrix(self) -> Array:
+        """One line per feature, one column per row."""
+        return np.array([feature.values for feature in self.features], dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(Rows):
+    """Rows with their targets.
+
+    A feature's categories are in order of first appearance. A target's categories are the
+    classes, sorted (as numbers, if they all are), and `labels` holds them as `predict` returns
+    them. `notes` are sentences on how the source was read, such as which rows were dropped.
+    """
+
+    target: Variable
+    labels: tuple[Label, ...] = ()
+    weights: Variable | None = None
+    name: str = ""
+    credit: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The classes as typed; none for regression."""
+        return self.target.categories or ()
+
+    def take(self, positions: Positions) -> Self:
+        return replace(
+            self,
+            features=tuple(feature.take(positions) for feature in self.features),
+            numbers=self.numbers[positions],
+            target=self.target.take(positions),
+            weights=self.weights and self.weights.take(positions),
+        )

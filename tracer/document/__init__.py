@@ -1,0 +1,1 @@
+"""A worked solution as format-free blocks. Narration makes them and writers set them."""

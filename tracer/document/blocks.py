@@ -1,0 +1,120 @@
+"""The blocks. Every string is plain text, perhaps a user's, and every number is already printed."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from tracer.document.charts import Chart
+from tracer.expressions import Expression
+
+
+class Code(Struct, frozen=True):
+    """Something to type, such as a flag or an address."""
+
+    text: str
+
+
+Inline: TypeAlias = str | Expression | Code
+Text: TypeAlias = tuple[Inline, ...]
+
+
+class Paragraph(Struct, frozen=True):
+    """Prose. A "notice" (a tie, a given value) stands out; an "aside" is small print."""
+
+    text: Text
+    tone: Literal["plain", "notice", "aside"] = "plain"
+    is_answer: bool = False
+
+
+class Bullets(Struct, frozen=True):
+    items: tuple[Text, ...]
+
+
+class Equation(Struct, frozen=True):
+    """name = formula = working = result, with the parts that are None left out.
+
+    The formula is in letters and the working in numerals, which give the result on a calculator.
+    If `is_approximate`, the sign before the result is ≈. `address` names the figure worked out.
+    """
+
+    name: Expression
+    formula: Expression | None = None
+    working: Expression | None = None
+    result: Expression | None = None
+    is_approximate: bool = False
+    address: str | None = None
+
+
+class Column(Struct, frozen=True):
+    """Left-aligned columns hold words and may wrap. Right-aligned ones hold figures and don't."""
+
+    header: Text
+    align: Literal["left", "right"] = "right"
+    is_answer: bool = False
+
+
+class Row(Struct, frozen=True):
+    """An empty cell is a blank to fill in. `number` is the data row that the line is about."""
+
+    cells: tuple[Text, ...]
+    is_chosen: bool = False
+    number: int | None = None
+
+
+class Table(Struct, frozen=True):
+    """When a table is too wide and is split, every part repeats the first column."""
+
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+    note: Text = ()
+
+
+class TreeNode(Struct, frozen=True):
+    """A box with a question or a leaf's value. `branch` labels the edge from its parent."""
+
+    address: str
+    label: Text
+    detail: Text = ()
+    branch: str = ""
+    children: tuple["TreeNode", ...] = ()
+
+
+class TreeDiagram(Struct, frozen=True):
+    root: TreeNode
+
+
+class Space(Struct, frozen=True):
+    """Room to work in, in lines of handwriting."""
+
+    lines: int
+
+
+Block: TypeAlias = Paragraph | Bullets | Equation | Table | TreeDiagram | Chart | Space
+
+
+class Step(Struct, frozen=True):
+    """One move at the blackboard, under an optional heading.
+
+    `name` is unique in the document, so a link can lead to it. A step about a tree's node is
+    named by the node's address, and `rows` are the data rows that reach it.
+    """
+
+    name: str
+    title: Text
+    blocks: tuple[Block, ...]
+    rows: tuple[int, ...] = ()
+
+
+class Section(Struct, frozen=True):
+    title: str
+    steps: tuple[Step, ...]
+    round: int | None = None
+    starts_page: bool = False
+
+
+class Document(Struct, frozen=True):
+    """The step named "data" holds the table of data."""
+
+    title: str
+    sections: tuple[Section, ...]
+    subtitle: str = ""

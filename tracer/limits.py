@@ -1,0 +1,20 @@
+"""How much Tracer takes on. Past a limit it refuses at once instead of running for hours."""
+
+FILE_BYTES = 500_000_000
+ROWS = 1_000_000
+FEATURES = 2_000
+CELLS = 20_000_000
+CATEGORIES = 1_000
+CLASSES = 100
+# Every two-way grouping is scored, and 12 categories have 2,047 of them.
+SUBSET_CATEGORIES = 12
+TREES = 10_000
+# Each tree keeps a few figures for every row.
+ROWS_TIMES_TREES = 50_000_000
+DEPTH = 200
+DIGITS = 12
+EXACT_CELLS = 20_000
+# Denominators multiply from round to round.
+EXACT_FRACTION_DIGITS = 1_000
+# A saved trace lists every candidate split up to this many, and beyond it winners and ties.
+SAVED_CANDIDATES = 5_000

@@ -1,0 +1,291 @@
+"""The settings: each one's type, default, kind of value, help and algorithms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, TypeVar
+
+from tracer import limits
+from tracer.arithmetic import Number
+from tracer.settings import kinds
+from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
+
+ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
+_ENSEMBLES = ALGORITHMS[1:]
+_BAGS = ("bagging", "forest")
+_GRADIENT = ("boost", "xgboost")
+_IMPURITY = ALGORITHMS[:-1]
+
+_T = TypeVar("_T")
+
+
+def _setting(default: _T, kind: Kind, text: str, only: tuple[str, ...] = ALGORITHMS) -> _T:
+    return field(default=default, metadata={"kind": kind, "help": text, "algorithms": only})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Reading files"""
+
+    sheet: str | None = _setting(None, kinds.NAME, "The sheet of a workbook, by name or number.")
+    separator: str | None = _setting(
+        None, kinds.NAME, "What parts a file's cells: one character, or tab. Default: found."
+    )
+    decimal: str | None = _setting(
+        None, choice("point", "comma"), "The decimal mark, where 1,234 could be read either way."
+    )
+
+
+@dataclass(frozen=True)
+class Data:
+    """Data"""
+
+    features: tuple[str, ...] | None = _setting(
+        None, kinds.NAMES, "The columns to split on. Default: all but the target."
+    )
+    categorical: tuple[str, ...] | None = _setting(
+        None, kinds.NAMES, "Columns to read as categories, whatever they hold."
+    )
+    task: str | None = _setting(
+        None,
+        choice("regression", "classification"),
+        "Default: classes for text, 0/1 or ±1 targets, or when a setting needs them.",
+    )
+    sample_weight: Any = _setting(
+        None, kinds.COLUMN_OR_VALUES, "The column of row weights; in Python, also the weights."
+    )
+    missing: str = _setting(
+        "error", choice("error", "drop"), "Refuse a table with empty cells, or drop those rows."
+    )
+    test_size: int | float | None = _setting(
+        None, count_or_share(1), "Rows to hold out and score, drawn as train_test_split draws them."
+    )
+
+
+@dataclass(frozen=True)
+class Size:
+    """Size"""
+
+    n_estimators: int = _setting(3, whole(1, limits.TREES), "Trees or rounds.", _ENSEMBLES)
+    learning_rate: Number = _setting(
+        0.1, kinds.POSITIVE, "Scales each tree's part in the model.", (*_GRADIENT, "adaboost")
+    )
+    max_depth: int | None = _setting(None, whole(1), "The most splits from the root to a leaf.")
+    max_leaf_nodes: int | None = _setting(
+        None, whole(2), "Grow best-first up to this many leaves. Lifts the default depth."
+    )
+    min_samples_split: int | float = _setting(
+        2, count_or_share(2), "The fewest rows in a node that may split."
+    )
+    min_samples_leaf: int | float = _setting(1, count_or_share(1), "The fewest rows in a leaf.")
+    min_impurity_decrease: Number | None = _setting(
+        None,
+        kinds.NOT_NEGATIVE,
+        "The least gain, times the node's share of the rows, that a split needs. "
+        "With none it must gain something; 0 also allows a split that gains nothing.",
+        _IMPURITY,
+    )
+    ccp_alpha: Number | None = _setting(
+        None, kinds.NOT_NEGATIVE, "Prune by cost-complexity, at this price per leaf.", _IMPURITY
+    )
+    max_features: int | float | str | None = _setting(
+        None,
+        either(choice("sqrt", "log2", "third"), count_or_share(1)),
+        "Features drawn at each node. A forest draws sqrt for classes and a third for regression.",
+        ("tree", "forest", "boost", "adaboost", "xgboost"),
+    )
+    max_samples: int | float | None = _setting(
+        None, count_or_share(1), "Draws in each bootstrap sample. Default: one per row.", _BAGS
+    )
+    subsample: Number = _setting(
+        1.0, kinds.SHARE, "The share of rows that each round's tree sees.", _GRADIENT
+    )
+    random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Scoring"""
+
+    criterion: str | None = _setting(
+        None,
+        kinds.NAME,
+        "What scores a split. Default: squared_error; for classes gini, "
+        "or in adaboost misclassification.",
+        _IMPURITY,
+    )
+    loss: Any = _setting(
+        None,
+        kinds.NAME_OR_OBJECT,
+        "What boosting lowers. Default: squared_error, or log_loss for classes. "
+        "AdaBoost.R2 takes absolute_error (its default), squared_error or exponential.",
+        (*_GRADIENT, "adaboost"),
+    )
+    quantile: Number = _setting(
+        0.9, kinds.PROPER_SHARE, "The quantile of the quantile and Huber losses.", ("boost",)
+    )
+    tol: Number | None = _setting(
+        None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less.", _GRADIENT
+    )
+    reg_lambda: Number = _setting(
+        1.0, kinds.NOT_NEGATIVE, "λ, which shrinks similarities and leaves.", ("xgboost",)
+    )
+    min_split_loss: Number = _setting(
+        0.0, kinds.NOT_NEGATIVE, "γ: splits that gain less are pruned.", ("xgboost",)
+    )
+    min_child_weight: Number = _setting(
+        0.0, kinds.NOT_NEGATIVE, "The least cover that a child may have.", ("xgboost",)
+    )
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Course conventions"""
+
+    preset: str | None = _setting(
+        None, choice("id3", "c45", "islr", "sklearn"), "A book's or a library's conventions."
+    )
+    category_split: str = _setting(
+        "one_vs_rest", choice("one_vs_rest", "subsets", "multiway"), "How categories are split."
+    )
+    threshold: str = _setting(
+        "midpoint",
+        choice("midpoint", "lower", "upper"),
+        "Where to cut between two neighbouring values: halfway, or at one of them.",
+    )
+    comparison: str = _setting("<=", choice("<=", "<"), "The test against a threshold.")
+    tie_break: str = _setting(
+        "lowest",
+        choice("lowest", "highest"),
+        "Among tied splits the first column wins, and then this threshold.",
+    )
+    class_tie: str | None = _setting(
+        None, kinds.NAME, "The class that wins a tied leaf or vote. Default: the first, sorted."
+    )
+    positive_class: str | None = _setting(
+        None,
+        kinds.NAME,
+        "Which of two classes counts as 1. Default: the last, sorted.",
+        (*_GRADIENT, "adaboost"),
+    )
+    log_base: Number | str = _setting(
+        2.0,
+        either(choice("e"), kinds.real("a number above 1", lambda base: base > 1)),
+        "The base of the logarithm in entropy.",
+        _IMPURITY,
+    )
+    voting: str = _setting(
+        "majority",
+        choice("majority", "probability"),
+        "Count the trees' votes, or average their class shares.",
+        _BAGS,
+    )
+    importance: str = _setting(
+        "per_tree",
+        choice("per_tree", "pooled", "per_split"),
+        "Normalise importances in each tree and average them, pool all trees first, "
+        "or pool and divide by the number of splits.",
+    )
+    median: str = _setting(
+        "average",
+        choice("average", "lower"),
+        "A median or quantile that falls between two values: their mean, or the lower.",
+        ("boost",),
+    )
+    zero_sign: int = _setting(0, kinds.SIGN, "The sign of a zero residual.", ("boost",))
+    halve_alpha: bool = _setting(
+        True,
+        kinds.SWITCH,
+        "Put ½ in α, and shrink the weights of right rows too. Off for SAMME unless asked for.",
+        ("adaboost",),
+    )
+    halve_gain: bool = _setting(False, kinds.SWITCH, "Put ½ in the gain.", ("xgboost",))
+
+
+@dataclass(frozen=True)
+class Givens:
+    """Given by the teacher"""
+
+    init: Number | str | tuple[Number, ...] | None = _setting(
+        None,
+        either(choice("zero"), either(kinds.NUMBER, kinds.NUMBERS)),
+        "The start: zero, a number, or for classes a probability. Default: the loss's minimiser.",
+        _GRADIENT,
+    )
+    samples: tuple[tuple[int, ...], ...] | None = _setting(
+        None, kinds.SAMPLES, "The rows drawn for each tree. Sets n_estimators.", _ENSEMBLES
+    )
+    split_pool: tuple[str, ...] | None = _setting(
+        None, kinds.SPLITS, "The only splits allowed, in tie order."
+    )
+    given: Mapping[str, Any] | None = _setting(
+        None, kinds.GIVEN, "Values that replace computed figures, by address."
+    )
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Arithmetic"""
+
+    arithmetic: str = _setting(
+        "float",
+        choice("float", "exact", "hand"),
+        "Carry full precision, fractions, or values rounded to digits.",
+    )
+    digits: Mapping[str, int] | None = _setting(
+        None, kinds.DIGITS, "Decimal places, for all figures or by quantity. Default: by size."
+    )
+
+
+@dataclass(frozen=True)
+class Showing:
+    """Showing"""
+
+    format: str | None = _setting(
+        None,
+        choice("text", "latex", "json", "markdown", "html", "beamer"),
+        "Default: by the ending of the file, or else text.",
+    )
+    detail: str = _setting(
+        "steps",
+        choice("steps", "summary", "full"),
+        "Work one of each calculation, give a line per round, or work everything.",
+    )
+    show_rounds: tuple[int, ...] | str | None = _setting(
+        None, kinds.ROUNDS, "The rounds to work through. Default: all of a short run.", _ENSEMBLES
+    )
+    predict: Any = _setting(
+        None, kinds.NEW_ROWS, 'New rows to trace through the model: a file, or "x=1,colour=red".'
+    )
+    fragment: bool = _setting(False, kinds.SWITCH, "Write LaTeX to \\input, with no preamble.")
+    notation: Mapping[str, str] | None = _setting(
+        None, kinds.SYMBOLS, "The course's own symbols, such as model=f̂,rate=λ,round=b."
+    )
+
+
+@dataclass(frozen=True)
+class Settings(Showing, Numbers, Givens, Conventions, Scoring, Size, Data, Reading):
+    """All that a run was asked to do."""
+
+    algorithm: str = "tree"
+
+
+class Declaration(NamedTuple):
+    name: str
+    default: Any
+    group: str
+    kind: Kind
+    help: str
+    algorithms: tuple[str, ...]
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+
+_GROUPS = (Data, Reading, Size, Scoring, Conventions, Givens, Numbers, Showing)
+DECLARATIONS = {
+    setting.name: Declaration(setting.name, setting.default, str(group.__doc__), **setting.metadata)
+    for group in _GROUPS
+    for setting in fields(group)
+}
+SHOWING = tuple(setting.name for setting in fields(Showing))

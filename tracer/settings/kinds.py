@@ -1,0 +1,209 @@
+"""The kinds of value that settings take, each read from Python, TOML or a flag's text."""
+
+import math
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from tracer import limits
+from tracer.arithmetic import QUANTITIES
+from tracer.errors import TracerError, did_you_mean
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
+
+
+class Kind(NamedTuple):
+    """`read` raises ValueError or TypeError unless the value is what `expects` says.
+
+    A repeatable kind's flag may be given many times, and `read` then gets a list of texts.
+    """
+
+    expects: str
+    metavar: str
+    read: Callable[[Any], Any]
+    is_repeatable: bool = False
+
+
+def read_number(value: Any) -> Fraction:
+    """A number exactly as written: 0.1, "1e-3" or "2/3"."""
+    text = str(value).strip().replace("−", "-")
+    _require(isinstance(value, numbers.Number | str) and _NUMBER.fullmatch(text))
+    _require(math.isfinite(float(text.partition("/")[0])))
+    return Fraction(text)
+
+
+def whole(least: int, most: int | None = None) -> Kind:
+    def read(value: Any) -> int:
+        number = read_number(value)
+        _require(number.denominator == 1 and least <= number <= (most or number))
+        return int(number)
+
+    span = f"from {least} to {most:,}" if most else f"of {least} or more"
+    return Kind(f"a whole number {span}", "N", read)
+
+
+def real(expects: str, holds: Callable[[Fraction], bool]) -> Kind:
+    def read(value: Any) -> float | Fraction:
+        number = read_number(value)
+        _require(holds(number))
+        return _plain(number)
+
+    return Kind(expects, "X", read)
+
+
+def count_or_share(least: int) -> Kind:
+    """As in scikit-learn, 1 is a count and 1.0 is a share: all."""
+
+    def read(value: Any) -> int | float:
+        number = read_number(value)
+        if str(value).strip().isdigit() or number > 1:
+            return int(whole(least).read(value))
+        _require(number > 0)
+        return float(number)
+
+    return Kind(f"a whole number of {least} or more, or a share such as 0.25", "N|SHARE", read)
+
+
+def choice(*names: str) -> Kind:
+    def read(value: Any) -> str:
+        _require(str(value) in names)
+        return str(value)
+
+    return Kind("one of " + ", ".join(names), "|".join(names), read)
+
+
+def either(first: Kind, second: Kind) -> Kind:
+    def read(value: Any) -> Any:
+        try:
+            return first.read(value)
+        except (TypeError, ValueError):
+            return second.read(value)
+
+    expects = f"{first.expects}, or {second.expects}"
+    return Kind(expects, f"{first.metavar}|{second.metavar}", read)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _plain(number: Fraction) -> float | Fraction:
+    """A float, unless that would lose what was typed (2/3)."""
+    return float(number) if Fraction(repr(float(number))) == number else number
+
+
+def _items(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _pieces(value: Any, separator: str) -> list[Any]:
+    """The items of a list, with those that are text cut at the separator."""
+    return [
+        piece
+        for item in _items(value)
+        for piece in (item.split(separator) if isinstance(item, str) else [item])
+    ]
+
+
+def _name(value: Any) -> str:
+    _require(not isinstance(value, Iterable) or isinstance(value, str))
+    return str(value)
+
+
+def _switch(value: Any) -> bool:
+    _require(str(value).lower() in ("true", "false"))
+    return str(value).lower() == "true"
+
+
+def _pairs(value: Any) -> dict[str, Any]:
+    """A table, or texts of the form key=value. Dotted TOML keys arrive nested, and are joined."""
+    if not isinstance(value, Mapping):
+        parts = [_name(item).partition("=") for item in _items(value)]
+        _require(all(sign for _, sign, _ in parts))
+        return {key.strip(): text.strip() for key, _, text in parts}
+    flat: dict[str, Any] = {}
+    for key, item in value.items():
+        if isinstance(item, Mapping):
+            flat |= {f"{key}.{inner}": leaf for inner, leaf in _pairs(item).items()}
+        else:
+            flat[str(key)] = item
+    return flat
+
+
+def _comma_pairs(value: Any) -> dict[str, Any]:
+    return _pairs(value if isinstance(value, Mapping) else _pieces(value, ","))
+
+
+def _digits(value: Any) -> dict[str, int]:
+    places = whole(0, limits.DIGITS).read
+    if not isinstance(value, Mapping):
+        value = [item if "=" in str(item) else f"default={item}" for item in _pieces(value, ",")]
+    digits = {quantity: places(count) for quantity, count in _pairs(value).items()}
+    for quantity in digits.keys() - {"default", *QUANTITIES}:
+        hint = did_you_mean(quantity, ("default", *QUANTITIES))
+        raise TracerError(f'digits has no quantity "{quantity}". {hint}')
+    return digits
+
+
+def _row_list(value: Any) -> tuple[int, ...]:
+    text_free = value.replace(",", " ").split() if isinstance(value, str) else value
+    rows = tuple(whole(1).read(row) for row in text_free)
+    _require(rows)
+    return rows
+
+
+def _samples(value: Any) -> tuple[tuple[int, ...], ...]:
+    samples = tuple(_row_list(sample) for sample in _pieces(value, ";"))
+    _require(samples)
+    return samples
+
+
+def _rounds(value: Any) -> str | tuple[int, ...]:
+    if isinstance(value, str) and value == "all":
+        return value
+    rounds: set[int] = set()
+    for piece in _pieces(value, ","):
+        first, dash, last = str(piece).replace("–", "-").partition("-")
+        start, stop = (whole(1, limits.TREES).read(end) for end in (first, last if dash else first))
+        _require(start <= stop)
+        rounds.update(range(start, stop + 1))
+    _require(rounds)
+    return tuple(sorted(rounds))
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    return tuple(map(_name, _items(value)))
+
+
+def _symbols(value: Any) -> dict[str, str]:
+    return {role: _name(symbol) for role, symbol in _comma_pairs(value).items()}
+
+
+POSITIVE = real("a number above 0", lambda number: number > 0)
+NOT_NEGATIVE = real("a number of 0 or more", lambda number: number >= 0)
+SHARE = real("a number above 0 and at most 1", lambda number: 0 < number <= 1)
+PROPER_SHARE = real("a number between 0 and 1", lambda number: 0 < number < 1)
+NUMBER = real("a number", lambda number: True)
+NUMBERS = Kind(
+    "a probability for each class",
+    "P,P,P",
+    lambda value: tuple(PROPER_SHARE.read(piece) for piece in _pieces(value, ",")),
+)
+SIGN = Kind("0, -1 or 1", "0|-1|1", lambda value: whole(-1, 1).read(value))
+SWITCH = Kind("true or false", "true|false", _switch)
+NAME = Kind("a name", "NAME", _name)
+NAMES = Kind("a list of column names", "NAMES", _names, is_repeatable=True)
+SPLITS = Kind('a list of splits such as "x < 2"', "SPLIT", _names, is_repeatable=True)
+ROW_LIST = Kind("a list of row numbers, counting from 1", "ROWS", _row_list)
+SAMPLES = Kind("a list of row numbers, counting from 1, for each tree", "ROWS", _samples, True)
+ROUNDS = Kind("rounds such as 1-3,100, or all", "ROUNDS", _rounds)
+DIGITS = Kind(f"a number of places up to {limits.DIGITS}, or pairs such as leaf=2", "N", _digits)
+GIVEN = Kind("pairs of the form address=value", "ADDRESS=VALUE", _pairs, is_repeatable=True)
+SYMBOLS = Kind("pairs such as rate=λ", "ROLE=SYMBOL", _symbols, is_repeatable=True)
+# These are checked by the layer that knows the table or the losses.
+COLUMN_OR_VALUES = Kind("a column name", "NAME", lambda value: value)
+NAME_OR_OBJECT = Kind("a name", "NAME", lambda value: value)
+NEW_ROWS = Kind("rows to predict", "ROW|FILE", lambda value: value, is_repeatable=True)
