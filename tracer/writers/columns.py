@@ -1,0 +1,52 @@
+"""The widths of a table's columns, and the parts that a table too wide for the page is cut into."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+# A column's position in the table, and the width that it is given.
+Part: TypeAlias = dict[int, float]
+
+
+class Need(Struct, frozen=True):
+    """A column's width when it wraps all it may, when only its header wraps, and unwrapped."""
+
+    least: float
+    body: float
+    whole: float
+
+
+def fit_columns(needs: Sequence[Need], width: float, gap: float) -> list[Part]:
+    """As few parts as will fit, of about equal size. Each begins with the first column."""
+    groups = _groups(needs, width, gap, most=len(needs))
+    evened = _groups(needs, width, gap, most=-(-(len(needs) - 1) // len(groups)))
+    if len(evened) == len(groups):
+        groups = evened
+    return [_widths({index: needs[index] for index in group}, width, gap) for group in groups]
+
+
+def _groups(needs: Sequence[Need], width: float, gap: float, most: int) -> list[list[int]]:
+    groups = [[0]]
+    for index in range(1, len(needs)):
+        used = sum(needs[member].least + gap for member in groups[-1]) + needs[index].least
+        if len(groups[-1]) > 1 and (used > width or len(groups[-1]) > most):
+            groups.append([0])
+        groups[-1].append(index)
+    return groups
+
+
+def _widths(needs: dict[int, Need], width: float, gap: float) -> Part:
+    """Spare room unwraps cells before headers, and the nearly unwrapped before the rest."""
+    widths = {index: need.least for index, need in needs.items()}
+    spare = max(0, width - gap * (len(needs) - 1) - sum(widths.values()))
+    for wanted in (
+        {index: need.body for index, need in needs.items()},
+        {index: need.whole for index, need in needs.items()},
+    ):
+        lacking = sorted((wanted[index] - widths[index], index) for index in needs)
+        for served, (lack, index) in enumerate(lacking):
+            extra = max(0, min(lack, spare / (len(lacking) - served)))
+            widths[index] += extra
+            spare -= extra
+    return widths

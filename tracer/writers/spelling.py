@@ -1,0 +1,113 @@
+"""Prose and formulas as a line of characters, using only those that an encoding has."""
+
+import re
+import unicodedata
+
+from msgspec import Struct
+
+from tracer.document.blocks import Code, Inline, Text
+from tracer.writers.characters import escape_code, visible
+from tracer.writers.maths.atoms import Atom, AtomRow, Scripted, Token, kind_of, tokens
+from tracer.writers.maths.breaking import unbreakable_runs
+from tracer.writers.maths.layout import FLAT
+from tracer.writers.wrapping import GLUE
+
+_BELOW = dict(
+    zip("0123456789+−=(),aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎,ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
+)
+_ABOVE = dict(zip("0123456789+−()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ", strict=True))
+_IN_ASCII = {
+    "−": "-", "–": "-", "—": "--", "×": "*", "·": "*", "÷": "/", "±": "+/-", "½": "(1/2)",
+    "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~=", "∈": "in", "∉": "not in", "∞": "infinity",
+    "Σ": "sum", "∑": "sum", "∂": "d", "√": "sqrt", "→": "->", "←": "<-", "λ": "lambda",
+    "‘": "'", "’": "'", "“": '"', "”": '"', "′": "'", "•": "*", "▶": ">", "✓": "ok", "✗": "x",
+    "─": "-", "═": "=", "│": "|", "├": "|-", "└": "`-", "\u2044": "/",
+    "\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "ŷ": "yhat", "ȳ": "ybar",
+}  # fmt: skip
+_SCRIPT_RUN = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)|[⁰¹²³⁴-⁾]+")
+_SHORT_FORMULA = 30
+
+
+class Spelling(Struct, frozen=True):
+    encoding: str = "utf-8"
+
+    def text(self, text: Text) -> str:
+        """A line for `wrap`, with `GLUE` at the spaces where a formula shouldn't break."""
+        return "".join(map(self._inline, text))
+
+    def words(self, text: str) -> str:
+        text = visible(text)
+        if self.has(text):
+            return text
+        text = _SCRIPT_RUN.sub(self._script_run, text)
+        return "".join(map(self._character, text))
+
+    def maths(self, row: AtomRow) -> str:
+        spelt = [self._atom(atom) for atom in row]
+        for position in range(1, len(row) - 1):
+            # p(1 − p) is set close, but w_i(1 - p) would look like a longer subscript.
+            if kind_of(row[position]) == "gap" and kind_of(row[position + 1]) == "open":
+                spelt[position] = " " if re.search("[_^]", spelt[position - 1]) else ""
+        return "".join(spelt)
+
+    def has(self, text: str) -> bool:
+        return text.encode(self.encoding, "replace").decode(self.encoding) == text
+
+    def _inline(self, inline: Inline) -> str:
+        if isinstance(inline, str):
+            return self.words(inline)
+        if isinstance(inline, Code):
+            return self.words(inline.text).replace(" ", GLUE)
+        row = FLAT.row(inline)
+        whole = self.maths(row)
+        if len(whole) <= _SHORT_FORMULA:
+            return whole.replace(" ", GLUE)
+        runs = map(self.maths, unbreakable_runs(row))
+        return "".join(re.sub(r"(?<=[+−×/=*-]) ", GLUE, run) for run in runs)
+
+    def _atom(self, atom: Atom) -> str:
+        match atom:
+            case Token("operator", sign):
+                return f" {self.words(sign)} "
+            case Token("comma"):
+                return ", "
+            case Token("gap"):
+                return " "
+            case Token(_, text):
+                return self.words(text)
+            case Scripted(base, below, above):
+                scripts = self._script(below, _BELOW, "_") + self._script(above, _ABOVE, "^")
+                return self._atom(base) + scripts
+        raise TypeError(f"A {type(atom).__name__} doesn't go on one line.")
+
+    def _script(self, row: AtomRow, small: dict[str, str], sign: str) -> str:
+        if not row:
+            return ""
+        if all(isinstance(atom, Token) and atom.kind not in ("name", "words") for atom in row):
+            characters = "".join(token.text for token in tokens(row))
+            if all(character in small for character in characters):
+                script = "".join(small[character] for character in characters)
+                if self.has(script):
+                    return script
+        spelt = self.maths(row)
+        if not any(token.kind in ("words", "gap") for token in tokens(row)):
+            spelt = spelt.replace(" ", "")
+        return sign + (spelt if spelt.isalnum() else f"({spelt})")
+
+    def _script_run(self, run: re.Match[str]) -> str:
+        if self.has(run[0]):
+            return run[0]
+        return ("_" if run[1] else "^") + unicodedata.normalize("NFKC", run[0])
+
+    def _character(self, character: str) -> str:
+        if self.has(character):
+            return character
+        if character in _IN_ASCII:
+            return _IN_ASCII[character]
+        greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
+        if greek:
+            return greek[2].lower() if greek[1] == "SMALL" else greek[2].capitalize()
+        parts = unicodedata.normalize("NFKD", character)
+        if parts == character:
+            return escape_code(character)
+        return "".join(self._character(part) for part in parts if not unicodedata.combining(part))

@@ -1,0 +1,230 @@
+"""A document for the terminal or a plain text file."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import assert_never
+
+from msgspec import Struct
+
+from tracer.document.blocks import (
+    Block,
+    Bullets,
+    Column,
+    Document,
+    Equation,
+    Paragraph,
+    Space,
+    Step,
+    Table,
+    TreeDiagram,
+    TreeNode,
+)
+from tracer.document.charts import Chart
+from tracer.writers.characters import display_width
+from tracer.writers.columns import Need, Part, fit_columns
+from tracer.writers.maths.breaking import equation_lines
+from tracer.writers.maths.layout import FLAT
+from tracer.writers.spelling import Spelling
+from tracer.writers.trees.subtrees import cut_tree
+from tracer.writers.wrapping import GLUE, wrap
+
+_MARGIN = "  "
+_GAP = 2
+_BLANK = "______"
+# A column of words isn't wrapped narrower than this.
+_NARROW_COLUMN = 16
+_STYLES = {"heading": "1", "chosen": "32", "notice": "33", "aside": "2"}
+
+
+def write_text(
+    document: Document, *, width: int = 100, colour: bool = False, encoding: str = "utf-8"
+) -> str:
+    """Lines of at most `width` cells, in characters that `encoding` has."""
+    return _joined(_Page(width, colour, Spelling(encoding)).document(document))
+
+
+def write_step(
+    step: Step, *, width: int = 100, colour: bool = False, encoding: str = "utf-8"
+) -> str:
+    """One step, just as `write_text` sets it."""
+    return _joined(_Page(width, colour, Spelling(encoding)).step(step))
+
+
+def _joined(lines: Iterator[str]) -> str:
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+class _Page(Struct, frozen=True):
+    width: int
+    colour: bool
+    spelling: Spelling
+
+    def document(self, document: Document) -> Iterator[str]:
+        yield from self._heading(document.title, "═")
+        if document.subtitle:
+            yield from self._hanging("", self.spelling.words(document.subtitle))
+        for section in document.sections:
+            if section.title:
+                yield ""
+                yield from self._heading(section.title, "─")
+            for position, step in enumerate(section.steps):
+                lines = list(self.step(step))
+                if lines and (position or not section.title):
+                    yield ""
+                yield from lines
+
+    def step(self, step: Step) -> Iterator[str]:
+        if step.title:
+            yield from self._hanging(_MARGIN, self.spelling.text(step.title), "heading")
+        previous: Block | None = None
+        for block in step.blocks:
+            lines = list(self._block(block))
+            if lines:
+                if previous and (_stands_apart(block) or _stands_apart(previous)):
+                    yield ""
+                yield from lines
+                previous = block
+
+    def _block(self, block: Block) -> Iterator[str]:
+        match block:
+            case Paragraph(text, tone):
+                yield from self._hanging(_MARGIN, self.spelling.text(text), tone)
+            case Bullets(items):
+                bullet = _MARGIN + self.spelling.words("• ")
+                for item in items:
+                    yield from self._hanging(bullet, self.spelling.text(item))
+            case Equation():
+                yield from self._equation(block)
+            case Table():
+                yield from self._table(block)
+            case TreeDiagram(root):
+                yield from self._tree(root)
+            case Space(lines):
+                yield from [""] * lines
+            case Chart():
+                pass
+            case _:
+                assert_never(block)
+
+    def _heading(self, title: str, rule: str) -> Iterator[str]:
+        lines = wrap(self.spelling.words(title), self.width)
+        yield from (self._styled(line, "heading") for line in lines)
+        yield self._styled(self.spelling.words(rule) * max(map(display_width, lines)), "aside")
+
+    def _hanging(
+        self, lead: str, text: str, style: str = "plain", under: str = ""
+    ) -> Iterator[str]:
+        """Wrapped text, with `lead` before its first line and `under` before the others."""
+        under = under.ljust(display_width(lead))
+        for position, line in enumerate(wrap(text, self.width - len(under))):
+            yield (under if position else lead) + self._styled(line, style)
+
+    def _styled(self, text: str, style: str) -> str:
+        if self.colour and style != "plain" and text:
+            return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+        return text
+
+    def _equation(self, equation: Equation) -> Iterator[str]:
+        spell, margin = self.spelling.maths, _MARGIN * 2
+        lines = equation_lines(
+            equation, FLAT, lambda row: display_width(spell(row)), self.width - len(margin)
+        )
+        under = " " * display_width(spell(lines[0].lead))
+        for line in lines:
+            lead = margin + (spell(line.lead) or under)
+            body = spell(line.body)
+            if line.continues:
+                lead, body = lead + "   ", body.lstrip()
+            yield from self._hanging(lead, body)
+
+    def _table(self, table: Table) -> Iterator[str]:
+        headers = [self.spelling.text(column.header) for column in table.columns]
+        rows = [[self.spelling.text(cell) or _BLANK for cell in row.cells] for row in table.rows]
+        needs = [
+            self._need(column, headers[index], [row[index] for row in rows])
+            for index, column in enumerate(table.columns)
+        ]
+        for position, part in enumerate(fit_columns(needs, self.width - len(_MARGIN), _GAP)):
+            if position:
+                yield ""
+            header, *body = _aligned(table, [headers, *rows], part)
+            yield from (_MARGIN + self._styled(line.rstrip(), "heading") for line in header)
+            yield _MARGIN + self._styled(
+                self.spelling.words("─") * display_width(header[0]), "aside"
+            )
+            for row, lines in zip(table.rows, body, strict=True):
+                lead = self.spelling.words("▶ ") if row.is_chosen else _MARGIN
+                for line in lines:
+                    yield self._styled(lead + line.rstrip(), "chosen" if row.is_chosen else "plain")
+                    lead = _MARGIN
+        if table.note:
+            yield from self._hanging(_MARGIN, self.spelling.text(table.note), "aside")
+
+    def _need(self, column: Column, header: str, cells: list[str]) -> Need:
+        narrow = min(_NARROW_COLUMN, self.width // 3)
+        body = max(map(display_width, cells), default=0)
+        longest_word = max(map(display_width, header.replace(GLUE, " ").split()), default=0)
+        limit = narrow if column.align == "left" else self.width // 2
+        least = max(min(body, limit), min(longest_word, narrow))
+        return Need(least, body, max(body, display_width(header)))
+
+    def _tree(self, root: TreeNode) -> Iterator[str]:
+        # Indentation may take half the width. Deeper nodes start again at the margin.
+        levels = max(2, self.width // 8)
+        for piece in cut_tree(root, lambda node: _is_within(node, levels)):
+            if piece.caption:
+                yield ""
+                yield f"{_MARGIN}{piece.caption}:"
+            yield from self._node(piece.root, _MARGIN, _MARGIN, 0)
+
+    def _node(self, node: TreeNode, lead: str, under: str, branch_width: int) -> Iterator[str]:
+        spelling = self.spelling
+        branch = f"{spelling.words(node.branch)}: " if node.branch else ""
+        line = branch + " " * (branch_width - display_width(branch)) + spelling.text(node.label)
+        if node.detail:
+            line += f"  [{spelling.text(node.detail)}]"
+        trunk = spelling.words("│")
+        yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
+        # Short branches, such as yes and no, are padded so that what follows lines up.
+        longest = max((len(child.branch) for child in node.children), default=0)
+        padded = longest + 2 if 0 < longest <= _NARROW_COLUMN else 0
+        for position, child in enumerate(node.children, start=1):
+            is_last = position == len(node.children)
+            fork = spelling.words("└─ " if is_last else "├─ ")
+            below = (" " if is_last else trunk) + "   "
+            yield from self._node(child, under + fork, under + below, padded)
+
+
+def _aligned(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]:
+    """The lines of each row. The first row is the header, which sits on its bottom line."""
+    columns = []
+    for index, room in part.items():
+        cells = [wrap(row[index], room) for row in rows]
+        width = max(display_width(line) for cell in cells for line in cell)
+        columns.append((cells, width, table.columns[index].align))
+    depth = max(len(cells[0]) for cells, _, _ in columns)
+    for cells, _, _ in columns:
+        cells[0][:0] = [""] * (depth - len(cells[0]))
+    return [
+        [
+            (" " * _GAP).join(
+                _padded(text, width, align)
+                for text, (_, width, align) in zip(texts, columns, strict=True)
+            )
+            for texts in zip_longest(*(cells[position] for cells, _, _ in columns), fillvalue="")
+        ]
+        for position in range(len(rows))
+    ]
+
+
+def _padded(text: str, width: int, align: str) -> str:
+    padding = " " * (width - display_width(text))
+    return text + padding if align == "left" else padding + text
+
+
+def _stands_apart(block: Block) -> bool:
+    return isinstance(block, Table | TreeDiagram)
+
+
+def _is_within(node: TreeNode, levels: int) -> bool:
+    return levels >= 0 and all(_is_within(child, levels - 1) for child in node.children)

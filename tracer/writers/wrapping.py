@@ -1,0 +1,37 @@
+"""Plain text into lines, without ever cutting a number."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from tracer.writers.characters import display_width
+
+# A space that holds a short formula together. `visible` keeps users' text from containing it.
+GLUE = "\0"
+
+# Ever more desperate ways to cut a word: at glue, after punctuation, anywhere outside a number.
+_CUTS = (
+    re.compile(f"[^{GLUE}]+{GLUE}*|{GLUE}+"),
+    re.compile(r"[^,_]+[,_]*|[,_]+"),
+    re.compile(r"[-−]?\d{1,20}(?:[./]\d{1,20})?|."),
+)
+
+
+def wrap(text: str, width: float, measure: Callable[[str], float] = display_width) -> list[str]:
+    """At least one line. Only a number longer than the width can stick out."""
+    if measure(text) <= width:
+        return [text.replace(GLUE, " ")]
+    lines = [""]
+    for word in re.findall(r"[^ ]+ *", text):
+        for part in _parts(word, width, measure, 0):
+            if lines[-1] and measure((lines[-1] + part).rstrip(" " + GLUE)) > width:
+                lines.append("")
+            lines[-1] += part
+    return [line.replace(GLUE, " ").rstrip() for line in lines]
+
+
+def _parts(word: str, width: float, measure: Callable[[str], float], cut: int) -> Iterator[str]:
+    if cut == len(_CUTS) or measure(word.rstrip(" " + GLUE)) <= width:
+        yield word
+    else:
+        for part in _CUTS[cut].findall(word):
+            yield from _parts(part, width, measure, cut + 1)
