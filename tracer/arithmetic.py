@@ -42,7 +42,7 @@ def round_half_away(value: Number, places: int) -> Decimal:
     if isinstance(value, float):
         # 1.005 is stored as 1.00499999…, so noise far below the last place is cleared first.
         value = round(Fraction(f"{value:.15g}"), places + _NOISE_PLACES)
-    units = math.floor(abs(value) * 10**places + Fraction(1, 2))
+    units = math.floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
     return Decimal(f"{units if value >= 0 else -units}e{-places}")
 
 

@@ -106,10 +106,13 @@ class Step(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
+    """`views` are charts of the model as the section leaves it, for a page to show alongside."""
+
     title: str
     steps: tuple[Step, ...]
     round: int | None = None
     starts_page: bool = False
+    views: tuple[Chart, ...] = ()
 
 
 class Document(Struct, frozen=True):
