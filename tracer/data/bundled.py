@@ -1,0 +1,88 @@
+"""The tables that come with Tracer."""
+
+import csv
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from tracer.data.layout import lay_out
+from tracer.data.numerals import are_numbers
+from tracer.data.table import Record, Table, quoted
+from tracer.errors import TracerError, did_you_mean
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Bundled(NamedTuple):
+    description: str
+    credit: str
+    target: str
+
+
+BUNDLED = {
+    "co2": Bundled(
+        "CO2 emissions of 6 cars, in g/km",
+        "An article on gradient boosting by the University of San Diego's applied data science "
+        "programme",
+        "CO2",
+    ),
+    "sine": Bundled(
+        "80 noisy points on a sine curve",
+        "Farhad Pourkamali's lecture notes on random forests and gradient boosting",
+        "y",
+    ),
+    "diabetes": Bundled(
+        "Progress of diabetes in 442 patients, from 10 measurements",
+        "Efron, Hastie, Johnstone and Tibshirani, scaled as in scikit-learn",
+        "target",
+    ),
+    "weather": Bundled(
+        "Whether to play, on 14 days",
+        "Quinlan's weather table, as in Mitchell, Machine Learning",
+        "Play",
+    ),
+    "restaurant": Bundled(
+        "Whether to wait for a table, on 12 visits",
+        "Russell and Norvig, Artificial Intelligence: A Modern Approach",
+        "WillWait",
+    ),
+    "loan": Bundled(
+        "Which of 10 borrowers defaulted",
+        "Tan, Steinbach, Karpatne and Kumar, Introduction to Data Mining",
+        "Defaulted",
+    ),
+    "rent": Bundled(
+        "Rent of 5 flats, by floor area",
+        "Parr and Howard, How to explain gradient boosting",
+        "Rent",
+    ),
+    "iris": Bundled(
+        "Species of 150 irises, from 4 measurements",
+        "Anderson's measurements, published by Fisher, as in scikit-learn",
+        "species",
+    ),
+}
+
+
+def bundled_table(name: str) -> Table:
+    if name not in BUNDLED:
+        hint = did_you_mean(name, BUNDLED)
+        raise TracerError(f"There is no bundled table {quoted(name)}. {hint}")
+    path = Path(__file__).with_name("tables") / f"{name}.csv"
+    rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
+    records = [Record(line, cells) for line, cells in enumerate(rows, 1)]
+    return replace(lay_out(records, name), credit=BUNDLED[name].credit)
+
+
+def bundled_frame(name: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = bundled_table(name).columns
+    return pd.DataFrame({column.name: _values(column.texts()) for column in columns})
+
+
+def _values(cells: list[str]) -> list[int] | list[float] | list[str]:
+    if all(map(str.isdigit, cells)):
+        return list(map(int, cells))
+    return list(map(float, cells)) if are_numbers(cells, "point") else cells

@@ -1,0 +1,159 @@
+"""Rows to predict, read so that their columns and categories match the training data's."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tracer import files
+from tracer.data.bundled import BUNDLED
+from tracer.data.cells import missing_cells
+from tracer.data.dataset import Dataset, Rows, Variable
+from tracer.data.frames import is_collection, is_pandas, table_of
+from tracer.data.numerals import is_number, parse_number
+from tracer.data.reading import read_table
+from tracer.data.table import Column, Table, quoted, tidy
+from tracer.data.variables import NumberReader, encode
+from tracer.errors import TracerError, did_you_mean
+from tracer.settings.declared import Settings
+
+
+def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
+    """Columns are matched by name where the source has names, and otherwise by position."""
+    names = [feature.name for feature in like.features]
+    parts = [_read_part(_table(part, names, settings), like, settings) for part in _parts(source)]
+    features = tuple(_joined(pieces) for pieces in zip(*parts, strict=True))
+    return Rows(features, np.arange(1, len(features[0].values) + 1))
+
+
+def _parts(source: Any) -> list[Any]:
+    """A list of files and of texts such as "x=1" has several parts. Anything else is one."""
+    is_list = isinstance(source, list | tuple) and len(source) > 0
+    if is_list and all(_is_file(item) or _is_pairs(item) for item in source):
+        return list(source)
+    return [source]
+
+
+def _is_file(item: Any) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    has_ending = re.search(r"\.(csv|tsv|txt|md|xlsx?)$", item, re.IGNORECASE)
+    return bool(has_ending) or item in (files.STANDARD_INPUT, *BUNDLED) or os.path.isfile(item)
+
+
+def _is_pairs(item: Any) -> bool:
+    # "<=30" is a category, not a pair.
+    return isinstance(item, str) and bool(re.match(r"[^=]*[^=<>]=", item))
+
+
+def _table(source: Any, names: list[str], settings: Settings) -> Table:
+    if isinstance(source, Table) or is_pandas(source, "DataFrame"):
+        table = read_table(source, settings)
+        is_unlabelled = table.headers == tuple(map(str, range(len(table.headers))))
+        is_by_position = is_unlabelled and not set(names) <= set(table.headers)
+        return _by_position(table, names) if is_by_position else table
+    if _is_file(source):
+        # The sheet and the separator were named for the training file.
+        return read_table(source, replace(settings, separator=None))
+    if _is_pairs(source):
+        source = _pairs(source, names)
+    elif is_pandas(source, "Series") and set(names) <= set(map(str, source.index)):
+        source = source.to_dict()
+    if isinstance(source, Mapping):
+        return table_of(source if any(map(is_collection, source.values())) else [source])
+    items = source if hasattr(source, "ndim") else _listed(source)
+    if isinstance(items, list) and items and all(isinstance(item, Mapping) for item in items):
+        return table_of(items)
+    table = table_of(items if is_collection(items) else [items])
+    is_flat = len(table.columns) == 1 and not any(map(is_collection, np.atleast_1d(items)[:1]))
+    return _by_position(table_of([items]) if is_flat and len(names) > 1 else table, names)
+
+
+def _listed(source: Any) -> list[Any]:
+    return list(source) if is_collection(source) else [source]
+
+
+def _pairs(text: str, names: list[str]) -> dict[str, str]:
+    """Cut "x=1,5,colour=red" only at a comma that a name and = follow."""
+    known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pair = rf"\s*({known}|[^=]*?)\s*=(.*?)(?:[,;](?=\s*(?:{known})\s*=|[^=,;]*[^=,;<> ]\s*=)|$)"
+    row: dict[str, str] = {}
+    for name, value in re.findall(pair, tidy(text)):
+        if name in row:
+            raise TracerError(f"{quoted(text)} gives {quoted(name)} twice. Repeat --predict.")
+        row[name] = value
+    return row
+
+
+def _by_position(table: Table, names: list[str]) -> Table:
+    if len(table) and len(table.columns) != len(names):
+        raise TracerError(
+            f"A row to predict needs {len(names)} values ({', '.join(names[:12])}), not "
+            f'{len(table.columns)}. Give a file, or names and values: "{names[0]}=...".'
+        )
+    columns = zip(table.columns, names, strict=False)
+    return replace(table, columns=tuple(replace(column, name=name) for column, name in columns))
+
+
+def _read_part(table: Table, like: Dataset, settings: Settings) -> list[Variable]:
+    if not len(table):
+        raise TracerError("There are no rows to predict.")
+    reader = NumberReader(table, settings.decimal)
+    variables = []
+    for feature in like.features:
+        column = _column_for(feature, table, like)
+        gaps = missing_cells(column, is_numeric=feature.categories is None)
+        if gaps.any():
+            place = table.place(int(gaps.argmax()), column)
+            raise TracerError(f"{place} has no value. A row to predict needs every feature.")
+        if feature.categories is None:
+            variables.append(reader.read(column))
+        else:
+            cells = _as_trained(table, column, feature.categories)
+            variables.append(encode(feature.name, cells, feature.categories))
+    return variables
+
+
+def _column_for(feature: Variable, table: Table, like: Dataset) -> Column:
+    if feature.name not in table.headers:
+        known = {like.target.name, *(other.name for other in like.features)}
+        unknown = [name for name in table.headers if name not in known]
+        hints = ((name, did_you_mean(name, [feature.name])) for name in unknown)
+        close = [f" They have {quoted(name)}. {hint}" for name, hint in hints if "?" in hint]
+        raise TracerError(f"The rows to predict lack {quoted(feature.name)}.{''.join(close[:1])}")
+    return table.column(feature.name)
+
+
+def _as_trained(table: Table, column: Column, categories: tuple[str, ...]) -> list[str]:
+    """The cells, checked so that a known category can't pass for an unseen one."""
+    cells = column.texts()
+    lookalikes = {_likeness(category): category for category in categories}
+    for cell in dict.fromkeys(cells):
+        if cell in categories or (known := lookalikes.get(_likeness(cell))) is None:
+            continue
+        # A Python True or 7 has no spelling of its own, so it is the file's TRUE or 007.
+        position = cells.index(cell)
+        if column.originals is not None and not isinstance(column.originals[position], str):
+            cells = [known if other == cell else other for other in cells]
+        else:
+            raise TracerError(
+                f"{table.place(position, column)} holds {quoted(cell)}, which the training data "
+                f"spells {quoted(known)}. Spell it the same way."
+            )
+    return cells
+
+
+def _likeness(cell: str) -> str | float | None:
+    return parse_number(cell) if is_number(cell) and "," not in cell else cell.casefold()
+
+
+def _joined(pieces: tuple[Variable, ...]) -> Variable:
+    typed = None
+    if any(piece.typed is not None for piece in pieces):
+        texts = [piece.text(at) for piece in pieces for at in range(len(piece.values))]
+        typed = np.array(texts, dtype=object)
+    values = np.concatenate([piece.values for piece in pieces])
+    return replace(pieces[0], values=values, typed=typed)

@@ -1,0 +1,115 @@
+"""Which columns are the features, the target and the weights."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tracer import limits
+from tracer.data.frames import column_of, is_collection, is_pandas, name_or
+from tracer.data.table import Column, Table, quoted, tidy
+from tracer.errors import TracerError
+from tracer.settings.declared import Settings
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Names of the table's columns. `chosen` are those that the user named, and so has seen."""
+
+    features: tuple[str, ...]
+    target: str
+    weights: str | None
+    categorical: frozenset[str]
+    chosen: frozenset[str]
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        return (*self.features, self.target, *([self.weights] if self.weights else []))
+
+
+def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, Roles]:
+    """The table gains a column for a target or weights that were given as values."""
+    features = _names(table, settings.features or ())
+    categorical = _names(table, settings.categorical or ())
+    table, target_name = _name_or_add(table, target, "y")
+    table, weights = _name_or_add(table, settings.sample_weight, "weight")
+    chosen = frozenset(filter(None, (*features, *categorical, target_name, weights)))
+
+    table = _without_fillers(table, chosen)
+    spare = [name for name in table.headers if name != weights]
+    if not spare:
+        raise TracerError("The table has no column to predict.")
+    target_name = target_name or spare[-1]
+    if target_name in features:
+        raise TracerError(
+            f"{quoted(target_name)} is the target, so it can't be among the features. "
+            "Leave it out of --features, or name another target with --target."
+        )
+    if target_name == weights:
+        raise TracerError(f"{quoted(target_name)} can't be both the target and --sample-weight.")
+    if settings.features is None:
+        features = tuple(name for name in spare if name != target_name)
+    _check_feature_count(table, len(features), target_name)
+    return table, Roles(features, target_name, weights, frozenset(categorical), chosen)
+
+
+def _names(table: Table, items: Iterable[str]) -> tuple[str, ...]:
+    """An item is a column's name if it can be, and otherwise names parted by commas."""
+    pieces = (
+        piece
+        for item in items
+        for piece in ([item] if tidy(item) in table.headers else item.split(","))
+    )
+    return tuple(dict.fromkeys(table.column(piece).name for piece in pieces if piece.strip()))
+
+
+def _name_or_add(table: Table, given: Any, default: str) -> tuple[Table, str | None]:
+    if given is None:
+        return table, None
+    if not is_collection(given):
+        return table, table.column(str(given)).name
+    if is_pandas(given, "DataFrame") and given.shape[1] == 1:
+        given = given.iloc[:, 0]
+    column = column_of(given, tidy(name_or(given, default)) or default)
+    if len(column.cells) != len(table):
+        raise TracerError(
+            f"The data has {len(table):,} rows, but {quoted(column.name)} has "
+            f"{len(column.cells):,} values."
+        )
+    # tree(frame, frame["y"]) must not learn y from itself.
+    namesakes = [other for other in table.columns if other.name == column.name]
+    if any(other.texts() == column.texts() for other in namesakes):
+        return table, column.name
+    while column.name in table.headers:
+        column = replace(column, name=column.name + "′")
+    return replace(table, columns=(*table.columns, column)), column.name
+
+
+def _without_fillers(table: Table, chosen: frozenset[str]) -> Table:
+    """Leave out empty columns, and the row labels that pandas and R write under no header."""
+    kept, notes = [], []
+    for column in table.columns:
+        if column.name in chosen or not column.is_text:
+            kept.append(column)
+        elif not any(column.cells):
+            notes.append(f"The column {quoted(column.name)} is empty, and is left out.")
+        elif column is table.columns[0] and _is_row_labels(column):
+            notes.append("The first column, which has no header, is left out as row labels.")
+        else:
+            kept.append(column)
+    return replace(table, columns=tuple(kept), notes=(*table.notes, *notes))
+
+
+def _is_row_labels(column: Column) -> bool:
+    is_unnamed = not column.is_named or column.name == "Unnamed: 0"
+    return is_unnamed and len(set(column.cells)) == len(column.cells)
+
+
+def _check_feature_count(table: Table, count: int, target: str) -> None:
+    if count == 0:
+        hint = " If the cells were not told apart, use --separator." if table.separator else ""
+        raise TracerError(f"There are no features, only the target {quoted(target)}.{hint}")
+    if count > limits.FEATURES:
+        raise TracerError(
+            f"There are {count:,} features, past the limit of {limits.FEATURES:,}. "
+            "Choose some with --features."
+        )

@@ -1,0 +1,133 @@
+"""A source's cells under their headers, before any column has a type."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tracer import limits
+from tracer.arithmetic import Array, Positions, decimal_text
+from tracer.errors import TracerError, did_you_mean
+
+# Marks that come along when text is copied from the web, and that nobody can see.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
+_LONGEST_QUOTE = 40
+
+
+class Record(NamedTuple):
+    """The cells of one line of a file, or one row of a sheet."""
+
+    line: int
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`cells` holds text, with "" for an empty cell, or a frame's numbers, with NaN.
+
+    `has_stored_numbers` says that the source held numbers, so a point in the text is a decimal
+    point in any locale. `originals` are the Python values that the cells were made from.
+    """
+
+    name: str
+    cells: Array
+    is_named: bool = True
+    is_categorical: bool = False
+    has_stored_numbers: bool = False
+    originals: Array | None = None
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.cells.dtype == object)
+
+    def texts(self) -> list[str]:
+        if self.is_text:
+            return list(self.cells)
+        if self.cells.dtype.kind != "f":
+            return [str(cell) for cell in self.cells.tolist()]
+        return ["" if np.isnan(cell) else decimal_text(cell) for cell in self.cells]
+
+    def take(self, positions: Positions) -> "Column":
+        originals = None if self.originals is None else self.originals[positions]
+        return replace(self, cells=self.cells[positions], originals=originals)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`numbers` count the data rows from 1, and `lines` are their lines in the file, if any.
+
+    `ragged` holds the lines that don't fit under the headers, for a caller who asked for them.
+    """
+
+    columns: tuple[Column, ...]
+    numbers: Positions
+    lines: tuple[int, ...] = ()
+    name: str = ""
+    credit: str = ""
+    separator: str = ""
+    ragged: tuple[Record, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.texts() for column in self.columns), strict=True))
+
+    def column(self, name: str) -> Column:
+        found = [column for column in self.columns if column.name == tidy(name)]
+        if not found:
+            raise TracerError(
+                f"There is no column {quoted(name)} in {self.name or 'the table'}. "
+                + did_you_mean(name, self.headers)
+            )
+        if len(found) > 1:
+            raise TracerError(
+                f"{len(found)} columns are headed {quoted(name)}. "
+                "Rename them, or choose other columns with --features and --target."
+            )
+        return found[0]
+
+    def place(self, position: int, column: Column | None = None) -> str:
+        """Where a cell is, to open a message: Row 3, column "x" (line 5 of cars.csv)."""
+        place = f"Row {self.numbers[position]}"
+        if column is not None:
+            place += f", column {quoted(column.name)}"
+        return f"{place} (line {self.lines[position]} of {self.name})" if self.lines else place
+
+    def take(self, positions: Positions) -> "Table":
+        return replace(
+            self,
+            columns=tuple(column.take(positions) for column in self.columns),
+            numbers=self.numbers[positions],
+            lines=self.lines and tuple(self.lines[position] for position in positions),
+        )
+
+
+def tidy(text: str) -> str:
+    """Text without the differences that nobody can see: stray spaces, and how é is encoded."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, and with nothing that a terminal would act on."""
+    shown = "".join(char if char.isprintable() else "?" for char in text[:_LONGEST_QUOTE])
+    return f'"{shown}{"..." if len(text) > _LONGEST_QUOTE else ""}"'
+
+
+def check_size(rows: int, columns: int) -> None:
+    for count, limit, things in (
+        (rows, limits.ROWS, "rows"),
+        (rows * columns, limits.CELLS, "cells"),
+    ):
+        if count > limit:
+            raise TracerError(f"The table is past the limit of {limit:,} {things}. Use a sample.")

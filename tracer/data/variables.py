@@ -1,0 +1,120 @@
+"""A column's cells as numbers or as categories."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracer.arithmetic import Array
+from tracer.data.dataset import UNSEEN, Variable
+from tracer.data.numerals import MARKS, are_numbers, is_number, plain_numerals
+from tracer.data.table import Column, Table, quoted
+from tracer.errors import TracerError
+
+# Beyond this, sums of squares overflow.
+_LARGEST = 1e100
+# What a float would not print back: 0.50, 5., 1e3, +1, .5, 07, -0, or sixteen whole digits.
+_RESPELT = re.compile(r"[eE+]|\.(?:\d*0)?\n|\n-?(?:\.|0\d|\d{16})|\n-0\n")
+
+
+class NumberReader:
+    """Reads a table's columns of numbers, and notes how it took their commas and points."""
+
+    def __init__(self, table: Table, decimal: str | None) -> None:
+        self._table = table
+        self._decimal = decimal
+        self._notes: dict[str, None] = {}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self._notes)
+
+    def read(self, column: Column, otherwise: str = "") -> Variable:
+        """`otherwise` ends the message for a cell that is no number, with a way round it."""
+        if not column.is_text:
+            return Variable(column.name, self._in_range(column, column.cells.astype(float)))
+        cells = column.texts()
+        mark = self._mark(column, cells)
+        if not are_numbers(cells, mark):
+            raise self._not_a_number(column, mark, otherwise)
+        self._note(cells, mark)
+        plain = plain_numerals(cells, mark)
+        values = self._in_range(column, np.fromiter(map(float, plain), float, len(plain)))
+        is_respelt = _RESPELT.search("\n".join(["", *plain, ""]))
+        typed = np.array(plain, dtype=object) if is_respelt else None
+        return Variable(column.name, values, typed=typed)
+
+    def _mark(self, column: Column, cells: list[str]) -> str:
+        """The setting decides, or else the column's own cells, or else the rest of the table."""
+        if column.has_stored_numbers:
+            return "point"
+        if self._decimal:
+            return self._decimal
+        if proven := _proven_mark(cells):
+            return proven
+        doubtful = next((at for at, cell in enumerate(cells) if _is_ambiguous(cell)), None)
+        if doubtful is None:
+            return "point"
+        cell = cells[doubtful]
+        others = {_proven_mark(other.texts()) for other in self._table.columns if other.is_text}
+        others.discard(None)
+        # Semicolons part the cells in just those countries where 1.234 is over a thousand.
+        if "." in cell and self._table.separator != ";" and "comma" not in others:
+            return "point"
+        if len(others) == 1:
+            return str(others.pop())
+        point, comma = (plain_numerals([cell], mark)[0] for mark in MARKS)
+        raise TracerError(
+            f"{self._table.place(doubtful, column)} holds {quoted(cell)}, which can be read in "
+            f"two ways. Use --decimal point for {point}, or --decimal comma for {comma}."
+        )
+
+    def _note(self, cells: list[str], mark: str) -> None:
+        text = "".join(cells)
+        if "," in text:
+            role = "decimal marks" if mark == "comma" else "thousands separators"
+            self._notes[f"Commas in numbers are read as {role}."] = None
+        if "." in text and mark == "comma":
+            self._notes["Points in numbers are read as thousands separators."] = None
+
+    def _not_a_number(self, column: Column, mark: str, otherwise: str) -> TracerError:
+        at, cell = next(
+            item for item in enumerate(column.texts()) if not are_numbers(item[1:], mark)
+        )
+        fault = "is not a number"
+        if is_number(cell):
+            fault += f" with a decimal {mark}. Use one mark throughout (--decimal names it)"
+        else:
+            fault += ". Type the number alone, with any unit in the header"
+        place = self._table.place(at, column)
+        return TracerError(f"{place} holds {quoted(cell)}, which {fault}{otherwise}.")
+
+    def _in_range(self, column: Column, values: Array) -> Array:
+        if (too_large := np.flatnonzero(np.abs(values) > _LARGEST)).size:
+            raise TracerError(
+                f"{self._table.place(too_large[0], column)} holds {values[too_large[0]]:g}. "
+                f"Numbers must lie between -{_LARGEST:g} and {_LARGEST:g}."
+            )
+        return values + 0.0
+
+
+def _proven_mark(cells: Sequence[str]) -> str | None:
+    """The mark shown by the first cell that is a number under only one, such as 0.5 or 1,25."""
+    for cell in cells:
+        if "." in cell or "," in cell:
+            marks = [mark for mark in MARKS if are_numbers([cell], mark)]
+            if len(marks) < 2:
+                return marks[0] if marks else None
+    return None
+
+
+def _is_ambiguous(cell: str) -> bool:
+    return ("." in cell or "," in cell) and all(are_numbers([cell], mark) for mark in MARKS)
+
+
+def encode(name: str, cells: Sequence[str], categories: Sequence[str]) -> Variable:
+    """Each cell as its index among the categories."""
+    codes = {category: code for code, category in enumerate(categories)}
+    values = np.array([codes.get(cell, UNSEEN) for cell in cells], dtype=float)
+    typed = np.array(cells, dtype=object) if (values == UNSEEN).any() else None
+    return Variable(name, values, tuple(categories), typed)
