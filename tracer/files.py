@@ -54,10 +54,12 @@ def decode(content: bytes, name: str) -> str:
     """The text of a file in UTF-8, UTF-16 or cp1252, with \\n ending its lines."""
     from charset_normalizer import from_bytes
 
-    # Tables look like noise to a reader of prose, so no amount of it rules an encoding out.
-    match = from_bytes(
+    # Tables look like noise to a reader of prose, so its scores are set aside: they would rule
+    # out short cp1252 files, and rank "â‰¤5" above "≤5".
+    matches = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise TracerError(f"Cannot read {name}: it is not text. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

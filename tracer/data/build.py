@@ -1,6 +1,5 @@
 """From any source to a `Dataset`."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +7,15 @@ import numpy as np
 from tracer import limits
 from tracer.data.cells import holds_numbers, missing_cells
 from tracer.data.dataset import Dataset, Label, Variable
+from tracer.data.doubts import check_default_features, check_header, check_spellings
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.roles import Roles, assign_roles
 from tracer.data.table import Column, Table, quoted
+from tracer.data.totals import without_totals
 from tracer.data.variables import NumberReader, encode
 from tracer.errors import TracerError
 from tracer.settings.declared import Settings
-
-_ROWS_LISTED = 10
 
 
 def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
@@ -25,8 +24,12 @@ def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
     if not len(table):
         raise TracerError(f"There are no rows of data in {table.name or 'the table'}.")
     table, roles = assign_roles(table, target, settings)
+    table = without_totals(table, roles, settings.missing)
     numeric = _numeric_columns(table, roles, settings.task)
+    check_header(table, roles, numeric)
     table = _without_missing(table, roles, numeric, settings.missing)
+    check_default_features(table, roles, numeric)
+    check_spellings(table, [name for name in roles.used if name not in numeric | roles.categorical])
 
     reader = NumberReader(table, settings.decimal)
     features = tuple(
@@ -65,24 +68,17 @@ def _without_missing(table: Table, roles: Roles, numeric: set[str], missing: str
     if not is_incomplete.any():
         return table
     if missing == "drop" and not is_incomplete.all():
-        note = _dropped_note(table.numbers[is_incomplete].tolist())
-        return replace(table.take(np.flatnonzero(~is_incomplete)), notes=(*table.notes, note))
+        return table.without(np.flatnonzero(is_incomplete), "for lack of a value")
     position = int(is_incomplete.argmax())
     column = columns[gaps[:, position].argmax()]
     cell = column.texts()[position]
     fault = f"holds {quoted(cell)} in place of a value" if cell else "is empty"
     cure = "Fill it in, or leave out such rows with --missing drop."
+    if cell and column.name in numeric and column.name in roles.features:
+        cure += f" If it is a category, use --categorical {quoted(column.name)}."
     if is_incomplete.all():
         cure = "Every row lacks a value: fill them in, or choose other columns with --features."
     raise TracerError(f"{table.place(position, column)} {fault}. {cure}")
-
-
-def _dropped_note(numbers: list[int]) -> str:
-    if len(numbers) == 1:
-        return f"Row {numbers[0]} lacks a value, and is left out."
-    listed = ", ".join(map(str, numbers[:_ROWS_LISTED]))
-    more = f" and {len(numbers) - _ROWS_LISTED:,} more" if len(numbers) > _ROWS_LISTED else ""
-    return f"Rows {listed}{more} lack a value, and are left out."
 
 
 def _or_as_categories(name: str) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from tracer.data.numerals import is_number
 from tracer.data.table import Record, check_size, quoted, tidy
 from tracer.errors import TracerError
 
@@ -13,17 +14,30 @@ from tracer.errors import TracerError
 _SEPARATORS = "\t;|,"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_CODE_FENCE = "```"
 _SAMPLE_LINES = 200
+# Some programs leave an empty line or two after each row.
+_MOST_LINES_PER_ROW = 3
 
 
-def split_delimited(text: str, name: str, separator: str | None) -> tuple[list[Record], str]:
+def split_delimited(
+    text: str, name: str, separator: str | None, keep_ragged: bool
+) -> tuple[list[Record], str]:
     """The text's records, and the separator that parts their cells."""
-    lines = text.split("\n")
+    check_size(text.count("\n") // _MOST_LINES_PER_ROW, 1)
+    lines = ["" if line.startswith(_CODE_FENCE) else line.strip(" ") for line in text.split("\n")]
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         lines[0], separator = "", separator or hint[1]
     separator = _find_separator(lines) if separator is None else _named(separator)
     _check_size_early(lines, separator)
-    return list(_records(lines, separator, name)), separator
+    records = []
+    for line, cells in _rows(lines, separator):
+        if cells is None and not keep_ragged:
+            raise TracerError(
+                f'Line {line} of {name} has a quote (") that is never closed, or a huge cell.'
+            )
+        records.append(Record(line, list(map(tidy, [lines[line - 1]] if cells is None else cells))))
+    return records, separator
 
 
 def _named(separator: str) -> str:
@@ -36,6 +50,9 @@ def _named(separator: str) -> str:
 def _find_separator(lines: list[str]) -> str:
     """The one that cuts the most lines into the same number of cells."""
     sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    if len(sample) > 1 and "," not in sample[0] and all(map(is_number, sample[1:])):
+        # One column, whose commas are decimal marks.
+        return "\t"
     unquoted = re.sub(r'"[^"]*"', "", "\n".join(sample)).split("\n")
 
     def agreement(separator: str) -> int:
@@ -53,22 +70,25 @@ def _check_size_early(lines: list[str], separator: str) -> None:
     check_size(rows, sum(counts) // max(len(counts), 1))
 
 
-def _records(lines: list[str], separator: str, name: str) -> Iterator[Record]:
-    reader = csv.reader(
-        (line.strip(" ") + "\n" for line in lines), delimiter=separator, skipinitialspace=True
-    )
-    start = 1
-    try:
-        for cells in reader:
-            if reader.line_num > start and _has_open_quote(lines[start - 1 : reader.line_num]):
-                raise csv.Error
-            yield Record(start, list(map(tidy, cells)))
-            start = reader.line_num + 1
-    except csv.Error:
-        raise TracerError(
-            f'Line {start} of {name} opens a quote (") that is not closed, or has a huge cell.'
-        ) from None
+def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row's first line and its cells, or None where a stray quote would swallow lines."""
+    start = 0
+    while start < len(lines):
+        rest = (lines[at] + "\n" for at in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
+        offset = start
+        try:
+            for cells in reader:
+                stop = offset + reader.line_num
+                if stop > start + 1:
+                    _check_quotes(lines[start:stop], separator)
+                yield start + 1, cells
+                start = stop
+        except csv.Error:
+            start += 1
+            yield start, None
 
 
-def _has_open_quote(lines: list[str]) -> bool:
-    return sum(line.count('"') for line in lines) % 2 == 1
+def _check_quotes(lines: list[str], separator: str) -> None:
+    """Only a cell that spans lines is held to the strict rules, which forbid "a" ,"b"."""
+    list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))

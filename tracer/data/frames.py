@@ -1,6 +1,7 @@
 """DataFrames, arrays, lists and dicts as tables. pandas is recognised, but never imported."""
 
 import datetime
+import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -58,13 +59,17 @@ def column_of(values: Any, name: str) -> Column:
         return replace(column, cells=originals.astype(str).astype(float))
     if originals.dtype.kind in "iuf":
         return column
-    for row, value in enumerate(originals, 1):
-        if not isinstance(value, str) and is_collection(value):
-            raise TracerError(f"Row {row}, column {quoted(name)} holds a list, not one value.")
+    kinds = set(map(type, originals))
+    if kinds <= {int, float, np.int64, np.float64}:
+        numbers = np.array(originals.tolist())
+        if numbers.dtype != object:
+            return replace(column, cells=numbers)
+    if any(issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in kinds):
+        raise TracerError(f"The column {quoted(name)} has a cell that holds several values.")
     return replace(
         column,
         cells=np.array([cell_text(value) for value in originals], dtype=object),
-        has_stored_numbers=any(isinstance(value, _FRACTIONAL) for value in originals),
+        has_stored_numbers=any(issubclass(kind, _FRACTIONAL) for kind in kinds),
     )
 
 
@@ -73,9 +78,9 @@ def cell_text(value: Any) -> str:
     if isinstance(value, str):
         return tidy(str(value))
     if isinstance(value, _FRACTIONAL):
-        return "" if value != value else decimal_text(float(str(value * 1.0)))
+        return "" if math.isnan(value) else decimal_text(float(value))
     text = str(value)
-    if value is None or value is np.ma.masked or text in ("<NA>", "NaT"):
+    if value is None or text in ("<NA>", "NaT"):
         return ""
     if isinstance(value, datetime.datetime):
         return text.removesuffix(" 00:00:00")
@@ -101,7 +106,12 @@ def name_or(values: Any, default: str) -> str:
 def _as_array(values: Any) -> Array:
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data.astype(object))
-    if is_pandas(values, "Series") and str(values.dtype).startswith("datetime"):
+    # numpy would turn nullable whole numbers into floats, and dates into counts of nanoseconds.
+    if (
+        is_pandas(values, "Series")
+        and values.dtype.kind != "f"
+        and (values.hasnans or values.dtype.kind in "mM")
+    ):
         return np.asarray(values.astype(object))
     if hasattr(values, "__array__"):
         return np.asarray(values)

@@ -24,7 +24,7 @@ def lay_out(
     records = [record for record in records if any(record.cells)]
     if not records:
         raise TracerError(f"There is no table in {name}: it is empty.")
-    start = _header_position(records[:_SAMPLE_RECORDS])
+    start = _header_position(records[:_SAMPLE_RECORDS], keep_ragged)
     stop = len(records) if keep_ragged else _footnote_position(records, start)
     header, body = records[start], records[start + 1 : stop]
 
@@ -51,7 +51,7 @@ def _has_numbers(record: Record) -> bool:
     return any(map(is_number, record.cells))
 
 
-def _header_position(records: list[Record]) -> int:
+def _header_position(records: list[Record], may_be_ragged: bool) -> int:
     """The header is the first full record, if what stands above it can only be titles."""
     counts = Counter(_filled(record) for record in records if _filled(record) > 1)
     if not counts:
@@ -63,7 +63,8 @@ def _header_position(records: list[Record]) -> int:
         return 0
     above, header, below = records[first_full - 1], records[first_full], records[first_full + 1 :]
     is_set_apart = header.line > above.line + 1 and _filled(above) < width - 1
-    if not _has_numbers(header) and (is_set_apart or any(map(_has_numbers, below))):
+    heads_numbers = not may_be_ragged and any(map(_has_numbers, below))
+    if not _has_numbers(header) and (is_set_apart or heads_numbers):
         return first_full
     # pandas and R leave the corner above their row labels empty.
     if not above.cells[0] and _filled(above) == width - 1:
@@ -110,7 +111,7 @@ def _ragged_error(record: Record, header: Record, name: str) -> TracerError:
 def _columns(header: Record, body: list[Record], stored: Collection[int]) -> tuple[Column, ...]:
     width = len(header.cells)
     check_size(len(body), width)
-    grid = np.full((len(body), width), "", dtype=object)
+    grid = np.full((len(body), width), "", dtype=object, order="F")
     for row, record in zip(grid, body, strict=True):
         row[: len(record.cells)] = record.cells[:width]
     return tuple(

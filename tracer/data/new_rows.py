@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,9 +14,9 @@ from tracer.data.bundled import BUNDLED
 from tracer.data.cells import missing_cells
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.data.frames import is_collection, is_pandas, table_of
-from tracer.data.numerals import is_number, parse_number
+from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
-from tracer.data.table import Column, Table, quoted, tidy
+from tracer.data.table import Column, Table, likeness, quoted, tidy
 from tracer.data.variables import NumberReader, encode
 from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import Settings
@@ -50,30 +51,42 @@ def _is_pairs(item: Any) -> bool:
 
 
 def _table(source: Any, names: list[str], settings: Settings) -> Table:
+    if _is_file(source):
+        return _file_table(source, names, settings)
     if isinstance(source, Table) or is_pandas(source, "DataFrame"):
         table = read_table(source, settings)
         is_unlabelled = table.headers == tuple(map(str, range(len(table.headers))))
         is_by_position = is_unlabelled and not set(names) <= set(table.headers)
         return _by_position(table, names) if is_by_position else table
-    if _is_file(source):
-        # The sheet and the separator were named for the training file.
-        return read_table(source, replace(settings, separator=None))
     if _is_pairs(source):
         source = _pairs(source, names)
-    elif is_pandas(source, "Series") and set(names) <= set(map(str, source.index)):
-        source = source.to_dict()
+    elif is_pandas(source, "Series") and source.index.dtype.kind == "O":
+        # A frame's row is indexed by its columns, and a frame's column is named.
+        source = {source.name: source} if source.name in names else source.to_dict()
     if isinstance(source, Mapping):
         return table_of(source if any(map(is_collection, source.values())) else [source])
-    items = source if hasattr(source, "ndim") else _listed(source)
-    if isinstance(items, list) and items and all(isinstance(item, Mapping) for item in items):
+    return _values_table(source if is_collection(source) else [source], names)
+
+
+def _values_table(source: Any, names: list[str]) -> Table:
+    """An array or a list: of dicts, of rows, or of bare values."""
+    items = source if hasattr(source, "ndim") else list(source)
+    first = next(iter(items), None)
+    if isinstance(first, Mapping | np.void):
         return table_of(items)
-    table = table_of(items if is_collection(items) else [items])
-    is_flat = len(table.columns) == 1 and not any(map(is_collection, np.atleast_1d(items)[:1]))
-    return _by_position(table_of([items]) if is_flat and len(names) > 1 else table, names)
+    is_one_row = not is_collection(first) and len(names) > 1
+    return _by_position(table_of([items] if is_one_row else items), names)
 
 
-def _listed(source: Any) -> list[Any]:
-    return list(source) if is_collection(source) else [source]
+def _file_table(path: files.FilePath, names: list[str], settings: Settings) -> Table:
+    """A sheet or a separator that was named for the training file may not suit this one."""
+    if (settings.sheet or settings.separator) and path != files.STANDARD_INPUT:
+        with suppress(TracerError):
+            table = read_table(path, settings)
+            if set(names) <= set(table.headers):
+                return table
+        settings = replace(settings, sheet=None, separator=None)
+    return read_table(path, settings)
 
 
 def _pairs(text: str, names: list[str]) -> dict[str, str]:
@@ -118,36 +131,39 @@ def _read_part(table: Table, like: Dataset, settings: Settings) -> list[Variable
 
 
 def _column_for(feature: Variable, table: Table, like: Dataset) -> Column:
-    if feature.name not in table.headers:
-        known = {like.target.name, *(other.name for other in like.features)}
-        unknown = [name for name in table.headers if name not in known]
-        hints = ((name, did_you_mean(name, [feature.name])) for name in unknown)
-        close = [f" They have {quoted(name)}. {hint}" for name, hint in hints if "?" in hint]
-        raise TracerError(f"The rows to predict lack {quoted(feature.name)}.{''.join(close[:1])}")
-    return table.column(feature.name)
+    if feature.name in table.headers:
+        return table.column(feature.name)
+    known = {like.target.name, *(other.name for other in like.features)}
+    stranger = next((name for name in table.headers if name not in known), None)
+    if stranger is None:
+        raise TracerError(f"The rows to predict lack {quoted(feature.name)}.")
+    lacking = [other.name for other in like.features if other.name not in table.headers]
+    raise TracerError(
+        f"The rows to predict lack {quoted(feature.name)}, and {quoted(stranger)} is no feature. "
+        + did_you_mean(stranger, lacking)
+    )
 
 
 def _as_trained(table: Table, column: Column, categories: tuple[str, ...]) -> list[str]:
     """The cells, checked so that a known category can't pass for an unseen one."""
     cells = column.texts()
-    lookalikes = {_likeness(category): category for category in categories}
-    for cell in dict.fromkeys(cells):
-        if cell in categories or (known := lookalikes.get(_likeness(cell))) is None:
-            continue
-        # A Python True or 7 has no spelling of its own, so it is the file's TRUE or 007.
-        position = cells.index(cell)
-        if column.originals is not None and not isinstance(column.originals[position], str):
-            cells = [known if other == cell else other for other in cells]
-        else:
-            raise TracerError(
-                f"{table.place(position, column)} holds {quoted(cell)}, which the training data "
-                f"spells {quoted(known)}. Spell it the same way."
-            )
+    lookalikes = {_meaning(category): category for category in categories}
+    unseen = set(cells).difference(categories)
+    for position, cell in enumerate(cells):
+        if cell in unseen and (known := lookalikes.get(_meaning(cell))):
+            if column.originals is None or isinstance(column.originals[position], str):
+                raise TracerError(
+                    f"{table.place(position, column)} holds {quoted(cell)}, which the training "
+                    f"data spells {quoted(known)}. Spell it the same way."
+                )
+            # A Python True or 7 has no spelling of its own, so it is the file's TRUE or 007.
+            cells[position] = known
     return cells
 
 
-def _likeness(cell: str) -> str | float | None:
-    return parse_number(cell) if is_number(cell) and "," not in cell else cell.casefold()
+def _meaning(cell: str) -> str | float:
+    number = parse_number(cell)
+    return likeness(cell) if number is None else number
 
 
 def _joined(pieces: tuple[Variable, ...]) -> Variable:

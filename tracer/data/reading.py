@@ -54,7 +54,7 @@ def _read_file(path: files.FilePath, settings: Settings, keep_ragged: bool) -> T
     text = files.decode(content, name)
     if has_pipe_table(text):
         return lay_out(split_pipe_table(text, name, settings.sheet), name, keep_ragged=keep_ragged)
-    records, separator = split_delimited(text, name, settings.separator)
+    records, separator = split_delimited(text, name, settings.separator, keep_ragged)
     return lay_out(records, name, separator=separator, keep_ragged=keep_ragged)
 
 

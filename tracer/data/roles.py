@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from tracer import limits
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
 from tracer.data.table import Column, Table, quoted, tidy
@@ -25,6 +27,10 @@ class Roles:
     def used(self) -> tuple[str, ...]:
         return (*self.features, self.target, *([self.weights] if self.weights else []))
 
+    @property
+    def has_chosen_features(self) -> bool:
+        return self.chosen.issuperset(self.features)
+
 
 def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, Roles]:
     """The table gains a column for a target or weights that were given as values."""
@@ -34,6 +40,10 @@ def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, 
     table, weights = _name_or_add(table, settings.sample_weight, "weight")
     chosen = frozenset(filter(None, (*features, *categorical, target_name, weights)))
 
+    if target_name is None and (last := table.columns[-1:]) and _is_empty(last[0]):
+        raise TracerError(
+            f"The last column, {quoted(last[0].name)}, is empty. Name the target with --target."
+        )
     table = _without_fillers(table, chosen)
     spare = [name for name in table.headers if name != weights]
     if not spare:
@@ -88,15 +98,19 @@ def _without_fillers(table: Table, chosen: frozenset[str]) -> Table:
     """Leave out empty columns, and the row labels that pandas and R write under no header."""
     kept, notes = [], []
     for column in table.columns:
-        if column.name in chosen or not column.is_text:
+        if column.name in chosen:
             kept.append(column)
-        elif not any(column.cells):
+        elif _is_empty(column):
             notes.append(f"The column {quoted(column.name)} is empty, and is left out.")
         elif column is table.columns[0] and _is_row_labels(column):
             notes.append("The first column, which has no header, is left out as row labels.")
         else:
             kept.append(column)
     return replace(table, columns=tuple(kept), notes=(*table.notes, *notes))
+
+
+def _is_empty(column: Column) -> bool:
+    return not any(column.cells) if column.is_text else bool(np.isnan(column.cells).all())
 
 
 def _is_row_labels(column: Column) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ from tracer.errors import TracerError, did_you_mean
 # Marks that come along when text is copied from the web, and that nobody can see.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _LONGEST_QUOTE = 40
+_ROWS_LISTED = 10
+# As many as a sheet has. Only some of them need be features.
+_MOST_COLUMNS = 16_384
 
 
 class Record(NamedTuple):
@@ -44,7 +48,7 @@ class Column:
 
     def texts(self) -> list[str]:
         if self.is_text:
-            return list(self.cells)
+            return list(self.cells.tolist())
         if self.cells.dtype.kind != "f":
             return [str(cell) for cell in self.cells.tolist()]
         return ["" if np.isnan(cell) else decimal_text(cell) for cell in self.cells]
@@ -81,8 +85,15 @@ class Table:
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.texts() for column in self.columns), strict=True))
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[Column]]:
+        by_name: dict[str, list[Column]] = {}
+        for column in self.columns:
+            by_name.setdefault(column.name, []).append(column)
+        return by_name
+
     def column(self, name: str) -> Column:
-        found = [column for column in self.columns if column.name == tidy(name)]
+        found = self._by_name.get(tidy(name))
         if not found:
             raise TracerError(
                 f"There is no column {quoted(name)} in {self.name or 'the table'}. "
@@ -102,12 +113,19 @@ class Table:
             place += f", column {quoted(column.name)}"
         return f"{place} (line {self.lines[position]} of {self.name})" if self.lines else place
 
-    def take(self, positions: Positions) -> "Table":
+    def without(self, positions: Positions, reason: str) -> "Table":
+        """The table less some rows, with a note that names them and ends in the reason."""
+        kept = np.delete(np.arange(len(self)), positions)
+        listed = ", ".join(map(str, self.numbers[positions[:_ROWS_LISTED]]))
+        if len(positions) > _ROWS_LISTED:
+            listed += f" and {len(positions) - _ROWS_LISTED:,} more"
+        rows = f"Row {listed} is" if len(positions) == 1 else f"Rows {listed} are"
         return replace(
             self,
-            columns=tuple(column.take(positions) for column in self.columns),
-            numbers=self.numbers[positions],
-            lines=self.lines and tuple(self.lines[position] for position in positions),
+            columns=tuple(column.take(kept) for column in self.columns),
+            numbers=self.numbers[kept],
+            lines=self.lines and tuple(self.lines[position] for position in kept),
+            notes=(*self.notes, f"{rows} left out {reason}."),
         )
 
 
@@ -116,6 +134,11 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return " ".join(text.split())
+
+
+def likeness(text: str) -> str:
+    """What is left of a category without the slips of typing: letter case, width, a full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
 def quoted(text: str) -> str:
@@ -127,7 +150,10 @@ def quoted(text: str) -> str:
 def check_size(rows: int, columns: int) -> None:
     for count, limit, things in (
         (rows, limits.ROWS, "rows"),
+        (columns, _MOST_COLUMNS, "columns"),
         (rows * columns, limits.CELLS, "cells"),
     ):
         if count > limit:
-            raise TracerError(f"The table is past the limit of {limit:,} {things}. Use a sample.")
+            raise TracerError(
+                f"The table is past the limit of {limit:,} {things}. Use a part of it."
+            )

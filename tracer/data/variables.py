@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -50,24 +51,30 @@ class NumberReader:
             return "point"
         if self._decimal:
             return self._decimal
-        if proven := _proven_mark(cells):
-            return proven
-        doubtful = next((at for at, cell in enumerate(cells) if _is_ambiguous(cell)), None)
+        fitting = _fitting_marks(cells)
+        if len(fitting) < 2:
+            return fitting[0] if fitting else _commoner_mark(cells)
+        doubtful = next((at for at, cell in enumerate(cells) if "." in cell or "," in cell), None)
         if doubtful is None:
             return "point"
-        cell = cells[doubtful]
-        others = {_proven_mark(other.texts()) for other in self._table.columns if other.is_text}
-        others.discard(None)
+        cell, others = cells[doubtful], self._proven_marks
         # Semicolons part the cells in just those countries where 1.234 is over a thousand.
         if "." in cell and self._table.separator != ";" and "comma" not in others:
             return "point"
         if len(others) == 1:
-            return str(others.pop())
+            return others[0]
         point, comma = (plain_numerals([cell], mark)[0] for mark in MARKS)
         raise TracerError(
             f"{self._table.place(doubtful, column)} holds {quoted(cell)}, which can be read in "
             f"two ways. Use --decimal point for {point}, or --decimal comma for {comma}."
         )
+
+    @cached_property
+    def _proven_marks(self) -> list[str]:
+        """The marks of the columns that are numbers under only one, as 0.5 and 1,25 are."""
+        texts = (column.texts() for column in self._table.columns if column.is_text)
+        fitting = [_fitting_marks(list(filter(None, cells))) for cells in texts]
+        return [mark for mark in MARKS if [mark] in fitting]
 
     def _note(self, cells: list[str], mark: str) -> None:
         text = "".join(cells)
@@ -98,18 +105,13 @@ class NumberReader:
         return values + 0.0
 
 
-def _proven_mark(cells: Sequence[str]) -> str | None:
-    """The mark shown by the first cell that is a number under only one, such as 0.5 or 1,25."""
-    for cell in cells:
-        if "." in cell or "," in cell:
-            marks = [mark for mark in MARKS if are_numbers([cell], mark)]
-            if len(marks) < 2:
-                return marks[0] if marks else None
-    return None
+def _fitting_marks(cells: Sequence[str]) -> list[str]:
+    return [mark for mark in MARKS if are_numbers(cells, mark)]
 
 
-def _is_ambiguous(cell: str) -> bool:
-    return ("." in cell or "," in cell) and all(are_numbers([cell], mark) for mark in MARKS)
+def _commoner_mark(cells: Sequence[str]) -> str:
+    """In a column with a fault, the mark that blames the fewest cells."""
+    return max(MARKS, key=lambda mark: sum(are_numbers([cell], mark) for cell in cells))
 
 
 def encode(name: str, cells: Sequence[str], categories: Sequence[str]) -> Variable:

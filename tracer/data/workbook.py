@@ -5,7 +5,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 
@@ -15,17 +16,24 @@ from tracer.data.table import Record, check_size, quoted
 from tracer.errors import TracerError, did_you_mean
 
 _FIXED_PLACES = re.compile(r"(?:#,##)?0\.(0+)")
+_LAST_LINE = 1_048_576
 
 
-def split_workbook(content: bytes, name: str, sheet: str | None) -> tuple[list[Record], set[int]]:
-    """A sheet's records, and the columns in which it stores numbers that have a decimal point."""
+class Sheet(NamedTuple):
+    """`stored` are the columns that store numbers with a decimal point, counting from 0."""
+
+    records: list[Record]
+    stored: set[int]
+
+
+def split_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
     try:
         _check_unpacked_size(content, name)
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it skips, none of which hold cells.
             warnings.simplefilter("ignore")
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return _read_sheet(_choose_sheet(book.worksheets, name, sheet))
+            sheet = _choose_sheet(_open(content, data_only=False).worksheets, name, wanted)
+            return _read_cells(_with_results(sheet, content, name))
     except TracerError:
         raise
     except Exception as error:
@@ -33,6 +41,10 @@ def split_workbook(content: bytes, name: str, sheet: str | None) -> tuple[list[R
         raise TracerError(
             f"Cannot read {name}: it is damaged, or not an xlsx workbook. Save it as xlsx or CSV."
         ) from error
+
+
+def _open(content: bytes, *, data_only: bool) -> Any:
+    return load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:
@@ -52,52 +64,78 @@ def _choose_sheet(sheets: list[Any], name: str, wanted: str | None) -> Any:
             hint = did_you_mean(wanted, by_title)
             raise TracerError(f"There is no sheet {quoted(wanted)} in {name}. {hint}")
         return known[wanted]
-    filled = [sheet for sheet in sheets if sheet.sheet_state == "visible" and any(_rows(sheet))]
-    tables = [sheet for sheet in filled if _has_two_columns(sheet)] or filled
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    # A cover page or a sheet of notes has one cell to a row.
+    tables = _filled_across(visible, 2) or _filled_across(visible, 1) or sheets[:1]
     if len(tables) > 1:
         titles = ", ".join(quoted(sheet.title) for sheet in tables)
         raise TracerError(f"{name} has several sheets: {titles}. Choose one with --sheet.")
-    return (tables or sheets)[0]
+    return tables[0]
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
-    """Each row that holds something, up to its last value."""
+def _filled_across(sheets: list[Any], cells: int) -> list[Any]:
+    return [
+        sheet
+        for sheet in sheets
+        if any(sum(cell.value is not None for cell in row) >= cells for row in _rows(sheet))
+    ]
+
+
+def _rows(sheet: Any) -> Iterator[list[Any]]:
     # Some programs record a wrong size for the sheet, and openpyxl would stop there.
     sheet.reset_dimensions()
-    for line, row in enumerate(sheet.iter_rows(), 1):
-        cells = list(row)
-        while cells and cells[-1].value is None:
-            cells.pop()
-        if cells:
-            yield line, cells
+    return map(list, islice(sheet.iter_rows(), _LAST_LINE))
 
 
-def _has_two_columns(sheet: Any) -> bool:
-    """A cover page or a sheet of notes has not."""
-    return any(sum(cell.value is not None for cell in row) > 1 for _, row in _rows(sheet))
+def _with_results(sheet: Any, content: bytes, name: str) -> Iterator[list[Any]]:
+    """The sheet's rows, with each formula replaced by its saved result.
+
+    openpyxl gives either formulas or results, and among results one never saved looks empty.
+    """
+    results = None
+    for index, row in enumerate(_rows(sheet)):
+        if results is None and any(cell.data_type == "f" for cell in row):
+            results = islice(_rows(_open(content, data_only=True)[sheet.title]), index, None)
+        if results is None:
+            yield row
+        else:
+            yield [_result(*cells, name) for cells in zip(row, next(results), strict=True)]
 
 
-def _read_sheet(sheet: Any) -> tuple[list[Record], set[int]]:
-    rows: dict[int, list[str]] = {}
+def _result(cell: Any, saved: Any, name: str) -> Any:
+    if cell.data_type == "f" and saved.value is None and saved.data_type == "n":
+        raise TracerError(
+            f"Cell {cell.coordinate} of {name} holds a formula whose result was not saved. "
+            "Open the file in a spreadsheet program and save it again."
+        )
+    return saved
+
+
+def _read_cells(rows: Iterator[list[Any]]) -> Sheet:
+    texts: dict[int, list[str]] = {}
     stored: set[int] = set()
     width = 0
-    for line, cells in _rows(sheet):
-        width = max(width, len(cells))
-        check_size(len(rows), width)
-        rows[line] = [_text(cell) for cell in cells]
-        stored.update(
-            index
-            for index, cell in enumerate(cells)
-            if cell.data_type == "n" and "." in rows[line][index]
-        )
-    return [Record(line, row + [""] * (width - len(row))) for line, row in rows.items()], stored
+    for line, row in enumerate(rows, 1):
+        while row and row[-1].value is None:
+            row.pop()
+        if row:
+            width = max(width, len(row))
+            check_size(len(texts), width)
+            texts[line] = [_text(cell) for cell in row]
+            stored.update(
+                index
+                for index, cell in enumerate(row)
+                if cell.data_type == "n" and "." in texts[line][index]
+            )
+    records = [Record(line, row + [""] * (width - len(row))) for line, row in texts.items()]
+    return Sheet(records, stored)
 
 
 def _text(cell: Any) -> str:
-    """The cell as Excel shows it, except that no digit is hidden."""
+    """The cell as Excel shows it, except that a format hides no digit."""
     if isinstance(cell.value, bool):
         return str(cell.value).upper()
-    text = cell_text(cell.value)
+    text = cell_text(_without_noise(cell.value) if isinstance(cell.value, float) else cell.value)
     if cell.data_type != "n" or not text:
         return text
     if re.fullmatch("00+", cell.number_format) and text.isdigit():
@@ -106,3 +144,9 @@ def _text(cell: Any) -> str:
         whole, _, fraction = text.partition(".")
         return f"{whole}.{fraction.ljust(len(places[1]), '0')}"
     return text
+
+
+def _without_noise(number: float) -> float:
+    """=0.1+0.2 is stored as 0.30000000000000004, and no split should part it from 0.3."""
+    short = float(f"{number:.12g}")
+    return short if float(f"{number:.15g}") == short else number

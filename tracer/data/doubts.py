@@ -1,0 +1,128 @@
+"""Tables that could be read, but probably not as their author meant."""
+
+import re
+from itertools import pairwise
+
+from tracer.data.numerals import is_number
+from tracer.data.roles import Roles
+from tracer.data.table import Column, Table, likeness, quoted
+from tracer.errors import TracerError
+
+_IDENTIFIER_HEADER = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|#|no\.|nr\.?|rid|tid|index|row|obs|"
+    r"(row|case|record|serial|student|roll|patient|customer|sample)[ _.]?(id|no\.?|number|#))"
+    r"|.*[a-z](ID|Id)"
+)
+# These may head a real feature too, but not one that counts 1, 2, 3.
+_COUNTER_HEADER = re.compile(
+    r"no|(s|sl|sr)\.? ?no\.?|case|example|instance|observation|record|sample", re.IGNORECASE
+)
+_NAME_HEADER = re.compile(r"((first|last|full|student)[ _]?)?name|surname|e-?mail", re.IGNORECASE)
+_SERIAL = re.compile(r"(\D+)(\d{1,9})")
+# In fewer rows than these, values that all differ may well be a feature.
+_ROWS_FOR_A_HEADER = 3
+_ROWS_FOR_A_SERIAL = 8
+_ROWS_FOR_ANY_TEXT = 20
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4})|(19|20)\d\d-[01]\d"
+    rf"|\d\d?\.?[- ]{_MONTH}([-, ]+\d{{2,4}})?|{_MONTH}[- ](\d\d?,? )?\d{{2,4}})"
+    r"([ T]\d\d?:\d\d.*)?",
+    re.IGNORECASE,
+)
+
+
+def check_header(table: Table, roles: Roles, numeric: set[str]) -> None:
+    """A file's header may be missing, be short of a name, or come again further down."""
+    if not table.lines:
+        return
+    columns = [table.column(name) for name in roles.used]
+    for column in columns:
+        if not column.is_named and column.name not in roles.chosen:
+            raise TracerError(
+                f"{column.name.capitalize()} of {table.name} has values but no header. "
+                "Give it one, or choose the columns with --features and --target."
+            )
+    for position, cell in enumerate(columns[0].texts()):
+        if cell == columns[0].name and all(each.cells[position] == each.name for each in columns):
+            raise TracerError(f"{table.place(position)} repeats the header. Delete that line.")
+    if not roles.has_chosen_features and _is_data(columns, numeric):
+        raise TracerError(
+            f"{table.name} seems to have no header: its first row holds {quoted(columns[0].name)}. "
+            "Add a row of column names, or if these are the names, list them in --features."
+        )
+
+
+def _is_data(columns: list[Column], numeric: set[str]) -> bool:
+    """Whether every header would pass for one of its column's cells."""
+    names = [column.name for column in columns]
+    # These are the headers that pandas writes for an array.
+    if names == [str(number) for number in range(len(names))]:
+        return False
+    return all(
+        is_number(column.name) if column.name in numeric else column.name in column.texts()
+        for column in columns
+    )
+
+
+def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> None:
+    """Identifiers and dates become features only when they are asked for by name."""
+    for name in roles.features:
+        column = table.column(name)
+        if name in roles.chosen or column.is_categorical:
+            continue
+        if _is_dates(column):
+            kind = "a date"
+        elif _is_identifier(column, name in numeric):
+            kind = "an identifier"
+        else:
+            continue
+        raise TracerError(
+            f"{table.place(0, column)} holds {quoted(column.texts()[0])}, and the column looks "
+            f"like {kind}, not a feature. List the columns to split on with --features; "
+            "to keep this one, include it."
+        )
+
+
+def _is_dates(column: Column) -> bool:
+    return column.is_text and all(map(_DATE.fullmatch, column.cells))
+
+
+def _is_identifier(column: Column, is_numeric: bool) -> bool:
+    rows = len(column.cells)
+    if _IDENTIFIER_HEADER.fullmatch(column.name):
+        cells = column.texts()
+        has_fractions = any("." in cell and is_number(cell) for cell in cells)
+        return len(set(cells)) == rows >= _ROWS_FOR_A_HEADER and not has_fractions
+    if _COUNTER_HEADER.fullmatch(column.name) and is_numeric:
+        counting = [str(number) for number in range(1, rows + 1)]
+        return rows >= _ROWS_FOR_A_HEADER and column.texts() == counting
+    if is_numeric or len(set(column.cells)) < rows:
+        return False
+    if _NAME_HEADER.fullmatch(column.name):
+        return rows >= _ROWS_FOR_A_HEADER
+    return rows >= _ROWS_FOR_ANY_TEXT or (rows >= _ROWS_FOR_A_SERIAL and _is_serial(column))
+
+
+def _is_serial(column: Column) -> bool:
+    """D1, D2, D3 and so on."""
+    return all(
+        before and after and before[1] == after[1] and int(before[2]) + 1 == int(after[2])
+        for before, after in pairwise(map(_SERIAL.fullmatch, column.cells))
+    )
+
+
+def check_spellings(table: Table, names: list[str]) -> None:
+    """Yes and yes are a slip, but the genotypes Aa and AA are not, and only the author knows."""
+    for column in map(table.column, names):
+        cells = column.texts()
+        spellings: dict[str, str] = {}
+        for cell in dict.fromkeys(cells):
+            first = spellings.setdefault(likeness(cell), cell)
+            if first != cell:
+                raise TracerError(
+                    f"{table.place(cells.index(cell), column)} holds {quoted(cell)}, but row "
+                    f"{table.numbers[cells.index(first)]} has {quoted(first)}. Spell them alike, "
+                    f"or keep them apart with --categorical {quoted(column.name)}."
+                )
