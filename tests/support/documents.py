@@ -1,6 +1,7 @@
 """Documents built by hand, for testing writers without the layers that narrate."""
 
 from itertools import count
+from math import sin
 
 from tracer.document.blocks import (
     Bullets,
@@ -17,6 +18,7 @@ from tracer.document.blocks import (
     TreeDiagram,
     TreeNode,
 )
+from tracer.document.charts import Chart, Regions, Series
 from tracer.expressions import (
     HALF,
     ONE,
@@ -32,6 +34,7 @@ from tracer.expressions import (
     call,
     total,
 )
+from tracer.writers.trees.subtrees import preorder
 
 F, L, h, i, k, m, p, r, w, x, y = map(Symbol, "FLhikmprwxy")
 GAMMA, MSE = Symbol("γ"), Symbol("MSE")
@@ -84,7 +87,7 @@ def long_mean(terms=30):
     return Equation(F[0], Summation(y[i], i) / Symbol("n"), working, Numeral("-0.50"))
 
 
-def tree_of(leaves, *, fan=2, feature="Cylinders", branches=("yes", "no")):
+def tree_of(leaves, *, fan=2, feature="Cylinders", branches=("yes", "no"), root="root"):
     """A balanced tree whose leaves hold 1.25, 2.25 and so on."""
     numbers = count(1)
 
@@ -100,7 +103,7 @@ def tree_of(leaves, *, fan=2, feature="Cylinders", branches=("yes", "no")):
         )
         return TreeNode(address, (f"{feature} ≤ {size}.5?",), (), branch, children)
 
-    return TreeDiagram(grow("root", leaves, ""))
+    return TreeDiagram(grow(root, leaves, ""))
 
 
 def chain(depth):
@@ -162,7 +165,10 @@ def lesson():
         Step("data", ("The data",), (data, conventions)),
         Step("init", (), (Paragraph(("The best constant is the mean.",)), mean)),
     )
-    rounds = (Section(f"Round {n} of 2", _round(n), round=n) for n in (1, 2))
+    rounds = (
+        Section(f"Round {n} of 2", _round(n), round=n, views=(fit_chart(n), loss_chart(n)))
+        for n in (1, 2)
+    )
     return Document("Gradient boosting", (Section("Start", start), *rounds), "Six cars, two rounds")
 
 
@@ -263,3 +269,76 @@ def homework(sheets=3):
         for n in range(1, sheets + 1)
     )
     return Document("Homework 3", sections)
+
+
+def fit_chart(round_number=1):
+    xs = tuple(n / 16 for n in range(80))
+    ys = tuple(sin(value) + 0.3 * sin(97 * value) for value in xs)
+    model = tuple((1 - 0.7**round_number) * sin(value) for value in xs)
+    series = (
+        Series("Data", "points", xs, ys),
+        Series("Model", "steps", xs, model),
+        Series("True curve", "dashed", xs, tuple(map(sin, xs))),
+    )
+    return Chart(f"After round {round_number}", "x", "y", series)
+
+
+def loss_chart(rounds=10):
+    xs = tuple(range(rounds + 1))
+    losses = tuple(0.5 * 0.9**n for n in xs)
+    series = (Series("Training", "line", xs, losses), Series("", "marker", xs[-1:], losses[-1:]))
+    return Chart("Loss", "Round", "MSE", series)
+
+
+def bar_chart(names):
+    heights = tuple(1 / n for n in range(1, len(names) + 1))
+    series = Series("Importance", "bars", tuple(range(len(names))), heights)
+    return Chart("Importance", "", "Share of the decrease", (series,), tuple(names))
+
+
+def region_chart():
+    cells = ((0, 0, 1), (0, 2, 1), (0, 2, 2))
+    regions = Regions((0, 1, 2, 3), (0, 1, 2, 3), cells, ("Says a", "Says b", "Says c"))
+    series = tuple(
+        Series(name, "points", (0.4 + n, 0.6 + n), (0.5, 2.5 - n), n)
+        for n, name in enumerate("abc")
+    )
+    return Chart("Regions", "Length", "Width", series, regions=regions)
+
+
+def charts():
+    """Every mark, with awkward names, extreme scales and too many bars."""
+    tiny = Series(AWKWARD[9], "line", (1e12, 1e12 + 1, 1e12 + 3), (1e-12, 3e-12, -2e-12))
+    flat = Series(LONG_NAME, "points", (1e12 + 2,), (0.0,))
+    pair = (
+        Series("Before", "bars", (1, 2, 3), (1, 2, -1)),
+        Series("After", "bars", (1, 2), (2, 1)),
+    )
+    return (
+        fit_chart(),
+        loss_chart(),
+        region_chart(),
+        Chart("Weights", "Row", "Weight", pair),
+        bar_chart(["bmi", "s5", "bp"]),
+        bar_chart([LONG_NAME, "Cylinders", "Fuel type"]),
+        bar_chart(AWKWARD),
+        Chart(LONG_NAME, AWKWARD[7], AWKWARD[0], (tiny, flat)),
+    )
+
+
+def long_run(rounds=100):
+    """As much working as boosting on 80 rows shows when no round is left out."""
+    sections = [Section("Start", (Step("data", ("The data",), (grid(80, 3),)),))]
+    for number in range(1, rounds + 1):
+        tree = tree_of(8, root=f"round{number}.root")
+        tests = [node for node in preorder(tree.root) if node.children]
+        steps = [
+            Step(node.address, node.label, (grid(6, 6), equation), tuple(range(1, 80 // n + 1)))
+            for n, (node, equation) in enumerate(zip(tests, formulas()[:7], strict=True), start=1)
+        ]
+        steps.append(
+            Step(f"round{number}.tree", ("The tree",), (tree, *formulas()[7:], grid(18, 6)))
+        )
+        views = (fit_chart(number), loss_chart(number))
+        sections.append(Section(f"Round {number}", tuple(steps), number, views=views))
+    return Document("A long run", tuple(sections))

@@ -1,7 +1,10 @@
 """Facts about characters that every format needs: which are unsafe, and how wide they are."""
 
 import re
+from itertools import cycle
 from unicodedata import category, east_asian_width, normalize
+
+from tracer.document.blocks import Text
 
 # Controls, marks and overrides of text direction, invisible separators, and non-characters.
 _UNSAFE = re.compile(
@@ -17,6 +20,17 @@ def visible(text: str) -> str:
 
 def escape_code(character: str) -> str:
     return character.encode("unicode_escape").decode("ascii")
+
+
+def with_curly_quotes(text: Text) -> Text:
+    """Prose with its pairs of straight double quotes curled. An odd one may be an inch mark."""
+    if sum(part.count('"') for part in text if isinstance(part, str)) % 2:
+        return text
+    quotes = cycle("“”")
+    return tuple(
+        re.sub('"', lambda _: next(quotes), part) if isinstance(part, str) else part
+        for part in text
+    )
 
 
 def display_width(text: str) -> int:

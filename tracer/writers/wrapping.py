@@ -22,16 +22,19 @@ def wrap(text: str, width: float, measure: Callable[[str], float] = display_widt
         return [text.replace(GLUE, " ")]
     lines = [""]
     for word in re.findall(r"[^ ]+ *", text):
-        for part in _parts(word, width, measure, 0):
+        for part in word_parts(word, width, measure):
             if lines[-1] and measure((lines[-1] + part).rstrip(" " + GLUE)) > width:
                 lines.append("")
             lines[-1] += part
     return [line.replace(GLUE, " ").rstrip() for line in lines]
 
 
-def _parts(word: str, width: float, measure: Callable[[str], float], cut: int) -> Iterator[str]:
+def word_parts(
+    word: str, width: float, measure: Callable[[str], float], cut: int = 0
+) -> Iterator[str]:
+    """The word itself if it fits, or else the pieces that a line may break between."""
     if cut == len(_CUTS) or measure(word.rstrip(" " + GLUE)) <= width:
         yield word
     else:
         for part in _CUTS[cut].findall(word):
-            yield from _parts(part, width, measure, cut + 1)
+            yield from word_parts(part, width, measure, cut + 1)

@@ -1,0 +1,141 @@
+"""Charts in pgfplots."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from math import ceil, inf
+
+from msgspec import structs
+
+from tracer.document.charts import Chart
+from tracer.writers.charts.axes import Axis
+from tracer.writers.charts.plot import NAME_WIDTH, Layer, Plot, plan
+from tracer.writers.charts.thinning import thinned
+from tracer.writers.latex.page import Page
+from tracer.writers.latex.prose import line_count, prose, prose_width
+
+_WIDTH, _HEIGHT = 29, 16
+_LINE = 1.3
+_MARKS = {
+    "circle": "mark=*, mark size=1.3pt",
+    "triangle": "mark=triangle*, mark size=1.9pt",
+    "square": "mark=square*, mark size=1.2pt",
+    "diamond": "mark=diamond*, mark size=1.9pt",
+    "wedge": "mark=triangle*, mark size=1.9pt, mark options={rotate=180}",
+}
+_POINTS_PER_LINE = 5
+
+
+def set_chart(chart: Chart, page: Page) -> str:
+    plot = plan(chart)
+    labels = min(NAME_WIDTH, max(map(_width, plot.up.ticks.values()), default=0))
+    overhang = max(map(_width, plot.across.ticks.values()), default=0) / 2
+    width = min(_WIDTH, page.small_width - labels - overhang - 5)
+    legend_rows = ceil(len(plot.legend) / _legend_columns(plot, width))
+    captions = line_count((plot.title,), width) + line_count((plot.across.title,), width)
+    room = max(5, page.small_height - _LINE * (captions + legend_rows) - 3.5)
+    if not plot.lies_down:
+        return "\n".join(_picture(plot, width, min(_HEIGHT, room)))
+
+    names = list(plot.up.ticks.items())
+    pitch = 0.2 + _LINE * max(line_count((name,), NAME_WIDTH) for _, name in names)
+    most = ceil(len(names) / ceil(len(names) / max(1, room // pitch)))
+    pictures = []
+    for first in range(0, len(names), most):
+        shown = dict(names[first : first + most])
+        axis = Axis(plot.up.title, first + len(shown) - 0.5, first - 0.5, shown)
+        lines = _picture(structs.replace(plot, up=axis), width, pitch * len(shown))
+        pictures.append("\n".join(lines))
+    return "\n\n".join(pictures)
+
+
+def _width(label: str) -> float:
+    return prose_width((label,))
+
+
+def _legend_columns(plot: Plot, width: float) -> int:
+    widest = max((_width(layer.label) for layer in plot.legend), default=0)
+    return max(1, int(width // (widest + 3.2)))
+
+
+def _picture(plot: Plot, width: float, height: float) -> Iterator[str]:
+    options = [
+        f"tracer chart, width={width:.1f}em, height={height:.1f}em",
+        f"title={{{_caption(plot.title, width)}}}",
+        *_axis("x", plot.across, width),
+        *_axis("y", plot.up, max(height, 8)),
+    ]
+    if plot.lies_down:
+        options.append("y dir=reverse, ytick style={draw=none}")
+    if plot.legend:
+        drop = 2 + _LINE * line_count((plot.across.title,), width)
+        place = f"at={{(0.5, 0)}}, yshift=-{drop:.1f}em"
+        options.append(f"legend columns={_legend_columns(plot, width)}, legend style={{{place}}}")
+    yield from (r"\begin{tracerfigure}", r"\begin{tikzpicture}", r"\begin{axis}[")
+    yield from (f"  {option}," for option in options)
+    yield "]"
+    for layer in plot.layers:
+        yield from _layer(layer, plot)
+    for layer in plot.legend:
+        image = ", area legend" if layer.rectangles else ""
+        yield rf"  \addlegendimage{{{_options(layer)}{image}}}"
+        yield rf"  \addlegendentry{{{_caption(layer.label, width - 4)}}}"
+    yield from (r"\end{axis}", r"\end{tikzpicture}", r"\end{tracerfigure}")
+
+
+def _caption(text: str, width: float, alignment: str = r"\centering") -> str:
+    if _width(text) <= width:
+        return prose((text,), inf)
+    return rf"\parbox{{{width:.1f}em}}{{{alignment} {prose((text,), width)}}}"
+
+
+def _axis(name: str, axis: Axis, length: float) -> Iterator[str]:
+    low, high = (_coordinate(value, axis) for value in sorted((axis.start, axis.end)))
+    yield f"{name}label={{{_caption(axis.title, length)}}}, {name}min={low}, {name}max={high}"
+    yield f"{name}tick={{{', '.join(_coordinate(value, axis) for value in axis.ticks)}}}"
+    labels = (_caption(label, NAME_WIDTH, r"\raggedleft") for label in axis.ticks.values())
+    yield f"{name}ticklabels={{{', '.join(f'{{{label}}}' for label in labels)}}}"
+
+
+def _coordinate(value: float, axis: Axis) -> str:
+    """The value itself, unless TeX's five-digit arithmetic needs it as a share of the axis."""
+    span = abs(axis.end - axis.start)
+    # Far outside the axis, a coordinate would overflow before it is clipped.
+    share = min(max(axis.share(value), -9), 10) if axis.start < axis.end else axis.share(value)
+    if 1e-3 < span < 1e6 and abs(axis.start) < 100 * span:
+        return f"{value if share == axis.share(value) else axis.start + share * span:.5g}"
+    return f"{share:.4f}"
+
+
+def _layer(layer: Layer, plot: Plot) -> Iterator[str]:
+    def point(x: float, y: float) -> str:
+        return f"({_coordinate(x, plot.across)}, {_coordinate(y, plot.up)})"
+
+    if layer.rectangles:
+        low, high = sorted((plot.up.start, plot.up.end))
+        yield rf"  \path[{_options(layer)}]"
+        for x0, y0, x1, y1 in layer.rectangles:
+            if not plot.lies_down or low <= y0 <= high:
+                yield f"    {point(x0, y0)} rectangle {point(x1, y1)}"
+        yield "  ;"
+    elif layer.points:
+        steps = ", const plot" if layer.mark == "steps" else ""
+        points = [point(x, y) for x, y in thinned(layer, plot)]
+        yield rf"  \addplot[{_options(layer)}{steps}, forget plot] coordinates {{"
+        for start in range(0, len(points), _POINTS_PER_LINE):
+            yield "    " + " ".join(points[start : start + _POINTS_PER_LINE])
+        yield "  };"
+
+
+def _options(layer: Layer) -> str:
+    style = layer.style
+    colour = f"tracer{style.colour}"
+    match layer.mark:
+        case "points":
+            return f"{colour}, only marks, {_MARKS[style.marker]}"
+        case "marker":
+            return "black, only marks, mark=o, mark size=4.5pt, thick"
+        case "bars" | "regions":
+            return f"fill={colour}!{style.opacity * 100:.0f}, draw=none"
+    lengths = zip(cycle(("on", "off")), style.dashes)
+    pattern = " ".join(f"{state} {length:g}pt" for state, length in lengths)
+    return f"{colour}, line width=1pt" + (f", dash pattern={pattern}" if pattern else "")

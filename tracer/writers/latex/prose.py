@@ -1,0 +1,85 @@
+"""Running text with its inline maths, and how much room it takes."""
+
+import re
+from math import inf
+
+from tracer.document.blocks import Code, Inline, Text
+from tracer.expressions import Expression
+from tracer.writers.characters import display_width, visible
+from tracer.writers.latex.escaping import escape
+from tracer.writers.maths.breaking import unbreakable_runs
+from tracer.writers.maths.layout import Layout
+from tracer.writers.maths.tex import TexMaths
+from tracer.writers.metrics import maths_width, text_width
+from tracer.writers.spelling import Spelling
+from tracer.writers.wrapping import word_parts, wrap
+
+MATHS = TexMaths(escape)
+# No word or formula is left unbreakable beyond this, so one fits even in a heading.
+LONGEST_WORD = 14
+_INLINE = Layout(lambda row: maths_width(row) <= 6)
+_TYPEWRITER_WIDTH = 0.53
+_SHORTEST_PIECE = 3
+
+
+def prose(text: Text, width: float = LONGEST_WORD) -> str:
+    """LaTeX that can break into lines of `width`. Pass `inf` where lines never break."""
+    limit = width if width == inf else min(width, LONGEST_WORD)
+    return "".join(_inline(part, limit) for part in text)
+
+
+def prose_width(text: Text) -> float:
+    return sum(map(_inline_width, text))
+
+
+def least_width(text: Text, narrow: float) -> float:
+    """The narrowest that the text should be set, if words longer than `narrow` may be cut."""
+    widths = [0.0]
+    for part in text:
+        if isinstance(part, Expression):
+            # With room for a bracket or a comma that clings to the formula.
+            widths += (maths_width(run) + 1 for run in unbreakable_runs(_INLINE.row(part)))
+        else:
+            words = visible(part if isinstance(part, str) else part.text).split(" ")
+            widths += (min(narrow, _inline_width(type(part)(word))) for word in words)
+    return min(max(widths), prose_width(text))
+
+
+def line_count(text: Text, width: float) -> int:
+    whole = prose_width(text)
+    if whole <= width:
+        return 1
+    plain = Spelling().text(text)
+    stretch = max(1, whole / text_width(plain))
+    return len(wrap(plain, width / stretch, text_width))
+
+
+def _inline(inline: Inline, limit: float) -> str:
+    if isinstance(inline, str):
+        return _words(inline, limit)
+    if isinstance(inline, Code):
+        # Narrow letters are up to twice as wide on a typewriter.
+        return rf"\texttt{{{_words(inline.text, limit / 2)}}}"
+    row = _INLINE.row(inline)
+    runs = [row] if maths_width(row) <= limit else unbreakable_runs(row)
+    return "$" + r" \allowbreak ".join(map(MATHS.row, runs)) + "$"
+
+
+def _words(text: str, limit: float) -> str:
+    pieces = [""]
+    for word in re.findall(r"[^ ]+| +", visible(text)):
+        first, *others = word_parts(word, limit, text_width)
+        pieces[-1] += first
+        for part in others:
+            if text_width(pieces[-1] + part) > min(limit, _SHORTEST_PIECE):
+                pieces.append("")
+            pieces[-1] += part
+    return r"\allowbreak{}".join(map(escape, pieces))
+
+
+def _inline_width(inline: Inline) -> float:
+    if isinstance(inline, str):
+        return text_width(visible(inline))
+    if isinstance(inline, Code):
+        return _TYPEWRITER_WIDTH * display_width(visible(inline.text))
+    return maths_width(_INLINE.row(inline))

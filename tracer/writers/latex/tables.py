@@ -1,0 +1,139 @@
+"""Tables in booktabs style: split by columns when too wide, and by rows when too long."""
+
+from collections.abc import Iterator
+from math import ceil, inf
+
+from msgspec import Struct
+
+from tracer.document.blocks import Row, Table, Text
+from tracer.writers.characters import with_curly_quotes
+from tracer.writers.columns import Need, Part, fit_columns
+from tracer.writers.latex.page import Page
+from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
+
+_GAP = 1.1
+_NARROW_COLUMN = 8
+_BLANK_WIDTH = 4
+# In ems: a line of a table, one with room for handwriting, and the three rules.
+_LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 2.2
+# A table no taller than this stays on one page.
+_SHORT_TABLE = 22
+
+
+def set_table(table: Table, page: Page) -> str:
+    has_mark = any(row.is_chosen for row in table.rows)
+    needs = [_need(table, index, page) for index in range(len(table.columns))]
+    parts = fit_columns(needs, page.small_width - _GAP * (1 + has_mark), _GAP)
+    sources = [
+        source for part in parts for source in _Grid(table, needs, part, has_mark).sources(page)
+    ]
+    if table.note:
+        sources[-1] += f"\n\\tracernote{{{prose(with_curly_quotes(table.note))}}}"
+    return "\n\n".join(sources)
+
+
+def _need(table: Table, index: int, page: Page) -> Need:
+    column = table.columns[index]
+    cells = [row.cells[index] for row in table.rows]
+    body = max((prose_width(cell) if cell else _BLANK_WIDTH for cell in cells), default=0)
+    widest = page.small_width / 2 - 2 * _GAP
+    if column.align == "right" and body <= widest:
+        least = body
+    else:
+        # A row can't break across pages, so a long cell needs a column wide enough to hold it.
+        least = min(body, widest, max(_NARROW_COLUMN, 2.5 * _LINE * body / page.small_height))
+        least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
+    least = max(least, least_width(column.header, _NARROW_COLUMN))
+    return Need(least, body, max(body, prose_width(column.header)))
+
+
+class _Grid(Struct, frozen=True):
+    """The columns of a table that go side by side."""
+
+    table: Table
+    needs: list[Need]
+    widths: Part
+    has_mark: bool
+
+    def sources(self, page: Page) -> Iterator[str]:
+        rows = self.table.rows
+        headers = tuple(column.header for column in self.table.columns)
+        frame = _RULES + self._height(Row(headers))
+        heights = [self._height(row) for row in rows]
+        if not page.has_long_tables:
+            for start, stop in _even_runs(heights, page.small_height - frame):
+                yield self._tabular(rows[start:stop])
+        elif frame + sum(heights) <= _SHORT_TABLE:
+            yield self._tabular(rows)
+        else:
+            yield self._longtable()
+
+    def _tabular(self, rows: tuple[Row, ...]) -> str:
+        lines = [*self._head(), *map(self._row, rows), r"\bottomrule"]
+        return self._environment("tracertable", lines)
+
+    def _longtable(self) -> str:
+        *rows, last = map(self._row, self.table.rows)
+        # Starred, so that no page begins or ends with a row by itself.
+        rows = [row + "*" * (n in (0, len(rows) - 1)) for n, row in enumerate(rows)]
+        lines = [*self._head(), r"\endhead", r"\bottomrule", r"\endfoot", *rows, last]
+        return "{\\small\n" + self._environment("longtable", lines) + "}"
+
+    def _environment(self, name: str, lines: list[str]) -> str:
+        columns = "c" * self.has_mark + "".join(map(self._column, self.widths))
+        body = "".join(f"  {line}\n" for line in lines)
+        return f"\\begin{{{name}}}{{{columns}}}\n{body}\\end{{{name}}}"
+
+    def _column(self, index: int) -> str:
+        if self._wraps(index):
+            return rf">{{{self._ragged(index)}\arraybackslash}}p{{{self._length(index)}}}"
+        return self.table.columns[index].align[0]
+
+    def _head(self) -> list[str]:
+        cells = [""] * self.has_mark + [self._header(index) for index in self.widths]
+        return [r"\toprule", " & ".join(cells) + r" \\", r"\midrule"]
+
+    def _header(self, index: int) -> str:
+        header = self.table.columns[index].header
+        if prose_width(header) <= self.widths[index] + 1e-6:
+            return prose(header, inf)
+        text = prose(header, self.widths[index])
+        return rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
+
+    def _row(self, row: Row) -> str:
+        mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
+        return " & ".join(mark + [self._cell(row.cells[n], n) for n in self.widths]) + r" \\"
+
+    def _cell(self, cell: Text, index: int) -> str:
+        if not cell:
+            return r"\tracerblank"
+        return prose(cell, self.widths[index] if self._wraps(index) else inf)
+
+    def _height(self, row: Row) -> float:
+        return max(
+            _LINE * line_count(row.cells[index], width + 1e-6) if row.cells[index] else _BLANK_LINE
+            for index, width in self.widths.items()
+        )
+
+    def _wraps(self, index: int) -> bool:
+        return self.needs[index].body > self.widths[index] + 1e-6
+
+    def _ragged(self, index: int) -> str:
+        return r"\raggedright" if self.table.columns[index].align == "left" else r"\raggedleft"
+
+    def _length(self, index: int) -> str:
+        return f"{ceil(self.widths[index] * 10) / 10:g}em"
+
+
+def _even_runs(heights: list[float], room: float) -> list[tuple[int, int]]:
+    """As few runs of rows as fit the room, of about equal length."""
+
+    def runs(most: int) -> list[tuple[int, int]]:
+        starts = [0]
+        for stop in range(2, len(heights) + 1):
+            if stop - starts[-1] > most or sum(heights[starts[-1] : stop]) > room:
+                starts.append(stop - 1)
+        return list(zip(starts, [*starts[1:], len(heights)], strict=True))
+
+    fewest = runs(len(heights))
+    return min(runs(ceil(len(heights) / len(fewest))), fewest, key=len)

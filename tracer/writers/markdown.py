@@ -1,0 +1,167 @@
+"""A document as GitHub-flavoured Markdown."""
+
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+from typing import assert_never
+
+from tracer.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Equation,
+    Inline,
+    Paragraph,
+    Space,
+    Step,
+    Table,
+    Text,
+    TreeDiagram,
+)
+from tracer.document.charts import Chart
+from tracer.expressions import Numeral
+from tracer.writers.characters import display_width, visible
+from tracer.writers.maths.atoms import AtomRow, tokens
+from tracer.writers.maths.breaking import equation_lines
+from tracer.writers.maths.layout import FLAT, Layout
+from tracer.writers.maths.tex import TexMaths
+from tracer.writers.metrics import maths_width
+from tracer.writers.spelling import Spelling
+from tracer.writers.text import write_step
+
+_WIDTH = 42
+_DISPLAY = Layout(lambda row: maths_width(row) <= 0.7 * _WIDTH, stacks=True)
+# Markdown would read \\ as an escaped backslash before the maths is set.
+_MATHS = TexMaths(visible, newline=r"\cr")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
+_STARTS_A_LIST = re.compile(r"\A(\d*)((?<=\d)[.)](?= |\Z)|(?<!\d)[-+])")
+# No way of escaping these inside \text works in every viewer.
+_UNSAFE_IN_MATHS = re.compile(_SPECIAL.pattern + "|[{}%^]")
+_BLANK = r"\_" * 6
+
+
+def write_markdown(document: Document) -> str:
+    return "\n\n".join(filter(None, _document(document))) + "\n"
+
+
+def _document(document: Document) -> Iterator[str]:
+    yield f"# {_escape(document.title)}"
+    yield _prose((document.subtitle,))
+    for section in document.sections:
+        if section.title:
+            yield f"## {_escape(section.title)}"
+        for step in section.steps:
+            if step.title:
+                yield f"### {_text(step.title)}"
+            yield from map(_block, step.blocks)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(text, tone):
+            return ("> " if tone == "notice" else "") + _prose(text)
+        case Bullets(items):
+            return "\n".join(f"- {_prose(item)}" for item in items)
+        case Equation():
+            return _equation(block)
+        case Table():
+            return _table(block)
+        case TreeDiagram():
+            return _fenced(block)
+        case Space(lines):
+            return "<br>" * lines
+        case Chart():
+            return ""
+        case _:
+            assert_never(block)
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", visible(text))
+
+
+def _prose(text: Text) -> str:
+    """Text that starts a line, where a dash, a number or an indent would mean something."""
+    return _STARTS_A_LIST.sub(r"\1\\\2", _text(text).strip())
+
+
+def _text(text: Text) -> str:
+    return "".join(map(_inline, text))
+
+
+def _inline(inline: Inline) -> str:
+    if isinstance(inline, str):
+        return _escape(inline)
+    if isinstance(inline, Code):
+        ticks = _longer_backticks(inline.text, 1)
+        padding = " " if "`" in inline.text else ""
+        return f"{ticks}{padding}{visible(inline.text)}{padding}{ticks}"
+    row = FLAT.row(inline)
+    if isinstance(inline, Numeral) or not _can_be_maths(row):
+        return _escape(Spelling().maths(row))
+    return f"${_shielded(_MATHS.row(row))}$"
+
+
+def _can_be_maths(row: AtomRow) -> bool:
+    names = (token.text for token in tokens(row) if token.kind in ("letter", "name", "words"))
+    return not any(_UNSAFE_IN_MATHS.search(visible(name)) for name in names)
+
+
+def _shielded(maths: str) -> str:
+    """Spaces keep an underscore that follows a brace from starting emphasis."""
+    return maths.replace("}_", "} _ ")
+
+
+def _equation(equation: Equation) -> str:
+    lines = equation_lines(equation, _DISPLAY, maths_width, _WIDTH)
+    if not all(_can_be_maths(line.lead + line.body) for line in lines):
+        return _fenced(equation)
+    if len(lines) == 1:
+        maths = _MATHS.row(lines[0].lead + lines[0].body)
+    else:
+        maths = f"\\begin{{aligned}}\n{_MATHS.aligned(lines)}\n\\end{{aligned}}"
+    return f"$$\n{_shielded(maths)}\n$$"
+
+
+def _table(table: Table) -> str:
+    rows = [[_cell(column.header) for column in table.columns]]
+    for row in table.rows:
+        cells = [_cell(cell) or _BLANK for cell in row.cells]
+        if row.is_chosen:
+            cells[0] = f"▶ {cells[0]}"
+        rows.append(cells)
+    widths = [max(3, *map(display_width, cells)) for cells in zip(*rows, strict=True)]
+    on_left = [column.align == "left" for column in table.columns]
+
+    def line(cells: list[str]) -> str:
+        padded = []
+        for cell, width, is_left in zip(cells, widths, on_left, strict=True):
+            padding = " " * (width - display_width(cell))
+            padded.append(cell + padding if is_left else padding + cell)
+        return f"| {' | '.join(padded)} |"
+
+    rule = [
+        ":".ljust(width, "-") if is_left else ":".rjust(width, "-")
+        for width, is_left in zip(widths, on_left, strict=True)
+    ]
+    source = "\n".join(map(line, [rows[0], rule, *rows[1:]]))
+    return f"{source}\n\n{_prose(table.note)}" if table.note else source
+
+
+def _cell(text: Text) -> str:
+    # A bar ends a cell even between backticks.
+    return "".join(
+        _inline(part).replace("|", r"\|") if isinstance(part, Code) else _inline(part)
+        for part in text
+    )
+
+
+def _fenced(block: Block) -> str:
+    drawing = dedent(write_step(Step("", (), (block,))))
+    fence = _longer_backticks(drawing, 3)
+    return f"{fence}text\n{drawing}{fence}"
+
+
+def _longer_backticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

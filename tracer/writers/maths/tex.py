@@ -1,0 +1,98 @@
+"""A row of atoms in TeX's notation, which LaTeX and Markdown share."""
+
+import re
+from collections.abc import Callable
+from unicodedata import normalize
+
+from msgspec import Struct
+
+from tracer.writers.maths.atoms import Atom, AtomRow, Choice, Root, Scripted, Stack, Token
+from tracer.writers.maths.breaking import Line
+from tracer.writers.maths.symbols import ACCENTS, SYMBOLS
+
+_BRACKET_SIZES = ("", r"\big", r"\bigg", r"\Bigg")
+_BUILT_IN_FUNCTIONS = ("ln", "log", "exp", "min", "max")
+
+
+class TexMaths(Struct, frozen=True):
+    """`escape` makes words safe inside \\text, and `newline` ends a row of an alignment."""
+
+    escape: Callable[[str], str]
+    newline: str = r"\\"
+
+    def row(self, row: AtomRow) -> str:
+        source = ""
+        for atom in map(self._atom, row):
+            if atom[:1].isalnum() and re.search(r"\\[a-zA-Z]+\Z", source[-20:]):
+                source += " "
+            source += atom
+        return source.strip()
+
+    def aligned(self, lines: list[Line]) -> str:
+        """The inside of an alignment, with a line of source for each line of the display."""
+        return f" {self.newline}\n".join(map(self._line, lines))
+
+    def _line(self, line: Line) -> str:
+        indent = r"\qquad {}" if line.continues else ""
+        return f"  {self.row(line.lead)} &{indent}{self.row(line.body)}"
+
+    def _atom(self, atom: Atom) -> str:
+        match atom:
+            case Token():
+                return self._token(atom)
+            case Scripted(base, below, above):
+                return self._token(base) + self._script("_", below) + self._script("^", above)
+            case Stack(top, bottom, is_small):
+                command = r"\tfrac" if is_small else r"\frac"
+                return f"{command}{{{self.row(top)}}}{{{self.row(bottom)}}}"
+            case Root(inner):
+                return rf"\sqrt{{{self.row(inner)}}}"
+            case Choice(condition, then, otherwise):
+                first = rf"{self.row(then)} & \text{{if }} {self.row(condition)}"
+                second = rf"{self.row(otherwise)} & \text{{otherwise}}"
+                return rf"\begin{{cases}} {first} {self.newline} {second} \end{{cases}}"
+
+    def _script(self, sign: str, row: AtomRow) -> str:
+        script = self.row(row)
+        return script and (sign + script if len(script) == 1 else f"{sign}{{{script}}}")
+
+    def _token(self, token: Token) -> str:
+        text = token.text
+        match token.kind:
+            case "letter" if letter := maths_character(text):
+                return letter
+            case "letter" | "name" | "words":
+                return rf"\text{{{self.escape(text)}}}"
+            case "function":
+                return "\\" + text if text in _BUILT_IN_FUNCTIONS else rf"\operatorname{{{text}}}"
+            case "sum":
+                return r"\sum"
+            case "operator":
+                return f" {SYMBOLS.get(text, text)} "
+            case "comma":
+                return ", "
+            case "gap":
+                return " "
+            case "open" | "close":
+                return _bracket(token)
+        return SYMBOLS.get(text, text)
+
+
+def maths_character(character: str) -> str | None:
+    """A letter or a symbol with its accents, if TeX's maths fonts have it."""
+    if character in SYMBOLS:
+        return SYMBOLS[character]
+    base, *marks = list(normalize("NFD", character))
+    source = base if base.isascii() and base.isalpha() else SYMBOLS.get(base)
+    if source is None or any(mark not in ACCENTS for mark in marks):
+        return None
+    for mark in marks:
+        source = f"{ACCENTS[mark]}{{{source}}}"
+    return source
+
+
+def _bracket(token: Token) -> str:
+    # Sizes are spelt out because a line can't break between \left and \right.
+    side = "l" if token.kind == "open" else "r"
+    shape = rf"\{side}vert" if token.text == "|" else token.text
+    return _BRACKET_SIZES[token.size] + side + shape if token.size else shape

@@ -1,0 +1,109 @@
+"""LaTeX source into a PDF, by the TeX that is installed."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unicodedata import name
+
+from msgspec import Struct
+
+from tracer.errors import TracerError
+from tracer.writers.latex.escaping import beyond_pdflatex
+from tracer.writers.latex.preamble import NEEDS_LUALATEX
+
+TIMEOUT_SECONDS = 300
+_MOST_RUNS = 3
+_GET_TEX = (
+    "Install TeX Live, MacTeX or MiKTeX (on Debian or Ubuntu: apt install "
+    "texlive-latex-recommended texlive-pictures lmodern{}), or write a .tex file and compile it "
+    "elsewhere."
+)
+
+
+class Typeset(Struct, frozen=True):
+    pdf: bytes
+    log: str
+
+
+def find_engine(program: str = "pdflatex") -> str | None:
+    """The path of a TeX engine, if it is installed."""
+    # Notebooks started from the macOS desktop don't have MacTeX on their PATH.
+    return shutil.which(program) or shutil.which(program, path="/Library/TeX/texbin")
+
+
+def compile_pdf(source: str) -> bytes:
+    return typeset(source).pdf
+
+
+def typeset(source: str) -> Typeset:
+    """Run the engine that the source asks for, again if its tables haven't settled."""
+    program = "lualatex" if source.startswith(NEEDS_LUALATEX) else "pdflatex"
+    engine = find_engine(program)
+    if engine is None:
+        raise TracerError(f"{_why_needed(source, program)}, which isn't installed. {_get(program)}")
+    with TemporaryDirectory(prefix="tracer-") as temporary:
+        folder = Path(temporary)
+        (folder / "trace.tex").write_text(source, encoding="utf-8")
+        for _ in range(_MOST_RUNS):
+            succeeded, log = _run(engine, folder)
+            if not succeeded or not (folder / "trace.pdf").exists():
+                raise TracerError(_diagnosis(source, program, log))
+            if "Table widths have changed" not in log:
+                break
+        return Typeset((folder / "trace.pdf").read_bytes(), log)
+
+
+def _run(engine: str, folder: Path) -> tuple[bool, str]:
+    options = ["-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
+    try:
+        run = subprocess.run(
+            [engine, *options, "trace.tex"],
+            cwd=folder,
+            # Or TeX folds its messages at 79 characters.
+            env=os.environ | {"max_print_line": "1000"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise TracerError(
+            f"TeX didn't finish in {TIMEOUT_SECONDS} seconds. Show less with --show-rounds or "
+            "--detail, or write a .tex file and compile it yourself."
+        ) from None
+    except OSError as error:
+        raise TracerError(f"Couldn't run {engine}: {error.strerror}.") from None
+    return run.returncode == 0, run.stdout.decode("utf-8", "replace")
+
+
+def _diagnosis(source: str, program: str, log: str) -> str:
+    if lost := re.search(r"Missing character: There is no (\S)", log):
+        return (
+            f"No font that lualatex tried has {_named(lost[1])}. Install one, such as Noto for "
+            "that script, or write a .tex file and add your font to the list at its top."
+        )
+    if lacking := re.search(r"File `(.+?)' not found|module '(luaotfload)", log):
+        needed = lacking[1] or lacking[2]
+        return f"{_why_needed(source, program)} with {needed}, which is missing. {_get(program)}"
+    error = re.search(r"^! (.+?)\.?$", log, re.MULTILINE)
+    return (
+        f"{program} stopped: {error[1] if error else 'it made no PDF'}. "
+        "Write a .tex file and compile it to see the whole log."
+    )
+
+
+def _why_needed(source: str, program: str) -> str:
+    if program == "pdflatex":
+        return "Making a PDF needs pdflatex"
+    return f"Setting {_named(beyond_pdflatex(source)[0])} needs lualatex"
+
+
+def _named(character: str) -> str:
+    return f'"{character}" (U+{ord(character):04X} {name(character, "")}'.rstrip() + ")"
+
+
+def _get(program: str) -> str:
+    return _GET_TEX.format(" texlive-luatex fonts-noto" if program == "lualatex" else "")
