@@ -4,6 +4,7 @@ import math
 import os
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -69,6 +70,8 @@ def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePat
     """Write text as UTF-8. After any failure the path holds what it held before."""
     if any(_is_same_file(path, source) for source in inputs):
         raise TracerError(f"Cannot write {path}: it is an input of this run. Choose another name.")
+    if not os.path.basename(path) or os.path.isdir(path):
+        raise TracerError(f"Cannot write {path}: it names a folder, not a file.")
     try:
         encoded = content.encode() if isinstance(content, str) else content
         if _is_stream(path):
@@ -85,7 +88,13 @@ def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePat
 
 
 def _is_same_file(path: FilePath, source: FilePath) -> bool:
-    return os.path.isfile(path) and os.path.isfile(source) and os.path.samefile(path, source)
+    try:
+        read = os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else os.stat(source)
+        # A terminal may be both read and written.
+        is_file = stat.S_ISREG(read.st_mode)
+        return is_file and os.path.samestat(read, os.stat(os.path.realpath(path)))
+    except (OSError, ValueError):
+        return False
 
 
 def _is_stream(path: FilePath) -> bool:

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracer.data.layout import lay_out
-from tracer.data.numerals import are_numbers
-from tracer.data.table import Record, Table, quoted
+from tracer.data.table import Column, Record, Table, quoted
 from tracer.errors import TracerError, did_you_mean
 
 if TYPE_CHECKING:
@@ -79,10 +78,11 @@ def bundled_frame(name: str) -> "pd.DataFrame":
     import pandas as pd
 
     columns = bundled_table(name).columns
-    return pd.DataFrame({column.name: _values(column.texts()) for column in columns})
+    return pd.DataFrame({column.name: _values(column) for column in columns})
 
 
-def _values(cells: list[str]) -> list[int] | list[float] | list[str]:
+def _values(column: Column) -> list[int] | list[float] | list[str]:
+    cells = column.texts()
     if all(map(str.isdigit, cells)):
         return list(map(int, cells))
-    return list(map(float, cells)) if are_numbers(cells, "point") else cells
+    return list(map(float, cells)) if column.marks else cells

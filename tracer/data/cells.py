@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 
 from tracer.arithmetic import Array
-from tracer.data.numerals import MARKS, are_numbers, is_number
+from tracer.data.numerals import is_number
 from tracer.data.table import Column, likeness
 
 # Excel's errors in any language (#N/A, #DIV/0!, #NAME?, #WERT!), and LibreOffice's (Err:502).
@@ -32,10 +31,9 @@ def holds_numbers(column: Column) -> bool:
     """Whether the column is meant as numbers, even if some cells fail to be."""
     if column.is_categorical or not column.is_text:
         return not column.is_categorical
-    cells = list(filter(None, column.texts()))
-    if any(are_numbers(cells, mark) for mark in MARKS):
-        return not _are_codes(cells)
-    counts = Counter(cell for cell in cells if not _stands_for_nothing(cell))
+    if column.marks:
+        return not _are_codes(column.cells)
+    counts = Counter(cell for cell in column.texts() if cell and not _stands_for_nothing(cell))
     numbers = [cell for cell in counts if is_number(cell)]
     if _are_codes(numbers):
         return False
@@ -49,9 +47,9 @@ def missing_cells(column: Column, is_numeric: bool) -> Array:
     """True for each cell that is empty, an error, or a placeholder among numbers."""
     if not column.is_text:
         return np.asarray(np.isnan(column.cells))
+    if column.marks:
+        return np.asarray(column.cells == "")
     cells = column.texts()
-    if is_numeric and are_numbers(cells, "point"):
-        return np.zeros(len(cells), dtype=bool)
     is_missing = _stands_for_nothing if is_numeric else _ERROR_CELL.fullmatch
     missing = {"", *filter(is_missing, set(cells))}
     return np.array([cell in missing for cell in cells], dtype=bool)
@@ -61,9 +59,11 @@ def _stands_for_nothing(cell: str) -> bool:
     return bool(_ERROR_CELL.fullmatch(cell) or _PLACEHOLDER.fullmatch(cell))
 
 
-def _are_codes(numbers: Iterable[str]) -> bool:
+def _are_codes(numbers: list[str] | Array) -> bool:
     """Rooms 01, 1 and 007 are three rooms."""
-    return all(map(str.isdigit, numbers)) and any(map(_PADDED_CODE.fullmatch, numbers))
+    return all(map(str.isdigit, filter(None, numbers))) and any(
+        map(_PADDED_CODE.fullmatch, numbers)
+    )
 
 
 def _unit(cell: str) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tracer.data.numerals import is_number
-from tracer.data.table import Record, check_size, quoted, tidy
+from tracer.data.table import Record, check_size, quoted, tidy_all
 from tracer.errors import TracerError
 
 # On a tie the comma loses, because commas also turn up inside numbers and names.
@@ -36,7 +36,7 @@ def split_delimited(
             raise TracerError(
                 f'Line {line} of {name} has a quote (") that is never closed, or a huge cell.'
             )
-        records.append(Record(line, list(map(tidy, [lines[line - 1]] if cells is None else cells))))
+        records.append(Record(line, tidy_all([lines[line - 1]] if cells is None else cells)))
     return records, separator
 
 

@@ -42,7 +42,7 @@ def _is_file(item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
     has_ending = re.search(r"\.(csv|tsv|txt|md|xlsx?)$", item, re.IGNORECASE)
-    return bool(has_ending) or item in (files.STANDARD_INPUT, *BUNDLED) or os.path.isfile(item)
+    return bool(has_ending) or item == files.STANDARD_INPUT or os.path.isfile(item)
 
 
 def _is_pairs(item: Any) -> bool:
@@ -51,7 +51,7 @@ def _is_pairs(item: Any) -> bool:
 
 
 def _table(source: Any, names: list[str], settings: Settings) -> Table:
-    if _is_file(source):
+    if _is_file(source) or (isinstance(source, str) and source in BUNDLED):
         return _file_table(source, names, settings)
     if isinstance(source, Table) or is_pandas(source, "DataFrame"):
         table = read_table(source, settings)

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 
 MARKS = ("point", "comma")
 
-
-def _pattern(decimal: str, thousands: str) -> str:
-    # Thousands come in threes, or in India's twos and a three: 1,234,567 and 12,34,567.
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
-    if decimal == ",":
-        grouped = grouped.partition("|")[0]
-    digits = rf"\d++(?:[{decimal}]\d*+)?|[{decimal}]\d++|(?:{grouped})(?:[{decimal}]\d++)?"
-    return rf"[-+−–]?(?:{digits})(?:[eE][-+−]?\d++)?"
+_THOUSANDS = {
+    # They come in threes, or in India's twos and a three: 1,234,567 and 12,34,567.
+    "point": r"[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}",
+    "comma": r"[1-9]\d{0,2}(?:[. '’]\d{3})+",
+}
 
 
-_PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
-# A column is matched and respelt as one text, a cell to a line: 10 million cells take seconds.
-_COLUMN = {mark: re.compile(rf"(?:{one}\n)*+", re.ASCII) for mark, one in _PATTERNS.items()}
+def _column_pattern(mark: str, sign: str) -> re.Pattern[str]:
+    """A column is matched as one text, a cell to a line, which is far quicker than cell by cell."""
+    digits = rf"\d++(?:{sign}\d*+)?|{sign}\d++|(?:{_THOUSANDS[mark]})(?:{sign}\d++)?"
+    return re.compile(rf"(?:[-+−–]?(?:{digits})(?:[eE][-+−]?\d++)?\n|\n)*+", re.ASCII)
+
+
+_COLUMN = {"point": _column_pattern("point", r"\."), "comma": _column_pattern("comma", ",")}
 _COMMON = {"−": "-", "–": "-", " ": "", "'": "", "’": ""}
 _RESPELLINGS = {"point": {**_COMMON, ",": ""}, "comma": {**_COMMON, ".": "", ",": "."}}
 
@@ -28,25 +29,27 @@ def parse_number(text: str, decimal: str | None = None) -> float | None:
 
     Unless `decimal` names the mark, it is a point and no comma is allowed: 1,234 is ambiguous.
     """
-    cells, mark = [" ".join(text.split())], decimal or "point"
-    if not are_numbers(cells, mark) or (decimal is None and "," in text):
+    cell, mark = " ".join(text.split()), decimal or "point"
+    if not is_number(cell, mark) or (decimal is None and "," in cell):
         return None
-    number = float(plain_numerals(cells, mark)[0])
+    number = float(plain_text(cell, mark))
     return number if math.isfinite(number) else None
 
 
-def is_number(cell: str) -> bool:
-    """Whether a cell is a number under one mark or the other."""
-    return any(are_numbers([cell], mark) for mark in MARKS)
+def is_number(cell: str, mark: str | None = None) -> bool:
+    """Whether a cell is a number under this mark, or by default under either."""
+    marks = fitting_marks([cell]) if cell else []
+    return bool(marks) if mark is None else mark in marks
 
 
-def are_numbers(cells: Sequence[str], mark: str) -> bool:
-    return bool(_COLUMN[mark].fullmatch("\n".join([*cells, ""])))
+def fitting_marks(cells: Sequence[str]) -> list[str]:
+    """The marks under which each cell is a number or empty."""
+    text = "\n".join(cells) + "\n"
+    return [mark for mark in MARKS if _COLUMN[mark].fullmatch(text)]
 
 
-def plain_numerals(cells: Sequence[str], mark: str) -> Sequence[str]:
+def plain_text(numbers: str, mark: str) -> str:
     """Numbers respelt in ASCII with a decimal point, and otherwise as typed."""
-    plain = typed = "\n".join(cells)
     for old, new in _RESPELLINGS[mark].items():
-        plain = plain.replace(old, new)
-    return cells if plain == typed else plain.split("\n")
+        numbers = numbers.replace(old, new)
+    return numbers

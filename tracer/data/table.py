@@ -10,6 +10,7 @@ import numpy as np
 
 from tracer import limits
 from tracer.arithmetic import Array, Positions, decimal_text
+from tracer.data.numerals import fitting_marks
 from tracer.errors import TracerError, did_you_mean
 
 # Marks that come along when text is copied from the web, and that nobody can see.
@@ -46,9 +47,15 @@ class Column:
     def is_text(self) -> bool:
         return bool(self.cells.dtype == object)
 
+    @cached_property
+    def marks(self) -> list[str]:
+        """The decimal marks under which every cell that holds something is a number."""
+        return fitting_marks(self.texts()) if self.is_text else []
+
     def texts(self) -> list[str]:
         if self.is_text:
-            return list(self.cells.tolist())
+            texts: list[str] = self.cells.tolist()
+            return texts
         if self.cells.dtype.kind != "f":
             return [str(cell) for cell in self.cells.tolist()]
         return ["" if np.isnan(cell) else decimal_text(cell) for cell in self.cells]
@@ -134,6 +141,13 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return " ".join(text.split())
+
+
+def tidy_all(cells: list[str]) -> list[str]:
+    """A row of bare numbers needs no tidying, and is quicker to check as a whole."""
+    text = "".join(cells)
+    is_bare = text.isascii() and text.isprintable() and " " not in text
+    return cells if is_bare else list(map(tidy, cells))
 
 
 def likeness(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tracer.arithmetic import decimal_text
-from tracer.data.numerals import MARKS, are_numbers, is_number, plain_numerals
+from tracer.data.numerals import fitting_marks, is_number, plain_text
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, quoted
 from tracer.errors import TracerError
@@ -75,24 +75,21 @@ def _is_summary(table: Table, label: Column, position: int) -> bool:
 
 def _is_bare_sum(table: Table) -> bool:
     """Whether the last row has no label, and holds the sum of every column."""
-    figures = (_figures(column, len(table) - 1) for column in table.columns)
-    return all(
-        found
-        and len(found[0]) >= _ROWS_FOR_A_BARE_SUM
-        and found[1]
-        and _shows(sum(found[0]), found[1])
-        for found in figures
-    )
+    for column in table.columns:
+        above, own = _figures(column, len(table) - 1) or ([], 0)
+        if len(above) < _ROWS_FOR_A_BARE_SUM or own == 0 or not _shows(sum(above), own):
+            return False
+    return True
 
 
 def _figures(column: Column, position: int) -> tuple[list[float], float] | None:
     """The numbers above a cell and the number in it, if they all are numbers."""
     cells = [cell for cell in column.texts()[: position + 1] if cell]
-    for mark in MARKS:
-        if len(cells) > 2 and column.cells[position] != "" and are_numbers(cells, mark):
-            *above, own = map(float, plain_numerals(cells, mark))
-            return (above, own) if math.isfinite(sum(above) + own) else None
-    return None
+    marks = fitting_marks(cells)
+    if not marks or len(cells) < 3 or column.cells[position] == "":
+        return None
+    *above, own = (float(plain_text(cell, marks[0])) for cell in cells)
+    return (above, own) if math.isfinite(sum(above) + own) else None
 
 
 def _shows(computed: float, shown: float) -> bool:

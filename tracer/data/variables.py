@@ -8,7 +8,7 @@ import numpy as np
 
 from tracer.arithmetic import Array
 from tracer.data.dataset import UNSEEN, Variable
-from tracer.data.numerals import MARKS, are_numbers, is_number, plain_numerals
+from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.data.table import Column, Table, quoted
 from tracer.errors import TracerError
 
@@ -36,13 +36,16 @@ class NumberReader:
             return Variable(column.name, self._in_range(column, column.cells.astype(float)))
         cells = column.texts()
         mark = self._mark(column, cells)
-        if not are_numbers(cells, mark):
+        if mark not in column.marks:
             raise self._not_a_number(column, mark, otherwise)
-        self._note(cells, mark)
-        plain = plain_numerals(cells, mark)
-        values = self._in_range(column, np.fromiter(map(float, plain), float, len(plain)))
-        is_respelt = _RESPELT.search("\n".join(["", *plain, ""]))
-        typed = np.array(plain, dtype=object) if is_respelt else None
+        text = "\n".join(cells)
+        self._note(text, mark)
+        plain = plain_text(text, mark)
+        numerals = plain.split("\n")
+        values = self._in_range(column, np.fromiter(map(float, numerals), float, len(numerals)))
+        typed = None
+        if _RESPELT.search(f"\n{plain}\n"):
+            typed = column.cells if plain == text else np.array(numerals, dtype=object)
         return Variable(column.name, values, typed=typed)
 
     def _mark(self, column: Column, cells: list[str]) -> str:
@@ -51,9 +54,8 @@ class NumberReader:
             return "point"
         if self._decimal:
             return self._decimal
-        fitting = _fitting_marks(cells)
-        if len(fitting) < 2:
-            return fitting[0] if fitting else _commoner_mark(cells)
+        if len(column.marks) < len(MARKS):
+            return column.marks[0] if column.marks else _commoner_mark(cells)
         doubtful = next((at for at, cell in enumerate(cells) if "." in cell or "," in cell), None)
         if doubtful is None:
             return "point"
@@ -63,7 +65,7 @@ class NumberReader:
             return "point"
         if len(others) == 1:
             return others[0]
-        point, comma = (plain_numerals([cell], mark)[0] for mark in MARKS)
+        point, comma = (plain_text(cell, mark) for mark in MARKS)
         raise TracerError(
             f"{self._table.place(doubtful, column)} holds {quoted(cell)}, which can be read in "
             f"two ways. Use --decimal point for {point}, or --decimal comma for {comma}."
@@ -72,12 +74,10 @@ class NumberReader:
     @cached_property
     def _proven_marks(self) -> list[str]:
         """The marks of the columns that are numbers under only one, as 0.5 and 1,25 are."""
-        texts = (column.texts() for column in self._table.columns if column.is_text)
-        fitting = [_fitting_marks(list(filter(None, cells))) for cells in texts]
+        fitting = [column.marks for column in self._table.columns]
         return [mark for mark in MARKS if [mark] in fitting]
 
-    def _note(self, cells: list[str], mark: str) -> None:
-        text = "".join(cells)
+    def _note(self, text: str, mark: str) -> None:
         if "," in text:
             role = "decimal marks" if mark == "comma" else "thousands separators"
             self._notes[f"Commas in numbers are read as {role}."] = None
@@ -85,9 +85,8 @@ class NumberReader:
             self._notes["Points in numbers are read as thousands separators."] = None
 
     def _not_a_number(self, column: Column, mark: str, otherwise: str) -> TracerError:
-        at, cell = next(
-            item for item in enumerate(column.texts()) if not are_numbers(item[1:], mark)
-        )
+        cells = column.texts()
+        at, cell = next((at, cell) for at, cell in enumerate(cells) if not is_number(cell, mark))
         fault = "is not a number"
         if is_number(cell):
             fault += f" with a decimal {mark}. Use one mark throughout (--decimal names it)"
@@ -105,13 +104,9 @@ class NumberReader:
         return values + 0.0
 
 
-def _fitting_marks(cells: Sequence[str]) -> list[str]:
-    return [mark for mark in MARKS if are_numbers(cells, mark)]
-
-
 def _commoner_mark(cells: Sequence[str]) -> str:
     """In a column with a fault, the mark that blames the fewest cells."""
-    return max(MARKS, key=lambda mark: sum(are_numbers([cell], mark) for cell in cells))
+    return max(MARKS, key=lambda mark: sum(is_number(cell, mark) for cell in cells))
 
 
 def encode(name: str, cells: Sequence[str], categories: Sequence[str]) -> Variable:
