@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ def round_half_away(value: Number, places: int) -> Decimal:
     if isinstance(value, float):
         # 1.005 is stored as 1.00499999…, so noise far below the last place is cleared first.
         value = round(Fraction(f"{value:.15g}"), places + _NOISE_PLACES)
-    units = math.floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
+    units = math.floor(Fraction(value if value >= 0 else -value) * Fraction(10) ** places + Fraction(1, 2))
     return Decimal(f"{units if value >= 0 else -units}e{-places}")
 
 
@@ -61,6 +61,10 @@ class _Logarithm(float):
 
     argument: Fraction
     multiple: Fraction
+
+
+def is_logarithm(value: object) -> TypeGuard[float]:
+    return isinstance(value, _Logarithm)
 
 
 class Arithmetic:

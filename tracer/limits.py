@@ -18,3 +18,6 @@ EXACT_CELLS = 20_000
 EXACT_FRACTION_DIGITS = 1_000
 # A saved trace lists every candidate split up to this many, and beyond it winners and ties.
 SAVED_CANDIDATES = 5_000
+# Impurities square the targets, and must stay well within the range of floats.
+SMALLEST_TARGET = 1e-60
+LARGEST_TARGET = 1e60

@@ -1,0 +1,1 @@
+"""One tree grower, and a short file for each ensemble."""

@@ -1,0 +1,222 @@
+"""Growing a tree by recursive splitting (Breiman and others 1984; Quinlan 1986).
+
+bud    a node that is still growing
+order  its rows, once for each feature, sorted by that feature
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, TypeAlias
+
+import numpy as np
+from msgspec import Struct, structs
+
+from tracer import limits
+from tracer.algorithms import given
+from tracer.algorithms.pruning import weakest_links
+from tracer.arithmetic import Positions, tie_margin
+from tracer.errors import TracerError
+from tracer.scoring.averages import majority
+from tracer.scoring.criteria import Summary, Targets
+from tracer.scoring.problem import Problem
+from tracer.scoring.scan import Scorer
+from tracer.scoring.splits import Multiway, Split
+from tracer.steps.trees import Cut, Node, StopReason, Tree
+
+LeafRule: TypeAlias = Callable[[Positions], Any]
+Pruning: TypeAlias = Callable[[Problem, Node, str], Sequence[Cut]]
+
+
+class Bud(Struct, gc=False):
+    address: str
+    depth: int
+    rows: Positions
+    order: Positions | None
+    summary: Summary
+    features: tuple[int, ...] | None = None
+    best: Split | None = None
+    gain: Any = None
+    children: Sequence["Bud"] = ()
+    stop_reason: StopReason | None = None
+    turn: int = 0
+
+
+def grow_tree(
+    problem: Problem,
+    targets: Targets,
+    prefix: str,
+    seed: Callable[[], int],
+    leaf_rule: LeafRule | None = None,
+    prune: Pruning = weakest_links,
+) -> Tree:
+    """Grow, prune, and then value the leaves: by `leaf_rule`, or else as the mean or majority."""
+    grower = Grower(problem, targets, prefix, seed, leaf_rule)
+    if problem.settings.max_leaf_nodes:
+        grower.grow_best_first(problem.settings.max_leaf_nodes)
+    else:
+        grower.grow_depth_first()
+    grown = grower.freeze(grower.root, set())
+    cuts = tuple(prune(problem, grown, grower.root.address))
+    pruned = {cut.address for cut in cuts if cut.is_made}
+    return Tree(
+        prefix, targets, grower.freeze(grower.root, pruned) if pruned else grown, grown, cuts
+    )
+
+
+class Grower:
+    def __init__(
+        self,
+        problem: Problem,
+        targets: Targets,
+        prefix: str,
+        seed: Callable[[], int],
+        leaf_rule: LeafRule | None,
+    ) -> None:
+        self.problem, self.settings, self.criterion = problem, problem.settings, problem.criterion
+        self.scorer, self.leaf_rule = Scorer(problem, targets), leaf_rule
+        self.draw = problem.habits.feature_draw(problem.matrix, problem.features_per_node, seed)
+        self.has_givens = bool(problem.givens.values)
+        order = problem.order
+        if targets.is_weighted:
+            order = _kept(order, (targets.weights > 0)[order])
+        if not order.size:
+            raise TracerError(f"No row of {prefix}root has a weight above 0, so nothing can grow.")
+        self.root = self.new_bud(f"{prefix}root", 0, order)
+
+    def grow_depth_first(self) -> None:
+        waiting = [self.root]
+        while waiting:
+            bud = waiting.pop()
+            if self.search(bud):
+                self.split(bud)
+                waiting += reversed(bud.children)
+
+    def grow_best_first(self, most_leaves: int) -> None:
+        """Always split the leaf that gains most in the whole tree. The oldest wins a tie."""
+        ready = [self.root] if self.search(self.root) else []
+        leaves, turns = 1, count(1)
+        while ready:
+            worths = [self.worth(bud) for bud in ready]
+            enough = max(worths) - tie_margin(max(worths), max(worths))
+            bud = ready.pop(next(index for index, worth in enumerate(worths) if worth >= enough))
+            extra = len(bud.best.categories) - 1 if isinstance(bud.best, Multiway) else 1
+            if leaves + extra > most_leaves:
+                bud.stop_reason = "max_leaf_nodes"
+                continue
+            self.split(bud)
+            leaves, bud.turn = leaves + extra, next(turns)
+            ready += [child for child in bud.children if self.search(child)]
+
+    def search(self, bud: Bud) -> bool:
+        """Find the bud's best split, and say whether it should be made."""
+        is_given = self.has_givens and f"{bud.address}.split" in self.problem.givens
+        bud.stop_reason = self.reason_not_to_search(bud)
+        if not bud.stop_reason or is_given:
+            assert bud.order is not None
+            bud.features = self.draw(bud.address, bud.order)
+            if self.has_givens:
+                bud.features = given.features(self.problem, bud.address, bud.features)
+            if not bud.stop_reason:
+                scan = self.scorer.scan(bud.address, bud.order, bud.features, bud.summary)
+                bud.best, bud.gain = scan.best()
+                bud.stop_reason = self.reason_not_to_split(bud)
+        if self.has_givens:
+            self.take_given_split(bud)
+        return not bud.stop_reason
+
+    def reason_not_to_search(self, bud: Bud) -> StopReason | None:
+        if not len(bud.rows):
+            return "empty"
+        if bud.summary.impurity <= 0 and self.criterion.stops_when_pure:
+            return "pure"
+        if bud.depth == self.settings.max_depth:
+            return "max_depth"
+        size = self.scorer.size(bud.rows)
+        if size < self.problem.least_to_split:
+            return "min_samples_split"
+        if size < 2 * self.problem.least_in_leaf:
+            return "min_samples_leaf"
+        return None
+
+    def reason_not_to_split(self, bud: Bud) -> StopReason | None:
+        if bud.best is None:
+            bud.gain = None
+            return "no_candidates"
+        least = self.settings.min_impurity_decrease
+        margin = tie_margin(bud.gain, self.criterion.scale(bud.summary, bud.gain))
+        if least is None:
+            return "no_gain" if bud.gain <= margin else None
+        share = self.criterion.share(bud.summary, self.root.summary)
+        is_enough = share * (bud.gain + margin) >= self.problem.arithmetic.number(least)
+        return None if is_enough else "min_impurity_decrease"
+
+    def take_given_split(self, bud: Bud) -> None:
+        """A given split overrules the search and the reasons to stop."""
+        givens, computed = self.problem.givens, None if bud.stop_reason else bud.best
+        if f"{bud.address}.split" in givens:
+            split = given.split(self.scorer, bud.address, bud.rows, computed)
+            if split is None:
+                bud.stop_reason = bud.stop_reason or "given"
+            else:
+                if split != bud.best:
+                    bud.best, bud.gain = split, self.scorer.gain(split, bud.rows, bud.summary)
+                bud.stop_reason = None
+        if not bud.stop_reason:
+            bud.gain = givens.number(f"{bud.address}.gain", "gain", bud.gain)
+
+    def split(self, bud: Bud) -> None:
+        assert bud.best is not None and bud.order is not None
+        if bud.depth == limits.DEPTH:
+            raise TracerError(
+                f"The tree is more than {limits.DEPTH} levels deep, the limit. Set --max-depth."
+            )
+        # Filtering keeps each feature's rows sorted, so no node sorts again.
+        branches = bud.best.branches(self.problem.matrix[bud.best.feature][bud.order])
+        bud.children = [
+            self.new_bud(f"{bud.address}.{number}", bud.depth + 1, _kept(bud.order, goes))
+            for number, goes in enumerate(branches, start=1)
+        ]
+        bud.rows, bud.order = bud.rows.copy(), None
+
+    def new_bud(self, address: str, depth: int, order: Positions) -> Bud:
+        summary = self.scorer.summarise(order[0])
+        if self.has_givens:
+            impurity = self.problem.givens.number(
+                f"{address}.impurity", "impurity", summary.impurity
+            )
+            summary = structs.replace(summary, impurity=impurity)
+        return Bud(address, depth, order[0], order, summary)
+
+    def worth(self, bud: Bud) -> Any:
+        return self.criterion.share(bud.summary, self.root.summary) * bud.gain
+
+    def freeze(self, bud: Bud, pruned: set[str], parent: Bud | None = None) -> Node:
+        """The bud and all below it as records. An empty branch predicts as its parent does."""
+        children = () if bud.address in pruned else bud.children
+        summary, source = bud.summary, bud
+        if parent and not len(bud.rows):
+            summary, source = structs.replace(summary, centre=parent.summary.centre), parent
+        # Rows of a category that no branch has come to rest at a multiway split.
+        value = self.value(source, not children or isinstance(bud.best, Multiway))
+        return Node(
+            summary,
+            given.value(self.problem, bud.address, value) if self.has_givens else value,
+            bud.features,
+            bud.best,
+            bud.gain,
+            tuple([self.freeze(child, pruned, bud) for child in children]),
+            "pruned" if bud.address in pruned else bud.stop_reason,
+            bud.turn,
+        )
+
+    def value(self, bud: Bud, does_predict: bool) -> Any:
+        if self.criterion.task == "classification":
+            return int(majority(bud.summary.centre, self.problem.favourite_class))
+        if not does_predict:
+            return bud.summary.centre
+        value = self.leaf_rule(bud.rows) if self.leaf_rule else bud.summary.centre
+        return self.problem.arithmetic.carry("leaf", value)
+
+
+def _kept(order: Positions, is_kept: Any) -> Positions:
+    return np.compress(is_kept.ravel(), order).reshape(len(order), -1)

@@ -1,0 +1,82 @@
+"""Given values: figures that replace the computed ones, by address.
+
+A teacher's start, a fitted model's splits and a student's slip all enter a run this way.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from tracer import addresses
+from tracer.arithmetic import Arithmetic, Array, Number, Positions, is_logarithm
+from tracer.errors import TracerError
+from tracer.settings.kinds import NUMBER
+
+_T = TypeVar("_T")
+
+# The kinds of figure that a run goes on from. The others only report on it.
+GIVABLE = (
+    *("init", "sample", "residual", "delta", "prediction", "probability", "loss"),
+    *("features", "impurity", "gain", "split", "value", "error", "alpha", "weight"),
+)
+
+
+class Givens:
+    """`computed` holds, for each given value that the run has taken, the one that it replaced."""
+
+    def __init__(self, values: Mapping[str, Any] | None, arithmetic: Arithmetic) -> None:
+        self.values = {addresses.tidy(key): value for key, value in (values or {}).items()}
+        self.computed: dict[str, Any] = {}
+        self._arithmetic = arithmetic
+        self._patterns = {_pattern(address) for address in self.values}
+
+    def __contains__(self, address: str) -> bool:
+        return address in self.values
+
+    def has_any(self, address: str) -> bool:
+        """Whether this figure is given for any row, or for any candidate."""
+        return bool(self.values) and _pattern(address) in self._patterns
+
+    def take(self, address: str, computed: _T, read: Callable[[Any], _T]) -> _T:
+        if address not in self.values:
+            return computed
+        self.computed[address] = computed
+        try:
+            return read(self.values[address])
+        except TracerError as error:
+            raise TracerError(f"The given {address} can't be used. {error}") from None
+        except (TypeError, ValueError):
+            raise TracerError(
+                f'The given {address} is "{self.values[address]}", which is no '
+                f"{addresses.kind_of(address)}. See docs/given.md for the forms."
+            ) from None
+
+    def number(self, address: str, quantity: str, computed: Number) -> Number:
+        """A figure as the run carries it on: given, or else rounded if that is the mode."""
+        carried: Number = self._arithmetic.carry(quantity, computed)
+        return self.take(address, carried, self.read_number)
+
+    def rows(self, prefix: str, kind: str, numbers: Positions, computed: Array) -> Array:
+        """The same, for a figure that every row has."""
+        values: Array = self._arithmetic.carry(kind, computed)
+        if self.has_any(addresses.of_row(prefix, 1, kind)):
+            values = values.copy()
+            for position, number in enumerate(numbers.tolist()):
+                address = addresses.of_row(prefix, number, kind)
+                values[position] = self.take(address, values[position], self.read_number)
+        return values
+
+    def unused(self) -> list[str]:
+        return [address for address in self.values if address not in self.computed]
+
+    def read_number(self, value: Any) -> Number:
+        if is_logarithm(value):
+            return value
+        try:
+            return self._arithmetic.number(NUMBER.read(value))
+        except ValueError:
+            raise TracerError(f'It must be a number, not "{value}".') from None
+
+
+def _pattern(address: str) -> str:
+    return re.sub(r"(row|candidate)\d+", r"\1", address)

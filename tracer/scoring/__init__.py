@@ -1,0 +1,1 @@
+"""Criteria, losses, and the scan that scores a node's candidate splits."""

@@ -1,0 +1,54 @@
+"""Weighted means and quantiles, majorities and safe ratios, in any arithmetic."""
+
+from typing import Any
+
+import numpy as np
+
+from tracer.arithmetic import Array, Number, Positions, tie_margin
+
+# A denominator this small is a zero that has been blurred by rounding.
+_VANISHING = 1e-150
+
+
+def mean(values: Array, weights: Array) -> Any:
+    return values @ weights / weights.sum()
+
+
+def middle_positions(values: Array, weights: Array, share: Number) -> tuple[int, int]:
+    """Where the running weight, from the smallest value up, reaches the share and passes it.
+
+    The two differ when it lands exactly on the share: any number between them is a quantile.
+    """
+    order = np.argsort(values, kind="stable")
+    running = np.cumsum(weights[order])
+    needed = share * running[-1]
+    margin = tie_margin(needed, running[-1]) / len(values)
+    passes = min(int(np.sum(running <= needed + margin)), len(values) - 1)
+    return int(order[np.argmax(running >= needed - margin)]), int(order[passes])
+
+
+def quantile(values: Array, weights: Array, share: Number, rule: str) -> Any:
+    lower, upper = middle_positions(values, weights, share)
+    return values[lower] if rule == "lower" else (values[lower] + values[upper]) / 2
+
+
+def leaders(votes: Array) -> Array:
+    """Which classes have the most votes. `votes` has a line for each class."""
+    most = votes.max(axis=0)
+    largest = np.abs(votes).max(axis=0)
+    is_leading: Array = votes >= most - tie_margin(np.ravel(most)[0], largest)
+    return is_leading
+
+
+def majority(votes: Array, favourite: int) -> Positions:
+    """The leading class. Among several, it is the favourite if that leads, or else the first."""
+    is_leading = leaders(votes)
+    return np.where(is_leading[favourite], favourite, is_leading.argmax(axis=0))
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """top / bottom, or 0 where there is nothing to divide by."""
+    vanishes = bottom < _VANISHING
+    if isinstance(vanishes, np.ndarray):
+        return np.where(vanishes, top * 0, top / np.where(vanishes, 1, bottom))
+    return top * 0 if vanishes else top / bottom

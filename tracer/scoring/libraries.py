@@ -1,0 +1,133 @@
+"""Where scikit-learn and XGBoost part from the textbook. docs/libraries.md describes each habit."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array, Number, Positions
+from tracer.scoring.habits import FeatureDraw, Habits
+
+SEED_LIMIT = 2**31 - 1
+# Two values of a feature count as different only when they are further apart than this.
+_LEAST_GAP = np.float32(1e-7)
+
+
+class ScikitLearnHabits(Habits):
+    def counts_distinct_rows(self) -> bool:
+        # Its bags turn draws into weights, but AdaBoost.R2 fits the copies themselves.
+        return self.settings.algorithm != "adaboost"
+
+    def inputs(self, matrix: Array) -> Array:
+        return _single_precision(matrix)
+
+    def are_distinct(self, lower: Array, upper: Array) -> Array:
+        return upper > np.asarray(lower, dtype=np.float32) + _LEAST_GAP
+
+    def midpoint(self, lower: float, upper: float) -> float:
+        return lower / 2 + upper / 2
+
+    def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+        tree_seed = seed()
+        if self.settings.algorithm == "bagging":
+            tree_seed = _first_seed(tree_seed)
+        return _VisitingOrder(self, matrix, count, _first_seed(tree_seed))
+
+    def difference(self, y: Array, prediction: Array) -> Array:
+        difference: Array = y - prediction
+        return difference
+
+    def starting_quantile(self, y: Array, weights: Array, share: Number) -> Any:
+        """Without weights it interpolates, although a leaf takes the lower value."""
+        if self.settings.sample_weight is not None:
+            return super().starting_quantile(y, weights, share)
+        ranked = np.sort(y)
+        below, beyond = divmod(share * (len(y) - 1), 1)
+        lower, upper = ranked[int(below)], ranked[min(int(below) + 1, len(y) - 1)]
+        return lower + beyond * (upper - lower)
+
+    def starting_scores(self, log_shares: Array) -> Array:
+        centred: Array = log_shares - log_shares.sum() / len(log_shares)
+        return centred
+
+    def least_weights(self, weights: Array, starting_weights: Array) -> Array:
+        floor = np.finfo(float).eps
+        return np.where((weights < floor) & (starting_weights > 0), floor, weights)
+
+    def perfect_alpha(self, earlier: Number) -> Number:
+        return earlier * 0 + 1
+
+    def vote_probabilities(self, votes: Array) -> Array:
+        """A softmax of scores in which each learner also votes against the other classes."""
+        shares, others = super().vote_probabilities(votes).astype(float), len(votes) - 1
+        powers = np.exp((shares - (1 - shares) / others) / others)
+        probabilities: Array = powers / powers.sum(axis=0)
+        return probabilities
+
+
+class XGBoostHabits(Habits):
+    def inputs(self, matrix: Array) -> Array:
+        return _single_precision(matrix)
+
+    def midpoint(self, lower: float, upper: float) -> float:
+        return float((np.float32(lower) + np.float32(upper)) * np.float32(0.5))
+
+
+class _VisitingOrder:
+    """The features that scikit-learn visits at each node, in the order that settles its ties.
+
+    It deals them from one deck for the whole tree. Features known to be constant gather at the
+    front and visited ones at the back, and it deals on until it has found one that varies.
+    """
+
+    def __init__(self, habits: Habits, matrix: Array, count: int, state: int) -> None:
+        self._habits, self._matrix, self._count, self._state = habits, matrix, count, state
+        self._deck = list(range(len(matrix)))
+        self._constants_below: dict[str, int] = {}
+
+    def __call__(self, address: str, order: Positions) -> tuple[int, ...]:
+        deck, lines = self._deck, np.arange(len(order))
+        ends = self._matrix[lines, order[:, 0]], self._matrix[lines, order[:, -1]]
+        varies = self._habits.are_distinct(*ends).tolist()
+        known = self._constants_below.get(addresses.place_of(address), 0)
+        front = deck[:known]
+        passed, found, end = 0, 0, len(deck)
+        dealt: list[int] = []
+        while end > known + found and (len(dealt) < self._count or len(dealt) == passed + found):
+            place = passed + self._next() % (end - found - passed)
+            if place < known:
+                goal, passed = passed, passed + 1
+            elif varies[deck[place := place + found]]:
+                goal = end = end - 1
+            else:
+                goal, found = known + found, found + 1
+            dealt.append(deck[place])
+            deck[place], deck[goal] = deck[goal], deck[place]
+        deck[:known] = front
+        if not self._habits.settings.max_leaf_nodes:
+            self._constants_below[address] = known + found
+        if self._count == len(deck):
+            dealt += [feature for feature in front if feature not in dealt]
+        return tuple(dealt)
+
+    def _next(self) -> int:
+        """A 32-bit xorshift generator."""
+        state = self._state or 1
+        state ^= state << 13 & 0xFFFFFFFF
+        state ^= state >> 17
+        state ^= state << 5 & 0xFFFFFFFF
+        self._state = state
+        return state % 2**31
+
+
+def _first_seed(seed: int) -> int:
+    return int(np.random.RandomState(seed).randint(SEED_LIMIT))
+
+
+def _single_precision(matrix: Array) -> Array:
+    largest = float(np.finfo(np.float32).max)
+    return np.clip(matrix, -largest, largest).astype(np.float32).astype(float)
+
+
+HABITS: dict[str | None, type[Habits]] = {"sklearn": ScikitLearnHabits, "xgboost": XGBoostHabits}

@@ -1,0 +1,253 @@
+"""Scoring every way to split a node.
+
+order  the node's rows, once for each feature, from that feature's lowest value to its highest
+gains  a line for each feature and a slot for each of its candidates. For a number, slot s is
+       the cut after the first s + 1 rows. A slot that holds no candidate scores −∞.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array, Number, Positions, tie_margin
+from tracer.scoring.criteria import Summary, Targets, Terms
+from tracer.scoring.problem import Problem
+from tracer.scoring.splits import Membership, Multiway, Split, Threshold
+
+NONE = -np.inf
+# Features are scanned a few at a time beyond this many cells, to stay in the processor's cache.
+_CELLS_AT_ONCE = 2**16
+_running_totals = np.add.accumulate
+
+
+class Scorer:
+    """Scores the nodes of one tree."""
+
+    def __init__(self, problem: Problem, targets: Targets) -> None:
+        self.problem, self.targets, self.criterion = problem, targets, problem.criterion
+        self.counts = None if problem.habits.counts_distinct_rows() else targets.counts
+        self.least_cover = problem.settings.min_child_weight
+        self.limits_sides = problem.least_in_leaf > 1 or self.least_cover > 0
+
+    def size(self, rows: Positions) -> int:
+        """The number of rows, as the size limits count them."""
+        return len(rows) if self.counts is None else int(self.counts[rows].sum())
+
+    def summarise(self, rows: Positions) -> Summary:
+        if not len(rows):
+            nothing = self.problem.arithmetic.number(0)
+            return Summary(nothing, nothing)
+        return self.criterion.summarise(self.targets, rows)
+
+    def divide(self, split: Split, rows: Positions) -> list[Positions]:
+        return [rows[goes] for goes in split.branches(self.problem.matrix[split.feature][rows])]
+
+    def gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
+        return self.criterion.gain(parent, list(map(self.summarise, self.divide(split, rows))))
+
+    def allows(self, split: Split, rows: Positions) -> bool:
+        """Whether it parts the rows, and leaves enough in each child that gets any."""
+        children = [child for child in self.divide(split, rows) if len(child)]
+        return len(children) > 1 and all(
+            self._is_enough(self.size(child), self.summarise(child).weight) for child in children
+        )
+
+    def scan(
+        self, address: str, order: Positions, features: tuple[int, ...], parent: Summary
+    ) -> "Scan":
+        problem = self.problem
+        if problem.pool:
+            listed = [split for split in problem.pool if split.feature in features]
+            gains = _lines([[self._allowed_gain(split, order[0], parent)] for split in listed])
+            scan = Scan(
+                self, parent, order, range(len(listed)), gains, dict(enumerate(zip(listed)))
+            )
+        else:
+            scan = self._scan_features(order, features, parent)
+        if problem.givens.values:
+            scan.take_givens(address)
+        return scan
+
+    def _scan_features(
+        self, order: Positions, features: tuple[int, ...], parent: Summary
+    ) -> "Scan":
+        problem = self.problem
+        if not problem.categorical:
+            return Scan(self, parent, order, features, self._cuts(order, features, parent), {})
+        numeric = tuple(feature for feature in features if feature not in problem.categorical)
+        lines = dict(zip(numeric, self._cuts(order, numeric, parent), strict=True))
+        listed = {}
+        for feature in problem.categorical.intersection(features):
+            listed[feature], lines[feature] = self._groupings(order[feature], feature, parent)
+        return Scan(self, parent, order, features, _lines([lines[f] for f in features]), listed)
+
+    def _cuts(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Array:
+        """The gain of every threshold on these features, from running totals."""
+        problem, count = self.problem, len(features)
+        if count > 1 and count * order.shape[1] > _CELLS_AT_ONCE:
+            halves = features[: count // 2], features[count // 2 :]
+            return np.concatenate([self._cuts(order, half, parent) for half in halves])
+        lines = _index(features)
+        rows = order if features == _everything(len(order)) else order[lines[:, 0]]
+        terms = self.criterion.terms(self.targets, rows, parent)
+        left = [_running_totals(term[..., :-1], -1) for term in terms]
+        right = [_running_totals(term[..., :0:-1], -1)[..., ::-1] for term in terms]
+        gains: Array = self.criterion.gains(parent, left, right)
+        if problem.has_repeats:
+            values = problem.matrix[lines, rows]
+            gains[~problem.habits.are_distinct(values[:, :-1], values[:, 1:])] = NONE
+        if self.limits_sides:
+            sizes = _running_totals(self._counts(rows), -1)
+            self._refuse_small(gains, sizes[:, :-1], sizes[:, -1:] - sizes[:, :-1], left, right)
+        return gains
+
+    def _groupings(
+        self, rows: Positions, feature: int, parent: Summary
+    ) -> tuple[Sequence[Split], Any]:
+        """The candidates on a categorical feature, and their gains. `rows` are sorted by it."""
+        problem = self.problem
+        present, starts = np.unique(problem.matrix[feature][rows].astype(int), return_index=True)
+        if len(present) < 2:
+            return (), ()
+        if problem.settings.category_split == "multiway":
+            split = Multiway(
+                feature, _everything(len(problem.data.features[feature].categories or ()))
+            )
+            return [split], [self._allowed_gain(split, rows, parent)]
+        groups = _groups(len(present), problem.settings.category_split == "subsets")
+        terms = [*self.criterion.terms(self.targets, rows, parent), self._counts(rows)]
+        totals = [np.add.reduceat(term, starts) for term in terms]
+        *left, left_sizes = (groups @ total for total in totals)
+        *right, right_sizes = (~groups @ total for total in totals)
+        gains = self.criterion.gains(parent, left, right)
+        self._refuse_small(gains, left_sizes, right_sizes, left, right)
+        return [Membership(feature, tuple(present[group].tolist())) for group in groups], gains
+
+    def _allowed_gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
+        return self.gain(split, rows, parent) if self.allows(split, rows) else NONE
+
+    def _counts(self, rows: Positions) -> Array:
+        return np.ones(rows.shape, dtype=int) if self.counts is None else self.counts[rows]
+
+    def _refuse_small(
+        self, gains: Array, left_sizes: Array, right_sizes: Array, left: Terms, right: Terms
+    ) -> None:
+        is_enough = self._is_enough(left_sizes, left[0]) & self._is_enough(right_sizes, right[0])
+        gains[~is_enough] = NONE
+
+    def _is_enough(self, size: Any, cover: Any) -> Any:
+        least = self.least_cover - tie_margin(self.least_cover, self.least_cover)
+        return (size >= self.problem.least_in_leaf) & (cover >= least)
+
+
+class Scan:
+    """One node's candidates. Lines are in tie order; `keys` are their features or pool numbers.
+
+    `listed` holds the splits of the lines that aren't thresholds.
+    """
+
+    __slots__ = ("gains", "keys", "listed", "order", "parent", "scorer")
+
+    def __init__(
+        self,
+        scorer: Scorer,
+        parent: Summary,
+        order: Positions,
+        keys: Sequence[int],
+        gains: Array,
+        listed: dict[int, Any],
+    ) -> None:
+        self.scorer, self.parent, self.order = scorer, parent, order
+        self.keys, self.gains, self.listed = keys, gains, listed
+
+    def best(self) -> tuple[Split | None, Number]:
+        """Among the splits that tie for the best gain, the first line's lowest or highest."""
+        gains = self.gains
+        top = gains.item(gains.argmax()) if gains.size else NONE
+        if top == NONE:
+            return None, top
+        is_tied = gains >= top - self.margin(top)
+        line, slot = divmod(int(is_tied.argmax()), gains.shape[1])
+        is_downwards = self.scorer.problem.settings.tie_break == "highest"
+        if is_downwards and self.keys[line] not in self.listed:
+            slot = int(is_tied[line].nonzero()[0][-1])
+        return self.split(line, slot), gains.item(line, slot)
+
+    def margin(self, gain: Number) -> Number:
+        return tie_margin(gain, self.scorer.criterion.scale(self.parent, gain))
+
+    def feature(self, line: int) -> int:
+        key = self.keys[line]
+        return int(self.listed[key][0].feature) if self.scorer.problem.pool else key
+
+    def split(self, line: int, slot: int) -> Split:
+        key = self.keys[line]
+        if key in self.listed:
+            listed: Split = self.listed[key][slot]
+            return listed
+        problem = self.scorer.problem
+        lower = problem.matrix.item(key, self.order.item(key, slot))
+        upper = problem.matrix.item(key, self.order.item(key, slot + 1))
+        where, comparison = problem.settings.threshold, problem.settings.comparison
+        value = problem.habits.midpoint(lower, upper) if where == "midpoint" else lower
+        # Neighbouring floats have nothing between them.
+        if not lower < value < upper:
+            value = lower if comparison == "<=" else upper
+        return Threshold(key, value, comparison)
+
+    def cells(self) -> tuple[Positions, Positions]:
+        """The line and the slot of each candidate, in the order that they are numbered in."""
+        by_key = np.argsort(np.array(self.keys, dtype=int))
+        lines, slots = (self.gains[by_key] != NONE).nonzero()
+        return by_key[lines], slots
+
+    def take_givens(self, address: str) -> None:
+        """Go on from a given impurity, and put given gains in place of the computed ones."""
+        scorer, givens = self.scorer, self.scorer.problem.givens
+        if f"{address}.impurity" in givens:
+            for _, cell in self._numbered():
+                self.gains[cell] = scorer.gain(self.split(*cell), self.order[0], self.parent)
+        if givens.has_any(addresses.of_candidate(address, 1, "gain")):
+            for number, cell in self._numbered():
+                figure = addresses.of_candidate(address, number, "gain")
+                self.gains[cell] = givens.number(figure, "gain", self.gains[cell])
+
+    def _numbered(self) -> Iterator[tuple[int, tuple[int, int]]]:
+        lines, slots = self.cells()
+        return enumerate(zip(lines.tolist(), slots.tolist(), strict=True), start=1)
+
+
+def _lines(lines: Sequence[Any]) -> Array:
+    """Lines of different lengths as one array. Fractions stay fractions."""
+    arrays = [np.asarray(line) for line in lines]
+    kind = object if any(array.dtype == object for array in arrays) else float
+    gains = np.full((len(arrays), max(map(len, arrays), default=0)), NONE, dtype=kind)
+    for index, array in enumerate(arrays):
+        gains[index, : len(array)] = array
+    return gains
+
+
+@cache
+def _groups(categories: int, are_subsets: bool) -> Array:
+    """Which categories each two-way grouping names: the smaller side, or that with the first."""
+    largest = categories // 2 if are_subsets else 1
+    groups = [
+        group
+        for size in range(1, largest + 1)
+        for group in combinations(range(categories), size)
+        if 2 * size < categories or group[0] == 0
+    ]
+    return np.array([np.isin(np.arange(categories), group) for group in groups])
+
+
+@cache
+def _everything(count: int) -> tuple[int, ...]:
+    return tuple(range(count))
+
+
+def _index(features: tuple[int, ...]) -> Positions:
+    return np.array(features, dtype=np.intp)[:, None]

@@ -1,0 +1,138 @@
+"""The three kinds of test that a node can make, and how they are read and written."""
+
+import operator
+import re
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from tracer.arithmetic import Array, decimal_text
+from tracer.data.dataset import Variable
+from tracer.errors import TracerError, did_you_mean
+from tracer.settings.kinds import read_number
+
+TESTS = {"<=": operator.le, "<": operator.lt, ">": operator.gt, ">=": operator.ge}
+
+
+class Threshold(Struct, frozen=True, gc=False):
+    """x <= value, or another of the `TESTS`."""
+
+    feature: int
+    value: float
+    comparison: str = "<="
+
+    def branches(self, values: Array) -> Sequence[Array]:
+        """For each child, which values go to it. The first child is where the test holds."""
+        holds = TESTS[self.comparison](values, self.value)
+        return holds, ~holds
+
+
+class Membership(Struct, frozen=True, gc=False):
+    """x is one of these categories. A category never seen in training is not."""
+
+    feature: int
+    categories: tuple[int, ...]
+
+    def branches(self, values: Array) -> Sequence[Array]:
+        holds = np.isin(values, self.categories)
+        return holds, ~holds
+
+
+class Multiway(Struct, frozen=True, gc=False):
+    """A branch for each category. One never seen in training has none, and stays at the node."""
+
+    feature: int
+    categories: tuple[int, ...]
+
+    def branches(self, values: Array) -> Sequence[Array]:
+        return [values == category for category in self.categories]
+
+
+Split: TypeAlias = Threshold | Membership | Multiway
+
+_SIGNS = {"≤": "<=", "≥": ">=", "==": "=", "∈": "in", "≠": "!=", "∉": "not in"}
+_TEST = re.compile(r"\s*(<=|>=|==|!=|[<>=≤≥≠∈∉]|(?<=\s)in\b|(?<=\s)not in\b)\s*(.+)", re.DOTALL)
+_FORMS = 'Write a split as "x <= 2.5", "colour = red", "colour in {red, blue}" or "colour".'
+
+
+def category_names(split: Membership | Multiway, features: Sequence[Variable]) -> tuple[str, ...]:
+    names = features[split.feature].categories or ()
+    return tuple(names[category] for category in split.categories)
+
+
+def write_split(split: Split, features: Sequence[Variable]) -> str:
+    """The split as a user would type it, in full."""
+    name = features[split.feature].name
+    if isinstance(split, Threshold):
+        return f"{name} {split.comparison} {decimal_text(split.value)}"
+    if isinstance(split, Multiway):
+        return name
+    first, *others = category_names(split, features)
+    return f"{name} in {{{', '.join((first, *others))}}}" if others else f"{name} = {first}"
+
+
+def read_split(text: Any, features: Sequence[Variable]) -> Split:
+    """The inverse of `write_split`. It also takes ≤, ≥, ≠ and ∈, and a closing question mark."""
+    if isinstance(text, Split):
+        return text
+    written = str(text).strip()
+    # A name may hold signs of its own, so names are matched first, the longest before the rest.
+    by_length = sorted(range(len(features)), key=lambda index: -len(features[index].name))
+    for spell in (str, str.casefold):
+        for index in by_length:
+            name = features[index].name
+            if spell(written[: len(name)]) == spell(name):
+                rest = written[len(name) :]
+                if rest in ("", "?"):
+                    return _multiway(index, features[index])
+                if test := _TEST.fullmatch(rest):
+                    return _test(index, features[index], _SIGNS.get(test[1], test[1]), test[2])
+    guess = re.split(r"[<>=!≤≥≠∈∉]|\sin\s", written)[0].strip()
+    hint = did_you_mean(guess, (feature.name for feature in features))
+    raise TracerError(f'"{written}" is not a split on one of the features. {hint} {_FORMS}')
+
+
+def _multiway(index: int, feature: Variable) -> Multiway:
+    if feature.categories is None:
+        raise TracerError(f'{feature.name} needs a threshold, as in "{feature.name} <= 2.5".')
+    return Multiway(index, tuple(range(len(feature.categories))))
+
+
+def _test(index: int, feature: Variable, sign: str, operand: str) -> Split:
+    if feature.categories is None:
+        try:
+            if sign in TESTS:
+                return Threshold(index, float(read_number(operand.removesuffix("?"))), sign)
+        except (ValueError, OverflowError):
+            pass
+        raise TracerError(f'{feature.name} holds numbers, so write "{feature.name} <= 2.5".')
+    if sign in TESTS:
+        example = f"{feature.name} = {feature.categories[0]}"
+        raise TracerError(f'{feature.name} holds categories, so write "{example}".')
+    codes = _codes(operand, feature.name, feature.categories)
+    if sign in ("!=", "not in"):
+        codes = set(range(len(feature.categories))) - codes
+    return Membership(index, tuple(sorted(codes)))
+
+
+def _codes(operand: str, name: str, categories: tuple[str, ...]) -> set[int]:
+    if operand in categories:
+        return {categories.index(operand)}
+    by_folded = {category.casefold(): code for code, category in enumerate(categories)}
+    codes, pending = set(), ""
+    # A category may hold commas, so pieces are joined until they make one.
+    for piece in re.sub(r"^[{\[]|[}\]]?\??$", "", operand).split(","):
+        pending += piece
+        word = pending.strip()
+        word = word if word.casefold() in by_folded else word.strip("\"'")
+        if word.casefold() in by_folded:
+            codes.add(categories.index(word) if word in categories else by_folded[word.casefold()])
+            pending = ""
+        else:
+            pending += ","
+    if pending:
+        word = pending.split(",")[0].strip()
+        raise TracerError(f'{name} has no category "{word}". {did_you_mean(word, categories)}')
+    return codes

@@ -1,0 +1,1 @@
+"""Frozen records of what happened, prediction from them, and JSON in and out."""

@@ -1,0 +1,104 @@
+"""The record of AdaBoost, and its weighted vote or weighted median."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array, Number, Positions
+from tracer.data.dataset import Rows
+from tracer.scoring.averages import majority, middle_positions
+from tracer.steps.runs import Figure, Prediction, Round, Run
+
+
+class AdaRound(Round, frozen=True, eq=False):
+    """`losses` are 1 for a wrong class and 0 for a right one, or for numbers somewhere between.
+
+    The weights go from `before`, through `raw`, to `weights`, which total 1. After a learner that
+    is perfect, or no better than chance, they stay as they were and the run ends.
+    """
+
+    before: Array
+    losses: Array
+    error: Number
+    alpha: Number
+    raw: Array
+    weights: Array
+    sample: Positions | None = None
+    verdict: Literal["useful", "perfect", "chance"] = "useful"
+
+
+@dataclass(frozen=True, eq=False)
+class AdaRun(Run):
+    """A learner that was no better than chance is `rejected`, and has no say."""
+
+    rounds: Sequence[AdaRound]
+    rejected: AdaRound | None = None
+
+    @property
+    def attempts(self) -> list[AdaRound]:
+        return [*self.rounds, *([self.rejected] if self.rejected else [])]
+
+    def tree_weights(self) -> Sequence[Number]:
+        return [round_.alpha for round_ in self.rounds]
+
+    def stages(self, rows: Rows) -> Iterator[Prediction]:
+        outputs = self.outputs(rows)
+        if not self.problem.data.classes:
+            return (self._median(outputs[:count]) for count in range(1, len(outputs) + 1))
+        return map(self._vote, self._tallies(outputs)[1:])
+
+    def predict(self, rows: Rows) -> Prediction:
+        outputs = self.outputs(rows)
+        if not self.problem.data.classes:
+            return self._median(outputs)
+        return self._vote(self._tallies(outputs)[-1])
+
+    def outputs(self, rows: Rows) -> Array:
+        """A line for each learner, with what it says of each row."""
+        matrix = self.problem.inputs_of(rows)
+        lines = [round_.tree.predict(matrix) for round_ in self.rounds]
+        return np.array(lines).reshape(len(lines), len(rows))
+
+    def figures_at_start(self) -> Iterator[Figure]:
+        return self.row_figures("", "weight", self.attempts[0].before)
+
+    def figures_before_trees(self, number: int) -> Iterator[Figure]:
+        if (sample := self.rounds[number - 1].sample) is not None:
+            numbers = self.problem.data.numbers[sample]
+            yield f"{addresses.in_round(number)}sample", tuple(numbers.tolist())
+
+    def figures_after_trees(self, number: int) -> Iterator[Figure]:
+        round_, prefix = self.rounds[number - 1], addresses.in_round(number)
+        outputs = self.labelled(round_.tree.predict(self.problem.matrix))
+        yield from self.row_figures(prefix, "output", outputs)
+        if not self.problem.data.classes:
+            yield from self.row_figures(prefix, "relative_loss", round_.losses)
+        yield f"{prefix}error", round_.error
+        yield f"{prefix}alpha", round_.alpha
+        if round_.verdict == "useful":
+            yield from self.row_figures(prefix, "raw_weight", round_.raw)
+            yield f"{prefix}normaliser", round_.raw.sum()
+            yield from self.row_figures(prefix, "weight", round_.weights)
+
+    def _tallies(self, outputs: Array) -> list[Array]:
+        """The α that each class has gathered: before any round, and after each."""
+        codes = np.arange(len(self.problem.data.classes))[:, None]
+        tallies = [np.zeros((len(codes), outputs.shape[1]))]
+        for round_, output in zip(self.rounds, outputs, strict=True):
+            tallies.append(tallies[-1] + float(round_.alpha) * (output == codes))
+        return tallies
+
+    def _vote(self, votes: Array) -> Prediction:
+        problem = self.problem
+        # Before anyone has voted, the classes stand level.
+        shares = problem.habits.vote_probabilities(np.where(votes.sum(axis=0) == 0, 1, votes))
+        probabilities = problem.arithmetic.carry("probability", shares)
+        return Prediction(majority(votes, problem.favourite_class), probabilities, votes)
+
+    def _median(self, outputs: Array) -> Prediction:
+        alphas = np.array(self.tree_weights()[: len(outputs)], dtype=float)
+        medians = [column[middle_positions(column, alphas, 0.5)[0]] for column in outputs.T]
+        return Prediction(np.array(medians, dtype=outputs.dtype))

@@ -1,0 +1,105 @@
+"""The record of gradient boosting, in either of its forms, and its predictions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array, Number, Positions
+from tracer.data.dataset import Rows
+from tracer.scoring.averages import majority
+from tracer.scoring.losses import ClassLoss, Fit
+from tracer.steps.runs import Figure, Prediction, Round, Run
+
+
+class BoostRound(Round, frozen=True, eq=False):
+    """Fₘ = Fₘ₋₁ + ν hₘ, where each tree of hₘ holds the residuals that it fitted as its targets.
+
+    `fit` is how the model stands afterwards. `losses` has each row's loss, and `loss` their mean.
+    """
+
+    fit: Fit
+    losses: Array
+    loss_before: Number
+    loss: Number
+    sample: Positions | None = None
+    delta: Number | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class BoostRun(Run):
+    rounds: Sequence[BoostRound]
+    start: Fit
+
+    @property
+    def init(self) -> list[Number]:
+        """F₀, for each score."""
+        return list(self.start.F[:, 0].tolist())
+
+    @property
+    def has_converged(self) -> bool:
+        """Whether the last round lowered the loss by less than `tol`."""
+        return gains_too_little(self.rounds[-1], self.problem.settings.tol)
+
+    def fit_before(self, number: int) -> Fit:
+        return self.rounds[number - 2].fit if number > 1 else self.start
+
+    def stages(self, rows: Rows) -> Iterator[Prediction]:
+        problem = self.problem
+        matrix, scores, carry = (
+            problem.inputs_of(rows),
+            self.start.F[:, :1],
+            problem.arithmetic.carry,
+        )
+        for round_ in self.rounds:
+            steps = np.array([tree.predict(matrix) for tree in round_.trees])
+            scores = carry("prediction", scores + problem.rate * steps)
+            p = problem.loss.probabilities(scores)
+            yield self.read(scores, None if p is None else carry("probability", p))
+
+    @cached_property
+    def fitted(self) -> Prediction:
+        return self.read(self.rounds[-1].fit.F, self.rounds[-1].fit.p)
+
+    def read(self, scores: Array, p: Array | None) -> Prediction:
+        """The class comes from the scores, which rounded probabilities can't blur."""
+        loss = self.problem.loss
+        if p is None or not isinstance(loss, ClassLoss):
+            return Prediction(scores[0], scores=scores)
+        classes = majority(loss.by_class(scores, -scores), self.problem.favourite_class)
+        return Prediction(classes, loss.by_class(p, 1 - p), scores)
+
+    def figures_at_start(self) -> Iterator[Figure]:
+        for score, prefix in enumerate(self._prefixes("")):
+            yield f"{prefix}init", self.init[score]
+        if self.start.p is not None:
+            for score, prefix in enumerate(self._prefixes("")):
+                yield f"{prefix}probability", self.start.p[score, 0]
+
+    def figures_before_trees(self, number: int) -> Iterator[Figure]:
+        round_, prefix = self.rounds[number - 1], addresses.in_round(number)
+        if round_.sample is not None:
+            yield f"{prefix}sample", tuple(self.problem.data.numbers[round_.sample].tolist())
+        if round_.delta is not None:
+            yield f"{prefix}delta", round_.delta
+        for tree in round_.trees:
+            yield from self.row_figures(tree.prefix, "residual", tree.targets.values)
+            if tree.targets.hessians is not None:
+                yield from self.row_figures(tree.prefix, "hessian", tree.targets.hessians)
+
+    def figures_after_trees(self, number: int) -> Iterator[Figure]:
+        round_ = self.rounds[number - 1]
+        for kind, lines in (("prediction", round_.fit.F), ("probability", round_.fit.p)):
+            for tree, line in zip(round_.trees, () if lines is None else lines, strict=False):
+                yield from self.row_figures(tree.prefix, kind, line)
+        yield f"{addresses.in_round(number)}loss", round_.loss
+
+    def _prefixes(self, prefix: str) -> list[str]:
+        scores = len(self.start.F)
+        return [addresses.in_class(prefix, score, scores) for score in range(scores)]
+
+
+def gains_too_little(round_: BoostRound, tol: Number | None) -> bool:
+    return tol is not None and round_.loss_before - round_.loss < tol

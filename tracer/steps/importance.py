@@ -1,0 +1,46 @@
+"""Mean decrease in impurity, from node to tree to ensemble."""
+
+import numpy as np
+from msgspec import Struct
+
+from tracer.arithmetic import Array
+from tracer.scoring.averages import ratio
+from tracer.steps.runs import Run
+from tracer.steps.sites import weighted_decrease
+from tracer.steps.trees import preorder
+
+
+class Importance(Struct, frozen=True, eq=False):
+    """The first three have a line per tree, and all have a column per feature.
+
+    `decreases` totals the nodes of a tree, and `shares` is the same as a share of that tree's
+    total. `combined` brings the trees together, and `final` is that as shares.
+    """
+
+    decreases: Array
+    splits: Array
+    shares: Array
+    combined: Array
+    final: Array
+
+
+def importance_of(run: Run) -> Importance:
+    problem = run.problem
+    splits = np.zeros((len(run.trees), len(problem.data.features)), dtype=int)
+    decreases = problem.arithmetic.array(splits)
+    for line, tree in enumerate(run.trees):
+        for _, node in preorder(tree.root, ""):
+            if node.children and node.best:
+                decreases[line, node.best.feature] += weighted_decrease(problem, tree.root, node)
+                splits[line, node.best.feature] += 1
+
+    shares = ratio(decreases, decreases.sum(axis=1, keepdims=True))
+    says = np.array(run.tree_weights())
+    if problem.settings.importance == "per_tree":
+        # A tree that gained nothing has no shares to offer.
+        combined = ratio(says @ shares, says @ (decreases.sum(axis=1) > 0))
+    elif problem.settings.importance == "pooled":
+        combined = says @ decreases
+    else:
+        combined = ratio(says @ decreases, splits.sum(axis=0))
+    return Importance(decreases, splits, shares, combined, ratio(combined, combined.sum()))

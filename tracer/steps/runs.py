@@ -1,0 +1,110 @@
+"""What every finished run has, and the simplest one: a single tree."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from tracer import addresses
+from tracer.arithmetic import Array, Number
+from tracer.data.dataset import Dataset, Rows
+from tracer.scoring.averages import mean
+from tracer.scoring.problem import Problem
+from tracer.steps.trees import Tree
+
+Figure: TypeAlias = tuple[str, Any]
+
+
+class Prediction(Struct, frozen=True, eq=False):
+    """Numbers or class codes, for some rows. The others have a line per class or per score.
+
+    `scores` are what the values were read from: F in boosting, and votes where there is a vote.
+    """
+
+    values: Array
+    probabilities: Array | None = None
+    scores: Array | None = None
+
+
+class Round(Struct, frozen=True, eq=False):
+    trees: tuple[Tree, ...]
+
+    @property
+    def tree(self) -> Tree:
+        return self.trees[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    problem: Problem
+    rounds: Sequence[Round]
+
+    @property
+    def trees(self) -> list[Tree]:
+        return [tree for round_ in self.rounds for tree in round_.trees]
+
+    def stages(self, rows: Rows) -> Iterator[Prediction]:
+        """The model's prediction after each round."""
+        matrix, tree = self.problem.inputs_of(rows), self.rounds[0].tree
+        shares = tree.class_shares(matrix) if self.problem.data.classes else None
+        yield Prediction(tree.predict(matrix), shares)
+
+    def predict(self, rows: Rows) -> Prediction:
+        return deque(self.stages(rows), maxlen=1)[0]
+
+    @cached_property
+    def fitted(self) -> Prediction:
+        """The prediction of the training rows."""
+        return self.predict(self.problem.data)
+
+    @cached_property
+    def tested(self) -> Prediction | None:
+        return self.predict(self.problem.test) if self.problem.test else None
+
+    def tree_weights(self) -> Sequence[Number]:
+        """What each tree counts for when importances are combined."""
+        return [1] * len(self.trees)
+
+    @cached_property
+    def scores(self) -> dict[str, Number]:
+        scores = self._scores("train", self.problem.data, self.fitted)
+        if self.problem.test and self.tested:
+            scores |= self._scores("test", self.problem.test, self.tested)
+        return scores | self.own_scores()
+
+    def own_scores(self) -> dict[str, Number]:
+        return {}
+
+    def figures_at_start(self) -> Iterator[Figure]:
+        return iter(())
+
+    def figures_before_trees(self, number: int) -> Iterator[Figure]:
+        return iter(())
+
+    def figures_after_trees(self, number: int) -> Iterator[Figure]:
+        return iter(())
+
+    def figures_at_end(self) -> Iterator[Figure]:
+        return self.row_figures("", "prediction", self.labelled(self.fitted.values))
+
+    def row_figures(self, prefix: str, kind: str, values: Any) -> Iterator[Figure]:
+        for number, value in zip(self.problem.data.numbers.tolist(), values, strict=True):
+            yield addresses.of_row(prefix, number, kind), value
+
+    def labelled(self, values: Array) -> list[Any]:
+        """Predictions as users see them: numbers, or the classes' own labels."""
+        labels = self.problem.data.labels
+        return [labels[code] for code in values] if labels else list(values.tolist())
+
+    def _scores(self, part: str, data: Dataset, prediction: Prediction) -> dict[str, Number]:
+        y, weights = self.problem.targets_of(data), self.problem.weights_of(data)
+        if data.classes:
+            return {f"{part}_accuracy": mean(prediction.values == y, weights)}
+        error = mean((y - prediction.values) ** 2, weights)
+        variance = mean((y - mean(y, weights)) ** 2, weights)
+        # Targets that never vary leave nothing to explain.
+        explained = {f"{part}_r2": 1 - error / variance} if variance > self.problem.noise**2 else {}
+        return {f"{part}_mse": error, **explained}
