@@ -36,7 +36,7 @@ def number_axis(
     runs_across: bool = False,
 ) -> Axis:
     low, high = limits if limits and limits[0] < limits[1] else _range(values, from_zero)
-    are_whole = bool(values) and high - low > 1.5 and all(value == int(value) for value in values)
+    are_whole = bool(values) and high - low > 1 and all(value == int(value) for value in values)
     for most in (7, 5, 3, 2):
         ticks = _ticks(low, high, most, are_whole)
         if not runs_across or fit_across(list(ticks.values())):

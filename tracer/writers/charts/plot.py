@@ -1,9 +1,9 @@
 """A chart with everything decided but the drawing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
-from math import isfinite
+from math import ceil, isfinite
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -49,6 +49,13 @@ class Plot(Struct, frozen=True):
     def legend(self) -> list[Layer]:
         """Nothing, when there is nothing to tell apart."""
         return [layer for layer in self.layers if layer.label] if len(self.layers) > 1 else []
+
+    def legend_columns(self, width: float, entry_width: Callable[[str], float]) -> int:
+        """As few rows as fit the width, evenly filled."""
+        if not self.legend:
+            return 1
+        most = max(1, width // max(entry_width(layer.label) for layer in self.legend))
+        return ceil(len(self.legend) / ceil(len(self.legend) / most))
 
 
 def plan(chart: Chart) -> Plot:
@@ -116,9 +123,11 @@ def _series_layers(chart: Chart) -> Iterator[Layer]:
 def _region_layers(chart: Chart) -> Iterator[Layer]:
     if regions := chart.regions:
         groups = sorted(_merged_cells(regions).items())
-        every = -(-len(groups) // _MOST_LEVELS_NAMED) if regions.is_scale else 1
+        every = ceil(len(groups) / _MOST_LEVELS_NAMED) if regions.is_scale else 1
         for position, (group, rectangles) in enumerate(groups):
-            label = "" if position % every else regions.labels[group]
+            label = regions.labels[group]
+            if position % every or any(series.label == label for series in chart.series):
+                label = ""
             yield Layer(label, "regions", region_style(regions, group), (), tuple(rectangles))
 
 

@@ -18,7 +18,7 @@ _HEADINGS = r"""\makeatletter
 \renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}
   {-0.9em plus -0.3em}{0.01em}{\raggedright\normalsize\bfseries}}
 \makeatother
-\AtBeginDocument{\abovedisplayskip=0.6em plus 0.1em \belowdisplayskip=\abovedisplayskip}"""
+\AtBeginDocument{\abovedisplayskip=0.8em plus 0.1em \belowdisplayskip=0.6em plus 0.1em}"""
 
 
 def write_latex(document: Document, *, fragment: bool = False) -> str:

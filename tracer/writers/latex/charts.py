@@ -53,8 +53,7 @@ def _width(label: str) -> float:
 
 
 def _legend_columns(plot: Plot, width: float) -> int:
-    widest = max((_width(layer.label) for layer in plot.legend), default=0)
-    return max(1, int(width // (widest + 3.2)))
+    return plot.legend_columns(width, lambda label: _width(label) + 3.6)
 
 
 def _picture(plot: Plot, width: float, height: float) -> Iterator[str]:
@@ -78,7 +77,8 @@ def _picture(plot: Plot, width: float, height: float) -> Iterator[str]:
     for layer in plot.legend:
         image = ", area legend" if layer.rectangles else ""
         yield rf"  \addlegendimage{{{_options(layer)}{image}}}"
-        yield rf"  \addlegendentry{{{_caption(layer.label, width - 4)}}}"
+        entry = _caption(layer.label, width - 4, r"\raggedright")
+        yield rf"  \addlegendentry{{{entry}}}"
     yield from (r"\end{axis}", r"\end{tikzpicture}", r"\end{tracerfigure}")
 
 
@@ -97,13 +97,14 @@ def _axis(name: str, axis: Axis, length: float) -> Iterator[str]:
 
 
 def _coordinate(value: float, axis: Axis) -> str:
-    """The value itself, unless TeX's five-digit arithmetic needs it as a share of the axis."""
-    span = abs(axis.end - axis.start)
+    """The value itself, unless TeX's short arithmetic needs it as a share of the axis."""
+    low, high = sorted((axis.start, axis.end))
+    span = high - low
     # Far outside the axis, a coordinate would overflow before it is clipped.
-    share = min(max(axis.share(value), -9), 10) if axis.start < axis.end else axis.share(value)
-    if 1e-3 < span < 1e6 and abs(axis.start) < 100 * span:
-        return f"{value if share == axis.share(value) else axis.start + share * span:.5g}"
-    return f"{share:.4f}"
+    value = min(max(value, low - 9 * span), high + 9 * span)
+    if 1e-3 < span < 1e6 and abs(low) < 100 * span:
+        return f"{value:.5g}"
+    return f"{(value - low) / span:.4f}"
 
 
 def _layer(layer: Layer, plot: Plot) -> Iterator[str]:

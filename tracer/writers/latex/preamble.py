@@ -27,7 +27,7 @@ _DEFINITIONS = {
     "{tracertable}": r"""\newenvironment{tracertable}[1]
   {\begin{tracerfigure}\begin{tabular}{#1}}{\end{tabular}\end{tracerfigure}}""",
     "{tracerfigure}": r"""\newenvironment{tracerfigure}
-  {\par\addvspace{0.3em}\centering\small}{\par\addvspace{0.3em}}""",
+  {\par\addvspace{0.3em}\centering\small}{\par\addvspace{0.5em}}""",
     "{longtable}": r"\setlength{\LTpre}{0.8em}\setlength{\LTpost}{0.3em}",
     r"\tracerchosen": r"""\newcommand{\tracerchosen}
   {\rowcolor{black!9}\makebox[0pt]{\scriptsize$\blacktriangleright$}}""",
@@ -43,17 +43,18 @@ _DEFINITIONS = {
   {\par\penalty0 \ifdim\dimexpr\pagegoal-\pagetotal\relax<14\baselineskip\newpage\fi}""",
     "[tracer tree": r"""\tikzset{tracer tree/.style={
   x=1em, y=-1em, transform shape, draw=black!70,
-  box/.style={draw, anchor=north, align=flush center, inner sep=0.4em,
-    execute at begin node=\strut, execute at end node=\strut, inner ysep=0.3em},
+  box/.style={draw, anchor=north, align=flush center, inner xsep=0.4em, inner ysep=0.25em,
+    execute at end node=\strut},
   test/.style={box},
   leaf/.style={box, rounded corners=0.4em, fill=black!7},
   pointer/.style={box, dashed, font=\itshape},
-  branch/.style={fill=white, align=flush center, inner sep=0.15em, font=\footnotesize\itshape,
-    execute at begin node=\strut}}}""",
+  branch/.style={fill=white, align=flush center, inner sep=0.05em, font=\footnotesize\itshape,
+    execute at end node=\strut}}}""",
     "tracer chart": r"""\pgfplotsset{tracer chart/.style={
   compat=1.16, scale only axis, axis on top, axis lines*=left, tick align=outside,
   scaled ticks=false, tick label style={font=\footnotesize}, legend cell align=left,
-  legend style={draw=none, font=\footnotesize, anchor=north, column sep=0.3em}}}"""
+  legend style={draw=none, font=\footnotesize, anchor=north, column sep=0.2em,
+    /tikz/every even column/.append style={column sep=1em}}}}"""
     + "".join(
         f"\n\\definecolor{{tracer{number}}}{{HTML}}{{{colour[1:].upper()}}}"
         for number, colour in enumerate(COLOURS)

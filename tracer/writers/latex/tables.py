@@ -18,6 +18,8 @@ _BLANK_WIDTH = 4
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 2.2
 # A table no taller than this stays on one page.
 _SHORT_TABLE = 22
+# The most that \tracerroom leaves for the header and first rows of a longtable.
+_LONG_TABLE_TOP = 10
 
 
 def set_table(table: Table, page: Page) -> str:
@@ -60,13 +62,12 @@ class _Grid(Struct, frozen=True):
         headers = tuple(column.header for column in self.table.columns)
         frame = _RULES + self._height(Row(headers))
         heights = [self._height(row) for row in rows]
-        if not page.has_long_tables:
+        is_long = frame + sum(heights) > _SHORT_TABLE
+        if page.has_long_tables and is_long and frame + sum(heights[:2]) <= _LONG_TABLE_TOP:
+            yield self._longtable()
+        else:
             for start, stop in _even_runs(heights, page.small_height - frame):
                 yield self._tabular(rows[start:stop])
-        elif frame + sum(heights) <= _SHORT_TABLE:
-            yield self._tabular(rows)
-        else:
-            yield self._longtable()
 
     def _tabular(self, rows: tuple[Row, ...]) -> str:
         lines = [*self._head(), *map(self._row, rows), r"\bottomrule"]

@@ -9,16 +9,14 @@ from tracer.writers.latex.prose import least_width, line_count, prose, prose_wid
 from tracer.writers.trees.placement import LABEL_WIDTH, Drawing, place_tree
 from tracer.writers.trees.subtrees import Pointer
 
-# A tree shrinks this far to stay whole. One that must be cut anyway shrinks less.
-_SMALLEST_WHOLE, _SMALLEST_CUT = 0.7, 0.85
+# A tree shrinks this far before it is cut into subtrees.
+_LEAST_SCALE = 0.72
 _CAPTION_HEIGHT = 2
 
 
 def set_tree(tree: TreeDiagram, page: Page) -> str:
     width, height = page.small_width - 0.5, page.small_height - _CAPTION_HEIGHT
-    drawings = place_tree(tree.root, _measure, width / _SMALLEST_WHOLE, height / _SMALLEST_WHOLE)
-    if len(drawings) > 1:
-        drawings = place_tree(tree.root, _measure, width / _SMALLEST_CUT, height / _SMALLEST_CUT)
+    drawings = place_tree(tree.root, _measure, width / _LEAST_SCALE, height / _LEAST_SCALE)
     scale = min(min(1, width / drawing.width, height / drawing.height) for drawing in drawings)
     return "\n\n".join("\n".join(_picture(drawing, scale)) for drawing in drawings)
 
@@ -40,7 +38,7 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
         style = _style(node) + _wrapping(node.label, node.detail)
         detail = rf"\\ {{\footnotesize {_label(node.detail)}}}" if node.detail else ""
         place = f"({box.x:.1f}, {box.top:.1f})"
-        yield rf"  \node[{style}] ({name}) at {place} {{{_label(node.label)}{detail}}};"
+        yield rf"  \node[{style}] ({name}) at {place} {{\strut {_label(node.label)}{detail}}};"
         if box.parent:
             branch = (node.branch,)
             label = f"node[branch{_wrapping(branch)}] {{{_label(branch)}}} " if node.branch else ""

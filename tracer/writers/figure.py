@@ -1,0 +1,37 @@
+"""Charts and trees as matplotlib figures. matplotlib is optional, and is imported on first use."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from tracer.document.blocks import TreeDiagram
+from tracer.document.charts import Chart
+from tracer.errors import TracerError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ENDINGS = (".png", ".svg", ".pdf")
+
+
+def draw_figure(panels: Sequence[Chart] | TreeDiagram) -> "Figure":
+    """A tree, or a grid with a panel for each chart."""
+    if find_spec("matplotlib") is None:
+        raise TracerError(
+            "Plots need matplotlib. Install it with: pip install 'ensemble-tracer[plot]'"
+        )
+    from tracer.writers.plotting.charts import draw_charts
+    from tracer.writers.plotting.trees import draw_tree
+
+    return draw_tree(panels) if isinstance(panels, TreeDiagram) else draw_charts(panels)
+
+
+def figure_bytes(figure: "Figure", ending: str) -> bytes:
+    """The contents of a file whose name has this ending."""
+    if ending.lower() not in ENDINGS:
+        raise TracerError(
+            f'A plot can\'t be saved as "{ending}". End the name with .png, .svg or .pdf.'
+        )
+    from tracer.writers.plotting.canvas import rendered
+
+    return rendered(figure, ending.lower().removeprefix("."))

@@ -1,0 +1,112 @@
+"""Blocks as HTML. Optional end tags and quotes are left out, as a long run has many thousands."""
+
+from typing import assert_never
+
+from tracer.document.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Column,
+    Equation,
+    Inline,
+    Paragraph,
+    Row,
+    Space,
+    Table,
+    Text,
+    TreeDiagram,
+)
+from tracer.document.charts import Chart
+from tracer.writers.characters import with_curly_quotes
+from tracer.writers.columns import Need, fit_columns
+from tracer.writers.html.charts import chart_figure
+from tracer.writers.html.escaping import escape
+from tracer.writers.html.mathml import display_maths, inline_maths
+from tracer.writers.html.svg import type_width
+from tracer.writers.html.trees import tree_figure
+from tracer.writers.spelling import Spelling
+
+# In ems. A screen can scroll a table, but paper can't, so one wider than this is split.
+_PAPER_WIDTH = 52
+_GAP = 1.1
+_NARROW_COLUMN = 9
+
+
+def block_html(block: Block) -> str:
+    match block:
+        case Paragraph(text, tone, is_answer):
+            classes = _classes(tone if tone != "plain" else "", "answer" * is_answer)
+            return f"<p{classes}>{prose(text)}</p>"
+        case Bullets(items):
+            return f"<ul>{''.join(f'<li>{prose(item)}' for item in items)}</ul>"
+        case Equation():
+            return display_maths(block)
+        case Table():
+            return _table(block)
+        case TreeDiagram():
+            return tree_figure(block)
+        case Chart():
+            return chart_figure(block)
+        case Space(lines):
+            return f'<div style="height:{2 * lines}em"></div>'
+        case _:
+            assert_never(block)
+
+
+def prose(text: Text) -> str:
+    return _text(with_curly_quotes(text))
+
+
+def _text(text: Text) -> str:
+    return "".join(map(_inline, text))
+
+
+def _inline(inline: Inline) -> str:
+    if isinstance(inline, str):
+        return escape(inline)
+    if isinstance(inline, Code):
+        return f"<code>{escape(inline.text)}</code>"
+    return inline_maths(inline)
+
+
+def _classes(*names: str) -> str:
+    listed = " ".join(filter(None, names))
+    return f' class="{listed}"' if " " in listed else listed and f" class={listed}"
+
+
+def _table(table: Table) -> str:
+    needs = [_need(table, index) for index in range(len(table.columns))]
+    markup = ""
+    for part in fit_columns(needs, _PAPER_WIDTH, _GAP):
+        columns = {index: table.columns[index] for index in part}
+        head = "".join(
+            f"<th{_classes('words' * (column.align == 'left'))}>{_text(column.header)}"
+            for column in columns.values()
+        )
+        body = "".join(_row(row, columns, needs) for row in table.rows)
+        markup += f"<div class=table><table><thead><tr>{head}<tbody>{body}</table></div>"
+    return markup + (f"<p class=aside>{prose(table.note)}</p>" if table.note else "")
+
+
+def _need(table: Table, index: int) -> Need:
+    spell = Spelling().text
+    header = spell(table.columns[index].header)
+    body = max((type_width(spell(row.cells[index])) for row in table.rows), default=0)
+    wraps = table.columns[index].align == "left" or body > _PAPER_WIDTH / 2
+    longest_word = max(map(type_width, header.split()), default=0)
+    least = max(min(body, _NARROW_COLUMN) if wraps else body, min(longest_word, _NARROW_COLUMN))
+    return Need(least, body, max(body, type_width(header)))
+
+
+def _row(row: Row, columns: dict[int, Column], needs: list[Need]) -> str:
+    number = "" if row.number is None else f" data-row={row.number}"
+    markup = f"<tr{_classes('chosen' * row.is_chosen)}{number}>"
+    for index, column in columns.items():
+        cell = row.cells[index]
+        classes = _classes(
+            "words" * (column.align == "left"),
+            "long" * (needs[index].body > needs[index].least),
+            "answer" * column.is_answer if cell else "blank",
+        )
+        markup += f"<td{classes}>{_text(cell)}"
+    return markup

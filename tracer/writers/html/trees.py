@@ -1,0 +1,64 @@
+"""Trees in SVG. Each node's group holds its children's, so that the script can fold a subtree."""
+
+from collections import defaultdict
+from itertools import pairwise
+from math import inf
+
+from tracer.document.blocks import TreeDiagram
+from tracer.writers.html import svg
+from tracer.writers.html.escaping import attribute
+from tracer.writers.html.svg import units
+from tracer.writers.trees.lettering import Caption, Lettering
+from tracer.writers.trees.placement import Box, Drawing, place_tree
+from tracer.writers.trees.subtrees import Pointer
+
+# In ems. Any wider, and the type would be too small once the tree fits a printed page.
+_WIDEST = 76
+_MARGIN = 0.2
+_LETTERING = Lettering(svg.type_width)
+
+
+def tree_figure(tree: TreeDiagram) -> str:
+    drawings = place_tree(tree.root, _LETTERING.measure, _WIDEST, inf)
+    return f"<div class=tree>{''.join(map(_figure, drawings))}</div>"
+
+
+def _figure(drawing: Drawing) -> str:
+    children = defaultdict(list)
+    for box in drawing.boxes:
+        children[id(box.parent)].append(box)
+
+    def group(box: Box) -> str:
+        below = "".join(map(group, children[id(box)]))
+        return f"<g data-node={attribute(box.node.address)}>{_edge(box)}{_box(box)}{below}</g>"
+
+    nodes = group(drawing.boxes[0])
+    content = f'<g transform="translate({units(_MARGIN)} {units(_MARGIN)})">{nodes}</g>'
+    size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
+    caption = drawing.caption and f"<figcaption>{drawing.caption}</figcaption>"
+    return f"<figure>{caption}{svg.picture(content, *size, drawing.caption or 'Tree')}</figure>"
+
+
+def _edge(box: Box) -> str:
+    path = ""
+    for stroke in _LETTERING.edge(box):
+        path += f"M{units(stroke[0][0])} {units(stroke[0][1])}"
+        for (x0, _), (x, y) in pairwise(stroke):
+            path += f"V{units(y)}" if x == x0 else f"H{units(x)}"
+    return path and f'<path d="{path}"/>{_captions(box, _LETTERING.on_edge(box))}'
+
+
+def _box(box: Box) -> str:
+    node = box.node
+    kind = "pointer" if isinstance(node, Pointer) else "test" if node.children else '"leaf answer"'
+    corner = f"x={units(box.x - box.width / 2)} y={units(box.top)}"
+    corner += " rx=8" if not node.children else ""
+    frame = f"<rect {corner} width={units(box.width)} height={units(box.height)} />"
+    return f"<g class={kind}>{frame}{_captions(box, _LETTERING.inside(box))}</g>"
+
+
+def _captions(box: Box, captions: list[Caption]) -> str:
+    return "".join(
+        svg.text(line.text, box.x, line.y, "" if line.role == "label" else line.role)
+        for line in captions
+    )

@@ -1,0 +1,1 @@
+"""Drawing with matplotlib, which only `figure` imports, and only once a plot is asked for."""
