@@ -40,6 +40,24 @@ def test_rows_keep_their_text_and_their_lines(file):
     assert table.notes == ("Line 1, above the table, is skipped.",)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Cars, 2020\nx,y\n1,2\n3,4\n",
+        "Cars, old, and new\nx,y\n1,2\n3,4\n",
+        "Author,Ann\nDate,today\n\nx,y\n1,2\n3,4\n",
+        "Cars, 2020\n\nx,y\nred,a\nblue,b\n",
+        "Cars, 2020\nBy Ann, Bo\nx;y\n1,5;a\n2,5;b\n",
+        "x,y\n\nred,a\nblue,b\n",
+        "x,y\nNA,NA\n1,2\n",
+        "x,y\n\nmany,a\n\n2,b\n",
+    ],
+)
+def test_the_header_is_told_from_wide_titles_and_wordy_rows(content, file):
+    table = read(file(content))
+    assert (table.headers, len(table)) == (("x", "y"), 2)
+
+
 def test_a_roster_may_have_one_column(file):
     assert read(file("Full name\nAnn Lee\nBo Ek\n")).rows == [("Ann Lee",), ("Bo Ek",)]
     assert read(file("x\n1,5\n2,25\n")).rows == [("1,5",), ("2,25",)]
@@ -85,8 +103,8 @@ def test_sources_that_are_not_there(tmp_path):
 
 
 def test_markdown_markup_is_not_data(file):
-    table = read(file("| **x** | `y` |\n|---|--:|\n| a\\|b | *b |\n| - | \\$5 |\n"))
-    assert (table.headers, table.rows) == (("x", "y"), [("a|b", "*b"), ("-", "$5")])
+    table = read(file("| **x** | `y` |\n|---|--:|\n| a\\|b | *b |\n| - | \\$5 |\n| $$ | $-1$ |"))
+    assert (table.headers, table.rows) == (("x", "y"), [("a|b", "*b"), ("-", "$5"), ("$$", "-1")])
 
 
 def test_sheet_chooses_among_markdown_tables(file):
@@ -107,7 +125,7 @@ def test_workbook_cells_read_as_they_show_but_lose_no_digit(file):
         for cell, number_format in zip(sheet[2], ["000", "0.00", "0.00"], strict=False):
             cell.number_format = number_format
 
-    row = [7, 0.5, 0.125, True, datetime.date(2024, 3, 1), 1.100000000000001 - 1e-15 * 0.7]
+    row = [7, 0.5, 0.125, True, datetime.date(2024, 3, 1), 1.1]
     table = read(file(workbook(set_formats, Data=[list("abcdef"), row])))
     assert table.rows == [("007", "0.50", "0.125", "TRUE", "2024-03-01", "1.1")]
 

@@ -84,6 +84,7 @@ def test_a_stray_cell_among_numbers_is_reported(cell, column):
         ["$1,200", "$950"],
         ["5 %", "7,5 %"],
         ["125K", "70K"],
+        ["4", "5", "3+"],
         ["(1.5)", "(2)", "3"],
         [f"{count} apples" for count in range(6)],
     ],
@@ -108,6 +109,10 @@ def test_amounts_are_categories_only_on_request(cells, column):
 )
 def test_ordinary_categories(cells, column):
     assert build(column(*cells)).features[0].categories == tuple(cells)
+
+
+def test_a_word_that_fills_most_of_a_column_of_numbers(column):
+    assert refusal(column(4, 5, "ERR", "ERR", "ERR")).startswith("Row 3")
 
 
 def test_missing_cells_are_refused_or_dropped(file):

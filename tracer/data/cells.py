@@ -40,7 +40,9 @@ def holds_numbers(column: Column) -> bool:
     units = {cell: unit for cell in counts.keys() - numbers if (unit := _unit(cell)) is not None}
     if not numbers and not _are_measurements(list(units.values())):
         return False
-    return 2 * sum(counts[cell] for cell in (*numbers, *units)) >= counts.total()
+    amounts = [*numbers, *units]
+    is_half_of_rows = 2 * sum(counts[cell] for cell in amounts) >= counts.total()
+    return is_half_of_rows or 2 * len(amounts) > len(counts)
 
 
 def missing_cells(column: Column, is_numeric: bool) -> Array:

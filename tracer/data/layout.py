@@ -57,6 +57,8 @@ def _header_position(records: list[Record], may_be_ragged: bool) -> int:
     if not counts:
         return 0
     width = max(counts, key=lambda count: (counts[count], count))
+    if not may_be_ragged and (position := _header_under_wide_titles(records, width)):
+        return position
     first_wide = next(at for at, record in enumerate(records) if _filled(record) > 1)
     first_full = next(at for at, record in enumerate(records) if _filled(record) >= width)
     if first_full == 0:
@@ -70,6 +72,24 @@ def _header_position(records: list[Record], may_be_ragged: bool) -> int:
     if not above.cells[0] and _filled(above) == width - 1:
         return first_full - 1
     return first_wide
+
+
+def _header_under_wide_titles(records: list[Record], width: int) -> int | None:
+    """A title such as "Cars, 2024" may have as many cells as a row, so more has to give it away."""
+    for position, (above, header, first) in enumerate(
+        zip(records, records[1:], records[2:], strict=False), 1
+    ):
+        if _has_numbers(header):
+            break
+        signs = [
+            header.line - above.line > first.line - header.line,
+            len(above.cells) != len(header.cells),
+            _has_numbers(above),
+        ]
+        heads_numbers = all(map(_has_numbers, records[position + 1 :]))
+        if _filled(header) == width and sum(signs) + heads_numbers > 1:
+            return position
+    return None
 
 
 def _footnote_position(records: list[Record], start: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from tracer.data.numerals import is_number
 from tracer.data.table import Record, check_size, tidy
 from tracer.errors import TracerError
 
@@ -41,5 +42,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _without_markup(cell: str) -> str:
+    if cell.startswith("$") and cell.endswith("$") and is_number(cell.strip("$")):
+        return cell.strip("$")
     emphasised = _EMPHASIS.fullmatch(cell)
     return _ESCAPE.sub(r"\1", emphasised[2].strip() if emphasised else cell)
