@@ -76,6 +76,7 @@ def test_ragged_lines_can_be_kept_apart(file):
         ("x,y\n1,5,a\n", "Line 2 of t.csv has 3 cells, but the header on line 1 has 2"),
         ("x,y\n1,5,a\n2,5,b\n3,5,b\n", "Line 2 of t.csv has 3 cells"),
         ("x,z,y\n1,2,3\n4,5\n", "Line 3 of t.csv has 2 cells"),
+        ("x;y\n1,5;a\n2,5\n3,5;b\n", "Line 3 of t.csv has 1 cell"),
         ('x,y\n"a,1\nb,2\n', "Line 2 of t.csv has a quote"),
         ('x,y\n"a,1\nb,2\n"c,3\n', "Line 2 of t.csv has a quote"),
         ("\n \n", "it is empty"),

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 
 from tracer.data.numerals import is_number
 from tracer.data.table import Record, check_size, quoted, tidy_all
@@ -48,7 +48,7 @@ def _named(separator: str) -> str:
 
 
 def _find_separator(lines: list[str]) -> str:
-    """The one that cuts the most lines into the same number of cells, and the most in a row."""
+    """The one that cuts the most lines into the same number of cells."""
     sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
     if len(sample) > 1 and "," not in sample[0] and all(map(is_number, sample[1:])):
         # One column, whose commas are decimal marks.
@@ -56,12 +56,14 @@ def _find_separator(lines: list[str]) -> str:
     unquoted = re.sub(r'"[^"]*"', "", "\n".join(sample)).split("\n")
 
     def agreement(separator: str) -> int:
-        counts = [line.count(separator) for line in unquoted]
-        commonest = max(Counter(filter(None, counts)).values(), default=0)
-        runs = (len(list(run)) for count, run in groupby(counts) if count)
-        return commonest + max(runs, default=0)
+        counts = Counter(line.count(separator) for line in unquoted if separator in line)
+        return max(counts.values(), default=0)
 
     best = max(_SEPARATORS, key=agreement)
+    # Decimal commas, with a title or two, can outnumber the semicolons. But they skip the header.
+    header = next((line for line in unquoted if ";" in line), ",")
+    if best == "," and "," not in header and 2 * agreement(";") > agreement(","):
+        return ";"
     return best if agreement(best) else ","
 
 
