@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tracer.document.blocks import Document, Section
 from tracer.writers.latex import preamble
-from tracer.writers.latex.blocks import heading, set_blocks
+from tracer.writers.latex.blocks import heading, joined, set_blocks
 from tracer.writers.latex.page import FRAGMENT, HANDOUT, Page
 from tracer.writers.latex.prose import prose
 
@@ -62,10 +62,10 @@ def _section(section: Section, page: Page, level: str) -> Iterator[str]:
     for step in section.steps:
         if step.title:
             headings.append(rf"\sub{level}*{{{heading(step.title)}}}")
-        source = set_blocks(step.blocks, page)
+        slabs = set_blocks(step.blocks, page)
         # A longtable may start a page by itself, which would leave its heading behind.
-        if headings and r"\begin{longtable}" in "".join(source.split("\n\n")[:2]):
+        if headings and any(r"\begin{longtable}" in slab.source for slab in slabs[:2]):
             headings.insert(0, r"\tracerroom")
-        yield "\n".join([*headings, source])
+        yield "\n".join([*headings, joined(slabs)])
         headings = []
     yield from headings

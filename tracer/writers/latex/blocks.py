@@ -1,5 +1,7 @@
 """The blocks of a step, one after another, for a handout or a slide."""
 
+import re
+from math import inf
 from typing import TypeAlias, assert_never
 
 from tracer.document.blocks import (
@@ -16,30 +18,35 @@ from tracer.document.charts import Chart
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.latex.charts import set_chart
 from tracer.writers.latex.equations import set_equations
-from tracer.writers.latex.page import Page
-from tracer.writers.latex.prose import prose
+from tracer.writers.latex.page import Page, Slab, even_runs
+from tracer.writers.latex.prose import line_count, prose
 from tracer.writers.latex.tables import set_table
 from tracer.writers.latex.trees import set_tree
 
 _Group: TypeAlias = Paragraph | Bullets | list[Equation] | Table | TreeDiagram | Chart | Space
 
-_HANDWRITING_LINE = 2
+# In ems.
+_LINE, _PARAGRAPH_GAP, _INDENT, _HANDWRITING_LINE = 1.25, 0.6, 2.5, 2
 _SOURCE_WIDTH = 100
+_WORD = re.compile("[^ ,]+[ ,]*|[ ,]+")
 
 
-def set_blocks(blocks: tuple[Block, ...], page: Page) -> str:
-    source = ""
-    follows_prose = False
-    for block in _with_equations_grouped(blocks):
-        if isinstance(block, list):
+def set_blocks(blocks: tuple[Block, ...], page: Page) -> list[Slab]:
+    return [slab for block in _with_equations_grouped(blocks) for slab in _block(block, page)]
+
+
+def joined(slabs: list[Slab]) -> str:
+    source, previous = "", "other"
+    for slab in slabs:
+        if slab.kind == "display":
             # A display belongs to the paragraph before it. Without one, TeX adds an empty line.
-            source += "\n" if follows_prose else "\n\n\\noindent\n"
-        elif follows_prose and not isinstance(block, Paragraph):
+            source += "\n" if previous == "prose" else "\n\n\\noindent\n"
+        elif previous == "prose" and slab.kind == "other":
             source += "\\par\\nopagebreak\n\n"
         else:
             source += "\n\n"
-        source += _block(block, page)
-        follows_prose = isinstance(block, Paragraph) and block.tone == "plain"
+        source += slab.source
+        previous = slab.kind
     return source.strip()
 
 
@@ -61,15 +68,15 @@ def _with_equations_grouped(blocks: tuple[Block, ...]) -> list[_Group]:
     return groups
 
 
-def _block(block: _Group, page: Page) -> str:
+def _block(block: _Group, page: Page) -> list[Slab]:
     match block:
         case Paragraph(text, "plain"):
-            return _paragraph(text)
+            return [Slab(source, height, "prose") for source, height in _passages(text, page)]
         case Paragraph(text, tone):
-            return f"\\tracer{tone}{{{_paragraph(text)}}}"
+            passages = _passages(text, page)
+            return [Slab(rf"\tracer{tone}{{{source}}}", height) for source, height in passages]
         case Bullets(items):
-            lines = "".join(f"  \\item {_paragraph(item)}\n" for item in items)
-            return lines and f"\\begin{{itemize}}\\itemsep=0pt\n{lines}\\end{{itemize}}"
+            return _bullets(items, page) if items else []
         case list():
             return set_equations(block, page)
         case Table():
@@ -79,9 +86,35 @@ def _block(block: _Group, page: Page) -> str:
         case Chart():
             return set_chart(block, page)
         case Space(lines):
-            return rf"\vspace*{{{min(lines * _HANDWRITING_LINE, page.height):g}em}}"
+            height = min(lines * _HANDWRITING_LINE, page.height - _LINE)
+            return [Slab(rf"\vspace*{{{height:g}em}}", height)]
         case _:
             assert_never(block)
+
+
+def _bullets(items: tuple[Text, ...], page: Page) -> list[Slab]:
+    passages = [passage for item in items for passage in _passages(item, page)]
+    heights = [height for _, height in passages]
+    slabs = []
+    for run in even_runs(heights, inf if page.flows else page.height - _LINE):
+        lines = "".join(f"  \\item {source}\n" for source, _ in passages[run])
+        source = f"\\begin{{itemize}}\\itemsep=0pt\n{lines}\\end{{itemize}}"
+        slabs.append(Slab(source, sum(heights[run]) + _LINE))
+    return slabs
+
+
+def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
+    """A paragraph's source and height. One too long for a slide is halved until it fits."""
+    height = _LINE * line_count(text, page.width - _INDENT) + _PARAGRAPH_GAP
+    if not page.flows and height > page.height - _LINE:
+        words = tuple(
+            word
+            for part in with_curly_quotes(text)
+            for word in (_WORD.findall(part) if isinstance(part, str) else [part])
+        )
+        if middle := len(words) // 2:
+            return _passages(words[:middle], page) + _passages(words[middle:], page)
+    return [(_paragraph(text), height)]
 
 
 def _paragraph(text: Text) -> str:

@@ -10,7 +10,7 @@ from tracer.document.charts import Chart
 from tracer.writers.charts.axes import Axis
 from tracer.writers.charts.plot import NAME_WIDTH, Layer, Plot, plan
 from tracer.writers.charts.thinning import thinned
-from tracer.writers.latex.page import Page
+from tracer.writers.latex.page import Page, Slab, even_runs, figure_slab
 from tracer.writers.latex.prose import line_count, prose, prose_width
 
 _WIDTH, _HEIGHT = 29, 16
@@ -25,27 +25,29 @@ _MARKS = {
 _POINTS_PER_LINE = 5
 
 
-def set_chart(chart: Chart, page: Page) -> str:
+def set_chart(chart: Chart, page: Page) -> list[Slab]:
     plot = plan(chart)
     labels = min(NAME_WIDTH, max(map(_width, plot.up.ticks.values()), default=0))
     overhang = max(map(_width, plot.across.ticks.values()), default=0) / 2
     width = min(_WIDTH, page.small_width - labels - overhang - 5)
     legend_rows = ceil(len(plot.legend) / _legend_columns(plot, width))
     captions = line_count((plot.title,), width) + line_count((plot.across.title,), width)
-    room = max(5, page.small_height - _LINE * (captions + legend_rows) - 3.5)
-    if not plot.lies_down:
-        return "\n".join(_picture(plot, width, min(_HEIGHT, room)))
+    lettering = _LINE * (captions + legend_rows) + 3.5
+    room = max(5, page.small_height - lettering)
+    parts = _parts(plot, room) if plot.lies_down else [(plot, min(_HEIGHT, room))]
+    return [
+        figure_slab("\n".join(_picture(part, width, height)), height + lettering)
+        for part, height in parts
+    ]
 
+
+def _parts(plot: Plot, room: float) -> Iterator[tuple[Plot, float]]:
+    """A plot that lies down, cut between its names, with the height of each part."""
     names = list(plot.up.ticks.items())
     pitch = 0.2 + _LINE * max(line_count((name,), NAME_WIDTH) for _, name in names)
-    most = ceil(len(names) / ceil(len(names) / max(1, room // pitch)))
-    pictures = []
-    for first in range(0, len(names), most):
-        shown = dict(names[first : first + most])
-        axis = Axis(plot.up.title, first + len(shown) - 0.5, first - 0.5, shown)
-        lines = _picture(structs.replace(plot, up=axis), width, pitch * len(shown))
-        pictures.append("\n".join(lines))
-    return "\n\n".join(pictures)
+    for run in even_runs([pitch] * len(names), room):
+        axis = Axis(plot.up.title, run.stop - 0.5, run.start - 0.5, dict(names[run]))
+        yield structs.replace(plot, up=axis), pitch * len(axis.ticks)
 
 
 def _width(label: str) -> float:

@@ -1,29 +1,41 @@
 """Displayed equations. Neighbours share a display, with their = signs in line, where they fit."""
 
 from collections.abc import Iterable
+from math import inf
 
 from tracer.document.blocks import Equation
-from tracer.writers.latex.page import Page
+from tracer.writers.latex.page import Page, Slab, even_runs
 from tracer.writers.latex.prose import MATHS
+from tracer.writers.maths.atoms import height
 from tracer.writers.maths.breaking import Line, equation_lines
 from tracer.writers.maths.layout import Layout
 from tracer.writers.metrics import maths_width
 
 _CONTINUATION_INDENT = 2
+# In ems, for each `height` that a line may have; and the space around a display.
+_LINE_HEIGHTS = (1.75, 2.1, 3.3, 4.2)
+_GAP = 1.2
 
 
-def set_equations(equations: Iterable[Equation], page: Page) -> str:
+def set_equations(equations: Iterable[Equation], page: Page) -> list[Slab]:
     width = page.width - 1
     # A fraction can't break, so it must fit beside the longest name that shares its line.
     layout = Layout(lambda row: maths_width(row) <= width * 2 / 3 - 4, stacks=True)
+    room = inf if page.flows else page.height - _GAP
     displays: list[list[Line]] = []
     for equation in equations:
         lines = equation_lines(equation, layout, maths_width, width)
-        if displays and _width(displays[-1] + lines) <= width:
-            displays[-1] += lines
+        shared = displays[-1] + lines if displays else []
+        # Short displays pack better into slides.
+        if shared and _width(shared) <= width and sum(_heights(shared)) <= room / 2:
+            displays[-1] = shared
         else:
-            displays.append(lines)
-    return "\n".join(map(_display, displays))
+            displays += (lines[run] for run in even_runs(_heights(lines), room))
+    return [Slab(_display(lines), sum(_heights(lines)) + _GAP, "display") for lines in displays]
+
+
+def _heights(lines: list[Line]) -> list[float]:
+    return [_LINE_HEIGHTS[height(line.lead + line.body)] for line in lines]
 
 
 def _width(lines: list[Line]) -> float:

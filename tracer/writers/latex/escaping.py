@@ -2,7 +2,7 @@
 
 import re
 from itertools import groupby
-from unicodedata import bidirectional, decomposition, normalize
+from unicodedata import decomposition, normalize
 
 from tracer.writers.characters import visible
 from tracer.writers.maths.tex import maths_character
@@ -28,6 +28,8 @@ _SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
 _CHARACTER = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 # Pairs that the fonts would fuse into a dash or a low quote.
 _LIGATURE = re.compile(r"(?<=-)(?=[-–])|(?<=–)(?=-)|(?<=,)(?=,)|(?<=[!?])(?=‘)")
+# A phrase in Hebrew or Arabic letters.
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef]+(?: +[\u0590-\u065f\u066e-\u06ef]+)*")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])\\textquotesingle\{\}(?=[^\W\d]| |\Z)")
 
 
@@ -35,6 +37,7 @@ def escape(text: str) -> str:
     runs = groupby(_CHARACTER.findall(visible(text)), _style)
     source = "".join(_run(style, list(characters)) for style, characters in runs)
     source = _APOSTROPHE.sub("'", _LIGATURE.sub(r"\\/", source))
+    source = _RIGHT_TO_LEFT.sub(r"{\\textdir TRT \g<0>}", source)
     # After \\ or \item, these would be taken for an option.
     return re.sub(r"\A(\s*)([\[*])", r"\1{\2}", source)
 
@@ -45,8 +48,6 @@ def beyond_pdflatex(source: str) -> list[str]:
 
 
 def _style(character: str) -> str:
-    if bidirectional(character[0]) in ("R", "AL"):
-        return "right to left"
     tag = decomposition(character[0]).partition(" ")[0]
     return tag if tag in _SCRIPTS and character not in "ªº™" else "plain"
 
@@ -54,8 +55,6 @@ def _style(character: str) -> str:
 def _run(style: str, characters: list[str]) -> str:
     if style in _SCRIPTS:
         return f"{_SCRIPTS[style]}{{{escape(normalize('NFKC', ''.join(characters)))}}}"
-    if style == "right to left":
-        return rf"\mbox{{\textdir TRT {''.join(characters)}}}"
     return "".join(map(_character, characters))
 
 

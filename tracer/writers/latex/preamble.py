@@ -68,14 +68,14 @@ _LUALATEX_FONTS = r"""\usepackage{fontspec}
 % What Latin Modern lacks comes from the first of these fonts that is installed and has it.
 \directlua{
   local installed = {}
-  for _, name in ipairs({
-    "Noto Serif", "DejaVu Serif", "Times New Roman", "Noto Serif CJK JP", "Noto Sans CJK JP",
-    "Hiragino Sans", "PingFang SC", "Yu Gothic", "Microsoft YaHei", "Malgun Gothic",
-    "Droid Sans Fallback", "Noto Sans Devanagari", "Nirmala UI", "Noto Sans Thai", "DejaVu Sans",
-    "Arial Unicode MS", "Segoe UI Symbol"
+  for _, font in ipairs({
+    "Noto Serif:", "DejaVu Serif:", "Times New Roman:script=arab", "Noto Serif CJK JP:",
+    "Noto Sans CJK JP:", "Hiragino Sans:", "PingFang SC:", "Yu Gothic:", "Microsoft YaHei:",
+    "Malgun Gothic:", "Noto Sans Devanagari:script=dev2", "Noto Sans Thai:script=thai",
+    "DejaVu Sans:script=arab", "Droid Sans Fallback:", "Arial Unicode MS:", "Segoe UI Symbol:"
   }) do
-    if luaotfload.aux.resolve_fontname(name) then
-      table.insert(installed, name .. ":mode=harf")
+    if luaotfload.aux.resolve_fontname(font:match("[^:]+")) then
+      table.insert(installed, font .. ";mode=harf")
     end
   end
   luaotfload.add_fallback("installed", installed)

@@ -8,30 +8,31 @@ from msgspec import Struct
 from tracer.document.blocks import Row, Table, Text
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.columns import Need, Part, fit_columns
-from tracer.writers.latex.page import Page
+from tracer.writers.latex.page import Page, Slab, even_runs, figure_slab
 from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
 
 _GAP = 1.1
 _NARROW_COLUMN = 8
 _BLANK_WIDTH = 4
 # In ems: a line of a table, one with room for handwriting, and the three rules.
-_LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 2.2
+_LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
 # A table no taller than this stays on one page.
 _SHORT_TABLE = 22
 # The most that \tracerroom leaves for the header and first rows of a longtable.
 _LONG_TABLE_TOP = 10
 
 
-def set_table(table: Table, page: Page) -> str:
+def set_table(table: Table, page: Page) -> list[Slab]:
     has_mark = any(row.is_chosen for row in table.rows)
     needs = [_need(table, index, page) for index in range(len(table.columns))]
     parts = fit_columns(needs, page.small_width - _GAP * (1 + has_mark), _GAP)
-    sources = [
-        source for part in parts for source in _Grid(table, needs, part, has_mark).sources(page)
-    ]
+    note_height = _LINE * line_count(table.note, page.small_width) if table.note else 0
+    grids = (_Grid(table, needs, part, has_mark) for part in parts)
+    slabs = [slab for grid in grids for slab in grid.slabs(page, note_height)]
     if table.note:
-        sources[-1] += f"\n\\tracernote{{{prose(with_curly_quotes(table.note))}}}"
-    return "\n\n".join(sources)
+        note = rf"\tracernote{{{prose(with_curly_quotes(table.note))}}}"
+        slabs[-1] = Slab(f"{slabs[-1].source}\n{note}", slabs[-1].height + note_height)
+    return slabs
 
 
 def _need(table: Table, index: int, page: Page) -> Need:
@@ -45,8 +46,9 @@ def _need(table: Table, index: int, page: Page) -> Need:
         # A row can't break across pages, so a long cell needs a column wide enough to hold it.
         least = min(body, widest, max(_NARROW_COLUMN, 2.5 * _LINE * body / page.small_height))
         least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
-    least = max(least, least_width(column.header, _NARROW_COLUMN))
-    return Need(least, body, max(body, prose_width(column.header)))
+    header = prose_width(column.header)
+    least = max(least, least_width(column.header, _NARROW_COLUMN), min(widest, header / 4))
+    return Need(least, body, max(body, header))
 
 
 class _Grid(Struct, frozen=True):
@@ -57,17 +59,17 @@ class _Grid(Struct, frozen=True):
     widths: Part
     has_mark: bool
 
-    def sources(self, page: Page) -> Iterator[str]:
+    def slabs(self, page: Page, note_height: float) -> Iterator[Slab]:
         rows = self.table.rows
         headers = tuple(column.header for column in self.table.columns)
         frame = _RULES + self._height(Row(headers))
         heights = [self._height(row) for row in rows]
         is_long = frame + sum(heights) > _SHORT_TABLE
-        if page.has_long_tables and is_long and frame + sum(heights[:2]) <= _LONG_TABLE_TOP:
-            yield self._longtable()
+        if page.flows and is_long and frame + sum(heights[:2]) <= _LONG_TABLE_TOP:
+            yield figure_slab(self._longtable(), frame + sum(heights))
         else:
-            for start, stop in _even_runs(heights, page.small_height - frame):
-                yield self._tabular(rows[start:stop])
+            for run in even_runs(heights, page.small_height - frame - note_height):
+                yield figure_slab(self._tabular(rows[run]), frame + sum(heights[run]))
 
     def _tabular(self, rows: tuple[Row, ...]) -> str:
         lines = [*self._head(), *map(self._row, rows), r"\bottomrule"]
@@ -124,17 +126,3 @@ class _Grid(Struct, frozen=True):
 
     def _length(self, index: int) -> str:
         return f"{ceil(self.widths[index] * 10) / 10:g}em"
-
-
-def _even_runs(heights: list[float], room: float) -> list[tuple[int, int]]:
-    """As few runs of rows as fit the room, of about equal length."""
-
-    def runs(most: int) -> list[tuple[int, int]]:
-        starts = [0]
-        for stop in range(2, len(heights) + 1):
-            if stop - starts[-1] > most or sum(heights[starts[-1] : stop]) > room:
-                starts.append(stop - 1)
-        return list(zip(starts, [*starts[1:], len(heights)], strict=True))
-
-    fewest = runs(len(heights))
-    return min(runs(ceil(len(heights) / len(fewest))), fewest, key=len)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import floor, inf
 
 from tracer.document.blocks import Text, TreeDiagram, TreeNode
-from tracer.writers.latex.page import Page
+from tracer.writers.latex.page import Page, Slab, figure_slab
 from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
 from tracer.writers.trees.placement import LABEL_WIDTH, Drawing, place_tree
 from tracer.writers.trees.subtrees import Pointer
@@ -14,11 +14,17 @@ _LEAST_SCALE = 0.72
 _CAPTION_HEIGHT = 2
 
 
-def set_tree(tree: TreeDiagram, page: Page) -> str:
+def set_tree(tree: TreeDiagram, page: Page) -> list[Slab]:
     width, height = page.small_width - 0.5, page.small_height - _CAPTION_HEIGHT
     drawings = place_tree(tree.root, _measure, width / _LEAST_SCALE, height / _LEAST_SCALE)
     scale = min(min(1, width / drawing.width, height / drawing.height) for drawing in drawings)
-    return "\n\n".join("\n".join(_picture(drawing, scale)) for drawing in drawings)
+    return [
+        figure_slab(
+            "\n".join(_picture(drawing, scale)),
+            drawing.height * scale + _CAPTION_HEIGHT * bool(drawing.caption),
+        )
+        for drawing in drawings
+    ]
 
 
 def _measure(text: Text) -> tuple[float, int]:
