@@ -1,0 +1,46 @@
+"""The `tracer` command. However it ends, a user sees at most a line or two, never a traceback."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tracer.errors import TracerError
+
+_REFUSED = 2
+# What a shell reports of a program that these signals end.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    try:
+        # Imported here, so that Ctrl-C is quiet during the imports too.
+        from tracer.cli.commands import run
+
+        run(sys.argv[1:] if arguments is None else arguments)
+        status = 0
+    except TracerError as error:
+        status = _refuse(str(error))
+    except MemoryError:
+        status = _refuse("There is not enough memory. Use fewer rows or trees, or show less.")
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        status = _PIPE_CLOSED
+    except OSError as error:
+        _discard_output()
+        status = _refuse(f"Cannot write the output: {(error.strerror or str(error)).lower()}.")
+    sys.exit(status)
+
+
+def _refuse(message: str) -> int:
+    from tracer.cli.console import report
+
+    report(f"Error: {message}")
+    return _REFUSED
+
+
+def _discard_output() -> None:
+    """Or Python would try again to write what is left as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,63 @@
+"""The verbs of the command. Each is imported and built only when it is called for."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from io import TextIOWrapper
+
+import click
+
+from tracer import __version__
+from tracer.errors import TracerError, did_you_mean
+from tracer.settings.declared import ALGORITHMS
+
+# Each verb's module in this package. It has a function that builds the verb: `show_command`.
+_OTHER_VERBS = {"show": "tracing", "datasets": "datasets"}
+_HELP = """Write worked solutions for decision trees, bagging, random forests and boosting.
+
+\b
+Examples:
+  tracer boost co2
+  tracer tree cars.csv --target CO2 --max-depth 2 -o notes.pdf
+  tracer boost --help"""
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*ALGORITHMS, *_OTHER_VERBS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name in ALGORITHMS:
+            from tracer.cli.tracing import algorithm_command
+
+            return algorithm_command(cmd_name)
+        if cmd_name not in _OTHER_VERBS:
+            hint = did_you_mean(cmd_name, self.list_commands(ctx))
+            raise TracerError(f'There is no command "{cmd_name}". {hint}')
+        module = import_module(f"tracer.cli.{_OTHER_VERBS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")()
+        return command
+
+
+tracer = click.version_option(__version__, message="tracer %(version)s")(
+    _Verbs("tracer", help=_HELP, context_settings={"help_option_names": ["-h", "--help"]})
+)
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Click's own `main` is passed over: it prints usage with every error, and hides Ctrl-C."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        # The help has a few Greek letters, which not every console has.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with tracer.make_context(
+            "tracer", list(arguments) or ["--help"], max_content_width=100
+        ) as context:
+            tracer.invoke(context)
+    except click.exceptions.Exit as stop:
+        sys.exit(stop.exit_code)
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "tracer"
+        raise TracerError(f"{error.format_message()} See: {command} --help") from None

@@ -1,0 +1,66 @@
+"""The declared settings in words, for `help()`, `--help` and the manual."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from tracer.scoring.criteria import CRITERIA
+from tracer.scoring.losses import LOSSES
+from tracer.settings.declared import DECLARATIONS, Declaration, Settings
+from tracer.settings.resolve import applies, resolve
+
+SUMMARIES = {
+    "tree": "Grow a decision tree.",
+    "bagging": "Bag trees, each grown on a bootstrap sample.",
+    "forest": "Grow a random forest.",
+    "boost": "Boost trees along the gradient of a loss.",
+    "adaboost": "Run AdaBoost, SAMME or AdaBoost.R2.",
+    "xgboost": "Boost trees as XGBoost does, by similarity and gain.",
+}
+_NAMES: Mapping[str, Iterable[str]] = {"criterion": CRITERIA, "loss": LOSSES}
+
+
+def settings_of(algorithm: str) -> list[Declaration]:
+    return [setting for setting in DECLARATIONS.values() if applies(setting.name, algorithm)]
+
+
+def by_group(settings: Iterable[Declaration]) -> dict[str, list[Declaration]]:
+    groups: dict[str, list[Declaration]] = {}
+    for setting in settings:
+        groups.setdefault(setting.group, []).append(setting)
+    return groups
+
+
+def defaults(setting: Declaration, algorithm: str) -> tuple[Any, Any]:
+    """The default for numbers, and that for two classes."""
+    if setting.name == "task":
+        return None, None
+    numbers, classes = _unchosen(algorithm)
+    return getattr(numbers, setting.name), getattr(classes, setting.name)
+
+
+def values_taken(setting: Declaration) -> str:
+    names = _NAMES.get(setting.name)
+    return f"one of {', '.join(names)}" if names else setting.kind.expects
+
+
+def described(setting: Declaration, algorithm: str | None) -> str:
+    """The help, with the names to choose from and the default, where it doesn't say them."""
+    sentences = [setting.help]
+    if setting.name in _NAMES:
+        sentences.append(f"Names: {', '.join(_NAMES[setting.name])}.")
+    if algorithm and "Default" not in setting.help:
+        numbers, classes = defaults(setting, algorithm)
+        if numbers == classes and numbers is not None:
+            sentences.append(f"Default: {as_typed(numbers)}.")
+    return " ".join(sentences)
+
+
+def as_typed(value: Any) -> str:
+    """A default as a flag would give it."""
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
+@cache
+def _unchosen(algorithm: str) -> tuple[Settings, Settings]:
+    return resolve(algorithm, {}, 0), resolve(algorithm, {}, 2)

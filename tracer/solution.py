@@ -1,0 +1,104 @@
+"""A finished run with what it takes to show it, and the ways of coming by one."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tracer import files
+from tracer.algorithms.running import Progress, run_algorithm
+from tracer.algorithms.setting_up import set_up
+from tracer.data.dataset import Rows
+from tracer.errors import TracerError
+from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
+from tracer.settings.resolve import read_choices
+from tracer.steps.runs import Run
+
+
+class Solution(NamedTuple):
+    """`showing` is the run's settings, but for the showing ones that were changed since.
+
+    `new_rows` are the rows to predict. `inputs` are the files that must never be written over.
+    """
+
+    run: Run
+    showing: Settings
+    new_rows: Rows | None = None
+    inputs: tuple[files.FilePath, ...] = ()
+
+    def shown_with(self, written: Mapping[str, Any]) -> "Solution":
+        changes = read_changes(self.showing.algorithm, written, SHOWING)
+        changed = self._replace(showing=replace(self.showing, **changes))
+        return changed.predicting(changes["predict"]) if "predict" in changes else changed
+
+    def predicting(self, source: Any) -> "Solution":
+        rows = None if source is None else self.read_rows(source)
+        return self._replace(new_rows=rows).guarding(source)
+
+    def read_rows(self, source: Any) -> Rows:
+        from tracer.data.new_rows import read_new_rows
+
+        return read_new_rows(source, self.run.problem.data, self.showing)
+
+    def guarding(self, source: Any) -> "Solution":
+        """With the files that the source names, if any, among the inputs."""
+        items = source if isinstance(source, list | tuple) else [source]
+        names = (item for item in items if isinstance(item, str | os.PathLike))
+        # In full, since the working folder may change before anything is saved.
+        paths = (name if name == files.STANDARD_INPUT else os.path.abspath(name) for name in names)
+        return self._replace(inputs=(*self.inputs, *paths))
+
+
+def solution_of(run: Run) -> Solution:
+    settings = run.problem.settings
+    return Solution(run, settings).predicting(settings.predict)
+
+
+def work_out(
+    algorithm: str, data: Any, target: Any, written: Mapping[str, Any], progress: Progress = iter
+) -> Solution:
+    problem = set_up(algorithm, data, target, read_choices(algorithm, written))
+    return solution_of(run_algorithm(problem, progress)).guarding([data])
+
+
+def open_source(
+    path: files.FilePath, written: Mapping[str, Any], progress: Progress = iter
+) -> Solution:
+    """Run a recipe, or load a saved trace. What is `written` beats what the file says."""
+    text = files.read_text(path)
+    # The content counts as well as the name, because a pipe has no ending.
+    if text.lstrip().startswith("{") or os.fspath(path).lower().endswith(".json"):
+        return _load(text, files.name_of(path), written).guarding(path)
+    from tracer.recipe import parse_recipe
+
+    recipe, settings = parse_recipe(text, path), dict(written)
+    target = settings.pop("target", recipe.target)
+    settings = {**recipe.settings, **settings}
+    return work_out(recipe.algorithm, recipe.data, target, settings, progress).guarding(path)
+
+
+def read_changes(
+    algorithm: str, written: Mapping[str, Any], allowed: Collection[str]
+) -> dict[str, Any]:
+    """Settings for a run that is already made. `none` puts one back to its default."""
+    for name in written:
+        if name not in allowed and (name in DECLARATIONS or name == "target"):
+            raise TracerError(
+                f"{name} can't be changed once the model is made. These can: {', '.join(allowed)}."
+            )
+    chosen = read_choices(algorithm, written)
+    return {name: chosen.get(name, DECLARATIONS[name].default) for name in written}
+
+
+def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
+    from tracer.steps.saved.loading import load_run
+
+    run, new_rows = load_run(text, name)
+    settings, showing = run.problem.settings, dict(written)
+    # Hand arithmetic carries what it rounds, so there the digits are part of the model.
+    if "digits" in showing and not run.problem.arithmetic.is_hand:
+        digits = read_choices(settings.algorithm, {"digits": showing.pop("digits")})
+        problem = replace(run.problem, settings=replace(settings, **digits))
+        problem.givens.computed.update(run.problem.givens.computed)
+        run = replace(run, problem=problem)
+    return Solution(run, run.problem.settings, new_rows).shown_with(showing)

@@ -1,0 +1,1 @@
+"""What users see of a run: plain numbers and real names, with rows that count from 1."""

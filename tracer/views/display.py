@@ -1,0 +1,29 @@
+"""How a trace, a round or a tree shows itself when printed, and in a notebook."""
+
+import sys
+from abc import ABC, abstractmethod
+
+from tracer import output
+from tracer.document.blocks import Document
+from tracer.writers.text import write_text
+
+
+class Displayed(ABC):
+    @abstractmethod
+    def _document(self) -> Document: ...
+
+    def __str__(self) -> str:
+        """The text, to suit wherever `print` would put it."""
+        is_terminal = sys.stdout is not None and sys.stdout.isatty()
+        width = output.terminal_width() if is_terminal else output.WIDTH
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return write_text(self._document(), width=width, encoding=encoding)
+
+    def _repr_html_(self) -> str:
+        from tracer.writers.html import write_html_fragment
+
+        return write_html_fragment(self._document())
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

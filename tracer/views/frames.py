@@ -1,0 +1,121 @@
+"""A run as four long tables, for pandas to filter, group and pivot."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from tracer.arithmetic import Array
+from tracer.errors import TracerError, did_you_mean
+from tracer.steps.adaboost import AdaRound
+from tracer.steps.bagging import BagRound
+from tracer.steps.boosting import BoostRound
+from tracer.steps.runs import Run
+from tracer.views.rounds import AdaBoostRound, BaggingRound, BoostingRound, Round
+from tracer.views.trees import Node
+from tracer.views.values import outcomes, plain_array
+
+_Line: TypeAlias = dict[str, Any]
+
+_CANDIDATE_MEMBERS = (
+    "feature",
+    "threshold",
+    "categories",
+    "gain",
+    "child_sizes",
+    "child_impurities",
+)
+# Named, so that a table with no lines still has its columns.
+_COLUMNS = {
+    "rows": ("round", "row", "target", "prediction"),
+    "rounds": ("round", "leaves"),
+    "nodes": (
+        "round",
+        "address",
+        "depth",
+        "size",
+        "impurity",
+        "value",
+        "split",
+        "gain",
+        "stop_reason",
+    ),
+    "candidates": ("round", "address", "candidate", "split", *_CANDIDATE_MEMBERS, "chosen", "tied"),
+}
+
+
+def frame_of(run: Run, rounds: Sequence[Round], table: str) -> pd.DataFrame:
+    if table not in _COLUMNS:
+        raise TracerError(f'There is no table "{table}". {did_you_mean(str(table), _COLUMNS)}')
+    if table == "rows" and rounds:
+        return pd.concat(map(pd.DataFrame, _row_blocks(run)), ignore_index=True)
+    lines_of = {"nodes": _node_lines, "candidates": _candidate_lines}.get(table, _round_lines)
+    numbered = enumerate(rounds, start=1)
+    lines = [{"round": number} | line for number, round_ in numbered for line in lines_of(round_)]
+    return pd.DataFrame(lines) if lines else pd.DataFrame(columns=list(_COLUMNS[table]))
+
+
+def _row_blocks(run: Run) -> Iterator[_Line]:
+    """The columns of every row, once for each tree."""
+    problem = run.problem
+    rows = {"row": problem.data.numbers, "target": outcomes(problem, problem.y)}
+    for number, round_ in enumerate(run.rounds, start=1):
+        for score, tree in enumerate(round_.trees):
+            block: _Line = {"round": number}
+            if len(round_.trees) > 1:
+                block["class"] = problem.data.labels[score]
+            block |= rows
+            figures: dict[str, Array] = {}
+            if isinstance(round_, BoostRound):
+                figures = {"residual": tree.targets.values, "prediction": round_.fit.F[score]}
+                if round_.fit.p is not None:
+                    figures["probability"] = round_.fit.p[score]
+            else:
+                block["prediction"] = outcomes(problem, tree.predict(problem.matrix))
+            if isinstance(round_, BagRound):
+                block["times_drawn"] = tree.targets.counts
+            if isinstance(round_, AdaRound):
+                figures = {"weight_before": round_.before, "weight": round_.weights}
+            yield block | {name: plain_array(problem, line) for name, line in figures.items()}
+
+
+def _round_lines(round_: Round) -> Iterator[_Line]:
+    line: _Line = {"leaves": sum(len(tree.leaves) for tree in round_.trees)}
+    members: dict[type, tuple[str, ...]] = {
+        BaggingRound: ("sample", "out_of_bag"),
+        BoostingRound: ("loss",),
+        AdaBoostRound: ("error", "alpha"),
+    }
+    yield line | {name: getattr(round_, name) for name in members.get(type(round_), ())}
+
+
+def _node_lines(round_: Round) -> Iterator[_Line]:
+    for node in _nodes(round_):
+        yield {
+            "address": node.address,
+            "depth": node.address.partition("root")[2].count("."),
+            "size": len(node.rows),
+            "impurity": node.impurity,
+            "value": node.value,
+            "split": node.split and str(node.split),
+            "gain": node.split and node.split.gain,
+            "stop_reason": node.stop_reason,
+        }
+
+
+def _candidate_lines(round_: Round) -> Iterator[_Line]:
+    for node in _nodes(round_):
+        tied = set(node.ties)
+        for number, candidate in enumerate(node.candidates, start=1):
+            yield {
+                "address": node.address,
+                "candidate": number,
+                "split": str(candidate),
+                **{name: getattr(candidate, name) for name in _CANDIDATE_MEMBERS},
+                "chosen": str(candidate) == str(node.split),
+                "tied": candidate in tied,
+            }
+
+
+def _nodes(round_: Round) -> Iterator[Node]:
+    return (node for tree in round_.trees for node in tree.nodes)
