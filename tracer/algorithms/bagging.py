@@ -16,11 +16,12 @@ from tracer.steps.bagging import BagRound, BagRun
 
 
 def bagging(problem: Problem, rounds: Iterable[int]) -> BagRun:
-    seeds, rows, done = Draws(problem.settings.random_state), len(problem.data), []
+    seeds, draws = Draws(problem.settings.random_state), Draws(0)
+    rows, done = len(problem.data), []
     chances = problem.weights if problem.data.weights else None
     for b in rounds:
         prefix, seed = addresses.in_round(b), seeds.seed()
-        drawn = Draws(seed).with_replacement(rows, sample_size(problem), chances)
+        drawn = draws.restart(seed).with_replacement(rows, sample_size(problem), chances)
         sample = given.sample(problem, prefix, drawn)
         assert sample is not None
         tree = grow_tree(problem, problem.drawn_targets(sample), prefix, partial(int, seed))

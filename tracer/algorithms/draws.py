@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,11 @@ class Draws:
     def _generator(self) -> "np.random.RandomState":
         # Made on first use: most runs draw nothing, and numpy's random module is slow to import.
         return np.random.RandomState(self._seed)
+
+    def restart(self, seed: int) -> Self:
+        """The same as `Draws(seed)`, which takes twenty times as long."""
+        self._generator.seed(seed)
+        return self
 
     def seed(self) -> int:
         return int(self._generator.randint(SEED_LIMIT))

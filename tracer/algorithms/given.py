@@ -17,7 +17,7 @@ def split(scorer: Scorer, node: str, rows: Positions, computed: Split | None) ->
     columns = scorer.problem.data.features
 
     def read(value: Any) -> Split | None:
-        if value is None or (isinstance(value, str) and value.strip().lower() in ("none", "leaf")):
+        if _means_leaf(value):
             return None
         written = read_split(value, columns)
         if sum(len(child) > 0 for child in scorer.divide(written, rows)) < 2:
@@ -25,6 +25,14 @@ def split(scorer: Scorer, node: str, rows: Positions, computed: Split | None) ->
         return written
 
     return scorer.problem.givens.take(f"{node}.split", computed, read)
+
+
+def must_split(problem: Problem, node: str) -> bool:
+    return not _means_leaf(problem.givens.values.get(f"{node}.split"))
+
+
+def _means_leaf(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in ("none", "leaf"))
 
 
 def features(problem: Problem, node: str, computed: tuple[int, ...]) -> tuple[int, ...]:

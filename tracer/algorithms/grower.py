@@ -76,9 +76,10 @@ class Grower:
         self.scorer, self.leaf_rule = Scorer(problem, targets), leaf_rule
         self.draw = problem.habits.feature_draw(problem.matrix, problem.features_per_node, seed)
         self.has_givens = bool(problem.givens.values)
+        self.ample_rows = max(problem.least_to_split, 2 * problem.least_in_leaf)
         order = problem.order
         if targets.is_weighted:
-            order = _kept(order, (targets.weights > 0)[order])
+            order = order[(targets.weights > 0).take(order)].reshape(len(order), -1)
         if not order.size:
             raise TracerError(f"No row of {prefix}root has a weight above 0, so nothing can grow.")
         self.root = self.new_bud(f"{prefix}root", 0, order)
@@ -109,9 +110,8 @@ class Grower:
 
     def search(self, bud: Bud) -> bool:
         """Find the bud's best split, and say whether it should be made."""
-        is_given = self.has_givens and f"{bud.address}.split" in self.problem.givens
         bud.stop_reason = self.reason_not_to_search(bud)
-        if not bud.stop_reason or is_given:
+        if not bud.stop_reason or (self.has_givens and given.must_split(self.problem, bud.address)):
             assert bud.order is not None
             bud.features = self.draw(bud.address, bud.order)
             if self.has_givens:
@@ -127,16 +127,16 @@ class Grower:
     def reason_not_to_search(self, bud: Bud) -> StopReason | None:
         if not len(bud.rows):
             return "empty"
-        if bud.summary.impurity <= 0 and self.criterion.stops_when_pure:
+        if self.problem.habits.is_pure(bud.summary.impurity) and self.criterion.stops_when_pure:
             return "pure"
         if bud.depth == self.settings.max_depth:
             return "max_depth"
+        if len(bud.rows) >= self.ample_rows:
+            return None
         size = self.scorer.size(bud.rows)
         if size < self.problem.least_to_split:
             return "min_samples_split"
-        if size < 2 * self.problem.least_in_leaf:
-            return "min_samples_leaf"
-        return None
+        return "min_samples_leaf" if size < 2 * self.problem.least_in_leaf else None
 
     def reason_not_to_split(self, bud: Bud) -> StopReason | None:
         if bud.best is None:
@@ -170,43 +170,47 @@ class Grower:
             raise TracerError(
                 f"The tree is more than {limits.DEPTH} levels deep, the limit. Set --max-depth."
             )
+        depth = bud.depth + 1
+        # Children that will never be searched need their rows in only one order.
+        is_last = depth == self.settings.max_depth and not self.has_givens
+        lines, rows = (1, bud.rows) if is_last else (len(bud.order), bud.order.ravel())
         # Filtering keeps each feature's rows sorted, so no node sorts again.
-        branches = bud.best.branches(self.problem.matrix[bud.best.feature][bud.order])
+        branches = bud.best.branches(self.problem.matrix[bud.best.feature][rows])
         bud.children = [
-            self.new_bud(f"{bud.address}.{number}", bud.depth + 1, _kept(bud.order, goes))
+            self.new_bud(f"{bud.address}.{number}", depth, rows.compress(goes).reshape(lines, -1))
             for number, goes in enumerate(branches, start=1)
         ]
         bud.rows, bud.order = bud.rows.copy(), None
 
     def new_bud(self, address: str, depth: int, order: Positions) -> Bud:
-        summary = self.scorer.summarise(order[0])
+        rows = order[0]
+        summary = self.scorer.summarise(rows)
         if self.has_givens:
             impurity = self.problem.givens.number(
                 f"{address}.impurity", "impurity", summary.impurity
             )
             summary = structs.replace(summary, impurity=impurity)
-        return Bud(address, depth, order[0], order, summary)
+        return Bud(address, depth, rows, order, summary)
 
     def worth(self, bud: Bud) -> Any:
         return self.criterion.share(bud.summary, self.root.summary) * bud.gain
 
     def freeze(self, bud: Bud, pruned: set[str], parent: Bud | None = None) -> Node:
         """The bud and all below it as records. An empty branch predicts as its parent does."""
-        children = () if bud.address in pruned else bud.children
-        summary, source = bud.summary, bud
+        summary, source, stop_reason = bud.summary, bud, bud.stop_reason
         if parent and not len(bud.rows):
             summary, source = structs.replace(summary, centre=parent.summary.centre), parent
+        children: tuple[Node, ...] = ()
+        if bud.address in pruned:
+            stop_reason = "pruned"
+        elif bud.children:
+            children = tuple([self.freeze(child, pruned, bud) for child in bud.children])
         # Rows of a category that no branch has come to rest at a multiway split.
-        value = self.value(source, not children or isinstance(bud.best, Multiway))
+        value = self.value(source, not children or type(bud.best) is Multiway)
+        if self.has_givens:
+            value = given.value(self.problem, bud.address, value)
         return Node(
-            summary,
-            given.value(self.problem, bud.address, value) if self.has_givens else value,
-            bud.features,
-            bud.best,
-            bud.gain,
-            tuple([self.freeze(child, pruned, bud) for child in children]),
-            "pruned" if bud.address in pruned else bud.stop_reason,
-            bud.turn,
+            summary, value, bud.features, bud.best, bud.gain, children, stop_reason, bud.turn
         )
 
     def value(self, bud: Bud, does_predict: bool) -> Any:
@@ -216,7 +220,3 @@ class Grower:
             return bud.summary.centre
         value = self.leaf_rule(bud.rows) if self.leaf_rule else bud.summary.centre
         return self.problem.arithmetic.carry("leaf", value)
-
-
-def _kept(order: Positions, is_kept: Any) -> Positions:
-    return np.compress(is_kept.ravel(), order).reshape(len(order), -1)

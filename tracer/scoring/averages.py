@@ -1,4 +1,4 @@
-"""Weighted means and quantiles, majorities and safe ratios, in any arithmetic."""
+"""Weighted means and quantiles, running totals, majorities and safe ratios, in any arithmetic."""
 
 from typing import Any
 
@@ -8,10 +8,26 @@ from tracer.arithmetic import Array, Number, Positions, tie_margin
 
 # A denominator this small is a zero that has been blurred by rounding.
 _VANISHING = 1e-150
+# From this length numpy shares a dot product among threads, which costs more than it saves.
+_LONG = 10_000
+
+
+def weighted_total(values: Array, weights: Array) -> Any:
+    return values.dot(weights) if len(values) < _LONG else np.add.reduce(values * weights)
 
 
 def mean(values: Array, weights: Array) -> Any:
-    return values @ weights / weights.sum()
+    return weighted_total(values, weights) / np.add.reduce(weights)
+
+
+def totals_before(terms: Array) -> Array:
+    """For the cut after each term but the last, the total of the terms before it."""
+    return np.add.accumulate(terms[..., :-1], -1)
+
+
+def totals_after(terms: Array) -> Array:
+    """Added up from the far end: taking away from the whole would lose very small weights."""
+    return np.add.accumulate(terms[..., :0:-1], -1)[..., ::-1]
 
 
 def middle_positions(values: Array, weights: Array, share: Number) -> tuple[int, int]:

@@ -7,7 +7,8 @@ terms     figures, one of each per row, whose totals over any rows give those ro
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -25,7 +26,7 @@ from tracer.expressions import (
     call,
     total,
 )
-from tracer.scoring.averages import ratio
+from tracer.scoring.averages import ratio, totals_after, totals_before, weighted_total
 from tracer.settings.declared import Settings
 
 # The weight comes first.
@@ -72,7 +73,7 @@ class Criterion:
     def summarise(self, targets: Targets, rows: Positions) -> Summary:
         raise NotImplementedError
 
-    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
+    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Iterable[Array]:
         raise NotImplementedError
 
     def impurity(self, totals: Terms) -> Any:
@@ -85,6 +86,11 @@ class Criterion:
     def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
         """`gain` for many two-way splits at once, from the totals on each side."""
         return self.gain(parent, [Summary(side[0], self.impurity(side)) for side in (left, right)])
+
+    def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
+        """The gain of a cut after each row but the last, in each line of sorted rows."""
+        terms = list(self.terms(targets, rows, parent))
+        return self.gains(parent, list(map(totals_before, terms)), list(map(totals_after, terms)))
 
     def decrease(self, gain: Number, parent: Summary, children: Sequence[Summary]) -> Any:
         """The fall in impurity that a split with this gain brings."""
@@ -117,13 +123,14 @@ class Spread(Criterion):
 
     def summarise(self, targets: Targets, rows: Positions) -> Summary:
         if len(rows) == 1:
-            weight = targets.weights.item(rows[0])
-            return Summary(weight, weight * 0, targets.values.item(rows[0]))
+            row = rows.item()
+            weight = targets.weights.item(row)
+            return Summary(weight, weight * 0, targets.values.item(row))
         values, weights = targets.values[rows], targets.weights[rows]
-        weight = weights.sum() if targets.is_weighted else len(rows) * weights[0]
-        mean = values.dot(weights) / weight
+        weight = np.add.reduce(weights) if targets.is_weighted else len(rows) * weights.item(0)
+        mean = weighted_total(values, weights) / weight
         values -= mean
-        squares = (values * values).dot(weights)
+        squares = weighted_total(values * values, weights)
         if squares <= weight * targets.noise**2:
             squares *= 0
         return Summary(weight, self.of_squares(squares, weight), mean)
@@ -147,18 +154,29 @@ class SquaredError(Spread):
         return squares / weight
 
     def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
-        distances = targets.values[rows]
+        distances = targets.values.take(rows)
         distances -= parent.centre
         if not targets.is_weighted:
             return targets.weights[: rows.shape[-1]], distances
-        weights = targets.weights[rows]
+        weights = targets.weights.take(rows)
         distances *= weights
         return weights, distances
 
     def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
         # Distances from the mean total 0, so the two sides' totals are S and −S. The squares
         # cancel, and the reduction is S² / (left weight × right weight).
-        return left[1] * right[1] / -(left[0] * right[0])
+        gains = left[1] * left[1]
+        gains /= left[0] * right[0]
+        return gains
+
+    def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
+        weights, distances = self.terms(targets, rows, parent)
+        if targets.is_weighted:
+            before, after = totals_before(weights), totals_after(weights)
+        else:
+            before = np.arange(1, len(weights), dtype=weights.dtype)
+            after = before[::-1]
+        return self.gains(parent, (before, totals_before(distances)), (after,))
 
 
 class SumOfSquares(SquaredError):
@@ -207,7 +225,8 @@ class Mixture(Criterion):
     task = "classification"
     definition: Expression
 
-    def of_shares(self, shares: Array) -> Any:
+    def of_shares(self, shares: Iterable[Any]) -> Any:
+        """From each class's share: a number, or an array for many groups of rows at once."""
         raise NotImplementedError
 
     def formula(self, shares: Sequence[Expression]) -> Expression:
@@ -218,22 +237,33 @@ class Mixture(Criterion):
         by_class = np.full(self.classes, weights[0] * 0, dtype=weights.dtype)
         np.add.at(by_class, values, weights)
         weight = by_class.sum()
-        return Summary(weight, self.of_shares(by_class / weight), by_class)
+        return Summary(weight, self.of_shares((by_class / weight).tolist()), by_class)
 
-    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
-        values, weights = targets.values[rows], targets.weights[rows]
-        return [weights, *(weights * (values == code) for code in parent.centre.nonzero()[0])]
+    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Iterator[Array]:
+        values, weights = targets.values.take(rows), targets.weights.take(rows)
+        yield weights
+        for code in parent.centre.nonzero()[0].tolist():
+            yield weights * (values == code)
 
     def impurity(self, totals: Terms) -> Any:
-        return self.of_shares(np.array(totals[1:]) / totals[0])
+        return self.of_shares(of_class / totals[0] for of_class in totals[1:])
+
+    def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
+        def side(running: Callable[[Array], Array]) -> Summary:
+            # One class at a time, so that a hundred classes need no more memory than two.
+            totals = map(running, self.terms(targets, rows, parent))
+            weight = next(totals)
+            return Summary(weight, self.of_shares(of_class / weight for of_class in totals))
+
+        return self.gain(parent, [side(totals_before), side(totals_after)])
 
 
 class Gini(Mixture):
     symbol, noun = Symbol("Gini"), "Gini impurity"
     definition = 1 - Summation(_P**2, _K)
 
-    def of_shares(self, shares: Array) -> Any:
-        return 1 - (shares * shares).sum(axis=0)
+    def of_shares(self, shares: Iterable[Any]) -> Any:
+        return 1 - sum(p * p for p in shares)
 
     def formula(self, shares: Sequence[Expression]) -> Expression:
         return 1 - Group(total(share**2 for share in shares))
@@ -243,8 +273,8 @@ class Misclassification(Mixture):
     symbol, noun = Symbol("Error"), "misclassification rate"
     definition = 1 - call("max", _P)
 
-    def of_shares(self, shares: Array) -> Any:
-        return 1 - shares.max(axis=0)
+    def of_shares(self, shares: Iterable[Any]) -> Any:
+        return 1 - reduce(np.maximum, shares)
 
     def formula(self, shares: Sequence[Expression]) -> Expression:
         return 1 - call("max", *shares)
@@ -260,10 +290,9 @@ class Entropy(Mixture):
         self._ln_base = 1.0 if isinstance(base, str) else math.log(base)
         self.definition = -Summation(_P * self._log(_P), _K)
 
-    def of_shares(self, shares: Array) -> Any:
-        p = _floats(shares)
-        # 0 log 0 counts as 0.
-        return 0.0 - (p * np.log(np.where(p > 0, p, 1))).sum(axis=0) / self._ln_base
+    def of_shares(self, shares: Iterable[Any]) -> Any:
+        # 0 log 0 counts as 0, which is 0 log 1.
+        return 0.0 - sum(p * np.log(p + (p == 0)) for p in map(_floats, shares)) / self._ln_base
 
     def formula(self, shares: Sequence[Expression]) -> Expression:
         return -Group(total(share * self._log(share) for share in shares))
@@ -281,7 +310,7 @@ class GainRatio(Entropy):
         return super().gain(parent, children)
 
     def split_information(self, parent: Summary, children: Sequence[Summary]) -> Any:
-        return self.of_shares(np.array([child.weight / parent.weight for child in children]))
+        return self.of_shares(child.weight / parent.weight for child in children)
 
     def gain(self, parent: Summary, children: Sequence[Summary]) -> Any:
         information = self.information_gain(parent, children)

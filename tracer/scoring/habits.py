@@ -21,6 +21,8 @@ NOISE = 2.0**-48
 class Habits:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        # The trees of an ensemble cut between the same values again and again.
+        self._midpoints: dict[tuple[float, float], float] = {}
 
     def counts_distinct_rows(self) -> bool:
         """Whether the size limits count a row once, however often it was drawn."""
@@ -30,12 +32,19 @@ class Habits:
         """Feature values as the model compares them."""
         return matrix
 
-    def are_distinct(self, lower: Array, upper: Array) -> Array:
-        return lower < upper
+    def are_alike(self, lower: Array, upper: Array) -> Array:
+        """Whether no threshold can come between these values of a feature."""
+        return lower >= upper
+
+    def is_pure(self, impurity: Number) -> bool:
+        return impurity <= 0
 
     def midpoint(self, lower: float, upper: float) -> float:
         """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
-        return float((Decimal(repr(lower)) + Decimal(repr(upper))) / 2)
+        if (middle := self._midpoints.get((lower, upper))) is None:
+            middle = float((Decimal(repr(lower)) + Decimal(repr(upper))) / 2)
+            self._midpoints[lower, upper] = middle
+        return middle
 
     def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
         """One tree's way of drawing `count` features at a node. Of tied ones, the first wins."""

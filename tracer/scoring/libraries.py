@@ -10,6 +10,7 @@ from tracer.arithmetic import Array, Number, Positions
 from tracer.scoring.habits import FeatureDraw, Habits
 
 SEED_LIMIT = 2**31 - 1
+EPSILON = 2.0**-52
 # Two values of a feature count as different only when they are further apart than this.
 _LEAST_GAP = np.float32(1e-7)
 
@@ -22,8 +23,11 @@ class ScikitLearnHabits(Habits):
     def inputs(self, matrix: Array) -> Array:
         return _single_precision(matrix)
 
-    def are_distinct(self, lower: Array, upper: Array) -> Array:
-        return upper > np.asarray(lower, dtype=np.float32) + _LEAST_GAP
+    def are_alike(self, lower: Array, upper: Array) -> Array:
+        return upper <= lower.astype(np.float32) + _LEAST_GAP
+
+    def is_pure(self, impurity: Number) -> bool:
+        return impurity <= EPSILON
 
     def midpoint(self, lower: float, upper: float) -> float:
         return lower / 2 + upper / 2
@@ -52,8 +56,7 @@ class ScikitLearnHabits(Habits):
         return centred
 
     def least_weights(self, weights: Array, starting_weights: Array) -> Array:
-        floor = np.finfo(float).eps
-        return np.where((weights < floor) & (starting_weights > 0), floor, weights)
+        return np.where((weights < EPSILON) & (starting_weights > 0), EPSILON, weights)
 
     def perfect_alpha(self, earlier: Number) -> Number:
         return earlier * 0 + 1
@@ -89,7 +92,7 @@ class _VisitingOrder:
     def __call__(self, address: str, order: Positions) -> tuple[int, ...]:
         deck, lines = self._deck, np.arange(len(order))
         ends = self._matrix[lines, order[:, 0]], self._matrix[lines, order[:, -1]]
-        varies = self._habits.are_distinct(*ends).tolist()
+        is_constant = self._habits.are_alike(*ends).tolist()
         known = self._constants_below.get(addresses.place_of(address), 0)
         front = deck[:known]
         passed, found, end = 0, 0, len(deck)
@@ -98,7 +101,7 @@ class _VisitingOrder:
             place = passed + self._next() % (end - found - passed)
             if place < known:
                 goal, passed = passed, passed + 1
-            elif varies[deck[place := place + found]]:
+            elif not is_constant[deck[place := place + found]]:
                 goal = end = end - 1
             else:
                 goal, found = known + found, found + 1

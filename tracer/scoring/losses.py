@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from tracer.arithmetic import Arithmetic, Array, Number, Positions
 from tracer.expressions import HALF, Cases, Expression, Relation, Summation, Symbol, call
-from tracer.scoring.averages import mean, quantile, ratio
+from tracer.scoring.averages import mean, quantile, ratio, weighted_total
 from tracer.scoring.habits import Habits
 
 Y, F, P, K, DELTA, TAU = map(Symbol, "yFpkδτ")
@@ -224,7 +224,8 @@ class ClassLoss(BoostingLoss):
         return np.concatenate([positive, other] if self.positive == 0 else [other, positive])
 
     def leaf_value(self, leaf: Leaf) -> Any:
-        return self.step_factor * ratio(leaf.r @ leaf.w, self.hessians(leaf) @ leaf.w)
+        residual, hessian = (weighted_total(of, leaf.w) for of in (leaf.r, self.hessians(leaf)))
+        return self.step_factor * ratio(residual, hessian)
 
 
 class LogLoss(ClassLoss):

@@ -113,10 +113,11 @@ class Problem:
         return np.argsort(self.matrix, axis=1, kind="stable")
 
     @cached_property
-    def has_repeats(self) -> bool:
-        """Whether any two rows share a value of a feature, so that no cut can come between them."""
+    def repeating(self) -> frozenset[int]:
+        """The features on which two rows share a value, so that no cut can come between them."""
         ranked = np.take_along_axis(self.matrix, self.order, axis=1)
-        return not self.habits.are_distinct(ranked[:, :-1], ranked[:, 1:]).all()
+        repeats = self.habits.are_alike(ranked[:, :-1], ranked[:, 1:]).any(axis=1)
+        return frozenset(np.flatnonzero(repeats).tolist())
 
     @cached_property
     def categorical(self) -> frozenset[int]:

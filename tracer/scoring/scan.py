@@ -7,21 +7,21 @@ gains  a line for each feature and a slot for each of its candidates. For a numb
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
 
 from tracer import addresses
 from tracer.arithmetic import Array, Number, Positions, tie_margin
-from tracer.scoring.criteria import Summary, Targets, Terms
+from tracer.scoring.averages import totals_after, totals_before
+from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Membership, Multiway, Split, Threshold
 
 NONE = -np.inf
 # Features are scanned a few at a time beyond this many cells, to stay in the processor's cache.
 _CELLS_AT_ONCE = 2**16
-_running_totals = np.add.accumulate
 
 
 class Scorer:
@@ -32,6 +32,9 @@ class Scorer:
         self.counts = None if problem.habits.counts_distinct_rows() else targets.counts
         self.least_cover = problem.settings.min_child_weight
         self.limits_sides = problem.least_in_leaf > 1 or self.least_cover > 0
+        self._everything = _everything(len(problem.matrix))
+        # Where each feature begins when the matrix is read as one long line.
+        self._line_starts = np.arange(0, problem.matrix.size, len(problem.data))[:, None]
 
     def size(self, rows: Positions) -> int:
         """The number of rows, as the size limits count them."""
@@ -66,18 +69,16 @@ class Scorer:
             scan = Scan(
                 self, parent, order, range(len(listed)), gains, dict(enumerate(zip(listed)))
             )
+        elif problem.categorical:
+            scan = self._scan_mixed(order, features, parent)
         else:
-            scan = self._scan_features(order, features, parent)
+            scan = Scan(self, parent, order, features, self._cuts(order, features, parent), {})
         if problem.givens.values:
             scan.take_givens(address)
         return scan
 
-    def _scan_features(
-        self, order: Positions, features: tuple[int, ...], parent: Summary
-    ) -> "Scan":
+    def _scan_mixed(self, order: Positions, features: tuple[int, ...], parent: Summary) -> "Scan":
         problem = self.problem
-        if not problem.categorical:
-            return Scan(self, parent, order, features, self._cuts(order, features, parent), {})
         numeric = tuple(feature for feature in features if feature not in problem.categorical)
         lines = dict(zip(numeric, self._cuts(order, numeric, parent), strict=True))
         listed = {}
@@ -86,23 +87,25 @@ class Scorer:
         return Scan(self, parent, order, features, _lines([lines[f] for f in features]), listed)
 
     def _cuts(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Array:
-        """The gain of every threshold on these features, from running totals."""
-        problem, count = self.problem, len(features)
-        if count > 1 and count * order.shape[1] > _CELLS_AT_ONCE:
-            halves = features[: count // 2], features[count // 2 :]
-            return np.concatenate([self._cuts(order, half, parent) for half in halves])
-        lines = _index(features)
-        rows = order if features == _everything(len(order)) else order[lines[:, 0]]
-        terms = self.criterion.terms(self.targets, rows, parent)
-        left = [_running_totals(term[..., :-1], -1) for term in terms]
-        right = [_running_totals(term[..., :0:-1], -1)[..., ::-1] for term in terms]
-        gains: Array = self.criterion.gains(parent, left, right)
-        if problem.has_repeats:
-            values = problem.matrix[lines, rows]
-            gains[~problem.habits.are_distinct(values[:, :-1], values[:, 1:])] = NONE
+        """The gain of every threshold on these features."""
+        at_once = _CELLS_AT_ONCE // order.shape[1] or 1
+        if len(features) > at_once:
+            gains = np.empty((len(features), order.shape[1] - 1), self.targets.weights.dtype)
+            for start in range(0, len(features), at_once):
+                some = slice(start, start + at_once)
+                gains[some] = self._cuts(order, features[some], parent)
+            return gains
+        problem = self.problem
+        lines = slice(None) if features == self._everything else np.array(features, dtype=np.intp)
+        rows = order[lines]
+        gains = self.criterion.cut_gains(self.targets, rows, parent)
+        if not problem.repeating.isdisjoint(features):
+            values = problem.matrix.take(rows + self._line_starts[lines])
+            np.putmask(gains, problem.habits.are_alike(values[:, :-1], values[:, 1:]), NONE)
         if self.limits_sides:
-            sizes = _running_totals(self._counts(rows), -1)
-            self._refuse_small(gains, sizes[:, :-1], sizes[:, -1:] - sizes[:, :-1], left, right)
+            sizes, covers = self._counts(rows), self._covers(rows, parent)
+            for side in (totals_before, totals_after):
+                gains[~self._is_enough(side(sizes), side(covers))] = NONE
         return gains
 
     def _groupings(
@@ -119,12 +122,13 @@ class Scorer:
             )
             return [split], [self._allowed_gain(split, rows, parent)]
         groups = _groups(len(present), problem.settings.category_split == "subsets")
-        terms = [*self.criterion.terms(self.targets, rows, parent), self._counts(rows)]
+        terms = chain(self.criterion.terms(self.targets, rows, parent), [self._counts(rows)])
         totals = [np.add.reduceat(term, starts) for term in terms]
         *left, left_sizes = (groups @ total for total in totals)
         *right, right_sizes = (~groups @ total for total in totals)
         gains = self.criterion.gains(parent, left, right)
-        self._refuse_small(gains, left_sizes, right_sizes, left, right)
+        for sizes, covers in ((left_sizes, left[0]), (right_sizes, right[0])):
+            gains[~self._is_enough(sizes, covers)] = NONE
         return [Membership(feature, tuple(present[group].tolist())) for group in groups], gains
 
     def _allowed_gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
@@ -133,11 +137,8 @@ class Scorer:
     def _counts(self, rows: Positions) -> Array:
         return np.ones(rows.shape, dtype=int) if self.counts is None else self.counts[rows]
 
-    def _refuse_small(
-        self, gains: Array, left_sizes: Array, right_sizes: Array, left: Terms, right: Terms
-    ) -> None:
-        is_enough = self._is_enough(left_sizes, left[0]) & self._is_enough(right_sizes, right[0])
-        gains[~is_enough] = NONE
+    def _covers(self, rows: Positions, parent: Summary) -> Array:
+        return next(iter(self.criterion.terms(self.targets, rows, parent)))
 
     def _is_enough(self, size: Any, cover: Any) -> Any:
         least = self.least_cover - tie_margin(self.least_cover, self.least_cover)
@@ -170,15 +171,12 @@ class Scan:
         top = gains.item(gains.argmax()) if gains.size else NONE
         if top == NONE:
             return None, top
-        is_tied = gains >= top - self.margin(top)
+        is_tied = gains >= top - tie_margin(top, self.scorer.criterion.scale(self.parent, top))
         line, slot = divmod(int(is_tied.argmax()), gains.shape[1])
         is_downwards = self.scorer.problem.settings.tie_break == "highest"
         if is_downwards and self.keys[line] not in self.listed:
             slot = int(is_tied[line].nonzero()[0][-1])
         return self.split(line, slot), gains.item(line, slot)
-
-    def margin(self, gain: Number) -> Number:
-        return tie_margin(gain, self.scorer.criterion.scale(self.parent, gain))
 
     def feature(self, line: int) -> int:
         key = self.keys[line]
@@ -247,7 +245,3 @@ def _groups(categories: int, are_subsets: bool) -> Array:
 @cache
 def _everything(count: int) -> tuple[int, ...]:
     return tuple(range(count))
-
-
-def _index(features: tuple[int, ...]) -> Positions:
-    return np.array(features, dtype=np.intp)[:, None]

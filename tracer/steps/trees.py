@@ -87,7 +87,7 @@ class Tree(Struct, frozen=True, eq=False):
             elif len(rows):
                 assert node.best is not None
                 branches = node.best.branches(matrix[node.best.feature][rows])
-                waiting += zip(node.children, [rows[goes] for goes in branches], strict=True)
+                waiting += zip(node.children, map(rows.compress, branches), strict=True)
                 if isinstance(node.best, Multiway):
                     yield node, rows[~np.any(branches, axis=0)]
 
