@@ -119,8 +119,11 @@ def test_each_tree_of_a_section_grows_by_itself(open_page):
     steps = []
     for name in ("first", "second"):
         tree = tree_of(2, feature=name, root=name)
-        steps += [Step(name, (name,), ()), Step(f"{name}.tree", (), (tree,))]
+        steps += [Step(name, (name,), ()), Step(f"{name}.leaves", (), ())]
+        steps.append(Step(f"{name}.tree", (), (tree,)))
     page = open_page(Document("Two trees", (Section("Round", tuple(steps)),)), "#second")
+    assert visible_texts(page, ".growing .test text") == ["second ≤ 2.5?"]
+    page.keyboard.press("ArrowRight")
     assert visible_texts(page, ".growing .test text") == ["second ≤ 2.5?"]
 
 

@@ -13,17 +13,22 @@ function showAlongside(step, hidesAnswers) {
 }
 
 /** The tree that the step helps to build, or else the last one finished in its section. */
+function treeBeside(behind, step, ahead) {
+  const undrawn = new Map(
+    ahead
+      .flatMap((later) => [...later.querySelectorAll("[data-node]:not(:has(> .pointer))")])
+      .map((node) => [node.dataset.node, node.closest("figure")]),
+  );
+  const drawsTree = (one) => one.querySelector(".tree");
+  const latest = [...behind, step].findLast((one) => undrawn.has(one.id) || drawsTree(one));
+  if (!latest || drawsTree(step)) return null;
+  return undrawn.get(latest.id) ?? latest.querySelector(".tree figure");
+}
+
 function growTree(step, hidesAnswers) {
   const steps = [...step.parentElement.querySelectorAll(".step")];
-  const position = steps.indexOf(step);
-  const nodesOf = (scope) => [...scope.querySelectorAll("[data-node]:not(:has(> .pointer))")];
-  const isHere = (node) => node.dataset.node === step.id;
-  const ahead = steps.slice(position + 1);
-  const finished = steps.slice(0, position).findLast((earlier) => earlier.querySelector(".tree"));
-  const figure =
-    ahead.flatMap(nodesOf).find(isHere)?.closest("figure") ??
-    (step.querySelector(".tree") ? null : finished?.querySelector(".tree figure"));
-
+  const ahead = steps.slice(steps.indexOf(step) + 1);
+  const figure = treeBeside(steps.slice(0, steps.indexOf(step)), step, ahead);
   growingPanel.replaceChildren();
   if (!figure) return;
   const copy = figure.cloneNode(true);
@@ -31,7 +36,7 @@ function growTree(step, hidesAnswers) {
   if (hidesAnswers) unworked.add(step.id);
   for (const node of copy.querySelectorAll("[data-node]")) {
     node.classList.toggle("pending", unworked.has(node.dataset.node));
-    node.classList.toggle("here", isHere(node));
+    node.classList.toggle("here", node.dataset.node === step.id);
   }
   growingPanel.append(copy);
   const box = copy.querySelector(".here > g > rect")?.getBoundingClientRect();
