@@ -40,7 +40,8 @@ def fit_tree(
         value: Number = loss.leaf_value(Leaf.of(fit, k, r.values, r.weights, rows))
         return value
 
-    return grow_tree(problem, r, prefix, seed, leaf_value)
+    # A leaf is worth its mean unless the grower is told otherwise.
+    return grow_tree(problem, r, prefix, seed, None if loss.leaf_rule == "mean" else leaf_value)
 
 
 def boost(problem: Problem, rounds: Iterable[int], fit_tree: TreeFitter = fit_tree) -> BoostRun:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, TypeAlias
 
-import numpy as np
 from msgspec import Struct, structs
 
 from tracer import limits

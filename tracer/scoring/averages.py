@@ -8,8 +8,14 @@ from tracer.arithmetic import Array, Number, Positions, tie_margin
 
 # A denominator this small is a zero that has been blurred by rounding.
 _VANISHING = 1e-150
+# Below this length Python adds up faster than numpy can be called.
+_SHORT = 40
 # From this length numpy shares a dot product among threads, which costs more than it saves.
 _LONG = 10_000
+
+
+def total_of(values: Array) -> Any:
+    return sum(values.tolist()) if len(values) < _SHORT else np.add.reduce(values)
 
 
 def weighted_total(values: Array, weights: Array) -> Any:
@@ -17,7 +23,7 @@ def weighted_total(values: Array, weights: Array) -> Any:
 
 
 def mean(values: Array, weights: Array) -> Any:
-    return weighted_total(values, weights) / np.add.reduce(weights)
+    return weighted_total(values, weights) / total_of(weights)
 
 
 def totals_before(terms: Array) -> Array:

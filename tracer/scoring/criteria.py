@@ -26,7 +26,7 @@ from tracer.expressions import (
     call,
     total,
 )
-from tracer.scoring.averages import ratio, totals_after, totals_before, weighted_total
+from tracer.scoring.averages import ratio, total_of, totals_after, totals_before, weighted_total
 from tracer.settings.declared import Settings
 
 # The weight comes first.
@@ -48,6 +48,7 @@ class Targets(Struct, frozen=True, eq=False):
     counts: Array | None = None
     hessians: Array | None = None
     noise: float = 0.0
+    has_whole_weights: bool = False
 
 
 class Summary(Struct, frozen=True, gc=False):
@@ -127,7 +128,7 @@ class Spread(Criterion):
             weight = targets.weights.item(row)
             return Summary(weight, weight * 0, targets.values.item(row))
         values, weights = targets.values[rows], targets.weights[rows]
-        weight = np.add.reduce(weights) if targets.is_weighted else len(rows) * weights.item(0)
+        weight = total_of(weights) if targets.is_weighted else len(rows) * weights.item(0)
         mean = weighted_total(values, weights) / weight
         values -= mean
         squares = weighted_total(values * values, weights)
@@ -154,11 +155,11 @@ class SquaredError(Spread):
         return squares / weight
 
     def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
-        distances = targets.values.take(rows)
+        distances = targets.values[rows]
         distances -= parent.centre
         if not targets.is_weighted:
             return targets.weights[: rows.shape[-1]], distances
-        weights = targets.weights.take(rows)
+        weights = targets.weights[rows]
         distances *= weights
         return weights, distances
 
@@ -171,11 +172,12 @@ class SquaredError(Spread):
 
     def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
         weights, distances = self.terms(targets, rows, parent)
-        if targets.is_weighted:
-            before, after = totals_before(weights), totals_after(weights)
-        else:
+        if not targets.is_weighted:
             before = np.arange(1, len(weights), dtype=weights.dtype)
             after = before[::-1]
+        else:
+            before = totals_before(weights)
+            after = parent.weight - before if targets.has_whole_weights else totals_after(weights)
         return self.gains(parent, (before, totals_before(distances)), (after,))
 
 
@@ -240,7 +242,7 @@ class Mixture(Criterion):
         return Summary(weight, self.of_shares((by_class / weight).tolist()), by_class)
 
     def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Iterator[Array]:
-        values, weights = targets.values.take(rows), targets.weights.take(rows)
+        values, weights = targets.values[rows], targets.weights[rows]
         yield weights
         for code in parent.centre.nonzero()[0].tolist():
             yield weights * (values == code)

@@ -167,7 +167,8 @@ class Problem:
     def drawn_targets(self, sample: Positions) -> Targets:
         """The targets of a sample: a row that was drawn twice counts twice."""
         counts = np.bincount(sample, minlength=len(self.data))
-        return Targets(self.y, self.arithmetic.array(counts), True, counts, noise=self.noise)
+        weights = self.arithmetic.array(counts)
+        return Targets(self.y, weights, True, counts, noise=self.noise, has_whole_weights=True)
 
     def rows_in(self, size: int | float) -> int:
         """A count as it is, or a share of the rows, rounded up."""

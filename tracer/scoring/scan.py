@@ -96,11 +96,12 @@ class Scorer:
                 gains[some] = self._cuts(order, features[some], parent)
             return gains
         problem = self.problem
-        lines = slice(None) if features == self._everything else np.array(features, dtype=np.intp)
-        rows = order[lines]
+        rows, starts = order, self._line_starts
+        if features != self._everything:
+            rows, starts = order.take(features, axis=0), starts.take(features, axis=0)
         gains = self.criterion.cut_gains(self.targets, rows, parent)
         if not problem.repeating.isdisjoint(features):
-            values = problem.matrix.take(rows + self._line_starts[lines])
+            values = problem.matrix.ravel()[rows + starts]
             np.putmask(gains, problem.habits.are_alike(values[:, :-1], values[:, 1:]), NONE)
         if self.limits_sides:
             sizes, covers = self._counts(rows), self._covers(rows, parent)
