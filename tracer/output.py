@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from tracer import files
@@ -36,6 +37,11 @@ def document_of(solution: Solution, *, for_page: bool = False) -> Document:
 
 def render(solution: Solution, format: str, **text_options: Any) -> str:
     """`text_options` are the text writer's: width, colour and encoding."""
+    with solution.trusted():
+        return _rendered(solution, format, text_options)
+
+
+def _rendered(solution: Solution, format: str, text_options: Mapping[str, Any]) -> str:
     match format:
         case "json":
             from tracer.steps.saved.saving import write_json
@@ -81,7 +87,9 @@ def draw(solution: Solution, kind: str, **options: Any) -> "Figure":
     from tracer.narration.plots import plot
     from tracer.writers.figure import draw_figure
 
-    return draw_figure(plot(solution.run, solution.showing, kind, **options))
+    # A slip in the user's own function is no fault of a file's.
+    with nullcontext() if options.get("truth") else solution.trusted():
+        return draw_figure(plot(solution.run, solution.showing, kind, **options))
 
 
 def ending_of(path: files.FilePath) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,18 +14,25 @@ from tracer.errors import TracerError
 from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
 from tracer.settings.resolve import read_choices
 from tracer.steps.runs import Run
+from tracer.steps.saved.faults import blaming
 
 
 class Solution(NamedTuple):
     """`showing` is the run's settings, but for the showing ones that were changed since.
 
     `new_rows` are the rows to predict. `inputs` are the files that must never be written over.
+    `saved_in` names the file that the run was loaded from.
     """
 
     run: Run
     showing: Settings
     new_rows: Rows | None = None
     inputs: tuple[files.FilePath, ...] = ()
+    saved_in: str | None = None
+
+    def trusted(self) -> AbstractContextManager[None]:
+        """Where a loaded run's figures fail to work together, the file is reported as damaged."""
+        return blaming(self.saved_in) if self.saved_in else nullcontext()
 
     def shown_with(self, written: Mapping[str, Any]) -> "Solution":
         changes = read_changes(self.showing.algorithm, written, SHOWING)
@@ -101,4 +109,4 @@ def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
         problem = replace(run.problem, settings=replace(settings, **digits))
         problem.givens.computed.update(run.problem.givens.computed)
         run = replace(run, problem=problem)
-    return Solution(run, run.problem.settings, new_rows).shown_with(showing)
+    return Solution(run, run.problem.settings, new_rows, saved_in=name).shown_with(showing)

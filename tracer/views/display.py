@@ -5,10 +5,13 @@ from abc import ABC, abstractmethod
 
 from tracer import output
 from tracer.document.blocks import Document
+from tracer.solution import Solution
 from tracer.writers.text import write_text
 
 
 class Displayed(ABC):
+    _solution: Solution
+
     @abstractmethod
     def _document(self) -> Document: ...
 
@@ -17,12 +20,14 @@ class Displayed(ABC):
         is_terminal = sys.stdout is not None and sys.stdout.isatty()
         width = output.terminal_width() if is_terminal else output.WIDTH
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return write_text(self._document(), width=width, encoding=encoding)
+        with self._solution.trusted():
+            return write_text(self._document(), width=width, encoding=encoding)
 
     def _repr_html_(self) -> str:
         from tracer.writers.html import write_html_fragment
 
-        return write_html_fragment(self._document())
+        with self._solution.trusted():
+            return write_html_fragment(self._document())
 
 
 def counted(count: int, one: str, many: str = "") -> str:
