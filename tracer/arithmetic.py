@@ -41,8 +41,11 @@ def round_half_away(value: Number, places: int) -> Decimal:
     """Round as students do, with halves going away from zero. Never gives -0."""
     if isinstance(value, float):
         # 1.005 is stored as 1.00499999…, so noise far below the last place is cleared first.
-        value = round(Fraction(f"{value:.15g}"), places + _NOISE_PLACES)
-    units = math.floor(Fraction(value if value >= 0 else -value) * Fraction(10) ** places + Fraction(1, 2))
+        cleared = Decimal(f"{value:.15g}").scaleb(places + _NOISE_PLACES).to_integral_value()
+        top, bottom = abs(int(cleared)), 10**_NOISE_PLACES
+    else:
+        top, bottom = abs(value.numerator) * 10**places, value.denominator
+    units = (2 * top + bottom) // (2 * bottom)
     return Decimal(f"{units if value >= 0 else -units}e{-places}")
 
 
@@ -56,7 +59,7 @@ def tie_margin(value: Number, scale: Number) -> Number:
     return TIE_TOLERANCE * abs(scale) if isinstance(value, float) else 0
 
 
-class _Logarithm(float):
+class Logarithm(float):
     """multiple × ln(argument), which remembers both so that `exp` can undo it exactly."""
 
     argument: Fraction
@@ -64,7 +67,7 @@ class _Logarithm(float):
 
 
 def is_logarithm(value: object) -> TypeGuard[float]:
-    return isinstance(value, _Logarithm)
+    return isinstance(value, Logarithm)
 
 
 class Arithmetic:
@@ -134,13 +137,13 @@ def _exact_log(value: Number, multiple: Number) -> Number:
         return multiple * math.log(value)
     if value == 1:
         return Fraction(0)
-    logarithm = _Logarithm(multiple * math.log(value))
+    logarithm = Logarithm(multiple * math.log(value))
     logarithm.argument, logarithm.multiple = Fraction(value), Fraction(multiple)
     return logarithm
 
 
 def _exact_exp(value: Number, multiple: Number) -> Number:
-    if isinstance(value, _Logarithm):
+    if isinstance(value, Logarithm):
         power = value.multiple * Fraction(multiple)
         if power.denominator == 1:
             return value.argument**power.numerator

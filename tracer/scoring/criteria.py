@@ -66,6 +66,8 @@ class Criterion:
     gain_noun: ClassVar[str] = "reduction"
     # Whether rows with no impurity can't be improved on.
     stops_when_pure: ClassVar[bool] = True
+    # Whether the impurity is an average over the rows, and not a total.
+    is_per_row: ClassVar[bool] = True
 
     def __init__(self, settings: Settings, classes: int) -> None:
         self.settings = settings
@@ -99,7 +101,7 @@ class Criterion:
 
     def share(self, node: Summary, root: Summary) -> Any:
         """What a node's impurity or gain counts for in the whole tree."""
-        return node.weight / root.weight
+        return node.weight / root.weight if self.is_per_row else 1
 
     def scale(self, parent: Summary, gain: Number) -> Any:
         """The size against which two gains are judged to tie."""
@@ -183,6 +185,7 @@ class SquaredError(Spread):
 
 class SumOfSquares(SquaredError):
     symbol, noun = Symbol("SSE"), "sum of squared errors"
+    is_per_row = False
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
         return squares
@@ -195,9 +198,6 @@ class SumOfSquares(SquaredError):
 
     def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
         return super().gains(parent, left, right) * parent.weight
-
-    def share(self, node: Summary, root: Summary) -> Any:
-        return 1
 
     def gain_formula(
         self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]
@@ -329,7 +329,7 @@ class Similarity(Criterion):
     """
 
     task, symbol, noun, gain_noun = "regression", Symbol("Sim"), "similarity", "gain"
-    stops_when_pure = False
+    stops_when_pure = is_per_row = False
 
     def __init__(self, settings: Settings, reg_lambda: Number) -> None:
         super().__init__(settings, 0)
@@ -354,9 +354,6 @@ class Similarity(Criterion):
     def gain(self, parent: Summary, children: Sequence[Summary]) -> Any:
         rise = sum(child.impurity for child in children) - parent.impurity
         return rise / 2 if self.settings.halve_gain else rise
-
-    def share(self, node: Summary, root: Summary) -> Any:
-        return 1
 
     def scale(self, parent: Summary, gain: Number) -> Any:
         return parent.impurity + abs(gain)

@@ -12,6 +12,13 @@ from tracer.arithmetic import QUANTITIES
 from tracer.errors import TracerError, did_you_mean
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
+_SYMBOL = re.compile(r"\\?(?:[^\W\d_][\u0302-\u0304]?){1,10}(?:[_ -]hat)?")
+
+# What `notation` can rename.
+ROLES = (
+    *("model", "learner", "rate", "round", "residual", "leaf", "loss", "gain"),
+    *("target", "probability", "weight", "error", "alpha"),
+)
 
 
 class Kind(NamedTuple):
@@ -179,7 +186,15 @@ def _names(value: Any) -> tuple[str, ...]:
 
 
 def _symbols(value: Any) -> dict[str, str]:
-    return {role: _name(symbol) for role, symbol in _comma_pairs(value).items()}
+    symbols = {role: _name(symbol) for role, symbol in _comma_pairs(value).items()}
+    for role, symbol in symbols.items():
+        if role not in ROLES:
+            raise TracerError(f'notation has no role "{role}". {did_you_mean(role, ROLES)}')
+        if not _SYMBOL.fullmatch(symbol):
+            raise TracerError(
+                f'The symbol for {role} must be a letter or a short word: "{symbol}".'
+            )
+    return symbols
 
 
 POSITIVE = real("a number above 0", lambda number: number > 0)

@@ -1,0 +1,1 @@
+"""Steps into blocks. All teaching prose and notation lives here."""

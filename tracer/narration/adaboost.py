@@ -1,0 +1,222 @@
+"""AdaBoost: the starting weights, the rounds in brief, and the weighted vote or median."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block, Equation, Step
+from tracer.expressions import Expression, Summation, Symbol, Words, total
+from tracer.narration.adaboost_rounds import AdaBoostRound
+from tracer.narration.bagging import sample_blocks
+from tracer.narration.narrator import Heading, Narrator, Part, joined
+from tracer.narration.notation import I, X
+from tracer.narration.printing import constant
+from tracer.narration.story import Story, new_address, whole
+from tracer.narration.sums import Terms, weight_format
+from tracer.narration.trees import TreeStory, class_tie
+from tracer.scoring.averages import leaders
+from tracer.steps.adaboost import AdaRun
+from tracer.steps.runs import Prediction
+from tracer.steps.trees import Tree
+
+_VOTES = Symbol("V")
+
+
+class AdaBoostStory(Story):
+    run: AdaRun
+    unit = "round"
+
+    def __init__(self, n: Narrator, run: AdaRun) -> None:
+        super().__init__(n, run)
+        self.classes = len(n.data.classes)
+        self.title = {0: "AdaBoost.R2", 2: "AdaBoost"}.get(self.classes, "AdaBoost (SAMME)")
+        self.alphas = np.array(run.tree_weights())
+        self.alpha = n.format("alpha", self.alphas)
+
+    def conventions(self) -> Iterator[Part]:
+        n, alpha = self.n, self.n.letters.alpha
+        if self.classes == 2:
+            positive = n.problem.positive_class
+            if (n.data.labels[1 - positive], n.data.labels[positive]) != (-1, 1):
+                yield f"{n.class_name(positive)} counts as +1, and {n.class_name(1 - positive)} as −1."
+        if not self.classes:
+            yield f"Each tree learns from rows that are drawn by weight. The seed is {n.settings.random_state}."
+        elif n.problem.halves_alpha:
+            yield (
+                alpha,
+                " has the factor ½, and so the weights of both wrong and right rows change.",
+            )
+        else:
+            yield alpha, " has no factor ½, and so only the weights of wrong rows change."
+        if n.settings.learning_rate != 1:
+            yield (
+                "Each ",
+                alpha,
+                " is scaled by the learning rate, ",
+                constant(n.settings.learning_rate),
+                ".",
+            )
+
+    def start(self) -> Iterator[Step]:
+        n, weights = self.n, self.run.attempts[0].before
+        terms, spell = (
+            Terms(n, np.arange(len(n.data)), n.problem.weights),
+            weight_format(n, weights),
+        )
+        how = "its own weight, scaled so that they total 1" if n.data.weights else "the same weight"
+        blocks: list[Block] = [n.say(f"Every row starts with {how}.")]
+        for row in n.worked_rows("", "weight"):
+            name = n.letters.weight[
+                n.number(row) if n.data.weights or n.givens.values or n.is_full else I
+            ]
+            working = terms.weight(n.problem.weights[row]) / terms.total_weight
+            blocks += n.work(
+                name, working, spell(weights[row]), address=n.address("", row, "weight")
+            )
+        yield Step("init", (), tuple(blocks))
+
+    def round_count(self) -> int:
+        return len(self.run.attempts)
+
+    def tree_story(self, tree: Tree) -> TreeStory:
+        number = addresses.number_in(tree.prefix, "round") or 1
+        return TreeStory(self.n, tree, self.subject, self.learner(number))
+
+    def round(self, number: int) -> Iterator[Step]:
+        n, round_, prefix = self.n, self.run.attempts[number - 1], addresses.in_round(number)
+        if round_.sample is not None:
+            blocks = tuple(sample_blocks(n, prefix, round_.sample, "by weight, with replacement"))
+            yield Step(
+                f"{prefix}sample", ("Sample",), blocks, tuple(n.numbers(np.unique(round_.sample)))
+            )
+        tree = self.tree_story(round_.tree)
+        yield from tree.steps()
+        yield from AdaBoostRound(n, number, round_, tree).steps()
+
+    def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        n, rounds = self.n, [self.run.attempts[number - 1] for number in numbers]
+        errors = [round_.error for round_ in rounds]
+        columns = [
+            *self.shape_columns([round_.tree for round_ in rounds]),
+            Heading(n.letters.error, list(map(n.format("error", errors, size=1), errors)), True),
+            Heading(
+                n.letters.alpha,
+                ["–" if r is self.run.rejected else self.alpha(r.alpha) for r in rounds],
+                True,
+            ),
+        ]
+        if self.classes:
+            wrong: list[Part] = [np.sum(s.values != n.problem.y) for s in self.run.stages(n.data)]
+            cells = [[*wrong, "–"][number - 1] for number in numbers]
+            columns.append(Heading("Rows that the vote gets wrong", cells, True))
+        return columns
+
+    def ending(self) -> Iterator[Step]:
+        title = "The weighted vote" if self.classes else "The weighted median"
+        yield Step("model", (title,), tuple(self._model()))
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        says = Heading(self.n.letters.alpha, list(map(self.alpha, self.alphas)))
+        if self.run.rounds:
+            yield self.path_table(rows, position, "Says", says)
+        outputs, prediction = self.run.outputs(rows)[:, position], self.run.predict(rows)
+        yield from self._combined(outputs, prediction, position, X, new_address(position))
+
+    def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
+        n, columns, votes = self.n, super().prediction_columns(prediction, rows), prediction.scores
+        if votes is None:
+            return columns
+        if self.classes == 2:
+            return [
+                Heading(n.letters.model, list(map(self.alpha, self._margin(votes)[rows])), True),
+                *columns,
+            ]
+        tallies = [
+            Heading(_VOTES[Words(name)], list(map(self.alpha, line[rows])), True)
+            for name, line in zip(n.data.classes, votes, strict=True)
+        ]
+        return [*tallies, *columns]
+
+    def _margin(self, votes: Array) -> Any:
+        positive = self.n.problem.positive_class
+        return votes[positive] - votes[1 - positive]
+
+    def _model(self) -> Iterator[Block]:
+        n, run, letters, m = self.n, self.run, self.n.letters, self.n.letters.round
+        if not run.rounds:
+            winner = n.problem.favourite_class
+            yield n.answer(f"No learner has a say, so the classes tie. {class_tie(n, winner)}")
+            return
+        if self.classes == 2:
+            yield n.say(
+                "Each learner votes +1 or −1 with its ",
+                letters.alpha,
+                ", and the sign of the total decides:",
+            )
+            yield Equation(letters.model(X), Summation(letters.alpha[m] * letters.learner[m](X), m))
+        elif self.classes:
+            yield n.say(
+                "Each learner adds its ",
+                letters.alpha,
+                " to the total ",
+                _VOTES,
+                " of the class that it names. The largest wins.",
+            )
+        else:
+            yield n.say(
+                "The learners' predictions are sorted, and their ",
+                letters.alpha,
+                " added up from the lowest. The one that reaches half the total is the model's.",
+            )
+        outputs = run.outputs(n.data)
+        for row in n.rows if n.is_full else n.rows[:1]:
+            point, address = X[n.number(row)], n.address("", row, "prediction")
+            yield from self._combined(outputs[:, row], run.fitted, row, point, address)
+        trees = run.trees[: n.room.trees]
+        said = [
+            n.column(self.learner(number), self.tree_story(tree).value, outputs[number - 1])
+            for number, tree in enumerate(trees, start=1)
+        ]
+        columns = (n.target_column(), *said, *self.prediction_columns(run.fitted, n.rows))
+        yield n.row_table(*columns, note=n.left_out(len(trees), len(run.trees), "learner"))
+
+    def _combined(
+        self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: str
+    ) -> Iterator[Block]:
+        n, is_short = self.n, len(outputs) <= self.n.room.terms
+        if prediction.scores is None:
+            spell, order = self.prediction_format(outputs), np.argsort(outputs, kind="stable")
+            if is_short:
+                running = np.cumsum(self.alphas[order])
+                yield n.answer(
+                    (
+                        "For ",
+                        point,
+                        ", in order: ",
+                        joined(map(spell, outputs[order])),
+                        ". Their running ",
+                    ),
+                    (n.letters.alpha, " is ", joined(map(self.alpha, running)), "."),
+                )
+            yield from n.work(
+                n.letters.model(point), None, spell(prediction.values[at]), address=address
+            )
+            return
+        votes, alphas = prediction.scores[:, at], list(map(self.alpha, self.alphas))
+        if self.classes == 2:
+            terms = (a * whole(sign) for a, sign in zip(alphas, self.signs(outputs), strict=True))
+            working = total(terms) if is_short else None
+            yield from n.work(n.letters.model(point), working, self.alpha(self._margin(votes)))
+        for code in np.unique(outputs).astype(int) if self.classes > 2 else ():
+            own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
+            name = _VOTES[Words(n.class_name(code))](point)
+            yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
+        winner = prediction.values[at]
+        is_tied = leaders(votes).sum() > 1
+        yield n.answer(
+            f"That is a tie. {class_tie(n, winner)}" if is_tied else f"{n.class_name(winner)} wins."
+        )

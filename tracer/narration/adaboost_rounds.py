@@ -1,0 +1,215 @@
+"""One round of AdaBoost, after its tree: the weighted error, α and the new weights."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tracer import addresses
+from tracer.document.blocks import Block, Equation, Step
+from tracer.expressions import Cases, Expression, Relation, Summation, Symbol, call, total
+from tracer.narration.narrator import Heading, Narrator
+from tracer.narration.notation import I, X, accented
+from tracer.narration.printing import Format, constant, times
+from tracer.narration.sums import Terms, weight_format
+from tracer.narration.trees import TreeStory
+from tracer.narration.words import rows_phrase
+from tracer.scoring.losses import RELATIVE_LOSSES
+from tracer.steps.adaboost import AdaRound
+
+_LOSS, _LARGEST, _TOTAL, _CLASSES = map(Symbol, "ℓDZK")
+
+
+class AdaBoostRound:
+    def __init__(self, n: Narrator, number: int, round_: AdaRound, tree: TreeStory) -> None:
+        self.n, self.number, self.round, self.tree = n, number, round_, tree
+        self.prefix, self.classes = addresses.in_round(number), len(n.data.classes)
+        self.outputs = round_.tree.predict(n.problem.matrix)
+        self.weight = weight_format(n, np.concatenate([round_.before, round_.weights]))
+        self.error = n.format("error", [round_.error], size=min(round_.error, 1))(round_.error)
+        self.alpha = n.format("alpha", [round_.alpha])(round_.alpha)
+        self.is_wrong = round_.losses > 0
+        self.raw_letter = accented(n.letters.weight, "\u0303")
+
+    def steps(self) -> Iterator[Step]:
+        n = self.n
+        losses = self._mistakes() if self.classes else self._losses()
+        wrong = tuple(n.numbers(np.flatnonzero(self.is_wrong))) if self.classes else ()
+        yield Step(f"{self.prefix}error", ("Error and say",), (*losses, *self._say()), wrong)
+        if self.round.verdict == "useful":
+            yield Step(f"{self.prefix}weights", ("New weights",), tuple(self._weights()))
+
+    def _table(self, *more: Heading) -> Block:
+        n = self.n
+        return n.row_table(
+            *n.feature_columns(),
+            n.target_column(),
+            n.column(n.letters.learner[self.number], self.tree.value, self.outputs),
+            n.column(n.letters.weight, self.weight, self.round.before, False),
+            *more,
+        )
+
+    def _mistakes(self) -> Iterator[Block]:
+        n, weights = self.n, self.round.before
+        wrong = Terms(n, np.flatnonzero(self.is_wrong), weights).rows
+        yield self._table(n.column("Wrong", lambda is_wrong: "✗" * int(is_wrong), self.is_wrong))
+        yield n.answer(
+            f"The error is the total weight of the mistakes: {rows_phrase(n.numbers(wrong))}."
+        )
+        working = total(map(self.weight, weights[wrong])) if len(wrong) <= n.room.terms else None
+        yield from n.work(
+            n.letters.error[self.number], working, self.error, address=f"{self.prefix}error"
+        )
+
+    def _losses(self) -> Iterator[Block]:
+        n, round_, letters = self.n, self.round, self.n.letters
+        sizes = np.abs(n.problem.habits.difference(n.problem.y, self.outputs)) * (round_.before > 0)
+        relative, spell = (
+            RELATIVE_LOSSES[n.settings.loss].formula,
+            n.format("loss", round_.losses, size=1),
+        )
+
+        def size(row: int) -> Expression:
+            return call("abs", n.target(row) - self.tree.format(self.outputs[row]))
+
+        if n.once("relative loss"):
+            yield n.say("A row's loss compares its error with the largest error, ", _LARGEST, ":")
+            error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
+            yield Equation(_LOSS[I], relative(error / _LARGEST))
+        largest = n.format("residual", sizes, self.tree.subject.size)(sizes.max())
+        yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
+        for row in n.worked_rows(self.prefix, "relative_loss") if sizes.any() else ():
+            working = relative(size(row) / largest) if round_.before[row] > 0 else None
+            address = n.address(self.prefix, row, "relative_loss")
+            yield from n.work(
+                _LOSS[n.number(row)], working, spell(round_.losses[row]), address=address
+            )
+        yield self._table(n.column(_LOSS, spell, round_.losses))
+        rows = n.first_rows(n.data)
+        products = (self.weight(round_.before[row]) * spell(round_.losses[row]) for row in rows)
+        working = total(products) if len(n.data) <= n.room.terms else None
+        formula = Summation(letters.weight[I] * _LOSS[I])
+        yield from n.work(
+            letters.error[self.number], working, self.error, formula, f"{self.prefix}error"
+        )
+
+    def _say(self) -> Iterator[Block]:
+        n, name, address = self.n, self.n.letters.alpha[self.number], f"{self.prefix}alpha"
+        if self.round.verdict == "chance":
+            guess = f"{self.classes - 1}/{self.classes}" if self.classes > 2 else "½"
+            is_kept = self.number == 1 and not self.classes
+            fate = "It is kept only because there is no other" if is_kept else "It gets no say"
+            yield n.answer(
+                f"An error of {guess} or more is no better than chance. {fate}, and the run ends.",
+                tone="notice",
+            )
+        elif self.round.verdict == "perfect":
+            library = n.problem.habits.perfect_alpha(1) == 1
+            rule = (
+                "scikit-learn gives it 1"
+                if library
+                else "It is given 1 more than all earlier learners together, so that it decides alone"
+            )
+            yield n.answer(
+                ("This learner makes no mistake, so its ", n.letters.alpha, " would be infinite. "),
+                f"{rule}. No weight can change, and the run ends.",
+                tone="notice",
+            )
+            yield from n.work(name, None, self.alpha, address=address)
+        else:
+            formula = None
+            if n.once("alpha"):
+                yield n.say("The smaller its error, the more say a learner gets:")
+                formula = self._alpha_of(n.letters.error[self.number], _CLASSES)
+            working = self._alpha_of(self.error, constant(self.classes))
+            alpha = n.givens.computed.get(address, self.round.alpha)
+            if symbolic := n.printer.symbolic(alpha):
+                working = Relation(working, "=", symbolic)
+            yield from n.work(name, working, self.alpha, formula, address)
+
+    def _alpha_of(self, error: Expression, classes: Expression) -> Expression:
+        n = self.n
+        odds: Expression = call("ln", (1 - error) / error)
+        odds = odds + call("ln", classes - 1) if self.classes > 2 else odds
+        return times(n.settings.learning_rate, times(0.5 if n.problem.halves_alpha else 1, odds))
+
+    def _factor(self, alpha: Expression, loss: Expression | bool) -> Expression | None:
+        """What a weight is multiplied by. For classes, `loss` says whether the row is wrong."""
+        if isinstance(loss, Expression):
+            return call("exp", -(alpha * (1 - loss)))
+        if loss or self.n.problem.halves_alpha:
+            return call("exp", alpha if loss else -alpha)
+        return None
+
+    def _raw(self, weight: Expression, alpha: Expression, loss: Expression | bool) -> Expression:
+        factor = self._factor(alpha, loss)
+        return weight * factor if factor else weight
+
+    def _weights(self) -> Iterator[Block]:
+        n, round_, letters = self.n, self.round, self.n.letters
+        if n.once("weights"):
+            yield from self._weight_formulas()
+        raw, loss = weight_format(n, round_.raw), n.format("loss", round_.losses, size=1)
+        if n.problem.arithmetic.is_hand:
+            raw = Format(raw.places + 2)
+        examples = [int(n.rows[pick(round_.losses[n.rows])]) for pick in (np.argmax, np.argmin)]
+        rows = n.worked_rows(self.prefix, "weight", *examples)
+
+        def raw_working(row: int) -> Expression:
+            own = bool(self.is_wrong[row]) if self.classes else loss(round_.losses[row])
+            return self._raw(self.weight(round_.before[row]), self.alpha, own)
+
+        for row in rows:
+            name, address = (
+                self.raw_letter[n.number(row)],
+                n.address(self.prefix, row, "raw_weight"),
+            )
+            yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
+        whole, summed = raw(round_.raw.sum()), self._total_working(raw)
+        yield from n.work(_TOTAL, summed, whole, address=f"{self.prefix}normaliser")
+        # In fractions the roots cancel, but only if they aren't rounded first.
+        is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
+        for row in rows:
+            working = (
+                raw_working(row) / summed
+                if is_symbolic and summed
+                else raw(round_.raw[row]) / whole
+            )
+            result, address = (
+                self.weight(round_.weights[row]),
+                n.address(self.prefix, row, "weight"),
+            )
+            yield from n.work(letters.weight[n.number(row)], working, result, address=address)
+        yield n.row_table(
+            n.column(("Old ", letters.weight), self.weight, round_.before, False),
+            n.column("Wrong", lambda wrong: "✗" * int(wrong), self.is_wrong)
+            if self.classes
+            else n.column(_LOSS, loss, round_.losses),
+            n.column(self.raw_letter, raw, round_.raw),
+            n.column(("New ", letters.weight), self.weight, round_.weights),
+        )
+
+    def _total_working(self, raw: Format) -> Expression | None:
+        n, round_ = self.n, self.round
+        if not self.classes:
+            is_short = len(n.data) <= n.room.terms
+            return total(raw(round_.raw[row]) for row in n.rows) if is_short else None
+        groups = ((round_.before[self.is_wrong == wrong], wrong) for wrong in (True, False))
+        return total(
+            self._raw(self.weight(weights.sum()), self.alpha, wrong)
+            for weights, wrong in groups
+            if len(weights)
+        )
+
+    def _weight_formulas(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        weight, alpha = letters.weight[I], letters.alpha[letters.round]
+        if self.classes:
+            right = "shrink" if n.problem.halves_alpha else "stay as they are"
+            yield n.say(f"The weights of wrong rows grow, and those of right rows {right}:")
+            is_wrong = Relation(letters.learner[letters.round](X[I]), "≠", letters.target[I])
+            cases = Cases(is_wrong, self._raw(weight, alpha, True), self._raw(weight, alpha, False))
+            yield Equation(self.raw_letter[I], cases)
+        else:
+            yield n.say("The better a row was fitted, the more its weight shrinks:")
+            yield Equation(self.raw_letter[I], self._raw(weight, alpha, _LOSS[I]))
+        yield n.say("Dividing by their total, ", _TOTAL, ", makes the weights total 1 again.")

@@ -1,0 +1,241 @@
+"""Bagging and forests: the draws, the average or the vote, and the out-of-bag error."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array, Positions
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block, Equation, Step
+from tracer.expressions import Expression, Summation, Symbol, Words, total
+from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.notation import X
+from tracer.narration.results import error_rate, squared_error
+from tracer.narration.story import Story, new_address
+from tracer.narration.trees import TreeStory, class_tie
+from tracer.narration.words import counted, listed, row_list, rows_phrase
+from tracer.scoring.averages import leaders
+from tracer.steps.bagging import BagRun
+from tracer.steps.runs import Prediction
+from tracer.steps.trees import Tree
+
+_DRAWS_LISTED = 25
+
+
+def sample_blocks(n: Narrator, prefix: str, sample: Positions, how: str) -> Iterator[Block]:
+    """The rows of a sample in the order drawn, and how often each one was."""
+
+    def listing(positions: Positions) -> str:
+        most = len(positions) if n.is_full or len(positions) <= _DRAWS_LISTED else 10
+        numbers = n.data.numbers[positions[:most]].tolist()
+        return ", ".join(map(str, numbers)) + (", …" if most < len(positions) else ".")
+
+    if f"{prefix}sample" in n.givens.computed and not n.problem.library:
+        drawn = n.givens.computed[f"{prefix}sample"]
+        yield n.say(f"Given: rows {listing(sample)}", tone="notice")
+        if drawn is not None and (n.is_full or n.once("given sample")):
+            yield n.say(f"The seed would have drawn {listing(np.asarray(drawn))}", tone="aside")
+    else:
+        yield n.say(f"Drawn {how}: rows {listing(sample)}")
+    counts = np.bincount(sample, minlength=len(n.data))
+    if counts.max() > 1:
+        yield n.say(f"That is {len(sample):,} draws of {np.sum(counts > 0):,} distinct rows.")
+        if len(n.rows) == len(n.data):
+            times = [Heading(n.number(row), [counts[row]], True) for row in n.rows]
+            yield n.table([Heading("Row", ["Times drawn"]), *times])
+
+
+class BagStory(Story):
+    run: BagRun
+
+    def __init__(self, n: Narrator, run: BagRun) -> None:
+        super().__init__(n, run)
+        self.title = "Random forest" if n.settings.algorithm == "forest" else "Bagging"
+        self.is_soft = n.settings.voting == "probability"
+
+    def conventions(self) -> Iterator[Part]:
+        n, problem = self.n, self.n.problem
+        if not n.settings.samples:
+            by_weight = ", each row with a chance in proportion to its weight" * bool(
+                n.data.weights
+            )
+            yield (
+                f"Each tree learns from its own {counted(len(self.run.rounds[0].sample), 'draw')} "
+                f"of the rows{by_weight}. The seed is {n.settings.random_state}."
+            )
+        elif n.data.weights:
+            yield "Weights would steer the draws, but these are given. They count only in the scores."
+        if problem.habits.counts_distinct_rows():
+            yield "A row drawn twice counts twice in every figure, but once in the size limits."
+        else:
+            yield "A row drawn twice counts twice, in every figure and in the size limits."
+        if n.settings.algorithm == "forest" and problem.features_per_node == len(n.data.features):
+            if not any(address.endswith(".features") for address in n.givens.values):
+                yield "Every feature is allowed at every split, so this forest is plain bagging."
+        if n.data.classes:
+            yield (
+                "The trees' class shares are averaged, and the largest average wins."
+                if self.is_soft
+                else "Each tree casts one vote, and the majority wins."
+            )
+
+    def tree_story(self, tree: Tree) -> TreeStory:
+        number = addresses.number_in(tree.prefix, "round") or 1
+        return TreeStory(self.n, tree, self.subject, self.learner(number))
+
+    def round(self, number: int) -> Iterator[Step]:
+        n, round_, prefix = self.n, self.run.rounds[number - 1], addresses.in_round(number)
+        missed = n.numbers(np.flatnonzero(round_.is_out_of_bag))
+        blocks = (
+            *sample_blocks(n, prefix, round_.sample, "with replacement"),
+            n.answer(f"Out of bag, never drawn: {rows_phrase(missed)}."),
+        )
+        drawn = tuple(n.numbers(np.unique(round_.sample)))
+        yield Step(f"{prefix}sample", ("Bootstrap sample",), blocks, drawn)
+        yield from super().round(number)
+
+    def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        rounds = [self.run.rounds[number - 1] for number in numbers]
+        missed = [self.n.numbers(np.flatnonzero(round_.is_out_of_bag)) for round_ in rounds]
+        cells = [row_list(rows, ",") if self.n.is_small else len(rows) for rows in missed]
+        return [Heading("Out of bag", cells, True), *self.shape_columns([r.tree for r in rounds])]
+
+    def ending(self) -> Iterator[Step]:
+        title = "The vote" if self.n.data.classes and not self.is_soft else "The average"
+        yield Step("model", (title,), tuple(self._combining()))
+        yield Step("out-of-bag", ("Out-of-bag error",), tuple(self._out_of_bag()))
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        yield self.path_table(rows, position, "Says")
+        ballots = self._ballots(self.n.problem.inputs_of(rows)[:, [position]])[..., 0]
+        prediction = self.run.predict(rows)
+        yield from self._tally(ballots, prediction, position, X, new_address(position))
+
+    def _ballots(self, matrix: Array) -> Array:
+        """By tree, class (or the one number) and row."""
+        return np.array([self.run.ballot(tree, matrix) for tree in self.run.trees])
+
+    def _combining(self) -> Iterator[Block]:
+        n, run, model = self.n, self.run, self.n.letters.model
+        ballots, b = self._ballots(n.problem.matrix[:, n.rows]), n.letters.round
+        if not n.data.classes:
+            yield n.say(f"The model is the mean of its {counted(len(run.trees), 'tree')}:")
+            size = Symbol(b.name.upper())
+            yield Equation(model(X), Summation(n.letters.learner[b](X), b) / size)
+        for index, row in enumerate(n.rows if n.is_full else n.rows[:1]):
+            point, address = X[n.number(row)], n.address("", row, "prediction")
+            yield from self._tally(ballots[..., index], run.fitted, row, point, address)
+
+        trees = run.trees[: n.room.trees]
+        outputs = []
+        for number, round_ in enumerate(run.rounds[: len(trees)], start=1):
+            said, spell = (
+                round_.tree.predict(n.problem.matrix[:, n.rows]),
+                self.tree_story(round_.tree),
+            )
+            outputs.append(Heading(self.learner(number), list(map(spell.value, said)), True))
+        table = (n.target_column(), *outputs, *self.prediction_columns(run.fitted, n.rows))
+        yield n.row_table(*table, note=n.left_out(len(trees), len(run.trees), "tree"))
+        yield from self._tied_votes(run.fitted, np.arange(len(n.data)))
+
+    def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
+        n, columns = self.n, super().prediction_columns(prediction, rows)
+        if prediction.scores is None or prediction.probabilities is None:
+            return columns
+        classes = list(enumerate(n.data.classes))
+        if self.is_soft:
+            shares, p = prediction.probabilities, n.letters.probability
+            spell = n.format("probability", shares)
+            tallies = [
+                Heading(p[Words(c)], list(map(spell, shares[k, rows])), True) for k, c in classes
+            ]
+            return [*tallies, *columns]
+        votes = prediction.scores[:, rows].astype(int)
+        tallies = [Heading(f"Votes {c}", list(votes[k]), True) for k, c in classes]
+        if n.data.labels == (-1, 1):
+            tallies.append(Heading("Sum", list(votes[1] - votes[0]), True))
+        return [*tallies, *columns]
+
+    def _tally(
+        self, ballots: Array, prediction: Prediction, at: int, point: Expression, address: str
+    ) -> Iterator[Block]:
+        """One row's average or vote, from the ballots that count."""
+        n = self.n
+
+        def average(values: Array, spell: Any) -> Expression | None:
+            if len(values) == 1:
+                return None
+            is_short = len(values) <= n.room.terms
+            return (total(map(spell, values)) if is_short else spell(values.sum())) / len(values)
+
+        if prediction.probabilities is None:
+            spell = self.prediction_format(np.append(ballots, prediction.values))
+            name = n.letters.model[Words("oob")] if "oob" in address else n.letters.model
+            working, result = average(ballots[:, 0], spell), spell(prediction.values[at])
+            yield from n.work(name(point), working, result, address=address)
+            return
+        assert prediction.scores is not None
+        if self.is_soft:
+            spell = n.format("probability", np.append(ballots, prediction.probabilities))
+            for code, name_of_class in enumerate(n.data.classes[: n.room.terms]):
+                share = spell(prediction.probabilities[code, at])
+                name = n.letters.probability[Words(name_of_class)]
+                yield from n.work(name(point), average(ballots[:, code], spell), share)
+        votes = zip(n.data.classes, prediction.scores[:, at], strict=True)
+        counts = listed(f"{int(count)} for {name}" for name, count in votes if count)
+        winner = prediction.values[at]
+        is_tied = leaders(prediction.scores[:, at]).sum() > 1
+        yield n.answer(
+            "" if self.is_soft else ("The votes on ", point, f" are {counts}. "),
+            f"That is a tie. {class_tie(n, winner)}"
+            if is_tied
+            else f"{n.class_name(winner)} wins.",
+        )
+
+    def _tied_votes(self, prediction: Prediction, rows: Positions) -> Iterator[Block]:
+        n = self.n
+        if n.data.classes and prediction.scores is not None:
+            tied = n.numbers(rows[leaders(prediction.scores).sum(axis=0) > 1])
+            if tied:
+                named = f"{n.settings.class_tie} wins if it is level, and otherwise "
+                rule = (named if n.settings.class_tie else "") + "the first in sorted order wins"
+                yield n.answer(f"Tied vote on {rows_phrase(tied)}: {rule}.", tone="notice")
+
+    def _out_of_bag(self) -> Iterator[Block]:
+        n, run = self.n, self.run
+        rows, prediction = run.out_of_bag
+        if prediction is None:
+            yield n.say("Every tree saw every row, so there is no out-of-bag error.")
+            return
+        yield n.say("Each row is predicted by only those trees that never saw it.")
+        shown = np.argsort(n.data.numbers[rows])[: len(n.rows)]
+        missed = np.array([round_.is_out_of_bag[rows[shown]] for round_ in run.rounds])
+        ballots = self._ballots(n.problem.matrix[:, rows[shown]])
+        for index in range(len(shown)) if n.is_full else [int(missed.sum(axis=0).argmax())]:
+            row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
+            address = n.address("", row, "oob_prediction")
+            yield from self._tally(counting, prediction, shown[index], X[n.number(row)], address)
+        trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
+        is_few = len(run.rounds) <= n.room.trees
+        yield n.row_table(
+            n.target_column(rows=rows[shown]),
+            Heading("Trees", [row_list(t, ",") if is_few else len(t) for t in trees], True),
+            *self.prediction_columns(prediction, shown),
+            rows=rows[shown],
+            note=n.left_out(len(shown), len(rows), "row"),
+        )
+        yield from self._tied_votes(prediction, rows)
+        seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
+        if seen:
+            yield n.answer(f"Left out, because every tree saw them: {rows_phrase(seen)}.")
+        values = np.zeros(len(n.data), dtype=prediction.values.dtype)
+        values[rows] = prediction.values
+        if n.data.classes:
+            yield from error_rate(n, "OOB error", n.data, rows, values, run.scores, "oob_error")
+        else:
+            spell = self.prediction_format(prediction.values)
+            yield from squared_error(
+                n, "OOB MSE", n.data, rows, values, spell, run.scores, "oob_mse"
+            )

@@ -1,0 +1,142 @@
+"""A boosting tree's leaves: why each is a mean, a median or a Newton step, and its working."""
+
+from collections.abc import Iterator, Sequence
+
+from tracer.document.blocks import Block, Equation
+from tracer.expressions import Expression, Numeral, Summation, Symbol
+from tracer.narration.boosting_start import quantile_name
+from tracer.narration.narrator import Heading
+from tracer.narration.notation import I, J
+from tracer.narration.printing import Format
+from tracer.narration.scores import HESSIAN, LAMBDA, NodeScores, Subject, mean_format
+from tracer.narration.scoresheet import Scoresheet
+from tracer.narration.sums import Terms
+from tracer.narration.trees import TreeStory
+from tracer.scoring import losses
+from tracer.scoring.averages import quantile
+from tracer.scoring.losses import ClassLoss, HuberLoss, Leaf
+from tracer.steps.sites import Site
+
+_Working = tuple[list[Block], Expression | None]
+_MEDIAN = Symbol("med")
+
+
+class BoostedTree(TreeStory):
+    def __init__(self, sheet: Scoresheet, number: int, k: int) -> None:
+        self.sheet, self.number, self.k = sheet, number, k
+        n, round_ = sheet.n, sheet.run.rounds[number - 1]
+        self.loss, self.fit = sheet.loss.with_delta(round_.delta), sheet.fit(number - 1)
+        residuals = round_.trees[k].targets.values
+        size = sheet.error_size(number - 1) if self.loss.has_target_units else 1.0
+        spell = n.format("residual", residuals, size)
+        subject = Subject(n.letters.residual, lambda row: spell(residuals[row]), spell, size)
+        super().__init__(n, round_.trees[k], subject, sheet.learner(number, k))
+        self.letter = n.letters.leaf
+
+    def leaf_format(self) -> Format:
+        sized = self.subject._replace(size=self.sheet.error_size(self.number - 1), format=Format(0))
+        return mean_format(self.n, sized, self.leaf_values)
+
+    def leaf_rule(self) -> Iterator[Block]:
+        n, loss, letters = self.n, self.loss, self.n.letters
+        leaf, errors = self.letter[J], letters.target - letters.model
+        why = f"The tree only groups the rows. A leaf's value is the step that most lowers their {loss.name}"
+        if loss.leaf_rule == "mean":
+            yield n.say(
+                f"A leaf's value is the step that most lowers its rows' {loss.name}: their mean residual."
+            )
+        elif loss.leaf_rule == "quantile":
+            yield n.say(
+                f"{why}: the {quantile_name(loss.share)} of ",
+                errors,
+                ", not the mean of ",
+                letters.residual,
+                ".",
+            )
+        elif loss.leaf_rule == "huber":
+            yield n.say(
+                (f"{why}. It is approached from the median of ", errors, ", by adding the mean "),
+                ("distance from that median, with each distance clipped to ±", losses.DELTA, "."),
+            )
+        elif isinstance(loss, ClassLoss) and loss.hessian_formula:
+            yield n.say(
+                f"{why}. Residuals are not on the scale of ",
+                (letters.model, ", so their mean won't do. One Newton step divides their total "),
+                "by the total of the loss's second derivatives",
+                ", and is scaled down as all the classes move at once:"
+                if self.sheet.scores > 1
+                else ":",
+            )
+            hessian = self.sheet.in_letters(loss.hessian_formula, I, letters.model[I])
+            yield Equation(leaf, self._scaled(Summation(letters.residual[I]) / Summation(hessian)))
+        else:
+            yield n.say(f"{why}, found by numerical search.")
+
+    def leaf_working(self, site: Site, terms: Terms) -> _Working:
+        leaf = Leaf.of(
+            self.fit, self.k, self.tree.targets.values, self.tree.targets.weights, terms.rows
+        )
+        if self.loss.leaf_rule == "mean":
+            return super().leaf_working(site, terms)
+        if self.loss.leaf_rule == "newton":
+            return self._newton(leaf, terms)
+        if self.loss.leaf_rule == "search":
+            return [], None
+        errors = self.loss.errors(leaf)
+        spell = self.sheet.error_format(self.number - 1, errors)
+        by_row = dict(zip(terms.rows.tolist(), errors, strict=True))
+        middle = quantile(errors, leaf.w, self.loss.share, self.n.settings.median)
+        first, working = terms.quantile(
+            lambda row: spell(by_row[row]), errors, self.loss.share, middle
+        )
+        if not isinstance(self.loss, HuberLoss) or len(errors) == 1:
+            return first, working
+        distances = self.loss.clipped(errors - middle)
+        spell = self.sheet.error_format(self.number - 1, [middle, *distances])
+        clipped = dict(zip(terms.rows.tolist(), distances, strict=True))
+        step = terms.mean(lambda row: spell(clipped[row]), distances, spell)
+        return [*first, *self.n.work(_MEDIAN, working, spell(middle))], spell(middle) + step
+
+    def leaf_columns(self, leaves: Sequence[Site]) -> list[Heading]:
+        """Where a leaf isn't the mean residual, the two side by side."""
+        if self.loss.leaf_rule == "mean":
+            return []
+        means = [site.node.summary.centre for site in leaves]
+        spell = mean_format(self.n, self.subject, means, "residual")
+        return [Heading(("Mean ", self.subject.letter), list(map(spell, means)), True)]
+
+    def _newton(self, leaf: Leaf, terms: Terms) -> _Working:
+        hessians, formula = self.loss.hessians(leaf), self.loss.hessian_formula
+        assert formula is not None
+        if not hessians @ leaf.w > 0:
+            return [self.n.say("The second derivatives total 0, so this leaf takes no step.")], None
+
+        def hessian(row: int) -> Expression:
+            if isinstance(self.loss, losses.ExponentialLoss):
+                return self.subject.format(abs(self.tree.targets.values[row]))
+            return self.sheet.in_numbers(formula, self.number - 1, self.k, row)
+
+        top = terms.sum(self.subject.term, leaf.r, self.subject.format)
+        bottom = terms.sum(hessian, hessians, self.n.format("gain", (), size=1))
+        return [], self._scaled(top / bottom)
+
+    def _scaled(self, step: Expression) -> Expression:
+        classes = self.sheet.scores
+        return Numeral(f"{classes - 1}/{classes}") * step if classes > 1 else step
+
+
+class XGBoostTree(BoostedTree):
+    def leaf_rule(self) -> Iterator[Block]:
+        yield self.n.say("A leaf's weight is a Newton step, shrunk towards 0 by ", LAMBDA, ":")
+        step = Summation(self.subject.letter[I]) / (Summation(HESSIAN[I]) + LAMBDA)
+        yield Equation(self.letter[J], step)
+
+    def leaf_working(self, site: Site, terms: Terms) -> _Working:
+        if not site.node.summary.weight + self.n.settings.reg_lambda > 0:
+            return [self.n.say("The cover is 0, so this leaf takes no step.")], None
+        residual, cover = NodeScores(self.n, site, self.subject).similarity_parts(site.rows)
+        return [], residual / cover
+
+    def leaf_columns(self, leaves: Sequence[Site]) -> list[Heading]:
+        covers = [site.node.summary.weight for site in leaves]
+        return [Heading("Cover", list(map(self.n.format("gain", covers), covers)), True)]

@@ -1,0 +1,251 @@
+"""One round of boosting, around its trees: the pseudo-residuals before, and the update after."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import Array
+from tracer.document.blocks import Block, Equation, Step
+from tracer.expressions import Derivative, Expression, Relation, Symbol, Words, call
+from tracer.narration.bagging import sample_blocks
+from tracer.narration.boosting_leaves import BoostedTree
+from tracer.narration.boosting_start import probability_working, quantile_name
+from tracer.narration.narrator import Heading
+from tracer.narration.notation import I, X
+from tracer.narration.printing import Format, constant, times
+from tracer.narration.scores import HESSIAN
+from tracer.narration.scoresheet import Scoresheet
+from tracer.narration.sums import Terms
+from tracer.scoring import losses
+from tracer.scoring.losses import AbsoluteLoss, SquaredLoss
+
+
+class BoostingRound:
+    def __init__(self, sheet: Scoresheet, number: int, trees: Sequence[BoostedTree]) -> None:
+        self.sheet, self.n, self.number, self.trees = sheet, sheet.n, number, trees
+        self.round, self.prefix = sheet.run.rounds[number - 1], addresses.in_round(number)
+        self.before, self.loss = sheet.fit(number - 1), trees[0].loss
+        self.is_squared = isinstance(self.loss, SquaredLoss)
+
+    def steps(self) -> Iterator[Step]:
+        n, sample = self.n, self.round.sample
+        if sample is not None:
+            blocks = (
+                *sample_blocks(n, self.prefix, sample, "without replacement"),
+                n.say("Only these rows shape the tree and its leaves, but every row is updated."),
+            )
+            yield Step(f"{self.prefix}sample", ("Subsample",), blocks, tuple(n.numbers(sample)))
+        for k, tree in enumerate(self.trees):
+            title = "Pseudo-residuals" + self._for_class(k)
+            yield Step(f"{tree.tree.prefix}residuals", (title,), tuple(self._residuals(k)))
+            yield from tree.steps()
+        yield Step(f"{self.prefix}update", ("Update",), (*self._update(), *self._loss()))
+
+    def _for_class(self, k: int) -> str:
+        return f" for {self.n.class_name(k)}" if len(self.trees) > 1 else ""
+
+    def _residuals(self, k: int) -> Iterator[Block]:
+        n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
+        targets, formula = tree.tree.targets, self.loss.residual_formula
+        yield from self._delta()
+        if n.once("residuals"):
+            yield from self._residual_formulas()
+        errors = self.loss.errors(self.before)[k]
+        has_sign = isinstance(self.loss, AbsoluteLoss) and self.round.delta is None
+        for row in n.worked_rows(tree.tree.prefix, "residual"):
+            working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
+            name, result = (
+                n.letters.residual[n.number(row)],
+                tree.subject.format(targets.values[row]),
+            )
+            address = n.address(tree.tree.prefix, row, "residual")
+            is_kink = has_sign and errors[row] == 0
+            yield from n.work(name, None if is_kink else working, result, address=address)
+
+        columns = [
+            n.column(sheet.model(last, k), sheet.score_format(last), self.before.F[k], False)
+        ]
+        if self.before.p is not None and not isinstance(self.loss, losses.ExponentialLoss):
+            spell = sheet.probability_format(last)
+            columns.append(n.column(sheet.probability(last, k), spell, self.before.p[k], False))
+        if isinstance(self.loss, AbsoluteLoss):
+            header = n.letters.target - sheet.model(last, k)
+            columns.append(n.column(header, sheet.error_format(last, errors), errors))
+        columns.append(n.column(n.letters.residual, tree.subject.format, targets.values))
+        if targets.hessians is not None:
+            yield from self._hessians(k)
+            columns.append(n.column(HESSIAN, n.format("gain", targets.hessians), targets.hessians))
+        y = Heading(n.letters.target, [sheet.target(k, row) for row in n.rows])
+        yield n.row_table(*n.feature_columns(), y, *columns)
+
+    def _residual_formulas(self) -> Iterator[Block]:
+        n, letters, loss = self.n, self.n.letters, self.loss
+        yield n.say(
+            "The pseudo-residual is the negative gradient of the loss: the way that ",
+            (letters.model, " should move. The next tree is fitted to it, not to "),
+            (letters.target, "."),
+        )
+        score = letters.model[letters.round - 1](X[I])
+        slope = -Derivative(letters.loss, letters.model)
+        formula = loss.residual_formula and self.sheet.in_letters(loss.residual_formula, I, score)
+        yield Equation(letters.residual[I], Relation(slope, "=", formula) if formula else slope)
+        if self.round.tree.targets.hessians is not None:
+            yield n.say(
+                "XGBoost writes the gradient as ",
+                Relation(Symbol("g"), "=", -letters.residual),
+                ". The Hessian is the second derivative",
+                ", which it doubles for many classes:" if len(self.trees) > 1 else ":",
+            )
+            curve = self.sheet.in_letters(loss.hessian_formula or constant(1), I, score)
+            second = times(self._doubling(), Derivative(letters.loss, letters.model, 2))
+            yield Equation(HESSIAN[I], Relation(second, "=", times(self._doubling(), curve)))
+
+    def _doubling(self) -> int:
+        return 2 if len(self.trees) > 1 else 1
+
+    def _hessians(self, k: int) -> Iterator[Block]:
+        n, tree, formula = self.n, self.trees[k].tree, self.loss.hessian_formula
+        hessians = tree.targets.hessians
+        if formula is not None and hessians is not None:
+            for row in n.worked_rows(tree.prefix, "hessian"):
+                working = self.sheet.in_numbers(formula, self.number - 1, k, row)
+                result, address = (
+                    n.format("gain", hessians)(hessians[row]),
+                    n.address(tree.prefix, row, "hessian"),
+                )
+                yield from n.work(
+                    HESSIAN[n.number(row)],
+                    times(self._doubling(), working),
+                    result,
+                    address=address,
+                )
+
+    def _delta(self) -> Iterator[Block]:
+        n, delta, last = self.n, self.round.delta, self.number - 1
+        if delta is None:
+            return
+        terms = Terms(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights)
+        sizes, share = (
+            np.abs(self.loss.errors(self.before)[0]),
+            n.problem.arithmetic.number(n.settings.quantile),
+        )
+        spell, exact = (
+            self.sheet.error_format(last, [delta, *sizes]),
+            self.loss.next_delta(self.before, n.problem.weights),
+        )
+        size = call("abs", n.letters.target - self.sheet.model(last, 0))
+        yield n.say(
+            "The threshold ", losses.DELTA, f" is the {quantile_name(share)} of ", size, "."
+        )
+        first, working = terms.quantile(
+            lambda row: spell(sizes[row]), sizes[terms.rows], share, exact
+        )
+        yield from first
+        yield from n.work(losses.DELTA, working, spell(delta), address=f"{self.prefix}delta")
+
+    def _update(self) -> Iterator[Block]:
+        n, sheet, m, letters = self.n, self.sheet, self.number, self.n.letters
+        if n.once("update"):
+            index = letters.round
+            yield n.say(
+                "Each row moves by its leaf's value, times the learning rate ", letters.rate, ":"
+            )
+            change = letters.rate * letters.learner[index](X)
+            yield Equation(letters.model[index](X), letters.model[index - 1](X) + change)
+        outputs = [tree.tree.predict(n.problem.matrix) for tree in self.trees]
+        example = int(n.rows[np.abs(outputs[0][n.rows]).argmax()])
+        for k, tree in enumerate(self.trees):
+            for row in n.worked_rows(tree.tree.prefix, "prediction", example):
+                old, step = (
+                    sheet.score_format(m - 1)(self.before.F[k, row]),
+                    tree.format(outputs[k][row]),
+                )
+                working = old + constant(n.settings.learning_rate) * step
+                result = sheet.score_format(m)(self.round.fit.F[k, row])
+                address = n.address(tree.tree.prefix, row, "prediction")
+                yield from n.work(
+                    sheet.model(m, k)(sheet.point(row)), working, result, address=address
+                )
+        yield from self._probabilities(example)
+        for k, output in enumerate(outputs):
+            yield n.row_table(*self._update_columns(k, output))
+
+    def _probabilities(self, example: int) -> Iterator[Block]:
+        n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
+        for k, tree in enumerate(self.trees if fit.p is not None else ()):
+            for row in n.worked_rows(tree.tree.prefix, "probability", example):
+                assert fit.p is not None
+                working = probability_working(sheet, fit.F[:, row], k, sheet.score_format(m))
+                result = sheet.probability_format(m)(fit.p[k, row])
+                address = n.address(tree.tree.prefix, row, "probability")
+                yield from n.work(
+                    sheet.probability(m, k)(sheet.point(row)), working, result, address=address
+                )
+
+    def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
+        n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
+        learner, leaves = sheet.learner(m, k), self.trees[k].format
+        yield n.column(sheet.model(m - 1, k), sheet.score_format(m - 1), self.before.F[k], False)
+        yield n.column(learner, leaves, output)
+        if n.problem.rate != 1:
+            scaled = n.problem.rate * output
+            yield n.column(n.letters.rate * learner, self._scaled_format(leaves, scaled), scaled)
+        yield n.column(sheet.model(m, k), sheet.score_format(m), fit.F[k])
+        if fit.p is not None:
+            yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
+        else:
+            errors = self.loss.errors(fit)[k]
+            spell = n.format("residual", errors, sheet.error_size(m - 1))
+            yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
+        if not self.is_squared and k == len(self.trees) - 1:
+            yield n.column("Loss", self._loss_format(), self.round.losses)
+
+    def _scaled_format(self, leaves: Format, scaled: Array) -> Format:
+        """On paper the product is added unrounded, so there it is shown with all its places."""
+        if not self.n.problem.arithmetic.is_hand:
+            return self.n.format("prediction", scaled, self.sheet.error_size(self.number - 1))
+        rate = constant(self.n.settings.learning_rate).text
+        return Format(leaves.places + (4 if "/" in rate else len(rate.partition(".")[2])))
+
+    def _loss_format(self) -> Format:
+        return self.n.format("loss", (), size=abs(self.round.loss) or abs(self.round.loss_before))
+
+    def _loss(self) -> Iterator[Block]:
+        n, sheet, m, round_ = self.n, self.sheet, self.number, self.round
+        terms, spell = (
+            Terms(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights),
+            self._loss_format(),
+        )
+        errors = self.loss.errors(round_.fit)[0]
+        error = n.format("residual", errors, sheet.error_size(m - 1))
+
+        def term(row: int) -> Expression:
+            return error(errors[row]) ** 2 if self.is_squared else spell(round_.losses[row])
+
+        if not self.is_squared and self.loss.formula and (n.is_full or n.once("row loss")):
+            for row in n.worked_rows(self.prefix, "loss"):
+                name = n.letters.loss[n.number(row)]
+                yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
+        working = terms.mean(term, round_.losses[terms.rows], spell)
+        yield from n.work(
+            loss_name(sheet), working, spell(round_.loss), address=f"{self.prefix}loss"
+        )
+        change = "falls" if round_.loss < round_.loss_before else "rises"
+        before = n.format("loss", (), size=abs(round_.loss_before))(round_.loss_before)
+        if np.isclose(float(round_.loss), float(round_.loss_before), rtol=1e-12, atol=0):
+            yield n.answer("The round leaves the loss as it was.")
+        else:
+            yield n.answer(f"The loss {change} from ", before, " to ", spell(round_.loss), ".")
+
+    def _row_loss(self, row: int) -> Expression:
+        sheet, fit = self.sheet, self.round.fit
+        assert self.loss.formula is not None
+        if sheet.scores == 1:
+            return sheet.in_numbers(self.loss.formula, self.number, 0, row, self.round.delta)
+        own, spell = int(fit.y[:, row].argmax()), sheet.score_format(self.number)
+        return -call("ln", probability_working(sheet, fit.F[:, row], own, spell))
+
+
+def loss_name(sheet: Scoresheet) -> Words:
+    return Words("MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss")

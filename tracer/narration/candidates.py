@@ -1,0 +1,141 @@
+"""The table of a node's candidate splits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracer.arithmetic import Positions
+from tracer.document.blocks import Table
+from tracer.expressions import Words
+from tracer.narration.narrator import SHOW_ALL, Heading, Part, joined
+from tracer.narration.scores import INFORMATION, SPLIT_INFORMATION, NodeScores
+from tracer.narration.words import capital, row_list
+from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
+from tracer.scoring.splits import Multiway
+from tracer.steps.sites import Site
+from tracer.steps.trees import Candidate
+
+_ROWS_BY_NUMBER = 12
+
+
+def shown_candidates(site: Site, most: int) -> list[int]:
+    """All if they fit. If not: the winner, its ties, each feature's best, and the next best."""
+    listing = site.listing
+    if len(listing.gains) <= most:
+        return list(range(len(listing.gains)))
+    ranked = np.argsort(-listing.gains.astype(float), kind="stable")
+    _, firsts = np.unique(listing.features[ranked], return_index=True)
+    winner = [site.winner.number - 1] if site.winner and site.winner.number else []
+    wanted = [*winner, *site.tied[: most // 2], *ranked[np.sort(firsts)], *ranked[:most]]
+    return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
+
+
+def candidate_table(scores: NodeScores, candidates: Sequence[Candidate]) -> Table:
+    n, site, criterion = scores.n, scores.site, scores.criterion
+    parts = [site.scorer.divide(candidate.split, site.rows) for candidate in candidates]
+    children = [[site.scorer.summarise(rows) for rows in part] for part in parts]
+    is_multiway = any(isinstance(candidate.split, Multiway) for candidate in candidates)
+    sides = (_branch_columns if is_multiway else _side_columns)(scores, candidates, parts, children)
+    headings = [Heading("Split", [n.values.test(c.split) for c in candidates]), *sides]
+
+    parent, spell = site.node.summary, scores.impurity_format
+    if isinstance(criterion, GainRatio):
+        information = [spell(criterion.information_gain(parent, group)) for group in children]
+        spread = [spell(criterion.split_information(parent, group)) for group in children]
+        headings += [
+            Heading(INFORMATION, information, True),
+            Heading(SPLIT_INFORMATION, spread, True),
+        ]
+    elif isinstance(criterion, Mixture):
+        left = [sum(c.weight * c.impurity for c in group) / parent.weight for group in children]
+        headings.append(Heading(("Weighted ", criterion.symbol), list(map(spell, left)), True))
+    gains = [scores.gain_format(candidate.gain) for candidate in candidates]
+    headings.append(Heading(capital(criterion.gain_noun), gains, True))
+
+    winner = site.winner.number if site.winner and site.children else -1
+    chosen = [index for index, candidate in enumerate(candidates) if candidate.number == winner]
+    return n.table(headings, _note(scores, len(candidates)), chosen)
+
+
+def _side_columns(
+    scores: NodeScores,
+    candidates: Sequence[Candidate],
+    parts: Sequence[Sequence[Positions]],
+    children: Sequence[Sequence[Summary]],
+) -> list[Heading]:
+    sides, criterion = list(enumerate(("yes", "no"))), scores.criterion
+    headings = [
+        Heading(
+            f"{_members_noun(scores)} {side}",
+            [
+                _members(scores, part[b], group[b])
+                for part, group in zip(parts, children, strict=True)
+            ],
+        )
+        for b, side in sides
+    ]
+    if isinstance(criterion, Similarity) and scores.n.data.classes:
+        spell = scores.n.format("gain", (), size=scores.site.node.summary.weight)
+        headings += [
+            Heading(f"Cover {side}", [spell(group[b].weight) for group in children], True)
+            for b, side in sides
+        ]
+    for b, side in sides:
+        impurities = [scores.impurity_format(candidate.impurities[b]) for candidate in candidates]
+        headings.append(Heading(criterion.symbol[Words(side)], impurities, True))
+    return headings
+
+
+def _branch_columns(
+    scores: NodeScores,
+    candidates: Sequence[Candidate],
+    parts: Sequence[Sequence[Positions]],
+    children: Sequence[Sequence[Summary]],
+) -> list[Heading]:
+    members, impurities = [], []
+    for candidate, part, group in zip(candidates, parts, children, strict=True):
+        filled = [branch for branch, rows in enumerate(part) if len(rows)]
+        shown, rest = filled[: scores.n.room.terms], "; …" * (len(filled) > scores.n.room.terms)
+        named = (
+            (scores.n.values.branch(candidate.split, b), ": ", _members(scores, part[b], group[b]))
+            for b in shown
+        )
+        members.append([joined(named, "; "), rest])
+        figures = (scores.impurity_format(candidate.impurities[branch]) for branch in shown)
+        impurities.append([joined(figures, "; "), rest])
+    return [
+        Heading(f"{_members_noun(scores)} by branch", members),
+        Heading((scores.criterion.symbol, " by branch"), impurities, True),
+    ]
+
+
+def _shows_counts(scores: NodeScores) -> bool:
+    return isinstance(scores.criterion, Mixture) and scores.terms.are_counts
+
+
+def _members_noun(scores: NodeScores) -> str:
+    if _shows_counts(scores):
+        return "Counts"
+    return "Rows" if len(scores.site.draws()) <= _ROWS_BY_NUMBER else "Size"
+
+
+def _members(scores: NodeScores, rows: Positions, summary: Summary) -> Part:
+    if _shows_counts(scores):
+        return f"[{', '.join(str(int(count)) for count in summary.centre)}]"
+    draws = scores.site.draws(rows)
+    if _members_noun(scores) == "Rows":
+        return row_list(scores.n.numbers(draws), ",")
+    return len(draws)
+
+
+def _note(scores: NodeScores, shown: int) -> Part:
+    n, total = scores.n, len(scores.site.listing.gains)
+    note: list[Part] = []
+    if _shows_counts(scores) and n.once("counts"):
+        note.append(f"Counts are by class: [{', '.join(n.data.classes)}]. ")
+    if shown < total:
+        best = "the best" if len(n.data.features) == 1 else "the best features' best"
+        note += [f"Showing {shown} of {total:,} candidates, {best}; ", SHOW_ALL, " shows all. "]
+    if scores.site.scorer.limits_sides and n.once("small sides"):
+        note.append("A split that would leave a child too small is no candidate. ")
+    return note

@@ -1,0 +1,169 @@
+"""Feature importance, worked from node to tree to ensemble."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tracer.document.blocks import Block, Step
+from tracer.expressions import Expression, Symbol, Words, total
+from tracer.narration.narrator import Heading, Narrator
+from tracer.narration.nodes import node_name
+from tracer.narration.printing import Format
+from tracer.narration.sums import Terms, share_of
+from tracer.narration.words import capital
+from tracer.scoring.criteria import GainRatio
+from tracer.steps.importance import Importance, importance_of
+from tracer.steps.runs import Run
+from tracer.steps.sites import Site
+
+_DECREASE, _SHARE, _IMPORTANCE = Symbol("D"), Symbol("S"), Symbol("I")
+_RULES = {
+    "per_tree": "Each tree's totals are turned into shares, and the shares are averaged",
+    "pooled": "The totals of all trees are pooled",
+    "per_split": "The totals of all trees are pooled, and divided by the feature's number of splits",
+}
+
+
+def importance_step(n: Narrator, run: Run, is_worked: bool) -> Iterator[Step]:
+    """With one feature, or with no gain anywhere, there is nothing to rank."""
+    if len(n.data.features) > 1 and (importance := importance_of(run)).final.any():
+        blocks = _Working(n, run, importance).blocks(is_worked)
+        yield Step("importance", ("Feature importance",), tuple(blocks))
+
+
+class _Working:
+    def __init__(self, n: Narrator, run: Run, importance: Importance) -> None:
+        self.n, self.run, self.importance = n, run, importance
+        self.names = [feature.name for feature in n.data.features]
+        self.decrease = n.format("gain", (), size=importance.decreases.max())
+        self.share = n.format("importance", (), size=1)
+        ranked = np.argsort(-importance.final.astype(float), kind="stable").tolist()
+        self.ranked: list[int] = ranked[: n.room.features]
+        self.is_shared = n.problem.criterion.is_per_row
+        self.is_single = len(run.trees) == 1
+        self.says = run.tree_weights()
+        self.is_per_tree = n.settings.importance == "per_tree"
+
+    def blocks(self, is_worked: bool) -> Iterator[Block]:
+        n, criterion = self.n, self.n.problem.criterion
+        gain = "information gain" if isinstance(criterion, GainRatio) else criterion.gain_noun
+        rule = _RULES[n.settings.importance] + " by α" * (n.settings.algorithm == "adaboost")
+        yield n.say(
+            f"Each split credits its feature with its {gain}",
+            " × the node's share of the rows" * self.is_shared,
+            ". " if self.is_single and self.is_per_tree else f". {rule}. ",
+            "Importances are scaled to total 1.",
+        )
+        if is_worked:
+            for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
+                yield from self._tree(line)
+            for feature in self.ranked if n.is_full else self.ranked[:1]:
+                yield from self._combined(feature)
+        yield self._table(is_worked)
+
+    def _first_useful_tree(self) -> int:
+        return int(np.argmax(self.importance.decreases[:, self.ranked[0]] > 0))
+
+    def _tree(self, line: int) -> Iterator[Block]:
+        n, tree = self.n, self.run.trees[line]
+        root = Site.root(n.problem, tree)
+        splits = [
+            (site, site.node.best) for site in root.walk() if site.children and site.node.best
+        ]
+        shown, terms = splits[: n.room.leaves], Terms(n, root.rows, tree.targets.weights)
+        if not splits:
+            return
+
+        def share(site: Site) -> Expression:
+            return share_of(terms, site.node.summary.weight, root.node.summary.weight)
+
+        def gain(site: Site) -> Expression:
+            own = n.problem.criterion.share(site.node.summary, root.node.summary)
+            return self.decrease(site.decrease() / own)
+
+        if not self.is_single:
+            yield n.say(f"In tree {line + 1}:")
+        factors = [
+            Heading("Share of rows", [n.text(share(site)) for site, _ in shown]),
+            Heading(n.letters.gain, [gain(site) for site, _ in shown], True),
+        ]
+        yield n.table(
+            [
+                Heading("Node", [capital(node_name(site)) for site, _ in shown]),
+                Heading("Feature", [self.names[split.feature] for _, split in shown]),
+                *(factors if self.is_shared else []),
+                Heading("Credit", [self.decrease(site.decrease()) for site, _ in shown], True),
+            ],
+            n.left_out(len(shown), len(splits), "split"),
+        )
+        decreases = self.importance.decreases[line]
+        for feature in self.ranked if n.is_full else self.ranked[:1]:
+            own = [site for site, split in splits if split.feature == feature]
+            credits = [share(s) * gain(s) if self.is_shared else gain(s) for s in own]
+            working = total(credits) if len(own) <= n.room.terms else None
+            name = Words(self.names[feature])
+            yield from n.work(_DECREASE[name], working, self.decrease(decreases[feature]))
+            if self.is_per_tree and not self.is_single and decreases.any():
+                result = self.share(self.importance.shares[line, feature])
+                working = self.decrease(decreases[feature]) / self._sum(decreases, self.decrease)
+                yield from n.work(_SHARE[name], working, result)
+
+    def _combined(self, feature: int) -> Iterator[Block]:
+        n, importance, name = self.n, self.importance, Words(self.names[feature])
+        address, result = f"feature{feature + 1}.importance", self.share(importance.final[feature])
+        if self.is_per_tree and not self.is_single:
+            useful = np.flatnonzero(importance.decreases.sum(axis=1) > 0)
+            yield n.say(
+                "Over the trees"
+                + (" that gained anything:" if len(useful) < len(self.says) else ":")
+            )
+            says = np.array(self.says)[useful]
+            top = self._sum(importance.shares[useful, feature], self.share, says)
+            bottom = len(useful) if np.all(says == 1) else self._sum(says, n.format("alpha", says))
+            yield from n.work(_IMPORTANCE[name], top / bottom, result, address=address)
+            return
+        combined = importance.decreases[0] if self.is_per_tree else importance.combined
+        if not self.is_per_tree:
+            yield n.say("Over the trees:")
+            pooled = self._sum(importance.decreases[:, feature], self.decrease, np.array(self.says))
+            splits = int(importance.splits[:, feature].sum())
+            working = pooled / splits if n.settings.importance == "per_split" and splits else pooled
+            yield from n.work(_DECREASE[name], working, self.decrease(combined[feature]))
+        working = self.decrease(combined[feature]) / self._sum(combined, self.decrease)
+        yield from n.work(_IMPORTANCE[name], working, result, address=address)
+
+    def _sum(self, values: Any, spell: Format, says: Any = None) -> Expression:
+        if says is None or np.all(says == 1):
+            is_short = len(values) <= self.n.room.terms
+            return total(map(spell, values)) if is_short else spell(values.sum())
+        alpha = self.n.format("alpha", says)
+        products = [alpha(say) * spell(value) for say, value in zip(says, values, strict=True)]
+        return total(products) if len(values) <= self.n.room.terms else spell(says @ values)
+
+    def _table(self, is_worked: bool) -> Block:
+        n, importance, features = self.n, self.importance, self.ranked
+        is_shares = self.is_per_tree and not self.is_single
+        lines, spell = (
+            (importance.shares, self.share) if is_shares else (importance.decreases, self.decrease)
+        )
+        trees = lines[: n.room.trees if is_worked else 0]
+        columns = [
+            Heading(
+                _DECREASE
+                if self.is_single
+                else (_SHARE if is_shares else _DECREASE, f" in tree {number}"),
+                [spell(line[feature]) for feature in features],
+                True,
+            )
+            for number, line in enumerate(trees, start=1)
+        ]
+        note = n.left_out(len(features), len(self.names), "feature")
+        return n.table(
+            [
+                Heading("Feature", [self.names[feature] for feature in features]),
+                *columns,
+                Heading("Importance", [self.share(importance.final[f]) for f in features], True),
+            ],
+            (note, n.left_out(len(trees), len(lines), "tree") if is_worked else ()),
+        )

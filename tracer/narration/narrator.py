@@ -1,0 +1,232 @@
+"""What every part of a narration shares: the run, the notation, and how much to say."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from msgspec import structs
+
+from tracer import addresses
+from tracer.arithmetic import Arithmetic, Positions
+from tracer.data.dataset import Dataset, Rows
+from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
+from tracer.expressions import Expression, Numeral, Quantity, Relation
+from tracer.narration.notation import notation_of
+from tracer.narration.printing import Printer
+from tracer.narration.values import Values
+from tracer.narration.words import counted
+from tracer.settings.declared import Settings
+from tracer.steps.runs import Run
+
+Part: TypeAlias = Inline | int | Sequence["Part"]
+
+SHOW_ALL = Code("--detail full")
+_ROUNDED = "Tables show rounded figures, but the working carries more digits."
+_SMALL_TABLE = 25
+_FEATURES_BESIDE_ROWS = 4
+
+
+class Room(NamedTuple):
+    """The most of each thing that is shown."""
+
+    rows: int
+    features: int
+    nodes: int
+    candidates: int
+    leaves: int
+    terms: int
+    trees: int
+
+
+_EVERYTHING = 10**9
+_SMALL_RUN = Room(_SMALL_TABLE, 12, nodes=15, candidates=24, leaves=25, terms=16, trees=10)
+_BIG_RUN = Room(rows=6, features=12, nodes=3, candidates=8, leaves=8, terms=10, trees=5)
+_FULL = Room(*[_EVERYTHING] * len(Room._fields))._replace(terms=100)
+
+
+class Heading(NamedTuple):
+    """A table's column: its header, and what it holds for each line."""
+
+    header: Part
+    cells: Sequence[Part]
+    is_answer: bool = False
+
+
+class Narrator:
+    def __init__(self, run: Run, showing: Settings, new_rows: Rows | None = None) -> None:
+        self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
+        self.settings, self.new_rows = showing, new_rows
+        self.letters = notation_of(showing)
+        self.values = Values(run.problem, new_rows)
+        self.printer = Printer(Arithmetic(showing.arithmetic, showing.digits))
+        self.format = self.printer.format
+        self.is_full = showing.detail == "full"
+        self.is_small = len(self.data) <= _SMALL_TABLE
+        self.room = _FULL if self.is_full else _SMALL_RUN if self.is_small else _BIG_RUN
+        self.rows = self.first_rows(self.data)
+        self._said: set[str] = set()
+
+    def once(self, topic: str) -> bool:
+        """True the first time that a topic comes up, when it needs explaining."""
+        is_new = topic not in self._said
+        self._said.add(topic)
+        return is_new
+
+    def first_rows(self, rows: Rows) -> Positions:
+        """The positions of the rows that tables show, in the source's order."""
+        most = max(self.room.rows, len(rows) * (len(rows) <= _SMALL_TABLE))
+        return np.argsort(rows.numbers)[:most]
+
+    def worked_rows(self, prefix: str, kind: str, *examples: int) -> list[int]:
+        """The rows whose figure is worked in full: the examples, and any whose figure is given."""
+        if self.is_full:
+            return list(map(int, self.rows))
+        chosen = set(examples or self.rows[:1].tolist())
+        if self.givens.has_any(addresses.of_row(prefix, 1, kind)):
+            everyone = range(len(self.data))
+            chosen |= {row for row in everyone if self.address(prefix, row, kind) in self.givens}
+        return sorted(chosen, key=self.number)
+
+    def number(self, row: int) -> int:
+        return int(self.data.numbers[row])
+
+    def numbers(self, rows: Positions) -> list[int]:
+        return sorted(self.data.numbers[rows].tolist())
+
+    def address(self, prefix: str, row: int, kind: str) -> str:
+        return addresses.of_row(prefix, self.number(row), kind)
+
+    def text(self, *parts: Part) -> Text:
+        inlines: list[Inline] = []
+        for part in parts:
+            if isinstance(part, Expression):
+                inlines.append(self.printer.printed(part))
+            elif isinstance(part, int | np.integer):
+                inlines.append(Numeral(str(part)))
+            elif isinstance(part, str | Code):
+                inlines += [part] if part else []
+            else:
+                inlines += self.text(*part)
+        return tuple(inlines)
+
+    def say(self, *parts: Part, tone: Literal["plain", "notice", "aside"] = "plain") -> Paragraph:
+        return Paragraph(self.text(*parts), tone)
+
+    def answer(self, *parts: Part, tone: Literal["plain", "notice"] = "plain") -> Paragraph:
+        """Prose that gives a result away."""
+        return Paragraph(self.text(*parts), tone, is_answer=True)
+
+    def equals(self, name: Expression, value: Expression) -> Relation:
+        is_inexact = self.problem.arithmetic.is_exact and self._is_rounded(value)
+        return Relation(name, "≈" if is_inexact else "=", value)
+
+    def work(
+        self,
+        name: Expression,
+        working: Expression | None,
+        result: Quantity,
+        formula: Expression | None = None,
+        address: str | None = None,
+    ) -> list[Block]:
+        """An equation. For a figure that was given, it works out the one that was replaced."""
+        if address not in self.givens.computed:
+            return [self.printer.equation(name, formula, working, result, address)]
+        assert address is not None
+        computed = self.givens.computed[address]
+        quantity = addresses.kind_of(address)
+        replaced = Quantity(computed, max(result.places, self.format(quantity, [computed]).places))
+        equation = self.printer.equation(name, formula, working, replaced, address)
+        return [equation, *self.given_notice(name, result, replaced)]
+
+    def given_notice(self, name: Expression, given: Quantity, replaced: Quantity) -> list[Block]:
+        if self.printer.numeral(structs.replace(given, places=replaced.places)) == (
+            self.printer.numeral(replaced)
+        ):
+            return []
+        source = "The model has " if self.problem.library else "Given: "
+        used = self.equals(name, given)
+        return [
+            self.say(source, used, ", which is used in place of ", replaced, ".", tone="notice")
+        ]
+
+    def table(
+        self,
+        headings: Sequence[Heading],
+        note: Part = (),
+        chosen: Iterable[int] = (),
+        numbers: Sequence[int] = (),
+    ) -> Table:
+        """Columns of figures are set to the right. `chosen` are the indices of marked lines."""
+        columns = tuple(
+            Column(self.text(header), "right" if _holds_figures(cells) else "left", is_answer)
+            for header, cells, is_answer in headings
+        )
+        marked, lines = set(chosen), zip(*(heading.cells for heading in headings), strict=True)
+        rows = tuple(
+            Row(tuple(map(self._cell, line)), index in marked, numbers[index] if numbers else None)
+            for index, line in enumerate(lines)
+        )
+        results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
+        is_float = self.settings.arithmetic == "float" and "rounding" not in self._said
+        if is_float and any(map(self._is_rounded, results)) and self.once("rounding"):
+            note = (note, " " if note else "", _ROUNDED)
+        return Table(columns, rows, self.text(note))
+
+    def row_table(
+        self, *headings: Heading, rows: Any = None, of: Rows | None = None, note: Part = ()
+    ) -> Table:
+        """A line for each shown row. The headings' cells must be for those rows."""
+        source = of or self.data
+        numbers = source.numbers[self.rows if rows is None else rows].tolist()
+        if rows is None or of is not None:
+            note = (self.left_out(len(numbers), len(source), "row"), note)
+        return self.table([Heading("Row", numbers), *headings], self.text(note), numbers=numbers)
+
+    def column(self, header: Part, spell: Any, values: Any, is_answer: bool = True) -> Heading:
+        """A figure for each shown row, from one for every row."""
+        return Heading(header, [spell(values[row]) for row in self.rows], is_answer)
+
+    def feature_columns(self, of: Rows | None = None, rows: Any = None) -> list[Heading]:
+        """The features beside a row's figures, if there are few enough to help."""
+        features = (of or self.data).features
+        return self.data_columns(features if len(features) <= _FEATURES_BESIDE_ROWS else (), rows)
+
+    def data_columns(self, columns: Iterable[Any], rows: Any = None) -> list[Heading]:
+        rows = self.rows if rows is None else rows
+        return [Heading(c.name, [self.values.cell(c, row) for row in rows]) for c in columns]
+
+    def target_column(self, of: Dataset | None = None, rows: Any = None) -> Heading:
+        (column,) = self.data_columns([(of or self.data).target], rows)
+        return column._replace(header=self.letters.target)
+
+    def target(self, row: int) -> Expression:
+        return self.values.number(self.data.target, row)
+
+    def class_name(self, code: Any) -> str:
+        return self.data.classes[int(code)]
+
+    def left_out(self, shown: int, total: int, noun: str, plural: str = "") -> Part:
+        if shown >= total:
+            return ()
+        return f"Showing {shown:,} of {counted(total, noun, plural)}; ", SHOW_ALL, " shows all. "
+
+    def _cell(self, part: Part) -> Text:
+        if self.problem.arithmetic.is_exact and self._is_rounded(part):
+            return self.text("≈ ", part)
+        return self.text(part) or (" ",)
+
+    def _is_rounded(self, part: Part) -> bool:
+        return isinstance(part, Quantity) and self.printer.is_rounded(part)
+
+
+def _holds_figures(cells: Sequence[Part]) -> bool:
+    def is_figure(cell: Part) -> bool:
+        first = cell[0] if isinstance(cell, tuple) and len(cell) == 2 else cell
+        return isinstance(first, Quantity | Numeral | int | np.integer)
+
+    filled = [cell for cell in cells if cell not in ("", "–")]
+    return bool(filled) and all(map(is_figure, filled))
+
+
+def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:
+    return [piece for part in parts for piece in (separator, part)][1:]

@@ -1,0 +1,271 @@
+"""One node's search: its rows, its impurity, its candidates, and what was decided."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tracer import addresses
+from tracer.document.blocks import Block, Code, Step
+from tracer.expressions import Quantity
+from tracer.narration.candidates import candidate_table, shown_candidates
+from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.printing import constant
+from tracer.narration.scores import NodeScores, Subject
+from tracer.narration.words import capital, counted, listed, rows_phrase
+from tracer.scoring.libraries import ScikitLearnHabits
+from tracer.scoring.splits import Multiway, Threshold
+from tracer.steps.sites import Site
+from tracer.steps.trees import Candidate
+
+_CONDITIONS_IN_TITLE = 3
+_TIES_BY_NAME = 6
+
+
+def node_name(site: Site) -> str:
+    path = site.address.rpartition("root")[2]
+    return f"node {path[1:]}" if path else "the root"
+
+
+def conditions(n: Narrator, site: Site) -> list[str]:
+    """What holds of the node's rows, from the root down."""
+    found = []
+    while site.parent and site.parent.node.best:
+        found.append(n.values.condition(site.parent.node.best, site.branch))
+        site = site.parent
+    return found[::-1]
+
+
+def node_step(n: Narrator, site: Site, subject: Subject) -> Step:
+    path = conditions(n, site)
+    recent = ("… and " if len(path) > _CONDITIONS_IN_TITLE else "") + " and ".join(
+        path[-_CONDITIONS_IN_TITLE:]
+    )
+    title = f"{capital(node_name(site))}: {recent}" if path else "Root"
+    blocks = tuple(_search(NodeScores(n, site, subject)))
+    return Step(site.address, (title,), blocks, tuple(n.numbers(site.rows)))
+
+
+def members(n: Narrator, site: Site) -> str:
+    """The node's rows. Draws and distinct rows differ in a bootstrap sample, so both are named."""
+    draws = n.numbers(site.draws())
+    if len(draws) == len(site.rows):
+        return rows_phrase(draws)
+    counts = f"{counted(len(draws), 'draw')} of {counted(len(site.rows), 'distinct row')}"
+    return f"{rows_phrase(draws)} ({counts})" if rows_phrase(draws)[0] == "r" else counts
+
+
+def _search(scores: NodeScores) -> Iterator[Block]:
+    n, site = scores.n, scores.site
+    is_first = n.once("impurity")
+    if is_first:
+        yield from scores.definitions()
+    by_class = scores.criterion.task == "classification" and len(site.rows)
+    measure = "Counts" if scores.terms.are_counts else "Weights"
+    yield n.say(
+        f"{capital(members(n, site))}.",
+        (f" {measure} by class: ", scores.class_weights(site.node.summary), ".")
+        if by_class
+        else "",
+    )
+    yield from scores.impurity(is_first or n.is_full)
+    yield from _features(n, site)
+    candidates = [site.candidate(index) for index in shown_candidates(site, n.room.candidates)]
+    if candidates:
+        yield candidate_table(scores, candidates)
+    for candidate in candidates:
+        yield from _losing_candidate(scores, candidate)
+    if site.winner:
+        yield from _winner(scores, site.winner, is_first)
+    yield from _decision(scores)
+
+
+def _features(n: Narrator, site: Site) -> Iterator[Block]:
+    def names(features: tuple[int, ...]) -> str:
+        return listed(n.data.features[feature].name for feature in features)
+
+    drawn, address = site.node.features, f"{site.address}.features"
+    if drawn is None:
+        return
+    if address in n.givens.computed and not n.problem.library:
+        replaced = n.givens.computed[address]
+        was = "all of them" if len(replaced) == len(n.data.features) else names(tuple(replaced))
+        yield n.say(f"Given: the features {names(drawn)}, in place of {was}.", tone="notice")
+    elif len(drawn) < len(n.data.features):
+        yield n.say(f"{'Feature' if len(drawn) == 1 else 'Features'} drawn: {names(drawn)}.")
+
+
+def _losing_candidate(scores: NodeScores, candidate: Candidate) -> Iterator[Block]:
+    n, site = scores.n, scores.site
+    address = addresses.of_candidate(site.address, candidate.number or 0, "gain")
+    is_winner = site.winner and site.winner.number == candidate.number
+    if not is_winner and (n.is_full or address in n.givens):
+        yield n.say(f'For "{n.values.test(candidate.split)}":')
+        yield from scores.gain(candidate.split, address, n.is_full)
+        yield from _given_gain(scores, address, candidate.gain)
+
+
+def _winner(scores: NodeScores, winner: Candidate, is_first: bool) -> Iterator[Block]:
+    n, site = scores.n, scores.site
+    listed_as = addresses.of_candidate(site.address, winner.number or 0, "gain")
+    address = f"{site.address}.gain"
+    if is_first or n.is_full or not site.parent or {address, listed_as} & n.givens.values.keys():
+        yield n.answer(f'For "{n.values.test(winner.split)}":')
+        yield from scores.gain(winner.split, address, is_first or n.is_full)
+        if winner.number:
+            yield from _given_gain(scores, listed_as, site.listing.gains[winner.number - 1])
+        yield from _given_gain(scores, address, winner.gain)
+
+
+def _given_gain(scores: NodeScores, address: str, gain: object) -> list[Block]:
+    n, spell = scores.n, scores.gain_format
+    if address not in n.givens.computed:
+        return []
+    return n.given_notice(scores.gain_letter, spell(gain), spell(n.givens.computed[address]))
+
+
+def _decision(scores: NodeScores) -> Iterator[Block]:
+    n, site = scores.n, scores.site
+    winner, is_given = site.winner, f"{site.address}.split" in n.givens
+    if winner is None or not site.children:
+        yield n.answer(_why_not_split(scores), tone="notice" if is_given else "plain")
+        return
+    test, best = f'"{n.values.test(winner.split)}"', site.best_indices()
+    is_best = winner.number is not None and winner.number - 1 in best
+    if is_given and not (is_best and n.problem.library):
+        yield n.answer(_given_split(scores, test, best, is_best), tone="notice")
+    elif site.tied:
+        yield n.answer(_tie(scores, winner), tone="notice")
+    else:
+        yield n.answer(f"Split on {test}.", _narrow_lead(scores, winner))
+    if abs(float(winner.gain)) <= site.margin(winner.gain) and not (
+        is_given and not n.problem.library
+    ):
+        yield n.answer(
+            "This split gains nothing. It is made all the same, because a gain of 0 is allowed.",
+            tone="notice",
+        )
+    if isinstance(winner.split, Multiway):
+        empty = [n.values.branch(winner.split, c.branch) for c in site.children if not len(c.rows)]
+        if empty:
+            yield n.answer(
+                f"No row here takes the branch {listed(empty[:_TIES_BY_NAME], 'or')}"
+                f"{', among others' * (len(empty) > _TIES_BY_NAME)}. An empty branch is kept, "
+                "and predicts what this node would."
+            )
+
+
+def _tie(scores: NodeScores, winner: Candidate) -> Part:
+    n, site = scores.n, scores.site
+    others = [site.listing.split(index) for index in site.tied[:_TIES_BY_NAME]]
+    names = [f'"{n.values.test(split)}"' for split in (winner.split, *others)]
+    if len(site.tied) > len(others):
+        names.append(f"{len(site.tied) - len(others):,} more")
+    return (
+        f"Tie: {listed(names)} {'both' if len(site.tied) == 1 else 'all'} have "
+        f"{'an' if scores.criterion.gain_noun[0] in 'aeiou' else 'a'} {scores.criterion.gain_noun} of ",
+        scores.gain_format(winner.gain),
+        f". {_tie_rule(n, site, winner)}, so split on {names[0]}.",
+    )
+
+
+def _tie_rule(n: Narrator, site: Site, winner: Candidate) -> str:
+    computed = n.givens.computed.get(f"{site.address}.split", winner.split)
+    if computed is None or site.index_of(computed) != (winner.number or 0) - 1:
+        return "The library's rounding error decided"
+    if n.problem.pool:
+        return "The first in the list wins"
+    features = site.listing.features[site.tied]
+    is_visited = isinstance(n.problem.habits, ScikitLearnHabits)
+    column = "the feature that scikit-learn visits first" if is_visited else "the first column"
+    is_cut = isinstance(winner.split, Threshold)
+    within = f"{n.settings.tie_break} threshold" if is_cut else "first candidate"
+    if not np.any(features == winner.split.feature):
+        return f"{capital(column)} wins"
+    if np.all(features == winner.split.feature):
+        return f"The {within} wins"
+    return f"{capital(column)} wins, and then its {within}"
+
+
+def _narrow_lead(scores: NodeScores, winner: Candidate) -> Part:
+    """More digits, if the runner-up is printed with the winner's gain."""
+    gains, numeral = scores.site.listing.gains, scores.n.printer.numeral
+    if len(gains) < 2 or not winner.number:
+        return ()
+    second, places = np.delete(gains, winner.number - 1).max(), scores.gain_format.places
+    for more in range(places, places + 12):
+        pair = Quantity(winner.gain, more), Quantity(second, more)
+        if numeral(pair[0]) != numeral(pair[1]):
+            lead = (" It only looks like a tie: it leads by ", joined(pair, " to "), ".")
+            return lead if more > places else ()
+    return ()
+
+
+def _given_split(scores: NodeScores, test: str, best: list[int], is_best: bool) -> Part:
+    n, site = scores.n, scores.site
+    opening = f"The model splits on {test}" if n.problem.library else f"Given: split on {test}"
+    computed = n.givens.computed.get(f"{site.address}.split")
+    if computed is None or not best:
+        return f"{opening}. The rules alone would have made this node a leaf."
+    rival = f'"{n.values.test(computed)}"'
+    if is_best:
+        same = "which is the best" if rival == test else f"which is as good as the usual {rival}"
+        return f"{opening}, {same}."
+    cause = (
+        " XGBoost's histogram and approximate methods try only some thresholds."
+        if n.problem.library == "xgboost"
+        else ""
+    )
+    gain = scores.gain_format(site.listing.gains[best[0]])
+    return f"{opening}. The best split is {rival}, with ", gain, f".{cause}"
+
+
+def _why_not_split(scores: NodeScores) -> Part:
+    n, site = scores.n, scores.site
+    reason, noun = site.node.stop_reason, scores.criterion.gain_noun
+    if reason == "min_impurity_decrease":
+        return (
+            (
+                f"The best {noun}, as it counts in the whole tree, is ",
+                scores.gain_format(worth(site)),
+            ),
+            (". That is below ", Code("min_impurity_decrease"), ", "),
+            (constant(n.settings.min_impurity_decrease or 0), ", so this is a leaf."),
+        )
+    if reason == "max_leaf_nodes":
+        return "This node could be split, but the tree reaches its limit of leaves first."
+    if reason == "given":
+        who = "The model leaves" if n.problem.library else "Given: leave"
+        return f"{who} this node unsplit, although the rules would split it."
+    if reason == "no_gain":
+        return f"No split has a {noun} above zero, so this is a leaf.".replace("a inf", "an inf")
+    return f"This is a leaf: {stop_phrase(n, site)}."
+
+
+def worth(site: Site) -> Any:
+    """A node's best gain, as it counts in the whole tree."""
+    share = site.problem.criterion.share(site.node.summary, site.tree.grown.summary)
+    return share * site.node.gain
+
+
+def stop_phrase(n: Narrator, site: Site) -> str:
+    settings, problem = n.settings, n.problem
+    is_class = problem.criterion.task == "classification"
+    if site.node.stop_reason in ("pure", "min_samples_split") and len(site.rows) == 1:
+        return "one row"
+    is_drawn = site.node.features is not None and len(site.node.features) < len(n.data.features)
+    return {
+        "pure": "one class" if is_class else "equal values",
+        "max_depth": f"depth limit {settings.max_depth}",
+        "min_samples_split": f"fewer than {problem.least_to_split} rows",
+        "min_samples_leaf": f"too few rows for two leaves of {problem.least_in_leaf}",
+        "no_candidates": "no split is allowed"
+        if site.scorer.limits_sides or problem.pool
+        else f"no {'drawn ' * is_drawn}feature varies",
+        "no_gain": "no split gains",
+        "min_impurity_decrease": "gain too small",
+        "max_leaf_nodes": f"limit of {settings.max_leaf_nodes} leaves",
+        "empty": "no rows",
+        "pruned": "pruned",
+        "given": "the model's choice" if problem.library else "given",
+    }[site.node.stop_reason or "given"]

@@ -1,0 +1,194 @@
+"""The working of a node's impurity and of a split's gain, in the criterion's own formulas."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from tracer.arithmetic import Positions
+from tracer.document.blocks import Block, Equation
+from tracer.expressions import Expression, Group, Product, Summation, Symbol, Words, rewrite, total
+from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.notation import I, K, N, barred
+from tracer.narration.printing import Format, constant
+from tracer.narration.sums import Terms, share_of
+from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
+from tracer.scoring.splits import Split
+from tracer.steps.sites import Site
+
+LAMBDA, HESSIAN = Symbol("λ"), Symbol("h")
+INFORMATION, SPLIT_INFORMATION = Symbol("Gain"), Symbol("SplitInfo")
+
+
+class Subject(NamedTuple):
+    """What a tree is fitted to: its letter, each row's value, their format and how large they run."""
+
+    letter: Symbol
+    term: Callable[[int], Expression]
+    format: Format
+    size: Any
+
+
+class NodeScores:
+    def __init__(self, n: Narrator, site: Site, subject: Subject) -> None:
+        self.n, self.site, self.subject = n, site, subject
+        self.criterion, self.targets = n.problem.criterion, site.tree.targets
+        self.terms = Terms(n, site.rows, self.targets.weights)
+        self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
+        self.gain_letter = Symbol("Ratio") if self.is_ratio else n.letters.gain
+
+    @property
+    def is_ratio(self) -> bool:
+        return isinstance(self.criterion, GainRatio)
+
+    def definitions(self) -> Iterator[Block]:
+        """The formulas in letters."""
+        n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
+        size = Symbol("W") if not self.terms.are_counts else N
+        weighted = (lambda term: term) if self.terms.are_counts else n.letters.weight[I].__mul__
+        value, child = self.subject.letter[I], Symbol("c")
+        measure = "weight" if size != N else "number of rows"
+        if isinstance(criterion, Mixture):
+            share = ("where ", Symbol("p")[K], " is class ", K, f"'s share of the {measure}")
+            yield n.say(f"A node's {criterion.noun} measures how mixed it is, ", share, ":")
+            yield Equation(symbol, criterion.definition)
+        elif isinstance(criterion, Spread):
+            squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
+            yield n.say(f"A node's {criterion.noun} measures how far it spreads around its mean:")
+            yield Equation(symbol, criterion.formula(squares, size))
+        else:
+            yield n.say(
+                "A node's similarity is high when its residuals agree. ",
+                ("Its cover is ", Summation(weighted(HESSIAN[I])), ", and ", LAMBDA),
+                " lowers the similarity of nodes with little cover:",
+            )
+            cover = Summation(weighted(HESSIAN[I])) + LAMBDA
+            yield Equation(symbol, Summation(weighted(value)) ** 2 / cover)
+        sides: Sequence[Expression] = [Words("yes"), Words("no")]
+        if n.settings.category_split == "multiway" and n.problem.categorical:
+            sides = [child]
+        gain = criterion.gain_formula(
+            symbol, [size[side] / size for side in sides], [symbol[side] for side in sides]
+        )
+        yield n.say(
+            f"The split with the largest {criterion.gain_noun} wins",
+            ("; ", child, " runs over its branches") if len(sides) == 1 else "",
+            ":",
+        )
+        yield Equation(
+            INFORMATION if self.is_ratio else self.gain_letter,
+            _summed_over(gain, child) if len(sides) == 1 else gain,
+        )
+        if self.is_ratio:
+            yield Equation(self.gain_letter, INFORMATION / SPLIT_INFORMATION)
+            yield n.say("The split information is the entropy of the branches' sizes.")
+
+    def impurity(self, is_worked: bool) -> list[Block]:
+        site, symbol = self.site, self.criterion.symbol
+        address, result = (
+            f"{site.address}.impurity",
+            self.impurity_format(site.node.summary.impurity),
+        )
+        if not is_worked and address not in self.n.givens:
+            return self.n.work(symbol, None, result, address=address)
+        mean, working = self._impurity_working(site.rows, site.scorer.summarise(site.rows), None)
+        return [*mean, *self.n.work(symbol, working, result, address=address)]
+
+    def gain(self, split: Split, address: str | None, with_children: bool) -> Iterator[Block]:
+        """The children's impurities if asked for, and then the gain that follows from them."""
+        n, site, criterion = self.n, self.site, self.criterion
+        parent, spell = site.node.summary, self.impurity_format
+        parts = [
+            (b, rows) for b, rows in enumerate(site.scorer.divide(split, site.rows)) if len(rows)
+        ]
+        children = [site.scorer.summarise(rows) for _, rows in parts]
+        for (branch, rows), child in zip(parts, children, strict=True):
+            if with_children and len(parts) <= n.room.terms:
+                side = Words(n.values.branch(split, branch))
+                mean, working = self._impurity_working(rows, child, side)
+                yield from mean
+                yield from n.work(criterion.symbol[side], working, spell(child.impurity))
+        shares = [share_of(self.terms, child.weight, parent.weight) for child in children]
+        impurities = [spell(child.impurity) for child in children]
+        working = criterion.gain_formula(spell(parent.impurity), shares, impurities)
+        if isinstance(criterion, GainRatio):
+            information = spell(criterion.information_gain(parent, children))
+            spread = spell(criterion.split_information(parent, children))
+            yield from n.work(INFORMATION, working, information)
+            yield from n.work(SPLIT_INFORMATION, criterion.formula(shares), spread)
+            working = information / spread
+        result = self.gain_format(criterion.gain(parent, children))
+        yield n.printer.equation(self.gain_letter, None, working, result, address)
+
+    def class_weights(self, summary: Summary) -> Part:
+        """Such as 5 No, 9 Yes."""
+        present = [(code, weight) for code, weight in enumerate(summary.centre) if weight > 0]
+        return joined(
+            (
+                (f"{self.n.class_name(code)}: ", self.terms.weight(weight))
+                for code, weight in present
+            ),
+            "; ",
+        )
+
+    def similarity_parts(self, rows: Positions) -> tuple[Expression, Expression]:
+        """The workings of Σ r and of Σ h + λ."""
+        terms, targets = Terms(self.n, rows, self.targets.weights), self.targets
+        assert targets.hessians is not None
+        hessians, spell = targets.hessians, self.n.format("gain", targets.hessians)
+        residual = terms.sum(self.subject.term, targets.values[terms.rows], self.subject.format)
+        cover = terms.sum(lambda row: spell(hessians[row]), hessians[terms.rows], spell)
+        if not self.n.data.classes:
+            cover = terms.total_weight
+        return residual, total([cover, constant(self.n.settings.reg_lambda)])
+
+    def _impurity_working(
+        self, rows: Positions, summary: Summary, side: Expression | None
+    ) -> tuple[list[Block], Expression | None]:
+        """Any line that must come first, and the working."""
+        criterion, subject = self.criterion, self.subject
+        if isinstance(criterion, Similarity):
+            residual, cover = self.similarity_parts(rows)
+            return [], residual**2 / cover if summary.weight + criterion.reg_lambda > 0 else None
+        if summary.impurity == 0:
+            return [], None
+        if isinstance(criterion, Mixture):
+            shares = [share_of(self.terms, w, summary.weight) for w in summary.centre if w > 0]
+            return [], criterion.formula(shares)
+        assert isinstance(criterion, Spread)
+        terms = Terms(self.n, rows, self.targets.weights)
+        values, name = self.targets.values[terms.rows], barred(subject.letter)
+        mean = mean_format(self.n, subject, summary.centre)(summary.centre)
+        is_centred = abs(summary.centre) <= self.targets.noise
+
+        def square(row: int) -> Expression:
+            return (subject.term(row) if is_centred else subject.term(row) - mean) ** 2
+
+        squares = terms.sum(square, (values - summary.centre) ** 2, self.impurity_format)
+        working = terms.mean(subject.term, values, subject.format)
+        first = self.n.work(name[side] if side else name, working, mean)
+        return first, criterion.formula(squares, terms.total_weight)
+
+    def _format(self, quantity: str) -> Format:
+        """The root's places, or more where a small node would lose its digits."""
+        scale, sizes = self.criterion.scale, []
+        for node in (self.site.tree.grown, self.site.node):
+            sizes.append(float(scale(node.summary, node.gain or 0)))
+        root, own = (self.n.format(quantity, (), size).places for size in sizes)
+        return Format(max(root, own) if 0 < sizes[1] < 1 else root)
+
+
+def mean_format(n: Narrator, subject: Subject, means: Any, quantity: str = "leaf") -> Format:
+    """Means of round figures needn't be round, so they get the places that suit the figures' size."""
+    own = n.format(quantity, means, size=subject.size)
+    return own if n.problem.arithmetic.places(quantity) is not None else max(own, subject.format)
+
+
+def _summed_over(gain: Expression, child: Symbol) -> Expression:
+    """A formula written for one child, with Σ put before the part that names it."""
+
+    def summed(part: Expression) -> Expression | None:
+        inner = part.inner if isinstance(part, Group) else part
+        last = inner.factors[-1] if isinstance(inner, Product) else inner
+        is_term = isinstance(last, Symbol) and last.subscript == (child,)
+        return Summation(inner, child) if is_term else None
+
+    return rewrite(gain, summed)

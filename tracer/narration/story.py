@@ -1,0 +1,128 @@
+"""The parts of a run's story that differ between algorithms, as a single tree tells them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tracer.arithmetic import Array
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block, Step
+from tracer.expressions import Expression, Numeral, Symbol
+from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.notation import hatted
+from tracer.narration.printing import Format
+from tracer.narration.scores import mean_format
+from tracer.narration.trees import TreeStory, target_subject
+from tracer.scoring.splits import Multiway
+from tracer.steps.runs import Prediction, Run
+from tracer.steps.sites import Site
+from tracer.steps.trees import Tree, preorder
+
+
+class Story:
+    title = "Decision tree"
+    # What one round is called.
+    unit = "tree"
+
+    def __init__(self, n: Narrator, run: Run) -> None:
+        self.n, self.run = n, run
+        self.subject = target_subject(n)
+
+    def conventions(self) -> Iterator[Part]:
+        return iter(())
+
+    def start(self) -> Iterator[Step]:
+        return iter(())
+
+    def round_count(self) -> int:
+        return len(self.run.rounds)
+
+    def round(self, number: int) -> Iterator[Step]:
+        return self.tree_story(self.run.rounds[number - 1].tree).steps()
+
+    def tree_story(self, tree: Tree) -> TreeStory:
+        return TreeStory(self.n, tree, self.subject)
+
+    def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        """The figures that sum up these rounds."""
+        return []
+
+    def ending(self) -> Iterator[Step]:
+        """How the trees make one model."""
+        columns = [*self.n.feature_columns(), self.n.target_column()]
+        table = self.n.row_table(*columns, *self.prediction_columns(self.run.fitted, self.n.rows))
+        yield Step("model", ("Predictions",), (table,))
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        """How the model comes to its prediction of one new row."""
+        n, tree = self.n, self.run.trees[0]
+        path, value = self.path(tree, rows, position)
+        yield n.answer(f"Its path: {path}.")
+        if not n.data.classes:
+            result = self.tree_story(tree).format(value)
+            yield from n.work(hatted(n.letters.target), None, result, address=new_address(position))
+
+    def prediction_format(self, values: Any) -> Format:
+        return mean_format(self.n, self.subject, values, "prediction")
+
+    def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
+        n, values = self.n, prediction.values[rows]
+        if n.data.classes:
+            return [Heading("Predicted", list(map(n.class_name, values)), True)]
+        spell = self.prediction_format(prediction.values)
+        return [Heading(hatted(n.letters.target), list(map(spell, values)), True)]
+
+    def path(self, tree: Tree, rows: Rows, position: int) -> tuple[str, Any]:
+        """The tests that a row meets in a tree, and the value that it comes to."""
+        n = self.n
+        sites = Site.root(n.problem, tree).path(n.problem.inputs_of(rows)[:, position])
+        steps = [
+            n.values.condition(site.parent.node.best, site.branch, is_known=False)
+            for site in sites
+            if site.parent and site.parent.node.best
+        ]
+        last = sites[-1].node
+        if last.children and isinstance(last.best, Multiway):
+            column = rows.features[last.best.feature]
+            steps.append(f"{column.name} = {column.text(position)} has no branch, so it stops here")
+        return " → ".join(steps) or "the tree is one leaf", last.value
+
+    def path_table(
+        self, rows: Rows, position: int, header: Part, *extra: Heading, note: Part = ()
+    ) -> Block:
+        """A line for each of the first trees. The cells of `extra` are for every tree."""
+        n, trees = self.n, self.run.trees[: self.n.room.trees]
+        paths = [self.path(tree, rows, position) for tree in trees]
+        values = [self.tree_story(t).value(v) for t, (_, v) in zip(trees, paths, strict=True)]
+        headings = [
+            Heading("Tree", [self.tree_label(tree) for tree in trees]),
+            Heading("Path", [path for path, _ in paths], True),
+            Heading(header, values, True),
+            *(heading._replace(cells=heading.cells[: len(trees)]) for heading in extra),
+        ]
+        return n.table(headings, (n.left_out(len(trees), len(self.run.trees), "tree"), note))
+
+    def tree_label(self, tree: Tree) -> Part:
+        return int(tree.prefix.removeprefix("round").rstrip(".") or 1)
+
+    def shape_columns(self, trees: Sequence[Tree]) -> list[Heading]:
+        roots = [tree.root for tree in trees]
+        tests = [self.n.values.test(r.best) if r.children and r.best else "none" for r in roots]
+        leaves = [sum(not node.children for _, node in preorder(root, "")) for root in roots]
+        return [Heading("Root split", tests, True), Heading("Leaves", leaves, True)]
+
+    def learner(self, number: int) -> Symbol:
+        return self.n.letters.learner[number]
+
+    def signs(self, codes: Array) -> Array:
+        """Two classes as +1 and −1."""
+        return np.where(codes == self.n.problem.positive_class, 1, -1)
+
+
+def new_address(position: int, kind: str = "prediction") -> str:
+    return f"new{position + 1}.{kind}"
+
+
+def whole(value: Any) -> Expression:
+    return Numeral(str(int(value)))

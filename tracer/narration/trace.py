@@ -1,0 +1,205 @@
+"""A whole run as a document: the opening, the rounds that are shown, and the result."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tracer.data.dataset import UNSEEN, Rows
+from tracer.document.blocks import Block, Code, Document, Section, Step
+from tracer.document.charts import Chart
+from tracer.errors import TracerError
+from tracer.expressions import Words
+from tracer.narration.adaboost import AdaBoostStory
+from tracer.narration.bagging import BagStory
+from tracer.narration.boosting import BoostStory
+from tracer.narration.charts import fitting_charts, round_views
+from tracer.narration.importance import importance_step
+from tracer.narration.narrator import Heading, Narrator, joined
+from tracer.narration.opening import conventions_step, data_step
+from tracer.narration.results import error_rate, r_squared, squared_error
+from tracer.narration.story import Story
+from tracer.narration.words import capital, counted, row_list
+from tracer.settings.declared import Settings
+from tracer.steps.adaboost import AdaRun
+from tracer.steps.bagging import BagRun
+from tracer.steps.boosting import BoostRun
+from tracer.steps.runs import Run
+from tracer.steps.trees import Tree
+
+_ROUNDS_OF_SMALL_TABLE, _ROUNDS_OF_BIG_TABLE = 5, 3
+_LINES_OF_ROUNDS = 25
+_MILESTONES = (1, 2, 3, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000)
+_NEW_ROWS_WORKED = 3
+# A page shows one step at a time, so it has room for more.
+_PAGE_ROUNDS, _PAGE_ROWS = 100, 200
+
+
+def story_of(run: Run, showing: Settings, new_rows: Rows | None = None) -> Story:
+    n = Narrator(run, showing, new_rows)
+    if isinstance(run, BagRun):
+        return BagStory(n, run)
+    if isinstance(run, BoostRun):
+        return BoostStory(n, run)
+    return AdaBoostStory(n, run) if isinstance(run, AdaRun) else Story(n, run)
+
+
+def narrate(
+    run: Run, showing: Settings, new_rows: Rows | None, *, for_page: bool = False
+) -> Document:
+    story = story_of(run, showing, new_rows)
+    n, shown = story.n, _shown_rounds(story, for_page)
+    rows = 0 if showing.detail == "summary" else _PAGE_ROWS if for_page else 1
+    sections = [Section("", (data_step(n, rows), conventions_step(n, story)))]
+    if start := tuple(story.start()):
+        sections.append(Section("Start", start))
+    views = round_views(story, shown) if for_page else {}
+    sections += [_round(story, number, views.get(number, ())) for number in shown]
+    sections.append(Section("Result", tuple(_result(story, shown))))
+    if new_rows:
+        sections.append(Section("New rows", tuple(_new_rows(story, new_rows))))
+    title = f"{story.title} on {n.data.name}" if n.data.name else story.title
+    return Document(title, tuple(sections))
+
+
+def narrate_round(run: Run, showing: Settings, number: int) -> Document:
+    story = story_of(run, showing)
+    return Document(story.title, (_round(story, number),))
+
+
+def narrate_tree(run: Run, showing: Settings, tree: Tree) -> Document:
+    story = story_of(run, showing)
+    return Document(story.title, (Section("", tuple(story.tree_story(tree).steps())),))
+
+
+def _is_single(story: Story) -> bool:
+    return story.n.settings.algorithm == "tree"
+
+
+def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
+    title = f"{capital(story.unit)} {number} of {story.round_count()}"
+    steps = tuple(story.round(number))
+    if _is_single(story):
+        return Section("Growing the tree", steps, views=tuple(views))
+    return Section(title, steps, number, views=tuple(views))
+
+
+def _shown_rounds(story: Story, for_page: bool) -> list[int]:
+    n, count = story.n, story.round_count()
+    asked, every = n.settings.show_rounds, list(range(1, count + 1))
+    if isinstance(asked, tuple):
+        if asked[0] > count:
+            raise TracerError(
+                f"show_rounds asks for round {asked[0]}, but the run has {counted(count, 'round')}."
+            )
+        return [number for number in asked if number <= count]
+    if n.settings.detail == "summary" and not asked:
+        return []
+    most = (
+        _PAGE_ROUNDS if for_page else _ROUNDS_OF_SMALL_TABLE if n.is_small else _ROUNDS_OF_BIG_TABLE
+    )
+    if asked or n.is_full or count <= most:
+        return every
+    return [*every[: most - 1 if for_page else 2 if n.is_small else 1], count]
+
+
+def _result(story: Story, shown: Sequence[int]) -> Iterator[Step]:
+    n, run = story.n, story.run
+    is_brief = n.settings.detail == "summary"
+    if not _is_single(story):
+        yield Step("rounds", (f"The {story.unit}s",), tuple(_rounds(story, shown)))
+    elif is_brief:
+        yield story.tree_story(run.trees[0]).drawing_step()
+    if not is_brief:
+        yield from story.ending()
+    yield Step("scores", ("Scores",), (*_scores(story), *fitting_charts(story)))
+    is_worked = n.is_full or (not is_brief and story.unit == "tree")
+    yield from importance_step(n, run, is_worked)
+
+
+def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
+    n, count = story.n, story.round_count()
+    numbers = list(range(1, count + 1))
+    if n.settings.detail == "steps" and count > _LINES_OF_ROUNDS:
+        extra = shown if len(shown) <= _LINES_OF_ROUNDS else ()
+        numbers = sorted({*(number for number in _MILESTONES if number < count), *extra, count})
+    note = (
+        (
+            f"Showing {len(numbers)} of {count:,} {story.unit}s; ",
+            Code("--detail summary"),
+            " lists all.",
+        )
+        if len(numbers) < count
+        else ()
+    )
+    yield n.table([Heading(capital(story.unit), numbers), *story.round_columns(numbers)], note)
+    if shown and len(shown) < count:
+        worked = f"{story.unit}{'s' * (len(shown) > 1)} {row_list(shown)}"
+        flag = Code("--show-rounds")
+        yield n.say(
+            f"The working above is for {worked} only; ", flag, " picks others.", tone="aside"
+        )
+
+
+def _scores(story: Story) -> Iterator[Block]:
+    n, run = story.n, story.run
+    parts = [
+        ("train", "Training", n.data, run.fitted),
+        ("test", "Test", n.problem.test, run.tested),
+    ]
+    for part, name, data, prediction in parts:
+        if data is None or prediction is None:
+            continue
+        if part == "test" and n.settings.detail != "summary":
+            rows = n.first_rows(data)
+            columns = (n.target_column(data, rows), *story.prediction_columns(prediction, rows))
+            yield n.say("The held-out rows:")
+            yield n.row_table(*n.feature_columns(data, rows), *columns, rows=rows, of=data)
+        every, values, scores = (
+            np.flatnonzero(n.problem.weights_of(data) > 0),
+            prediction.values,
+            run.scores,
+        )
+        if data.classes:
+            yield from error_rate(
+                n, f"{name} accuracy", data, every, values, scores, f"{part}_accuracy"
+            )
+        else:
+            spell = story.prediction_format(values)
+            yield from squared_error(
+                n, f"{name} MSE", data, every, values, spell, scores, f"{part}_mse"
+            )
+            yield from r_squared(n, part, data, scores, part)
+    if n.settings.detail == "summary":
+        for address, score in run.own_scores().items():
+            name = "OOB MSE" if address == "oob_mse" else "OOB error"
+            yield from n.work(
+                Words(name), None, n.format("loss", (), size=score)(score), address=address
+            )
+
+
+def _new_rows(story: Story, rows: Rows) -> Iterator[Step]:
+    n, prediction = story.n, story.run.predict(rows)
+    worked = len(rows) if n.is_full else min(len(rows), _NEW_ROWS_WORKED)
+    for position in range(worked):
+        features = rows.features[: n.room.features]
+        values = joined((f"{f.name} = ", n.values.cell(f, position)) for f in features)
+        blocks: list[Block] = [n.say(values, ", …" if len(features) < len(rows.features) else ".")]
+        blocks += [
+            n.say(f"No training row has {f.name} = {f.text(position)}.", tone="notice")
+            for f in rows.features
+            if f.categories is not None and f.values[position] == UNSEEN
+        ]
+        blocks += story.new_row(rows, position)
+        if n.data.classes:
+            blocks.append(
+                n.answer(
+                    f"Predicted {n.data.target.name}: {n.class_name(prediction.values[position])}."
+                )
+            )
+        yield Step(f"new{position + 1}", (f"New row {position + 1}",), tuple(blocks))
+    if len(rows) > 1:
+        every = np.arange(len(rows))
+        columns = (*n.feature_columns(rows, every), *story.prediction_columns(prediction, every))
+        table = n.table([Heading("New row", list(every + 1)), *columns])
+        note = n.say(n.left_out(worked, len(rows), "row's path", "rows' paths"), tone="aside")
+        yield Step("new", ("All new rows",), (table, note) if note.text else (table,))

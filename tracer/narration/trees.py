@@ -1,0 +1,187 @@
+"""One tree, from its root's search to its leaves and its drawing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tracer.document.blocks import Block, Step, TreeDiagram, TreeNode
+from tracer.expressions import Expression, Symbol
+from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part
+from tracer.narration.nodes import node_step, stop_phrase
+from tracer.narration.notation import hatted
+from tracer.narration.printing import Format
+from tracer.narration.pruning import growth_order, pruning
+from tracer.narration.scores import NodeScores, Subject, mean_format
+from tracer.narration.sums import Terms
+from tracer.narration.words import counted, listed, row_list
+from tracer.scoring.averages import leaders
+from tracer.steps.sites import Site
+from tracer.steps.trees import Tree, preorder
+
+_ROWS_BY_NUMBER = 16
+
+
+def target_subject(n: Narrator) -> Subject:
+    """For a tree that learns the target itself."""
+    y = n.data.target.values
+    size = float(np.ptp(y)) or float(np.abs(y).max())
+    return Subject(n.letters.target, n.target, n.format("prediction", y, size), size)
+
+
+class TreeStory:
+    """A tree whose leaves are means or majorities. Boosting's trees value theirs in other ways."""
+
+    def __init__(self, n: Narrator, tree: Tree, subject: Subject, name: Part = ()) -> None:
+        self.n, self.tree, self.subject, self.name = n, tree, subject, name
+        self.root = Site.root(n.problem, tree)
+        self.is_for_classes = n.problem.criterion.task == "classification"
+        self.letter: Symbol = hatted(n.letters.target)
+        self.leaf_values = [node.value for _, node in preorder(tree.root, "") if not node.children]
+        self.format = self.leaf_format()
+
+    def leaf_format(self) -> Format:
+        return mean_format(self.n, self.subject, self.leaf_values)
+
+    def steps(self) -> Iterator[Step]:
+        n = self.n
+        grown = list(Site.root(n.problem, self.tree, before_pruning=True).walk())
+        yield from self._searches(grown)
+        yield from growth_order(n, grown)
+        yield from pruning(n, grown)
+        yield Step(f"{self.tree.prefix}leaves", ("Leaves",), tuple(self._leaves()))
+        yield self.drawing_step()
+
+    def drawing_step(self) -> Step:
+        title = self.n.text("The tree", (" ", self.name) if self.name else ())
+        diagram, hidden = self.diagram(self.n.room.leaves)
+        note = self.n.say("Branches marked … are left out; ", SHOW_ALL, " draws all.", tone="aside")
+        return Step(f"{self.tree.prefix}tree", title, (diagram, note) if hidden else (diagram,))
+
+    def value(self, value: Any) -> Part:
+        return self.n.class_name(value) if self.is_for_classes else self.format(value)
+
+    def leaf_rule(self) -> Iterator[Block]:
+        """How a leaf gets its value."""
+        weighted = not Terms(self.n, self.root.rows, self.tree.targets.weights).are_counts
+        if self.is_for_classes:
+            yield self.n.say(
+                f"A leaf predicts the class with the most {('rows', 'weight')[weighted]}."
+            )
+        else:
+            yield self.n.say(f"A leaf predicts the {'weighted ' * weighted}mean of its rows.")
+
+    def leaf_working(self, site: Site, terms: Terms) -> tuple[list[Block], Expression | None]:
+        """Any lines that must come first, and the working of a leaf's value."""
+        values = self.tree.targets.values[terms.rows]
+        return [], terms.mean(self.subject.term, values, self.subject.format)
+
+    def leaf_columns(self, leaves: Sequence[Site]) -> list[Heading]:
+        """What the table of leaves shows beside their values."""
+        if not self.is_for_classes:
+            return []
+        scores = NodeScores(self.n, self.root, self.subject)
+        cells = [scores.class_weights(s.node.summary) if len(s.rows) else "–" for s in leaves]
+        return [Heading("Counts" if scores.terms.are_counts else "Weights", cells)]
+
+    def diagram(self, most_leaves: int) -> tuple[TreeDiagram, bool]:
+        """The top levels that fit in so many leaves, and whether any were left out."""
+        n, numbers = self.n, {site.address: j for j, site in enumerate(self.root.leaves(), start=1)}
+        edge, depth = [self.root], 0
+        while len(wider := [c for s in edge for c in s.children or [s]]) > len(edge):
+            if len(wider) > most_leaves and depth:
+                break
+            edge, depth = wider, depth + 1
+
+        def drawn(site: Site, level: int) -> TreeNode:
+            best = site.parent and site.parent.node.best
+            branch = n.values.branch(best, site.branch) if best else ""
+            size = counted(len(site.draws()), "row" if site.tree.targets.counts is None else "draw")
+            if not site.children or not site.node.best:
+                label = self._leaf_label(numbers[site.address], site.node.value)
+                return TreeNode(site.address, n.text(label), (size,), branch)
+            if level == depth:
+                below = counted(len(site.leaves()), "leaf", "leaves")
+                return TreeNode(site.address, (f"… {below}",), (size,), branch)
+            children = tuple(drawn(child, level + 1) for child in site.children)
+            return TreeNode(
+                site.address, (f"{n.values.test(site.node.best)}?",), (), branch, children
+            )
+
+        return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
+
+    def _leaf_label(self, number: int, value: Any) -> Part:
+        if self.is_for_classes:
+            return f"predict {self.n.class_name(value)}"
+        return self.n.equals(self.letter[number], self.format(value))
+
+    def _searches(self, grown: Sequence[Site]) -> Iterator[Step]:
+        """The searched nodes in the order of growth. If there are too many, the top ones."""
+        n = self.n
+        searched = [site for site in grown if site.node.features is not None or not site.parent]
+        if n.is_full:
+            searched = [s for s in grown if s in searched or s.node.summary.impurity > 0]
+        kept = set(sorted(searched, key=lambda site: site.address.count("."))[: n.room.nodes])
+        shown = [site for site in searched if site in kept]
+        if n.settings.max_leaf_nodes:
+            shown.sort(key=lambda site: site.parent.node.turn if site.parent else 0)
+        yield from (node_step(n, site, self.subject) for site in shown)
+        if len(shown) < len(searched):
+            rest = counted(len(searched) - len(shown), "more node is", "more nodes are")
+            note = n.say(
+                f"{rest} searched in the same way; ", SHOW_ALL, " shows all.", tone="aside"
+            )
+            yield Step(f"{self.tree.prefix}more", (), (note,))
+
+    def _leaves(self) -> Iterator[Block]:
+        n, leaves = self.n, self.root.leaves()
+        shown = leaves[: n.room.leaves]
+        if n.once("leaf rule"):
+            yield from self.leaf_rule()
+        example = next((site for site in shown if len(site.rows) > 1), shown[0])
+        for number, site in enumerate(leaves, start=1):
+            is_shown = n.is_full or site is example or f"{site.address}.value" in n.givens
+            if self.is_for_classes and number <= len(shown):
+                yield from self._majority(number, site)
+            elif is_shown and not self.is_for_classes:
+                yield from self._valued(number, site)
+        is_short = len(self.root.draws()) <= _ROWS_BY_NUMBER
+        rows = [row_list(n.numbers(s.draws()), ",") if is_short else len(s.draws()) for s in shown]
+        header = "Class" if self.is_for_classes else self.letter
+        headings = [
+            Heading("Leaf", range(1, len(shown) + 1)),
+            Heading("Rows" if is_short else "Size", rows),
+            Heading("Why it stops", [stop_phrase(n, site) for site in shown]),
+            *self.leaf_columns(shown),
+            Heading(header, [self.value(site.node.value) for site in shown], True),
+        ]
+        yield n.table(headings, n.left_out(len(shown), len(leaves), "leaf", "leaves"))
+
+    def _valued(self, number: int, site: Site) -> Iterator[Block]:
+        source = site if len(site.rows) or not site.parent else site.parent
+        first, working = self.leaf_working(
+            source, Terms(self.n, source.rows, self.tree.targets.weights)
+        )
+        yield from first
+        result, address = self.format(site.node.value), f"{site.address}.value"
+        yield from self.n.work(self.letter[number], working, result, address=address)
+
+    def _majority(self, number: int, site: Site) -> Iterator[Block]:
+        n, address = self.n, f"{site.address}.value"
+        winner = n.givens.computed.get(address, site.node.value)
+        tied = np.flatnonzero(leaders(site.node.summary.centre))
+        if len(tied) > 1:
+            names = listed(map(n.class_name, tied))
+            yield n.answer(
+                f"Tie in leaf {number}: {names} are level. {class_tie(n, winner)}", tone="notice"
+            )
+        if winner != site.node.value:
+            source = "In the model," if n.problem.library else "Given:"
+            given, replaced = n.class_name(site.node.value), n.class_name(winner)
+            yield n.say(f"{source} leaf {number} predicts {given}, not {replaced}.", tone="notice")
+
+
+def class_tie(n: Narrator, winner: Any) -> str:
+    is_named = n.settings.class_tie and winner == n.problem.favourite_class
+    rule = "the class named to win ties" if is_named else "the first in sorted order"
+    return f"The winner is {n.class_name(winner)}, {rule}."
