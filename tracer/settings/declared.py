@@ -48,6 +48,7 @@ class Data:
     task: str | None = _setting(
         None,
         choice("regression", "classification"),
+        "Whether to predict a number or a class. "
         "Default: classes for text, 0/1 or ±1 targets, or when a setting needs them.",
     )
     sample_weight: Any = _setting(
@@ -243,7 +244,7 @@ class Showing:
     format: str | None = _setting(
         None,
         choice("text", "latex", "json", "markdown", "html", "beamer"),
-        "Default: by the ending of the file, or else text.",
+        "What to write. Default: by the ending of the file, or else text.",
     )
     detail: str = _setting(
         "steps",
