@@ -114,6 +114,8 @@ def _test(index: int, feature: Variable, sign: str, operand: str) -> Split:
     codes = _codes(operand, feature.name, feature.categories)
     if sign in ("!=", "not in"):
         codes = set(range(len(feature.categories))) - codes
+        if not codes:
+            raise TracerError(f"A split can't rule out every category of {feature.name}.")
     return Membership(index, tuple(sorted(codes)))
 
 

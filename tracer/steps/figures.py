@@ -141,4 +141,4 @@ class Figures(Mapping[str, Any]):
 
 
 def _plain(value: Any) -> Any:
-    return float(value) if isinstance(value, float | np.floating) else value
+    return float(value) + 0.0 if isinstance(value, float | np.floating) else value
