@@ -33,7 +33,8 @@ $ tracer forest co2 --samples "1,1,2,4,5,6;2,3,3,4,4,6" --features Cylinders --p
 | To write | As a flag | In a recipe | In Python |
 |---|---|---|---|
 | No value | `--max-depth none` | `max_depth = "none"` | `max_depth=None` |
-| A switch | `--fragment`, `--no-fragment`, `--fragment false` | `fragment = true` | `fragment=True` |
+| On | `--fragment` | `fragment = true` | `fragment=True` |
+| Off | `--no-fragment`, `--fragment false` | `fragment = false` | `fragment=False` |
 | Names | `--features a,b`, or the flag twice | `features = ["a", "b"]` | `features=["a", "b"]` |
 | Pairs | `--given init=175`, once for each | `given = {init = 175}` | `given={"init": 175}` |
 | A fraction | `--learning-rate 1/3` | `learning_rate = "1/3"` | `learning_rate="1/3"` |

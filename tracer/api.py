@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from tracer import manual
 from tracer.data.bundled import bundled_frame
 from tracer.files import FilePath
-from tracer.settings.declared import Declaration
-from tracer.solution import open_source, work_out
+from tracer.settings.declared import SHOWING, Declaration
+from tracer.solution import open_source, refuse_changes, solution_of, work_out
 from tracer.trace import Trace
 
 if TYPE_CHECKING:
@@ -112,8 +112,10 @@ def load(path: FilePath, **settings: Any) -> Trace:
 def explain(model: Any, X: Any, y: Any, **settings: Any) -> Trace:
     """Trace a fitted scikit-learn or XGBoost model, given the rows that it was fitted on.
 
-    The conventions are the model's own, so this takes only the showing settings and `digits`.
+    The conventions are the model's own, so this takes only the showing settings, `digits`, and
+    the `sample_weight` that the model was fitted with.
     """
     from tracer.fitted import explained_run
 
-    return Trace(explained_run(model, X, y, settings))
+    refuse_changes(settings, (*SHOWING, "digits", "sample_weight"))
+    return Trace(solution_of(explained_run(model, X, y, settings)).guarding([X]))

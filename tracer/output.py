@@ -104,6 +104,8 @@ def terminal_width() -> int:
 def _format_for(path: files.FilePath, wanted: str | None, *, is_insisted: bool) -> str:
     ending = ending_of(path)
     fitting = ENDINGS.get(ending)
+    if ending in (".png", ".svg"):
+        raise TracerError(f"{path} would be a picture. Draw one with --plot, or with trace.plot.")
     if not wanted and not fitting and ending:
         raise TracerError(
             f"Cannot tell which format to write to {path}. "

@@ -35,7 +35,10 @@ class Solution(NamedTuple):
         return blaming(self.saved_in) if self.saved_in else nullcontext()
 
     def shown_with(self, written: Mapping[str, Any]) -> "Solution":
-        changes = read_changes(self.showing.algorithm, written, SHOWING)
+        """`none` puts a setting back to its default."""
+        refuse_changes(written, SHOWING)
+        chosen = read_choices(self.showing.algorithm, written)
+        changes = {name: chosen.get(name, DECLARATIONS[name].default) for name in written}
         changed = self._replace(showing=replace(self.showing, **changes))
         return changed.predicting(changes["predict"]) if "predict" in changes else changed
 
@@ -85,17 +88,13 @@ def open_source(
     return work_out(recipe.algorithm, recipe.data, target, settings, progress).guarding(path)
 
 
-def read_changes(
-    algorithm: str, written: Mapping[str, Any], allowed: Collection[str]
-) -> dict[str, Any]:
-    """Settings for a run that is already made. `none` puts one back to its default."""
+def refuse_changes(written: Mapping[str, Any], allowed: Collection[str]) -> None:
+    """For a model that is already made, most settings come too late."""
     for name in written:
         if name not in allowed and (name in DECLARATIONS or name == "target"):
             raise TracerError(
                 f"{name} can't be changed once the model is made. These can: {', '.join(allowed)}."
             )
-    chosen = read_choices(algorithm, written)
-    return {name: chosen.get(name, DECLARATIONS[name].default) for name in written}
 
 
 def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
@@ -104,7 +103,8 @@ def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
     run, new_rows = load_run(text, name)
     settings, showing = run.problem.settings, dict(written)
     # Hand arithmetic carries what it rounds, so there the digits are part of the model.
-    if "digits" in showing and not run.problem.arithmetic.is_hand:
+    refuse_changes(written, SHOWING if run.problem.arithmetic.is_hand else (*SHOWING, "digits"))
+    if "digits" in showing:
         digits = read_choices(settings.algorithm, {"digits": showing.pop("digits")})
         problem = replace(run.problem, settings=replace(settings, **digits))
         problem.givens.computed.update(run.problem.givens.computed)

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from io import TextIOWrapper
 
 import click
 
@@ -46,9 +45,6 @@ tracer = click.version_option(__version__, message="tracer %(version)s")(
 
 def run(arguments: Sequence[str]) -> None:
     """Click's own `main` is passed over: it prints usage with every error, and hides Ctrl-C."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        # The help has a few Greek letters, which not every console has.
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with tracer.make_context(
             "tracer", list(arguments) or ["--help"], max_content_width=100

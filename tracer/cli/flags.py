@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from tracer import manual
+from tracer.cli import console
 from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import DECLARATIONS, Declaration
 from tracer.settings.kinds import SWITCH
+from tracer.writers.spelling import Spelling
 
 _SWITCHES = {setting.flag for setting in DECLARATIONS.values() if setting.kind is SWITCH}
 
@@ -33,6 +35,11 @@ class SettingsCommand(click.Command):
             return super().parse_args(ctx, self._with_switches_spelt_out(args))
         except click.NoSuchOption as error:
             raise TracerError(self._why_unknown(error.option_name)) from None
+
+    def get_help(self, ctx: click.Context) -> str:
+        """It has a few Greek letters, which not every console has."""
+        spelling = Spelling(console.text_options()["encoding"])
+        return "\n".join(map(spelling.words, super().get_help(ctx).split("\n")))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):

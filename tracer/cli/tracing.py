@@ -22,6 +22,8 @@ _EXAMPLES = {
     "xgboost": ("rent --reg-lambda 0", "sine --n-estimators 50 --plot fit -o fit.png"),
     "show": ("examples/co2.toml --show-rounds 2", "saved.json --detail full -o notes.pdf"),
 }
+# These draw a panel for each of the rounds that are shown.
+_PLOTS_OF_MANY_ROUNDS = ("stages", "residuals", "weights")
 _DATA = (
     "DATA is a CSV, TSV, Excel or Markdown file, - for standard input, or one of the tables "
     "that `tracer datasets` lists. A flag takes none to switch its setting off."
@@ -102,7 +104,7 @@ def _output_flags() -> list[Flag]:
             "--plot",
             metavar="KIND",
             help="Draw fit, stages, residuals, loss, importance, tree, splits or weights into a "
-            ".png, .svg or .pdf file. --show-rounds picks the round, or the stages.",
+            ".png, .svg or .pdf file. --show-rounds picks the rounds.",
         ),
         flag("--node", metavar="ADDRESS", help="The node whose splits to plot, such as root.1"),
     ]
@@ -120,8 +122,7 @@ def _print(solution: Solution) -> None:
 def _save_plot(solution: Solution, path: str, kind: str, node: str | None) -> None:
     from tracer.writers.figure import figure_bytes
 
-    options: dict[str, Any] = {"node": node}
-    if isinstance(rounds := solution.showing.show_rounds, tuple):
-        options |= {"stages": rounds} if kind == "stages" else {"round": rounds[-1]}
-    figure = output.draw(solution, kind, **options)
+    rounds = solution.showing.show_rounds
+    last = rounds[-1] if isinstance(rounds, tuple) and kind not in _PLOTS_OF_MANY_ROUNDS else None
+    figure = output.draw(solution, kind, round=last, node=node)
     files.write_file(path, figure_bytes(figure, output.ending_of(path)), inputs=solution.inputs)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def plain(problem: Problem, value: Any) -> Number:
     """A float, or a Fraction where exact arithmetic has one."""
     is_fraction = problem.arithmetic.is_exact and not isinstance(value, float)
-    return Fraction(value) if is_fraction else float(value)
+    return Fraction(value) if is_fraction else float(value) + 0.0
 
 
 def plain_array(problem: Problem, values: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tracer import limits
 from tracer.arithmetic import Array, Positions
@@ -85,12 +86,17 @@ def _read_targets(
     )
     weights = problem.weights if weights is None else weights
     require(weights.min() >= 0 < weights.max(), f"{what} has weights that are negative, or all 0.")
+    hessians = by_row("hessians", algorithm == "xgboost")
+    if sample is not None and residuals is None:
+        drawn = problem.drawn_targets(sample)
+        require(np.array_equal(weights, drawn.weights), f"{what} must weigh rows by their draws.")
+        return structs.replace(drawn, noise=saved.noise)
     return Targets(
         problem.y if residuals is None else residuals,
         weights,
         is_weighted,
         None if sample is None else np.bincount(sample, minlength=len(problem.data)),
-        by_row("hessians", algorithm == "xgboost"),
+        hessians,
         saved.noise,
     )
 

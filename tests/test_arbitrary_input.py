@@ -1,0 +1,127 @@
+"""Whatever is typed, a reader gives a result or a TracerError."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import tracer
+from tracer.data.build import build_dataset
+from tracer.scoring.splits import Split, read_split, write_split
+from tracer.settings.declared import ALGORITHMS, DECLARATIONS, Settings
+from tracer.settings.resolve import applies, read_choices
+
+quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+
+FEATURES = build_dataset("co2", None, Settings()).features
+FIGURES = tracer.boost("co2", n_estimators=2, max_depth=2).figures
+RECIPE = """algorithm = "boost"
+data = "co2"
+target = "CO2"
+max_depth = 2
+digits = { leaf = 2 }
+samples = [[1, 2, 3], [4, 5, 6]]
+given = { "round1.root.split" = "Cylinders <= 7" }
+"""
+
+
+def joined(pieces, glue=""):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=6).map(glue.join)
+
+
+@st.composite
+def damaged(draw, texts):
+    text = draw(st.sampled_from(texts))
+    start = draw(st.integers(0, len(text)))
+    patch = draw(st.text(max_size=2) | st.sampled_from(["0", "-", ".", "9", "e999", "[", '"']))
+    return text[:start] + patch + text[start + draw(st.integers(0, 3)) :]
+
+
+WORDS = ["none", "zero", "all", "true", "1/3", "1/0", "1e999", "1-2", "leaf=2", "Cylinders", "gini"]
+scalars = (
+    st.booleans()
+    | st.integers(-2, 8)
+    | st.sampled_from([*WORDS, 10**30, 1e-320, 1e308])
+    | st.floats()
+    | st.text(max_size=4)
+)
+values = st.recursive(
+    scalars,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+splits = joined(["Cylinders", "Car type", " <= ", " in ", "=", "≠", "{", "}", ",", "2 Door", "5"])
+addresses = (
+    damaged(list(FIGURES))
+    | st.sampled_from(list(FIGURES))
+    | joined(["round1", "round0", "root", "1", "3", "row2", "candidate1", "gain", "value"], ".")
+)
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    return tmp_path_factory.mktemp("recipes") / "r.toml"
+
+
+@quick
+@given(damaged([RECIPE]).map(str.encode) | st.binary(max_size=30))
+def test_a_damaged_recipe(recipe, content):
+    recipe.write_bytes(content)
+    with suppress(tracer.TracerError):
+        assert tracer.load(recipe).rounds
+
+
+@quick
+@given(st.sampled_from(["data", "target", "algorithm", "predict", "sample_weight", "loss"]), values)
+def test_any_value_in_a_recipe(recipe, key, value):
+    table = {"algorithm": "boost", "data": "co2", key: value}
+    lines = (f"{key} = {json.dumps(value, separators=(',', '='))}" for key, value in table.items())
+    recipe.write_text("\n".join(lines).replace("NaN", "nan").replace("Infinity", "inf"))
+    with suppress(tracer.TracerError):
+        assert tracer.load(recipe).rounds
+
+
+@quick
+@given(splits | damaged(["Cylinders <= 5", "Car type in {2 Door}", "Car type != 4 Door"]))
+@example("Car type not in {2 Door, 4 Door}")
+def test_a_split(text):
+    with suppress(tracer.TracerError):
+        split = read_split(text, FEATURES)
+        assert isinstance(split, Split)
+        assert write_split(split, FEATURES)
+
+
+@quick
+@given(addresses | values)
+@example("round" + "9" * 1500 + ".loss")
+@example("round1.root.candidate0.gain")
+def test_an_address(address):
+    if address in list(FIGURES):
+        assert FIGURES[address] is not None
+    else:
+        with pytest.raises(KeyError):
+            FIGURES[address]
+
+
+@quick
+@given(addresses, values | splits)
+def test_a_given_value(address, value):
+    with suppress(tracer.TracerError):
+        trace = tracer.boost("co2", n_estimators=2, max_depth=2, given={address: value})
+        assert trace.to_json()
+
+
+@pytest.mark.parametrize("name", DECLARATIONS)
+@settings(quick, max_examples=20)
+@given(algorithm=st.sampled_from(ALGORITHMS), data=st.sampled_from(["co2", "loan"]), value=values)
+def test_a_setting(name, algorithm, data, value):
+    algorithm = algorithm if applies(name, algorithm) else DECLARATIONS[name].algorithms[0]
+    with suppress(tracer.TracerError):
+        if name == "n_estimators":
+            assert read_choices(algorithm, {name: value}).get(name, 1) >= 1
+        else:
+            assert getattr(tracer, algorithm)(data, **{name: value}).to_json()

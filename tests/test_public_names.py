@@ -1,0 +1,129 @@
+"""What a release freezes. A name may be added here, but never changed or taken away."""
+
+import inspect
+import tomllib
+
+import pytest
+
+import tracer
+from tests.support.command import ROOT
+from tracer.cli.commands import tracer as verbs
+
+SHARED = """features categorical task sample_weight missing test_size sheet separator decimal
+    max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
+    threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
+    detail predict fragment notation"""
+IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha"
+ENSEMBLE = "n_estimators samples show_rounds"
+BOOSTING = f"{ENSEMBLE} learning_rate loss positive_class max_features"
+GRADIENT = f"{BOOSTING} subsample tol init"
+SETTINGS = {
+    "tree": f"{SHARED} {IMPURITY} max_features",
+    "bagging": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting",
+    "forest": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting max_features",
+    "boost": f"{SHARED} {IMPURITY} {GRADIENT} quantile median zero_sign",
+    "adaboost": f"{SHARED} {IMPURITY} {BOOSTING} halve_alpha",
+    "xgboost": f"{SHARED} {GRADIENT} reg_lambda min_split_loss min_child_weight halve_gain",
+}
+OTHER_FLAGS = {"--target", "-o", "--output", "--plot", "--node"}
+
+
+def names(text):
+    return set(text.split())
+
+
+def members(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
+
+
+def flags(verb):
+    parameters = verbs.get_command(None, verb).params
+    return {name for parameter in parameters for name in parameter.opts if name.startswith("-")}
+
+
+def as_flags(settings):
+    return {"--" + name.replace("_", "-") for name in names(settings)}
+
+
+def shape(function):
+    parameters = inspect.signature(function).parameters.values()
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    return str(inspect.Signature(bare))
+
+
+def test_the_package():
+    exported = names("Loss Trace TracerError dataset explain load") | SETTINGS.keys()
+    assert set(tracer.__all__) == members(tracer) == exported
+    assert all(getattr(tracer, name).__name__ == name for name in exported)
+    assert all(callable(getattr(tracer, name)) for name in exported)
+    assert issubclass(tracer.TracerError, ValueError)
+    assert members(tracer.Loss) == names("name value gradient")
+
+
+def test_no_module_can_hide_an_exported_function():
+    assert not {path.stem for path in (ROOT / "tracer").iterdir()} & set(tracer.__all__)
+
+
+def test_the_version_is_the_distribution_s():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert tracer.__version__ == project["version"]
+
+
+def test_the_members_of_a_trace():
+    trace = tracer.tree("co2")
+    assert members(trace) == names(
+        """init rounds trees settings figures scores feature_importances predict predict_proba
+        staged_predict to_text to_latex to_json to_markdown to_html to_frame plot save"""
+    )
+    tree = trace.trees[0]
+    assert members(tree) == names("root nodes leaves")
+    assert members(tree.root) == names(
+        "address rows impurity value candidates split ties children stop_reason"
+    )
+    assert members(tree.root.split) == names(
+        "feature threshold categories gain child_sizes child_impurities"
+    )
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "own"),
+    [
+        ("tree", ""),
+        ("bagging", "sample out_of_bag"),
+        ("forest", "sample out_of_bag"),
+        ("boost", "residuals predictions loss"),
+        ("xgboost", "residuals predictions loss"),
+        ("adaboost", "error alpha weights"),
+    ],
+)
+def test_the_members_of_a_round(algorithm, own):
+    assert members(getattr(tracer, algorithm)("loan").rounds[0]) == names(f"tree trees {own}")
+
+
+@pytest.mark.parametrize("algorithm", SETTINGS)
+def test_the_settings_of_an_algorithm(algorithm):
+    function = getattr(tracer, algorithm)
+    assert shape(function).startswith("(data, target=None, *, ")
+    assert set(list(inspect.signature(function).parameters)[2:]) == names(SETTINGS[algorithm])
+    assert set(function("co2").settings) == names(SETTINGS[algorithm])
+    assert flags(algorithm) == as_flags(SETTINGS[algorithm]) | OTHER_FLAGS
+
+
+def test_the_other_verbs():
+    assert {*SETTINGS, "show", "datasets"} <= set(verbs.list_commands(None))
+    assert flags("show") == as_flags(" ".join(SETTINGS.values())) | OTHER_FLAGS
+
+
+def test_the_other_signatures():
+    trace = tracer.tree("co2")
+    assert shape(tracer.dataset) == "(name)"
+    assert shape(tracer.load) == "(path, **settings)"
+    assert shape(tracer.explain) == "(model, X, y, **settings)"
+    for method in (trace.predict, trace.predict_proba, trace.staged_predict):
+        assert shape(method) == "(X)"
+    for method in (trace.to_latex, trace.to_json, trace.to_markdown, trace.to_html):
+        assert shape(method) == "(**showing)"
+    assert shape(trace.to_text) == "(*, width=100, **showing)"
+    assert shape(trace.to_frame) == "(table)"
+    assert shape(trace.save) == "(path, **showing)"
+    assert shape(trace.plot) == "(kind, *, round=None, node=None, truth=None, stages=None)"

@@ -1,0 +1,35 @@
+"""Files of format_version 1 must open for ever. Add files here, but never remake these."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import tracer
+
+STORED = Path(__file__).with_name("stored")
+FIGURES = {
+    "tree.json": ("root.split", "Outlook"),
+    "forest.json": ("round1.out_of_bag", (3, 5)),
+    "boost.json": ("round1.row3.prediction", Fraction(186)),
+    "xgboost.json": ("round1.class2.root.split", "x < 2.5"),
+    "adaboost.json": ("round1.row5.weight", Fraction(1, 2)),
+    "recipe.toml": ("round1.row3.prediction", 186),
+}
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_stored_file_opens(name):
+    trace, (address, value) = tracer.load(STORED / name), FIGURES[name]
+    assert trace.figures[address] == value
+    assert trace.to_text(detail="full")
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.name)
+def test_a_stored_trace_fits_the_schema_and_predicts_as_it_did(path):
+    content = json.loads(path.read_bytes())
+    jsonschema.validate(content, json.loads((STORED / "../../docs/trace.schema.json").read_bytes()))
+    now = json.loads(tracer.load(path).to_json())
+    assert now["results"]["predictions"] == pytest.approx(content["results"]["predictions"])
