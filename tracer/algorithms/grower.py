@@ -95,6 +95,7 @@ class Grower:
         """Always split the leaf that gains most in the whole tree. The oldest wins a tie."""
         ready = [self.root] if self.search(self.root) else []
         leaves, turns = 1, count(1)
+        children: list[Bud] = []
         while ready:
             worths = [self.worth(bud) for bud in ready]
             enough = max(worths) - tie_margin(max(worths), max(worths))
@@ -106,6 +107,11 @@ class Grower:
             self.split(bud)
             leaves, bud.turn = leaves + extra, next(turns)
             ready += [child for child in bud.children if self.search(child)]
+            children += bud.children
+        # A full tree is reason enough for a leaf, even one that was given.
+        for bud in children:
+            if leaves == most_leaves and bud.stop_reason == "given":
+                bud.stop_reason = "max_leaf_nodes"
 
     def search(self, bud: Bud) -> bool:
         """Find the bud's best split, and say whether it should be made."""

@@ -58,6 +58,10 @@ class Habits:
 
         return draw
 
+    def favourite_class(self, classes: int) -> int:
+        """The class that wins a tie, unless a setting names one."""
+        return 0
+
     def difference(self, y: Array, prediction: Array) -> Array:
         """y − F. A true zero must stay one, because a loss may ask for its sign."""
         difference: Array = y - prediction

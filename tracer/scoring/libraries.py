@@ -1,6 +1,6 @@
 """Where scikit-learn and XGBoost part from the textbook. docs/libraries.md describes each habit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,17 @@ import numpy as np
 from tracer import addresses
 from tracer.arithmetic import Array, Number, Positions
 from tracer.scoring.habits import FeatureDraw, Habits
+from tracer.settings.declared import Settings
 
 SEED_LIMIT = 2**31 - 1
 EPSILON = 2.0**-52
 # Two values of a feature count as different only when they are further apart than this.
 _LEAST_GAP = np.float32(1e-7)
+# A tree starts a generator from its seed and draws another. Bagging does that twice over, and
+# gradient boosting lends the tree its own generator.
+_SEED_HANDOVERS = {"bagging": 2, "boost": 0}
+# XGBoost adds this to each class's share before it takes the logarithm.
+_SHARE_PADDING = 1e-6
 
 
 class ScikitLearnHabits(Habits):
@@ -33,10 +39,21 @@ class ScikitLearnHabits(Habits):
         return lower / 2 + upper / 2
 
     def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
-        tree_seed = seed()
-        if self.settings.algorithm == "bagging":
-            tree_seed = _first_seed(tree_seed)
-        return _VisitingOrder(self, matrix, count, _first_seed(tree_seed))
+        state = seed()
+        for _ in range(_SEED_HANDOVERS.get(self.settings.algorithm, 1)):
+            state = first_seed(state)
+        visiting = VisitingOrder(len(matrix), count, state, self.settings)
+        lines = np.arange(len(matrix))
+
+        def draw(address: str, order: Positions) -> tuple[int, ...]:
+            lowest, highest = matrix[lines, order[:, 0]], matrix[lines, order[:, -1]]
+            return visiting.deal(address, self.are_alike(lowest, highest).tolist())
+
+        return draw
+
+    def favourite_class(self, classes: int) -> int:
+        """A boosted score of exactly 0 counts for the second of two classes."""
+        return int(self.settings.algorithm == "boost" and classes == 2)
 
     def difference(self, y: Array, prediction: Array) -> Array:
         difference: Array = y - prediction
@@ -52,8 +69,7 @@ class ScikitLearnHabits(Habits):
         return lower + beyond * (upper - lower)
 
     def starting_scores(self, log_shares: Array) -> Array:
-        centred: Array = log_shares - log_shares.sum() / len(log_shares)
-        return centred
+        return _centred(log_shares)
 
     def least_weights(self, weights: Array, starting_weights: Array) -> Array:
         return np.where((weights < EPSILON) & (starting_weights > 0), EPSILON, weights)
@@ -76,23 +92,25 @@ class XGBoostHabits(Habits):
     def midpoint(self, lower: float, upper: float) -> float:
         return float((np.float32(lower) + np.float32(upper)) * np.float32(0.5))
 
+    def starting_scores(self, log_shares: Array) -> Array:
+        return _centred(np.log(np.exp(log_shares.astype(float)) + _SHARE_PADDING))
 
-class _VisitingOrder:
+
+class VisitingOrder:
     """The features that scikit-learn visits at each node, in the order that settles its ties.
 
     It deals them from one deck for the whole tree. Features known to be constant gather at the
     front and visited ones at the back, and it deals on until it has found one that varies.
     """
 
-    def __init__(self, habits: Habits, matrix: Array, count: int, state: int) -> None:
-        self._habits, self._matrix, self._count, self._state = habits, matrix, count, state
-        self._deck = list(range(len(matrix)))
+    def __init__(self, features: int, count: int, state: int, settings: Settings) -> None:
+        self._deck, self._count, self._state = list(range(features)), count, state
+        # A tree that grows best-first finds its constant features anew at every node.
+        self._inherits = not settings.max_leaf_nodes
         self._constants_below: dict[str, int] = {}
 
-    def __call__(self, address: str, order: Positions) -> tuple[int, ...]:
-        deck, lines = self._deck, np.arange(len(order))
-        ends = self._matrix[lines, order[:, 0]], self._matrix[lines, order[:, -1]]
-        is_constant = self._habits.are_alike(*ends).tolist()
+    def deal(self, address: str, is_constant: Sequence[bool]) -> tuple[int, ...]:
+        deck = self._deck
         known = self._constants_below.get(addresses.place_of(address), 0)
         front = deck[:known]
         passed, found, end = 0, 0, len(deck)
@@ -108,7 +126,7 @@ class _VisitingOrder:
             dealt.append(deck[place])
             deck[place], deck[goal] = deck[goal], deck[place]
         deck[:known] = front
-        if not self._habits.settings.max_leaf_nodes:
+        if self._inherits:
             self._constants_below[address] = known + found
         if self._count == len(deck):
             dealt += [feature for feature in front if feature not in dealt]
@@ -124,7 +142,12 @@ class _VisitingOrder:
         return state % 2**31
 
 
-def _first_seed(seed: int) -> int:
+def _centred(scores: Array) -> Array:
+    centred: Array = scores - scores.sum() / len(scores)
+    return centred
+
+
+def first_seed(seed: int) -> int:
     return int(np.random.RandomState(seed).randint(SEED_LIMIT))
 
 

@@ -142,7 +142,9 @@ class Problem:
 
     @cached_property
     def favourite_class(self) -> int:
-        return self.class_code(self.settings.class_tie) if self.settings.class_tie else 0
+        if self.settings.class_tie:
+            return self.class_code(self.settings.class_tie)
+        return self.habits.favourite_class(len(self.data.classes))
 
     @cached_property
     def positive_class(self) -> int:

@@ -1,0 +1,164 @@
+"""A fitted model as a run: its splits are given values, and all else is worked out afresh."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tracer.algorithms.running import solve
+from tracer.algorithms.setting_up import pose
+from tracer.data.dataset import Dataset
+from tracer.errors import TracerError
+from tracer.fitted import scikit_models, xgboost_models
+from tracer.fitted.records import FittedModel, FittedTree, cannot_follow
+from tracer.fitted.replaying import ReplayedProblem
+from tracer.fitted.training import noted, training_data
+from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
+from tracer.scoring.problem import Problem
+from tracer.scoring.splits import write_split
+from tracer.settings.resolve import applies, read_choices, resolve
+from tracer.steps.runs import Run
+
+_FAMILIES = {
+    "sklearn": ("DecisionTree", "Bagging", "RandomForest", "GradientBoosting", "AdaBoost"),
+    "xgboost": ("XGB",),
+}
+# Classes whose shares of a leaf are closer than this may be told apart by rounding error alone.
+_NEAR_TIE = 1e-9
+_LEAF = "none"
+
+
+def explained_run(model: Any, X: Any, y: Any, chosen: Mapping[str, Any]) -> Run:
+    """`chosen` may hold showing settings, `digits`, and the `sample_weight` of the model's fit."""
+    family, showing = _family_of(model), dict(chosen)
+    _check_fitted(model, family, X)
+    data = training_data(model, X, y, showing.pop("sample_weight", None))
+    if family == "XGB":
+        fitted = xgboost_models.read_model(model, data)
+    else:
+        fitted = scikit_models.read_model(model, family, data)
+    showing = read_choices(fitted.algorithm, showing)
+    if any(tree.grown is None for tree in fitted.trees):
+        return _with_lost_branches(fitted, showing)
+    return _followed(fitted, showing)
+
+
+def _family_of(model: Any) -> str:
+    """Known by name, so that neither library has to be imported."""
+    for ancestor in type(model).__mro__:
+        for family in _FAMILIES.get(ancestor.__module__.partition(".")[0], ()):
+            if ancestor.__name__ in (f"{family}Regressor", f"{family}Classifier"):
+                return family
+    hint = (
+        "It takes scikit-learn's DecisionTree, Bagging, RandomForest, GradientBoosting and "
+        "AdaBoost regressors and classifiers, and XGBRegressor and XGBClassifier."
+    )
+    if hasattr(model, "named_steps"):
+        hint = "Pass its last step: explain(model[-1], model[:-1].transform(X), y)."
+    elif hasattr(model, "best_estimator_"):
+        hint = "Pass the model that it chose: explain(model.best_estimator_, X, y)."
+    raise TracerError(f"Tracer can't explain this {type(model).__name__}. {hint}")
+
+
+def _check_fitted(model: Any, family: str, X: Any) -> None:
+    parts = ("_Booster",) if family == "XGB" else ("tree_", "estimators_")
+    if not any(hasattr(model, part) for part in parts):
+        name = type(model).__name__
+        raise TracerError(f"This {name} has not been fitted. Call model.fit(X, y) first.")
+    if getattr(model, "n_outputs_", 1) > 1:
+        raise cannot_follow("several targets at once", "a run has one", "Fit a model to each.")
+    if family == "XGB" and hasattr(X, "toarray"):
+        reason = "XGBoost takes its empty cells for missing values"
+        raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
+
+
+def _with_lost_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run:
+    """Grow the pruned branches again. If a tie sends them another way, do without them."""
+    note = "The model keeps no record of the branches that it pruned"
+    again = f"{note}. They are grown again here, and a tie in them may have gone another way."
+    try:
+        return _followed(replace(model, data=noted(model.data, again)), showing)
+    except TracerError:
+        cut_short = replace(
+            model,
+            data=noted(model.data, f"{note}, so the trace stops at its leaves."),
+            choices={**model.choices, "ccp_alpha": None},
+        )
+        return _followed(cut_short, showing, regrows=False)
+
+
+def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = True) -> Run:
+    data, given = model.data, dict(model.given)
+    for tree in model.trees:
+        given.update(_given_splits(tree, data, ends_at_leaves=bool(tree.grown) or not regrows))
+        if model.algorithm in ("tree", "adaboost") and data.classes:
+            given.update(_given_classes(tree, data))
+    choices = {
+        name: value for name, value in model.choices.items() if applies(name, model.algorithm)
+    }
+    choices |= {"given": given, "sample_weight": data.weights and data.weights.name, **showing}
+    problem = pose(data, resolve(model.algorithm, choices, len(data.classes)), model.library)
+    if model.library == "sklearn":
+        problem = ReplayedProblem(data, problem.settings, library="sklearn", trees=model.trees)
+    try:
+        run = solve(problem)
+    except TracerError as error:
+        if not str(error).startswith("The given"):
+            raise
+        raise _mismatch(model, "one of its splits sends all its rows one way") from None
+    for difference in differences(run, model):
+        raise _mismatch(model, difference)
+    return _settled(run, model)
+
+
+def _given_splits(
+    tree: FittedTree, data: Dataset, ends_at_leaves: bool
+) -> Iterator[tuple[str, str]]:
+    """As text, which reads back exactly and can be saved."""
+    for address, node in (tree.grown or tree.nodes).items():
+        if node.split:
+            yield f"{address}.split", write_split(node.split, data.features)
+        elif ends_at_leaves:
+            yield f"{address}.split", _LEAF
+
+
+def _given_classes(tree: FittedTree, data: Dataset) -> Iterator[tuple[str, str]]:
+    """The leaves in which rounding error made the model pass over the first of the tied classes."""
+    for address, node in tree.nodes.items():
+        if node.split is None:
+            chosen, first = (
+                np.argmax(node.value),
+                np.argmax(node.value > max(node.value) - _NEAR_TIE),
+            )
+            if chosen != first:
+                yield f"{address}.value", data.classes[chosen]
+
+
+def _settled(run: Run, model: FittedModel) -> Run:
+    """The run on an ordinary problem, as a saved trace would be loaded."""
+    data, tied = model.data, rows_decided_by_noise(run, model).tolist()
+    if tied:
+        rows = ", ".join(map(str, tied[:10])) + (" and others" if len(tied) > 10 else "")
+        note = f"The classes tie for row{'s' * (len(tied) > 1)} {rows}"
+        data = noted(data, f"{note}, where rounding error makes the model pick another.")
+    # Most leaves would have been leaves anyway, and needn't be marked as given.
+    values, computed = run.problem.givens.values, run.problem.givens.computed
+    kept = {at: own for at, own in computed.items() if own is not None or values[at] != _LEAF}
+    given = {address: value for address, value in values.items() if address in kept}
+    problem = Problem(data, replace(run.problem.settings, given=given), library=model.library)
+    problem.givens.computed.update(kept)
+    return replace(run, problem=problem)
+
+
+def _mismatch(model: FittedModel, difference: str) -> TracerError:
+    message = (
+        f"The model doesn't follow from this data and its settings: {difference}. Pass the X, y "
+        "and sample_weight of model.fit, with the rows in the same order."
+    )
+    if is_saturated(model):
+        message += (
+            " If you did, its probabilities are so near 0 that rounding error sets its leaves. "
+            "Fit it with fewer rounds or a lower learning_rate."
+        )
+    return TracerError(message)

@@ -1,0 +1,71 @@
+"""The features that a fitted tree drew at each node, dealt again from its seed.
+
+One deck serves a whole tree, so every draw depends on all the earlier ones. Rounding error sways
+which nodes the library searches and in what order, and so the draws follow its record of the tree.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tracer.arithmetic import Array, Positions
+from tracer.fitted.records import FittedTree
+from tracer.scoring.habits import FeatureDraw, Habits
+from tracer.scoring.libraries import ScikitLearnHabits, VisitingOrder
+from tracer.scoring.problem import Problem
+from tracer.settings.declared import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class ReplayedProblem(Problem):
+    trees: Sequence[FittedTree] = ()
+
+    @cached_property
+    def habits(self) -> Habits:
+        return _ReplayingHabits(self.settings, self.trees)
+
+
+class _ReplayingHabits(ScikitLearnHabits):
+    def __init__(self, settings: Settings, trees: Sequence[FittedTree]) -> None:
+        super().__init__(settings)
+        self._trees = {f"{tree.prefix}root": tree for tree in trees}
+
+    def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+        dealt: dict[str, tuple[int, ...]] = {}
+        shown = tuple(range(len(matrix)))
+
+        def draw(address: str, order: Positions) -> tuple[int, ...]:
+            nonlocal shown
+            if tree := self._trees.get(address):
+                shown = tuple(sorted(set(tree.columns or shown)))
+                dealt.update(self._deal(tree, matrix, count, order[0]))
+            return dealt.get(address, shown)
+
+        return draw
+
+    def _deal(
+        self, tree: FittedTree, matrix: Array, count: int, rows: Positions
+    ) -> dict[str, tuple[int, ...]]:
+        columns = tree.columns or range(len(matrix))
+        if tree.state is None or tree.grown is None:
+            # All that is known of the order is that the winner came before those that it tied with.
+            splits = {address: node.split for address, node in tree.nodes.items() if node.split}
+            return {at: tuple(dict.fromkeys((s.feature, *columns))) for at, s in splits.items()}
+        count = len(columns) if self.settings.max_features is None else count
+        visiting = VisitingOrder(len(columns), count, tree.state, self.settings)
+        dealt, rows_at = {}, {f"{tree.prefix}root": rows}
+        for address, node in tree.grown.items():
+            rows = rows_at.pop(address)
+            if not node.was_searched:
+                continue
+            values = matrix[:, rows]
+            ends = values.min(axis=1, initial=np.inf), values.max(axis=1, initial=-np.inf)
+            is_constant = self.are_alike(*ends).tolist()
+            visited = visiting.deal(address, [is_constant[column] for column in columns])
+            dealt[address] = tuple(dict.fromkeys(columns[place] for place in visited))
+            if node.split:
+                for number, goes in enumerate(node.split.branches(values[node.split.feature]), 1):
+                    rows_at[f"{address}.{number}"] = rows[goes]
+        return dealt

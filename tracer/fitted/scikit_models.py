@@ -1,0 +1,263 @@
+"""scikit-learn's trees, bags and boosters as fitted models."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from tracer import addresses
+from tracer.algorithms.bagging import sample_size
+from tracer.algorithms.draws import Draws
+from tracer.arithmetic import TIE_TOLERANCE, Array
+from tracer.data.dataset import Dataset
+from tracer.fitted.records import FittedModel, FittedTree, cannot_follow
+from tracer.fitted.scikit_trees import count_or_share, seed_of, state_of, tree_choices, tree_nodes
+from tracer.fitted.training import noted, weighted
+from tracer.scoring.problem import Problem
+from tracer.settings.declared import Settings
+
+_R2_LOSSES = {"linear": "absolute_error", "square": "squared_error", "exponential": "exponential"}
+_NEEDS_SEED = "Fit the model with a whole number as its random_state."
+
+
+class _Reading(NamedTuple):
+    algorithm: str
+    data: Dataset
+    choices: dict[str, Any]
+    trees: list[FittedTree]
+
+
+def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
+    with warnings.catch_warnings():
+        # It warns that plain arrays lack the column names, which have been checked already.
+        warnings.simplefilter("ignore")
+        algorithm, data, choices, trees = _READERS[family](model, data)
+        outputs = model.predict(data.matrix.T)
+        probabilities = model.predict_proba(data.matrix.T).T if data.classes else None
+    if data.classes:
+        outputs = np.searchsorted(model.classes_, outputs)
+    if any(tree.state is None for tree in trees):
+        data = noted(data, _unknown_order(choices))
+    if (seed := seed_of(model)) is not None:
+        choices["random_state"] = seed
+    choices["preset"] = "sklearn"
+    return FittedModel("sklearn", algorithm, data, choices, trees, outputs, probabilities)
+
+
+def _tree(model: Any, data: Dataset) -> _Reading:
+    if getattr(model, "class_weight", None) is not None:
+        data = _class_weighted(data, model.class_weight, None)
+    tree = _regrown(model, _fitted_tree(model, "", data, state_of(model)), data, _weights(data))
+    return _Reading("tree", data, tree_choices(model), [tree])
+
+
+def _forest(model: Any, data: Dataset) -> _Reading:
+    class_weight = getattr(model, "class_weight", None)
+    if class_weight == "balanced_subsample":
+        cure = 'Fit the model with class_weight="balanced".'
+        raise cannot_follow('"balanced_subsample"', "each tree has weights of its own", cure)
+    if class_weight is not None:
+        data = _class_weighted(data, class_weight, _weights(data))
+    if data.weights and not model.bootstrap:
+        raise cannot_follow("bootstrap=False with weights", "a bag's weights steer only its draws")
+    return _bag("forest", model, data, [None] * len(model.estimators_))
+
+
+def _bagging(model: Any, data: Dataset) -> _Reading:
+    everything = tuple(range(len(data.features)))
+    drawn = (tuple(columns.tolist()) for columns in model.estimators_features_)
+    shown = [None if columns == everything else columns for columns in drawn]
+    if any(shown):
+        data = noted(data, "Each tree is shown only the features that were drawn for it.")
+    is_forest = _shared_choices(model.estimators_)["max_features"] is not None
+    reading = _bag("forest" if is_forest else "bagging", model, data, shown)
+    if is_forest:
+        # "sqrt" would be taken of all the features, not of those that a tree was shown.
+        reading.choices["max_features"] = int(model.estimators_[0].max_features_)
+    return reading
+
+
+def _bag(algorithm: str, model: Any, data: Dataset, shown: list[Any]) -> _Reading:
+    choices, samples = _shared_choices(model.estimators_), model.estimators_samples_
+    choices["n_estimators"] = len(samples)
+    if model.max_samples is not None and model.bootstrap:
+        choices["max_samples"] = count_or_share(model.max_samples)
+    if not model.bootstrap:
+        data = noted(data, "With bootstrap=False, no tree gets a row more than once.")
+    if not _are_replayed(samples, seed_of(model), data, choices.get("max_samples")):
+        choices["samples"] = tuple(tuple((sample + 1).tolist()) for sample in samples)
+    trees = []
+    for b, (tree, sample, columns) in enumerate(
+        zip(model.estimators_, samples, shown, strict=True)
+    ):
+        fitted = _fitted_tree(tree, addresses.in_round(b + 1), data, state_of(tree), columns)
+        trees.append(_regrown(tree, fitted, data, np.bincount(sample, minlength=len(data))))
+    return _Reading(algorithm, data, choices, trees)
+
+
+def _are_replayed(samples: list[Array], seed: int | None, data: Dataset, size: Any) -> bool:
+    """Whether Tracer's own draws are the model's, so that they needn't be given."""
+    if seed is None:
+        return False
+    seeds, count = Draws(seed), sample_size(Problem(data, Settings(max_samples=size)))
+    chances = _weights(data)
+    return all(
+        np.array_equal(sample, Draws(seeds.seed()).with_replacement(len(data), count, chances))
+        for sample in samples
+    )
+
+
+def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
+    if model.init not in (None, "zero"):
+        cure = 'Fit the model with init=None or "zero".'
+        raise cannot_follow("an estimator as init", "it starts from a constant", cure)
+    seed = seed_of(model)
+    if seed is None and (model.subsample < 1 or model.n_iter_no_change):
+        option = "subsample" if model.subsample < 1 else "n_iter_no_change"
+        raise cannot_follow(option, "the rows that were drawn are not kept", _NEEDS_SEED)
+    if model.n_iter_no_change:
+        data = _without_validation_rows(model, data)
+    choices = _shared_choices(model.estimators_.ravel()) | {
+        "n_estimators": len(model.estimators_),
+        "learning_rate": _rate(model),
+        "subsample": float(model.subsample),
+        "loss": model.loss,
+        "init": model.init,
+    }
+    if model.loss in ("huber", "quantile"):
+        choices["quantile"] = float(model.alpha)
+    draws, trees = Draws(seed or 0), []
+    for m, of_round in enumerate(model.estimators_, start=1):
+        if model.subsample < 1:
+            draws.without_replacement(len(data), model.subsample)
+        for k, tree in enumerate(of_round):
+            prefix = addresses.in_class(addresses.in_round(m), k, len(of_round))
+            trees.append(_fitted_tree(tree, prefix, data, None if seed is None else draws.seed()))
+    return _Reading("boost", data, choices, trees)
+
+
+def _without_validation_rows(model: Any, data: Dataset) -> Dataset:
+    from sklearn.model_selection import train_test_split  # type: ignore[import-untyped]
+
+    kept, held = train_test_split(
+        np.arange(len(data)),
+        test_size=model.validation_fraction,
+        random_state=model.random_state,
+        stratify=data.target.values if data.classes else None,
+    )
+    note = (
+        f"For early stopping the model held out {len(held):,} of the {len(data):,} rows, which "
+        f"are left out here. It stopped after round {len(model.estimators_)}."
+    )
+    return noted(data.take(kept), note)
+
+
+def _adaboost(model: Any, data: Dataset) -> _Reading:
+    learners = list(model.estimators_)
+    choices = _shared_choices(learners) | {"learning_rate": _rate(model)}
+    if not data.classes:
+        if seed_of(model) is None:
+            reason = "the rows that each round drew are not kept"
+            raise cannot_follow("AdaBoostRegressor without a seed", reason, _NEEDS_SEED)
+        choices["loss"] = _R2_LOSSES[model.loss]
+    classes, errors = max(2, len(data.classes)), model.estimator_errors_[: len(learners)]
+    at_chance = np.flatnonzero(errors * classes >= classes - 1 - TIE_TOLERANCE)
+    if data.classes and len(at_chance):
+        if not at_chance[0] or np.any(np.diff(at_chance, append=len(errors)) > 1):
+            reason = f"round {at_chance[0] + 1} beats chance only by rounding error"
+            raise cannot_follow("this AdaBoost model", reason, "Fit it with deeper trees.")
+        learners = learners[: at_chance[0] + 1]
+        note = "The model goes on past the last round shown, but its α is only rounding error."
+        data = noted(data, note)
+    elif len(learners) < model.n_estimators and errors[-1] > 0:
+        note = f"The model's round {len(learners) + 1} was no better than chance, so it stopped."
+        data = noted(data, note)
+    trees = [
+        _fitted_tree(tree, addresses.in_round(m), data, state_of(tree))
+        for m, tree in enumerate(learners, start=1)
+    ]
+    return _Reading("adaboost", data, choices | {"n_estimators": len(trees)}, trees)
+
+
+def _shared_choices(trees: Any) -> dict[str, Any]:
+    """The options of an ensemble's trees, as they were when the trees were fitted."""
+    first = trees[0]
+    if not hasattr(first, "tree_"):
+        cure = "Fit the model with a decision tree as its estimator."
+        raise cannot_follow(f"an ensemble of {type(first).__name__}", "it traces only trees", cure)
+    if getattr(first, "class_weight", None) is not None:
+        cure = "Pass the weights to the ensemble's fit as sample_weight."
+        raise cannot_follow("class_weight on an ensemble's tree", "it weights the ensemble", cure)
+    choices = tree_choices(first)
+    if any(tree_choices(tree) != choices for tree in trees):
+        reason = "a run has one set of settings"
+        raise cannot_follow("options that changed between warm starts", reason, "Fit it afresh.")
+    return choices
+
+
+def _fitted_tree(
+    tree: Any, prefix: str, data: Dataset, state: int | None, columns: tuple[int, ...] | None = None
+) -> FittedTree:
+    nodes = tree_nodes(tree, prefix, len(data), columns)
+    if tree.ccp_alpha:
+        # The pruned branches took their share of the draws.
+        return FittedTree(prefix, nodes, None, None, columns)
+    return FittedTree(prefix, nodes, nodes, state, columns)
+
+
+def _regrown(tree: Any, fitted: FittedTree, data: Dataset, weights: Array | None) -> FittedTree:
+    """Given the same seed and weights, the library grows the branches that it pruned once more."""
+    if fitted.grown or (state := state_of(tree)) is None:
+        return fitted
+    whole = type(tree)(**tree.get_params() | {"ccp_alpha": 0.0})
+    if data.classes:
+        whole.set_params(class_weight=None)
+    whole.fit(data.matrix[list(fitted.columns or ()) or ...].T, data.target.values, weights)
+    grown = tree_nodes(whole, fitted.prefix, len(data), fitted.columns)
+    return structs.replace(fitted, grown=grown, state=state)
+
+
+def _class_weighted(data: Dataset, class_weight: Any, counted: Array | None) -> Dataset:
+    """Balanced weights give each class the same total, with each row `counted` as often as told."""
+    codes = data.target.values.astype(int)
+    if class_weight == "balanced":
+        totals = np.bincount(codes, counted)
+        factors = totals.sum() / (len(totals) * np.where(totals > 0, totals, np.inf))
+    else:
+        factors = np.array([class_weight.get(label, 1.0) for label in data.labels], dtype=float)
+    return noted(weighted(data, factors[codes]), "The rows' weights include class_weight.")
+
+
+def _weights(data: Dataset) -> Array | None:
+    return data.weights.values if data.weights else None
+
+
+def _rate(model: Any) -> float:
+    if not model.learning_rate:
+        raise cannot_follow("learning_rate=0", "such a model learns nothing", "Raise it.")
+    return float(model.learning_rate)
+
+
+def _unknown_order(choices: dict[str, Any]) -> str:
+    lost = "pruned branches" if choices["ccp_alpha"] else "a seed"
+    if choices.get("max_features"):
+        option = "max_features with ccp_alpha" if choices["ccp_alpha"] else "max_features"
+        cure = "Leave one out, or trace a seeded tree or forest." if choices["ccp_alpha"] else None
+        raise cannot_follow(
+            option, "the features that were drawn are not kept", cure or _NEEDS_SEED
+        )
+    return (
+        f"The model visited the features in a random order, which can't be replayed without "
+        f"{lost}. Where splits tie, that order decided."
+    )
+
+
+_READERS: dict[str, Callable[[Any, Dataset], _Reading]] = {
+    "DecisionTree": _tree,
+    "RandomForest": _forest,
+    "Bagging": _bagging,
+    "GradientBoosting": _gradient_boosting,
+    "AdaBoost": _adaboost,
+}

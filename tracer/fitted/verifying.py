@@ -1,0 +1,138 @@
+"""Holding what Tracer worked out against what the model stores, so that no wrong trace gets out."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tracer.arithmetic import Positions
+from tracer.fitted.records import FittedModel, FittedNode, FittedTree
+from tracer.scoring.criteria import Summary
+from tracer.scoring.splits import Threshold
+from tracer.steps.runs import Run
+from tracer.steps.sites import Site
+from tracer.steps.trees import Tree
+
+# How closely each library's figures can be matched, as a share of their size.
+_PRECISION = {"sklearn": 1e-9, "xgboost": 1e-5}
+# A child's totals are taken away from its parent's, so a little of their error comes with them.
+_BORROWED = 1e-5
+# A boosted leaf for classes divides by p(1 − p), which loses digits as p nears 1.
+_NEWTON_PRECISION = 1e-6
+# Neighbouring 32-bit floats are this far apart.
+_SINGLE_STEP = 2.0**-23
+
+
+def differences(run: Run, model: FittedModel) -> Iterator[str]:
+    """Each way in which the run is not the model, from the first tree on."""
+    for tree, fitted in zip(run.trees, model.trees, strict=False):
+        check = _TreeCheck(run, model, tree, fitted)
+        for site in Site.root(run.problem, tree).walk():
+            yield from (f"at {site.address} {fault}" for fault in check.faults(site))
+    prediction, precision = run.fitted, 10 * _PRECISION[model.library]
+    if model.probabilities is None or prediction.probabilities is None:
+        misses = np.abs(prediction.values - model.outputs) > precision * _target_size(run)
+    else:
+        misses = (np.abs(prediction.probabilities - model.probabilities) > precision).any(axis=0)
+    for number in run.problem.data.numbers[misses]:
+        yield f"the model predicts otherwise for row {number}"
+
+
+def is_saturated(model: FittedModel) -> bool:
+    """Whether a booster is so sure of some row that rounding error may have set its leaves."""
+    if model.algorithm not in ("boost", "xgboost") or model.probabilities is None:
+        return False
+    return bool(model.probabilities.min() < _PRECISION[model.library])
+
+
+def rows_decided_by_noise(run: Run, model: FittedModel) -> Positions:
+    """Rows with the model's probabilities but not its class, which means that the classes tie."""
+    numbers = run.problem.data.numbers
+    return numbers[run.fitted.values != model.outputs] if run.problem.data.classes else numbers[:0]
+
+
+class _TreeCheck:
+    def __init__(self, run: Run, model: FittedModel, tree: Tree, fitted: FittedTree) -> None:
+        self.problem, self.model, self.fitted = run.problem, model, fitted
+        self.precision, self.target_size = _PRECISION[model.library], _target_size(run)
+        if model.algorithm == "boost" and model.data.classes:
+            self.precision = _NEWTON_PRECISION
+        self.total_weight = float(tree.targets.weights.sum())
+        self.has_classes = run.problem.criterion.task == "classification"
+
+    def faults(self, site: Site) -> Iterator[str]:
+        node, stored = site.node, self.fitted.nodes.get(site.address)
+        if stored is None or stored.split != (node.best if node.children else None):
+            yield "the tree takes another shape"
+            return
+        yield from self._compared("weight", node.summary.weight, stored.weight, self.total_weight)
+        if stored.impurity is not None:
+            yield from self._compared(
+                "impurity", node.summary.impurity, stored.impurity, self._squared_size(site)
+            )
+        if stored.split is None:
+            yield from self._leaf_faults(site, stored)
+        elif self.problem.givens.computed[f"{site.address}.split"] != stored.split:
+            yield from self._split_faults(site, stored.split)
+
+    def _leaf_faults(self, site: Site, stored: FittedNode) -> Iterator[str]:
+        node, settings = site.node, self.problem.settings
+        if self.has_classes:
+            shares = node.summary.centre / node.summary.weight
+            worst = int(np.abs(shares - stored.value).argmax())
+            yield from self._compared("share of a class", shares[worst], stored.value[worst], 1)
+        else:
+            size = self.target_size + abs(node.value)
+            yield from self._compared("value", node.value, stored.value, size)
+        if node.stop_reason == "given" and self.model.library == "sklearn" and self.fitted.grown:
+            share = node.summary.weight / self.total_weight
+            if share * (node.gain - self._slack(site)) > (settings.min_impurity_decrease or 0):
+                yield "the model passes over a split that is worth making"
+
+    def _split_faults(self, site: Site, split: Threshold) -> Iterator[str]:
+        """A split that Tracer would not have chosen must still be one that the library could."""
+        column = self.problem.matrix[split.feature]
+        if self.model.is_binned:
+            is_possible = split.value in column
+        elif self.model.library == "xgboost" and not self.problem.weights.all():
+            # It cuts beside rows of weight 0 too, and Tracer leaves those out of every node.
+            is_possible = True
+        else:
+            lower, upper = (column[child.rows] for child in site.children)
+            middle = self.problem.habits.midpoint(lower.max(), upper.min())
+            is_possible = abs(middle - split.value) <= _SINGLE_STEP * abs(middle)
+        if not is_possible:
+            yield f"the threshold {split.value:.7g} doesn't come from these rows' values"
+        if self.model.library == "sklearn":
+            depth = site.address.count(".") - self.fitted.prefix.count(".")
+            gains = site.listing.gains[site.listing.features == split.feature]
+            is_deep = depth >= (self.problem.settings.max_depth or np.inf)
+            best = site.listing.gains.max(initial=0) - self._slack(site)
+            if is_deep or not np.any(gains >= best) or site.node.gain < best:
+                yield "the model's split is not the best that its settings allow"
+
+    def _compared(self, figure: str, ours: Any, theirs: float, size: float) -> Iterator[str]:
+        if not abs(ours - theirs) <= self.precision * size:
+            yield f"the {figure} is {ours:.10g}, where the model has {theirs:.10g}"
+
+    def _slack(self, site: Site) -> float:
+        return self.precision * self._squared_size(site)
+
+    def _squared_size(self, site: Site) -> float:
+        """scikit-learn subtracts totals, so its error follows their size, not the difference's."""
+        summary = site.node.summary
+        borrowed = _BORROWED * self.total_weight / float(summary.weight)
+        if self.has_classes:
+            return 1 + borrowed
+        own, root = _mean_square(summary), _mean_square(site.tree.root.summary)
+        drift = self.target_size * (math.sqrt(own) + self.precision * self.target_size)
+        return own + borrowed * root + drift
+
+
+def _mean_square(summary: Summary) -> float:
+    return float(summary.impurity + summary.centre**2)
+
+
+def _target_size(run: Run) -> float:
+    return 1 if run.problem.data.classes else float(np.abs(run.problem.y).max())
