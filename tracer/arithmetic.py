@@ -80,7 +80,11 @@ class Arithmetic:
 
     def places(self, quantity: str) -> int | None:
         """The decimal places that the user asked for, if any."""
-        return self._digits.get(quantity, self._digits.get("default"))
+        default = self._digits.get("default")
+        # Working on paper to one place is no wish to see every gain as 0.0.
+        if self.is_hand and quantity not in CARRIED and (default or 0) < 2:
+            default = None
+        return self._digits.get(quantity, default)
 
     def number(self, value: Number) -> Number:
         return fraction_of(value) if self.is_exact else float(value)

@@ -15,13 +15,11 @@ from tracer.narration.bagging import sample_blocks
 from tracer.narration.narrator import Heading, Narrator, Part, joined
 from tracer.narration.notation import I, X
 from tracer.narration.printing import constant
-from tracer.narration.story import Story, new_address, whole
+from tracer.narration.story import Story, new_address, verdict, whole
 from tracer.narration.sums import Terms, weight_format
-from tracer.narration.trees import TreeStory, class_tie
-from tracer.scoring.averages import leaders
+from tracer.narration.trees import class_tie
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.runs import Prediction
-from tracer.steps.trees import Tree
 
 _VOTES = Symbol("V")
 
@@ -41,10 +39,12 @@ class AdaBoostStory(Story):
         n, alpha = self.n, self.n.letters.alpha
         if self.classes == 2:
             positive = n.problem.positive_class
-            if (n.data.labels[1 - positive], n.data.labels[positive]) != (-1, 1):
-                yield f"{n.class_name(positive)} counts as +1, and {n.class_name(1 - positive)} as −1."
+            plus, minus = n.class_name(positive), n.class_name(1 - positive)
+            if (plus, minus) != ("+1", "−1"):
+                yield f"{plus} counts as +1, and {minus} as −1."
         if not self.classes:
-            yield f"Each tree learns from rows that are drawn by weight. The seed is {n.settings.random_state}."
+            seed = n.settings.random_state
+            yield f"Each tree learns from rows that are drawn by weight. The seed is {seed}."
         elif n.problem.halves_alpha:
             yield (
                 alpha,
@@ -81,10 +81,6 @@ class AdaBoostStory(Story):
 
     def round_count(self) -> int:
         return len(self.run.attempts)
-
-    def tree_story(self, tree: Tree) -> TreeStory:
-        number = addresses.number_in(tree.prefix, "round") or 1
-        return TreeStory(self.n, tree, self.subject, self.learner(number))
 
     def round(self, number: int) -> Iterator[Step]:
         n, round_, prefix = self.n, self.run.attempts[number - 1], addresses.in_round(number)
@@ -137,7 +133,7 @@ class AdaBoostStory(Story):
             ]
         tallies = [
             Heading(_VOTES[Words(name)], list(map(self.alpha, line[rows])), True)
-            for name, line in zip(n.data.classes, votes, strict=True)
+            for name, line in zip(n.class_names, votes, strict=True)
         ]
         return [*tallies, *columns]
 
@@ -206,7 +202,7 @@ class AdaBoostStory(Story):
                 n.letters.model(point), None, spell(prediction.values[at]), address=address
             )
             return
-        votes, alphas = prediction.scores[:, at], list(map(self.alpha, self.alphas))
+        votes, alphas = prediction.scores[:, at], list(map(self.alpha, self.run.tree_weights()))
         if self.classes == 2:
             terms = (a * whole(sign) for a, sign in zip(alphas, self.signs(outputs), strict=True))
             working = total(terms) if is_short else None
@@ -215,8 +211,4 @@ class AdaBoostStory(Story):
             own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
             name = _VOTES[Words(n.class_name(code))](point)
             yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
-        winner = prediction.values[at]
-        is_tied = leaders(votes).sum() > 1
-        yield n.answer(
-            f"That is a tie. {class_tie(n, winner)}" if is_tied else f"{n.class_name(winner)} wins."
-        )
+        yield n.answer(verdict(n, votes, prediction.values[at]))

@@ -84,8 +84,7 @@ class AdaBoostRound:
                 _LOSS[n.number(row)], working, spell(round_.losses[row]), address=address
             )
         yield self._table(n.column(_LOSS, spell, round_.losses))
-        rows = n.first_rows(n.data)
-        products = (self.weight(round_.before[row]) * spell(round_.losses[row]) for row in rows)
+        products = (self.weight(round_.before[row]) * spell(round_.losses[row]) for row in n.rows)
         working = total(products) if len(n.data) <= n.room.terms else None
         formula = Summation(letters.weight[I] * _LOSS[I])
         yield from n.work(
@@ -107,7 +106,7 @@ class AdaBoostRound:
             rule = (
                 "scikit-learn gives it 1"
                 if library
-                else "It is given 1 more than all earlier learners together, so that it decides alone"
+                else "It gets 1 more than all earlier learners together, and so decides alone"
             )
             yield n.answer(
                 ("This learner makes no mistake, so its ", n.letters.alpha, " would be infinite. "),
@@ -151,7 +150,7 @@ class AdaBoostRound:
         raw, loss = weight_format(n, round_.raw), n.format("loss", round_.losses, size=1)
         if n.problem.arithmetic.is_hand:
             raw = Format(raw.places + 2)
-        examples = [int(n.rows[pick(round_.losses[n.rows])]) for pick in (np.argmax, np.argmin)]
+        examples = [int(pick(round_.losses)) for pick in (np.argmax, np.argmin)]
         rows = n.worked_rows(self.prefix, "weight", *examples)
 
         def raw_working(row: int) -> Expression:
@@ -210,6 +209,9 @@ class AdaBoostRound:
             cases = Cases(is_wrong, self._raw(weight, alpha, True), self._raw(weight, alpha, False))
             yield Equation(self.raw_letter[I], cases)
         else:
-            yield n.say("The better a row was fitted, the more its weight shrinks:")
+            yield n.say(
+                "The better a row was fitted, the more its weight shrinks. Drucker writes ",
+                (Relation(Symbol("β"), "=", call("exp", -alpha)), "."),
+            )
             yield Equation(self.raw_letter[I], self._raw(weight, alpha, _LOSS[I]))
         yield n.say("Dividing by their total, ", _TOTAL, ", makes the weights total 1 again.")

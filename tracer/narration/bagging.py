@@ -13,13 +13,12 @@ from tracer.expressions import Expression, Summation, Symbol, Words, total
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import X
 from tracer.narration.results import error_rate, squared_error
-from tracer.narration.story import Story, new_address
-from tracer.narration.trees import TreeStory, class_tie
+from tracer.narration.story import Story, new_address, verdict
+from tracer.narration.trees import class_tie_rule
 from tracer.narration.words import counted, listed, row_list, rows_phrase
 from tracer.scoring.averages import leaders
 from tracer.steps.bagging import BagRun
 from tracer.steps.runs import Prediction
-from tracer.steps.trees import Tree
 
 _DRAWS_LISTED = 25
 
@@ -66,24 +65,22 @@ class BagStory(Story):
                 f"of the rows{by_weight}. The seed is {n.settings.random_state}."
             )
         elif n.data.weights:
-            yield "Weights would steer the draws, but these are given. They count only in the scores."
+            yield "The draws are given, so the rows' weights count only in the scores."
         if problem.habits.counts_distinct_rows():
             yield "A row drawn twice counts twice in every figure, but once in the size limits."
         else:
             yield "A row drawn twice counts twice, in every figure and in the size limits."
-        if n.settings.algorithm == "forest" and problem.features_per_node == len(n.data.features):
-            if not any(address.endswith(".features") for address in n.givens.values):
-                yield "Every feature is allowed at every split, so this forest is plain bagging."
+        is_unrestricted = problem.features_per_node == len(n.data.features) and not any(
+            address.endswith(".features") for address in n.givens.values
+        )
+        if n.settings.algorithm == "forest" and is_unrestricted:
+            yield "Every feature is allowed at every split, so this forest is plain bagging."
         if n.data.classes:
             yield (
                 "The trees' class shares are averaged, and the largest average wins."
                 if self.is_soft
                 else "Each tree casts one vote, and the majority wins."
             )
-
-    def tree_story(self, tree: Tree) -> TreeStory:
-        number = addresses.number_in(tree.prefix, "round") or 1
-        return TreeStory(self.n, tree, self.subject, self.learner(number))
 
     def round(self, number: int) -> Iterator[Step]:
         n, round_, prefix = self.n, self.run.rounds[number - 1], addresses.in_round(number)
@@ -144,7 +141,7 @@ class BagStory(Story):
         n, columns = self.n, super().prediction_columns(prediction, rows)
         if prediction.scores is None or prediction.probabilities is None:
             return columns
-        classes = list(enumerate(n.data.classes))
+        classes = list(enumerate(n.class_names))
         if self.is_soft:
             shares, p = prediction.probabilities, n.letters.probability
             spell = n.format("probability", shares)
@@ -179,19 +176,15 @@ class BagStory(Story):
         assert prediction.scores is not None
         if self.is_soft:
             spell = n.format("probability", np.append(ballots, prediction.probabilities))
-            for code, name_of_class in enumerate(n.data.classes[: n.room.terms]):
+            for code, name_of_class in enumerate(n.class_names[: n.room.terms]):
                 share = spell(prediction.probabilities[code, at])
                 name = n.letters.probability[Words(name_of_class)]
                 yield from n.work(name(point), average(ballots[:, code], spell), share)
-        votes = zip(n.data.classes, prediction.scores[:, at], strict=True)
+        votes = zip(n.class_names, prediction.scores[:, at], strict=True)
         counts = listed(f"{int(count)} for {name}" for name, count in votes if count)
-        winner = prediction.values[at]
-        is_tied = leaders(prediction.scores[:, at]).sum() > 1
         yield n.answer(
             "" if self.is_soft else ("The votes on ", point, f" are {counts}. "),
-            f"That is a tie. {class_tie(n, winner)}"
-            if is_tied
-            else f"{n.class_name(winner)} wins.",
+            verdict(n, prediction.scores[:, at], prediction.values[at]),
         )
 
     def _tied_votes(self, prediction: Prediction, rows: Positions) -> Iterator[Block]:
@@ -199,8 +192,7 @@ class BagStory(Story):
         if n.data.classes and prediction.scores is not None:
             tied = n.numbers(rows[leaders(prediction.scores).sum(axis=0) > 1])
             if tied:
-                named = f"{n.settings.class_tie} wins if it is level, and otherwise "
-                rule = (named if n.settings.class_tie else "") + "the first in sorted order wins"
+                rule = class_tie_rule(n)
                 yield n.answer(f"Tied vote on {rows_phrase(tied)}: {rule}.", tone="notice")
 
     def _out_of_bag(self) -> Iterator[Block]:
@@ -210,7 +202,7 @@ class BagStory(Story):
             yield n.say("Every tree saw every row, so there is no out-of-bag error.")
             return
         yield n.say("Each row is predicted by only those trees that never saw it.")
-        shown = np.argsort(n.data.numbers[rows])[: len(n.rows)]
+        shown = n.shown_rows(n.data.take(rows))
         missed = np.array([round_.is_out_of_bag[rows[shown]] for round_ in run.rounds])
         ballots = self._ballots(n.problem.matrix[:, rows[shown]])
         for index in range(len(shown)) if n.is_full else [int(missed.sum(axis=0).argmax())]:

@@ -48,13 +48,14 @@ class BoostStory(Story):
             ".",
         )
         if isinstance(loss, losses.SquaredLoss):
-            yield "The ½ in the loss only tidies its gradient. The loss is reported without it, as the MSE."
+            yield "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
         if self.sheet.scores > 1:
-            yield "Each class has its own score and its own trees, for which its rows count as 1 and all others as 0."
+            yield "Each class has its own score and trees, in which it counts as 1, the rest as 0."
         elif n.data.classes:
             positive = n.problem.positive_class
             other = "−1" if isinstance(loss, losses.ExponentialLoss) else "0"
-            yield f"{n.class_name(positive)} counts as 1, and {n.class_name(1 - positive)} as {other}. Logarithms are natural."
+            names = n.class_name(positive), n.class_name(1 - positive)
+            yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
         if isinstance(loss, losses.AbsoluteLoss):
             rule = "their mean" if settings.median == "average" else "the lower"
             yield f"A median or quantile that falls between two values is {rule}."
@@ -192,7 +193,7 @@ class BoostStory(Story):
                 (", which is less than ", Code("tol"), ", so boosting stops there."),
             )
         else:
-            yield n.say(f"Boosting stops after the {counted(self.last, 'round')} asked for.")
+            yield n.say(f"Boosting stops at {counted(self.last, 'round')}, the number asked for.")
         trees = Summation(letters.learner[letters.round](X), letters.round)
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
         for row in n.rows if n.is_full else n.rows[:1]:

@@ -40,11 +40,9 @@ class BoostedTree(TreeStory):
     def leaf_rule(self) -> Iterator[Block]:
         n, loss, letters = self.n, self.loss, self.n.letters
         leaf, errors = self.letter[J], letters.target - letters.model
-        why = f"The tree only groups the rows. A leaf's value is the step that most lowers their {loss.name}"
+        why = f"A leaf's value is the step that most lowers its rows' {loss.name}"
         if loss.leaf_rule == "mean":
-            yield n.say(
-                f"A leaf's value is the step that most lowers its rows' {loss.name}: their mean residual."
-            )
+            yield n.say(f"{why}: their mean residual.")
         elif loss.leaf_rule == "quantile":
             yield n.say(
                 f"{why}: the {quantile_name(loss.share)} of ",

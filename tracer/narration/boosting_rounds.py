@@ -199,7 +199,9 @@ class BoostingRound:
             spell = n.format("residual", errors, sheet.error_size(m - 1))
             yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
         if not self.is_squared and k == len(self.trees) - 1:
-            yield n.column("Loss", self._loss_format(), self.round.losses)
+            yield n.column(
+                "Loss" + ", over all classes" * (k > 0), self._loss_format(), self.round.losses
+            )
 
     def _scaled_format(self, leaves: Format, scaled: Array) -> Format:
         """On paper the product is added unrounded, so there it is shown with all its places."""

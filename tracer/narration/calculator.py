@@ -21,10 +21,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }
-_COMPARISONS = {
-    **{"=": operator.eq, "≠": operator.ne, "<": operator.lt},
-    **{"≤": operator.le, ">": operator.gt, "≥": operator.ge},
-}
+_COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 
 
 def evaluate(expression: ex.Expression) -> Any:

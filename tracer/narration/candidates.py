@@ -132,9 +132,9 @@ def _note(scores: NodeScores, shown: int) -> Part:
     n, total = scores.n, len(scores.site.listing.gains)
     note: list[Part] = []
     if _shows_counts(scores) and n.once("counts"):
-        note.append(f"Counts are by class: [{', '.join(n.data.classes)}]. ")
+        note.append(f"Counts are by class: [{', '.join(n.class_names)}]. ")
     if shown < total:
-        best = "the best" if len(n.data.features) == 1 else "the best features' best"
+        best = "the best" if len(n.data.features) == 1 else "the best of each leading feature"
         note += [f"Showing {shown} of {total:,} candidates, {best}; ", SHOW_ALL, " shows all. "]
     if scores.site.scorer.limits_sides and n.once("small sides"):
         note.append("A split that would leave a child too small is no candidate. ")

@@ -1,7 +1,7 @@
 """A run's charts, as plain numbers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -160,9 +160,7 @@ def _regions(
     centres = np.meshgrid(*((edge[1:] + edge[:-1]) / 2 for edge in edges))
     grid = _rows(data, [centre.ravel() for centre in centres])
     bounds = np.linspace(y.min(), y.max(), _LEVELS + 1)
-    labels = data.classes or tuple(
-        f"{a:.3g} to {b:.3g}" for a, b in zip(bounds, bounds[1:], strict=False)
-    )
+    labels = data.classes or tuple(f"{a:.3g} to {b:.3g}" for a, b in pairwise(bounds))
     groups = [(name, points[y[points] == code], code) for code, name in enumerate(data.classes)]
     dots = tuple(
         series(name, "points", across.values[rows], up.values[rows], code)

@@ -7,11 +7,10 @@ import numpy as np
 
 from tracer.document.blocks import Block, Step
 from tracer.expressions import Expression, Symbol, Words, total
-from tracer.narration.narrator import Heading, Narrator
-from tracer.narration.nodes import node_name
+from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.nodes import node_label
 from tracer.narration.printing import Format
 from tracer.narration.sums import Terms, share_of
-from tracer.narration.words import capital
 from tracer.scoring.criteria import GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.runs import Run
@@ -19,9 +18,9 @@ from tracer.steps.sites import Site
 
 _DECREASE, _SHARE, _IMPORTANCE = Symbol("D"), Symbol("S"), Symbol("I")
 _RULES = {
-    "per_tree": "Each tree's totals are turned into shares, and the shares are averaged",
+    "per_tree": "Each tree's totals are turned into shares, and these are averaged",
     "pooled": "The totals of all trees are pooled",
-    "per_split": "The totals of all trees are pooled, and divided by the feature's number of splits",
+    "per_split": "All trees' totals are pooled, and divided by the feature's number of splits",
 }
 
 
@@ -54,6 +53,7 @@ class _Working:
             " × the node's share of the rows" * self.is_shared,
             ". " if self.is_single and self.is_per_tree else f". {rule}. ",
             "Importances are scaled to total 1.",
+            self._letters() if is_worked else "",
         )
         if is_worked:
             for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
@@ -61,6 +61,19 @@ class _Working:
             for feature in self.ranked if n.is_full else self.ranked[:1]:
                 yield from self._combined(feature)
         yield self._table(is_worked)
+
+    def _letters(self) -> Part:
+        has_shares = self.is_per_tree and not self.is_single
+        share = (", ", _SHARE, " its share in a tree") if has_shares else ""
+        return (
+            " Below, ",
+            _DECREASE,
+            " is a feature's total credit",
+            share,
+            " and ",
+            _IMPORTANCE,
+            " its importance.",
+        )
 
     def _first_useful_tree(self) -> int:
         return int(np.argmax(self.importance.decreases[:, self.ranked[0]] > 0))
@@ -85,12 +98,12 @@ class _Working:
         if not self.is_single:
             yield n.say(f"In tree {line + 1}:")
         factors = [
-            Heading("Share of rows", [n.text(share(site)) for site, _ in shown]),
+            Heading("Share of rows", [share(site) for site, _ in shown]),
             Heading(n.letters.gain, [gain(site) for site, _ in shown], True),
         ]
         yield n.table(
             [
-                Heading("Node", [capital(node_name(site)) for site, _ in shown]),
+                Heading("Node", [node_label(site) for site, _ in shown]),
                 Heading("Feature", [self.names[split.feature] for _, split in shown]),
                 *(factors if self.is_shared else []),
                 Heading("Credit", [self.decrease(site.decrease()) for site, _ in shown], True),
@@ -106,7 +119,9 @@ class _Working:
             yield from n.work(_DECREASE[name], working, self.decrease(decreases[feature]))
             if self.is_per_tree and not self.is_single and decreases.any():
                 result = self.share(self.importance.shares[line, feature])
-                working = self.decrease(decreases[feature]) / self._sum(decreases, self.decrease)
+                working = self.decrease(decreases[feature]) / self._sum(
+                    decreases[decreases != 0], self.decrease
+                )
                 yield from n.work(_SHARE[name], working, result)
 
     def _combined(self, feature: int) -> Iterator[Block]:
@@ -130,7 +145,9 @@ class _Working:
             splits = int(importance.splits[:, feature].sum())
             working = pooled / splits if n.settings.importance == "per_split" and splits else pooled
             yield from n.work(_DECREASE[name], working, self.decrease(combined[feature]))
-        working = self.decrease(combined[feature]) / self._sum(combined, self.decrease)
+        working = self.decrease(combined[feature]) / self._sum(
+            combined[combined != 0], self.decrease
+        )
         yield from n.work(_IMPORTANCE[name], working, result, address=address)
 
     def _sum(self, values: Any, spell: Format, says: Any = None) -> Expression:

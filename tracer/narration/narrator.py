@@ -8,7 +8,7 @@ from msgspec import structs
 
 from tracer import addresses
 from tracer.arithmetic import Arithmetic, Positions
-from tracer.data.dataset import Dataset, Rows
+from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
 from tracer.expressions import Expression, Numeral, Quantity, Relation
 from tracer.narration.notation import notation_of
@@ -63,7 +63,7 @@ class Narrator:
         self.is_full = showing.detail == "full"
         self.is_small = len(self.data) <= _SMALL_TABLE
         self.room = _FULL if self.is_full else _SMALL_RUN if self.is_small else _BIG_RUN
-        self.rows = self.first_rows(self.data)
+        self.rows = self.shown_rows(self.data)
         self._said: set[str] = set()
 
     def once(self, topic: str) -> bool:
@@ -72,10 +72,12 @@ class Narrator:
         self._said.add(topic)
         return is_new
 
-    def first_rows(self, rows: Rows) -> Positions:
-        """The positions of the rows that tables show, in the source's order."""
-        most = max(self.room.rows, len(rows) * (len(rows) <= _SMALL_TABLE))
-        return np.argsort(rows.numbers)[:most]
+    def shown_rows(self, rows: Rows) -> Positions:
+        """The positions of the rows that tables show: all, or a few spread over the source."""
+        most = len(rows) if len(rows) <= _SMALL_TABLE else min(self.room.rows, len(rows))
+        return np.argsort(rows.numbers).take(
+            np.linspace(0, len(rows) - 1, most).round().astype(int)
+        )
 
     def worked_rows(self, prefix: str, kind: str, *examples: int) -> list[int]:
         """The rows whose figure is worked in full: the examples, and any whose figure is given."""
@@ -169,8 +171,11 @@ class Narrator:
         results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
         is_float = self.settings.arithmetic == "float" and "rounding" not in self._said
         if is_float and any(map(self._is_rounded, results)) and self.once("rounding"):
-            note = (note, " " if note else "", _ROUNDED)
-        return Table(columns, rows, self.text(note))
+            note = (note, _ROUNDED)
+        *words, last = self.text(note) or ("",)
+        return Table(
+            columns, rows, self.text(words, last.rstrip() if isinstance(last, str) else last)
+        )
 
     def row_table(
         self, *headings: Heading, rows: Any = None, of: Rows | None = None, note: Part = ()
@@ -191,19 +196,27 @@ class Narrator:
         features = (of or self.data).features
         return self.data_columns(features if len(features) <= _FEATURES_BESIDE_ROWS else (), rows)
 
-    def data_columns(self, columns: Iterable[Any], rows: Any = None) -> list[Heading]:
+    def data_columns(self, columns: Iterable[Variable], rows: Any = None) -> list[Heading]:
         rows = self.rows if rows is None else rows
         return [Heading(c.name, [self.values.cell(c, row) for row in rows]) for c in columns]
 
     def target_column(self, of: Dataset | None = None, rows: Any = None) -> Heading:
-        (column,) = self.data_columns([(of or self.data).target], rows)
-        return column._replace(header=self.letters.target)
+        target, rows = (of or self.data).target, self.rows if rows is None else rows
+        if self.data.classes:
+            return Heading(self.letters.target, list(map(self.class_name, target.values[rows])))
+        return Heading(self.letters.target, [self.values.number(target, row) for row in rows])
 
     def target(self, row: int) -> Expression:
         return self.values.number(self.data.target, row)
 
     def class_name(self, code: Any) -> str:
+        if self.data.classes in (("-1", "1"), ("-1", "+1")):
+            return ("−1", "+1")[int(code)]
         return self.data.classes[int(code)]
+
+    @property
+    def class_names(self) -> list[str]:
+        return list(map(self.class_name, range(len(self.data.classes))))
 
     def left_out(self, shown: int, total: int, noun: str, plural: str = "") -> Part:
         if shown >= total:

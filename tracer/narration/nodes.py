@@ -27,6 +27,10 @@ def node_name(site: Site) -> str:
     return f"node {path[1:]}" if path else "the root"
 
 
+def node_label(site: Site) -> str:
+    return capital(node_name(site).removeprefix("the "))
+
+
 def conditions(n: Narrator, site: Site) -> list[str]:
     """What holds of the node's rows, from the root down."""
     found = []
@@ -41,7 +45,7 @@ def node_step(n: Narrator, site: Site, subject: Subject) -> Step:
     recent = ("… and " if len(path) > _CONDITIONS_IN_TITLE else "") + " and ".join(
         path[-_CONDITIONS_IN_TITLE:]
     )
-    title = f"{capital(node_name(site))}: {recent}" if path else "Root"
+    title = node_label(site) + f": {recent}" * bool(path)
     blocks = tuple(_search(NodeScores(n, site, subject)))
     return Step(site.address, (title,), blocks, tuple(n.numbers(site.rows)))
 
@@ -57,17 +61,8 @@ def members(n: Narrator, site: Site) -> str:
 
 def _search(scores: NodeScores) -> Iterator[Block]:
     n, site = scores.n, scores.site
-    is_first = n.once("impurity")
-    if is_first:
-        yield from scores.definitions()
-    by_class = scores.criterion.task == "classification" and len(site.rows)
-    measure = "Counts" if scores.terms.are_counts else "Weights"
-    yield n.say(
-        f"{capital(members(n, site))}.",
-        (f" {measure} by class: ", scores.class_weights(site.node.summary), ".")
-        if by_class
-        else "",
-    )
+    is_first = len(site.rows) > 1 and n.once("impurity")
+    yield n.say(capital(members(n, site)), _class_makeup(scores), ".")
     yield from scores.impurity(is_first or n.is_full)
     yield from _features(n, site)
     candidates = [site.candidate(index) for index in shown_candidates(site, n.room.candidates)]
@@ -78,6 +73,18 @@ def _search(scores: NodeScores) -> Iterator[Block]:
     if site.winner:
         yield from _winner(scores, site.winner, is_first)
     yield from _decision(scores)
+
+
+def _class_makeup(scores: NodeScores) -> Part:
+    if scores.criterion.task != "classification" or not len(scores.site.rows):
+        return ()
+    present = [
+        (code, weight) for code, weight in enumerate(scores.site.node.summary.centre) if weight > 0
+    ]
+    parts = (
+        (scores.terms.weight(w), f" in class {scores.n.class_name(code)}") for code, w in present
+    )
+    return ", with " if scores.terms.are_counts else ", with weight ", joined(parts)
 
 
 def _features(n: Narrator, site: Site) -> Iterator[Block]:
@@ -162,8 +169,7 @@ def _tie(scores: NodeScores, winner: Candidate) -> Part:
     if len(site.tied) > len(others):
         names.append(f"{len(site.tied) - len(others):,} more")
     return (
-        f"Tie: {listed(names)} {'both' if len(site.tied) == 1 else 'all'} have "
-        f"{'an' if scores.criterion.gain_noun[0] in 'aeiou' else 'a'} {scores.criterion.gain_noun} of ",
+        f"Tie: {listed(names)} share the best {scores.criterion.gain_noun}, ",
         scores.gain_format(winner.gain),
         f". {_tie_rule(n, site, winner)}, so split on {names[0]}.",
     )
@@ -238,7 +244,7 @@ def _why_not_split(scores: NodeScores) -> Part:
         who = "The model leaves" if n.problem.library else "Given: leave"
         return f"{who} this node unsplit, although the rules would split it."
     if reason == "no_gain":
-        return f"No split has a {noun} above zero, so this is a leaf.".replace("a inf", "an inf")
+        return f"No split's {noun} is above zero, so this is a leaf."
     return f"This is a leaf: {stop_phrase(n, site)}."
 
 
@@ -252,7 +258,7 @@ def stop_phrase(n: Narrator, site: Site) -> str:
     settings, problem = n.settings, n.problem
     is_class = problem.criterion.task == "classification"
     if site.node.stop_reason in ("pure", "min_samples_split") and len(site.rows) == 1:
-        return "one row"
+        return "one row" if len(site.draws()) == 1 else "one distinct row"
     is_drawn = site.node.features is not None and len(site.node.features) < len(n.data.features)
     return {
         "pure": "one class" if is_class else "equal values",

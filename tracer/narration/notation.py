@@ -10,15 +10,15 @@ from tracer.settings.declared import Settings
 X, I, J, K, N = map(Symbol, "xijkn")  # noqa: E741
 
 _USUAL = {
-    **{"model": "F", "learner": "h", "rate": "ν", "round": "m", "residual": "r", "leaf": "γ"},
-    **{"loss": "L", "gain": "Δ", "target": "y", "probability": "p", "weight": "w"},
-    **{"error": "ε", "alpha": "α"},
-}
+    "model": "F", "learner": "h", "rate": "ν", "round": "m", "residual": "r", "leaf": "γ",
+    "loss": "L", "gain": "Δ", "target": "y", "probability": "p", "weight": "w", "error": "ε",
+    "alpha": "α",
+}  # fmt: skip
 _BY_ALGORITHM = {
     "bagging": {"round": "b"},
     "forest": {"round": "b"},
     # Its paper has h for the Hessian, γ for the price of a split and w for a leaf.
-    "xgboost": {"learner": "f", "rate": "η", "leaf": "w", "weight": "s"},
+    "xgboost": {"learner": "f", "rate": "η", "leaf": "w", "weight": "s", "gain": "Gain"},
 }
 _ISLR = {"model": "f̂", "learner": "f", "rate": "λ", "round": "b"}
 _WITHOUT_ACCENTS = re.compile(r"\\?(.+?)([_ -]?hat)?")
@@ -43,6 +43,7 @@ class Notation(NamedTuple):
 def notation_of(settings: Settings) -> Notation:
     is_islr = settings.preset == "islr" and settings.algorithm != "xgboost"
     letters = _USUAL | _BY_ALGORITHM.get(settings.algorithm, {}) | (_ISLR if is_islr else {})
+    letters |= {"gain": "Gain"} if settings.criterion in ("entropy", "gain_ratio") else {}
     letters |= {role: _letter(text) for role, text in (settings.notation or {}).items()}
     return Notation(**{role: Symbol(letter) for role, letter in letters.items()})
 

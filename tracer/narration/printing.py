@@ -104,7 +104,7 @@ class Printer:
         shown = self.numeral(result)
         is_inexact = self._arithmetic.is_exact and self.is_rounded(result)
         line = partial(Equation, name, formula, result=shown, address=address)
-        if working is None or isinstance(working, Quantity | Numeral):
+        if working is None or isinstance(working, Quantity | Numeral) or _spells(working, shown):
             return line(None, is_approximate=is_inexact)
         working = _each_quantity(working, lambda part: self.symbolic(part.value) or part)
         for attempt in self._attempts(working):
@@ -147,6 +147,12 @@ class Printer:
         simple = Fraction(quantity.value).limit_denominator(10_000)
         is_better = _is_same(simple, quantity.value) and Fraction(decimal.text) != simple
         return Numeral(str(simple)) if is_better else decimal
+
+
+def _spells(working: Expression, result: Numeral) -> bool:
+    """Whether the working is only the result's own fraction, as in 1 / 5 = 1/5."""
+    top, slash, bottom = result.text.partition("/")
+    return bool(slash) and working == Numeral(top) / Numeral(bottom)
 
 
 def _in_full(quantity: Quantity) -> Numeral:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tracer.document.blocks import Block, Equation, Step
 from tracer.expressions import Numeral, Symbol, call
 from tracer.narration.narrator import Heading, Narrator
-from tracer.narration.nodes import node_name, worth
+from tracer.narration.nodes import node_label, node_name, worth
 from tracer.narration.printing import constant
 from tracer.narration.words import capital, counted, listed
 from tracer.steps.links import Links
@@ -26,7 +26,7 @@ def growth_order(n: Narrator, sites: Sequence[Site]) -> Iterator[Step]:
     measure = f"{noun} × its share of the rows" if n.problem.criterion.is_per_row else noun
     table = n.table(
         [
-            Heading("Node", [capital(node_name(site)) for site in shown]),
+            Heading("Node", [node_label(site) for site in shown]),
             Heading("Best split", [n.values.test(s.node.best) for s in shown if s.node.best]),
             Heading(capital(measure.replace("its ", "")), [spell(worth(s)) for s in shown], True),
             Heading("Turn", [site.node.turn or "–" for site in shown], True),
@@ -156,6 +156,6 @@ def _weakest_links(n: Narrator, sites: dict[str, Site], cuts: Sequence[Cut]) -> 
 
 def _named(n: Narrator, sites: Sequence[Site]) -> list[Heading]:
     return [
-        Heading("Node", [capital(node_name(site)) for site in sites]),
+        Heading("Node", [node_label(site) for site in sites]),
         Heading("Split", [n.values.test(site.node.best) for site in sites if site.node.best]),
     ]

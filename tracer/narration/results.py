@@ -45,9 +45,7 @@ def r_squared(
     top, bottom = (n.format("loss", (), size=value)(value) for value in (error, variance))
     formula = 1 - Symbol("MSE") / Symbol("Var")(n.letters.target) if n.once("r2") else None
     result = n.format("loss", (), size=1)(scores[f"{part}_r2"])
-    yield from n.work(
-        Symbol("R")[Words(name)] ** 2, 1 - top / bottom, result, formula, f"{part}_r2"
-    )
+    yield from n.work(Words(f"{name} R²"), 1 - top / bottom, result, formula, f"{part}_r2")
 
 
 def error_rate(

@@ -19,7 +19,7 @@ INFORMATION, SPLIT_INFORMATION = Symbol("Gain"), Symbol("SplitInfo")
 
 
 class Subject(NamedTuple):
-    """What a tree is fitted to: its letter, each row's value, their format and how large they run."""
+    """What a tree is fitted to: its letter, each row's value, and their format and size."""
 
     letter: Symbol
     term: Callable[[int], Expression]
@@ -45,14 +45,14 @@ class NodeScores:
         size = Symbol("W") if not self.terms.are_counts else N
         weighted = (lambda term: term) if self.terms.are_counts else n.letters.weight[I].__mul__
         value, child = self.subject.letter[I], Symbol("c")
-        measure = "weight" if size != N else "number of rows"
+        measure = "weight" if size != N else "rows"
         if isinstance(criterion, Mixture):
-            share = ("where ", Symbol("p")[K], " is class ", K, f"'s share of the {measure}")
-            yield n.say(f"A node's {criterion.noun} measures how mixed it is, ", share, ":")
+            share = ("With ", Symbol("p")[K], " for class ", K, f"'s share of the {measure}:")
+            yield n.say(f"A node's {criterion.noun} measures how mixed its classes are. ", share)
             yield Equation(symbol, criterion.definition)
         elif isinstance(criterion, Spread):
             squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
-            yield n.say(f"A node's {criterion.noun} measures how far it spreads around its mean:")
+            yield n.say(f"A node's {criterion.noun} measures the spread around its mean:")
             yield Equation(symbol, criterion.formula(squares, size))
         else:
             yield n.say(
@@ -119,7 +119,7 @@ class NodeScores:
         yield n.printer.equation(self.gain_letter, None, working, result, address)
 
     def class_weights(self, summary: Summary) -> Part:
-        """Such as 5 No, 9 Yes."""
+        """Such as No: 5; Yes: 9."""
         present = [(code, weight) for code, weight in enumerate(summary.centre) if weight > 0]
         return joined(
             (
@@ -163,7 +163,8 @@ class NodeScores:
             return (subject.term(row) if is_centred else subject.term(row) - mean) ** 2
 
         squares = terms.sum(square, (values - summary.centre) ** 2, self.impurity_format)
-        working = terms.mean(subject.term, values, subject.format)
+        is_idle = is_centred and len(rows) > self.n.room.terms
+        working = None if is_idle else terms.mean(subject.term, values, subject.format)
         first = self.n.work(name[side] if side else name, working, mean)
         return first, criterion.formula(squares, terms.total_weight)
 
@@ -172,12 +173,15 @@ class NodeScores:
         scale, sizes = self.criterion.scale, []
         for node in (self.site.tree.grown, self.site.node):
             sizes.append(float(scale(node.summary, node.gain or 0)))
-        root, own = (self.n.format(quantity, (), size).places for size in sizes)
-        return Format(max(root, own) if 0 < sizes[1] < 1 else root)
+        # A gain that is a sliver of the impurity still needs digits to be told from its rivals.
+        gain = abs(float(self.site.node.gain or 0))
+        sizes += [gain] if self.site.margin(gain) < gain < sizes[1] / 10 else []
+        small = (size for size in sizes[1:] if 0 < size < 1)
+        return max(self.n.format(quantity, (), size) for size in (sizes[0], *small))
 
 
 def mean_format(n: Narrator, subject: Subject, means: Any, quantity: str = "leaf") -> Format:
-    """Means of round figures needn't be round, so they get the places that suit the figures' size."""
+    """Means of round figures needn't be round, so their places go by the figures' size."""
     own = n.format(quantity, means, size=subject.size)
     return own if n.problem.arithmetic.places(quantity) is not None else max(own, subject.format)
 

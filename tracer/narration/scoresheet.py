@@ -68,7 +68,8 @@ class Scoresheet:
             losses.Y: y[index] if index else y,
             losses.P: p[index] if index else p,
             losses.F: score,
-            **{losses.Y[losses.K]: y[losses.K], losses.P[losses.K]: p[losses.K]},
+            losses.Y[losses.K]: y[losses.K],
+            losses.P[losses.K]: p[losses.K],
             **{losses.F[name]: letters.model[name] for name in (losses.K, Symbol("l"))},
         }
         return substitute(formula, names)

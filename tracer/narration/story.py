@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tracer import addresses
 from tracer.arithmetic import Array
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Step
@@ -13,7 +14,8 @@ from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import hatted
 from tracer.narration.printing import Format
 from tracer.narration.scores import mean_format
-from tracer.narration.trees import TreeStory, target_subject
+from tracer.narration.trees import TreeStory, class_tie, target_subject
+from tracer.scoring.averages import leaders
 from tracer.scoring.splits import Multiway
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.sites import Site
@@ -42,7 +44,8 @@ class Story:
         return self.tree_story(self.run.rounds[number - 1].tree).steps()
 
     def tree_story(self, tree: Tree) -> TreeStory:
-        return TreeStory(self.n, tree, self.subject)
+        number = addresses.number_in(tree.prefix, "round")
+        return TreeStory(self.n, tree, self.subject, self.learner(number) if number else ())
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         """The figures that sum up these rounds."""
@@ -104,7 +107,7 @@ class Story:
         return n.table(headings, (n.left_out(len(trees), len(self.run.trees), "tree"), note))
 
     def tree_label(self, tree: Tree) -> Part:
-        return int(tree.prefix.removeprefix("round").rstrip(".") or 1)
+        return addresses.number_in(tree.prefix, "round") or 1
 
     def shape_columns(self, trees: Sequence[Tree]) -> list[Heading]:
         roots = [tree.root for tree in trees]
@@ -118,6 +121,12 @@ class Story:
     def signs(self, codes: Array) -> Array:
         """Two classes as +1 and −1."""
         return np.where(codes == self.n.problem.positive_class, 1, -1)
+
+
+def verdict(n: Narrator, votes: Array, winner: Any) -> str:
+    if leaders(votes).sum() > 1:
+        return f"That is a tie. {class_tie(n, winner)}"
+    return f"So the prediction is {n.class_name(winner)}."
 
 
 def new_address(position: int, kind: str = "prediction") -> str:

@@ -75,7 +75,8 @@ class Terms:
         rule = "their mean" if n.settings.median == "average" else "the lower"
         yield n.say(
             listing if ranked else "",
-            f"Counting up from the smallest, the {'weight' if self.is_weighted else 'count'} reaches ",
+            "Counting up from the smallest, the ",
+            "weight reaches " if self.is_weighted else "count reaches ",
             constant(share) * self.total_weight,
             (" exactly at ", ends[0], ". The next is ", ends[1], f", and the rule takes {rule}.")
             if is_even

@@ -13,12 +13,13 @@ from tracer.narration.adaboost import AdaBoostStory
 from tracer.narration.bagging import BagStory
 from tracer.narration.boosting import BoostStory
 from tracer.narration.charts import fitting_charts, round_views
+from tracer.narration.conventions import conventions_step
 from tracer.narration.importance import importance_step
 from tracer.narration.narrator import Heading, Narrator, joined
-from tracer.narration.opening import conventions_step, data_step
+from tracer.narration.opening import data_step
 from tracer.narration.results import error_rate, r_squared, squared_error
 from tracer.narration.story import Story
-from tracer.narration.words import capital, counted, row_list
+from tracer.narration.words import capital, counted, listed, row_list
 from tracer.settings.declared import Settings
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.bagging import BagRun
@@ -126,14 +127,15 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
         (
             f"Showing {len(numbers)} of {count:,} {story.unit}s; ",
             Code("--detail summary"),
-            " lists all.",
+            " lists all. ",
         )
         if len(numbers) < count
         else ()
     )
     yield n.table([Heading(capital(story.unit), numbers), *story.round_columns(numbers)], note)
     if shown and len(shown) < count:
-        worked = f"{story.unit}{'s' * (len(shown) > 1)} {row_list(shown)}"
+        named = listed(row_list(shown).split(", "))
+        worked = f"{story.unit}{'s' * (len(shown) > 1)} {named}"
         flag = Code("--show-rounds")
         yield n.say(
             f"The working above is for {worked} only; ", flag, " picks others.", tone="aside"
@@ -150,7 +152,7 @@ def _scores(story: Story) -> Iterator[Block]:
         if data is None or prediction is None:
             continue
         if part == "test" and n.settings.detail != "summary":
-            rows = n.first_rows(data)
+            rows = n.shown_rows(data)
             columns = (n.target_column(data, rows), *story.prediction_columns(prediction, rows))
             yield n.say("The held-out rows:")
             yield n.row_table(*n.feature_columns(data, rows), *columns, rows=rows, of=data)
@@ -168,7 +170,7 @@ def _scores(story: Story) -> Iterator[Block]:
             yield from squared_error(
                 n, f"{name} MSE", data, every, values, spell, scores, f"{part}_mse"
             )
-            yield from r_squared(n, part, data, scores, part)
+            yield from r_squared(n, name, data, scores, part)
     if n.settings.detail == "summary":
         for address, score in run.own_scores().items():
             name = "OOB MSE" if address == "oob_mse" else "OOB error"

@@ -45,6 +45,9 @@ class TreeStory:
 
     def steps(self) -> Iterator[Step]:
         n = self.n
+        if n.once("scoring"):
+            definitions = NodeScores(n, self.root, self.subject).definitions()
+            yield Step(f"{self.tree.prefix}scoring", ("Scoring a split",), tuple(definitions))
         grown = list(Site.root(n.problem, self.tree, before_pruning=True).walk())
         yield from self._searches(grown)
         yield from growth_order(n, grown)
@@ -118,9 +121,15 @@ class TreeStory:
     def _searches(self, grown: Sequence[Site]) -> Iterator[Step]:
         """The searched nodes in the order of growth. If there are too many, the top ones."""
         n = self.n
-        searched = [site for site in grown if site.node.features is not None or not site.parent]
+        searched = [
+            site
+            for site in grown
+            if site.node.features is not None
+            or not site.parent
+            or f"{site.address}.impurity" in n.givens
+        ]
         if n.is_full:
-            searched = [s for s in grown if s in searched or s.node.summary.impurity > 0]
+            searched = [s for s in grown if len(s.rows)]
         kept = set(sorted(searched, key=lambda site: site.address.count("."))[: n.room.nodes])
         shown = [site for site in searched if site in kept]
         if n.settings.max_leaf_nodes:
@@ -179,6 +188,13 @@ class TreeStory:
             source = "In the model," if n.problem.library else "Given:"
             given, replaced = n.class_name(site.node.value), n.class_name(winner)
             yield n.say(f"{source} leaf {number} predicts {given}, not {replaced}.", tone="notice")
+
+
+def class_tie_rule(n: Narrator) -> str:
+    if not n.settings.class_tie:
+        return "the first in sorted order wins"
+    failing = ", and failing that the first in sorted order" * (len(n.data.classes) > 2)
+    return f"{n.class_name(n.problem.favourite_class)} wins{failing}"
 
 
 def class_tie(n: Narrator, winner: Any) -> str:

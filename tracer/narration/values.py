@@ -74,7 +74,8 @@ class Values:
         neighbours = [(typed[i], sides[i]) for i in (edge - 1, edge) if i < len(typed)]
         shown = self.rounding(self._features[split.feature])
         if shown is not None:
-            neighbours += [(float(round_half_away(v, shown)), side) for v, side in neighbours]
+            rounded = [(float(round_half_away(value, shown)), side) for value, side in neighbours]
+            neighbours += [pair for pair in rounded if test(pair[0], split.value) == pair[1]]
         least = 5 - math.floor(math.log10(abs(split.value) or 1)) if shown is None else shown
         for places in range(max(least, 0), len(whole)):
             value = float(round_half_away(split.value, places))
