@@ -13,6 +13,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Starting numpy's threads can take a fifth of a short run, and trees have no use for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         # Imported here, so that Ctrl-C is quiet during the imports too.
         from tracer.cli.commands import run
