@@ -38,6 +38,12 @@ def test_bars_lie_down_only_for_long_names():
     assert plan(bar_chart(["Fuel type", "Number of cylinders"])).lies_down
 
 
+def test_every_name_is_shown_but_row_numbers_may_be_thinned():
+    names = [f"s{n}" for n in range(20)]
+    assert list(plan(bar_chart(names)).up.ticks.values()) == names
+    assert 3 < len(plan(bar_chart([str(n) for n in range(80)])).across.ticks) < 20
+
+
 def test_merged_regions_cover_the_same_cells():
     chart = region_chart()
     layers = [layer for layer in plan(chart).layers if layer.mark == "regions"]

@@ -9,11 +9,13 @@ from tests.support.documents import (
     charts,
     document_of,
     lesson,
+    long_mean,
     long_run,
     oversized,
     tree_of,
 )
-from tracer.document.blocks import Document, Section, Step
+from tracer.document.blocks import Document, Equation, Section, Step
+from tracer.expressions import Symbol
 from tracer.writers.html import write_html, write_html_fragment
 
 PHONE = {"width": 360, "height": 700}
@@ -204,3 +206,11 @@ def test_a_fragment_takes_its_hosts_colour_and_styles_nothing_else(open_page):
     style = "(element, name) => getComputedStyle(element)[name]"
     assert page.locator("svg text").first.evaluate(style, "fill") == "rgb(255, 255, 255)"
     assert page.get_by_text("Host").evaluate(style, "lineHeight") == "normal"
+
+
+@needs_chromium
+def test_a_name_stays_on_the_first_line_of_an_equation_that_wraps(open_page):
+    equation = Equation(Symbol("F"), working=long_mean().working)
+    page = open_page(document_of(equation), viewport=PHONE)
+    name, first, *_, last = (part.bounding_box()["y"] for part in page.locator("math").all())
+    assert abs(name - first) < 10 < last - first

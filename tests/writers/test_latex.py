@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from msgspec import structs
 
 from tests.support.documents import (
     AWKWARD,
@@ -61,7 +62,7 @@ def test_the_source_gives_away_no_address_and_comments_hold_no_figure():
 @EVERY_FORM
 def test_punctuation_reaches_the_page_as_typed(write):
     table = table_of(["pay_%", "n"], [(text, "1") for text in AWKWARD])
-    lines = compile_and_check(write(document_of(table))).replace("’", "'").splitlines()
+    lines = compile_and_check(write(document_of(table))).splitlines()
     assert set(AWKWARD) <= {line.removesuffix("1").strip() for line in lines}
 
 
@@ -177,3 +178,16 @@ def test_a_paragraph_longer_than_a_slide_loses_no_word():
     words = [f"word{n}x" for n in range(400)]
     text = compile_and_check(write_beamer(document_of(Paragraph((" ".join(words),)))))
     assert re.findall(r"word\d+x", text) == words
+
+
+def test_prose_gets_curly_quotes_and_keeps_short_lists_together():
+    prose = Paragraph(("Class ", Symbol("k"), "'s rows' count is \"[3, 2]\"."))
+    assert "Class $k$’s rows’ count is “[3,~2]”." in write_latex(document_of(prose))
+
+
+@needs_tex
+def test_a_note_stays_with_its_table():
+    tables = (structs.replace(grid(rows, 3), note=("Noted.",)) for rows in range(1, 45))
+    pages = compile_and_check(write_latex(document_of(*tables))).split("\f")[:-1]
+    assert "".join(pages).count("Noted.") == 44
+    assert "Noted." not in [page.split()[0] for page in pages]

@@ -11,6 +11,8 @@ _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# Within a word, after a plural, or after a formula: it's, rows', k's.
+_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)|(?<=s)'(?= )|\A'(?=s\b)")
 
 
 def visible(text: str) -> str:
@@ -23,14 +25,14 @@ def escape_code(character: str) -> str:
 
 
 def with_curly_quotes(text: Text) -> Text:
-    """Prose with its pairs of straight double quotes curled. An odd one may be an inch mark."""
-    if sum(part.count('"') for part in text if isinstance(part, str)) % 2:
-        return text
-    quotes = cycle("“”")
-    return tuple(
-        re.sub('"', lambda _: next(quotes), part) if isinstance(part, str) else part
-        for part in text
-    )
+    """Prose with its apostrophes and pairs of quotes curled. An odd quote may be an inch mark."""
+    are_paired = sum(part.count('"') for part in text if isinstance(part, str)) % 2 == 0
+    quotes = cycle("“”" if are_paired else '"')
+
+    def curled(words: str) -> str:
+        return re.sub('"', lambda _: next(quotes), _APOSTROPHE.sub("’", words))
+
+    return tuple(curled(part) if isinstance(part, str) else part for part in text)
 
 
 def display_width(text: str) -> int:

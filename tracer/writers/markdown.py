@@ -23,15 +23,12 @@ from tracer.document.charts import Chart
 from tracer.expressions import Numeral
 from tracer.writers.characters import display_width, visible
 from tracer.writers.maths.atoms import AtomRow, tokens
-from tracer.writers.maths.breaking import equation_lines
-from tracer.writers.maths.layout import FLAT, Layout
-from tracer.writers.maths.tex import TexMaths
-from tracer.writers.metrics import maths_width
+from tracer.writers.maths.layout import FLAT
+from tracer.writers.maths.tex import TexMaths, typeset_lines
 from tracer.writers.spelling import Spelling
 from tracer.writers.text import write_step
 
 _WIDTH = 42
-_DISPLAY = Layout(lambda row: maths_width(row) <= 0.7 * _WIDTH, stacks=True)
 # Markdown would read \\ as an escaped backslash before the maths is set.
 _MATHS = TexMaths(visible, newline=r"\cr")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
@@ -114,7 +111,7 @@ def _shielded(maths: str) -> str:
 
 
 def _equation(equation: Equation) -> str:
-    lines = equation_lines(equation, _DISPLAY, maths_width, _WIDTH)
+    lines = typeset_lines(equation, _WIDTH)
     if not all(_can_be_maths(line.lead + line.body) for line in lines):
         return _fenced(equation)
     if len(lines) == 1:

@@ -14,7 +14,7 @@ _WIDTHS = {
     character: width
     for width, characters in {
         0.29: "il.,:;![]|'`‘’",
-        0.34: "fj- " + GLUE,
+        0.34: "fj- \u00a0" + GLUE,
         0.40: "Irst()",
         0.45: "cez₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ²³",
         0.51: '0123456789ago?*$/\\{}"“”–',

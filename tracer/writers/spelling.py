@@ -10,7 +10,7 @@ from tracer.writers.characters import escape_code, visible
 from tracer.writers.maths.atoms import Atom, AtomRow, Scripted, Token, kind_of, tokens
 from tracer.writers.maths.breaking import unbreakable_runs
 from tracer.writers.maths.layout import FLAT
-from tracer.writers.wrapping import GLUE
+from tracer.writers.wrapping import GLUE, with_lists_glued
 
 _BELOW = dict(
     zip("0123456789+−=(),aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎,ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
@@ -55,7 +55,7 @@ class Spelling(Struct, frozen=True):
 
     def _inline(self, inline: Inline) -> str:
         if isinstance(inline, str):
-            return self.words(inline)
+            return with_lists_glued(self.words(inline), GLUE)
         if isinstance(inline, Code):
             return self.words(inline.text).replace(" ", GLUE)
         row = FLAT.row(inline)

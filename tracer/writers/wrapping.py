@@ -14,6 +14,12 @@ _CUTS = (
     re.compile(r"[^,_]+[,_]*|[,_]+"),
     re.compile(r"[-−]?\d{1,20}(?:[./]\d{1,20})?|."),
 )
+_SHORT_LIST = re.compile(r"\[[\d.,/ ]{1,16}\]")
+
+
+def with_lists_glued(text: str, glue: str) -> str:
+    """Keeps a line from breaking inside a short list of figures, such as [3, 2]."""
+    return _SHORT_LIST.sub(lambda found: found[0].replace(" ", glue), text)
 
 
 def wrap(text: str, width: float, measure: Callable[[str], float] = display_width) -> list[str]:

@@ -19,7 +19,6 @@ Rectangle: TypeAlias = tuple[float, float, float, float]
 # Names beside lying bars wrap at this many ems.
 NAME_WIDTH = 11
 _BAR_SHARE = 0.76
-_SHORT_NAME = 4
 _MOST_LEVELS_NAMED = 6
 
 
@@ -60,7 +59,8 @@ class Plot(Struct, frozen=True):
 
 def plan(chart: Chart) -> Plot:
     names = chart.x_names
-    lies_down = any(len(name) > _SHORT_NAME for name in names) and not fit_across(names)
+    # Row numbers can be thinned out along the bottom, but every name must be shown.
+    lies_down = not fit_across(names) and not all(name.isdigit() for name in names)
     layers = [*_region_layers(chart), *_series_layers(chart)]
     corners = [point for layer in layers for point in _corners(layer)]
     x_range, y_range = chart.x_range, chart.y_range

@@ -25,6 +25,7 @@ from tracer.writers.html.mathml import display_maths, inline_maths
 from tracer.writers.html.svg import type_width
 from tracer.writers.html.trees import tree_figure
 from tracer.writers.spelling import Spelling
+from tracer.writers.wrapping import with_lists_glued
 
 # In ems. A screen can scroll a table, but paper can't, so one wider than this is split.
 _PAPER_WIDTH = 52
@@ -63,7 +64,7 @@ def _text(text: Text) -> str:
 
 def _inline(inline: Inline) -> str:
     if isinstance(inline, str):
-        return escape(inline)
+        return escape(with_lists_glued(inline, "\u00a0"))
     if isinstance(inline, Code):
         return f"<code>{escape(inline.text)}</code>"
     return inline_maths(inline)

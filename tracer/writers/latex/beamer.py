@@ -16,6 +16,7 @@ from tracer.writers.wrapping import wrap
 _CLASS = r"\documentclass[10pt, aspectratio=169, t]{beamer}"
 
 _THEME = r"""\usefonttheme{serif}
+\setbeamersize{text margin left=7mm, text margin right=7mm}
 \usecolortheme[RGB={0, 84, 133}]{structure}
 \setbeamerfont{frametitle}{size=\large}
 \setbeamertemplate{navigation symbols}{}
@@ -23,7 +24,7 @@ _THEME = r"""\usefonttheme{serif}
 \setbeamertemplate{frametitle}{\vspace{3mm}\raggedright\insertframetitle\par}
 \newcommand{\tracersection}{}
 \setbeamertemplate{footline}{\color{black!60}\scriptsize
-  \hspace{1cm}\strut\tracersection\hfill\insertframenumber\hspace{1cm}\vspace{2mm}}
+  \hspace{7mm}\strut\tracersection\hfill\insertframenumber\hspace{7mm}\vspace{2mm}}
 \AtBeginDocument{\abovedisplayskip=0.5em \belowdisplayskip=\abovedisplayskip}"""
 
 # How many of their own ems fit a line of the title and of the footer, and a title line's height.

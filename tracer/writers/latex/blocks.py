@@ -94,7 +94,8 @@ def _block(block: _Group, page: Page) -> list[Slab]:
 
 def _bullets(items: tuple[Text, ...], page: Page) -> list[Slab]:
     passages = [passage for item in items for passage in _passages(item, page)]
-    heights = [height for _, height in passages]
+    # Items sit closer together than paragraphs.
+    heights = [height - _PARAGRAPH_GAP / 2 for _, height in passages]
     slabs = []
     for run in even_runs(heights, inf if page.flows else page.height - _LINE):
         lines = "".join(f"  \\item {source}\n" for source, _ in passages[run])

@@ -7,8 +7,8 @@ from tracer.document.blocks import Equation
 from tracer.writers.latex.page import Page, Slab, even_runs
 from tracer.writers.latex.prose import MATHS
 from tracer.writers.maths.atoms import height
-from tracer.writers.maths.breaking import Line, equation_lines
-from tracer.writers.maths.layout import Layout
+from tracer.writers.maths.breaking import Line
+from tracer.writers.maths.tex import typeset_lines
 from tracer.writers.metrics import maths_width
 
 _CONTINUATION_INDENT = 2
@@ -19,15 +19,13 @@ _GAP = 1.2
 
 def set_equations(equations: Iterable[Equation], page: Page) -> list[Slab]:
     width = page.width - 1
-    # A fraction can't break, so it must fit beside the longest name that shares its line.
-    layout = Layout(lambda row: maths_width(row) <= width * 2 / 3 - 4, stacks=True)
     room = inf if page.flows else page.height - _GAP
     displays: list[list[Line]] = []
     for equation in equations:
-        lines = equation_lines(equation, layout, maths_width, width)
+        lines = typeset_lines(equation, width)
         shared = displays[-1] + lines if displays else []
         # Short displays pack better into slides.
-        if shared and _width(shared) <= width and sum(_heights(shared)) <= room / 2:
+        if shared and _width(shared) <= width and sum(_heights(shared)) <= 0.7 * room:
             displays[-1] = shared
         else:
             displays += (lines[run] for run in even_runs(_heights(lines), room))

@@ -30,13 +30,12 @@ _CHARACTER = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 _LIGATURE = re.compile(r"(?<=-)(?=[-–])|(?<=–)(?=-)|(?<=,)(?=,)|(?<=[!?])(?=‘)")
 # A phrase in Hebrew or Arabic letters.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef]+(?: +[\u0590-\u065f\u066e-\u06ef]+)*")
-_APOSTROPHE = re.compile(r"(?<=[^\W\d])\\textquotesingle\{\}(?=[^\W\d]| |\Z)")
 
 
 def escape(text: str) -> str:
     runs = groupby(_CHARACTER.findall(visible(text)), _style)
     source = "".join(_run(style, list(characters)) for style, characters in runs)
-    source = _APOSTROPHE.sub("'", _LIGATURE.sub(r"\\/", source))
+    source = _LIGATURE.sub(r"\\/", source)
     source = _RIGHT_TO_LEFT.sub(r"{\\textdir TRT \g<0>}", source)
     # After \\ or \item, these would be taken for an option.
     return re.sub(r"\A(\s*)([\[*])", r"\1{\2}", source)

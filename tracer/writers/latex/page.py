@@ -42,7 +42,7 @@ class Page(Struct, frozen=True):
 HANDOUT = Page(41, 50)
 # What the standard classes leave at 10, 11 or 12 points, with their own margins.
 FRAGMENT = Page(32.5, 38)
-SLIDE = Page(39.5, 19.5, flows=False)
+SLIDE = Page(41, 21, flows=False)
 
 
 def even_runs(heights: list[float], room: float) -> list[slice]:

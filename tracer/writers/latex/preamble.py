@@ -22,19 +22,18 @@ _SPACING = r"""\setlength{\parindent}{0pt}
 \allowdisplaybreaks[1]
 \clubpenalty=10000 \widowpenalty=10000"""
 
-# Each is included if the body, or a definition before it in this list, contains its key.
+# Each is included if the body contains its key.
 _DEFINITIONS = {
-    "{tracertable}": r"""\newenvironment{tracertable}[1]
-  {\begin{tracerfigure}\begin{tabular}{#1}}{\end{tabular}\end{tracerfigure}}""",
     "{tracerfigure}": r"""\newenvironment{tracerfigure}
   {\par\addvspace{0.3em}\centering\small}{\par\addvspace{0.5em}}""",
-    "{longtable}": r"\setlength{\LTpre}{0.8em}\setlength{\LTpost}{0.3em}",
+    "{longtable}": r"\setlength{\LTpre}{1.2em}\setlength{\LTpost}{0.3em}",
     r"\tracerchosen": r"""\newcommand{\tracerchosen}
   {\rowcolor{black!9}\makebox[0pt]{\scriptsize$\blacktriangleright$}}""",
     r"\tracerblank": r"""\newcommand{\tracerblank}
   {\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}""",
     r"\tracernote": r"""\newcommand{\tracernote}[1]
-  {\par\nopagebreak{\centering\footnotesize\textcolor{black!75}{#1}\par}}""",
+  {\makebox[0pt]{\parbox[t]{\linewidth}
+    {\centering\footnotesize\rule{0pt}{1.3em}\textcolor{black!75}{#1}\strut}}}""",
     r"\traceraside": r"\newcommand{\traceraside}[1]{{\small\textcolor{black!75}{#1}\par}}",
     r"\tracernotice": r"""\newcommand{\tracernotice}[1]
   {{\leftskip=1.5em\noindent\llap{\makebox[1.5em][l]{\scriptsize$\blacklozenge$}}#1\par}}""",
@@ -104,8 +103,5 @@ def packages(body: str) -> str:
 
 
 def definitions(body: str) -> str:
-    chosen = [_SPACING]
-    for sign, definition in _DEFINITIONS.items():
-        if sign in body or any(sign in earlier for earlier in chosen):
-            chosen.append(definition)
-    return "\n".join(chosen)
+    used = (definition for sign, definition in _DEFINITIONS.items() if sign in body)
+    return "\n".join([_SPACING, *used])

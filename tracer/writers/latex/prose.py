@@ -12,7 +12,7 @@ from tracer.writers.maths.layout import Layout
 from tracer.writers.maths.tex import TexMaths
 from tracer.writers.metrics import maths_width, text_width
 from tracer.writers.spelling import Spelling
-from tracer.writers.wrapping import word_parts, wrap
+from tracer.writers.wrapping import with_lists_glued, word_parts, wrap
 
 MATHS = TexMaths(escape)
 # No word or formula is left unbreakable beyond this, so one fits even in a heading.
@@ -40,7 +40,7 @@ def least_width(text: Text, narrow: float) -> float:
             # With room for a bracket or a comma that clings to the formula.
             widths += (maths_width(run) + 1 for run in unbreakable_runs(_INLINE.row(part)))
         else:
-            words = visible(part if isinstance(part, str) else part.text).split(" ")
+            words = _glued(part if isinstance(part, str) else part.text).split(" ")
             widths += (min(narrow, _inline_width(type(part)(word))) for word in words)
     return min(max(widths), prose_width(text))
 
@@ -67,7 +67,7 @@ def _inline(inline: Inline, limit: float) -> str:
 
 def _words(text: str, limit: float) -> str:
     pieces = [""]
-    for word in re.findall(r"[^ ]+| +", visible(text)):
+    for word in re.findall(r"[^ ]+| +", _glued(text)):
         first, *others = word_parts(word, limit, text_width)
         pieces[-1] += first
         for part in others:
@@ -75,6 +75,10 @@ def _words(text: str, limit: float) -> str:
                 pieces.append("")
             pieces[-1] += part
     return r"\allowbreak{}".join(map(escape, pieces))
+
+
+def _glued(text: str) -> str:
+    return with_lists_glued(visible(text), "\u00a0")
 
 
 def _inline_width(inline: Inline) -> float:

@@ -12,12 +12,16 @@ from tracer.writers.latex.page import Page, Slab, even_runs, figure_slab
 from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
 
 _GAP = 1.1
+# How many more ems fit a line in \footnotesize than in \small.
+_FOOTNOTE_EMS = 1.08
 _NARROW_COLUMN = 8
 _BLANK_WIDTH = 4
+# Sums of widths carry rounding noise.
+_SLACK = 1e-6
 # In ems: a line of a table, one with room for handwriting, and the three rules.
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
 # A table no taller than this stays on one page.
-_SHORT_TABLE = 22
+_SHORT_TABLE = 25
 # The most that \tracerroom leaves for the header and first rows of a longtable.
 _LONG_TABLE_TOP = 10
 
@@ -25,14 +29,24 @@ _LONG_TABLE_TOP = 10
 def set_table(table: Table, page: Page) -> list[Slab]:
     has_mark = any(row.is_chosen for row in table.rows)
     needs = [_need(table, index, page) for index in range(len(table.columns))]
-    parts = fit_columns(needs, page.small_width - _GAP * (1 + has_mark), _GAP)
-    note_height = _LINE * line_count(table.note, page.small_width) if table.note else 0
-    grids = (_Grid(table, needs, part, has_mark) for part in parts)
-    slabs = [slab for grid in grids for slab in grid.slabs(page, note_height)]
-    if table.note:
-        note = rf"\tracernote{{{prose(with_curly_quotes(table.note))}}}"
-        slabs[-1] = Slab(f"{slabs[-1].source}\n{note}", slabs[-1].height + note_height)
-    return slabs
+    width = page.small_width - _GAP * (1 + has_mark)
+    layouts = {
+        "": fit_columns(needs, width, _GAP),
+        r"\footnotesize": fit_columns(needs, width * _FOOTNOTE_EMS, _GAP * _FOOTNOTE_EMS),
+    }
+
+    def cost(size: str) -> tuple[int, bool]:
+        """Smaller type is a lesser evil than a further part, or than wrapped cells."""
+        parts = layouts[size]
+        return len(parts), any(needs[n].body > part[n] + _SLACK for part in parts for n in part)
+
+    size = min(layouts, key=cost)
+    parts = layouts[size]
+    return [
+        slab
+        for part in parts
+        for slab in _Grid(table, needs, part, has_mark, size).slabs(page, part is parts[-1])
+    ]
 
 
 def _need(table: Table, index: int, page: Page) -> Need:
@@ -51,36 +65,48 @@ def _need(table: Table, index: int, page: Page) -> Need:
     return Need(least, body, max(body, header))
 
 
+def _note(note: Text) -> str:
+    return rf"\tracernote{{{prose(with_curly_quotes(note))}}}"
+
+
 class _Grid(Struct, frozen=True):
-    """The columns of a table that go side by side."""
+    """The columns of a table that go side by side. `size` is a command, if not \\small."""
 
     table: Table
     needs: list[Need]
     widths: Part
     has_mark: bool
+    size: str
 
-    def slabs(self, page: Page, note_height: float) -> Iterator[Slab]:
-        rows = self.table.rows
-        headers = tuple(column.header for column in self.table.columns)
-        frame = _RULES + self._height(Row(headers))
+    def slabs(self, page: Page, is_last: bool) -> Iterator[Slab]:
+        rows, note = self.table.rows, self.table.note if is_last else ()
+        note_height = _LINE * line_count(note, page.small_width) + 0.5 if note else 0
+        frame = _RULES + self._height(Row(tuple(column.header for column in self.table.columns)))
         heights = [self._height(row) for row in rows]
         is_long = frame + sum(heights) > _SHORT_TABLE
         if page.flows and is_long and frame + sum(heights[:2]) <= _LONG_TABLE_TOP:
-            yield figure_slab(self._longtable(), frame + sum(heights))
-        else:
-            for run in even_runs(heights, page.small_height - frame - note_height):
-                yield figure_slab(self._tabular(rows[run]), frame + sum(heights[run]))
+            yield figure_slab(self._longtable(note), frame + sum(heights) + note_height)
+            return
+        *runs, last = even_runs(heights, page.small_height - frame - note_height)
+        for run in runs:
+            yield figure_slab(self._tabular(rows[run], ()), frame + sum(heights[run]))
+        yield figure_slab(self._tabular(rows[last], note), frame + sum(heights[last]) + note_height)
 
-    def _tabular(self, rows: tuple[Row, ...]) -> str:
+    def _tabular(self, rows: tuple[Row, ...], note: Text) -> str:
         lines = [*self._head(), *map(self._row, rows), r"\bottomrule"]
-        return self._environment("tracertable", lines)
+        source = self._environment("tabular", lines) + (f"\\\\*\n{_note(note)}" if note else "")
+        return f"\\begin{{tracerfigure}}{self.size}\n{source}\n\\end{{tracerfigure}}"
 
-    def _longtable(self) -> str:
+    def _longtable(self, note: Text) -> str:
+        lines = [*self._head(), r"\endhead", r"\bottomrule", r"\endfoot"]
+        if note:
+            across = rf"\multicolumn{{{self.has_mark + len(self.widths)}}}{{c}}{{{_note(note)}}}"
+            lines += [r"\bottomrule", across, r"\endlastfoot"]
         *rows, last = map(self._row, self.table.rows)
         # Starred, so that no page begins or ends with a row by itself.
-        rows = [row + "*" * (n in (0, len(rows) - 1)) for n, row in enumerate(rows)]
-        lines = [*self._head(), r"\endhead", r"\bottomrule", r"\endfoot", *rows, last]
-        return "{\\small\n" + self._environment("longtable", lines) + "}"
+        lines += [row + "*" * (n in (0, len(rows) - 1)) for n, row in enumerate(rows)]
+        size = self.size or r"\small"
+        return f"{{{size}\n{self._environment('longtable', [*lines, last])}}}"
 
     def _environment(self, name: str, lines: list[str]) -> str:
         columns = "c" * self.has_mark + "".join(map(self._column, self.widths))
@@ -98,7 +124,7 @@ class _Grid(Struct, frozen=True):
 
     def _header(self, index: int) -> str:
         header = self.table.columns[index].header
-        if prose_width(header) <= self.widths[index] + 1e-6:
+        if prose_width(header) <= self.widths[index] + _SLACK:
             return prose(header, inf)
         text = prose(header, self.widths[index])
         return rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
@@ -114,12 +140,14 @@ class _Grid(Struct, frozen=True):
 
     def _height(self, row: Row) -> float:
         return max(
-            _LINE * line_count(row.cells[index], width + 1e-6) if row.cells[index] else _BLANK_LINE
+            _LINE * line_count(row.cells[index], width + _SLACK)
+            if row.cells[index]
+            else _BLANK_LINE
             for index, width in self.widths.items()
         )
 
     def _wraps(self, index: int) -> bool:
-        return self.needs[index].body > self.widths[index] + 1e-6
+        return self.needs[index].body > self.widths[index] + _SLACK
 
     def _ragged(self, index: int) -> str:
         return r"\raggedright" if self.table.columns[index].align == "left" else r"\raggedleft"

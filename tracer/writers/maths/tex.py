@@ -6,9 +6,12 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
+from tracer.document.blocks import Equation
 from tracer.writers.maths.atoms import Atom, AtomRow, Choice, Root, Scripted, Stack, Token
-from tracer.writers.maths.breaking import Line
+from tracer.writers.maths.breaking import Line, equation_lines
+from tracer.writers.maths.layout import FLAT, Layout
 from tracer.writers.maths.symbols import ACCENTS, SYMBOLS
+from tracer.writers.metrics import maths_width
 
 _BRACKET_SIZES = ("", r"\big", r"\bigg", r"\Bigg")
 _BUILT_IN_FUNCTIONS = ("ln", "log", "exp", "min", "max")
@@ -76,6 +79,14 @@ class TexMaths(Struct, frozen=True):
             case "open" | "close":
                 return _bracket(token)
         return SYMBOLS.get(text, text)
+
+
+def typeset_lines(equation: Equation, width: float) -> list[Line]:
+    """The lines of a display that is `width` ems wide."""
+    # A fraction can't break, so it must fit beside the name, a sign and some brackets.
+    room = width - min(maths_width(FLAT.row(equation.name)), width / 3) - 4
+    layout = Layout(lambda row: maths_width(row) <= room, stacks=True)
+    return equation_lines(equation, layout, maths_width, width)
 
 
 def maths_character(character: str) -> str | None:

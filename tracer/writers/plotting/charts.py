@@ -28,7 +28,14 @@ from tracer.writers.plotting.canvas import (
 _ALONE, _IN_GRID = (46, 29), (30, 22)
 _LINE = 1.3
 _SMALL = 0.9
-_MARKERS = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "wedge": "v"}
+# Each with the size at which it has about as much ink as the others.
+_MARKERS = {
+    "circle": ("o", 4.5),
+    "triangle": ("^", 5.8),
+    "square": ("s", 4.2),
+    "diamond": ("D", 4.2),
+    "wedge": ("v", 5.8),
+}
 
 
 def draw_charts(charts: Sequence[Chart]) -> Figure:
@@ -87,7 +94,8 @@ def _draw_layer(axes: Axes, layer: Layer) -> Artist:
 
     (line,) = axes.plot(*zip(*layer.points, strict=True), color=colour, label=layer.label)
     if layer.mark == "points":
-        line.set(linestyle="none", marker=_MARKERS[style.marker], markersize=4.5, zorder=1.5)
+        marker, size = _MARKERS[style.marker]
+        line.set(linestyle="none", marker=marker, markersize=size, zorder=1.5)
         line.set(markeredgecolor="white", markeredgewidth=0.3)
     elif layer.mark == "marker":
         line.set(linestyle="none", marker="o", markersize=11, markerfacecolor="none", zorder=3)
