@@ -75,6 +75,7 @@ def test_the_members_of_a_trace():
         """init rounds trees settings figures scores feature_importances predict predict_proba
         staged_predict to_text to_latex to_json to_markdown to_html to_frame plot save"""
     )
+    assert members(trace.figures) == names("get items keys values")
     tree = trace.trees[0]
     assert members(tree) == names("root nodes leaves")
     assert members(tree.root) == names(

@@ -15,8 +15,8 @@ from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.runs import Run
 from tracer.views.display import Displayed, counted
+from tracer.views.mappings import FiguresView, SettingsView
 from tracer.views.rounds import Round, rounds_of
-from tracer.views.settings import SettingsView
 from tracer.views.trees import Tree
 from tracer.views.values import outcomes, plain, plain_array
 
@@ -76,7 +76,7 @@ class Trace(Displayed):
     @cached_property
     def figures(self) -> Mapping[str, Any]:
         """Every figure of the working, in order, by addresses such as round1.row3.residual."""
-        return Figures(self._run, self._solution.new_rows)
+        return FiguresView(Figures(self._run, self._solution.new_rows))
 
     @property
     def scores(self) -> dict[str, Number]:

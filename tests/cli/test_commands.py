@@ -126,6 +126,7 @@ def test_the_examples_in_the_help_run(algorithm, tmp_path):
         ("boost co2 --node root", "needs --plot"),
         ("boost co2 -o a.png", "--plot"),
         ("boost co2 -o nowhere/a.txt", "folder does not exist"),
+        ("boost r.toml", "tracer show r.toml"),
         ("show nowhere.toml", "Cannot read nowhere.toml"),
     ],
 )

@@ -15,32 +15,34 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Starting numpy's threads can take a fifth of a short run, and trees have no use for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status, complaint = _outcome(sys.argv[1:] if arguments is None else arguments)
+    # Only now that the error is let go has an unfinished count of rounds been wiped.
+    if complaint:
+        from tracer.cli.console import report
+
+        report(f"Error: {complaint}")
+    sys.exit(status)
+
+
+def _outcome(arguments: Sequence[str]) -> tuple[int, str]:
     try:
         # Imported here, so that Ctrl-C is quiet during the imports too.
         from tracer.cli.commands import run
 
-        run(sys.argv[1:] if arguments is None else arguments)
-        status = 0
+        run(arguments)
     except TracerError as error:
-        status = _refuse(str(error))
+        return _REFUSED, str(error)
     except MemoryError:
-        status = _refuse("There is not enough memory. Use fewer rows or trees, or show less.")
+        return _REFUSED, "There is not enough memory. Use fewer rows or trees, or show less."
     except KeyboardInterrupt:
-        status = _INTERRUPTED
+        return _INTERRUPTED, ""
     except BrokenPipeError:
         _discard_output()
-        status = _PIPE_CLOSED
+        return _PIPE_CLOSED, ""
     except OSError as error:
         _discard_output()
-        status = _refuse(f"Cannot write the output: {(error.strerror or str(error)).lower()}.")
-    sys.exit(status)
-
-
-def _refuse(message: str) -> int:
-    from tracer.cli.console import report
-
-    report(f"Error: {message}")
-    return _REFUSED
+        return _REFUSED, f"Cannot write the output: {(error.strerror or str(error)).lower()}."
+    return 0, ""
 
 
 def _discard_output() -> None:

@@ -36,6 +36,8 @@ only the flags under Showing and Output, and --digits."""
 
 def algorithm_command(algorithm: str) -> click.Command:
     def solve(source: str, settings: dict[str, Any]) -> Solution:
+        if output.ending_of(source) in (".toml", ".json"):
+            raise TracerError(f"{source} is not a table. Open it with: tracer show {source}")
         target = settings.pop("target", None)
         return work_out(algorithm, source, target, settings, console.progress)
 

@@ -27,6 +27,8 @@ def write_number(problem: Problem, value: Any) -> schema.Figure:
 
 
 def write_numbers(problem: Problem, values: Iterable[Any]) -> schema.Figures:
+    if isinstance(values, np.ndarray) and values.dtype == float and np.isfinite(values).all():
+        return list((values + 0.0).tolist())
     return [write_number(problem, value) for value in values]
 
 

@@ -75,10 +75,11 @@ def read_class(problem: Problem, name: Any) -> int:
 
 
 def read_names(names: Sequence[str], known: Sequence[str], noun: str) -> tuple[int, ...]:
+    codes = {name: code for code, name in enumerate(known)}
     for name in names:
-        require(name in known, f'The data has no {noun} "{name}".')
+        require(isinstance(name, str) and name in codes, f'The data has no {noun} "{name}".')
     require(names and len(set(names)) == len(names), f"A {noun} is missing or is listed twice.")
-    return tuple(map(known.index, names))
+    return tuple(codes[name] for name in names)
 
 
 def _label(label: Any) -> Label:

@@ -1,4 +1,4 @@
-"""The settings of a run, to read."""
+"""The settings and the figures of a run, to read."""
 
 from collections.abc import Iterator, Mapping
 from copy import copy
@@ -6,6 +6,7 @@ from typing import Any
 
 from tracer.settings.declared import DECLARATIONS, Settings
 from tracer.settings.resolve import applies
+from tracer.steps.figures import Figures
 
 
 class SettingsView(Mapping[str, Any]):
@@ -37,3 +38,22 @@ class SettingsView(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return repr(self._values)
+
+
+class FiguresView(Mapping[str, Any]):
+    """Every figure by its address, with none of the engine's other ways in."""
+
+    def __init__(self, figures: Figures) -> None:
+        self._figures = figures
+
+    def __getitem__(self, address: str) -> Any:
+        return self._figures[address]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._figures)
+
+    def __len__(self) -> int:
+        return len(self._figures)
+
+    def __repr__(self) -> str:
+        return repr(self._figures)
