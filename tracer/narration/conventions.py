@@ -26,11 +26,16 @@ _LIBRARIES = {"sklearn": "scikit-learn", "xgboost": "XGBoost"}
 
 
 def conventions_step(n: Narrator, story: Story) -> Step:
-    rules = (*story.conventions(), *_splitting(n), *_stopping(n), *_library(n), *_arithmetic(n))
+    rules = (*model_rules(n, story), *_library(n), *_arithmetic(n))
     return Step("conventions", ("Conventions",), (Bullets(tuple(map(n.text, rules))),))
 
 
-def _splitting(n: Narrator) -> Iterator[Part]:
+def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
+    """The rules that decide the model. A homework sheet may leave ties to the student."""
+    return (*story.conventions(), *_splitting(n, with_ties), *_stopping(n))
+
+
+def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
     has_numbers = len(problem.categorical) < features
     yield _scoring_rule(n)
@@ -39,15 +44,17 @@ def _splitting(n: Narrator) -> Iterator[Part]:
         yield f"Each node draws {drawn} at random, and tries no others."
     if problem.pool:
         tests = ", ".join(f'"{n.values.test(split)}"' for split in problem.pool)
-        yield f"The only splits allowed are {tests}. Of tied ones, the first in this list wins."
+        ties = " Of tied ones, the first in this list wins." * with_ties
+        yield f"The only splits allowed are {tests}.{ties}"
     else:
         if has_numbers:
             test = "≤" if settings.comparison == "<=" else "<"
             yield f"A threshold is {_THRESHOLDS[settings.threshold]}, and the test is {test}."
         if problem.categorical:
             yield _CATEGORY_RULES[settings.category_split]
-        yield _tie_rule(n, has_numbers)
-    if n.data.classes:
+        if with_ties:
+            yield _tie_rule(n, has_numbers)
+    if n.data.classes and with_ties:
         yield f"Of tied classes, {class_tie_rule(n)}."
 
 

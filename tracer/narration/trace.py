@@ -57,7 +57,7 @@ def narrate(
     sections += [_round(story, number, views.get(number, ())) for number in shown]
     sections.append(Section("Result", tuple(_result(story, shown))))
     if new_rows:
-        sections.append(Section("New rows", tuple(_new_rows(story, new_rows))))
+        sections.append(Section("New rows", tuple(new_row_steps(story, new_rows))))
     title = f"{story.title} on {n.data.name}" if n.data.name else story.title
     return Document(title, tuple(sections))
 
@@ -112,7 +112,7 @@ def _result(story: Story, shown: Sequence[int]) -> Iterator[Step]:
         yield story.tree_story(run.trees[0]).drawing_step()
     if not is_brief:
         yield from story.ending()
-    yield Step("scores", ("Scores",), (*_scores(story), *fitting_charts(story)))
+    yield Step("scores", ("Scores",), (*score_blocks(story), *fitting_charts(story)))
     is_worked = n.is_full or (not is_brief and story.unit == "tree")
     yield from importance_step(n, run, is_worked)
 
@@ -142,7 +142,7 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
         )
 
 
-def _scores(story: Story) -> Iterator[Block]:
+def score_blocks(story: Story) -> Iterator[Block]:
     n, run = story.n, story.run
     parts = [
         ("train", "Training", n.data, run.fitted),
@@ -179,7 +179,7 @@ def _scores(story: Story) -> Iterator[Block]:
             )
 
 
-def _new_rows(story: Story, rows: Rows) -> Iterator[Step]:
+def new_row_steps(story: Story, rows: Rows) -> Iterator[Step]:
     n, prediction = story.n, story.run.predict(rows)
     worked = len(rows) if n.is_full else min(len(rows), _NEW_ROWS_WORKED)
     for position in range(worked):
