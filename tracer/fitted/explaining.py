@@ -11,7 +11,7 @@ from tracer.algorithms.setting_up import pose
 from tracer.data.dataset import Dataset
 from tracer.errors import TracerError
 from tracer.fitted import scikit_models, xgboost_models
-from tracer.fitted.records import FittedModel, FittedTree, cannot_follow
+from tracer.fitted.records import FittedModel, FittedTree, cannot_follow, several_targets
 from tracer.fitted.replaying import ReplayedProblem
 from tracer.fitted.training import noted, training_data
 from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
@@ -67,7 +67,7 @@ def _check_fitted(model: Any, family: str, X: Any) -> None:
         name = type(model).__name__
         raise TracerError(f"This {name} has not been fitted. Call model.fit(X, y) first.")
     if getattr(model, "n_outputs_", 1) > 1:
-        raise cannot_follow("several targets at once", "a run has one", "Fit a model to each.")
+        raise several_targets()
     if family == "XGB" and hasattr(X, "toarray"):
         reason = "XGBoost takes its empty cells for missing values"
         raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
@@ -146,6 +146,9 @@ def _settled(run: Run, model: FittedModel) -> Run:
     values, computed = run.problem.givens.values, run.problem.givens.computed
     kept = {at: own for at, own in computed.items() if own is not None or values[at] != _LEAF}
     given = {address: value for address, value in values.items() if address in kept}
+    if model.library == "xgboost" and _LEAF in given.values():
+        note = "XGBoost leaves a node unsplit unless a cut that it tries gains more than 0.000001"
+        data = noted(data, f"{note}, and at least γ.")
     problem = Problem(data, replace(run.problem.settings, given=given), library=model.library)
     problem.givens.computed.update(kept)
     return replace(run, problem=problem)

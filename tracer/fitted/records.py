@@ -78,3 +78,7 @@ def by_address(
 
 def cannot_follow(option: str, reason: str, cure: str = "Fit the model without it.") -> TracerError:
     return TracerError(f"Tracer can't follow {option}: {reason}. {cure}")
+
+
+def several_targets() -> TracerError:
+    return cannot_follow("several targets at once", "a run has one", "Fit a model to each.")

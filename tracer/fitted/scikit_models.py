@@ -8,15 +8,18 @@ import numpy as np
 from msgspec import structs
 
 from tracer import addresses
-from tracer.algorithms.bagging import sample_size
 from tracer.algorithms.draws import Draws
 from tracer.arithmetic import TIE_TOLERANCE, Array
 from tracer.data.dataset import Dataset
 from tracer.fitted.records import FittedModel, FittedTree, cannot_follow
+from tracer.fitted.scikit_rows import (
+    class_weighted,
+    samples_of,
+    weights_of,
+    without_validation_rows,
+)
 from tracer.fitted.scikit_trees import count_or_share, seed_of, state_of, tree_choices, tree_nodes
-from tracer.fitted.training import noted, weighted
-from tracer.scoring.problem import Problem
-from tracer.settings.declared import Settings
+from tracer.fitted.training import noted
 
 _R2_LOSSES = {"linear": "absolute_error", "square": "squared_error", "exponential": "exponential"}
 _NEEDS_SEED = "Fit the model with a whole number as its random_state."
@@ -48,8 +51,8 @@ def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
 
 def _tree(model: Any, data: Dataset) -> _Reading:
     if getattr(model, "class_weight", None) is not None:
-        data = _class_weighted(data, model.class_weight, None)
-    tree = _regrown(model, _fitted_tree(model, "", data, state_of(model)), data, _weights(data))
+        data = class_weighted(data, model.class_weight, None)
+    tree = _regrown(model, _fitted_tree(model, "", data, state_of(model)), data, weights_of(data))
     return _Reading("tree", data, tree_choices(model), [tree])
 
 
@@ -59,7 +62,7 @@ def _forest(model: Any, data: Dataset) -> _Reading:
         cure = 'Fit the model with class_weight="balanced".'
         raise cannot_follow('"balanced_subsample"', "each tree has weights of its own", cure)
     if class_weight is not None:
-        data = _class_weighted(data, class_weight, _weights(data))
+        data = class_weighted(data, class_weight, weights_of(data))
     if data.weights and not model.bootstrap:
         raise cannot_follow("bootstrap=False with weights", "a bag's weights steer only its draws")
     return _bag("forest", model, data, [None] * len(model.estimators_))
@@ -80,33 +83,19 @@ def _bagging(model: Any, data: Dataset) -> _Reading:
 
 
 def _bag(algorithm: str, model: Any, data: Dataset, shown: list[Any]) -> _Reading:
-    choices, samples = _shared_choices(model.estimators_), model.estimators_samples_
-    choices["n_estimators"] = len(samples)
-    if model.max_samples is not None and model.bootstrap:
-        choices["max_samples"] = count_or_share(model.max_samples)
+    choices = _shared_choices(model.estimators_) | {"n_estimators": len(model.estimators_)}
     if not model.bootstrap:
         data = noted(data, "With bootstrap=False, no tree gets a row more than once.")
-    if not _are_replayed(samples, seed_of(model), data, choices.get("max_samples")):
+    elif model.max_samples is not None:
+        choices["max_samples"] = count_or_share(model.max_samples)
+    samples, are_replayed = samples_of(model, data, choices.get("max_samples"))
+    if not are_replayed:
         choices["samples"] = tuple(tuple((sample + 1).tolist()) for sample in samples)
     trees = []
-    for b, (tree, sample, columns) in enumerate(
-        zip(model.estimators_, samples, shown, strict=True)
-    ):
+    for b, (tree, columns) in enumerate(zip(model.estimators_, shown, strict=True)):
         fitted = _fitted_tree(tree, addresses.in_round(b + 1), data, state_of(tree), columns)
-        trees.append(_regrown(tree, fitted, data, np.bincount(sample, minlength=len(data))))
+        trees.append(_regrown(tree, fitted, data, np.bincount(samples[b], minlength=len(data))))
     return _Reading(algorithm, data, choices, trees)
-
-
-def _are_replayed(samples: list[Array], seed: int | None, data: Dataset, size: Any) -> bool:
-    """Whether Tracer's own draws are the model's, so that they needn't be given."""
-    if seed is None:
-        return False
-    seeds, count = Draws(seed), sample_size(Problem(data, Settings(max_samples=size)))
-    chances = _weights(data)
-    return all(
-        np.array_equal(sample, Draws(seeds.seed()).with_replacement(len(data), count, chances))
-        for sample in samples
-    )
 
 
 def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
@@ -118,7 +107,7 @@ def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
         option = "subsample" if model.subsample < 1 else "n_iter_no_change"
         raise cannot_follow(option, "the rows that were drawn are not kept", _NEEDS_SEED)
     if model.n_iter_no_change:
-        data = _without_validation_rows(model, data)
+        data = without_validation_rows(model, data)
     choices = _shared_choices(model.estimators_.ravel()) | {
         "n_estimators": len(model.estimators_),
         "learning_rate": _rate(model),
@@ -136,22 +125,6 @@ def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
             prefix = addresses.in_class(addresses.in_round(m), k, len(of_round))
             trees.append(_fitted_tree(tree, prefix, data, None if seed is None else draws.seed()))
     return _Reading("boost", data, choices, trees)
-
-
-def _without_validation_rows(model: Any, data: Dataset) -> Dataset:
-    from sklearn.model_selection import train_test_split  # type: ignore[import-untyped]
-
-    kept, held = train_test_split(
-        np.arange(len(data)),
-        test_size=model.validation_fraction,
-        random_state=model.random_state,
-        stratify=data.target.values if data.classes else None,
-    )
-    note = (
-        f"For early stopping the model held out {len(held):,} of the {len(data):,} rows, which "
-        f"are left out here. It stopped after round {len(model.estimators_)}."
-    )
-    return noted(data.take(kept), note)
 
 
 def _adaboost(model: Any, data: Dataset) -> _Reading:
@@ -217,21 +190,6 @@ def _regrown(tree: Any, fitted: FittedTree, data: Dataset, weights: Array | None
     whole.fit(data.matrix[list(fitted.columns or ()) or ...].T, data.target.values, weights)
     grown = tree_nodes(whole, fitted.prefix, len(data), fitted.columns)
     return structs.replace(fitted, grown=grown, state=state)
-
-
-def _class_weighted(data: Dataset, class_weight: Any, counted: Array | None) -> Dataset:
-    """Balanced weights give each class the same total, with each row `counted` as often as told."""
-    codes = data.target.values.astype(int)
-    if class_weight == "balanced":
-        totals = np.bincount(codes, counted)
-        factors = totals.sum() / (len(totals) * np.where(totals > 0, totals, np.inf))
-    else:
-        factors = np.array([class_weight.get(label, 1.0) for label in data.labels], dtype=float)
-    return noted(weighted(data, factors[codes]), "The rows' weights include class_weight.")
-
-
-def _weights(data: Dataset) -> Array | None:
-    return data.weights.values if data.weights else None
 
 
 def _rate(model: Any) -> float:

@@ -11,7 +11,7 @@ from tracer.data.dataset import Dataset, Variable
 from tracer.data.frames import cell_text, column_of, is_collection, is_pandas, name_or, table_of
 from tracer.data.table import Column, quoted, tidy
 from tracer.errors import TracerError
-from tracer.fitted.records import cannot_follow
+from tracer.fitted.records import cannot_follow, several_targets
 
 
 def training_data(model: Any, X: Any, y: Any, sample_weight: Any) -> Dataset:
@@ -19,7 +19,9 @@ def training_data(model: Any, X: Any, y: Any, sample_weight: Any) -> Dataset:
         raise TracerError("X and y must be the frames or arrays that were passed to model.fit.")
     features = tuple(map(_numbers, _feature_columns(model, X)))
     rows = len(features[0].values)
-    if is_pandas(y, "DataFrame") and y.shape[1] == 1:
+    if getattr(y, "ndim", 1) == 2 and y.shape[1] > 1:
+        raise several_targets()
+    if is_pandas(y, "DataFrame"):
         y = y.iloc[:, 0]
     target = _one_per_row(y, _unlike(features, tidy(name_or(y, "y")) or "y"), rows)
     numbers = np.arange(1, rows + 1)

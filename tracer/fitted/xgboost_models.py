@@ -8,7 +8,14 @@ import numpy as np
 from tracer import addresses
 from tracer.algorithms.boosting import starting_fit
 from tracer.data.dataset import Dataset
-from tracer.fitted.records import FittedModel, FittedNode, FittedTree, by_address, cannot_follow
+from tracer.fitted.records import (
+    FittedModel,
+    FittedNode,
+    FittedTree,
+    by_address,
+    cannot_follow,
+    several_targets,
+)
 from tracer.fitted.training import noted, weighted
 from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Threshold
@@ -74,6 +81,8 @@ def _check_kind(model: Any, learner: dict[str, Any], data: Dataset) -> None:
     booster, objective = learner["gradient_booster"], learner["objective"]["name"]
     if booster["name"] != "gbtree":
         raise cannot_follow(f'booster="{booster["name"]}"', "it traces only gbtree")
+    if int(learner["learner_model_param"]["num_target"]) > 1:
+        raise several_targets()
     if int(booster["gbtree_model_param"]["num_parallel_tree"]) != 1:
         raise cannot_follow("num_parallel_tree", "a round has one tree for each score")
     if learner["learner_train_param"]["multi_strategy"] != "one_output_per_tree":

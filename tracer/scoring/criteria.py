@@ -14,7 +14,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Array, Number, Positions
+from tracer.arithmetic import TIE_TOLERANCE, Array, Number, Positions
 from tracer.expressions import (
     HALF,
     Call,
@@ -331,9 +331,9 @@ class Similarity(Criterion):
     task, symbol, noun, gain_noun = "regression", Symbol("Sim"), "similarity", "gain"
     stops_when_pure = is_per_row = False
 
-    def __init__(self, settings: Settings, reg_lambda: Number) -> None:
+    def __init__(self, settings: Settings, reg_lambda: Number, noise: float) -> None:
         super().__init__(settings, 0)
-        self.reg_lambda = reg_lambda
+        self.reg_lambda, self.noise = reg_lambda, noise
 
     def summarise(self, targets: Targets, rows: Positions) -> Summary:
         cover, residual = (term.sum() for term in self.terms(targets, rows, Summary(0, 0)))
@@ -356,7 +356,8 @@ class Similarity(Criterion):
         return rise / 2 if self.settings.halve_gain else rise
 
     def scale(self, parent: Summary, gain: Number) -> Any:
-        return parent.impurity + abs(gain)
+        # Where the residuals cancel on every side, the gain is their rounding error and no more.
+        return parent.impurity + abs(gain) + parent.weight * self.noise**2 / TIE_TOLERANCE
 
     def gain_formula(
         self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]

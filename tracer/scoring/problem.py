@@ -80,7 +80,8 @@ class Problem:
     @cached_property
     def criterion(self) -> Criterion:
         if self.settings.criterion is None:
-            return Similarity(self.settings, self.arithmetic.number(self.settings.reg_lambda))
+            reg_lambda = self.arithmetic.number(self.settings.reg_lambda)
+            return Similarity(self.settings, reg_lambda, self.noise)
         return CRITERIA[self.settings.criterion](self.settings, len(self.data.classes))
 
     @cached_property

@@ -88,9 +88,10 @@ class Scorer:
 
     def _cuts(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Array:
         """The gain of every threshold on these features."""
+        gains: Array
         at_once = _CELLS_AT_ONCE // order.shape[1] or 1
         if len(features) > at_once:
-            gains: Array = np.empty((len(features), order.shape[1] - 1), self.targets.weights.dtype)
+            gains = np.empty((len(features), order.shape[1] - 1), self.targets.weights.dtype)
             for start in range(0, len(features), at_once):
                 some = slice(start, start + at_once)
                 gains[some] = self._cuts(order, features[some], parent)
