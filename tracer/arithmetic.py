@@ -54,9 +54,10 @@ def decimal_text(value: Number) -> str:
     return np.format_float_positional(float(value) + 0.0, trim="-")
 
 
-def tie_margin(value: Number, scale: Number) -> Number:
+def tie_margin(value: Number, scale: Any) -> Number:
     """How far a figure may be from `value` and still tie with it. Fractions compare exactly."""
-    return TIE_TOLERANCE * abs(scale) if isinstance(value, float) else 0
+    margin: Number = TIE_TOLERANCE * abs(scale) if isinstance(value, float) else 0
+    return margin
 
 
 class Logarithm(float):

@@ -56,13 +56,9 @@ def boost(problem: Problem, rounds: Iterable[int], fit_tree: TreeFitter = fit_tr
 
         trees = []
         for k in range(len(r)):
-            targets, prefix = (
-                residual_targets(problem, r[k], sample),
-                addresses.in_class(at, k, len(r)),
-            )
-            trees.append(
-                fit_tree(problem, loss, fit, k, targets, prefix, next_seed(problem, draws))
-            )
+            targets, seed = residual_targets(problem, r[k], sample), next_seed(problem, draws)
+            prefix = addresses.in_class(at, k, len(r))
+            trees.append(fit_tree(problem, loss, fit, k, targets, prefix, seed))
 
         steps = np.array([tree.predict(problem.matrix) for tree in trees])
         scores = settle(problem, at, "prediction", fit.F + problem.rate * steps)
@@ -85,9 +81,8 @@ def starting_fit(problem: Problem) -> Fit:
     def settled(kind: str, values: Iterable[Number]) -> Array:
         column = np.empty((len(y), 1), dtype=y.dtype)
         for k, value in enumerate(values):
-            column[k, 0] = problem.givens.number(
-                addresses.in_class("", k, len(y)) + kind, kind, value
-            )
+            address = addresses.in_class("", k, len(y)) + kind
+            column[k, 0] = problem.givens.number(address, kind, value)
         return column.repeat(y.shape[1], axis=1)
 
     scores = settled("init", problem.loss.start(y, problem.weights))
@@ -123,7 +118,7 @@ def next_seed(problem: Problem, draws: Draws) -> Seed:
 
 
 def residual_targets(problem: Problem, r: Array, sample: Positions | None) -> Targets:
-    noise = problem.noise if problem.loss.has_target_units else NOISE * (r.dtype != object)
+    noise = problem.noise if problem.loss.has_target_units else NOISE * isinstance(r[0], float)
     targets = Targets(r, problem.weights, problem.data.weights is not None, noise=noise)
     if sample is None:
         return targets

@@ -40,7 +40,9 @@ def sample_blocks(n: Narrator, prefix: str, sample: Positions, how: str) -> Iter
         yield n.say(f"Drawn {how}: rows {listing(sample)}")
     counts = np.bincount(sample, minlength=len(n.data))
     if counts.max() > 1:
-        yield n.say(f"That is {len(sample):,} draws of {np.sum(counts > 0):,} distinct rows.")
+        yield n.say(
+            f"The sample has {len(sample):,} draws of {np.sum(counts > 0):,} distinct rows."
+        )
         if len(n.rows) == len(n.data):
             times = [Heading(n.number(row), [counts[row]], True) for row in n.rows]
             yield n.table([Heading("Row", ["Times drawn"]), *times])

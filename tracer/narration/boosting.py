@@ -160,7 +160,8 @@ class BoostStory(Story):
             yield from self._ties(prediction, [position])
 
     def prediction_format(self, values: Any) -> Format:
-        return self.n.format("prediction", values, self.sheet.error_size(self.last - 1))
+        own = self.n.format("prediction", values, self.sheet.error_size(self.last - 1))
+        return max(own, self.sheet.score_format(self.last))
 
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, sheet = self.n, self.sheet

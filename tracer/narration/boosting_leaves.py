@@ -100,7 +100,7 @@ class BoostedTree(TreeStory):
         if self.loss.leaf_rule == "mean":
             return []
         means = [site.node.summary.centre for site in leaves]
-        spell = mean_format(self.n, self.subject, means, "residual")
+        spell = mean_format(self.n, self.subject, means, "impurity")
         return [Heading(("Mean ", self.subject.letter), list(map(spell, means)), True)]
 
     def _newton(self, leaf: Leaf, terms: Terms) -> _Working:

@@ -241,5 +241,8 @@ def _holds_figures(cells: Sequence[Part]) -> bool:
     return bool(filled) and all(map(is_figure, filled))
 
 
-def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:
-    return [piece for part in parts for piece in (separator, part)][1:]
+def joined(parts: Iterable[Part], separator: str = ", ", last: str = "") -> list[Part]:
+    pieces = [piece for part in parts for piece in (separator, part)][1:]
+    if last and len(pieces) > 1:
+        pieces[-2] = last
+    return pieces

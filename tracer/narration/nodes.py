@@ -84,7 +84,7 @@ def _class_makeup(scores: NodeScores) -> Part:
     parts = (
         (scores.terms.weight(w), f" in class {scores.n.class_name(code)}") for code, w in present
     )
-    return ", with " if scores.terms.are_counts else ", with weight ", joined(parts)
+    return ", with " if scores.terms.are_counts else ", with weight ", joined(parts, last=" and ")
 
 
 def _features(n: Narrator, site: Site) -> Iterator[Block]:

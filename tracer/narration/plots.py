@@ -149,40 +149,40 @@ def _tree(request: _Request) -> TreeDiagram:
 
 
 def _splits(request: _Request) -> list[Chart]:
+    """A panel for each of the best numeric features, and one for the splits on categories."""
     site, n = _site(request), request.story.n
-    listing, noun = site.listing, capital(n.problem.criterion.gain_noun)
+    listing = site.listing
     if not len(listing.gains):
         raise TracerError(f"{site.address} has no candidate splits to plot. Choose another node.")
-    ranked = np.argsort(-listing.gains.astype(float), kind="stable")
-    features = list(dict.fromkeys(listing.features[ranked].tolist()))[:_PANELS]
+    gains = listing.gains.astype(float)
+    ranked = np.argsort(-gains, kind="stable")
+    is_grouping = np.isin(listing.features, list(n.problem.categorical))
+    numeric = list(dict.fromkeys(listing.features[ranked[~is_grouping[ranked]]].tolist()))
     chosen = site.winner.number - 1 if site.winner and site.winner.number and site.children else -1
-    heights = (min(0.0, float(listing.gains.min())), 1.08 * float(listing.gains.max()) or 1.0)
-    charts = []
-    for feature in sorted(features):
-        indices = np.flatnonzero(listing.features == feature).tolist()
-        splits, name = [listing.split(index) for index in indices], n.data.features[feature].name
-        x = [split.value for split in splits if isinstance(split, Threshold)]
-        names = () if x else tuple(map(n.values.test, splits))
-        x = x or list(range(len(splits)))
-        lines = [
-            series(
-                "Candidates",
-                "bars" if names else "line" if len(x) > _BARS else "points",
-                x,
-                listing.gains[indices],
-            )
-        ]
+    heights = (1.08 * min(0.0, gains.min()), 1.08 * max(0.0, gains.max()))
+
+    def panel(name: str, indices: list[int]) -> Chart:
+        splits = list(map(listing.split, indices))
+        cuts = [split.value for split in splits if isinstance(split, Threshold)]
+        x = cuts or list(range(len(splits)))
+        mark = "bars" if not cuts else "line" if len(cuts) > _BARS else "points"
+        lines = [series("Candidates", mark, x, gains[indices])]
         if chosen in indices:
-            lines.append(
-                series("Chosen", "marker", [x[indices.index(chosen)]], [listing.gains[chosen]])
-            )
-        title = f"{name}, at {node_name(site)}"
-        y_range = heights if heights[0] < heights[1] else None
-        charts.append(
-            Chart(
-                title, "Split" if names else "Threshold", noun, tuple(lines), names, y_range=y_range
-            )
+            lines.append(series("Chosen", "marker", [x[indices.index(chosen)]], [gains[chosen]]))
+        return Chart(
+            f"{name}, at {node_name(site)}",
+            "Threshold" if cuts else "Split",
+            capital(n.problem.criterion.gain_noun),
+            tuple(lines),
+            () if cuts else tuple(map(n.values.test, splits)),
+            y_range=heights if heights[0] < heights[1] else None,
         )
+
+    groupings = sorted(ranked[is_grouping[ranked]][:_BARS].tolist())
+    charts = [panel("Categories", groupings)] if groupings else []
+    for feature in sorted(numeric[: _PANELS - len(charts)]):
+        indices = np.flatnonzero(listing.features == feature).tolist()
+        charts.append(panel(n.data.features[feature].name, indices))
     return charts
 
 

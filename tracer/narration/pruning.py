@@ -29,7 +29,10 @@ def growth_order(n: Narrator, sites: Sequence[Site]) -> Iterator[Step]:
             Heading("Node", [node_label(site) for site in shown]),
             Heading("Best split", [n.values.test(s.node.best) for s in shown if s.node.best]),
             Heading(capital(measure.replace("its ", "")), [spell(worth(s)) for s in shown], True),
-            Heading("Turn", [site.node.turn or "–" for site in shown], True),
+            Heading(
+                "Ready at turn", [s.parent.node.turn + 1 if s.parent else 1 for s in shown], True
+            ),
+            Heading("Split at turn", [site.node.turn or "–" for site in shown], True),
         ],
         n.left_out(len(shown), len(wanted), "node"),
     )
@@ -64,19 +67,23 @@ def pruning(n: Narrator, sites: Sequence[Site]) -> Iterator[Step]:
 
 
 def _weak_gains(n: Narrator, sites: dict[str, Site], cuts: Sequence[Cut]) -> Iterator[Block]:
-    shown, price = cuts[: n.room.leaves], constant(n.settings.min_split_loss)
-    spell = n.format("gain", (), size=max(abs(float(cut.worth)) for cut in cuts))
+    splits = [site for site in reversed(sites.values()) if site.children]
+    shown, price = splits[: n.room.leaves], constant(n.settings.min_split_loss)
+    spell = n.format("gain", (), size=max(abs(float(site.node.gain)) for site in splits))
+    outcomes = {cut.address: "pruned" if cut.is_made else "kept" for cut in cuts}
     yield n.say(
         ("From the bottom up, a split is undone if its gain is below ", n.equals(_GAMMA, price)),
         ". A split stays, however weak, while one below it stays.",
     )
     yield n.table(
         [
-            *_named(n, [sites[cut.address] for cut in shown]),
-            Heading("Gain", [spell(cut.worth) for cut in shown], True),
-            Heading("Outcome", ["pruned" if cut.is_made else "kept" for cut in shown], True),
+            *_named(n, shown),
+            Heading("Gain", [spell(site.node.gain) for site in shown], True),
+            Heading(
+                "Outcome", [outcomes.get(s.address, "kept: one below stays") for s in shown], True
+            ),
         ],
-        n.left_out(len(shown), len(cuts), "split"),
+        n.left_out(len(shown), len(splits), "split"),
     )
     if not next(iter(sites.values())).tree.root.children:
         yield n.answer(

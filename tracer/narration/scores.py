@@ -156,7 +156,7 @@ class NodeScores:
         assert isinstance(criterion, Spread)
         terms = Terms(self.n, rows, self.targets.weights)
         values, name = self.targets.values[terms.rows], barred(subject.letter)
-        mean = mean_format(self.n, subject, summary.centre)(summary.centre)
+        mean = mean_format(self.n, subject, summary.centre, "impurity")(summary.centre)
         is_centred = abs(summary.centre) <= self.targets.noise
 
         def square(row: int) -> Expression:
