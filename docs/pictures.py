@@ -1,0 +1,35 @@
+"""Remake the README's pictures: python -m docs.pictures
+
+It needs the test extra, TeX, pdftoppm and Chromium.
+"""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+import tracer
+from tests.support.browser import chromium, visit
+
+FOLDER = Path(__file__).parent
+EXAMPLES = FOLDER.parent / "examples"
+
+
+def handout(scratch: Path) -> None:
+    pdf = scratch / "co2.pdf"
+    tracer.load(EXAMPLES / "co2.toml").save(pdf)
+    page = ["-f", "4", "-l", "4", "-r", "100", "-x", "70", "-y", "100", "-W", "690", "-H", "760"]
+    subprocess.run(["pdftoppm", "-png", "-singlefile", *page, pdf, FOLDER / "handout"], check=True)
+
+
+def web_page(scratch: Path) -> None:
+    path = scratch / "sine.html"
+    tracer.load(EXAMPLES / "sine_boosting.toml", show_rounds="1-25").save(path)
+    window = {"width": 1180, "height": 860}
+    with chromium() as browser, visit(browser, path, "#round10.root.2", viewport=window) as page:
+        page.screenshot(path=FOLDER / "page.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        handout(Path(folder))
+        web_page(Path(folder))
