@@ -2,6 +2,8 @@
 
 FILE_BYTES = 500_000_000
 ROWS = 1_000_000
+# As many as a sheet has. Only some of them need be features.
+COLUMNS = 16_384
 FEATURES = 2_000
 CELLS = 20_000_000
 CATEGORIES = 1_000
@@ -18,6 +20,7 @@ EXACT_CELLS = 20_000
 EXACT_FRACTION_DIGITS = 1_000
 # A saved trace lists every candidate split up to this many, and beyond it winners and ties.
 SAVED_CANDIDATES = 5_000
+LARGEST_NUMBER = 1e100
 # Impurities square the targets, and must stay well within the range of floats.
 SMALLEST_TARGET = 1e-60
 LARGEST_TARGET = 1e60

@@ -17,8 +17,6 @@ from tracer.errors import TracerError, did_you_mean
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _LONGEST_QUOTE = 40
 _ROWS_LISTED = 10
-# As many as a sheet has. Only some of them need be features.
-_MOST_COLUMNS = 16_384
 
 
 class Record(NamedTuple):
@@ -164,7 +162,7 @@ def quoted(text: str) -> str:
 def check_size(rows: int, columns: int) -> None:
     for count, limit, things in (
         (rows, limits.ROWS, "rows"),
-        (columns, _MOST_COLUMNS, "columns"),
+        (columns, limits.COLUMNS, "columns"),
         (rows * columns, limits.CELLS, "cells"),
     ):
         if count > limit:

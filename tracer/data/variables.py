@@ -6,14 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from tracer import limits
 from tracer.arithmetic import Array
 from tracer.data.dataset import UNSEEN, Variable
 from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.data.table import Column, Table, quoted
 from tracer.errors import TracerError
 
-# Beyond this, sums of squares overflow.
-_LARGEST = 1e100
 # What a float would not print back: 0.50, 5., 1e3, +1, .5, 07, -0, or sixteen whole digits.
 _RESPELT = re.compile(r"[eE+]|\.(?:\d*0)?\n|\n-?(?:\.|0\d|\d{16})|\n-0\n")
 
@@ -96,10 +95,10 @@ class NumberReader:
         return TracerError(f"{place} holds {quoted(cell)}, which {fault}{otherwise}.")
 
     def _in_range(self, column: Column, values: Array) -> Array:
-        if (too_large := np.flatnonzero(np.abs(values) > _LARGEST)).size:
+        if (too_large := np.flatnonzero(np.abs(values) > limits.LARGEST_NUMBER)).size:
             raise TracerError(
                 f"{self._table.place(too_large[0], column)} holds {values[too_large[0]]:g}. "
-                f"Numbers must lie between -{_LARGEST:g} and {_LARGEST:g}."
+                f"Numbers must lie within ±{limits.LARGEST_NUMBER:g}."
             )
         return values + 0.0
 

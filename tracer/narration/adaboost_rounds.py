@@ -34,7 +34,12 @@ class AdaBoostRound:
         n = self.n
         losses = self._mistakes() if self.classes else self._losses()
         wrong = tuple(n.numbers(np.flatnonzero(self.is_wrong))) if self.classes else ()
-        yield Step(f"{self.prefix}error", ("Error and say",), (*losses, *self._say()), wrong)
+        yield Step(
+            f"{self.prefix}error",
+            n.text("Error and ", n.letters.alpha),
+            (*losses, *self._say()),
+            wrong,
+        )
         if self.round.verdict == "useful":
             yield Step(f"{self.prefix}weights", ("New weights",), tuple(self._weights()))
 

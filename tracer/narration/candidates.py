@@ -131,7 +131,7 @@ def _members(scores: NodeScores, rows: Positions, summary: Summary) -> Part:
 def _note(scores: NodeScores, shown: int) -> Part:
     n, total = scores.n, len(scores.site.listing.gains)
     note: list[Part] = []
-    if _shows_counts(scores) and n.once("counts"):
+    if _shows_counts(scores):
         note.append(f"Counts are by class: [{', '.join(n.class_names)}]. ")
     if shown < total:
         best = "the best" if len(n.data.features) == 1 else "the best of each leading feature"

@@ -44,7 +44,9 @@ def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, 
     numbers = [number for number in numbers if number <= len(story.run.rounds)]
     fits = fit_charts(story, numbers, grid_cells=24, most_points=200)
     if len(story.run.rounds) < 2:
-        return {number: (fit,) for number, fit in zip(numbers, fits, strict=True)}
+        # Predicted against actual is worth its room only if it moves.
+        pairs = zip(numbers, fits, strict=True)
+        return {number: (fit,) for number, fit in pairs if _has_axes(story)}
     whole = loss_chart(story)
     heights = [height for line in whole.series for height in line.y]
     ranges = {
@@ -75,12 +77,12 @@ def fit_charts(
     titles = [f"After {counted(number, story.unit)}" for number in numbers]
     if story.n.settings.algorithm == "tree":
         titles = ["The fitted tree"] * len(numbers)
-    if story.n.problem.categorical or len(data.features) > 2:
+    if not _has_axes(story):
         stages = stages_after(run, data, numbers)
         return [_against_actual(story, t, s, points) for t, s in zip(titles, stages, strict=True)]
     if len(data.features) == 2:
         return _regions(story, titles, numbers, points, grid_cells)
-    feature, grid = data.features[0], _curve_grid(run)
+    feature, grid = data.features[0], curve_grid(run)
     scatter = series("Data", "points", feature.values[points], data.target.values[points])
     even = np.linspace(grid[0], grid[-1], _CURVE_POINTS)
     true = (series("True curve", "dashed", even, [truth(x) for x in even]),) if truth else ()
@@ -88,11 +90,16 @@ def fit_charts(
         f" ({', '.join(f'{k} = {c}' for k, c in enumerate(data.classes))})" if data.classes else ""
     )
     return [
-        Chart(title, feature.name, label, (scatter, _steps(grid, stage.values), *true))
+        Chart(title, feature.name, label, (scatter, curve("Model", grid, stage.values), *true))
         for title, stage in zip(
             titles, stages_after(run, _rows(data, [grid]), numbers), strict=True
         )
     ]
+
+
+def _has_axes(story: Story) -> bool:
+    """Whether the features can be a chart's axes."""
+    return len(story.n.data.features) <= 2 and not story.n.problem.categorical
 
 
 def stages_after(run: Run, rows: Rows, numbers: Sequence[int]) -> list[Prediction]:
@@ -124,7 +131,7 @@ def loss_chart(story: Story) -> Chart:
     return Chart(f"{name} by {story.unit}", capital(story.unit) + "s", name, tuple(lines))
 
 
-def _curve_grid(run: Run) -> Array:
+def curve_grid(run: Run) -> Array:
     """A point just past each threshold, so that steps fall where the model's do."""
     values = run.problem.data.features[0].values
     low, high = float(values.min()), float(values.max())
@@ -138,9 +145,9 @@ def _curve_grid(run: Run) -> Array:
     return np.concatenate([[low], np.minimum(cuts + 1e-6 * (high - low), high), [high]])
 
 
-def _steps(grid: Array, values: Array) -> Series:
+def curve(label: str, grid: Array, values: Array) -> Series:
     changes = np.concatenate([[True], values[1:-1] != values[:-2], [True]])
-    return series("Model", "steps", grid[changes], values[changes])
+    return series(label, "steps", grid[changes], values[changes])
 
 
 def _rows(like: Rows, columns: Sequence[Array]) -> Rows:

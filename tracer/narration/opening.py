@@ -16,11 +16,16 @@ def data_step(n: Narrator, most_rows: int) -> Step:
     data = n.data
     rows = np.argsort(data.numbers) if len(data) <= most_rows else n.rows
     features = data.features[: n.room.features]
-    columns = [*features, data.target, *([data.weights] if data.weights else [])]
+    target = n.target_column(rows=rows)._replace(header=data.target.name)
+    weights = n.data_columns([data.weights] if data.weights else [], rows)
     blocks: list[Block] = [n.say(_description(n))]
     if most_rows:
         note = n.left_out(len(features), len(data.features), "feature")
-        blocks.append(n.row_table(*n.data_columns(columns, rows), rows=rows, of=data, note=note))
+        blocks.append(
+            n.row_table(
+                *n.data_columns(features, rows), target, *weights, rows=rows, of=data, note=note
+            )
+        )
     notes = [
         *data.notes,
         *_rounding_notes(n),

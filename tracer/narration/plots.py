@@ -10,7 +10,7 @@ from tracer.arithmetic import Array
 from tracer.document.blocks import TreeDiagram
 from tracer.document.charts import Chart
 from tracer.errors import TracerError, did_you_mean
-from tracer.narration.charts import fit_charts, loss_chart, series, stages_after
+from tracer.narration.charts import curve, curve_grid, fit_charts, loss_chart, series, stages_after
 from tracer.narration.nodes import node_name
 from tracer.narration.story import Story
 from tracer.narration.trace import story_of
@@ -93,23 +93,17 @@ def _residuals(request: _Request) -> list[Chart]:
         if data.classes:
             raise TracerError("Classes have residuals only in boost and xgboost. Try the fit plot.")
         (stage,) = stages_after(run, data, [request.round or len(run.rounds)])
-        return [
-            Chart(
-                "Residuals",
-                across,
-                "Residual",
-                (series("Rows", "points", x, problem.y - stage.values),),
-            )
-        ]
-    charts, order = [], np.argsort(x, kind="stable")
+        left = series("Rows", "points", x, problem.y - stage.values)
+        return [Chart("Residuals", across, "Residual", (left,))]
+    charts = []
     for number in [request.round] if request.round else _stage_numbers(request):
         lines = []
         for k, tree in enumerate(run.rounds[number - 1].trees):
             name = story.n.class_name(k) if len(run.start.F) > 1 else "Pseudo-residual"
             lines.append(series(name, "points", x, tree.targets.values, k))
-            if len(run.start.F) == 1 and problem.loss.leaf_rule == "mean":
-                fitted = tree.predict(problem.matrix)[order]
-                lines.append(series("Tree", "line" if is_curve else "marker", x[order], fitted, 1))
+            if is_curve and problem.loss.leaf_rule == "mean":
+                grid = curve_grid(run)
+                lines.append(curve("Tree", grid, tree.predict(problem.habits.inputs(grid[None]))))
         charts.append(Chart(f"Round {number}", across, "Pseudo-residual", tuple(lines)))
     return charts
 

@@ -180,9 +180,10 @@ class TreeStory:
         winner = n.givens.computed.get(address, site.node.value)
         tied = np.flatnonzero(leaders(site.node.summary.centre))
         if len(tied) > 1:
-            names = listed(map(n.class_name, tied))
+            names, where = listed(map(n.class_name, tied)), " in its parent" * (not len(site.rows))
             yield n.answer(
-                f"Tie in leaf {number}: {names} are level. {class_tie(n, winner)}", tone="notice"
+                f"Tie in leaf {number}: {names} are level{where}. {class_tie(n, winner)}",
+                tone="notice",
             )
         if winner != site.node.value:
             source = "In the model," if n.problem.library else "Given:"
