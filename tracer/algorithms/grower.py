@@ -180,7 +180,7 @@ class Grower:
         is_last = depth == self.settings.max_depth and not self.has_givens
         lines, rows = (1, bud.rows) if is_last else (len(bud.order), bud.order.ravel())
         # Filtering keeps each feature's rows sorted, so no node sorts again.
-        branches = bud.best.branches(self.problem.matrix[bud.best.feature][rows])
+        branches = self.scorer.branches(bud.best, rows)
         bud.children = [
             self.new_bud(f"{bud.address}.{number}", depth, rows.compress(goes).reshape(lines, -1))
             for number, goes in enumerate(branches, start=1)

@@ -46,8 +46,16 @@ class Scorer:
             return Summary(nothing, nothing)
         return self.criterion.summarise(self.targets, rows)
 
+    def branches(self, split: Split, rows: Positions) -> Sequence[Array]:
+        """For each child, which of the rows go to it."""
+        column = self.problem.matrix[split.feature]
+        if len(rows) < _CELLS_AT_ONCE:
+            return split.branches(column[rows])
+        # A long list names rows many times over, so each is tested once and looked up after.
+        return [goes[rows] for goes in split.branches(column)]
+
     def divide(self, split: Split, rows: Positions) -> list[Positions]:
-        return [rows[goes] for goes in split.branches(self.problem.matrix[split.feature][rows])]
+        return [rows[goes] for goes in self.branches(split, rows)]
 
     def gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
         return self.criterion.gain(parent, list(map(self.summarise, self.divide(split, rows))))
@@ -88,19 +96,23 @@ class Scorer:
 
     def _cuts(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Array:
         """The gain of every threshold on these features."""
-        gains: Array
-        at_once = _CELLS_AT_ONCE // order.shape[1] or 1
-        if len(features) > at_once:
-            gains = np.empty((len(features), order.shape[1] - 1), self.targets.weights.dtype)
-            for start in range(0, len(features), at_once):
-                some = slice(start, start + at_once)
-                gains[some] = self._cuts(order, features[some], parent)
-            return gains
-        problem = self.problem
         rows, starts = order, self._line_starts
         if features != self._everything:
             rows, starts = order.take(features, axis=0), starts.take(features, axis=0)
-        gains = self.criterion.cut_gains(self.targets, rows, parent)
+        if rows.size <= _CELLS_AT_ONCE:
+            return self._cuts_at_once(rows, starts, features, parent)
+        gains = np.empty((len(rows), rows.shape[1] - 1), self.targets.weights.dtype)
+        step = _CELLS_AT_ONCE // rows.shape[1] or 1
+        for first in range(0, len(rows), step):
+            some = slice(first, first + step)
+            gains[some] = self._cuts_at_once(rows[some], starts[some], features[some], parent)
+        return gains
+
+    def _cuts_at_once(
+        self, rows: Positions, starts: Positions, features: tuple[int, ...], parent: Summary
+    ) -> Array:
+        problem = self.problem
+        gains: Array = self.criterion.cut_gains(self.targets, rows, parent)
         if not problem.repeating.isdisjoint(features):
             values = problem.matrix.ravel()[rows + starts]
             np.putmask(gains, problem.habits.are_alike(values[:, :-1], values[:, 1:]), NONE)
