@@ -98,7 +98,8 @@ class NumberReader:
         if (too_large := np.flatnonzero(np.abs(values) > limits.LARGEST_NUMBER)).size:
             raise TracerError(
                 f"{self._table.place(too_large[0], column)} holds {values[too_large[0]]:g}. "
-                f"Numbers must lie within ±{limits.LARGEST_NUMBER:g}."
+                f"Numbers must lie between -{limits.LARGEST_NUMBER:g} "
+                f"and {limits.LARGEST_NUMBER:g}."
             )
         return values + 0.0
 

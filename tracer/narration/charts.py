@@ -82,18 +82,34 @@ def fit_charts(
         return [_against_actual(story, t, s, points) for t, s in zip(titles, stages, strict=True)]
     if len(data.features) == 2:
         return _regions(story, titles, numbers, points, grid_cells)
-    feature, grid = data.features[0], curve_grid(run)
-    scatter = series("Data", "points", feature.values[points], data.target.values[points])
+    return _curves(story, titles, numbers, points, truth)
+
+
+def _curves(
+    story: Story,
+    titles: Sequence[str],
+    numbers: Sequence[int],
+    points: Array,
+    truth: Callable[[Array], Any] | None,
+) -> list[Chart]:
+    data, grid = story.n.data, curve_grid(story.run)
+    (feature,), label = data.features, data.target.name
+    # Classes that are numbers stand at their own heights, and others at 0, 1, 2…
+    is_named = not all(isinstance(name, int | float) for name in data.labels)
+    heights = np.array(range(len(data.labels)) if is_named else data.labels)
+    if is_named:
+        label += f" ({', '.join(f'{code} = {name}' for code, name in enumerate(data.classes))})"
+
+    def height(values: Array) -> Array:
+        return heights[values.astype(int)] if data.classes else values
+
+    scatter = series("Data", "points", feature.values[points], height(data.target.values[points]))
     even = np.linspace(grid[0], grid[-1], _CURVE_POINTS)
-    true = (series("True curve", "dashed", even, [truth(x) for x in even]),) if truth else ()
-    label = data.target.name + (
-        f" ({', '.join(f'{k} = {c}' for k, c in enumerate(data.classes))})" if data.classes else ""
-    )
+    true = (series("True curve", "dashed", even, map(truth, even)),) if truth else ()
+    stages = stages_after(story.run, _rows(data, [grid]), numbers)
     return [
-        Chart(title, feature.name, label, (scatter, curve("Model", grid, stage.values), *true))
-        for title, stage in zip(
-            titles, stages_after(run, _rows(data, [grid]), numbers), strict=True
-        )
+        Chart(title, feature.name, label, (scatter, curve("Model", grid, height(s.values)), *true))
+        for title, s in zip(titles, stages, strict=True)
     ]
 
 
