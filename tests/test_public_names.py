@@ -52,7 +52,7 @@ def shape(function):
 
 
 def test_the_package():
-    exported = names("Loss Trace TracerError dataset explain load") | SETTINGS.keys()
+    exported = names("Loss Trace TracerError check dataset explain homework load") | SETTINGS.keys()
     assert set(tracer.__all__) == members(tracer) == exported
     assert all(getattr(tracer, name).__name__ == name for name in exported)
     assert all(callable(getattr(tracer, name)) for name in exported)
@@ -128,3 +128,21 @@ def test_the_other_signatures():
     assert shape(trace.to_frame) == "(table)"
     assert shape(trace.save) == "(path, **showing)"
     assert shape(trace.plot) == "(kind, *, round=None, node=None, truth=None, stages=None)"
+
+
+def test_the_names_of_homework(tmp_path):
+    recipe = ROOT / "examples" / "co2.toml"
+    assert flags("homework") == names("-o --output --format --force --variants --roster --seed")
+    assert flags("check") == names("-o --output --follow-through")
+    assert flags("step") == flags("show") - OTHER_FLAGS - {"--format", "--fragment"} | {"--quiz"}
+    assert shape(tracer.homework) == (
+        "(recipe, folder, *, variants=None, roster=None, seed=None, format=None, force=False)"
+    )
+    assert shape(tracer.check) == "(recipe, answers, *, follow_through=None)"
+    made = tracer.homework(recipe, tmp_path, variants=1, format="markdown")
+    assert members(made) == names("folder files students warnings")
+    grades = tracer.check(tmp_path, tmp_path / "answers")
+    assert members(grades) == names("get items keys values save to_csv")
+    report = grades["Variant 001"]
+    assert members(report) == names("name points possible marks first_slip problems")
+    assert members(report.marks[0]) == names("address answer status expected slip note line")

@@ -10,7 +10,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tracer.api import adaboost, bagging, boost, dataset, explain, forest, load, tree, xgboost
+    from tracer.api import (
+        adaboost,
+        bagging,
+        boost,
+        check,
+        dataset,
+        explain,
+        forest,
+        homework,
+        load,
+        tree,
+        xgboost,
+    )
     from tracer.errors import TracerError
     from tracer.scoring.custom_loss import Loss
     from tracer.trace import Trace
@@ -23,9 +35,11 @@ __all__ = [
     "adaboost",
     "bagging",
     "boost",
+    "check",
     "dataset",
     "explain",
     "forest",
+    "homework",
     "load",
     "tree",
     "xgboost",

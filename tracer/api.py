@@ -1,6 +1,6 @@
 """The public functions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from inspect import Parameter, Signature, cleandoc
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,6 +14,9 @@ from tracer.trace import Trace
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from tracer.exercises.making import Homework
+    from tracer.exercises.reports import Grades, Report
 
 _Function = TypeVar("_Function", bound=Callable[..., Trace])
 
@@ -119,3 +122,39 @@ def explain(model: Any, X: Any, y: Any, **settings: Any) -> Trace:
 
     refuse_changes(settings, (*SHOWING, "digits", "sample_weight"))
     return Trace(solution_of(explained_run(model, X, y, settings)).guarding([X]))
+
+
+def homework(
+    recipe: FilePath,
+    folder: FilePath,
+    *,
+    variants: int | None = None,
+    roster: FilePath | Iterable[str] | None = None,
+    seed: int | None = None,
+    format: str | None = None,
+    force: bool = False,
+) -> "Homework":
+    """Write a problem sheet, its worked key and an answer template into a folder.
+
+    With `variants`, or a `roster` (a file or a list of names), each student gets their own numbers.
+    `format` is pdf (the default where TeX is installed), latex or markdown. A file that has been
+    edited is written over only with `force`.
+    """
+    from tracer.exercises.making import make_homework
+
+    return make_homework(
+        recipe, folder, variants=variants, names=roster, seed=seed, format=format, force=force
+    )
+
+
+def check(
+    recipe: FilePath, answers: FilePath | Mapping[str, Any], *, follow_through: float | None = None
+) -> "Report | Grades":
+    """Mark a file or a dict of answers into a report, or a folder of files into grades.
+
+    `recipe` may be the folder that `homework` wrote. `follow_through` is the credit, from 0 to 1,
+    for an answer that follows correctly from an earlier slip.
+    """
+    from tracer.exercises.checking import check_answers
+
+    return check_answers(recipe, answers, follow_through)

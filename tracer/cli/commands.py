@@ -11,7 +11,13 @@ from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import ALGORITHMS
 
 # Each verb's module in this package. It has a function that builds the verb: `show_command`.
-_OTHER_VERBS = {"show": "tracing", "datasets": "datasets"}
+_OTHER_VERBS = {
+    "show": "tracing",
+    "step": "stepping",
+    "homework": "homework",
+    "check": "homework",
+    "datasets": "datasets",
+}
 _HELP = """Write worked solutions for decision trees, bagging, random forests and boosting.
 
 \b

@@ -1,0 +1,114 @@
+"""The verbs that set homework and mark it."""
+
+from functools import partial
+
+import click
+
+from tracer.cli import console
+from tracer.cli.flags import Flag, SettingsCommand
+from tracer.errors import TracerError
+
+_HOMEWORK = """Write a problem sheet, its key and an answer template.
+
+RECIPE is a .toml recipe. A [homework] table in it picks the questions, and sets the title, the
+instructions and the points."""
+_CHECK = """Mark a file of answers, or a folder of a class's files.
+
+RECIPE is a recipe, or the folder that `tracer homework` wrote. ANSWERS has the columns address and
+answer. The first wrong step is named and worked, and later answers are followed through from it."""
+
+
+def homework_command() -> click.Command:
+    output, variants = partial(Flag, group="Output"), partial(Flag, group="Variants")
+    return SettingsCommand(
+        "homework",
+        examples=[
+            "tracer homework examples/co2.toml -o hw3",
+            "tracer homework examples/co2.toml --variants 30 -o hw3",
+            "tracer homework examples/co2.toml --roster class.csv --format markdown -o hw3",
+        ],
+        help=_HOMEWORK,
+        callback=_set_homework,
+        params=[
+            click.Argument(["recipe"]),
+            output("-o", "--output", "folder", metavar="FOLDER", help="The folder to write into."),
+            output(
+                "--format",
+                metavar="pdf|latex|markdown",
+                help="pdf writes the LaTeX too. Default: pdf where TeX is installed, else latex.",
+            ),
+            output("--force", is_flag=True, help="Write over files that have been edited."),
+            variants("--variants", metavar="N", help="Make this many sheets, all different."),
+            variants("--roster", metavar="FILE", help="Make a sheet for each name in a file."),
+            variants("--seed", metavar="N", help="The seed of the variants. Default: 0."),
+        ],
+    )
+
+
+def check_command() -> click.Command:
+    return SettingsCommand(
+        "check",
+        examples=[
+            "tracer check examples/co2.toml answers.csv",
+            "tracer check hw3 handed-in -o grades.csv",
+        ],
+        help=_CHECK,
+        callback=_check,
+        params=[
+            click.Argument(["recipe"]),
+            click.Argument(["answers"]),
+            Flag(
+                "--follow-through",
+                group="Marking",
+                metavar="SHARE",
+                help="The credit for an answer that follows from a slip, from 0 to 1. Default: 1.",
+            ),
+            Flag(
+                "-o",
+                "--output",
+                "path",
+                group="Output",
+                metavar="FILE",
+                help="Write the table of grades as CSV.",
+            ),
+        ],
+    )
+
+
+def _set_homework(
+    recipe: str,
+    folder: str | None,
+    format: str | None,
+    force: bool,
+    variants: str | None,
+    roster: str | None,
+    seed: str | None,
+) -> None:
+    from tracer.exercises.making import make_homework
+    from tracer.narration.words import counted
+
+    if not folder:
+        raise TracerError("Homework is several files, so it needs a folder, such as -o hw3.")
+    made = make_homework(
+        recipe, folder, variants=variants, names=roster, seed=seed, format=format, force=force
+    )
+    for warning in made.warnings:
+        console.report(f"Warning: {warning}")
+    what = counted(len(made.students), "variant") if made.students else "the homework"
+    summary = f"Wrote {what} to {folder}: {counted(len(made.files), 'file')}.\n"
+    console.write(summary, console.text_options()["encoding"])
+
+
+def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:
+    from tracer.exercises.checking import check_answers
+    from tracer.exercises.reports import Grades, text_of
+
+    result = check_answers(recipe, answers, follow_through)
+    grades = result if isinstance(result, Grades) else Grades([result], [recipe, answers])
+    if path == "-":
+        console.write(grades.to_csv())
+        return
+    if path:
+        grades.save(path)
+    options = console.text_options()
+    console.write(text_of(result, **options), options["encoding"])

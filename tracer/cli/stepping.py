@@ -1,0 +1,192 @@
+"""The verb that steps through a trace in the terminal.
+
+Pages are printed one under another, so all that has been seen can be scrolled back to.
+"""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tracer import output
+from tracer.cli import console
+from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
+from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line, show
+from tracer.document.blocks import Document, Paragraph, Step
+from tracer.settings.declared import DECLARATIONS
+from tracer.solution import Solution, open_source
+from tracer.writers.spelling import Spelling
+from tracer.writers.text import write_step
+
+if TYPE_CHECKING:
+    from tracer.exercises.quiz import Quiz
+
+_HELP = """Step through a recipe or a saved trace.
+
+Space goes on, b goes back, a number and Enter go to that round, d shows the data, and q quits.
+Without a terminal the whole trace is printed."""
+_FORWARDS, _BACK = (" ", ENTER, "n", "right", "down"), ("b", "p", "left", "up", BACKSPACE)
+_KEYS = "space on, b back, {}d data, q quit"
+# A page leaves room for its heading, the gaps around it and the line of keys.
+_MARGIN_LINES, _SHORTEST_PAGE = 4, 3
+
+
+def step_command() -> click.Command:
+    settings = (s for s in DECLARATIONS.values() if s.name not in ("format", "fragment"))
+    quiz = Flag("--quiz", group="Quiz", is_flag=True, help="Ask for each figure before showing it.")
+    return SettingsCommand(
+        "step",
+        examples=["tracer step examples/co2.toml", "tracer step saved.json --quiz"],
+        help=_HELP,
+        callback=_step,
+        params=[click.Argument(["source"]), quiz, *setting_flags(settings)],
+    )
+
+
+def _step(source: str, quiz: bool, **values: Any) -> None:
+    solution = open_source(source, written(values), console.progress)
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        options = console.text_options()
+        console.write(output.render(solution, "text", **options), options["encoding"])
+        return
+    if solution.showing.algorithm != "tree" and not solution.showing.show_rounds:
+        solution = solution.shown_with({"show_rounds": "all"})
+    with solution.trusted():
+        stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
+    try:
+        with keyboard() as keys, suppress(EOFError):
+            stepper.run(keys)
+    finally:
+        with suppress(OSError):
+            stepper.close()
+
+
+def _quiz_on(solution: Solution) -> "Quiz":
+    from tracer.exercises.quiz import Quiz
+
+    return Quiz(solution)
+
+
+class _Stepper:
+    """`at` is the step on show, and `page` the page of it."""
+
+    def __init__(self, document: Document, quiz: "Quiz | None") -> None:
+        self.steps = [(section, step) for section in document.sections for step in section.steps]
+        self.title, self.quiz, self.at, self.page = document.title, quiz, 0, 0
+        self.rounds = {s.round: at for at, (s, _) in reversed([*enumerate(self.steps)]) if s.round}
+        self._prompt = ""
+
+    def run(self, keys: Iterator[str]) -> None:
+        self._show(keys)
+        for key in keys:
+            if key in ("q", "Q"):
+                return
+            if key in _FORWARDS:
+                if not self._forwards():
+                    return
+            elif key in _BACK:
+                self._back()
+            elif key == "d":
+                self._clear()
+                show(write_step(self.steps[0][1], **console.text_options()) + "\n")
+                self._ask_for_key()
+                continue
+            elif not (key.isdecimal() and self._to_round(keys, key)):
+                continue
+            self._show(keys)
+
+    def close(self) -> None:
+        if not self._prompt:
+            show("\n")
+        self._clear()
+        if self.quiz and self.quiz.marks:
+            right = sum(mark.status == "correct" for mark in self.quiz.marks)
+            self._say(f"You got {right} of {len(self.quiz.marks)} right.")
+
+    def _forwards(self) -> bool:
+        if self.page + 1 < len(self._pages()):
+            self.page += 1
+        elif self.at + 1 < len(self.steps):
+            self.at, self.page = self.at + 1, 0
+        else:
+            return False
+        return True
+
+    def _back(self) -> None:
+        self.at, self.page = (self.at, self.page - 1) if self.page else (max(self.at - 1, 0), 0)
+
+    def _to_round(self, keys: Iterator[str], digit: str) -> bool:
+        if not self.rounds:
+            return False
+        self._clear()
+        typed = read_line(keys, "Go to round: ", digit)
+        number = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
+        if number not in self.rounds:
+            self._say(f"There is no round {typed} here. The last is {max(self.rounds)}.")
+            self._ask_for_key()
+            return False
+        self.at, self.page = self.rounds[number], 0
+        return True
+
+    def _pages(self) -> list[list[str]]:
+        """Measured each time, since the window may have changed."""
+        lines = write_step(self.steps[self.at][1], **console.text_options()).splitlines()
+        height = max(shutil.get_terminal_size().lines - _MARGIN_LINES, _SHORTEST_PAGE)
+        return [lines[start : start + height] for start in range(0, len(lines), height)] or [[]]
+
+    def _show(self, keys: Iterator[str]) -> None:
+        (section, step), pages = self.steps[self.at], self._pages()
+        self.page = min(self.page, len(pages) - 1)
+        self._clear()
+        page = f", page {self.page + 1} of {len(pages)}" * (len(pages) > 1)
+        heading = f"{section.title or self.title} (step {self.at + 1} of {len(self.steps)}{page})"
+        show(f"\n{self._spelt(heading)}\n")
+        if self.quiz:
+            self._ask(self.quiz, step, keys)
+        show("\n".join(pages[self.page]) + "\n\n")
+        self._ask_for_key()
+
+    def _ask(self, quiz: "Quiz", step: Step, keys: Iterator[str]) -> None:
+        waiting = quiz.waiting(step)
+        for hint in quiz.hints(step) if waiting else ():
+            self._say(hint)
+        if waiting and not quiz.marks:
+            self._say("Type each answer. Enter alone gives it up, d shows the data, and q quits.")
+        for address in waiting:
+            self._say(quiz.question(address))
+            while reply := self._reply(quiz, address, read_line(keys, "  > ")):
+                self._say(reply)
+            self._say(quiz.last_verdict())
+        show("\n" * bool(waiting))
+
+    def _reply(self, quiz: "Quiz", address: str, typed: str) -> str:
+        """Why the question is asked again, if it is."""
+        if typed == "q" and not quiz.is_class(typed):
+            raise EOFError
+        if typed == "d" and not quiz.is_class(typed):
+            show(write_step(self.steps[0][1], **console.text_options()))
+            return quiz.question(address)
+        return quiz.answer(address, typed).note
+
+    def _ask_for_key(self) -> None:
+        is_last = self.at + 1 == len(self.steps) and self.page + 1 >= len(self._pages())
+        keys = (
+            "The end: b back, q quit"
+            if is_last
+            else _KEYS.format("1-9 round, " * bool(self.rounds))
+        )
+        self._prompt = f"[{keys}]"[: shutil.get_terminal_size().columns - 1]
+        show(self._prompt)
+
+    def _clear(self) -> None:
+        show(f"\r{' ' * len(self._prompt)}\r" * bool(self._prompt))
+        self._prompt = ""
+
+    def _say(self, text: str) -> None:
+        show(write_step(Step("", (), (Paragraph((text,)),)), **console.text_options()))
+
+    def _spelt(self, text: str) -> str:
+        return Spelling(console.text_options()["encoding"]).words(text)

@@ -1,0 +1,1 @@
+"""Homework: choosing questions, varying tables, and marking answers."""

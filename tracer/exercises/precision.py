@@ -1,0 +1,73 @@
+"""How many places to answer to, and how near an answer must be. All comparing is in decimals."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from tracer import addresses
+from tracer.arithmetic import QUANTITIES, Number, round_half_away
+from tracer.narration.homework.paper import Terms, quantity_of
+from tracer.narration.printing import places_for
+from tracer.scoring.criteria import Similarity, StandardDeviation
+from tracer.scoring.problem import Problem
+
+# Some quiz platforms turn a smaller answer into zero.
+SMALLEST_SAFE = 0.0001
+# These are put together from parts that a student may round too, so they get two units.
+_PIECED_TOGETHER = ("impurity", "gain", "loss", "weight", "importance")
+# A Newton step divides by a small rounded total, so its error grows with its size.
+_UNITS_PER_SIZE, _LARGEST_SIZE = 5, 10
+_TELLING_DIGITS = 3
+
+
+def places_to_ask(problem: Problem) -> dict[str, int]:
+    """`digits`, or else what suits the targets. They never depend on an answer."""
+    places = dict.fromkeys(QUANTITIES, places_for(1))
+    if not problem.data.classes:
+        y = problem.data.target.values
+        is_gradient = problem.settings.algorithm in ("boost", "xgboost")
+        own, squared = places_for(float(np.ptp(y))), places_for(float(np.var(y)))
+        places |= {"init": own, "leaf": own, "prediction": own, "loss": squared}
+        if not is_gradient or problem.loss.has_target_units:
+            spread = own if isinstance(problem.criterion, StandardDeviation) else squared
+            places |= {"residual": own, "impurity": spread, "gain": spread}
+    asked = {quantity: problem.arithmetic.places(quantity) for quantity in places}
+    return places | {quantity: count for quantity, count in asked.items() if count is not None}
+
+
+def as_decimal(value: Number) -> Fraction:
+    """Without floating-point noise: the mean of 0, 0, 0, 1 and 1 is 0.4 exactly."""
+    return Fraction(f"{value:.13g}") if isinstance(value, float) else Fraction(value)
+
+
+def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fraction:
+    """The teacher's tolerance, or what rounding along the way can account for."""
+    if terms.tolerance is not None:
+        return terms.tolerance
+    quantity = quantity_of(address)
+    units: Fraction = Fraction(2 if quantity in _PIECED_TOGETHER else 1)
+    if _divides_by_hessians(problem, address) and not problem.arithmetic.is_hand:
+        units += _UNITS_PER_SIZE * as_decimal(min(abs(float(value)), _LARGEST_SIZE))
+    return units * Fraction(1, 10) ** terms.places_of(address)
+
+
+def is_near(problem: Problem, terms: Terms, address: str, answer: Fraction, value: Number) -> bool:
+    rounded = Fraction(round_half_away(value, terms.places_of(address)))
+    allowed = margin(problem, terms, address, value)
+    if answer == rounded or abs(answer - as_decimal(value)) <= allowed:
+        return True
+    return terms.tolerance is None and abs(answer - rounded) <= allowed
+
+
+def is_coarse_rounding(answer: Fraction, places: int, value: Number) -> bool:
+    """Whether the answer is the value to fewer places, with enough digits left to tell."""
+    digits = len(str(abs(answer) * 10**places))
+    is_telling = digits >= _TELLING_DIGITS or (places >= 2 and digits >= 2)
+    return is_telling and answer == Fraction(round_half_away(value, places))
+
+
+def _divides_by_hessians(problem: Problem, address: str) -> bool:
+    if not problem.data.classes or problem.criterion.task == "classification":
+        return False
+    kind, is_similarity = addresses.kind_of(address), isinstance(problem.criterion, Similarity)
+    return kind == "value" or (is_similarity and kind in ("impurity", "gain"))

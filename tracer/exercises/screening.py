@@ -1,0 +1,147 @@
+"""What makes a paper unfair or unpleasant: ties, close calls, and numbers that aren't round."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tracer import addresses
+from tracer.algorithms.running import solve
+from tracer.errors import TracerError
+from tracer.exercises.papers import searched_sites, splits_to_score
+from tracer.exercises.precision import margin
+from tracer.exercises.tables import places_in
+from tracer.narration.homework.figures import written
+from tracer.narration.homework.paper import Paper
+from tracer.steps.answers import Answers, form_of, round_of
+from tracer.steps.sites import Site
+from tracer.steps.trees import preorder
+
+# A paper's count of splits to score may differ from the usual by this share, or by this many.
+_WORK_SHARE, _WORK_SPLITS = 0.1, 2
+_SHORT_DECIMAL = 2
+_SHORT_SHARE = 3
+
+
+class Workload(NamedTuple):
+    answers: int
+    splits: int
+    rounds: int
+
+    def distance(self, other: "Workload") -> int:
+        slack = max(_WORK_SPLITS, int(_WORK_SHARE * other.splits))
+        unequal = abs(self.answers - other.answers) + abs(self.rounds - other.rounds)
+        return unequal + (abs(self.splits - other.splits) > slack)
+
+
+def workload(paper: Paper) -> Workload:
+    return Workload(len(paper.figures), splits_to_score(paper), paper.rounds)
+
+
+def fingerprint(paper: Paper) -> tuple[str, ...]:
+    return tuple(written(paper.answers, address, paper.terms) for address in paper.figures)
+
+
+def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, str]]:
+    """Each decision that is a tie or a close call, as that fault and the decision's address."""
+    answers, problem = paper.answers, paper.answers.problem
+    for site in searched_sites(paper):
+        address = f"{site.address}.split"
+        if address not in problem.givens and (fault := _doubt_at(paper, site)):
+            yield fault, address
+    for address in _class_decisions(paper):
+        votes = answers.votes(address)
+        if votes is not None and len(votes) > 1:
+            second, first = np.sort(votes)[-2:]
+            if len(answers.tied_classes(address)) > 1:
+                yield "ties", address
+            elif (first - second) / votes.sum() <= 2 * margin(problem, paper.terms, "error", 0):
+                yield "close_calls", address
+
+
+def is_flipped_by_rounding(paper: Paper) -> bool:
+    """Whether rounding at every step, or not rounding where the sheet does, decides otherwise."""
+    answers, problem = paper.answers, paper.answers.problem
+    mode = "float" if problem.arithmetic.is_hand else "hand"
+    settings = replace(problem.settings, arithmetic=mode, digits=paper.terms.places)
+    try:
+        other = Answers(solve(replace(problem, settings=settings)), answers.new_rows)
+    except TracerError:
+        return not problem.arithmetic.is_hand
+    decisions = [f"{site.address}.split" for site in searched_sites(paper)]
+    return any(answers.get(a) != other.get(a) for a in [*decisions, *_class_decisions(paper)])
+
+
+def awkward_numbers(paper: Paper) -> int:
+    """How many of the means aren't whole, and of the decimals that follow aren't short.
+
+    Whole means as precise as the targets. Impurities of numbers, logarithms and roots can't be
+    made round, so they don't count.
+    """
+    answers, problem = paper.answers, paper.answers.problem
+    if problem.data.classes:
+        asked = [a for a in paper.figures if _is_first(a) and _is_share(paper, a)]
+        return sum(_has_more_places(answers.get(address), _SHORT_SHARE) for address in asked)
+    target = problem.data.target
+    whole = places_in([target.text(row) for row in range(len(problem.data))])
+    is_bag = problem.settings.algorithm in ("bagging", "forest")
+    count = 0
+    for address in map(answers.figure_of, paper.figures):
+        kind = addresses.kind_of(address)
+        if kind in ("init", "value") and (is_bag or _is_first(address)):
+            count += _has_more_places(answers.get(address), whole)
+        elif kind in ("value", "residual") or (kind == "prediction" and _is_first(address)):
+            count += _has_more_places(answers.get(address), whole + _SHORT_DECIMAL)
+    return count
+
+
+def _is_first(address: str) -> bool:
+    return round_of(address) <= 1
+
+
+def _is_share(paper: Paper, address: str) -> bool:
+    criterion, kind = paper.answers.problem.settings.criterion, addresses.kind_of(address)
+    if kind == "impurity":
+        return criterion in ("gini", "misclassification")
+    return kind == "error" or (kind == "probability" and round_of(address) == 0)
+
+
+def _has_more_places(value: Any, places: int) -> bool:
+    return bool(abs((scaled := float(value) * 10**places) - round(scaled)) > 1e-7)
+
+
+def _doubt_at(paper: Paper, site: Site) -> str | None:
+    """The best split must lead the next, and be clear of any gain that it has to reach."""
+    problem, gains = site.problem, np.sort(site.listing.gains)
+    if not len(gains):
+        return None
+    settings, best = problem.settings, gains[-1]
+    near = 2 * float(margin(problem, paper.terms, f"{site.address}.gain", best))
+    if site.children and len(gains) > 1 and best - gains[-2] <= max(near, site.margin(best)):
+        return "ties" if best - gains[-2] <= site.margin(best) else "close_calls"
+    share = problem.criterion.share(site.node.summary, site.tree.grown.summary)
+    bars = settings.min_split_loss, (settings.min_impurity_decrease or 0) / share
+    is_close = any(bar and abs(best - bar) <= near for bar in bars)
+    return "close_calls" if is_close or site.margin(best) < abs(best) <= near else None
+
+
+def _class_decisions(paper: Paper) -> list[str]:
+    """The leaves' classes, and the predictions that are asked for or go into a score."""
+    answers, problem = paper.answers, paper.answers.problem
+    if not problem.data.classes:
+        return []
+    trees = (tree for round_ in answers.run.rounds[: paper.rounds] for tree in round_.trees)
+    leaves = [
+        f"{address}.value"
+        for tree in trees
+        for address, node in preorder(tree.root, f"{tree.prefix}root")
+        if not node.children
+    ]
+    numbers = problem.data.numbers.tolist() if "oob_error" in paper.kinds else []
+    missed = [addresses.of_row("", number, "oob_prediction") for number in numbers]
+    return [
+        address
+        for address in dict.fromkeys([*leaves, *paper.figures, *missed])
+        if form_of(address, problem) == "class" and answers.get(address) is not None
+    ]

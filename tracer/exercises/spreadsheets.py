@@ -1,0 +1,37 @@
+"""CSV that a spreadsheet opens without running any of it."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from tracer.data.numerals import is_number
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    text = stream.getvalue()
+    # Without the mark, Excel reads the file in the computer's own encoding.
+    return text if text.isascii() else "\ufeff" + text
+
+
+def as_entered(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula or a date."""
+    return cell.removeprefix("'") if not cell[1:].endswith("'") else cell
+
+
+def _inert(cell: str) -> str:
+    # Where a semicolon parts the cells, what follows one starts a cell of its own.
+    first, *others = cell.replace("\t", " ").split(";")
+    pieces = [first if _is_plain_number(first) else _quoted(first), *map(_quoted, others)]
+    return ";".join(pieces)
+
+
+def _is_plain_number(cell: str) -> bool:
+    return all(map(is_number, cell.split("/", 1)))
+
+
+def _quoted(piece: str) -> str:
+    return f"'{piece}" if piece.lstrip(' "').startswith(_STARTS_A_FORMULA) else piece

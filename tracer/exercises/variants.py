@@ -1,0 +1,189 @@
+"""A screened table for each student.
+
+A first search finds one table that passes, and fixes how much work a sheet is. A few models are
+found from that one, with other features and draws. Each student's search shakes one of the models,
+and then changes a cell at a time for as long as faults remain. Its chances come from the seed and
+the student's name, and its effort is counted in nodes, not seconds, so every machine agrees.
+"""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import cache
+from itertools import chain, count, repeat
+from typing import NamedTuple
+
+from tracer.algorithms.setting_up import set_up
+from tracer.data.new_rows import read_new_rows
+from tracer.errors import TracerError
+from tracer.exercises import screening
+from tracer.exercises.papers import Assignment, answers_to, paper_on
+from tracer.exercises.saved_recipes import inline_settings
+from tracer.exercises.screening import Workload
+from tracer.exercises.tables import cells_of
+from tracer.exercises.varying import Chance, Draft, Varier
+from tracer.narration.homework.paper import Paper
+from tracer.settings.resolve import read_choices
+from tracer.steps.trees import preorder
+
+# A few seconds' work. Setting a draft up costs about as much as ten nodes.
+_EFFORT, _EFFORT_OF_DRAFT = 15_000, 10
+_NUDGES_FOR_FIRST, _NUDGES = 150, 12
+_STRENGTHS = (1, 1, 1, 0.5, 0.5, 0.5)
+_LEAST_STRENGTH = 0.25
+_UNUSABLE = 1000
+_PILOTS, _MODELS = 5, 8
+_FAILURES = {
+    "ties": "every table tried has a tie at a step that is asked. Lower max_depth, ask about "
+    "fewer rounds, use more rows",
+    "close_calls": "every table tried has a decision that rounding could flip. Raise digits",
+    "uneven_work": "no other table takes the same amount of work. Lower max_depth",
+    "same_answers": "there are too few different answers to go round. Ask more, use more rows",
+}
+
+
+class Trial(NamedTuple):
+    """`refusal` says why the draft makes no paper, if it doesn't."""
+
+    draft: Draft
+    paper: Paper | None
+    faults: Counter[str]
+    refusal: str = ""
+
+
+class Variants:
+    def __init__(self, assignment: Assignment) -> None:
+        recipe, self._options, problem = assignment
+        self._problem, self._varier = problem, Varier(problem)
+        written = inline_settings(recipe.settings, problem)
+        if problem.settings.predict is not None:
+            new_rows = read_new_rows(problem.settings.predict, problem.data, problem.settings)
+            written["predict"] = cells_of(new_rows)
+        self._chosen = read_choices(recipe.algorithm, written)
+        self._workload: Workload | None = None
+        self._teachers_answers: tuple[str, ...] = ()
+        if not self._options.rows:
+            # The teacher's own table may be worked in class, so nobody gets its answers.
+            own = paper_on(answers_to(problem), self._options)
+            self._teachers_answers = screening.fingerprint(own)
+            self._workload = screening.workload(own)
+        self._first = self._first_table()
+        self._model = cache(self._model_table)
+        self._given_out: set[tuple[str, ...]] = set()
+
+    def paper_for(self, student: str) -> Paper:
+        chance = Chance(self._options.seed, "student", student)
+        model = self._model(chance.below(_MODELS))
+        starts = self._shakes(model, chance, is_thorough=False)
+        trial = self._search(starts, chance, _NUDGES, _EFFORT, self._given_out)
+        paper = self._passed(trial)
+        self._given_out.add(screening.fingerprint(paper))
+        if self._problem.arithmetic.is_exact:
+            paper = self._paper(trial.draft, "exact")
+        return paper._replace(student=student)
+
+    def _model_table(self, number: int) -> Draft:
+        chance = Chance(self._options.seed, "model", number)
+        starts = self._shakes(self._first, chance, is_thorough=True)
+        trial = self._search(starts, chance, _NUDGES, _EFFORT // 10)
+        return self._first if trial.faults else trial.draft
+
+    def _shakes(self, draft: Draft, chance: Chance, *, is_thorough: bool) -> Iterator[Draft]:
+        """Ever gentler, since a table that is near one that passed is likelier to."""
+        for strength in chain(_STRENGTHS, repeat(_LEAST_STRENGTH)):
+            yield self._varier.shaken(draft, chance, strength, is_thorough=is_thorough)
+
+    def _first_table(self) -> Draft:
+        """As much work as the teacher's table if that can be had, and else a typical amount."""
+        chance, varier = Chance(self._options.seed, "first"), self._varier
+        starts = (
+            varier.shaken(varier.first(self._options.rows, chance), chance, 1) for _ in repeat(None)
+        )
+        if self._workload is None:
+            papers = [self._tried(next(starts)).paper for _ in range(_PILOTS)]
+            workloads = sorted(screening.workload(paper) for paper in papers if paper)
+            self._workload = workloads[len(workloads) // 2] if workloads else None
+        trial = self._search(starts, chance, _NUDGES_FOR_FIRST, _EFFORT // 3)
+        if trial.faults:
+            self._workload = None
+            trial = self._search(chain([trial.draft], starts), chance, _NUDGES_FOR_FIRST, _EFFORT)
+        self._workload = screening.workload(self._passed(trial))
+        return trial.draft
+
+    def _search(
+        self,
+        starts: Iterator[Draft],
+        chance: Chance,
+        nudges: int,
+        effort: int,
+        taken: Container[tuple[str, ...]] = (),
+    ) -> Trial:
+        """The first trial without a fault, or else the best that the effort finds."""
+        best = current = self._tried(next(starts), taken)
+        for turn in count(1):
+            if not best.faults or effort <= 0:
+                break
+            is_fresh = turn % nudges == 0
+            draft = next(starts) if is_fresh else self._varier.nudged(current.draft, chance)
+            if draft != current.draft:
+                trial = self._tried(draft, taken)
+                effort -= _nodes_in(trial)
+                if is_fresh or trial.faults.total() <= current.faults.total():
+                    current = trial
+                best = min(best, current, key=lambda trial: trial.faults.total())
+            effort -= _EFFORT_OF_DRAFT
+        return best
+
+    def _tried(self, draft: Draft, taken: Container[tuple[str, ...]] = ()) -> Trial:
+        # Fractions are slow, and decide nothing otherwise than floats do.
+        mode = "hand" if self._problem.arithmetic.is_hand else "float"
+        try:
+            paper = self._paper(draft, mode)
+        except TracerError as error:
+            return Trial(draft, None, Counter(unusable=_UNUSABLE), str(error))
+        return Trial(draft, paper, self._faults(paper, taken))
+
+    def _paper(self, draft: Draft, arithmetic: str) -> Paper:
+        algorithm, data = self._problem.settings.algorithm, self._problem.data
+        chosen = self._chosen | {"random_state": draft.seed, "arithmetic": arithmetic}
+        problem = set_up(algorithm, draft.columns, data.target.name, chosen)
+        if problem.data.classes != data.classes:
+            raise TracerError("It lacks one of the classes. Use more rows.")
+        return paper_on(answers_to(problem), self._options)
+
+    def _faults(self, paper: Paper, taken: Container[tuple[str, ...]]) -> Counter[str]:
+        faults = Counter(fault for fault, _ in screening.doubtful_decisions(paper))
+        if self._workload:
+            faults["uneven_work"] = screening.workload(paper).distance(self._workload)
+        if self._options.round_numbers:
+            faults["round_numbers"] = screening.awkward_numbers(paper)
+        # These take longest, so they wait until nothing else is wrong.
+        if not self._not_allowed(faults):
+            answers = screening.fingerprint(paper)
+            faults["same_answers"] = int(answers in taken or answers == self._teachers_answers)
+            is_tied = faults["ties"] > 0
+            faults["close_calls"] += not is_tied and screening.is_flipped_by_rounding(paper)
+        return self._not_allowed(faults)
+
+    def _not_allowed(self, faults: Counter[str]) -> Counter[str]:
+        return +Counter({name: n for name, n in faults.items() if name not in self._options.allow})
+
+    def _passed(self, trial: Trial) -> Paper:
+        if trial.paper is None:
+            raise TracerError(f"No variant of the table can be used. {trial.refusal}")
+        if not trial.faults:
+            return trial.paper
+        fault = trial.faults.most_common(1)[0][0]
+        if fault == "round_numbers":
+            raise TracerError(
+                "Screening failed on round_numbers: no table tried has whole means and short "
+                "decimals. Ask about fewer rounds, or take a rounder learning_rate."
+            )
+        raise TracerError(
+            f'Screening failed on {fault}: {_FAILURES[fault]}, or add allow = ["{fault}"] under '
+            "[homework]."
+        )
+
+
+def _nodes_in(trial: Trial) -> int:
+    trees = trial.paper.answers.run.trees if trial.paper else ()
+    return sum(1 for tree in trees for _ in preorder(tree.grown, ""))

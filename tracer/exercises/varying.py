@@ -1,0 +1,150 @@
+"""Tables like the teacher's: the same columns, within their own ranges and precision."""
+
+import math
+from decimal import Decimal
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from tracer.exercises.tables import Columns, columns_of, places_in, variables_of
+from tracer.scoring.problem import Problem
+
+_T = TypeVar("_T")
+
+# A number moves by up to this share of its column's range.
+_REACH = 0.25
+# A column with more steps than this was written by a program, and is cut to three digits.
+_FINEST_GRID = 100_000
+_CHANCE_FOR_FEATURE, _CHANCE_FOR_CLASS, _CHANCE_FOR_DRAWS = 0.15, 0.2, 0.05
+
+
+class Draft(NamedTuple):
+    """`origins` are the teacher's rows that the rows take after. `seed` is the run's."""
+
+    columns: Columns
+    origins: tuple[int, ...]
+    seed: int
+
+
+class Chance:
+    """Uses only `random()`, the one method whose results Python keeps from version to version."""
+
+    def __init__(self, *seeds: object) -> None:
+        self.share = Random(" ".join(map(str, seeds))).random
+
+    def below(self, count: int) -> int:
+        return int(self.share() * count)
+
+    def among(self, items: list[_T]) -> _T:
+        return items[self.below(len(items))]
+
+
+class Grid(NamedTuple):
+    """The numbers that a column may hold: lowest + k × step, in units of its last place."""
+
+    lowest: int
+    step: int
+    steps: int
+    places: int
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "Grid":
+        places = places_in(cells)
+        units = [int(Decimal(cell).scaleb(places)) for cell in cells]
+        lowest, span = min(units), max(units) - min(units)
+        step = math.gcd(*(unit - lowest for unit in units)) or 1
+        if span // step <= _FINEST_GRID:
+            return cls(lowest, step, span // step, places)
+        step = 10 ** (len(str(span)) - 3)
+        lowest, highest = -(-lowest // step), max(units) // step
+        cut = min(places, len(str(step)) - 1)
+        return cls(lowest * step // 10**cut, step // 10**cut, highest - lowest, places - cut)
+
+    def near(self, cell: str, chance: Chance | None = None) -> str:
+        """The nearest number on the grid or, with a `chance`, any within reach."""
+        at = round((Decimal(cell).scaleb(self.places) - self.lowest) / self.step)
+        at = min(max(at, 0), self.steps)
+        if chance:
+            reach = math.ceil(_REACH * self.steps)
+            first, last = max(0, at - reach), min(self.steps, at + reach)
+            at = first + chance.below(last - first + 1)
+        return f"{Decimal(f'{self.lowest + at * self.step}e{-self.places}'):f}"
+
+
+class Varier:
+    def __init__(self, problem: Problem) -> None:
+        data, settings = problem.data, problem.settings
+        self._teachers, self._target = columns_of(problem), data.target.name
+        self._features = [feature.name for feature in data.features]
+        self._rows = [row for row, cell in enumerate(self._teachers[self._target]) if cell]
+        self._grids = {
+            variable.name: Grid.of(list(filter(None, self._teachers[variable.name])))
+            for variable in variables_of(data)
+            if variable.categories is None and variable is not data.weights
+        }
+        self._seed = settings.random_state
+        is_sampled = settings.algorithm in ("bagging", "forest") or settings.subsample < 1
+        is_resampled = settings.algorithm == "adaboost" and not data.classes
+        has_draws = (is_sampled or is_resampled) and not settings.samples
+        self._has_draws = has_draws or problem.features_per_node < len(data.features)
+
+    def first(self, rows: int | None, chance: Chance) -> Draft:
+        """The teacher's own rows, or as many as `rows` drawn from them."""
+        origins = list(range(len(self._teachers[self._target])))
+        if rows:
+            shuffled = sorted(self._rows, key=lambda _: chance.share())
+            origins = [shuffled[count % len(shuffled)] for count in range(rows)]
+        columns = {
+            name: [self._on_grid(name, cells[origin]) for origin in origins]
+            for name, cells in self._teachers.items()
+        }
+        return Draft(columns, tuple(origins), self._seed)
+
+    def shaken(
+        self, draft: Draft, chance: Chance, strength: float, *, is_thorough: bool = True
+    ) -> Draft:
+        """At a `strength` of 1, every numeric target changes, and some other cells.
+
+        Most ties come from the features and the draws, so these change only if it `is_thorough`,
+        or if the targets are classes, which can't vary enough by themselves.
+        """
+        has_numbers = self._target in self._grids
+        chances = dict.fromkeys(
+            self._features, _CHANCE_FOR_FEATURE * (is_thorough or not has_numbers)
+        )
+        chances[self._target] = 1 if has_numbers else _CHANCE_FOR_CLASS
+        cells = [
+            (name, row)
+            for name, share in chances.items()
+            for row in range(len(draft.origins))
+            if chance.share() < share * strength
+        ]
+        return self._changed(
+            draft, cells, chance, with_draws=is_thorough and chance.share() < strength
+        )
+
+    def nudged(self, draft: Draft, chance: Chance) -> Draft:
+        """With a cell or two changed."""
+        cells = [
+            (
+                self._target if chance.share() < 0.5 else chance.among(self._features),
+                chance.below(len(draft.origins)),
+            )
+            for _ in range(1 + chance.below(2))
+        ]
+        return self._changed(draft, cells, chance, with_draws=chance.share() < _CHANCE_FOR_DRAWS)
+
+    def _changed(
+        self, draft: Draft, cells: list[tuple[str, int]], chance: Chance, *, with_draws: bool
+    ) -> Draft:
+        columns = {name: list(column) for name, column in draft.columns.items()}
+        for name, row in cells:
+            teachers = self._teachers[name]
+            if own := teachers[draft.origins[row]]:
+                grid = self._grids.get(name)
+                other = grid.near(own, chance) if grid else teachers[chance.among(self._rows)]
+                columns[name][row] = other
+        seed = chance.below(10**6) if with_draws and self._has_draws else draft.seed
+        return Draft(columns, draft.origins, seed)
+
+    def _on_grid(self, name: str, cell: str) -> str:
+        return self._grids[name].near(cell) if cell and name in self._grids else cell

@@ -1,0 +1,1 @@
+"""The wording of homework: sheets, keys and feedback."""

@@ -1,0 +1,100 @@
+"""The sheet that a student is handed, and the lines of the answer file that goes with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from tracer.document.blocks import Block, Document, Section, Step
+from tracer.narration.homework.figures import described, unit_of
+from tracer.narration.homework.method import method
+from tracer.narration.homework.paper import Paper, points_phrase
+from tracer.narration.homework.questions import asking, heading, new_row_table
+from tracer.narration.homework.rules import draws, given_values, handing_in, rules
+from tracer.narration.opening import data_step
+from tracer.narration.story import Story
+from tracer.narration.trace import story_of
+from tracer.narration.words import counted
+
+
+def story_for(paper: Paper, detail: str) -> Story:
+    """Told to the places that the sheet asks for."""
+    run = paper.answers.run
+    showing = replace(run.problem.settings, detail=detail, digits=paper.terms.places)
+    return story_of(run, showing, paper.answers.new_rows)
+
+
+def title_of(paper: Paper, story: Story) -> str:
+    return paper.title or f"{story.title}: homework"
+
+
+def sheet(paper: Paper) -> Document:
+    story = story_for(paper, "full")
+    questions = (
+        Step(
+            f"question{number}",
+            (heading(paper, number),),
+            tuple(asking(story.n, paper.answers, question)),
+        )
+        for number, question in enumerate(paper.questions, start=1)
+    )
+    sections = Section("", tuple(_opening(story, paper))), Section("Questions", tuple(questions))
+    subtitle = " · ".join(filter(None, [paper.student, points_phrase(paper.points)]))
+    return Document(title_of(paper, story), sections, subtitle)
+
+
+def all_sheets(sheets: Sequence[Document]) -> Document:
+    """One document for printing, in which each sheet starts a page under its own heading."""
+    sections = [
+        structs.replace(section, title=f"{one.title} · {one.subtitle}", starts_page=True)
+        if position == 0
+        else section
+        for one in sheets
+        for position, section in enumerate(one.sections)
+    ]
+    return Document(sheets[0].title, tuple(sections), counted(len(sheets), "sheet"))
+
+
+def template_lines(paper: Paper) -> Iterator[tuple[str, str]]:
+    """Each address to fill in, with what it asks."""
+    for number, question in enumerate(paper.questions, start=1):
+        for address in question.lines:
+            yield address, f"Question {number}: {described(paper.answers, address)}"
+
+
+def _opening(story: Story, paper: Paper) -> Iterator[Step]:
+    n = story.n
+    instructions = [n.say(" ".join(part.split())) for part in paper.instructions.split("\n\n")]
+    task = n.say(_task(story, paper), handing_in(n, paper))
+    yield Step("task", (), (*(part for part in instructions if part.text), task))
+    data = data_step(n, len(n.data))
+    yield structs.replace(data, blocks=(*data.blocks, *_other_rows(story, paper)))
+    yield Step("method", ("Method",), tuple(method(story, paper)))
+    yield Step("conventions", ("Conventions",), (rules(story, paper),))
+    if drawn := tuple(draws(story, paper)):
+        yield Step("draws", ("Random draws",), drawn)
+    if given := tuple(given_values(story, paper)):
+        yield Step("given", ("Given",), given)
+
+
+def _task(story: Story, paper: Paper) -> str:
+    rounds, unit = len(story.run.rounds), unit_of(story.n.problem)
+    if story.n.settings.algorithm == "tree" or not paper.rounds:
+        return ""
+    if paper.rounds < rounds:
+        return f"You work through the first {counted(paper.rounds, unit)} of the model. "
+    return f"The finished model has {counted(rounds, unit)}. "
+
+
+def _other_rows(story: Story, paper: Paper) -> Iterator[Block]:
+    """Rows that a question picked by address needs, and that no other question shows."""
+    n, test = story.n, story.n.problem.test
+    if test and any(address.startswith("test_") for address in paper.figures):
+        rows = np.argsort(test.numbers)
+        columns = [*test.features, test.target, *([test.weights] if test.weights else [])]
+        yield n.say("The held-out rows:")
+        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=test)
+    is_shown = any(question.kind == "new_rows" for question in paper.questions)
+    if not is_shown and any(address.startswith("new") for address in paper.figures):
+        yield new_row_table(n, paper.answers)
