@@ -89,8 +89,7 @@ class Site:
             return _listing(())
         if node.saved and node.saved.candidates is not None:
             return _listing(node.saved.candidates)
-        order = self.rows[np.argsort(self.problem.matrix[:, self.rows], axis=1, kind="stable")]
-        scan = self.scorer.scan(self.address, order, node.features, node.summary)
+        scan = self.scorer.scan(self.address, self._order(), node.features, node.summary)
         lines, slots = scan.cells()
         return Listing(
             scan.gains[lines, slots],
@@ -157,6 +156,15 @@ class Site:
     def decrease(self) -> Any:
         """The fall in impurity at this node, as it counts in the whole tree."""
         return weighted_decrease(self.problem, self.tree.root, self.node)
+
+    def _order(self) -> Positions:
+        """The rows sorted by each feature. A large node's are quicker picked out than sorted."""
+        problem, rows = self.problem, self.rows
+        if len(rows) < len(problem.data) // 10:
+            return rows[np.argsort(problem.matrix[:, rows], axis=1, kind="stable")]
+        is_here = np.bincount(rows, minlength=len(problem.data)) > 0
+        order: Positions = problem.order[is_here[problem.order]]
+        return order.reshape(-1, len(rows))
 
     def _parts(self, split: Split) -> set[bytes]:
         return {rows.tobytes() for rows in self.scorer.divide(split, self.rows) if len(rows)}
