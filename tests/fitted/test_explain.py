@@ -114,6 +114,7 @@ OPTIONS = {
     "base scores": (XGBClassifier(base_score=0.5, **XGB), THREE),
     "softmax": (XGBClassifier(objective="multi:softmax", **XGB), THREE),
     "scale_pos_weight": (XGBClassifier(scale_pos_weight=3, **XGB), TWO),
+    "too little cover": (XGBClassifier(base_score=0.5, min_child_weight=20, **XGB), TWO),
     "few bins": (XGBRegressor(max_bin=4, **XGB), NUMBERS),
     "lossguide": (XGBRegressor(grow_policy="lossguide", max_leaves=5, **XGB), NUMBERS),
     "max_leaves": (XGBRegressor(max_leaves=3, **XGB), NUMBERS),

@@ -69,6 +69,9 @@ def read_model(model: Any, data: Dataset) -> FittedModel:
 
     base_score = np.atleast_1d(json.loads(learner["learner_model_param"]["base_score"]))
     init, given = _start(np.broadcast_to(base_score, scores).tolist(), data, choices)
+    if idle := _idle_roots(trees, choices["min_child_weight"]):
+        given |= {f"{root}.value": 0.0 for root in idle}
+        data = noted(data, "XGBoost sets a tree to 0 if its whole cover is below min_child_weight.")
     outputs = model.predict(data.matrix.T, validate_features=False)
     shares = model.predict_proba(data.matrix.T, validate_features=False).T if data.classes else None
     choices["init"] = init
@@ -152,6 +155,11 @@ def _tree(saved: dict[str, Any], prefix: str, rate: float, is_pruned: bool) -> F
 
     nodes = by_address(prefix, left, right, node)
     return FittedTree(prefix, nodes, None if is_pruned else nodes)
+
+
+def _idle_roots(trees: list[FittedTree], least_cover: float) -> list[str]:
+    roots = (next(iter(tree.nodes.items())) for tree in trees)
+    return [at for at, root in roots if root.weight < least_cover and root.value == 0]
 
 
 def _start(
