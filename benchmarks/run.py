@@ -1,0 +1,129 @@
+"""Tracer's time and memory, against scikit-learn in the same run: python -m benchmarks.run
+
+To add a figure, write a function that yields its `Row` and list it in `MEASUREMENTS`.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.datasets import make_friedman1
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.model_selection import train_test_split
+
+import tracer
+from benchmarks.measuring import best_of, in_new_python, in_process, megabytes_held
+
+
+class Row(NamedTuple):
+    name: str
+    figure: float
+    limit: float
+    detail: str
+
+
+class Job(NamedTuple):
+    """One model, as Tracer traces it and as scikit-learn fits it."""
+
+    name: str
+    grow: Callable[..., tracer.Trace]
+    estimator: Any
+    X: Any
+    y: Any
+    settings: dict[str, Any]
+
+    def trace(self) -> tracer.Trace:
+        return self.grow(self.X, self.y, **self.settings)
+
+    def fit(self) -> Any:
+        return self.estimator(**self.settings).fit(self.X, self.y)
+
+
+def boosting(name: str, X: Any, y: Any) -> Job:
+    settings = {"n_estimators": 100, "max_depth": 3}
+    return Job(name, tracer.boost, GradientBoostingRegressor, X, y, settings)
+
+
+def forest(name: str, X: Any, y: Any, seed: int) -> Job:
+    settings = {"n_estimators": 100, "max_depth": 10, "max_features": None, "random_state": seed}
+    return Job(name, tracer.forest, RandomForestRegressor, X, y, settings)
+
+
+def bundled(name: str) -> tuple[Any, Any]:
+    cells = np.array(tracer.dataset(name))
+    return cells[:, :-1], cells[:, -1]
+
+
+SINE_BOOSTING = boosting("Sine boosting", *bundled("sine"))
+SMALL = boosting("Boosting, 5,000 × 10", *make_friedman1(5_000, noise=1, random_state=0))
+LARGE = boosting("Boosting, 50,000 × 10", *make_friedman1(50_000, noise=1, random_state=0))
+SINE_FOREST = forest("Sine forest", *bundled("sine"), seed=0)
+DIABETES = forest(
+    "Diabetes forest", *train_test_split(*bundled("diabetes"), random_state=42)[::2], seed=42
+)
+
+
+def ratio(name: str, ours: float, theirs: float, limit: float) -> Row:
+    return Row(name, ours / theirs, limit, f"{ours:.3f} s / {theirs:.3f} s")
+
+
+def against_fit() -> Iterator[Row]:
+    for job, limit, repeats in (
+        (SINE_BOOSTING, 1.0, 25),
+        (SMALL, 0.4, 5),
+        (LARGE, 0.4, 2),
+        (SINE_FOREST, 3.0, 15),
+        (DIABETES, 5.0, 10),
+    ):
+        ours, theirs = best_of(repeats, in_process(job.trace), in_process(job.fit))
+        yield ratio(f"{job.name}: time / fit", ours, theirs, limit)
+
+
+def memory() -> Iterator[Row]:
+    diabetes, small, large = (megabytes_held(job.trace) for job in (DIABETES, SMALL, LARGE))
+    yield Row(f"{DIABETES.name}: MB held", diabetes, 25, "")
+    yield Row(f"{SMALL.name}: MB held", small, 60, "")
+    yield Row("Ten times the rows: memory", large / small, 11, f"{large:.0f} MB / {small:.0f} MB")
+
+
+def growth() -> Iterator[Row]:
+    large, small = best_of(4, in_process(LARGE.trace), in_process(SMALL.trace))
+    yield ratio("Ten times the rows: time", large, small, 15)
+
+
+def rendering() -> Iterator[Row]:
+    (importing,) = best_of(3, in_new_python("-c", "import sklearn"))
+    for job in (DIABETES, SMALL):
+        # A new trace each time, because a trace keeps what it has worked out for show.
+        seconds = min(in_process(job.trace().to_text)() for _ in range(3))
+        yield ratio(f"{job.name}: text / import", seconds, importing, 1)
+
+
+def start_up() -> Iterator[Row]:
+    command = in_new_python("-m", "tracer", "boost", "co2")
+    ours, theirs = best_of(7, command, in_new_python("-c", "import sklearn.ensemble"))
+    yield ratio("tracer boost co2 / import", ours, theirs, 0.2)
+
+
+MEASUREMENTS = (against_fit, memory, growth, rendering, start_up)
+
+
+def main(names: list[str]) -> int:
+    """Runs the measurements that are named, or all. The status is 1 if any is over its limit."""
+    known = {measure.__name__: measure for measure in MEASUREMENTS}
+    if not known.keys() >= set(names):
+        sys.exit(f"Choose from: {', '.join(known)}.")
+    print(f"{'':38}{'Figure':>8}{'At most':>9}")
+    are_met = []
+    for name in names or known:
+        for row in known[name]():
+            are_met.append(row.figure <= row.limit)
+            verdict = "" if are_met[-1] else "OVER"
+            line = f"{row.name:38}{row.figure:8.2f}{row.limit:9g}  {verdict:4}  {row.detail}"
+            print(line.rstrip(), flush=True)
+    return 0 if all(are_met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
