@@ -1,5 +1,6 @@
 """The nodes that a tree might have. Listing these, and not the real ones, hides its shape."""
 
+from functools import lru_cache
 from itertools import product
 from random import Random
 
@@ -14,7 +15,7 @@ _MOST_DRAWS = 31
 _LEAST_LEVELS_DRAWN = 3
 
 
-def possible_nodes(problem: Problem, prefix: str) -> list[str]:
+def possible_nodes(problem: Problem, prefix: str) -> tuple[str, ...]:
     return _outline(problem, prefix, _deepest(problem), _MOST_BLANKS)
 
 
@@ -56,14 +57,19 @@ def _deepest(problem: Problem) -> int:
     return min(settings.max_depth or most_leaves, most_leaves - 1)
 
 
-def _outline(problem: Problem, prefix: str, depth: int, most: int) -> list[str]:
+def _outline(problem: Problem, prefix: str, depth: int, most: int) -> tuple[str, ...]:
     """Whole levels, down to `depth` or until there would be more than `most` nodes."""
     width = 2
     if problem.settings.category_split == "multiway":
         width = max(width, *(len(feature.categories or ()) for feature in problem.data.features))
+    return _levels(prefix, width, depth, most)
+
+
+@lru_cache
+def _levels(prefix: str, width: int, depth: int, most: int) -> tuple[str, ...]:
     paths: list[tuple[int, ...]] = [()]
     for level in range(1, depth + 1):
         if level > 1 and len(paths) + width**level > most:
             break
         paths += product(range(1, width + 1), repeat=level)
-    return [node_at(prefix, path) for path in sorted(paths)]
+    return tuple(node_at(prefix, path) for path in sorted(paths))

@@ -200,11 +200,12 @@ def _candidates(answers: Answers, node: str) -> list[str]:
 
 
 def _is_given(answers: Answers, address: str) -> bool:
-    return answers.figure_of(address) in answers.problem.givens
+    givens = answers.problem.givens
+    return bool(givens.values) and answers.figure_of(address) in givens
 
 
 def _rank(question: Question) -> tuple[object, ...]:
-    last = max(map(rank_of, question.figures))
+    last = rank_of(question.figures[-1])
     if question.kind == "tree":
         # After any figure of its nodes.
         return *last[:3], 2

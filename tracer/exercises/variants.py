@@ -1,7 +1,7 @@
 """A screened table for each student.
 
 A first search finds one table that passes, and fixes how much work a sheet is. A few models are
-found from that one, with other features and draws. Each student's search shakes one of the models,
+found from that one, with other features and draws. Each student's search stirs one of the models,
 and then changes a cell at a time for as long as faults remain. Its chances come from the seed and
 the student's name, and its effort is counted in nodes, not seconds, so every machine agrees.
 """
@@ -27,9 +27,7 @@ from tracer.steps.trees import preorder
 
 # A few seconds' work. Setting a draft up costs about as much as ten nodes.
 _EFFORT, _EFFORT_OF_DRAFT = 15_000, 10
-_NUDGES_FOR_FIRST, _NUDGES = 150, 12
-_STRENGTHS = (1, 1, 1, 0.5, 0.5, 0.5)
-_LEAST_STRENGTH = 0.25
+_NUDGES_FOR_FIRST, _NUDGES_FOR_MODEL, _NUDGES_TO_ROUND = 150, 12, 25
 _UNUSABLE = 1000
 _PILOTS, _MODELS = 5, 8
 _FAILURES = {
@@ -73,8 +71,10 @@ class Variants:
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
         model = self._model(chance.below(_MODELS))
-        starts = self._shakes(model, chance, is_thorough=False)
-        trial = self._search(starts, chance, _NUDGES, _EFFORT, self._given_out)
+        starts = (self._varier.stirred(model, chance, strength) for strength in _strengths())
+        # Stirring spoils round numbers, which only nudging mends. Otherwise it pays to start anew.
+        nudges = _NUDGES_TO_ROUND if self._options.round_numbers else 2
+        trial = self._search(starts, chance, nudges, _EFFORT, self._given_out)
         paper = self._passed(trial)
         self._given_out.add(screening.fingerprint(paper))
         if self._problem.arithmetic.is_exact:
@@ -83,14 +83,9 @@ class Variants:
 
     def _model_table(self, number: int) -> Draft:
         chance = Chance(self._options.seed, "model", number)
-        starts = self._shakes(self._first, chance, is_thorough=True)
-        trial = self._search(starts, chance, _NUDGES, _EFFORT // 10)
+        starts = (self._varier.shaken(self._first, chance, strength) for strength in _strengths())
+        trial = self._search(starts, chance, _NUDGES_FOR_MODEL, _EFFORT // 10)
         return self._first if trial.faults else trial.draft
-
-    def _shakes(self, draft: Draft, chance: Chance, *, is_thorough: bool) -> Iterator[Draft]:
-        """Ever gentler, since a table that is near one that passed is likelier to."""
-        for strength in chain(_STRENGTHS, repeat(_LEAST_STRENGTH)):
-            yield self._varier.shaken(draft, chance, strength, is_thorough=is_thorough)
 
     def _first_table(self) -> Draft:
         """As much work as the teacher's table if that can be had, and else a typical amount."""
@@ -182,6 +177,11 @@ class Variants:
             f'Screening failed on {fault}: {_FAILURES[fault]}, or add allow = ["{fault}"] under '
             "[homework]."
         )
+
+
+def _strengths() -> Iterator[float]:
+    """Ever gentler, since a table that is near one that passed is likelier to."""
+    return chain((1, 1, 1, 0.5, 0.5, 0.5), repeat(0.25))
 
 
 def _nodes_in(trial: Trial) -> int:

@@ -10,8 +10,8 @@ from tracer.scoring.problem import Problem
 
 _T = TypeVar("_T")
 
-# A number moves by up to this share of its column's range.
-_REACH = 0.25
+# A number is drawn within this share of its column's range, or this when it is only stirred.
+_REACH, _SHORT_REACH = 0.25, 0.08
 # A column with more steps than this was written by a program, and is cut to three digits.
 _FINEST_GRID = 100_000
 _CHANCE_FOR_FEATURE, _CHANCE_FOR_CLASS, _CHANCE_FOR_DRAWS = 0.15, 0.2, 0.05
@@ -59,13 +59,13 @@ class Grid(NamedTuple):
         cut = min(places, len(str(step)) - 1)
         return cls(lowest * step // 10**cut, step // 10**cut, highest - lowest, places - cut)
 
-    def near(self, cell: str, chance: Chance | None = None) -> str:
+    def near(self, cell: str, chance: Chance | None = None, reach: float = 0) -> str:
         """The nearest number on the grid or, with a `chance`, any within reach."""
         at = round((Decimal(cell).scaleb(self.places) - self.lowest) / self.step)
         at = min(max(at, 0), self.steps)
         if chance:
-            reach = math.ceil(_REACH * self.steps)
-            first, last = max(0, at - reach), min(self.steps, at + reach)
+            steps = math.ceil(reach * self.steps)
+            first, last = max(0, at - steps), min(self.steps, at + steps)
             at = first + chance.below(last - first + 1)
         return f"{Decimal(f'{self.lowest + at * self.step}e{-self.places}'):f}"
 
@@ -99,28 +99,31 @@ class Varier:
         }
         return Draft(columns, tuple(origins), self._seed)
 
-    def shaken(
-        self, draft: Draft, chance: Chance, strength: float, *, is_thorough: bool = True
-    ) -> Draft:
-        """At a `strength` of 1, every numeric target changes, and some other cells.
-
-        Most ties come from the features and the draws, so these change only if it `is_thorough`,
-        or if the targets are classes, which can't vary enough by themselves.
-        """
-        has_numbers = self._target in self._grids
-        chances = dict.fromkeys(
-            self._features, _CHANCE_FOR_FEATURE * (is_thorough or not has_numbers)
-        )
-        chances[self._target] = 1 if has_numbers else _CHANCE_FOR_CLASS
+    def shaken(self, draft: Draft, chance: Chance, strength: float) -> Draft:
+        """At a `strength` of 1, every numeric target and the draws change, and some other cells."""
+        chances = dict.fromkeys(self._features, _CHANCE_FOR_FEATURE)
+        chances[self._target] = 1 if self._target in self._grids else _CHANCE_FOR_CLASS
         cells = [
             (name, row)
             for name, share in chances.items()
             for row in range(len(draft.origins))
             if chance.share() < share * strength
         ]
-        return self._changed(
-            draft, cells, chance, with_draws=is_thorough and chance.share() < strength
-        )
+        return self._changed(draft, cells, chance, with_draws=chance.share() < strength)
+
+    def stirred(self, draft: Draft, chance: Chance, strength: float) -> Draft:
+        """With only its numeric targets moved, and not far, which mostly keeps the trees' shapes.
+
+        Classes can't vary enough by themselves, so their table is shaken, gently.
+        """
+        grid = self._grids.get(self._target)
+        if grid is None:
+            return self.shaken(draft, chance, strength / 2)
+        targets = [
+            grid.near(cell, chance, _SHORT_REACH) if cell and chance.share() < strength else cell
+            for cell in draft.columns[self._target]
+        ]
+        return draft._replace(columns=draft.columns | {self._target: targets})
 
     def nudged(self, draft: Draft, chance: Chance) -> Draft:
         """With a cell or two changed."""
@@ -141,7 +144,9 @@ class Varier:
             teachers = self._teachers[name]
             if own := teachers[draft.origins[row]]:
                 grid = self._grids.get(name)
-                other = grid.near(own, chance) if grid else teachers[chance.among(self._rows)]
+                other = (
+                    grid.near(own, chance, _REACH) if grid else teachers[chance.among(self._rows)]
+                )
                 columns[name][row] = other
         seed = chance.below(10**6) if with_draws and self._has_draws else draft.seed
         return Draft(columns, draft.origins, seed)

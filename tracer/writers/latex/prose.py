@@ -1,6 +1,7 @@
 """Running text with its inline maths, and how much room it takes."""
 
 import re
+from functools import lru_cache
 from math import inf
 
 from tracer.document.blocks import Code, Inline, Text
@@ -54,6 +55,8 @@ def line_count(text: Text, width: float) -> int:
     return len(wrap(plain, width / stretch, text_width))
 
 
+# The same words and formulas come up again and again, above all in a class's sheets.
+@lru_cache(maxsize=4096)
 def _inline(inline: Inline, limit: float) -> str:
     if isinstance(inline, str):
         return _words(inline, limit)
@@ -81,6 +84,7 @@ def _glued(text: str) -> str:
     return with_lists_glued(visible(text), "\u00a0")
 
 
+@lru_cache(maxsize=4096)
 def _inline_width(inline: Inline) -> float:
     if isinstance(inline, str):
         return text_width(visible(inline))

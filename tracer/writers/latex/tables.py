@@ -1,6 +1,7 @@
 """Tables in booktabs style: split by columns when too wide, and by rows when too long."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil, inf
 
 from msgspec import Struct
@@ -26,6 +27,8 @@ _SHORT_TABLE = 25
 _LONG_TABLE_TOP = 10
 
 
+# A class's sheets share most of their tables.
+@lru_cache(maxsize=64)
 def set_table(table: Table, page: Page) -> list[Slab]:
     has_mark = any(row.is_chosen for row in table.rows)
     needs = [_need(table, index, page) for index in range(len(table.columns))]
