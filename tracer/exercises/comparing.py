@@ -33,19 +33,16 @@ class Comparer:
 
     def match(self, track: Track, address: str, reply: Reply) -> Match | None:
         for answers in track.readings():
-            if answers.get(address) is not None:
-                if match := self._match_in(answers, address, reply):
-                    return match if answers is track.main else match._replace(is_main=False)
-                if reply.form in ("rows", "features"):
-                    break
+            if match := self.match_in(answers, address, reply):
+                return match if answers is track.main else match._replace(is_main=False)
         value = derived(track.main, track.reported, address)
         if value is not None and self._agrees(address, reply, value):
             return Match(value, False, is_reading=False)
         return None
 
-    def _match_in(self, answers: Answers, address: str, reply: Reply) -> Match | None:
+    def match_in(self, answers: Answers, address: str, reply: Reply) -> Match | None:
         figure, value = answers.figure_of(address), answers.get(address)
-        if (reply.form == "split") != figure.endswith(".split"):
+        if value is None or (reply.form == "split") != figure.endswith(".split"):
             return None
         if reply.form == "split":
             return self._match_split(answers, figure, reply.value)

@@ -33,7 +33,7 @@ class Marker:
     """`marks` are by address, with the branches of a split that was turned round put back."""
 
     def __init__(self, key: Answers, terms: Terms, entries: Sequence[Entry]) -> None:
-        self.problem, self.terms = key.problem, terms
+        self.problem, self.terms, self._key = key.problem, terms, key
         self._comparer = Comparer(key.problem, terms)
         usable = [entry for entry in entries if is_well_formed(entry.address)]
         last = max([1, *(round_of(entry.address) for entry in usable)])
@@ -78,7 +78,9 @@ class Marker:
     def _judged(self, entry: Entry, address: str, reply: Reply) -> Mark:
         right = self._comparer.match(self.right, address, reply)
         own = self._comparer.match(self.own, address, reply) if self.first_slip else right
-        status: Status = "correct" if right else "follows" if own else "wrong"
+        # After a free choice the right track leaves the key, whose answers still count.
+        is_correct = right or (own and self._comparer.match_in(self._key, address, reply))
+        status: Status = "correct" if is_correct else "follows" if own else "wrong"
         source = self.own.main if self.own.main.get(address) is not None else self.right.main
         shown = self.right.main if right else source
         expected = written(shown, address, self.terms)

@@ -34,11 +34,12 @@ def feature_draws(run: Run, rounds: int) -> dict[str, tuple[str, ...]]:
     }
     reached = max((address.partition("root")[2].count(".") for address in real), default=0)
     depth = min(_deepest(problem) - 1, max(reached, _LEAST_LEVELS_DRAWN - 1))
-    spare = {
-        address: _drawn(problem, address)
-        for tree in trees
-        for address in _outline(problem, tree.prefix, depth, _MOST_DRAWS)
+    # Every tree lists the same nodes, even those too deep for an outline.
+    paths = {
+        node.partition("root")[2] for node in (*_outline(problem, "", depth, _MOST_DRAWS), *real)
     }
+    nodes = (f"{tree.prefix}root{path}" for tree in trees for path in sorted(paths))
+    spare = {address: _drawn(problem, address) for address in nodes}
     return {
         address: tuple(names[feature] for feature in sorted(features))
         for address, features in (spare | real).items()

@@ -34,11 +34,11 @@ _NAMED_KINDS = [kind for kind in KINDS if kind != FIGURE]
 _OF_WHOLE_MODEL = ("predictions", "oob_error", "new_rows", "importance")
 _OF_FIRST_TREE = ("impurity", "split")
 _OF_TREES = (*_OF_FIRST_TREE, "tree")
-_BAGGED = ("out_of_bag", *_OF_TREES, "predictions", "oob_error", "new_rows")
+_BAGGED = ("out_of_bag", *_OF_TREES, "oob_error", "new_rows")
 _BOOSTED = ("init", "residuals", *_OF_TREES, "update", "new_rows")
 _USUAL = {
     "tree": (*_OF_TREES, "new_rows", "importance"),
-    "bagging": _BAGGED,
+    "bagging": (*_BAGGED, "predictions"),
     "forest": (*_BAGGED, "importance"),
     "boost": _BOOSTED,
     "xgboost": _BOOSTED,
@@ -46,6 +46,7 @@ _USUAL = {
 }
 # A longer run is asked about only for its first rounds.
 _MOST_TREES, _FIRST_TREES = 3, 2
+_FEWER_ROUNDS = {"residuals": 1, "update": 2}
 _MOST_CANDIDATES, _MOST_IMPORTANCES, _MOST_NEW_ROWS = 14, 5, 3
 _PLACED_KIND = re.compile(r"((?:round\d+\.)?(?:class\d+\.)?)(\w+)", re.ASCII)
 
@@ -95,8 +96,11 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
 
 def _usual(answers: Answers, rounds: int) -> Iterator[Question]:
     for kind in _USUAL[answers.problem.settings.algorithm]:
-        if kind not in _OF_WHOLE_MODEL or rounds == len(answers.run.rounds):
-            yield from _of_kind(answers, kind, rounds)
+        if kind in _OF_WHOLE_MODEL and rounds < len(answers.run.rounds):
+            continue
+        # To keep a sheet of three rounds short, the row-by-row tables stop early.
+        is_cut = rounds == _MOST_TREES
+        yield from _of_kind(answers, kind, _FEWER_ROUNDS.get(kind, rounds) if is_cut else rounds)
 
 
 def _picked(answers: Answers, entry: str, rounds: int) -> list[Question]:

@@ -10,7 +10,7 @@ from tracer.document.blocks import Block, Column, Row, Space, Table
 from tracer.narration.homework.figures import described, unit_of, where
 from tracer.narration.homework.paper import FIGURE, Paper, Question, points_phrase
 from tracer.narration.narrator import Heading, Narrator, Part
-from tracer.narration.words import capital
+from tracer.narration.words import capital, listed
 from tracer.steps.answers import Answers
 
 _TITLES = {
@@ -23,15 +23,17 @@ _TITLES = {
     "update": "The update",
     "loss": "The loss",
     "error_and_alpha": "Error and say",
-    "weights": "New weights",
+    "weights": "The new weights",
     "predictions": "Predictions",
     "oob_error": "Out-of-bag error",
     "new_rows": "A new row",
     "importance": "Feature importance",
     FIGURE: "A figure",
 }
-_LINES_TO_WORK = {"tree": 6, "split": 3, "importance": 3, "out_of_bag": 0, "residuals": 0}
-_USUAL_LINES = 1
+# Lines of handwriting. Questions that have a table of blanks mostly need none besides.
+_LINES_TO_WORK = {"tree": 4, "split": 2, "importance": 2, "oob_error": 3, "impurity": 2}
+_LINES_TO_WORK |= {"init": 1, "loss": 2, "error_and_alpha": 2, FIGURE: 2}
+_LINES_FOR_STUMP, _LINES_FOR_ONLY_TREE = 2, 10
 
 
 def heading(paper: Paper, number: int) -> str:
@@ -46,17 +48,19 @@ def heading(paper: Paper, number: int) -> str:
 
 def asking(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     yield from _WORDINGS.get(question.kind, _figures)(n, answers, question)
-    if lines := _LINES_TO_WORK.get(question.kind, _USUAL_LINES):
+    lines = _LINES_TO_WORK.get(question.kind, 0)
+    if question.kind == "tree" and n.settings.max_depth == 1:
+        lines = _LINES_FOR_STUMP
+    elif question.kind == "tree" and n.settings.algorithm == "tree":
+        lines = _LINES_FOR_ONLY_TREE
+    if lines:
         yield Space(lines)
 
 
 def _figures(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    """A line for each figure, which says what it is."""
-    names = [
-        capital(described(answers, address).removesuffix(where(n.problem, question.prefix)))
-        for address in question.figures
-    ]
-    yield _with_blanks(n.table([Heading("Work out", names)]), ["Answer"])
+    place = where(n.problem, question.prefix)
+    names = (described(answers, address).removesuffix(place) for address in question.figures)
+    yield n.say(f"Give {listed(names)}.")
 
 
 def _split(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
@@ -80,14 +84,13 @@ def _tree(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     leaf = "class" if n.problem.criterion.task == "classification" else "value"
     is_boosted = n.settings.algorithm in ("boost", "xgboost")
     yield n.say(
-        f"{verb} the tree{', prune it' if is_pruned else ''} and draw it. ",
-        f"Give each node's split, and each leaf's {leaf}",
-        ", before the learning rate." if is_boosted else ".",
+        f"{verb} the tree{', prune it' if is_pruned else ''} and draw it, ",
+        f"with each split and each leaf's {leaf}",
+        " before the learning rate." if is_boosted else ".",
     )
 
 
 def _residuals(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    yield n.say("Give each row's pseudo-residual.")
     yield _by_row(n, question.figures, lambda _: n.letters.residual)
 
 
@@ -101,7 +104,6 @@ def _update(n: Narrator, answers: Answers, question: Question) -> Iterator[Block
 
 
 def _weights(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    yield n.say("Give each row's new weight, normalised.")
     yield _by_row(n, question.figures, lambda _: n.letters.weight)
 
 
@@ -120,7 +122,6 @@ def _oob_error(n: Narrator, answers: Answers, question: Question) -> Iterator[Bl
         "Predict each row from only those trees that never saw it, and leave out any row that "
         f"every tree saw. Give the {'weighted ' * bool(n.data.weights)}{score}."
     )
-    yield Space(2)
 
 
 def _new_rows(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:

@@ -199,7 +199,7 @@ def _feature_draws(n: Narrator, paper: Paper) -> Iterator[Block]:
     columns = [
         Heading(
             capital(where(n.problem, prefix).removeprefix(" in ")) or "Features",
-            [nodes.get(path, "all") for path in paths],
+            [nodes[path] for path in paths],
         )
         for prefix, nodes in by_tree.items()
     ]
