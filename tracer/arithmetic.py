@@ -24,7 +24,8 @@ Positions: TypeAlias = NDArray[np.intp]
 
 # The kinds of figure that `digits` can name. Hand arithmetic rounds the carried ones.
 CARRIED = ("init", "residual", "leaf", "prediction", "probability", "error", "alpha", "weight")
-QUANTITIES = (*CARRIED, "impurity", "gain", "loss", "importance")
+_SHARES = ("importance", "score")
+QUANTITIES = (*CARRIED, "impurity", "gain", "loss", *_SHARES)
 
 # Two floats this close, as a share of their scale, count as equal.
 TIE_TOLERANCE = 1e-10
@@ -44,7 +45,8 @@ def round_half_away(value: Number, places: int) -> Decimal:
         cleared = Decimal(f"{value:.15g}").scaleb(places + _NOISE_PLACES).to_integral_value()
         top, bottom = abs(int(cleared)), 10**_NOISE_PLACES
     else:
-        top, bottom = abs(value.numerator) * 10**places, value.denominator
+        top, bottom = abs(value.numerator) * 10 ** max(places, 0), value.denominator
+        bottom *= 10 ** max(-places, 0)
     units = (2 * top + bottom) // (2 * bottom)
     return Decimal(f"{units if value >= 0 else -units}e{-places}")
 
@@ -82,8 +84,9 @@ class Arithmetic:
     def places(self, quantity: str) -> int | None:
         """The decimal places that the user asked for, if any."""
         default = self._digits.get("default")
-        # Working on paper to one place is no wish to see every gain as 0.0.
-        if self.is_hand and quantity not in CARRIED and (default or 0) < 2:
+        # Whole numbers are no wish to see every share as 0 or 1, nor on paper every gain as 0.
+        is_spared = quantity in _SHARES or (self.is_hand and quantity not in CARRIED)
+        if is_spared and (default or 0) < 2:
             default = None
         return self._digits.get(quantity, default)
 

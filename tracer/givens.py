@@ -5,6 +5,7 @@ A teacher's start, a fitted model's splits and a student's slip all enter a run 
 
 import re
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any, TypeVar
 
 from tracer import addresses
@@ -19,6 +20,8 @@ GIVABLE = (
     *("init", "sample", "residual", "delta", "prediction", "probability", "loss"),
     *("features", "impurity", "gain", "split", "value", "error", "alpha", "weight"),
 )
+# The kinds that can't be negative, with the most that each can be.
+_RANGES = {"probability": 1, "error": 1, "weight": inf, "delta": inf, "impurity": inf}
 
 
 class Givens:
@@ -42,7 +45,8 @@ class Givens:
             return computed
         self.computed[address] = computed
         try:
-            return read(self.values[address])
+            value: _T = _within_range(addresses.kind_of(address), read(self.values[address]))
+            return value
         except TracerError as error:
             raise TracerError(f"The given {address} can't be used. {error}") from None
         except (TypeError, ValueError):
@@ -76,6 +80,14 @@ class Givens:
             return self._arithmetic.number(NUMBER.read(value))
         except ValueError:
             raise TracerError(f'It must be a number, not "{value}".') from None
+
+
+def _within_range(kind: str, value: Any) -> Any:
+    if kind in _RANGES and not 0 <= value <= _RANGES[kind]:
+        raise TracerError(
+            "It must be from 0 to 1." if _RANGES[kind] == 1 else "It can't be below 0."
+        )
+    return value
 
 
 def _pattern(address: str) -> str:

@@ -36,7 +36,7 @@ def traced(algorithm, seed, mode, **more):
     try:
         return getattr(tracer, algorithm)(table, "y", **settings)
     except tracer.TracerError as error:
-        assert "rounds to zero" in str(error) or "fractions have grown" in str(error)
+        assert "more --digits" in str(error) or "fractions have grown" in str(error)
         return None
 
 
@@ -67,15 +67,19 @@ def test_equations_hold_downstream_of_a_given_figure(algorithm, seeds=SEEDS):
         "error",
     )
     for seed in seeds:
-        figures = traced(algorithm, seed, "float").figures
+        plain = traced(algorithm, seed, "float")
+        figures = plain.figures
         numbers = [a for a in figures if kind_of(a) in kinds and isinstance(figures[a], float)]
         has_own_step = algorithm in ("boost", "xgboost")
         givable = [
             a for a in numbers if kind_of(a) != "prediction" or (has_own_step and "round" in a)
         ]
         givable = [a for a in givable if not (kind_of(a) == "alpha" and "root" in a)]
-        address = random.Random(seed).choice(givable)
-        trace = traced(algorithm, seed, "float", given={address: round(figures[address] * 0.8, 3)})
+        inner = {f"{n.address}.value" for t in plain.trees for n in t.nodes if n.children}
+        address = random.Random(seed).choice([a for a in givable if a not in inner])
+        given = {address: round(figures[address] * 0.8, 3)}
+        start = {"init": None} if kind_of(address) == "init" else {}
+        trace = traced(algorithm, seed, "float", given=given, **start)
         assert wrong_lines(trace.to_text(width=WIDE, detail="full")) == [], (seed, address)
 
 

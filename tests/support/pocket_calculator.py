@@ -4,8 +4,8 @@ import math
 import re
 from fractions import Fraction
 
-_TOKEN = re.compile(r"\s*(\d+\.?\d*|log[₀-₉]+|log_\(?[\d.]+\)?|[a-z]+|\S)")
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_TOKEN = re.compile(r"\s*([0-9]+\.?[0-9]*|[⁻⁰¹²³⁴-⁹]+|log[₀-₉]+|log_\(?[\d.]+\)?|[a-z]+|\S)")
+_SCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "01234567890123456789-")
 
 
 def _median(*values):
@@ -58,7 +58,8 @@ class _Keys:
         if self.take("−"):
             return -self.signed()
         value = self.atom()
-        return value**2 if self.take("²") else value
+        is_raised = self.keys[0] and self.keys[0][0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+        return value ** int(self.keys.pop(0).translate(_SCRIPTS)) if is_raised else value
 
     def atom(self):
         key = self.keys.pop(0)
@@ -71,7 +72,7 @@ class _Keys:
             self.need(")" if key == "(" else "|")
             return value if key == "(" else abs(value)
         if key[:3] == "log" and key[3:]:
-            return math.log(*self.arguments(), float(key[3:].translate(_SUBSCRIPTS).strip("_()")))
+            return math.log(*self.arguments(), float(key[3:].translate(_SCRIPTS).strip("_()")))
         if key in _FUNCTIONS:
             return _FUNCTIONS[key](*self.arguments())
         raise HasLetters
@@ -94,27 +95,34 @@ def calculate(text):
     return value
 
 
+def last_place(printed):
+    """The size of a printed number's last digit. A fraction has none."""
+    digits, _, power = printed.partition(" × ")
+    unit = Fraction(1, 10 ** len(digits.partition(".")[2]))
+    return 0 if "/" in printed else unit * (calculate(power) if power else 1)
+
+
 def rounds_to(value, printed):
     """Whether the value, rounded half away from zero to the printed places, is what is printed."""
-    wanted = Fraction(printed.replace("−", "-"))
-    if "/" in printed:
+    wanted, unit = calculate(printed), last_place(printed)
+    if not unit:
         return math.isclose(value, wanted, rel_tol=1e-11)
-    scale = 10 ** len(printed.partition(".")[2])
     # A calculator's own last digits are noise, as when √2.25 comes to 1.4999999999999998.
     size = abs(Fraction(f"{value:.13g}" if isinstance(value, float) else value))
-    return math.floor(size * scale + Fraction(1, 2)) == abs(wanted) * scale and value * wanted >= 0
+    return math.floor(size / unit + Fraction(1, 2)) * unit == abs(wanted) and value * wanted >= 0
 
 
 def redo(text):
     """Each printed sum as (line, whether it says ≈, the calculator's value, the printed result)."""
     for line in text.splitlines():
-        if not re.fullmatch(r" {4}(\S+ )+[=≈] −?[\d./]+", line):
+        if not re.fullmatch(r" {4}(\S+ )+[=≈] −?[0-9./]+( × 10[⁻⁰¹²³⁴-⁹]+)?", line):
             continue
         _, *sides, printed = re.split(" [=≈] ", line)
         for side in sides:
             try:
                 yield line, f"≈ {printed}" in line, calculate(side), printed
             except HasLetters:
+                # Only a formula may be passed over, never a sum that this can't read.
                 assert not re.search(r"\d\.\d", side) or re.search("[ᵢₖεℓ]", side), line
 
 
@@ -122,16 +130,8 @@ def wrong_lines(text):
     """A line with = must give its result, and one with ≈ come within its last place."""
     wrong = []
     for line, is_approximate, value, printed in redo(text):
-        if is_approximate:
-            wanted, unit = (
-                Fraction(printed.replace("−", "-")),
-                10 ** -len(printed.partition(".")[2]),
-            )
-            is_right = abs(value - wanted) <= max(
-                1.5 * min(unit, 1 - 0.99 * ("/" in printed)), 1e-9 * abs(value)
-            )
-        else:
-            is_right = rounds_to(value, printed)
-        if not is_right:
+        leeway = max(1.5 * (last_place(printed) or 0.01), 1e-9 * abs(value))
+        is_near = is_approximate and abs(value - calculate(printed)) <= leeway
+        if not (is_near or rounds_to(value, printed)):
             wrong.append(f"{line.strip()}   [a calculator gives {float(value)}]")
     return wrong

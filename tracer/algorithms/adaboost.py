@@ -77,6 +77,13 @@ def weighted_error(problem: Problem, w: Array, losses: Array) -> Number:
     error: Number = w.dot(losses)
     if error > 0 and problem.arithmetic.carry("error", error) == 0:
         raise TracerError(f"A weighted error of {error:.2g} rounds to zero. Use more --digits.")
+    if problem.arithmetic.is_hand and beats_chance(problem, error) != beats_chance(
+        problem, error / w.sum()
+    ):
+        raise TracerError(
+            f"The rounded weights total {w.sum():g}, too far from 1 to tell whether a learner "
+            "beats chance. Use more --digits."
+        )
     return error
 
 
@@ -114,6 +121,4 @@ def normalised(problem: Problem, at: str, raw: Array) -> Array:
     if problem.arithmetic.is_hand and np.any((w == 0) & (shares > 0)):
         smallest = shares[shares > 0].min()
         raise TracerError(f"A weight of {smallest:.2g} rounds to zero. Use more --digits.")
-    if np.any(w < 0):
-        raise TracerError("A given weight is below 0. Give weights of 0 or more.")
     return w

@@ -19,6 +19,7 @@ from tracer.algorithms import given
 from tracer.algorithms.draws import Draws
 from tracer.algorithms.grower import grow_tree
 from tracer.arithmetic import Array, Number, Positions
+from tracer.errors import TracerError
 from tracer.scoring.averages import mean
 from tracer.scoring.criteria import Targets
 from tracer.scoring.habits import NOISE
@@ -87,6 +88,10 @@ def starting_fit(problem: Problem) -> Fit:
 
     scores = settled("init", problem.loss.start(y, problem.weights))
     p = problem.loss.probabilities(scores[:, :1])
+    if p is not None and problem.arithmetic.is_hand:
+        rounded = problem.arithmetic.carry("probability", p)
+        if np.any(rounded * (1 - rounded) == 0):
+            raise TracerError("A starting probability rounds to 0 or 1. Use more --digits.")
     return Fit(y, scores, None if p is None else settled("probability", p[:, 0]))
 
 

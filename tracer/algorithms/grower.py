@@ -75,6 +75,7 @@ class Grower:
         self.scorer, self.leaf_rule = Scorer(problem, targets), leaf_rule
         self.draw = problem.habits.feature_draw(problem.matrix, problem.features_per_node, seed)
         self.has_givens = bool(problem.givens.values)
+        self.pure_up_to = problem.habits.pure_up_to
         self.ample_rows = max(problem.least_to_split, 2 * problem.least_in_leaf)
         order = problem.order
         if targets.is_weighted:
@@ -132,7 +133,7 @@ class Grower:
     def reason_not_to_search(self, bud: Bud) -> StopReason | None:
         if not len(bud.rows):
             return "empty"
-        if self.problem.habits.is_pure(bud.summary.impurity) and self.criterion.stops_when_pure:
+        if bud.summary.impurity <= self.pure_up_to and self.criterion.stops_when_pure:
             return "pure"
         if bud.depth == self.settings.max_depth:
             return "max_depth"
@@ -180,12 +181,11 @@ class Grower:
         is_last = depth == self.settings.max_depth and not self.has_givens
         lines, rows = (1, bud.rows) if is_last else (len(bud.order), bud.order.ravel())
         # Filtering keeps each feature's rows sorted, so no node sorts again.
-        branches = self.scorer.branches(bud.best, rows)
-        bud.children = [
-            self.new_bud(f"{bud.address}.{number}", depth, rows.compress(goes).reshape(lines, -1))
-            for number, goes in enumerate(branches, start=1)
-        ]
-        bud.rows, bud.order = bud.rows.copy(), None
+        children = []
+        for number, goes in enumerate(self.scorer.branches(bud.best, rows), start=1):
+            order = rows[goes.nonzero()[0]].reshape(lines, -1)
+            children.append(self.new_bud(f"{bud.address}.{number}", depth, order))
+        bud.children, bud.rows, bud.order = children, bud.rows.copy(), None
 
     def new_bud(self, address: str, depth: int, order: Positions) -> Bud:
         rows = order[0]
@@ -211,8 +211,9 @@ class Grower:
         elif bud.children:
             children = tuple([self.freeze(child, pruned, bud) for child in bud.children])
         # Rows of a category that no branch has come to rest at a multiway split.
-        value = self.value(source, not children or type(bud.best) is Multiway)
-        if self.has_givens:
+        does_predict = not children or type(bud.best) is Multiway
+        value = self.value(source, does_predict)
+        if self.has_givens and does_predict:
             value = given.value(self.problem, bud.address, value)
         return Node(
             summary, value, bud.features, bud.best, bud.gain, children, stop_reason, bud.turn

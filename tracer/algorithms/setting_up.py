@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tracer import limits
+from tracer import addresses, limits
 from tracer.algorithms.draws import Draws
 from tracer.data.build import build_dataset
 from tracer.data.dataset import Dataset
+from tracer.data.reading import read_table
 from tracer.errors import TracerError, did_you_mean
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
@@ -24,8 +25,7 @@ _GRADIENT = ("boost", "xgboost")
 
 def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
     """`chosen` has been through `read_choices`."""
-    reading = replace(Settings(**chosen), task=_task(algorithm, chosen))
-    table = build_dataset(data, target, reading)
+    table = _read(algorithm, data, target, chosen)
     return pose(table, resolve(algorithm, chosen, len(table.classes)))
 
 
@@ -42,8 +42,29 @@ def pose(table: Dataset, settings: Settings, library: str | None = None) -> Prob
     return problem
 
 
-def _task(algorithm: str, chosen: Mapping[str, Any]) -> str | None:
-    """The task that the choices call for, if they do."""
+def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
+    """The table, with its target read as the choices need it. If one decided that, it is named."""
+    cause, task = _task(algorithm, chosen)
+    reading = Settings(**chosen)
+    if cause == "task":
+        return build_dataset(data, target, reading)
+    need = f"{algorithm}'s {cause} setting needs {'numbers' if task == 'regression' else 'classes'}"
+    # Read once, because standard input can't be read again.
+    source = read_table(data, reading)
+    try:
+        table = build_dataset(source, target, replace(reading, task=task))
+    except TracerError:
+        name = build_dataset(source, target, reading).target.name
+        raise TracerError(
+            f"Here {need}, which {name} doesn't hold. Leave {cause} out, or choose another target."
+        ) from None
+    if len(table.classes) > 2 and all(isinstance(label, int | float) for label in table.labels):
+        return replace(table, notes=(*table.notes, f"The target is read as classes, as {need}."))
+    return table
+
+
+def _task(algorithm: str, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
+    """The choice that decides the task, and the task if any does."""
     needs = {name: "classification" for name in _ONLY_FOR_CLASSES if chosen.get(name) is not None}
     if criterion := chosen.get("criterion"):
         fitting = [n for n, c in CRITERIA.items() if algorithm != "boost" or c.task == "regression"]
@@ -61,8 +82,8 @@ def _task(algorithm: str, chosen: Mapping[str, Any]) -> str | None:
         )
         raise TracerError(f"{first} is for numbers, but {second} is for classes. Leave one out.")
     if not needs and chosen.get("preset") in ("id3", "c45") and algorithm not in _GRADIENT:
-        return "classification"
-    return next(iter(needs.values()), None)
+        needs["preset"] = "classification"
+    return next(iter(needs.items()), ("task", None))
 
 
 def _task_of_loss(algorithm: str, loss: Any) -> str:
@@ -95,8 +116,14 @@ def _check_choices(problem: Problem) -> None:
         raise TracerError("Hand arithmetic rounds at every step, so it needs --digits, such as 2.")
     if settings.preset == "sklearn" and settings.algorithm == "xgboost":
         raise TracerError("scikit-learn has no xgboost. Leave the preset out.")
+    if settings.init is not None and any(map(_is_start, settings.given or ())):
+        raise TracerError("The start is set twice, by init and in given. Leave one out.")
     # Reading these now reports a slip even if no node ever asks for them.
     _ = problem.pool, problem.favourite_class, problem.positive_class
+
+
+def _is_start(address: str) -> bool:
+    return addresses.kind_of(addresses.tidy(address)) == "init"
 
 
 def _check_size(problem: Problem) -> None:

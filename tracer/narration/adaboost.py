@@ -177,8 +177,8 @@ class AdaBoostStory(Story):
             n.column(self.learner(number), self.tree_story(tree).value, outputs[number - 1])
             for number, tree in enumerate(trees, start=1)
         ]
-        columns = (n.target_column(), *said, *self.prediction_columns(run.fitted, n.rows))
-        yield n.row_table(*columns, note=n.left_out(len(trees), len(run.trees), "learner"))
+        note = n.left_out(len(trees), len(run.trees), "learner")
+        yield from self.predictions(n.data, run.fitted, *said, note=note)
 
     def _combined(
         self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: str

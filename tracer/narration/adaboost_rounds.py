@@ -37,7 +37,7 @@ class AdaBoostRound:
         yield Step(
             f"{self.prefix}error",
             n.text("Error and ", n.letters.alpha),
-            (*losses, *self._say()),
+            (*losses, *self._drift(), *self._say()),
             wrong,
         )
         if self.round.verdict == "useful":
@@ -52,6 +52,13 @@ class AdaBoostRound:
             n.column(n.letters.weight, self.weight, self.round.before, False),
             *more,
         )
+
+    def _drift(self) -> Iterator[Block]:
+        """Rounded or given weights needn't total 1."""
+        whole = self.round.before.sum()
+        if abs(whole - 1) > 1e-9:
+            total_is = ("These weights total ", self.weight(whole), ", not 1. ")
+            yield self.n.answer(total_is, "As on paper, they are used as they stand.")
 
     def _mistakes(self) -> Iterator[Block]:
         n, weights = self.n, self.round.before

@@ -14,9 +14,7 @@ from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import X
 from tracer.narration.results import error_rate, squared_error
 from tracer.narration.story import Story, new_address, verdict
-from tracer.narration.trees import class_tie_rule
 from tracer.narration.words import counted, listed, row_list, rows_phrase
-from tracer.scoring.averages import leaders
 from tracer.steps.bagging import BagRun
 from tracer.steps.runs import Prediction
 
@@ -135,9 +133,8 @@ class BagStory(Story):
                 self.tree_story(round_.tree),
             )
             outputs.append(Heading(self.learner(number), list(map(spell.value, said)), True))
-        table = (n.target_column(), *outputs, *self.prediction_columns(run.fitted, n.rows))
-        yield n.row_table(*table, note=n.left_out(len(trees), len(run.trees), "tree"))
-        yield from self._tied_votes(run.fitted, np.arange(len(n.data)))
+        note = n.left_out(len(trees), len(run.trees), "tree")
+        yield from self.predictions(n.data, run.fitted, *outputs, note=note)
 
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, columns = self.n, super().prediction_columns(prediction, rows)
@@ -145,10 +142,10 @@ class BagStory(Story):
             return columns
         classes = list(enumerate(n.class_names))
         if self.is_soft:
-            shares, p = prediction.probabilities, n.letters.probability
+            shares = prediction.probabilities
             spell = n.format("probability", shares)
             tallies = [
-                Heading(p[Words(c)], list(map(spell, shares[k, rows])), True) for k, c in classes
+                Heading(n.chance_of(k), list(map(spell, shares[k, rows])), True) for k, _ in classes
             ]
             return [*tallies, *columns]
         votes = prediction.scores[:, rows].astype(int)
@@ -178,24 +175,16 @@ class BagStory(Story):
         assert prediction.scores is not None
         if self.is_soft:
             spell = n.format("probability", np.append(ballots, prediction.probabilities))
-            for code, name_of_class in enumerate(n.class_names[: n.room.terms]):
+            yield n.say("For ", point, ", the trees' shares of each class are averaged:")
+            for code in range(min(len(n.data.classes), n.room.terms)):
                 share = spell(prediction.probabilities[code, at])
-                name = n.letters.probability[Words(name_of_class)]
-                yield from n.work(name(point), average(ballots[:, code], spell), share)
+                yield from n.work(n.chance_of(code), average(ballots[:, code], spell), share)
         votes = zip(n.class_names, prediction.scores[:, at], strict=True)
         counts = listed(f"{int(count)} for {name}" for name, count in votes if count)
         yield n.answer(
             "" if self.is_soft else ("The votes on ", point, f" are {counts}. "),
             verdict(n, prediction.scores[:, at], prediction.values[at]),
         )
-
-    def _tied_votes(self, prediction: Prediction, rows: Positions) -> Iterator[Block]:
-        n = self.n
-        if n.data.classes and prediction.scores is not None:
-            tied = n.numbers(rows[leaders(prediction.scores).sum(axis=0) > 1])
-            if tied:
-                rule = class_tie_rule(n)
-                yield n.answer(f"Tied vote on {rows_phrase(tied)}: {rule}.", tone="notice")
 
     def _out_of_bag(self) -> Iterator[Block]:
         n, run = self.n, self.run
@@ -214,13 +203,14 @@ class BagStory(Story):
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
         is_few = len(run.rounds) <= n.room.trees
         yield n.row_table(
+            *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
             Heading("Trees", [row_list(t, ",") if is_few else len(t) for t in trees], True),
             *self.prediction_columns(prediction, shown),
             rows=rows[shown],
             note=n.left_out(len(shown), len(rows), "row"),
         )
-        yield from self._tied_votes(prediction, rows)
+        yield from self.ties(prediction, n.data.numbers[rows])
         seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
         if seen:
             yield n.answer(f"Left out, because every tree saw them: {rows_phrase(seen)}.")

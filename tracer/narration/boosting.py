@@ -4,23 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from tracer import addresses
 from tracer.arithmetic import Array
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Code, Equation, Step
-from tracer.expressions import Expression, Summation, Words, total
+from tracer.expressions import Quantity, Summation, Symbol, total
 from tracer.narration.boosting_leaves import BoostedTree, XGBoostTree
-from tracer.narration.boosting_rounds import BoostingRound, loss_name
+from tracer.narration.boosting_rounds import BoostingRound, corner_rule, loss_name
 from tracer.narration.boosting_start import probability_working, start_step
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import X
 from tracer.narration.printing import Format, constant
 from tracer.narration.scores import LAMBDA
 from tracer.narration.scoresheet import Scoresheet
-from tracer.narration.story import Story, new_address
-from tracer.narration.trees import class_tie
+from tracer.narration.story import Story, new_address, verdict
 from tracer.narration.words import counted
 from tracer.scoring import losses
 from tracer.scoring.averages import leaders
@@ -31,7 +28,7 @@ from tracer.steps.trees import Tree
 
 class BoostStory(Story):
     run: BoostRun
-    unit = "round"
+    unit, tie_name = "round", "Tied scores"
 
     def __init__(self, n: Narrator, run: BoostRun) -> None:
         super().__init__(n, run)
@@ -41,12 +38,24 @@ class BoostStory(Story):
         self._tree = cache(XGBoostTree if self.is_xgboost else BoostedTree)
 
     def conventions(self) -> Iterator[Part]:
-        n, settings, loss = self.n, self.n.settings, self.sheet.loss
-        yield (
-            "The learning rate is ",
-            n.equals(n.letters.rate, constant(settings.learning_rate)),
-            ".",
-        )
+        n, settings = self.n, self.n.settings
+        rate = n.equals(n.letters.rate, constant(settings.learning_rate))
+        yield "The learning rate is ", rate, "."
+        yield from self._loss_conventions()
+        if self.is_xgboost:
+            penalty = n.equals(LAMBDA, constant(settings.reg_lambda))
+            half = "the ½ of its paper" if settings.halve_gain else "no ½, as in its library"
+            yield "XGBoost's penalty on leaf weights is ", penalty, f". The gain has {half}."
+        if (sample := self.run.rounds[0].sample) is not None and not settings.samples:
+            share = f"{constant(settings.subsample).text} of them, rounded down"
+            seen = f"{len(sample):,} of the rows" + f" ({share})" * (settings.subsample < 1)
+            yield f"Each round sees {seen}. The seed is {settings.random_state}."
+        if settings.tol is not None:
+            least = constant(settings.tol)
+            yield "Boosting stops after a round that lowers the loss by less than ", least, "."
+
+    def _loss_conventions(self) -> Iterator[Part]:
+        n, loss = self.n, self.sheet.loss
         if isinstance(loss, losses.SquaredLoss):
             yield "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
         if self.sheet.scores > 1:
@@ -55,43 +64,13 @@ class BoostStory(Story):
             positive = n.problem.positive_class
             other = "−1" if isinstance(loss, losses.ExponentialLoss) else "0"
             names = n.class_name(positive), n.class_name(1 - positive)
-            yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
+            if (names[0].lstrip("+"), names[1]) != ("1", other):
+                yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
         if isinstance(loss, losses.AbsoluteLoss):
-            rule = "their mean" if settings.median == "average" else "the lower"
+            rule = "their mean" if n.settings.median == "average" else "the lower"
             yield f"A median or quantile that falls between two values is {rule}."
             if not isinstance(loss, losses.HuberLoss):
-                kink = {
-                    0: "the pseudo-residual is 0",
-                    1: "the error counts as positive",
-                    -1: "the error counts as negative",
-                }
-                yield (
-                    "Where ",
-                    n.equals(n.letters.target, n.letters.model),
-                    f" the loss has no slope, and {kink[settings.zero_sign]}.",
-                )
-        if self.is_xgboost:
-            yield (
-                (
-                    "The penalty on leaf weights is ",
-                    n.equals(LAMBDA, constant(settings.reg_lambda)),
-                ),
-                ". The gain has the ½ of XGBoost's paper."
-                if settings.halve_gain
-                else ". The gain has no ½, as in the XGBoost library.",
-            )
-        if settings.subsample < 1 and not settings.samples:
-            yield (
-                "Each round sees a share ",
-                constant(settings.subsample),
-                f" of the rows. The seed is {settings.random_state}.",
-            )
-        if settings.tol is not None:
-            yield (
-                "Boosting stops after a round that lowers the loss by less than ",
-                constant(settings.tol),
-                ".",
-            )
+                yield corner_rule(n)
 
     def start(self) -> Iterator[Step]:
         yield start_step(self.sheet)
@@ -124,40 +103,39 @@ class BoostStory(Story):
         yield Step("model", ("The model",), tuple(self._model()))
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
-        n, sheet = self.n, self.sheet
+        n, sheet, stages = self.n, self.sheet, list(self.run.stages(rows))
+        scores = [stage.scores[:, position] for stage in stages if stage.scores is not None]
+        spell = self.prediction_format(scores)
+        running = [spell(score) for line in scores for score in line]
+        so_far = Heading((n.letters.model, " so far"), running, True)
+        yield self.path_table(rows, position, "Leaf", so_far)
         matrix = n.problem.inputs_of(rows)[:, [position]]
-        stages = [
-            stage.scores[:, position] for stage in self.run.stages(rows) if stage.scores is not None
-        ]
-        spell = self.prediction_format(stages)
-        running = Heading(
-            (n.letters.model, " so far"), [spell(s) for line in stages for s in line], True
-        )
-        yield self.path_table(rows, position, "Leaf", running)
+        before = scores[-2] if len(scores) > 1 else self.run.init
+        address = None if n.data.classes else new_address(position)
         for k in range(sheet.scores):
-            address = None if n.data.classes else new_address(position)
-            before = stages[-2][k] if len(stages) > 1 else self.run.init[k]
-            working = self._sum(matrix, k, before, spell)
-            yield from n.work(
-                sheet.model(self.last, k)(X), working, spell(stages[-1][k]), address=address
-            )
-        prediction = self.run.predict(rows)
-        if prediction.probabilities is not None:
-            shares = n.format("probability", prediction.probabilities, size=1)
-            for k in range(sheet.scores):
-                code = k if sheet.scores > 1 else n.problem.positive_class
-                name, result = (
-                    n.letters.probability[Words(n.class_name(code))],
-                    shares(prediction.probabilities[code, position]),
-                )
-                address = new_address(position, "probability") if sheet.scores == 1 else None
-                yield from n.work(
-                    name(X),
-                    probability_working(sheet, stages[-1], k, spell),
-                    result,
-                    address=address,
-                )
-            yield from self._ties(prediction, [position])
+            yield from self._sum(matrix, k, X, spell(before[k]), spell(scores[-1][k]), address)
+        if (chances := stages[-1].probabilities) is not None:
+            shares = n.format("probability", chances, size=1)
+            address = new_address(position, "probability") if sheet.scores == 1 else None
+            for k, code in enumerate(self._modelled_classes()):
+                working = probability_working(sheet, scores[-1], k, spell)
+                result = shares(chances[code, position])
+                yield from n.work(n.chance_of(code), working, result, address=address)
+            votes = self.votes(stages[-1])
+            assert votes is not None
+            if leaders(votes[:, position]).sum() > 1:
+                yield n.answer(verdict(n, votes[:, position], stages[-1].values[position]))
+
+    def votes(self, prediction: Prediction) -> Array | None:
+        loss, scores = self.sheet.loss, prediction.scores
+        if isinstance(loss, losses.ClassLoss) and scores is not None:
+            return loss.by_class(scores, -scores)
+        return None
+
+    def _modelled_classes(self) -> Sequence[int]:
+        """The class that each score stands for."""
+        scores = self.sheet.scores
+        return range(scores) if scores > 1 else [self.n.problem.positive_class]
 
     def prediction_format(self, values: Any) -> Format:
         own = self.n.format("prediction", values, self.sheet.error_size(self.last - 1))
@@ -174,70 +152,61 @@ class BoostStory(Story):
         if prediction.probabilities is None:
             return columns
         shares = n.format("probability", prediction.probabilities, size=1)
-        for code in range(sheet.scores) if sheet.scores > 1 else [n.problem.positive_class]:
-            name = n.letters.probability[Words(n.class_name(code))]
-            columns.append(
-                Heading(name, list(map(shares, prediction.probabilities[code, rows])), True)
-            )
+        for code in self._modelled_classes():
+            cells = list(map(shares, prediction.probabilities[code, rows]))
+            columns.append(Heading(n.chance_of(code), cells, True))
         return [*columns, *super().prediction_columns(prediction, rows)]
 
     def _model(self) -> Iterator[Block]:
         n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
-        if run.has_converged:
-            final = run.rounds[-1]
-            fall = final.loss_before - final.loss
-            yield n.answer(
-                (
-                    f"Round {self.last} lowers the loss by ",
-                    n.format("loss", (), size=abs(fall))(fall),
-                ),
-                (", which is less than ", Code("tol"), ", so boosting stops there."),
-            )
-        else:
-            yield n.say(f"Boosting stops at {counted(self.last, 'round')}, the number asked for.")
+        yield self._why_it_stopped()
         trees = Summation(letters.learner[letters.round](X), letters.round)
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
-        for row in n.rows if n.is_full else n.rows[:1]:
-            for k in range(sheet.scores):
-                spell, is_plain = sheet.score_format(self.last), not self._has_given_scores()
-                working = self._sum(
-                    n.problem.matrix[:, [row]], k, sheet.fit(self.last - 1).F[k, row], spell
-                )
-                address = None if n.data.classes else n.address("", row, "prediction")
-                name, result = (
-                    sheet.model(self.last, k)(sheet.point(row)),
-                    spell(run.rounds[-1].fit.F[k, row]),
-                )
-                yield from n.work(name, working if is_plain else None, result, address=address)
-        if n.data.classes:
-            yield n.say("The class with the highest probability is predicted.")
-        yield n.row_table(
-            *n.feature_columns(), n.target_column(), *self.prediction_columns(run.fitted, n.rows)
+        before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
+        # A score that was given along the way is no longer the sum of its trees.
+        is_a_sum = not any(address.endswith(".prediction") for address in n.givens.computed)
+        for row in (n.rows if n.is_full else n.rows[:1]) if is_a_sum else ():
+            matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
+            address = None if n.data.classes else n.address("", row, "prediction")
+            for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
+                yield from self._sum(matrix, k, point, spell(before[k, row]), spell(score), address)
+        if sheet.scores > 1:
+            yield n.say("The class with the highest score, and so probability, is predicted.")
+        elif n.data.classes:
+            positive = n.class_name(n.problem.positive_class)
+            yield n.say(
+                f"A score above 0, which is a probability above ½, predicts class {positive}."
+            )
+        yield from self.predictions(n.data, run.fitted)
+
+    def _why_it_stopped(self) -> Block:
+        n, final = self.n, self.run.rounds[-1]
+        if not self.run.has_converged:
+            return n.say(f"Boosting stops at {counted(self.last, 'round')}, the number asked for.")
+        fall = final.loss_before - final.loss
+        return n.answer(
+            (f"Round {self.last} lowers the loss by ", n.format("loss", (), size=fall)(fall)),
+            (", which is less than ", Code("tol"), ", so boosting stops there."),
         )
-        yield from self._ties(run.fitted, n.rows)
 
-    def _has_given_scores(self) -> bool:
-        return any(address.endswith(".prediction") for address in self.n.givens.computed)
-
-    def _sum(self, matrix: Array, k: int, before: Any, spell: Format) -> Expression:
+    def _sum(
+        self,
+        matrix: Array,
+        k: int,
+        point: Symbol,
+        before: Quantity,
+        result: Quantity,
+        address: str | None,
+    ) -> list[Block]:
         """F₀ + ν Σ h for one row. On paper each round is rounded, so there it is the last step."""
-        n, rate = self.n, constant(self.n.settings.learning_rate)
+        n, sheet, last = self.n, self.sheet, self.last
+        name, rate = sheet.model(last, k)(point), constant(n.settings.learning_rate)
         outputs = [round_.trees[k].predict(matrix)[0] for round_ in self.run.rounds]
+        leaves = (self._tree(sheet, m, k).format(h) for m, h in enumerate(outputs, start=1))
         if n.problem.arithmetic.is_hand:
-            return spell(before) + rate * self._tree(self.sheet, self.last, k).format(outputs[-1])
-        if len(outputs) > n.room.terms:
-            return self.sheet.score_format(0)(self.run.init[k]) + rate * spell(sum(outputs))
-        leaves = total(
-            self._tree(self.sheet, m, k).format(v) for m, v in enumerate(outputs, start=1)
-        )
-        return self.sheet.score_format(0)(self.run.init[k]) + rate * leaves
-
-    def _ties(self, prediction: Prediction, rows: Any) -> Iterator[Block]:
-        loss, scores = self.sheet.loss, prediction.scores
-        if isinstance(loss, losses.ClassLoss) and scores is not None:
-            is_tied = leaders(loss.by_class(scores, -scores)).sum(axis=0) > 1
-            for row in np.asarray(rows)[is_tied[rows]][:1]:
-                rule = class_tie(self.n, prediction.values[row])
-                yield self.n.answer(
-                    f"Tie: the highest probabilities are equal. {rule}", tone="notice"
-                )
+            step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
+            working = before + rate * self._tree(sheet, last, k).format(outputs[-1])
+            return n.work(name, working, result, step, address)
+        trees = total(leaves) if last <= n.room.terms else Quantity(sum(outputs), result.places)
+        working = sheet.score_format(0)(self.run.init[k]) + rate * trees
+        return n.work(name, working, result, address=address)

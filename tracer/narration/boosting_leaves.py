@@ -10,7 +10,7 @@ from tracer.narration.notation import I, J
 from tracer.narration.printing import Format
 from tracer.narration.scores import HESSIAN, LAMBDA, NodeScores, Subject, mean_format
 from tracer.narration.scoresheet import Scoresheet
-from tracer.narration.sums import Terms
+from tracer.narration.sums import Terms, has_weights
 from tracer.narration.trees import TreeStory
 from tracer.scoring import losses
 from tracer.scoring.averages import quantile
@@ -38,37 +38,43 @@ class BoostedTree(TreeStory):
         return mean_format(self.n, sized, self.leaf_values)
 
     def leaf_rule(self) -> Iterator[Block]:
-        n, loss, letters = self.n, self.loss, self.n.letters
-        leaf, errors = self.letter[J], letters.target - letters.model
-        why = f"A leaf's value is the step that most lowers its rows' {loss.name}"
+        n, loss, r = self.n, self.loss, self.n.letters.residual
+        errors, weighted = (
+            n.letters.target - n.letters.model,
+            "weighted " * has_weights(self.tree.targets),
+        )
+        aim = f"the step that most lowers its rows' {loss.name}"
         if loss.leaf_rule == "mean":
-            yield n.say(f"{why}: their mean residual.")
+            yield n.say(f"A leaf's value is {aim}: their {weighted}mean residual.")
         elif loss.leaf_rule == "quantile":
+            middle = f"the {weighted}{quantile_name(loss.share)} of "
             yield n.say(
-                f"{why}: the {quantile_name(loss.share)} of ",
-                errors,
-                ", not the mean of ",
-                letters.residual,
-                ".",
+                f"A leaf's value is {aim}: ", (middle, errors, ", not the mean of ", r, ".")
             )
         elif loss.leaf_rule == "huber":
             yield n.say(
-                (f"{why}. It is approached from the median of ", errors, ", by adding the mean "),
-                ("distance from that median, with each distance clipped to ±", losses.DELTA, "."),
+                (f"A leaf's value approximates {aim}. It is the {weighted}median of ", errors),
+                (", plus the mean distance from that, each clipped to ±", losses.DELTA, "."),
             )
         elif isinstance(loss, ClassLoss) and loss.hessian_formula:
             yield n.say(
-                f"{why}. Residuals are not on the scale of ",
-                (letters.model, ", so their mean won't do. One Newton step divides their total "),
-                "by the total of the loss's second derivatives",
-                ", and is scaled down as all the classes move at once:"
-                if self.sheet.scores > 1
-                else ":",
+                (
+                    "Residuals are not on the scale of ",
+                    n.letters.model,
+                    ", so a leaf can't be their ",
+                ),
+                f"mean. It approximates {aim} by one Newton step: their total, over the total of ",
+                "the second derivatives",
+                ", scaled down because all the classes move at once" * (self.sheet.scores > 1),
+                ":",
             )
-            hessian = self.sheet.in_letters(loss.hessian_formula, I, letters.model[I])
-            yield Equation(leaf, self._scaled(Summation(letters.residual[I]) / Summation(hessian)))
+            hessian = self.sheet.in_letters(loss.hessian_formula, I, n.letters.model[I])
+            yield Equation(self.letter[J], self._scaled(self.summed(r[I]) / self.summed(hessian)))
         else:
-            yield n.say(f"{why}, found by numerical search.")
+            yield n.say(f"A leaf's value is {aim}, found by numerical search.")
+
+    def summed(self, term: Expression) -> Expression:
+        return Summation(NodeScores(self.n, self.root, self.subject).weighted(term))
 
     def leaf_working(self, site: Site, terms: Terms) -> _Working:
         leaf = Leaf.of(
@@ -126,7 +132,7 @@ class BoostedTree(TreeStory):
 class XGBoostTree(BoostedTree):
     def leaf_rule(self) -> Iterator[Block]:
         yield self.n.say("A leaf's weight is a Newton step, shrunk towards 0 by ", LAMBDA, ":")
-        step = Summation(self.subject.letter[I]) / (Summation(HESSIAN[I]) + LAMBDA)
+        step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
         yield Equation(self.letter[J], step)
 
     def leaf_working(self, site: Site, terms: Terms) -> _Working:

@@ -11,9 +11,9 @@ from tracer.expressions import Derivative, Expression, Relation, Symbol, Words, 
 from tracer.narration.bagging import sample_blocks
 from tracer.narration.boosting_leaves import BoostedTree
 from tracer.narration.boosting_start import probability_working, quantile_name
-from tracer.narration.narrator import Heading
+from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import I, X
-from tracer.narration.printing import Format, constant, times
+from tracer.narration.printing import EXTRA_PLACES, Format, constant, fewest_places, times
 from tracer.narration.scores import HESSIAN
 from tracer.narration.scoresheet import Scoresheet
 from tracer.narration.sums import Terms
@@ -27,6 +27,7 @@ class BoostingRound:
         self.round, self.prefix = sheet.run.rounds[number - 1], addresses.in_round(number)
         self.before, self.loss = sheet.fit(number - 1), trees[0].loss
         self.is_squared = isinstance(self.loss, SquaredLoss)
+        self.has_corner = isinstance(self.loss, AbsoluteLoss) and self.round.delta is None
 
     def steps(self) -> Iterator[Step]:
         n, sample = self.n, self.round.sample
@@ -52,7 +53,6 @@ class BoostingRound:
         if n.once("residuals"):
             yield from self._residual_formulas()
         errors = self.loss.errors(self.before)[k]
-        has_sign = isinstance(self.loss, AbsoluteLoss) and self.round.delta is None
         for row in n.worked_rows(tree.tree.prefix, "residual"):
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
             name, result = (
@@ -60,8 +60,8 @@ class BoostingRound:
                 tree.subject.format(targets.values[row]),
             )
             address = n.address(tree.tree.prefix, row, "residual")
-            is_kink = has_sign and errors[row] == 0
-            yield from n.work(name, None if is_kink else working, result, address=address)
+            is_corner = self.has_corner and errors[row] == 0
+            yield from n.work(name, None if is_corner else working, result, address=address)
 
         columns = [
             n.column(sheet.model(last, k), sheet.score_format(last), self.before.F[k], False)
@@ -77,7 +77,7 @@ class BoostingRound:
             yield from self._hessians(k)
             columns.append(n.column(HESSIAN, n.format("gain", targets.hessians), targets.hessians))
         y = Heading(n.letters.target, [sheet.target(k, row) for row in n.rows])
-        yield n.row_table(*n.feature_columns(), y, *columns)
+        yield n.row_table(*n.feature_columns(), *n.weight_columns(), y, *columns)
 
     def _residual_formulas(self) -> Iterator[Block]:
         n, letters, loss = self.n, self.n.letters, self.loss
@@ -90,6 +90,8 @@ class BoostingRound:
         slope = -Derivative(letters.loss, letters.model)
         formula = loss.residual_formula and self.sheet.in_letters(loss.residual_formula, I, score)
         yield Equation(letters.residual[I], Relation(slope, "=", formula) if formula else slope)
+        if self.has_corner:
+            yield n.say(corner_rule(n))
         if self.round.tree.targets.hessians is not None:
             yield n.say(
                 "XGBoost writes the gradient as ",
@@ -196,7 +198,7 @@ class BoostingRound:
             yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
         else:
             errors = self.loss.errors(fit)[k]
-            spell = n.format("residual", errors, sheet.error_size(m - 1))
+            spell = sheet.error_format(m - 1, errors)
             yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
         if not self.is_squared and k == len(self.trees) - 1:
             yield n.column(
@@ -207,8 +209,7 @@ class BoostingRound:
         """On paper the product is added unrounded, so there it is shown with all its places."""
         if not self.n.problem.arithmetic.is_hand:
             return self.n.format("prediction", scaled, self.sheet.error_size(self.number - 1))
-        rate = constant(self.n.settings.learning_rate).text
-        return Format(leaves.places + (4 if "/" in rate else len(rate.partition(".")[2])))
+        return max(leaves, fewest_places(scaled, leaves.places + EXTRA_PLACES))
 
     def _loss_format(self) -> Format:
         return self.n.format("loss", (), size=abs(self.round.loss) or abs(self.round.loss_before))
@@ -220,7 +221,7 @@ class BoostingRound:
             self._loss_format(),
         )
         errors = self.loss.errors(round_.fit)[0]
-        error = n.format("residual", errors, sheet.error_size(m - 1))
+        error = sheet.error_format(m - 1, errors)
 
         def term(row: int) -> Expression:
             return error(errors[row]) ** 2 if self.is_squared else spell(round_.losses[row])
@@ -234,11 +235,17 @@ class BoostingRound:
             loss_name(sheet), working, spell(round_.loss), address=f"{self.prefix}loss"
         )
         change = "falls" if round_.loss < round_.loss_before else "rises"
-        before = n.format("loss", (), size=abs(round_.loss_before))(round_.loss_before)
+        spell = n.printer.told_apart(round_.loss_before, round_.loss, spell)
         if np.isclose(float(round_.loss), float(round_.loss_before), rtol=1e-12, atol=0):
             yield n.answer("The round leaves the loss as it was.")
         else:
-            yield n.answer(f"The loss {change} from ", before, " to ", spell(round_.loss), ".")
+            yield n.answer(
+                f"The loss {change} from ",
+                spell(round_.loss_before),
+                " to ",
+                spell(round_.loss),
+                ".",
+            )
 
     def _row_loss(self, row: int) -> Expression:
         sheet, fit = self.sheet, self.round.fit
@@ -249,5 +256,19 @@ class BoostingRound:
         return -call("ln", probability_working(sheet, fit.F[:, row], own, spell))
 
 
+def corner_rule(n: Narrator) -> Part:
+    """For the absolute and quantile losses, which have no gradient at their lowest point."""
+    rule = {0: "is 0", 1: "is that of a positive error", -1: "is that of a negative error"}
+    exactly = n.equals(n.letters.target, n.letters.model)
+    return (
+        "At ",
+        exactly,
+        f" the loss has a corner. There the pseudo-residual {rule[n.settings.zero_sign]}.",
+    )
+
+
 def loss_name(sheet: Scoresheet) -> Words:
-    return Words("MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss")
+    return Words(
+        ("MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss")
+        + ", weighted" * bool(sheet.n.data.weights)
+    )

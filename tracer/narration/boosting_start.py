@@ -70,7 +70,7 @@ def _best_constant(sheet: Scoresheet, terms: Terms) -> str:
         return f"the {weighted}{quantile_name(loss.share)}"
     if loss.start_rule == "log_odds":
         half = "half " if isinstance(loss, losses.ExponentialLoss) else ""
-        return f"{half}the log-odds of {n.class_name(n.problem.positive_class)}"
+        return f"{half}the log-odds of class {n.class_name(n.problem.positive_class)}"
     if loss.start_rule == "log_shares":
         is_centred = isinstance(n.problem.habits, ScikitLearnHabits)
         return "the logarithm of each class's share" + ", less the mean of them all" * is_centred
@@ -111,11 +111,9 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
     if not isinstance(loss, ClassLoss) or start.p is None:
         return
     p, is_many = n.letters.probability, sheet.scores > 1
-    yield n.say(
-        "The softmax turns the scores into probabilities:"
-        if is_many
-        else f"A score stands for a probability of {n.class_name(n.problem.positive_class)}:"
-    )
+    positive = n.class_name(n.problem.positive_class)
+    one = f"A score stands for the probability of class {positive}:"
+    yield n.say("The softmax turns the scores into probabilities:" if is_many else one)
     formula = sheet.in_letters(loss.probability_formula, None, n.letters.model)
     yield Equation(p[losses.K] if is_many else p, formula)
     for k in range(sheet.scores):

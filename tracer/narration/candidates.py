@@ -110,7 +110,7 @@ def _branch_columns(
 
 
 def _shows_counts(scores: NodeScores) -> bool:
-    return isinstance(scores.criterion, Mixture) and scores.terms.are_counts
+    return isinstance(scores.criterion, Mixture) and not scores.has_weights
 
 
 def _members_noun(scores: NodeScores) -> str:
@@ -134,7 +134,7 @@ def _note(scores: NodeScores, shown: int) -> Part:
     if _shows_counts(scores):
         note.append(f"Counts are by class: [{', '.join(n.class_names)}]. ")
     if shown < total:
-        best = "the best" if len(n.data.features) == 1 else "the best of each leading feature"
+        best = "the best" if len(n.data.features) == 1 else "the best overall and by feature"
         note += [f"Showing {shown} of {total:,} candidates, {best}; ", SHOW_ALL, " shows all. "]
     if scores.site.scorer.limits_sides and n.once("small sides"):
         note.append("A split that would leave a child too small is no candidate. ")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tracer.document.blocks import Bullets, Step
+from tracer.document.blocks import Bullets, Code, Step
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.printing import constant
 from tracer.narration.story import Story
@@ -10,6 +10,7 @@ from tracer.narration.trees import class_tie_rule
 from tracer.narration.words import counted, listed
 from tracer.scoring.criteria import Entropy
 from tracer.scoring.libraries import ScikitLearnHabits
+from tracer.settings.declared import DECLARATIONS
 
 _CATEGORY_RULES = {
     "one_vs_rest": "A category is split off from the rest, and a new one goes with the rest.",
@@ -26,7 +27,7 @@ _LIBRARIES = {"sklearn": "scikit-learn", "xgboost": "XGBoost"}
 
 
 def conventions_step(n: Narrator, story: Story) -> Step:
-    rules = (*model_rules(n, story), *_library(n), *_arithmetic(n))
+    rules = (*model_rules(n, story), *_idle(n), *_library(n), *_arithmetic(n))
     return Step("conventions", ("Conventions",), (Bullets(tuple(map(n.text, rules))),))
 
 
@@ -110,6 +111,24 @@ def _stopping(n: Narrator) -> Iterator[Part]:
         yield "Splits that gain less than ", price, " are then pruned, from the bottom up."
     if settings.ccp_alpha:
         yield "A grown tree is pruned at a price of ", constant(settings.ccp_alpha), " per leaf."
+
+
+def _idle(n: Narrator) -> Iterator[Part]:
+    """Settings that were changed to no effect, which may mean that another was forgotten."""
+    settings, has_medians = n.settings, ("absolute_error", "huber", "quantile")
+    is_used = {
+        "quantile": settings.loss in has_medians[1:],
+        "median": settings.loss in has_medians or settings.preset == "sklearn",
+        "zero_sign": settings.loss in has_medians[::2] or settings.preset == "sklearn",
+        "log_base": isinstance(n.problem.criterion, Entropy),
+    }
+    for name, used in is_used.items():
+        if (
+            not (used or n.problem.library)
+            and getattr(settings, name) != DECLARATIONS[name].default
+        ):
+            cause = "criterion" if name == "log_base" else "loss"
+            yield "The setting ", Code(name), f" has no effect with this {cause}."
 
 
 def _library(n: Narrator) -> Iterator[Part]:

@@ -10,7 +10,7 @@ from tracer.expressions import Expression, Symbol, Words, total
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.nodes import node_label
 from tracer.narration.printing import Format
-from tracer.narration.sums import Terms, share_of
+from tracer.narration.sums import Terms, has_weights, share_of
 from tracer.scoring.criteria import GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.runs import Run
@@ -40,6 +40,7 @@ class _Working:
         ranked = np.argsort(-importance.final.astype(float), kind="stable").tolist()
         self.ranked: list[int] = ranked[: n.room.features]
         self.is_shared = n.problem.criterion.is_per_row
+        self.measure = "weight" if has_weights(run.trees[0].targets) else "rows"
         self.is_single = len(run.trees) == 1
         self.says = run.tree_weights()
         self.is_per_tree = n.settings.importance == "per_tree"
@@ -50,7 +51,7 @@ class _Working:
         rule = _RULES[n.settings.importance] + " by α" * (n.settings.algorithm == "adaboost")
         yield n.say(
             f"Each split credits its feature with its {gain}",
-            " × the node's share of the rows" * self.is_shared,
+            f" × the node's share of the {self.measure}" * self.is_shared,
             ". " if self.is_single and self.is_per_tree else f". {rule}. ",
             "Importances are scaled to total 1.",
             self._letters() if is_worked else "",
@@ -98,7 +99,7 @@ class _Working:
         if not self.is_single:
             yield n.say(f"In tree {line + 1}:")
         factors = [
-            Heading("Share of rows", [share(site) for site, _ in shown]),
+            Heading(f"Share of {self.measure}", [share(site) for site, _ in shown]),
             Heading(n.letters.gain, [gain(site) for site, _ in shown], True),
         ]
         yield n.table(

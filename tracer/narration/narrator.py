@@ -10,7 +10,7 @@ from tracer import addresses
 from tracer.arithmetic import Arithmetic, Positions
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
-from tracer.expressions import Expression, Numeral, Quantity, Relation
+from tracer.expressions import Expression, Numeral, Quantity, Relation, Words
 from tracer.narration.notation import notation_of
 from tracer.narration.printing import Printer
 from tracer.narration.values import Values
@@ -21,7 +21,10 @@ from tracer.steps.runs import Run
 Part: TypeAlias = Inline | int | Sequence["Part"]
 
 SHOW_ALL = Code("--detail full")
-_ROUNDED = "Tables show rounded figures, but the working carries more digits."
+_ROUNDED = {
+    "float": "Tables show rounded figures, but the working carries more digits.",
+    "hand": "Impurities, gains and losses are shown rounded, but are used in full.",
+}
 _SMALL_TABLE = 25
 _FEATURES_BESIDE_ROWS = 4
 
@@ -169,9 +172,9 @@ class Narrator:
             for index, line in enumerate(lines)
         )
         results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
-        is_float = self.settings.arithmetic == "float" and "rounding" not in self._said
-        if is_float and any(map(self._is_rounded, results)) and self.once("rounding"):
-            note = (note, _ROUNDED)
+        remark = "rounding" not in self._said and _ROUNDED.get(self.settings.arithmetic)
+        if remark and any(map(self._is_rounded, results)) and self.once("rounding"):
+            note = (note, remark)
         *words, last = self.text(note) or ("",)
         return Table(
             columns, rows, self.text(words, last.rstrip() if isinstance(last, str) else last)
@@ -206,8 +209,20 @@ class Narrator:
             return Heading(self.letters.target, list(map(self.class_name, target.values[rows])))
         return Heading(self.letters.target, [self.values.number(target, row) for row in rows])
 
+    def weight_columns(self, of: Dataset | None = None, rows: Any = None) -> list[Heading]:
+        """The data's own weights, if it has any."""
+        weights = (of or self.data).weights
+        columns = self.data_columns([weights] if weights else [], rows)
+        return [column._replace(header="Weight") for column in columns]
+
     def target(self, row: int) -> Expression:
         return self.values.number(self.data.target, row)
+
+    def chance_of(self, code: int) -> Expression:
+        """Such as p(y = Yes)."""
+        return self.letters.probability(
+            Relation(self.letters.target, "=", Words(self.class_name(code)))
+        )
 
     def class_name(self, code: Any) -> str:
         if self.data.classes in (("-1", "1"), ("-1", "+1")):

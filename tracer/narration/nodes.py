@@ -7,7 +7,6 @@ import numpy as np
 
 from tracer import addresses
 from tracer.document.blocks import Block, Code, Step
-from tracer.expressions import Quantity
 from tracer.narration.candidates import candidate_table, shown_candidates
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.printing import constant
@@ -84,7 +83,7 @@ def _class_makeup(scores: NodeScores) -> Part:
     parts = (
         (scores.terms.weight(w), f" in class {scores.n.class_name(code)}") for code, w in present
     )
-    return ", with " if scores.terms.are_counts else ", with weight ", joined(parts, last=" and ")
+    return ", with weight " if scores.has_weights else ", with ", joined(parts, last=" and ")
 
 
 def _features(n: Narrator, site: Site) -> Iterator[Block]:
@@ -195,16 +194,14 @@ def _tie_rule(n: Narrator, site: Site, winner: Candidate) -> str:
 
 def _narrow_lead(scores: NodeScores, winner: Candidate) -> Part:
     """More digits, if the runner-up is printed with the winner's gain."""
-    gains, numeral = scores.site.listing.gains, scores.n.printer.numeral
+    gains = scores.site.listing.gains
     if len(gains) < 2 or not winner.number:
         return ()
-    second, places = np.delete(gains, winner.number - 1).max(), scores.gain_format.places
-    for more in range(places, places + 12):
-        pair = Quantity(winner.gain, more), Quantity(second, more)
-        if numeral(pair[0]) != numeral(pair[1]):
-            lead = (" It only looks like a tie: it leads by ", joined(pair, " to "), ".")
-            return lead if more > places else ()
-    return ()
+    second = np.delete(gains, winner.number - 1).max()
+    spell = scores.n.printer.told_apart(winner.gain, second, scores.gain_format)
+    if spell == scores.gain_format:
+        return ()
+    return " It only looks like a tie: it leads by ", spell(winner.gain), " to ", spell(second), "."
 
 
 def _given_split(scores: NodeScores, test: str, best: list[int], is_best: bool) -> Part:

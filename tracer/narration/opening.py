@@ -51,7 +51,11 @@ def _description(n: Narrator) -> str:
         for kind, is_numeric in (("Numeric", True), ("Categorical", False))
         if (names := [f.name for f in data.features if (f.categories is None) == is_numeric])
     ]
-    weights = [f"Rows are weighted by {data.weights.name}."] if data.weights else []
+    weights = (
+        [f"Rows are weighted by {data.weights.name}, and so are the scores."]
+        if data.weights
+        else []
+    )
     return " ".join([task, rows, *kinds, *weights])
 
 

@@ -1,8 +1,10 @@
 """Figures into numerals, with enough digits that every equation survives a calculator."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -19,6 +21,9 @@ EXTRA_PLACES = 4
 _SHORT_FRACTION = 10**9
 _READABLE_FRACTION = 10**40
 _SAME = 1e-12
+# A float has no more digits than this, so a larger figure gets seven, and a power of ten.
+_HUGE = 1e15
+_NEEDS_A_POWER = re.compile(r"-?(0\.0{8}\d+|\d{16,})")
 
 
 @dataclass(frozen=True, order=True)
@@ -33,9 +38,21 @@ class Format:
 
 def places_for(size: float) -> int:
     """Two places for figures of 10 or more, and otherwise four, or three significant digits."""
+    if size >= _HUGE:
+        return 6 - math.floor(math.log10(size))
     if size >= 10 or size == 0:
         return 2
     return max(4, 2 - math.floor(math.log10(size)))
+
+
+def fewest_places(values: Any, most: int) -> Format:
+    """As many places as show all the values in full, up to `most`."""
+    floats = np.asarray(values, dtype=float)
+    noise = _SAME * min(np.abs(floats).max(initial=0), 1e6)
+    for places in range(most if floats.size else 0):
+        if np.abs(np.round(floats, places) - floats).max() <= noise:
+            return Format(places)
+    return Format(most)
 
 
 def constant(value: Number) -> Numeral:
@@ -59,25 +76,27 @@ class Printer:
     def format(self, quantity: str, values: Any, size: Any = None) -> Format:
         """The places that the user asked for, or else those that suit `size`, or the largest value.
 
-        Without a `size`, or a request, figures that are all round get no idle zeros.
+        Without a request, figures that are all round get no idle zeros.
         """
         if (asked := self._arithmetic.places(quantity)) is not None:
             return Format(asked)
-        floats = np.asarray(values, dtype=float)
-        largest = float(np.abs(floats).max(initial=0))
-        most = places_for(largest if size is None or size == 0 else float(size))
-        for places in range(most if floats.size else 0):
-            if np.abs(np.round(floats, places) - floats).max() <= _SAME * min(largest, 1e6):
-                return Format(places)
-        return Format(most)
+        largest = np.abs(np.asarray(values, dtype=float)).max(initial=0)
+        return fewest_places(values, places_for(abs(float(size or largest))))
+
+    def told_apart(self, first: Number, second: Number, spell: Format) -> Format:
+        """With more places, if two figures that differ would be printed alike."""
+        formats = map(Format, range(spell.places, spell.places + 12))
+        return next(
+            (f for f in formats if self.numeral(f(first)) != self.numeral(f(second))), spell
+        )
 
     def numeral(self, quantity: Quantity, extra: int = 0) -> Numeral:
         """With `extra` places, as far as they hold anything but zeros."""
         if self._is_fraction(quantity.value, _SHORT_FRACTION):
             return Numeral(str(quantity.value))
         text = f"{round_half_away(quantity.value, quantity.places + extra):f}"
-        if extra:
-            text = (text[:-extra] + text[-extra:].rstrip("0")).rstrip(".")
+        if idle := min(extra, max(quantity.places + extra, 0)):
+            text = (text[:-idle] + text[-idle:].rstrip("0")).rstrip(".")
         return Numeral(text)
 
     def is_rounded(self, quantity: Quantity) -> bool:
@@ -90,7 +109,7 @@ class Printer:
         return None
 
     def printed(self, expression: Expression) -> Expression:
-        return _each_quantity(expression, self.numeral)
+        return _with_powers(_each_quantity(expression, self.numeral))
 
     def equation(
         self,
@@ -103,14 +122,15 @@ class Printer:
         """The working gets the shortest numerals that give the printed result."""
         shown = self.numeral(result)
         is_inexact = self._arithmetic.is_exact and self.is_rounded(result)
-        line = partial(Equation, name, formula, result=shown, address=address)
+        line = partial(Equation, name, formula, result=_with_powers(shown), address=address)
         if working is None or isinstance(working, Quantity | Numeral) or _spells(working, shown):
             return line(None, is_approximate=is_inexact)
         working = _each_quantity(working, lambda part: self.symbolic(part.value) or part)
         for attempt in self._attempts(working):
             if self._gives(attempt, result, shown):
-                return line(attempt, is_approximate=is_inexact)
-        return line(self.nearest(working, result), is_approximate=True)
+                return line(_with_powers(attempt), is_approximate=is_inexact)
+        nearest = self.nearest(working, result)
+        return line(nearest and _with_powers(nearest), is_approximate=True)
 
     def nearest(self, working: Expression, result: Quantity) -> Expression | None:
         """A working that comes within the last place, for a line that no numerals make exact."""
@@ -147,6 +167,22 @@ class Printer:
         simple = Fraction(quantity.value).limit_denominator(10_000)
         is_better = _is_same(simple, quantity.value) and Fraction(decimal.text) != simple
         return Numeral(str(simple)) if is_better else decimal
+
+
+def _with_powers(expression: Expression) -> Expression:
+    """Very large and very small numerals as 9.69 × 10⁻²⁴, so that nobody has to count zeros."""
+
+    def shortened(part: Expression) -> Expression | None:
+        if not isinstance(part, Numeral) or not _NEEDS_A_POWER.fullmatch(part.text):
+            return None
+        if not (number := Decimal(part.text)):
+            return Numeral("0")
+        digits, _, power = f"{number:e}".partition("e")
+        if number.adjusted() > 0:
+            digits = digits.rstrip("0").rstrip(".")
+        return Numeral(digits) * Numeral("10") ** int(power) if len(digits) < 16 else None
+
+    return rewrite(expression, shortened)
 
 
 def _spells(working: Expression, result: Numeral) -> bool:

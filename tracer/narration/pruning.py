@@ -7,6 +7,7 @@ from tracer.expressions import Numeral, Symbol, call
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.nodes import node_label, node_name, worth
 from tracer.narration.printing import constant
+from tracer.narration.sums import has_weights
 from tracer.narration.words import capital, counted, listed
 from tracer.steps.links import Links
 from tracer.steps.sites import Site
@@ -23,7 +24,11 @@ def growth_order(n: Narrator, sites: Sequence[Site]) -> Iterator[Step]:
     wanted.sort(key=lambda site: site.node.turn or len(sites))
     shown, spell = wanted[: n.room.leaves], n.format("gain", (), size=worth(sites[0]))
     noun = n.problem.criterion.gain_noun
-    measure = f"{noun} × its share of the rows" if n.problem.criterion.is_per_row else noun
+    measure = (
+        f"{noun} × its share of the {_measure(sites[0])}"
+        if n.problem.criterion.is_per_row
+        else noun
+    )
     table = n.table(
         [
             Heading("Node", [node_label(site) for site in shown]),
@@ -101,7 +106,7 @@ def _weakest_links(n: Narrator, sites: dict[str, Site], cuts: Sequence[Cut]) -> 
     if n.once("cost-complexity"):
         yield n.say(
             ("A node ", _NODE, " costs ", _R(_NODE), f", its {criterion.noun}"),
-            " × its share of the rows" * criterion.is_per_row,
+            f" × its share of the {_measure(root)}" * criterion.is_per_row,
             (". The subtree ", _SUBTREE[_NODE], " below it costs ", _R(_SUBTREE[_NODE])),
             (", the total for its ", call("abs", _SUBTREE[_NODE]), " leaves. "),
             "Making the node a leaf raises the cost, for each leaf saved, by",
@@ -159,6 +164,10 @@ def _weakest_links(n: Narrator, sites: dict[str, Site], cuts: Sequence[Cut]) -> 
         rule if price else "A price of 0 per leaf makes no cut",
         f", which leaves {counted(leaves[made], 'leaf', 'leaves')}.",
     )
+
+
+def _measure(site: Site) -> str:
+    return "weight" if has_weights(site.tree.targets) else "rows"
 
 
 def _named(n: Narrator, sites: Sequence[Site]) -> list[Heading]:

@@ -32,7 +32,11 @@ def squared_error(
         return (n.values.number(data.target, row) - spell(values[row])) ** 2
 
     working = terms.mean(square, squares, loss) if score else None
-    yield from n.work(Words(name), working, loss(score), address=address)
+    yield from n.work(_named(name, data), working, loss(score), address=address)
+
+
+def _named(name: str, data: Dataset) -> Words:
+    return Words(f"{name}, weighted" if data.weights else name)
 
 
 def r_squared(
@@ -44,7 +48,7 @@ def r_squared(
     variance, error = mean((y - mean(y, weights)) ** 2, weights), scores[f"{part}_mse"]
     top, bottom = (n.format("loss", (), size=value)(value) for value in (error, variance))
     formula = 1 - Symbol("MSE") / Symbol("Var")(n.letters.target) if n.once("r2") else None
-    result = n.format("loss", (), size=1)(scores[f"{part}_r2"])
+    result = n.format("score", (), size=1)(scores[f"{part}_r2"])
     yield from n.work(Words(f"{name} R²"), 1 - top / bottom, result, formula, f"{part}_r2")
 
 
@@ -62,5 +66,5 @@ def error_rate(
     is_right = n.problem.targets_of(data)[terms.rows] == values[terms.rows]
     counted = terms.weights[is_right if address.endswith("accuracy") else ~is_right]
     working = terms.weight(np.sum(counted)) / terms.total_weight
-    result = n.format("error", [scores[address]], size=1)(scores[address])
-    yield from n.work(Words(name), working, result, address=address)
+    result = n.format("score", [scores[address]], size=1)(scores[address])
+    yield from n.work(_named(name, data), working, result, address=address)

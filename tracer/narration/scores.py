@@ -9,7 +9,7 @@ from tracer.expressions import Expression, Group, Product, Summation, Symbol, Wo
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.notation import I, K, N, barred
 from tracer.narration.printing import Format, constant
-from tracer.narration.sums import Terms, share_of
+from tracer.narration.sums import Terms, has_weights, share_of
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.sites import Site
@@ -32,6 +32,7 @@ class NodeScores:
         self.n, self.site, self.subject = n, site, subject
         self.criterion, self.targets = n.problem.criterion, site.tree.targets
         self.terms = Terms(n, site.rows, self.targets.weights)
+        self.has_weights = has_weights(self.targets)
         self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
         self.gain_letter = Symbol("Ratio") if self.is_ratio else n.letters.gain
 
@@ -39,13 +40,24 @@ class NodeScores:
     def is_ratio(self) -> bool:
         return isinstance(self.criterion, GainRatio)
 
+    def weighted(self, term: Expression) -> Expression:
+        """A row's term in a formula, with its weight if rows have any."""
+        return self.n.letters.weight[I] * term if self.has_weights else term
+
     def definitions(self) -> Iterator[Block]:
         """The formulas in letters."""
         n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
-        size = Symbol("W") if not self.terms.are_counts else N
-        weighted = (lambda term: term) if self.terms.are_counts else n.letters.weight[I].__mul__
+        size, weighted = Symbol("W") if self.has_weights else N, self.weighted
         value, child = self.subject.letter[I], Symbol("c")
-        measure = "weight" if size != N else "rows"
+        measure = "weight" if self.has_weights else "rows"
+        if self.has_weights and not isinstance(criterion, Similarity):
+            yield n.say(
+                "Each row counts by its weight ",
+                n.letters.weight[I],
+                ", and ",
+                size,
+                " is a node's total.",
+            )
         if isinstance(criterion, Mixture):
             share = ("With ", Symbol("p")[K], " for class ", K, f"'s share of the {measure}:")
             yield n.say(f"A node's {criterion.noun} measures how mixed its classes are. ", share)

@@ -11,7 +11,7 @@ from tracer.expressions import Expression, Numeral, Symbol, Words, substitute
 from tracer.narration.calculator import chosen_case
 from tracer.narration.narrator import Narrator
 from tracer.narration.notation import X
-from tracer.narration.printing import Format, constant
+from tracer.narration.printing import EXTRA_PLACES, Format, constant, fewest_places
 from tracer.scoring import losses
 from tracer.scoring.losses import Fit
 from tracer.steps.boosting import BoostRun
@@ -91,7 +91,11 @@ class Scoresheet:
         return chosen_case(substitute(formula, values))
 
     def error_format(self, number: int, values: Array | list[Any]) -> Format:
-        return self.n.format("residual", values, self.error_size(number))
+        """For y − F. On paper only the pseudo-residual is rounded, so this keeps its places."""
+        spell = self.n.format("residual", values, self.error_size(number))
+        if not self.n.problem.arithmetic.is_hand:
+            return spell
+        return max(spell, fewest_places(values, spell.places + EXTRA_PLACES))
 
     def _score_format(self, number: int) -> Format:
         size = self.error_size(max(number - 1, 0))

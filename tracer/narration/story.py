@@ -7,14 +7,15 @@ import numpy as np
 
 from tracer import addresses
 from tracer.arithmetic import Array
-from tracer.data.dataset import Rows
+from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
 from tracer.expressions import Expression, Numeral, Symbol
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import hatted
 from tracer.narration.printing import Format
 from tracer.narration.scores import mean_format
-from tracer.narration.trees import TreeStory, class_tie, target_subject
+from tracer.narration.trees import TreeStory, class_tie, class_tie_rule, target_subject
+from tracer.narration.words import rows_phrase
 from tracer.scoring.averages import leaders
 from tracer.scoring.splits import Multiway
 from tracer.steps.runs import Prediction, Run
@@ -26,6 +27,7 @@ class Story:
     title = "Decision tree"
     # What one round is called.
     unit = "tree"
+    tie_name = "Tied vote"
 
     def __init__(self, n: Narrator, run: Run) -> None:
         self.n, self.run = n, run
@@ -53,9 +55,28 @@ class Story:
 
     def ending(self) -> Iterator[Step]:
         """How the trees make one model."""
-        columns = [*self.n.feature_columns(), self.n.target_column()]
-        table = self.n.row_table(*columns, *self.prediction_columns(self.run.fitted, self.n.rows))
-        yield Step("model", ("Predictions",), (table,))
+        yield Step("model", ("Predictions",), tuple(self.predictions(self.n.data, self.run.fitted)))
+
+    def predictions(
+        self, data: Dataset, prediction: Prediction, *parts: Heading, note: Part = ()
+    ) -> Iterator[Block]:
+        """A table of rows and their predictions, with the trees' `parts` or else the features."""
+        n, rows = self.n, self.n.shown_rows(data)
+        known = [*n.weight_columns(data, rows), n.target_column(data, rows)]
+        columns = [*known, *parts] if parts else [*n.feature_columns(data, rows), *known]
+        predicted = self.prediction_columns(prediction, rows)
+        yield n.row_table(*columns, *predicted, rows=rows, of=data, note=note)
+        yield from self.ties(prediction, data.numbers)
+
+    def votes(self, prediction: Prediction) -> Array | None:
+        """What the classes are ranked by. A single tree's ties are told at its leaves."""
+        return prediction.scores if self.n.data.classes else None
+
+    def ties(self, prediction: Prediction, numbers: Array, noun: str = "row") -> Iterator[Block]:
+        votes = self.votes(prediction)
+        if votes is not None and (tied := sorted(numbers[leaders(votes).sum(axis=0) > 1].tolist())):
+            rule = f"{self.tie_name} on {rows_phrase(tied, noun)}: {class_tie_rule(self.n)}."
+            yield self.n.answer(rule, tone="notice")
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         """How the model comes to its prediction of one new row."""

@@ -12,6 +12,7 @@ from tracer.expressions import Expression, Numeral, Quantity, call, total
 from tracer.narration.narrator import Narrator, joined
 from tracer.narration.printing import Format, constant
 from tracer.scoring.averages import middle_positions
+from tracer.scoring.criteria import Targets
 
 
 class Terms:
@@ -69,18 +70,17 @@ class Terms:
     def _reaching(
         self, order: Array, ranked: list[Expression], share: Any, is_even: bool, ends: Any
     ) -> Iterator[Block]:
-        n = self._n
+        n, needed = self._n, constant(share) * self.total_weight
         weights = joined(map(self.weight, self.weights[order])) if self.is_weighted else []
         listing = ("In order: ", joined(ranked), weights and (", with weights ", weights), ". ")
         rule = "their mean" if n.settings.median == "average" else "the lower"
+        measure = "weight" if self.is_weighted else "count"
+        between = (". The next is ", ends[1], f", and the rule takes {rule}.")
         yield n.say(
             listing if ranked else "",
-            "Counting up from the smallest, the ",
-            "weight reaches " if self.is_weighted else "count reaches ",
-            constant(share) * self.total_weight,
-            (" exactly at ", ends[0], ". The next is ", ends[1], f", and the rule takes {rule}.")
-            if is_even
-            else (" at ", ends[0], "."),
+            (f"From the smallest up, the running {measure} must reach ", needed),
+            (f". It does so {'exactly ' * is_even}at the value ", ends[0]),
+            between if is_even else ".",
         )
 
     def _interpolated(
@@ -95,6 +95,11 @@ class Terms:
             f"of the {len(order)}, counting from the smallest."
         )
         return [words], low + self._n.format("weight", [beyond])(beyond) * (high - low)
+
+
+def has_weights(targets: Targets) -> bool:
+    """Whether rows count for anything but the number of times that they were drawn."""
+    return bool(np.any(targets.weights != (1 if targets.counts is None else targets.counts)))
 
 
 def are_whole(values: Array) -> bool:

@@ -152,10 +152,8 @@ def score_blocks(story: Story) -> Iterator[Block]:
         if data is None or prediction is None:
             continue
         if part == "test" and n.settings.detail != "summary":
-            rows = n.shown_rows(data)
-            columns = (n.target_column(data, rows), *story.prediction_columns(prediction, rows))
             yield n.say("The held-out rows:")
-            yield n.row_table(*n.feature_columns(data, rows), *columns, rows=rows, of=data)
+            yield from story.predictions(data, prediction)
         every, values, scores = (
             np.flatnonzero(n.problem.weights_of(data) > 0),
             prediction.values,
@@ -204,4 +202,5 @@ def new_row_steps(story: Story, rows: Rows) -> Iterator[Step]:
         columns = (*n.feature_columns(rows, every), *story.prediction_columns(prediction, every))
         table = n.table([Heading("New row", list(every + 1)), *columns])
         note = n.say(n.left_out(worked, len(rows), "row's path", "rows' paths"), tone="aside")
-        yield Step("new", ("All new rows",), (table, note) if note.text else (table,))
+        ties = story.ties(prediction, every + 1, "new row")
+        yield Step("new", ("All new rows",), (table, *ties, *[note] * bool(note.text)))

@@ -13,7 +13,7 @@ from tracer.narration.notation import hatted
 from tracer.narration.printing import Format
 from tracer.narration.pruning import growth_order, pruning
 from tracer.narration.scores import NodeScores, Subject, mean_format
-from tracer.narration.sums import Terms
+from tracer.narration.sums import Terms, has_weights
 from tracer.narration.words import counted, listed, row_list
 from tracer.scoring.averages import leaders
 from tracer.steps.sites import Site
@@ -66,7 +66,7 @@ class TreeStory:
 
     def leaf_rule(self) -> Iterator[Block]:
         """How a leaf gets its value."""
-        weighted = not Terms(self.n, self.root.rows, self.tree.targets.weights).are_counts
+        weighted = has_weights(self.tree.targets)
         if self.is_for_classes:
             yield self.n.say(
                 f"A leaf predicts the class with the most {('rows', 'weight')[weighted]}."
@@ -85,7 +85,7 @@ class TreeStory:
             return []
         scores = NodeScores(self.n, self.root, self.subject)
         cells = [scores.class_weights(s.node.summary) if len(s.rows) else "–" for s in leaves]
-        return [Heading("Counts" if scores.terms.are_counts else "Weights", cells)]
+        return [Heading("Weights" if scores.has_weights else "Counts", cells)]
 
     def diagram(self, most_leaves: int) -> tuple[TreeDiagram, bool]:
         """The top levels that fit in so many leaves, and whether any were left out."""

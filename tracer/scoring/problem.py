@@ -70,6 +70,8 @@ class Problem:
                 f"For classes, init must be {wanted}, above 0 and below 1. "
                 'For a start at log-odds 0, write "zero".'
             )
+        if len(values) > 1 and abs(float(sum(values)) - 1) > 0.02:
+            raise TracerError(f"The probabilities in init total {float(sum(values)):g}, not 1.")
         starts = self.loss.scores_of(values * (scores // len(values)))
         return [self.arithmetic.carry("init", start) for start in starts]
 

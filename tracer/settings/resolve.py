@@ -124,6 +124,8 @@ def _read(declaration: Declaration, value: Any) -> Any:
     except TracerError:
         raise
     except (TypeError, ValueError, OverflowError):
+        if isinstance(value, tuple) and len(value) == 1:
+            (value,) = value
         shown = f'"{value}"' if isinstance(value, str) else " ".join(str(value).split())
         raise TracerError(
             f"{declaration.name} must be {declaration.kind.expects}, not {shown[:60]}."

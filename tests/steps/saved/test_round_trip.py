@@ -71,7 +71,7 @@ def test_every_algorithm_in_every_arithmetic(reload, algorithm, data, mode):
         ("tree", "weather", {"category_split": "subsets", "max_leaf_nodes": 3, "log_base": "e"}),
         ("tree", "co2", {"ccp_alpha": 100, "sample_weight": [1, 2, 0, 1, 1, 0.5]}),
         ("tree", "rent", {"split_pool": ["SqFeet > 900", "SqFeet < 820"], "detail": "summary"}),
-        ("tree", "weather", {"given": {"root.split": "Wind", "root.1.value": "No"}}),
+        ("tree", "weather", {"given": {"root.split": "Outlook", "root.2.value": "No"}}),
         ("tree", "co2", {"given": {"root.candidate1.gain": Fraction(20000, 3)}}),
         ("tree", AWKWARD, {"categorical": "y"}),
         ("forest", "loan", {"preset": "sklearn", "test_size": 3}),

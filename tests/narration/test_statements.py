@@ -1,0 +1,93 @@
+"""What the prose and the formulas claim must be what the run did."""
+
+import pandas as pd
+import pytest
+
+import tracer
+
+
+def prose(trace):
+    return " ".join(trace.to_text(width=500).split())
+
+
+def test_rounded_weights_that_drift_are_reported_and_never_decide_a_verdict():
+    assert "weights total 0.98, not 1" in prose(
+        tracer.adaboost("weather", arithmetic="hand", digits=2)
+    )
+    with pytest.raises(tracer.TracerError, match=r"weights total 1\.4"):
+        tracer.adaboost("weather", arithmetic="hand", digits=1, features=["Wind"])
+
+
+def test_a_starting_probability_must_not_round_to_certainty():
+    with pytest.raises(tracer.TracerError, match="rounds to 0 or 1"):
+        tracer.boost("weather", arithmetic="hand", digits=0)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "formula"),
+    [("tree", "MSE = (Σ wᵢ(yᵢ − ȳ)²) / W"), ("xgboost", "wⱼ = (Σ sᵢ rᵢ) / (Σ sᵢ hᵢ + λ)")],
+)
+def test_whole_weights_appear_in_the_formulas_and_the_scores(algorithm, formula):
+    text = prose(getattr(tracer, algorithm)("co2", sample_weight=[1, 2, 1, 3, 1, 1]))
+    assert formula in text
+    assert "Training MSE, weighted =" in text
+    assert "Cylinders Weight y" in text
+
+
+def test_on_paper_the_errors_in_the_table_are_those_that_are_squared():
+    table = pd.DataFrame({"x": [1, 2], "y": [1.5, 8.5]})
+    text = prose(
+        tracer.boost(table, arithmetic="hand", digits=0, n_estimators=1, learning_rate=0.5)
+    )
+    assert "1 5 −4 −2 3 −1.5" in text
+    assert "MSE = ((−1.5)² + 1.5²) / 2" in text
+    assert "F₁(x₁) = F₀(x₁) + ν h₁(x₁) = 5 + 0.5 × (−4) = 3" in text
+
+
+def test_ties_name_their_rows_among_held_out_ones_too():
+    text = prose(tracer.bagging("loan", test_size=4, n_estimators=2))
+    assert "Tied vote on rows 6, 8" in text
+    assert "Tied vote on rows 3, 9, 10" in text
+
+
+def test_figures_that_differ_are_not_compared_as_equals():
+    text = prose(tracer.boost("co2", digits=0, n_estimators=1, max_depth=1, learning_rate=1e-5))
+    assert "The loss falls from 6363.9 to 6363.8." in text
+    assert "= 0.8839" in prose(tracer.tree("co2", digits=0, max_depth=1))
+
+
+@pytest.mark.parametrize(("power", "mse"), [(-12, "9.19 × 10⁻²⁴"), (12, "9.1875 × 10²⁴")])
+def test_extreme_figures_get_a_power_of_ten(power, mse):
+    table = pd.DataFrame({"x": [1, 2, 3, 4], "y": [float(f"{y}e{power}") for y in (1, 3, 6, 9)]})
+    assert f"= {mse}" in prose(tracer.tree(table))
+
+
+def test_a_setting_with_no_effect_is_pointed_out():
+    assert "quantile has no effect with this loss" in prose(tracer.boost("co2", quantile=0.5))
+    assert "no effect" not in prose(tracer.boost("co2", quantile=0.5, loss="huber"))
+    assert "no effect" not in prose(tracer.boost("co2", preset="sklearn"))
+
+
+def test_the_setting_that_decided_the_task_is_named():
+    assert "as bagging's voting setting needs classes" in prose(
+        tracer.bagging("co2", voting="majority")
+    )
+    with pytest.raises(tracer.TracerError, match="loss setting needs numbers, which Play doesn't"):
+        tracer.adaboost("weather", loss="exponential")
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "data", "settings", "message"),
+    [
+        ("tree", "co2", {"given": {"root.impurity": -1}}, "can't be below 0"),
+        ("boost", "co2", {"loss": "huber", "given": {"round1.delta": -1}}, "can't be below 0"),
+        ("boost", "loan", {"given": {"round1.row1.probability": 2}}, "from 0 to 1"),
+        ("adaboost", "loan", {"given": {"round1.error": 1.5}}, "from 0 to 1"),
+        ("boost", "iris", {"init": [0.2, 0.3, 0.6]}, "total 1.1, not 1"),
+        ("boost", "co2", {"init": 100, "given": {"init": 175}}, "set twice"),
+        ("boost", "co2", {"given": {"round1.root.value": 5}}, "can't be given"),
+    ],
+)
+def test_an_impossible_or_idle_given_value_is_refused(algorithm, data, settings, message):
+    with pytest.raises(tracer.TracerError, match=message):
+        getattr(tracer, algorithm)(data, **settings)
