@@ -3,6 +3,7 @@
 To add a figure, write a function that yields its `Row` and list it in `MEASUREMENTS`.
 """
 
+import compileall
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -101,6 +102,8 @@ def rendering() -> Iterator[Row]:
 
 
 def start_up() -> Iterator[Row]:
+    # As pip does when it installs a package, and so has done for scikit-learn.
+    compileall.compile_dir(tracer.__path__[0], quiet=1)
     command = in_new_python("-m", "tracer", "boost", "co2")
     ours, theirs = best_of(7, command, in_new_python("-c", "import sklearn.ensemble"))
     yield ratio("tracer boost co2 / import", ours, theirs, 0.2)

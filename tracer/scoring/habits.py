@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -18,11 +18,21 @@ FeatureDraw: TypeAlias = Callable[[str, Positions], tuple[int, ...]]
 NOISE = 2.0**-48
 
 
+class _Halves(dict[float, Decimal]):
+    """Half of each value, in decimal. An ensemble cuts beside the same values again and again."""
+
+    def __missing__(self, value: float) -> Decimal:
+        half = self[value] = Decimal(repr(value)) / 2
+        return half
+
+
 class Habits:
+    # The most impurity that a node may have and still count as pure.
+    pure_up_to: ClassVar[float] = 0
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        # The trees of an ensemble cut between the same values again and again.
-        self._midpoints: dict[tuple[float, float], float] = {}
+        self._halves = _Halves()
 
     def counts_distinct_rows(self) -> bool:
         """Whether the size limits count a row once, however often it was drawn."""
@@ -36,15 +46,9 @@ class Habits:
         """Whether no threshold can come between these values of a feature."""
         return lower >= upper
 
-    def is_pure(self, impurity: Number) -> bool:
-        return impurity <= 0
-
     def midpoint(self, lower: float, upper: float) -> float:
         """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
-        if (middle := self._midpoints.get((lower, upper))) is None:
-            middle = float((Decimal(repr(lower)) + Decimal(repr(upper))) / 2)
-            self._midpoints[lower, upper] = middle
-        return middle
+        return float(self._halves[lower] + self._halves[upper])
 
     def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
         """One tree's way of drawing `count` features at a node. Of tied ones, the first wins."""

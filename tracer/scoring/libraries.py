@@ -22,6 +22,8 @@ _SHARE_PADDING = 1e-6
 
 
 class ScikitLearnHabits(Habits):
+    pure_up_to = EPSILON
+
     def counts_distinct_rows(self) -> bool:
         # Its bags turn draws into weights, but AdaBoost.R2 fits the copies themselves.
         return self.settings.algorithm != "adaboost"
@@ -31,9 +33,6 @@ class ScikitLearnHabits(Habits):
 
     def are_alike(self, lower: Array, upper: Array) -> Array:
         return upper <= lower.astype(np.float32) + _LEAST_GAP
-
-    def is_pure(self, impurity: Number) -> bool:
-        return impurity <= EPSILON
 
     def midpoint(self, lower: float, upper: float) -> float:
         return lower / 2 + upper / 2
