@@ -6,6 +6,7 @@ To add a figure, write a function that yields its `Row` and list it in `MEASUREM
 import compileall
 import sys
 from collections.abc import Callable, Iterator
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,7 +110,17 @@ def start_up() -> Iterator[Row]:
     yield ratio("tracer boost co2 / import", ours, theirs, 0.2)
 
 
-MEASUREMENTS = (against_fit, memory, growth, rendering, start_up)
+def homework() -> Iterator[Row]:
+    def variants() -> float:
+        with TemporaryDirectory() as folder:
+            flags = "--variants", "200", "--format", "latex", "-o", folder
+            return in_new_python("-m", "tracer", "homework", "examples/co2.toml", *flags)()
+
+    ours, theirs = best_of(3, variants, in_new_python("-c", "import sklearn.ensemble"))
+    yield ratio("200 CO2 variants / import", ours, theirs, 10)
+
+
+MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, homework)
 
 
 def main(names: list[str]) -> int:

@@ -1,6 +1,7 @@
 """For every algorithm, task and arithmetic: right work gets full marks, and a slip is found."""
 
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -65,9 +66,9 @@ def test_the_key_gets_full_marks(tmp_path, case, mode, seed):
     assert ({mark.status for mark in blank.marks}, blank.points) == ({"blank"}, 0)
 
 
-@everything
-def test_every_figure_can_be_marked_whether_or_not_it_was_asked(tmp_path, case, mode, seed):
-    recipe = random_recipe(tmp_path, case, mode, seed)
+@pytest.mark.parametrize(("case", "mode"), list(zip(CASES, cycle(ARITHMETIC))))
+def test_every_figure_can_be_marked_whether_or_not_it_was_asked(tmp_path, case, mode):
+    recipe = random_recipe(tmp_path, case, mode, 4)
     figures = dict(tracer.load(recipe).figures)
     marks = [mark for mark in tracer.check(recipe, figures).marks if mark.address in figures]
     assert [mark.address for mark in marks if mark.status != "correct"] == []

@@ -1,5 +1,6 @@
 """The lines of an answer file. A line that makes no sense never stops the others being read."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from tracer.settings.declared import Settings
 from tracer.steps.answers import is_node
 
 _LONGEST_ADDRESS = 500
+# What an address has, and no header would.
+_NO_HEADER = re.compile(r"\w\.\w|^(init|probability|root)$|^(train|test|oob)_")
 
 
 class Entry(NamedTuple):
@@ -38,7 +41,7 @@ def read_entries(path: files.FilePath) -> list[Entry]:
     folded = [header.casefold() for header in headers]
     if "address" in folded and "answer" in folded:
         columns = folded.index("address"), folded.index("answer")
-    elif is_well_formed(addresses.tidy(headers[0])):
+    elif _NO_HEADER.search(addresses.tidy(headers[0])):
         # There is no header, so what was taken for one is the first answer.
         first = min((record.line for record in records), default=2) - 1
         records, columns, headers = [Record(first, headers), *records], (0, 1), ["", ""]

@@ -12,7 +12,7 @@ from tracer.exercises.grading import Scheme
 from tracer.exercises.reports import Grades, Report
 from tracer.exercises.roster import plain_words, stem_of
 
-_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".md")
+_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx")
 _USE_FOLDER = "Mark against the folder that `tracer homework` wrote, or a recipe saved in it."
 
 

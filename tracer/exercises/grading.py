@@ -59,7 +59,7 @@ class Scheme:
             possible = Fraction(len(marker.marks))
         missing = dict(_missing(marker, paper.questions if paper else ()))
         marks = [*marker.marks.values(), *(missing[a] for a in sorted(missing, key=rank_of))]
-        marks += sorted(marker.strays, key=lambda mark: mark.line or 0)
+        marks += marker.strays
         first = marker.first_slip and Slip(marker.marks[marker.first_slip[0]], *marker.first_slip)
         return Report(name, points, possible, marks, feedback(marks, first, terms))
 

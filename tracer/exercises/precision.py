@@ -46,8 +46,13 @@ def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fract
         return terms.tolerance
     quantity = quantity_of(address)
     units: Fraction = Fraction(2 if quantity in _PIECED_TOGETHER else 1)
-    if _divides_by_hessians(problem, address) and not problem.arithmetic.is_hand:
-        units += _UNITS_PER_SIZE * as_decimal(min(abs(float(value)), _LARGEST_SIZE))
+    if not problem.arithmetic.is_hand:
+        size = as_decimal(min(abs(float(value)), _LARGEST_SIZE))
+        if _divides_by_hessians(problem, address):
+            units += _UNITS_PER_SIZE * size
+        elif quantity == "weight":
+            # The total that it is divided by gathers the rounding of every row.
+            units += len(problem.data) * size
     return units * Fraction(1, 10) ** terms.places_of(address)
 
 

@@ -168,7 +168,11 @@ def _figures(answers: Answers, kind: str, prefix: str) -> list[str]:
         case "impurity":
             return [f"{prefix}root.impurity"]
         case "split":
-            return [*_candidates(answers, f"{prefix}root"), f"{prefix}root.split"]
+            gains = _candidates(answers, f"{prefix}root")
+            # To list the only candidate would be to name the split.
+            if len(gains) == 1:
+                return [f"{prefix}root.split", f"{prefix}root.gain"]
+            return [*gains, f"{prefix}root.split"]
         case "tree":
             return answers.nodes(prefix)
         case "update":

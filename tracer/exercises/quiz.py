@@ -73,10 +73,17 @@ class Quiz:
         run = self._key.run
         if is_node(name) and (site := self._key.site(f"{name}.split")):
             yield from self._in_search(site)
-        elif name.endswith("leaves") and (root := self._key.site(f"{name[:-6]}root")):
+        elif name.endswith("leaves") and (
+            root := self._key.site(f"{name.removesuffix('leaves')}root")
+        ):
             yield from (
                 f"{leaf.address}.value" for leaf in root.leaves()[: self._story.n.room.leaves]
             )
+        elif name.endswith("pruning") and (
+            root := self._key.site(f"{name.removesuffix('pruning')}root")
+        ):
+            cuts = root.tree.cuts[: None if self._story.n.is_full else 1]
+            yield from filter(self._key.figures.__contains__, (f"{c.address}.alpha" for c in cuts))
         elif number := addresses.number_in(name, "round"):
             yield from self._of_step(name, self._in_round(number))
             # The update's table ends with y − F, which is the next round's residual.
@@ -103,11 +110,11 @@ class Quiz:
             yield addresses.of_candidate(site.address, index + 1, "gain")
         yield f"{site.address}.split"
         for child in site.children:
-            final = self._key.site(child.address)
-            if final and not final.children and child.node.features is None:
-                yield f"{child.address}.value"
-            else:
+            final, is_searched = self._key.site(child.address), child.node.features is not None
+            if is_searched or self._story.n.is_full:
                 yield f"{child.address}.impurity"
+            if final and not final.children and not is_searched:
+                yield f"{child.address}.value"
 
     def _in_round(self, number: int) -> list[str]:
         run = self._key.run
@@ -129,11 +136,15 @@ class Quiz:
         rows = [] if is_known else _addresses(list(run.figures_at_end()))
         scores = [name for name in run.scores if not (is_known and name == "train_mse")]
         features = range(1, min(len(n.data.features), n.room.features) + 1)
-        new = range(1, len(self._key.new_rows or ()) + 1)
+        new = (
+            f"new{position + 1}.{kind}"
+            for position in range(len(self._key.new_rows or ()))
+            for kind in ("probability", "prediction")[not isinstance(run, BoostRun) :]
+        )
         return [
             *(*votes, *rows, *scores),
             *(f"feature{number}.importance" for number in features),
-            *(f"new{number}.prediction" for number in new),
+            *filter(self._key.figures.__contains__, new),
         ]
 
     def _of_step(self, name: str, figures: list[str]) -> Iterator[str]:

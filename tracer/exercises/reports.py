@@ -7,7 +7,7 @@ from typing import Any
 from tracer import files
 from tracer.document.blocks import Bullets, Column, Document, Row, Section, Step, Table
 from tracer.exercises.spreadsheets import csv_text
-from tracer.narration.homework.feedback import SLIPS, Mark, problem_of
+from tracer.narration.homework.feedback import SLIPS, Mark, problems_in
 from tracer.narration.homework.paper import points_phrase, points_text
 from tracer.writers.text import write_text
 
@@ -38,8 +38,7 @@ class Report:
     @property
     def problems(self) -> tuple[str, ...]:
         """The lines that could not be marked, or why the whole file couldn't."""
-        unmarked = (mark for mark in self.marks if mark.status in ("unknown", "unreadable"))
-        return (self._failure,) if self._failure else tuple(map(problem_of, unmarked))
+        return (self._failure,) if self._failure else problems_in(self.marks)
 
     def __repr__(self) -> str:
         return f"<Report on {self._heading()}>"

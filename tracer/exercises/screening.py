@@ -20,6 +20,7 @@ from tracer.steps.trees import preorder
 
 # A paper's count of splits to score may differ from the usual by this share, or by this many.
 _WORK_SHARE, _WORK_SPLITS = 0.1, 2
+_COST_OF_BARE_TREE = 3
 _SHORT_DECIMAL = 2
 _SHORT_SHARE = 3
 
@@ -28,15 +29,21 @@ class Workload(NamedTuple):
     answers: int
     splits: int
     rounds: int
+    trees_that_split: int
 
     def distance(self, other: "Workload") -> int:
         slack = max(_WORK_SPLITS, int(_WORK_SHARE * other.splits))
         unequal = abs(self.answers - other.answers) + abs(self.rounds - other.rounds)
-        return unequal + (abs(self.splits - other.splits) > slack)
+        return unequal + (abs(self.splits - other.splits) > slack) + self.shortfall(other)
+
+    def shortfall(self, other: "Workload") -> int:
+        """Trees that never split have no ties, so a search must not be drawn to them."""
+        return _COST_OF_BARE_TREE * max(0, other.trees_that_split - self.trees_that_split)
 
 
 def workload(paper: Paper) -> Workload:
-    return Workload(len(paper.figures), splits_to_score(paper), paper.rounds)
+    grown = sum(bool(site.children) for site in searched_sites(paper) if not site.parent)
+    return Workload(len(paper.figures), splits_to_score(paper), paper.rounds, grown)
 
 
 def fingerprint(paper: Paper) -> tuple[str, ...]:

@@ -58,6 +58,7 @@ class Variants:
             written["predict"] = cells_of(new_rows)
         self._chosen = read_choices(recipe.algorithm, written)
         self._workload: Workload | None = None
+        self._is_work_fixed = True
         self._teachers_answers: tuple[str, ...] = ()
         if not self._options.rows:
             # The teacher's own table may be worked in class, so nobody gets its answers.
@@ -99,9 +100,9 @@ class Variants:
             self._workload = workloads[len(workloads) // 2] if workloads else None
         trial = self._search(starts, chance, _NUDGES_FOR_FIRST, _EFFORT // 3)
         if trial.faults:
-            self._workload = None
+            self._is_work_fixed = False
             trial = self._search(chain([trial.draft], starts), chance, _NUDGES_FOR_FIRST, _EFFORT)
-        self._workload = screening.workload(self._passed(trial))
+        self._workload, self._is_work_fixed = screening.workload(self._passed(trial)), True
         return trial.draft
 
     def _search(
@@ -148,7 +149,8 @@ class Variants:
     def _faults(self, paper: Paper, taken: Container[tuple[str, ...]]) -> Counter[str]:
         faults = Counter(fault for fault, _ in screening.doubtful_decisions(paper))
         if self._workload:
-            faults["uneven_work"] = screening.workload(paper).distance(self._workload)
+            measure = Workload.distance if self._is_work_fixed else Workload.shortfall
+            faults["uneven_work"] = measure(screening.workload(paper), self._workload)
         if self._options.round_numbers:
             faults["round_numbers"] = screening.awkward_numbers(paper)
         # These take longest, so they wait until nothing else is wrong.

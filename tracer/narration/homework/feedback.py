@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
+from tracer import addresses
 from tracer.data.table import quoted
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
 from tracer.narration.homework.figures import described
@@ -73,8 +74,13 @@ def tally(marks: Sequence[Mark]) -> str:
     return listed(f"{count:,} {_TALLIES[status]}" for status, count in counts.items() if count)
 
 
-def problem_of(mark: Mark) -> str:
-    """Why a line could not be marked."""
+def problems_in(marks: Sequence[Mark]) -> tuple[str, ...]:
+    """Why each line that could not be marked couldn't, in the order of the file."""
+    unmarked = (mark for mark in marks if mark.status in ("unknown", "unreadable"))
+    return tuple(map(_problem, sorted(unmarked, key=lambda mark: mark.line or 0)))
+
+
+def _problem(mark: Mark) -> str:
     place = f"Line {mark.line}: " if mark.line else ""
     if mark.status == "unknown":
         return f"{place}{quoted(mark.address)} is not marked. {mark.note}"
@@ -95,7 +101,7 @@ def feedback(marks: Sequence[Mark], first: Slip | None, terms: Terms) -> Iterato
         more = len(blanks) - _LINES_LISTED
         text = ", ".join(blanks[:_LINES_LISTED]) + f" and {more:,} more" * (more > 0)
         yield Step("blank", ("Left blank",), (Paragraph((text,)),))
-    if problems := [(problem_of(m),) for m in marks if m.status in ("unknown", "unreadable")]:
+    if problems := [(problem,) for problem in problems_in(marks)]:
         yield Step("problems", ("Not marked",), (Bullets(tuple(problems)),))
 
 
@@ -121,10 +127,22 @@ def _first_slip(first: Slip, terms: Terms) -> Step:
     ]
     showing = replace(answers.problem.settings, detail="full", digits=terms.places)
     story = story_of(answers.run, showing, answers.new_rows)
-    working = working_of(story, answers.figure_of(address))
-    if working is None:
-        working = working_of(story, f"{address.removesuffix('.split').partition('root')[0]}root")
+    working = working_of(story, _worked_as(answers, address))
     return Step("slip", ("First wrong step",), (*blocks, *(working.blocks if working else ())))
+
+
+def _worked_as(answers: Answers, address: str) -> str:
+    """The address under which the trace works this figure out."""
+    figure, site = answers.figure_of(address), answers.site(address)
+    if site is None:
+        return figure
+    if site.winner and figure == addresses.of_candidate(
+        site.address, site.winner.number or 0, "gain"
+    ):
+        return f"{site.address}.gain"
+    # Why a node is a leaf is told with its value.
+    is_unsearched = figure.endswith(".split") and site.node.features is None
+    return f"{site.address}.value" if is_unsearched else figure
 
 
 def _later(marks: Sequence[Mark]) -> Iterator[Block]:

@@ -47,6 +47,12 @@ def method(story: Story, paper: Paper) -> Iterator[Block]:
         yield n.say("The model predicts the mean of its trees' predictions.")
     if n.settings.ccp_alpha is not None:
         yield n.say(_pruning(n))
+    if n.settings.min_split_loss > 0:
+        yield n.say("In pruning, a weak split stays for as long as a split below it does.")
+    if n.settings.max_leaf_nodes:
+        share = " × its share of the rows" * n.problem.criterion.is_per_row
+        noun = n.problem.criterion.gain_noun
+        yield n.say(f"Always split next the leaf with the largest {noun}{share}, the oldest first.")
     if "importance" in paper.kinds:
         yield n.say(_importance(story))
 

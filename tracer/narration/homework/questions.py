@@ -74,8 +74,11 @@ def _split(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]
         tests = [n.values.test(root.listing.split(number - 1)) for number in numbers]
         table = n.table([Heading("Candidate", numbers), Heading("Split", tests)])
         yield _with_blanks(table, [capital(noun)])
-    if len(numbers) < len(question.figures):
-        yield n.say("Which split does the root take?")
+    if f"{root.address}.split" in question.figures:
+        also = f", and what is its {noun}" * (f"{root.address}.gain" in question.figures)
+        yield n.say(f"Which split does the root take{also}?")
+    elif not numbers:
+        yield n.say(f"Give the {noun} of the root's split.")
 
 
 def _tree(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracer import addresses
-from tracer.arithmetic import CARRIED, decimal_text
+from tracer.arithmetic import CARRIED, QUANTITIES, decimal_text
 from tracer.document.blocks import Block, Bullets, Code
 from tracer.narration.conventions import model_rules
 from tracer.narration.homework.figures import described, node_words, unit_of, where
@@ -18,7 +18,7 @@ _NOUNS = {
     "init": "the start",
     "residual": "residuals",
     "leaf": "leaf values",
-    "prediction": "scores and predictions",
+    "prediction": "predictions",
     "probability": "probabilities",
     "error": "errors",
     "alpha": "α",
@@ -105,12 +105,16 @@ def _example_splits(n: Narrator) -> list[str]:
 
 def _naming(n: Narrator) -> Iterator[Part]:
     is_multiway = n.settings.category_split == "multiway" and bool(n.problem.categorical)
-    branches = (
-        "in the order of their categories, or yes before no" if is_multiway else "yes, then no"
-    )
+    has_numbers = len(n.problem.categorical) < len(n.data.features)
+    ways = ["yes, then no"] * (has_numbers or not is_multiway) + ["by category"] * is_multiway
+    if not n.problem.pool:
+        yield (
+            "A node's candidates come from the values in its own rows. With no candidate, it is "
+            "a leaf."
+        )
     yield (
-        f"The root is at depth 0. Its children are nodes 1, 2{', …' * is_multiway} ({branches}), "
-        "and those of node 1 are 1.1, 1.2 and so on."
+        f"The root is at depth 0. Its children are nodes 1, 2{', …' * is_multiway} "
+        f"({'; or '.join(ways)}), and those of node 1 are 1.1, 1.2 and so on."
     )
     orders = [f"{f.name}: {', '.join(f.categories)}" for f in n.data.features if f.categories]
     if is_multiway:
@@ -138,7 +142,7 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Part]:
     carried = _CARRIED_BY.get(n.settings.algorithm, ("leaf", "prediction"))
     rounded = {q for q in carried if arithmetic.places(q) is not None and _has_quantity(n, q)}
     if arithmetic.is_hand and rounded:
-        nouns = listed(_NOUNS[q] for q in CARRIED if q in rounded)
+        nouns = listed(_noun(n, quantity) for quantity in CARRIED if quantity in rounded)
         yield (
             f"Round {nouns} as you go, {_to_places(n, paper, rounded)}, and go on from the "
             "rounded values. Keep all else unrounded until you write it down."
@@ -156,13 +160,16 @@ def _has_quantity(n: Narrator, quantity: str) -> bool:
     return quantity != "probability" or bool(n.data.classes)
 
 
-def _to_places(n: Narrator, paper: Paper, quantities: set[str]) -> str:
+def _noun(n: Narrator, quantity: str) -> str:
     criterion = n.problem.criterion
-    nouns = _NOUNS | {"impurity": f"the {criterion.noun}", "gain": f"the {criterion.gain_noun}"}
+    own = {"impurity": f"the {criterion.noun}", "gain": f"the {criterion.gain_noun}"}
+    return (_NOUNS | own | ({"prediction": "scores"} if n.data.classes else {}))[quantity]
+
+
+def _to_places(n: Narrator, paper: Paper, quantities: set[str]) -> str:
     groups: dict[int, list[str]] = {}
-    for quantity, noun in nouns.items():
-        if quantity in quantities:
-            groups.setdefault(paper.terms.places[quantity], []).append(noun)
+    for quantity in filter(quantities.__contains__, QUANTITIES):
+        groups.setdefault(paper.terms.places[quantity], []).append(_noun(n, quantity))
     usual, *others = sorted(groups, key=lambda places: -len(groups[places]))
     exceptions = "; ".join(f"{listed(groups[places])} to {places}" for places in others)
     return f"to {counted(usual, 'decimal place')}" + f" ({exceptions})" * bool(others)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from msgspec import structs
 
 from tracer import addresses
-from tracer.document.blocks import Equation, Step
+from tracer.document.blocks import Step
 from tracer.narration.importance import importance_step
 from tracer.narration.story import Story
 from tracer.narration.trace import new_row_steps, score_blocks
@@ -67,10 +67,15 @@ def working_of(story: Story, address: str) -> Step | None:
     step = next((step for step in steps if step.name == name), None)
     if step is None:
         return None
-    start = 0
-    for index, block in enumerate(step.blocks):
-        if isinstance(block, Equation) and block.address == address:
-            return structs.replace(step, blocks=step.blocks[start : index + 1])
-        if isinstance(block, Equation) and block.address:
-            start = index + 1
-    return step
+    worked = [getattr(block, "address", None) for block in step.blocks]
+    if address not in worked:
+        return step
+    end = worked.index(address)
+    earlier = [index for index in range(end) if worked[index]]
+    kept = list(range(earlier[-1] + 1 if earlier else 0, end + 1))
+    if earlier and not in_tree(address):
+        # The step's formulas, and those of its figures that this row's goes on from.
+        row = addresses.number_in(address, "row")
+        own = [at for at in earlier if addresses.number_in(worked[at] or "", "row") in (None, row)]
+        kept = [*range(earlier[0]), *(own if row else ()), *kept]
+    return structs.replace(step, blocks=tuple(step.blocks[index] for index in kept))
