@@ -91,3 +91,7 @@ def test_the_setting_that_decided_the_task_is_named():
 def test_an_impossible_or_idle_given_value_is_refused(algorithm, data, settings, message):
     with pytest.raises(tracer.TracerError, match=message):
         getattr(tracer, algorithm)(data, **settings)
+
+
+def test_the_class_that_a_library_favours_is_the_one_named():
+    assert "Of tied classes, Yes wins." in prose(tracer.boost("loan", preset="sklearn"))

@@ -10,7 +10,7 @@ import tracer
 from tests.parity.cases import FAMILIES, scikit_case
 from tests.parity.comparing import compare
 from tracer.algorithms.draws import Draws
-from tracer.scoring.criteria import Gini
+from tracer.scoring.criteria.classes import Gini
 from tracer.scoring.habits import Habits
 from tracer.scoring.libraries import ScikitLearnHabits, VisitingOrder
 from tracer.scoring.losses import HuberLoss

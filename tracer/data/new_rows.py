@@ -123,11 +123,19 @@ def _read_part(table: Table, like: Dataset, settings: Settings) -> list[Variable
             place = table.place(int(gaps.argmax()), column)
             raise TracerError(f"{place} has no value. A row to predict needs every feature.")
         if feature.categories is None:
-            variables.append(reader.read(column))
+            variables.append(reader.read(_as_numbers(column)))
         else:
             cells = _as_trained(table, column, feature.categories)
             variables.append(encode(feature.name, cells, feature.categories))
     return variables
+
+
+def _as_numbers(column: Column) -> Column:
+    """Python's True and False count as 1 and 0, as they did for a library's fitted model."""
+    originals = column.originals
+    if originals is None or not all(isinstance(cell, bool | np.bool_) for cell in originals):
+        return column
+    return replace(column, cells=originals.astype(float))
 
 
 def _column_for(feature: Variable, table: Table, like: Dataset) -> Column:

@@ -23,10 +23,16 @@ def shown_candidates(site: Site, most: int) -> list[int]:
     listing = site.listing
     if len(listing.gains) <= most:
         return list(range(len(listing.gains)))
-    ranked = np.argsort(-listing.gains.astype(float), kind="stable")
-    _, firsts = np.unique(listing.features[ranked], return_index=True)
+    # There may be millions, so the best are picked out without sorting them all.
+    gains = listing.gains.astype(float, copy=False)
+    starts = np.append(0, np.flatnonzero(listing.features[1:] != listing.features[:-1]) + 1)
+    by_feature = np.array([run.argmax() for run in np.split(gains, starts[1:])]) + starts
+    overall = np.flatnonzero(gains >= np.partition(gains, -most)[-most])
+    firsts, ranked = (
+        some[np.argsort(-gains[some], kind="stable")] for some in (by_feature, overall)
+    )
     winner = [site.winner.number - 1] if site.winner and site.winner.number else []
-    wanted = [*winner, *site.tied[: most // 2], *ranked[np.sort(firsts)], *ranked[:most]]
+    wanted = [*winner, *site.tied[: most // 2], *firsts, *ranked[:most]]
     return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
 
 

@@ -192,13 +192,14 @@ class TreeStory:
 
 
 def class_tie_rule(n: Narrator) -> str:
-    if not n.settings.class_tie:
+    if not (n.settings.class_tie or n.problem.favourite_class):
         return "the first in sorted order wins"
     failing = ", and failing that the first in sorted order" * (len(n.data.classes) > 2)
     return f"{n.class_name(n.problem.favourite_class)} wins{failing}"
 
 
 def class_tie(n: Narrator, winner: Any) -> str:
-    is_named = n.settings.class_tie and winner == n.problem.favourite_class
-    rule = "the class named to win ties" if is_named else "the first in sorted order"
+    favourite = n.problem.favourite_class
+    is_favoured = winner == favourite and (n.settings.class_tie or favourite)
+    rule = "the class that wins ties" if is_favoured else "the first in sorted order"
     return f"The winner is {n.class_name(winner)}, {rule}."

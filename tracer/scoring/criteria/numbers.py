@@ -1,0 +1,125 @@
+"""Criteria for regression."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tracer.arithmetic import Positions
+from tracer.expressions import (
+    Expression,
+    Group,
+    Symbol,
+    call,
+    total,
+)
+from tracer.scoring.averages import total_of, totals_after, totals_before, weighted_total
+from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms, as_floats
+
+
+class Spread(Criterion):
+    """A criterion for numbers, built on their squared distances from the mean."""
+
+    task = "regression"
+
+    def of_squares(self, squares: Any, weight: Any) -> Any:
+        raise NotImplementedError
+
+    def formula(self, squares: Expression, weight: Expression) -> Expression:
+        raise NotImplementedError
+
+    def summarise(self, targets: Targets, rows: Positions) -> Summary:
+        if len(rows) == 1:
+            row = rows.item()
+            weight = targets.weights.item(row)
+            return Summary(weight, weight * 0, targets.values.item(row))
+        values, weights = targets.values[rows], targets.weights[rows]
+        weight = total_of(weights) if targets.is_weighted else len(rows) * weights.item(0)
+        mean = weighted_total(values, weights) / weight
+        values -= mean
+        squares = weighted_total(values * values, weights)
+        if squares <= weight * targets.noise**2:
+            squares *= 0
+        return Summary(weight, self.of_squares(squares, weight), mean)
+
+    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
+        weights, distances = targets.weights[rows], targets.values[rows] - parent.centre
+        return weights, weights * distances, weights * distances**2
+
+    def impurity(self, totals: Terms) -> Any:
+        weight, distance, squares = totals
+        return self.of_squares(squares - distance**2 / weight, weight)
+
+
+class SquaredError(Spread, name="squared_error"):
+    symbol, noun = Symbol("MSE"), "mean squared error"
+
+    def of_squares(self, squares: Any, weight: Any) -> Any:
+        return squares / weight
+
+    def formula(self, squares: Expression, weight: Expression) -> Expression:
+        return squares / weight
+
+    def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Terms:
+        distances = targets.values[rows]
+        distances -= parent.centre
+        if not targets.is_weighted:
+            return targets.weights[: rows.shape[-1]], distances
+        weights = targets.weights[rows]
+        distances *= weights
+        return weights, distances
+
+    def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
+        # Distances from the mean total 0, so the two sides' totals are S and −S. The squares
+        # cancel, and the reduction is S² / (left weight × right weight).
+        gains = left[1] * left[1]
+        gains /= left[0] * right[0]
+        return gains
+
+    def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
+        weights, distances = self.terms(targets, rows, parent)
+        if not targets.is_weighted:
+            before = np.arange(1, len(weights), dtype=weights.dtype)
+            after = before[::-1]
+        else:
+            before = totals_before(weights)
+            after = parent.weight - before if targets.has_whole_weights else totals_after(weights)
+        return self.gains(parent, (before, totals_before(distances)), (after,))
+
+
+class SumOfSquares(SquaredError, name="sse"):
+    symbol, noun = Symbol("SSE"), "sum of squared errors"
+    is_per_row = False
+
+    def of_squares(self, squares: Any, weight: Any) -> Any:
+        return squares
+
+    def formula(self, squares: Expression, weight: Expression) -> Expression:
+        return squares
+
+    def gain(self, parent: Summary, children: Sequence[Summary]) -> Any:
+        return parent.impurity - sum(child.impurity for child in children)
+
+    def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
+        return super().gains(parent, left, right) * parent.weight
+
+    def gain_formula(
+        self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]
+    ) -> Expression:
+        return parent - Group(total(children))
+
+
+class StandardDeviation(Spread, name="std"):
+    symbol, noun = Symbol("SD"), "standard deviation"
+
+    def of_squares(self, squares: Any, weight: Any) -> Any:
+        return np.sqrt(as_floats(squares / weight))
+
+    def formula(self, squares: Expression, weight: Expression) -> Expression:
+        return call("sqrt", squares / weight)
+
+    def impurity(self, totals: Terms) -> Any:
+        # A root would magnify what cancellation leaves of a true zero, and so break ties.
+        weight, distance, squares = totals
+        spread = squares - distance**2 / weight
+        return self.of_squares(np.where(spread > 1e-14 * squares, spread, 0), weight)
