@@ -179,11 +179,9 @@ class Grower:
         depth = bud.depth + 1
         # Children that will never be searched need their rows in only one order.
         is_last = depth == self.settings.max_depth and not self.has_givens
-        lines, rows = (1, bud.rows) if is_last else (len(bud.order), bud.order.ravel())
-        # Filtering keeps each feature's rows sorted, so no node sorts again.
+        orders = self.scorer.divide_order(bud.best, bud.order[:1] if is_last else bud.order)
         children = []
-        for number, goes in enumerate(self.scorer.branches(bud.best, rows), start=1):
-            order = rows[goes.nonzero()[0]].reshape(lines, -1)
+        for number, order in enumerate(orders, start=1):
             children.append(self.new_bud(f"{bud.address}.{number}", depth, order))
         bud.children, bud.rows, bud.order = children, bud.rows.copy(), None
 

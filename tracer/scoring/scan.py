@@ -46,16 +46,23 @@ class Scorer:
             return Summary(nothing, nothing)
         return self.criterion.summarise(self.targets, rows)
 
-    def branches(self, split: Split, rows: Positions) -> Sequence[Array]:
-        """For each child, which of the rows go to it."""
-        column = self.problem.matrix[split.feature]
-        if len(rows) < _CELLS_AT_ONCE:
-            return split.branches(column[rows])
-        # A long list names rows many times over, so each is tested once and looked up after.
-        return [goes[rows] for goes in split.branches(column)]
-
     def divide(self, split: Split, rows: Positions) -> list[Positions]:
-        return [rows[goes] for goes in self.branches(split, rows)]
+        return [rows[goes] for goes in split.branches(self.problem.matrix[split.feature][rows])]
+
+    def divide_order(self, split: Split, order: Positions) -> list[Positions]:
+        """Each child's order. Filtering keeps the lines sorted, so no node sorts again."""
+        column, lines = self.problem.matrix[split.feature], len(order)
+        if order.size <= _CELLS_AT_ONCE:
+            rows = order.ravel()
+            branches = split.branches(column[rows])
+            return [rows[goes.nonzero()[0]].reshape(lines, -1) for goes in branches]
+        # Each row is tested once, and then looked up a line at a time.
+        branches = split.branches(column)
+        orders = [np.empty((lines, goes[order[0]].sum()), np.intp) for goes in branches]
+        for index, line in enumerate(order):
+            for goes, child in zip(branches, orders, strict=True):
+                line.take(goes.take(line).nonzero()[0], out=child[index], mode="clip")
+        return orders
 
     def gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
         return self.criterion.gain(parent, list(map(self.summarise, self.divide(split, rows))))

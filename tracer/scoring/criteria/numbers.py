@@ -1,11 +1,12 @@
 """Criteria for regression."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Positions
+from tracer.arithmetic import Array, Positions
 from tracer.expressions import (
     Expression,
     Group,
@@ -69,22 +70,25 @@ class SquaredError(Spread, name="squared_error"):
         distances *= weights
         return weights, distances
 
-    def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
+    def reduction(self, parent: Summary, left_total: Array, weights_product: Array) -> Any:
         # Distances from the mean total 0, so the two sides' totals are S and −S. The squares
         # cancel, and the reduction is S² / (left weight × right weight).
-        gains = left[1] * left[1]
-        gains /= left[0] * right[0]
+        gains = left_total * left_total
+        gains /= weights_product
         return gains
+
+    def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
+        return self.reduction(parent, left[1], left[0] * right[0])
 
     def cut_gains(self, targets: Targets, rows: Positions, parent: Summary) -> Any:
         weights, distances = self.terms(targets, rows, parent)
-        if not targets.is_weighted:
-            before = np.arange(1, len(weights), dtype=weights.dtype)
-            after = before[::-1]
-        else:
+        if targets.is_weighted:
             before = totals_before(weights)
             after = parent.weight - before if targets.has_whole_weights else totals_after(weights)
-        return self.gains(parent, (before, totals_before(distances)), (after,))
+            product = before * after
+        else:
+            product = _sizes_product(len(weights), weights.dtype)
+        return self.reduction(parent, totals_before(distances), product)
 
 
 class SumOfSquares(SquaredError, name="sse"):
@@ -100,8 +104,8 @@ class SumOfSquares(SquaredError, name="sse"):
     def gain(self, parent: Summary, children: Sequence[Summary]) -> Any:
         return parent.impurity - sum(child.impurity for child in children)
 
-    def gains(self, parent: Summary, left: Terms, right: Terms) -> Any:
-        return super().gains(parent, left, right) * parent.weight
+    def reduction(self, parent: Summary, left_total: Array, weights_product: Array) -> Any:
+        return super().reduction(parent, left_total, weights_product) * parent.weight
 
     def gain_formula(
         self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]
@@ -123,3 +127,10 @@ class StandardDeviation(Spread, name="std"):
         weight, distance, squares = totals
         spread = squares - distance**2 / weight
         return self.of_squares(np.where(spread > 1e-14 * squares, spread, 0), weight)
+
+
+@lru_cache(maxsize=1)
+def _sizes_product(rows: int, kind: np.dtype[Any]) -> Array:
+    """Left size × right size, for each cut. A large node asks again for each feature."""
+    before = np.arange(1, rows, dtype=kind)
+    return before * before[::-1]
