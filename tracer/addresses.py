@@ -5,6 +5,7 @@ classes, rows, children, candidates and features all count from 1.
 """
 
 import re
+from functools import lru_cache
 
 _PLACES = r"(round\d+\.)?(class\d+\.)?(root\.(\d+\.)*(candidate\d+\.)?|(row|new|feature)\d+\.)?"
 _ADDRESS = re.compile(_PLACES + r"[a-z][a-z_2]*", re.ASCII)
@@ -44,6 +45,7 @@ def of_candidate(node: str, number: int, kind: str) -> str:
     return f"{node}.candidate{number}.{kind}"
 
 
+@lru_cache(maxsize=4096)
 def number_in(address: str, place: str) -> int | None:
     """The number of the round, class, row or other place that the address names, if it does."""
     found = re.search(rf"(?:^|\.){place}(\d+)\.", address)

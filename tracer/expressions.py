@@ -159,6 +159,7 @@ class Cases(Expression, frozen=True):
 
 
 ZERO, ONE, HALF = Numeral("0"), Numeral("1"), Numeral("1/2")
+_WITHOUT_PARTS = frozenset({Numeral, Quantity, Words})
 
 
 def call(function: Function, *arguments: Expression) -> Call:
@@ -178,7 +179,13 @@ def rewrite(
 ) -> Expression:
     """A copy with each part swapped for what `replace` offers, from the outside in."""
 
+    # Most of what is rewritten is a table's cell, which has no parts.
+    if type(expression) in _WITHOUT_PARTS:
+        return replace(expression) or expression
+
     def visit(part: Any) -> Any:
+        if type(part) in _WITHOUT_PARTS:
+            return replace(part) or part
         if isinstance(part, tuple):
             return tuple(map(visit, part))
         if not isinstance(part, Expression):

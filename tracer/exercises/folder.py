@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from tracer.narration.words import counted
 
 RECIPE, RECIPES = "recipe.toml", "recipes"
 _RECORD = ".tracer-homework.json"
-_FILES_NAMED = 5
+_FILES_NAMED, _WRITERS = 5, 8
 
 
 class Folder:
@@ -63,11 +64,16 @@ class Folder:
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise TracerError(f"Cannot make {folder}: {str(error.strerror).lower()}.") from None
+
+        def write_one(name: str) -> None:
+            if not self.holds(name, contents[name]):
+                files.write_file(self.path / name, contents[name], inputs=inputs)
+            self._digests[name] = _digest(contents[name])
+
         try:
-            for name, content in contents.items():
-                if not self.holds(name, content):
-                    files.write_file(self.path / name, content, inputs=inputs)
-                self._digests[name] = _digest(content)
+            # Each file waits for the disk, and they may as well wait together.
+            with ThreadPoolExecutor(_WRITERS) as pool:
+                list(pool.map(write_one, contents))
         finally:
             record = {"files": dict(sorted(self._digests.items())), "students": self.students}
             files.write_file(self.path / _RECORD, json.dumps(record, indent=1) + "\n")

@@ -101,11 +101,13 @@ def _votes(prediction: Prediction | None, position: int) -> Array | None:
     return prediction.probabilities[:, position]
 
 
+@lru_cache(maxsize=4096)
 def is_node(address: str) -> bool:
     found = _IN_TREE.fullmatch(address)
     return bool(found and not found[3])
 
 
+@lru_cache(maxsize=4096)
 def in_tree(address: str) -> tuple[str, tuple[int, ...], str] | None:
     """The tree's prefix, the branches from its root, and what follows the node's address."""
     found = _IN_TREE.fullmatch(address)

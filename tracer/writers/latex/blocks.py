@@ -79,7 +79,7 @@ def _block(block: _Group, page: Page) -> list[Slab]:
         case Bullets(items):
             return _bullets(items, page) if items else []
         case list():
-            return set_equations(block, page)
+            return set_equations(tuple(block), page)
         case Table():
             return set_table(block, page)
         case TreeDiagram():

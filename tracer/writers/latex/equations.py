@@ -1,6 +1,6 @@
 """Displayed equations. Neighbours share a display, with their = signs in line, where they fit."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from math import inf
 
 from tracer.document.blocks import Equation
@@ -17,7 +17,8 @@ _LINE_HEIGHTS = (1.75, 2.1, 3.3, 4.2)
 _GAP = 1.2
 
 
-def set_equations(equations: Iterable[Equation], page: Page) -> list[Slab]:
+@lru_cache(maxsize=64)
+def set_equations(equations: tuple[Equation, ...], page: Page) -> list[Slab]:
     width = page.width - 1
     room = inf if page.flows else page.height - _GAP
     displays: list[list[Line]] = []

@@ -29,10 +29,12 @@ def prose(text: Text, width: float = LONGEST_WORD) -> str:
     return "".join(_inline(part, limit) for part in text)
 
 
+@lru_cache(maxsize=4096)
 def prose_width(text: Text) -> float:
     return sum(map(_inline_width, text))
 
 
+@lru_cache(maxsize=4096)
 def least_width(text: Text, narrow: float) -> float:
     """The narrowest that the text should be set, if words longer than `narrow` may be cut."""
     widths = [0.0]
