@@ -31,10 +31,12 @@ def test_the_usual_sheet_is_a_few_pages_and_its_key_compiles(tmp_path, algorithm
 
 
 @needs_tex
-def test_pdfs_are_made_once_where_tex_is_installed(tmp_path, monkeypatch):
+def test_pdfs_are_alike_from_run_to_run_and_made_once(tmp_path, monkeypatch):
     recipe = co2(tmp_path, homework={"questions": ["init"]})
     tracer.homework(recipe, tmp_path / "hw")
     assert (tmp_path / "hw" / "sheet.pdf").read_bytes().startswith(b"%PDF")
+    tracer.homework(recipe, tmp_path / "again")
+    assert len({(tmp_path / name / "key.pdf").read_bytes() for name in ("hw", "again")}) == 1
     monkeypatch.setattr(making, "compile_pdf", None)
     assert tmp_path / "hw" / "key.pdf" in tracer.homework(recipe, tmp_path / "hw").files
 
@@ -61,7 +63,7 @@ def test_a_sheet_and_its_template_do_not_depend_on_the_answers(tmp_path, algorit
         keys.append(read_csv(folder / "key.csv"))
     assert keys[0] != keys[1]
     assert handouts[0][1] == handouts[1][1]
-    assert handouts[0][0] == handouts[1][0] or algorithm == "forest"
+    assert handouts[0][0] == handouts[1][0]
     assert not any(line["answer"] for line in handouts[0][1])
 
 

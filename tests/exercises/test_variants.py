@@ -112,6 +112,12 @@ def test_a_small_table_is_made_from_a_big_one(tmp_path, data):
     assert len(cells) == 7 and all(cell == round(cell, 2) for cell in cells)
 
 
+def test_a_long_run_is_screened_on_its_first_rounds_and_saved_whole(tmp_path):
+    made = make(write_recipe(tmp_path, data="rent", n_estimators=30, max_depth=1), variants=1)
+    assert len(traces(made)[0].rounds) == 30
+    assert tracer.check(made.folder, made.folder / "keys")["Variant 001"].points == 22
+
+
 def test_round_numbers(tmp_path):
     made = make(co2(tmp_path, n_estimators=1, homework={"round_numbers": True}), variants=2)
     for trace, key in zip(traces(made), keys(made), strict=True):

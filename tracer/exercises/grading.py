@@ -97,7 +97,7 @@ def _asked(marker: Marker, question: Question) -> tuple[str, ...]:
     if question.kind != "tree":
         return question.figures
     own = marker.own.main
-    return nodes_to_give(own if own.nodes(question.prefix) else marker.right.main, question)
+    return nodes_to_give(own, question) if own.nodes(question.prefix) else question.figures
 
 
 def _mark_for(marker: Marker, address: str) -> Mark | None:

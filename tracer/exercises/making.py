@@ -31,6 +31,12 @@ from tracer.writers.pdf import compile_pdf, find_engine
 FORMATS = ("pdf", "latex", "markdown")
 # Counted in candidate splits to score: a long evening's work, and more than anyone should do.
 _HEAVY, _TOO_HEAVY = 100, 600
+_BEGIN = r"\begin{document}"
+# Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
+_WITHOUT_DATES = (
+    r"\ifdefined\pdftrailerid \pdfinfoomitdate=1 \pdftrailerid{}\fi"
+    r"\ifdefined\pdfvariable \pdfvariable suppressoptionalinfo 608\relax\fi"
+)
 _FOR_CLASS = ("sheet", "answers", "key", RECIPE.removesuffix(".toml"))
 _FOR_STUDENTS = ("sheets", "answers", "keys", RECIPES)
 
@@ -164,9 +170,13 @@ def _sources(
 def _compiled(sources: Mapping[str, str]) -> dict[str, bytes]:
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        return dict(zip(sources, pool.map(compile_pdf, sources.values()), strict=True))
+        return dict(zip(sources, pool.map(_timeless_pdf, sources.values()), strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _timeless_pdf(source: str) -> bytes:
+    return compile_pdf(source.replace(_BEGIN, _WITHOUT_DATES + _BEGIN, 1))
 
 
 def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:

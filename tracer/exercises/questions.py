@@ -45,7 +45,7 @@ _USUAL = {
     "adaboost": ("split", "tree", "error_and_alpha", "weights", "predictions", "new_rows"),
 }
 # A longer run is asked about only for its first rounds.
-_MOST_TREES, _FIRST_TREES = 3, 2
+MOST_TREES, _FIRST_TREES = 3, 2
 _FEWER_ROUNDS = {"residuals": 1, "update": 2}
 _MOST_CANDIDATES, _MOST_IMPORTANCES, _MOST_NEW_ROWS = 14, 5, 3
 _PLACED_KIND = re.compile(r"((?:round\d+\.)?(?:class\d+\.)?)(\w+)", re.ASCII)
@@ -89,7 +89,7 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
             "Change the table, or raise max_depth."
         )
     usual = len(run.rounds)
-    if len(run.trees) > _MOST_TREES:
+    if len(run.trees) > MOST_TREES:
         usual = max(1, _FIRST_TREES // len(run.rounds[0].trees))
     return min(options.rounds or usual, len(run.rounds))
 
@@ -99,7 +99,7 @@ def _usual(answers: Answers, rounds: int) -> Iterator[Question]:
         if kind in _OF_WHOLE_MODEL and rounds < len(answers.run.rounds):
             continue
         # To keep a sheet of three rounds short, the row-by-row tables stop early.
-        is_cut = rounds == _MOST_TREES
+        is_cut = rounds == MOST_TREES
         yield from _of_kind(answers, kind, _FEWER_ROUNDS.get(kind, rounds) if is_cut else rounds)
 
 

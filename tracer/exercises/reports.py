@@ -1,11 +1,13 @@
 """What `tracer.check` returns: one student's report, or the grades of a class."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from tracer import files
 from tracer.document.blocks import Bullets, Column, Document, Row, Section, Step, Table
+from tracer.errors import TracerError
 from tracer.exercises.spreadsheets import csv_text
 from tracer.narration.homework.feedback import SLIPS, Mark, problems_in
 from tracer.narration.homework.paper import points_phrase, points_text
@@ -90,6 +92,8 @@ class Grades(Mapping[str, Report]):
 
     def save(self, path: files.FilePath) -> None:
         """Write `to_csv()` to a file."""
+        if os.path.splitext(path)[1].lower() not in ("", ".csv", ".txt"):
+            raise TracerError(f"Grades are written as CSV, so {path} should end in .csv.")
         files.write_file(path, self.to_csv(), inputs=self._inputs)
 
     def _document(self) -> Document:

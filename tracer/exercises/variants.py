@@ -7,16 +7,17 @@ the student's name, and its effort is counted in nodes, not seconds, so every ma
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from itertools import chain, count, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracer.algorithms.setting_up import set_up
 from tracer.data.new_rows import read_new_rows
 from tracer.errors import TracerError
 from tracer.exercises import screening
 from tracer.exercises.papers import Assignment, answers_to, paper_on
+from tracer.exercises.questions import MOST_TREES
 from tracer.exercises.saved_recipes import inline_settings
 from tracer.exercises.screening import Workload
 from tracer.exercises.tables import cells_of
@@ -57,6 +58,10 @@ class Variants:
             new_rows = read_new_rows(problem.settings.predict, problem.data, problem.settings)
             written["predict"] = cells_of(new_rows)
         self._chosen = read_choices(recipe.algorithm, written)
+        # Fractions are slow, and decide nothing otherwise than floats do.
+        self._shortcuts: dict[str, Any] = (
+            {"arithmetic": "float"} if problem.arithmetic.is_exact else {}
+        )
         self._workload: Workload | None = None
         self._is_work_fixed = True
         self._teachers_answers: tuple[str, ...] = ()
@@ -78,8 +83,8 @@ class Variants:
         trial = self._search(starts, chance, nudges, _EFFORT, self._given_out)
         paper = self._passed(trial)
         self._given_out.add(screening.fingerprint(paper))
-        if self._problem.arithmetic.is_exact:
-            paper = self._paper(trial.draft, "exact")
+        if self._shortcuts:
+            paper = self._paper(trial.draft, {})
         return paper._replace(student=student)
 
     def _model_table(self, number: int) -> Draft:
@@ -130,17 +135,19 @@ class Variants:
         return best
 
     def _tried(self, draft: Draft, taken: Container[tuple[str, ...]] = ()) -> Trial:
-        # Fractions are slow, and decide nothing otherwise than floats do.
-        mode = "hand" if self._problem.arithmetic.is_hand else "float"
         try:
-            paper = self._paper(draft, mode)
+            paper = self._paper(draft, self._shortcuts)
         except TracerError as error:
             return Trial(draft, None, Counter(unusable=_UNUSABLE), str(error))
+        # Rounds that nobody is asked about need no screening. A few stay, so the run is still long.
+        rounds = paper.rounds + MOST_TREES
+        if rounds < len(paper.answers.run.rounds) and not self._problem.settings.given:
+            self._shortcuts["n_estimators"] = rounds
         return Trial(draft, paper, self._faults(paper, taken))
 
-    def _paper(self, draft: Draft, arithmetic: str) -> Paper:
+    def _paper(self, draft: Draft, shortcuts: Mapping[str, Any]) -> Paper:
         algorithm, data = self._problem.settings.algorithm, self._problem.data
-        chosen = self._chosen | {"random_state": draft.seed, "arithmetic": arithmetic}
+        chosen = self._chosen | {"random_state": draft.seed, **shortcuts}
         problem = set_up(algorithm, draft.columns, data.target.name, chosen)
         if problem.data.classes != data.classes:
             raise TracerError("It lacks one of the classes. Use more rows.")

@@ -40,6 +40,9 @@ def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
         steps += story.round(number)
     steps += ending_steps(story, set().union(*needed))
     owner = {name: index for index, names in enumerate(needed) for name in names}
+    # Nothing follows from AdaBoost's last weights.
+    unused = {f"{addresses.in_round(paper.rounds)}weights"} - owner.keys()
+    steps = [step for step in steps if step.name not in unused]
     taken = 0
     for index in range(len(needed)):
         own = [at + 1 for at, step in enumerate(steps) if owner.get(step.name) == index]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from tracer.document.blocks import Block, Document, Section, Step
+from tracer.document.blocks import Block, Bullets, Document, Section, Step
 from tracer.narration.homework.figures import described, unit_of
 from tracer.narration.homework.method import method
 from tracer.narration.homework.paper import Paper, points_phrase
@@ -45,7 +45,7 @@ def sheet(paper: Paper) -> Document:
 
 
 def all_sheets(sheets: Sequence[Document]) -> Document:
-    """One document for printing, in which each sheet starts a page under its own heading."""
+    """One document for printing. After a cover, each sheet starts a page under its own heading."""
     sections = [
         structs.replace(section, title=f"{one.title} · {one.subtitle}", starts_page=True)
         if position == 0
@@ -53,7 +53,8 @@ def all_sheets(sheets: Sequence[Document]) -> Document:
         for one in sheets
         for position, section in enumerate(one.sections)
     ]
-    return Document(sheets[0].title, tuple(sections), counted(len(sheets), "sheet"))
+    cover = Section("", (Step("cover", (), (Bullets(tuple((s.subtitle,) for s in sheets)),)),))
+    return Document(sheets[0].title, (cover, *sections), counted(len(sheets), "sheet"))
 
 
 def template_lines(paper: Paper) -> Iterator[tuple[str, str]]:
