@@ -132,5 +132,6 @@ class StandardDeviation(Spread, name="std"):
 @lru_cache(maxsize=1)
 def _sizes_product(rows: int, kind: np.dtype[Any]) -> Array:
     """Left size × right size, for each cut. A large node asks again for each feature."""
-    before = np.arange(1, rows, dtype=kind)
-    return before * before[::-1]
+    sizes: Array = np.arange(1, rows, dtype=kind)
+    sizes *= sizes[::-1]
+    return sizes
