@@ -1,5 +1,7 @@
 """The `tracer` command. However it ends, a user sees at most a line or two, never a traceback."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -7,6 +9,7 @@ from typing import NoReturn
 
 from tracer.errors import TracerError
 
+_OBJECTS_BETWEEN_SEARCHES = 200_000
 _REFUSED = 2
 # What a shell reports of a program that these signals end.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -15,6 +18,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Starting numpy's threads can take a fifth of a short run, and trees have no use for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching all that was imported for garbage, on the way and at exit, takes another sixth.
+    gc.set_threshold(_OBJECTS_BETWEEN_SEARCHES)
+    atexit.register(gc.freeze)
     status, complaint = _outcome(sys.argv[1:] if arguments is None else arguments)
     # Only now that the error is let go has an unfinished count of rounds been wiped.
     if complaint:

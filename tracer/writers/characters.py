@@ -1,6 +1,7 @@
 """Facts about characters that every format needs: which are unsafe, and how wide they are."""
 
 import re
+from functools import cache
 from itertools import cycle
 from unicodedata import category, east_asian_width, normalize
 
@@ -40,6 +41,7 @@ def display_width(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_cells, text))
 
 
+@cache
 def _cells(character: str) -> int:
     if category(character) in ("Mn", "Me", "Cf"):
         return 0
