@@ -104,9 +104,11 @@ def loss_for_round(problem: Problem, fit: Fit, at: str) -> BoostingLoss:
 
 
 def settle(problem: Problem, at: str, kind: str, lines: Array) -> Array:
-    prefixes = (addresses.in_class(at, k, len(lines)) for k in range(len(lines)))
-    numbers, pairs = problem.data.numbers, zip(prefixes, lines, strict=True)
-    return np.array([problem.givens.rows(prefix, kind, numbers, line) for prefix, line in pairs])
+    """The figures as the run carries them on, in place: rounded or given, where that applies."""
+    for k in range(len(lines)):
+        prefix = addresses.in_class(at, k, len(lines))
+        lines[k] = problem.givens.rows(prefix, kind, problem.data.numbers, lines[k])
+    return lines
 
 
 def subsample(problem: Problem, draws: Draws) -> Positions | None:

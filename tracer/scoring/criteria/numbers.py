@@ -34,8 +34,13 @@ class Spread(Criterion):
             row = rows.item()
             weight = targets.weights.item(row)
             return Summary(weight, weight * 0, targets.values.item(row))
-        values, weights = targets.values[rows], targets.weights[rows]
-        weight = total_of(weights) if targets.is_weighted else len(rows) * weights.item(0)
+        values = targets.values[rows]
+        if targets.is_weighted:
+            weights = targets.weights[rows]
+            weight = total_of(weights)
+        else:
+            weights = targets.weights[: len(rows)]
+            weight = len(rows) * weights.item(0)
         mean = weighted_total(values, weights) / weight
         values -= mean
         squares = weighted_total(values * values, weights)
@@ -132,6 +137,6 @@ class StandardDeviation(Spread, name="std"):
 @lru_cache(maxsize=1)
 def _sizes_product(rows: int, kind: np.dtype[Any]) -> Array:
     """Left size × right size, for each cut. A large node asks again for each feature."""
-    sizes: Array = np.arange(1, rows, dtype=kind)
-    sizes *= sizes[::-1]
-    return sizes
+    sizes = np.arange(1, rows, dtype=kind)
+    product: Array = sizes * sizes[::-1]
+    return product
