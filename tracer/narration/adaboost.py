@@ -12,10 +12,10 @@ from tracer.document.blocks import Block, Equation, Step
 from tracer.expressions import Expression, Summation, Symbol, Words, total
 from tracer.narration.adaboost_rounds import AdaBoostRound
 from tracer.narration.bagging import sample_blocks
-from tracer.narration.narrator import Heading, Narrator, Part, joined
+from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
 from tracer.narration.notation import I, X
 from tracer.narration.printing import constant
-from tracer.narration.story import Story, new_address, verdict, whole
+from tracer.narration.story import Story, new_address, verdict
 from tracer.narration.sums import Terms, weight_format
 from tracer.narration.trees import class_tie
 from tracer.steps.adaboost import AdaRun
@@ -46,37 +46,26 @@ class AdaBoostStory(Story):
             seed = n.settings.random_state
             yield f"Each tree learns from rows that are drawn by weight. The seed is {seed}."
         elif n.problem.halves_alpha:
-            yield (
-                alpha,
-                " has the factor ½, and so the weights of both wrong and right rows change.",
-            )
+            effect = "the weights of both wrong and right rows change"
+            yield alpha, f" has the factor ½, and so {effect}."
         else:
             yield alpha, " has no factor ½, and so only the weights of wrong rows change."
         if n.settings.learning_rate != 1:
-            yield (
-                "Each ",
-                alpha,
-                " is scaled by the learning rate, ",
-                constant(n.settings.learning_rate),
-                ".",
-            )
+            rate = constant(n.settings.learning_rate)
+            yield "Each ", alpha, " is scaled by the learning rate, ", rate, "."
 
     def start(self) -> Iterator[Step]:
         n, weights = self.n, self.run.attempts[0].before
-        terms, spell = (
-            Terms(n, np.arange(len(n.data)), n.problem.weights),
-            weight_format(n, weights),
-        )
+        terms = Terms(n, np.arange(len(n.data)), n.problem.weights)
+        spell = weight_format(n, weights)
         how = "its own weight, scaled so that they total 1" if n.data.weights else "the same weight"
         blocks: list[Block] = [n.say(f"Every row starts with {how}.")]
+        is_by_row = n.data.weights or n.givens.values or n.is_full
         for row in n.worked_rows("", "weight"):
-            name = n.letters.weight[
-                n.number(row) if n.data.weights or n.givens.values or n.is_full else I
-            ]
+            name = n.letters.weight[n.number(row) if is_by_row else I]
             working = terms.weight(n.problem.weights[row]) / terms.total_weight
-            blocks += n.work(
-                name, working, spell(weights[row]), address=n.address("", row, "weight")
-            )
+            address = n.address("", row, "weight")
+            blocks += n.work(name, working, spell(weights[row]), address=address)
         yield Step("init", (), tuple(blocks))
 
     def round_count(self) -> int:
@@ -86,9 +75,8 @@ class AdaBoostStory(Story):
         n, round_, prefix = self.n, self.run.attempts[number - 1], addresses.in_round(number)
         if round_.sample is not None:
             blocks = tuple(sample_blocks(n, prefix, round_.sample, "by weight, with replacement"))
-            yield Step(
-                f"{prefix}sample", ("Sample",), blocks, tuple(n.numbers(np.unique(round_.sample)))
-            )
+            drawn = tuple(n.numbers(np.unique(round_.sample)))
+            yield Step(f"{prefix}sample", ("Sample",), blocks, drawn)
         tree = self.tree_story(round_.tree)
         yield from tree.steps()
         yield from AdaBoostRound(n, number, round_, tree).steps()
@@ -96,19 +84,17 @@ class AdaBoostStory(Story):
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         n, rounds = self.n, [self.run.attempts[number - 1] for number in numbers]
         errors = [round_.error for round_ in rounds]
+        alphas = ["–" if r is self.run.rejected else self.alpha(r.alpha) for r in rounds]
         columns = [
             *self.shape_columns([round_.tree for round_ in rounds]),
-            Heading(n.letters.error, list(map(n.format("error", errors, size=1), errors)), True),
-            Heading(
-                n.letters.alpha,
-                ["–" if r is self.run.rejected else self.alpha(r.alpha) for r in rounds],
-                True,
-            ),
+            answers(n.letters.error, map(n.format("error", errors, size=1), errors)),
+            answers(n.letters.alpha, alphas),
         ]
         if self.classes:
             wrong: list[Part] = [np.sum(s.values != n.problem.y) for s in self.run.stages(n.data)]
-            cells = [[*wrong, "–"][number - 1] for number in numbers]
-            columns.append(Heading("Rows that the vote gets wrong", cells, True))
+            # A learner that was rejected comes last, and has no stage.
+            cells = [wrong[number - 1] if number <= len(wrong) else "–" for number in numbers]
+            columns.append(answers("Rows that the vote gets wrong", cells))
         return columns
 
     def ending(self) -> Iterator[Step]:
@@ -127,12 +113,9 @@ class AdaBoostStory(Story):
         if votes is None:
             return columns
         if self.classes == 2:
-            return [
-                Heading(n.letters.model, list(map(self.alpha, self._margin(votes)[rows])), True),
-                *columns,
-            ]
+            return [answers(n.letters.model, map(self.alpha, self._margin(votes)[rows])), *columns]
         tallies = [
-            Heading(_VOTES[Words(name)], list(map(self.alpha, line[rows])), True)
+            answers(_VOTES[Words(name)], map(self.alpha, line[rows]))
             for name, line in zip(n.class_names, votes, strict=True)
         ]
         return [*tallies, *columns]
@@ -142,34 +125,14 @@ class AdaBoostStory(Story):
         return votes[positive] - votes[1 - positive]
 
     def _model(self) -> Iterator[Block]:
-        n, run, letters, m = self.n, self.run, self.n.letters, self.n.letters.round
+        n, run = self.n, self.run
         if not run.rounds:
             winner = n.problem.favourite_class
             yield n.answer(f"No learner has a say, so the classes tie. {class_tie(n, winner)}")
             return
-        if self.classes == 2:
-            yield n.say(
-                "Each learner votes +1 or −1 with its ",
-                letters.alpha,
-                ", and the sign of the total decides:",
-            )
-            yield Equation(letters.model(X), Summation(letters.alpha[m] * letters.learner[m](X), m))
-        elif self.classes:
-            yield n.say(
-                "Each learner adds its ",
-                letters.alpha,
-                " to the total ",
-                _VOTES,
-                " of the class that it names. The largest wins.",
-            )
-        else:
-            yield n.say(
-                "The learners' predictions are sorted, and their ",
-                letters.alpha,
-                " added up from the lowest. The one that reaches half the total is the model's.",
-            )
+        yield from self._combining_rule()
         outputs = run.outputs(n.data)
-        for row in n.rows if n.is_full else n.rows[:1]:
+        for row in n.examples(n.rows):
             point, address = X[n.number(row)], n.address("", row, "prediction")
             yield from self._combined(outputs[:, row], run.fitted, row, point, address)
         trees = run.trees[: n.room.trees]
@@ -180,35 +143,61 @@ class AdaBoostStory(Story):
         note = n.left_out(len(trees), len(run.trees), "learner")
         yield from self.predictions(n.data, run.fitted, *said, note=note)
 
+    def _combining_rule(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        alpha, m = letters.alpha, letters.round
+        if self.classes == 2:
+            yield n.say(
+                ("Each learner votes +1 or −1 with its ", alpha),
+                ", and the sign of the total decides:",
+            )
+            yield Equation(letters.model(X), Summation(alpha[m] * letters.learner[m](X), m))
+        elif self.classes:
+            yield n.say(
+                ("Each learner adds its ", alpha, " to the total ", _VOTES),
+                " of the class that it names. The largest wins.",
+            )
+        else:
+            yield n.say(
+                ("The learners' predictions are sorted, and their ", alpha),
+                " added up from the lowest. The one that reaches half the total is the model's.",
+            )
+
     def _combined(
         self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: str
     ) -> Iterator[Block]:
-        n, is_short = self.n, len(outputs) <= self.n.room.terms
+        """One row's prediction, from what each learner says of it."""
         if prediction.scores is None:
-            spell, order = self.prediction_format(outputs), np.argsort(outputs, kind="stable")
-            if is_short:
-                running = np.cumsum(self.alphas[order])
-                yield n.answer(
-                    (
-                        "For ",
-                        point,
-                        ", in order: ",
-                        joined(map(spell, outputs[order])),
-                        ". Their running ",
-                    ),
-                    (n.letters.alpha, " is ", joined(map(self.alpha, running)), "."),
-                )
-            yield from n.work(
-                n.letters.model(point), None, spell(prediction.values[at]), address=address
+            return self._median(outputs, prediction.values[at], point, address)
+        return self._vote(outputs, prediction.scores[:, at], prediction.values[at], point)
+
+    def _median(
+        self, outputs: Array, median: Any, point: Expression, address: str
+    ) -> Iterator[Block]:
+        n, spell = self.n, self.prediction_format(outputs)
+        if len(outputs) <= n.room.terms:
+            order = np.argsort(outputs, kind="stable")
+            ranked = joined(map(spell, outputs[order]))
+            running = joined(map(self.alpha, np.cumsum(self.alphas[order])))
+            yield n.answer(
+                ("For ", point, ", in order: ", ranked, ". "),
+                ("Their running ", n.letters.alpha, " is ", running, "."),
             )
-            return
-        votes, alphas = prediction.scores[:, at], list(map(self.alpha, self.run.tree_weights()))
+        yield from n.work(n.letters.model(point), None, spell(median), address=address)
+
+    def _vote(
+        self, outputs: Array, votes: Array, winner: Any, point: Expression
+    ) -> Iterator[Block]:
+        n, is_short = self.n, len(outputs) <= self.n.room.terms
+        alphas = list(map(self.alpha, self.run.tree_weights()))
         if self.classes == 2:
-            terms = (a * whole(sign) for a, sign in zip(alphas, self.signs(outputs), strict=True))
+            signs = np.where(outputs == n.problem.positive_class, 1, -1).tolist()
+            terms = (alpha * sign for alpha, sign in zip(alphas, signs, strict=True))
             working = total(terms) if is_short else None
             yield from n.work(n.letters.model(point), working, self.alpha(self._margin(votes)))
-        for code in np.unique(outputs).astype(int) if self.classes > 2 else ():
-            own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
-            name = _VOTES[Words(n.class_name(code))](point)
-            yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
-        yield n.answer(verdict(n, votes, prediction.values[at]))
+        elif self.classes > 2:
+            for code in np.unique(outputs).astype(int):
+                own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
+                name = _VOTES[Words(n.class_name(code))](point)
+                yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
+        yield n.answer(verdict(n, votes, winner))

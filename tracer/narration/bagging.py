@@ -10,9 +10,9 @@ from tracer.arithmetic import Array, Positions
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Equation, Step
 from tracer.expressions import Expression, Summation, Symbol, Words, total
-from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.notation import X
-from tracer.narration.results import error_rate, squared_error
+from tracer.narration.results import ScoreWorking
 from tracer.narration.story import Story, new_address, verdict
 from tracer.narration.words import counted, listed, row_list, rows_phrase
 from tracer.steps.bagging import BagRun
@@ -38,11 +38,10 @@ def sample_blocks(n: Narrator, prefix: str, sample: Positions, how: str) -> Iter
         yield n.say(f"Drawn {how}: rows {listing(sample)}")
     counts = np.bincount(sample, minlength=len(n.data))
     if counts.max() > 1:
-        yield n.say(
-            f"The sample has {len(sample):,} draws of {np.sum(counts > 0):,} distinct rows."
-        )
+        distinct = np.sum(counts > 0)
+        yield n.say(f"The sample has {len(sample):,} draws of {distinct:,} distinct rows.")
         if len(n.rows) == len(n.data):
-            times = [Heading(n.number(row), [counts[row]], True) for row in n.rows]
+            times = [answers(n.number(row), [counts[row]]) for row in n.rows]
             yield n.table([Heading("Row", ["Times drawn"]), *times])
 
 
@@ -57,30 +56,24 @@ class BagStory(Story):
     def conventions(self) -> Iterator[Part]:
         n, problem = self.n, self.n.problem
         if not n.settings.samples:
-            by_weight = ", each row with a chance in proportion to its weight" * bool(
-                n.data.weights
-            )
-            yield (
-                f"Each tree learns from its own {counted(len(self.run.rounds[0].sample), 'draw')} "
-                f"of the rows{by_weight}. The seed is {n.settings.random_state}."
-            )
+            draws = counted(len(self.run.rounds[0].sample), "draw")
+            how = ", each row with a chance in proportion to its weight" if n.data.weights else ""
+            seed = n.settings.random_state
+            yield f"Each tree learns from its own {draws} of the rows{how}. The seed is {seed}."
         elif n.data.weights:
             yield "The draws are given, so the rows' weights count only in the scores."
         if problem.habits.counts_distinct_rows():
             yield "A row drawn twice counts twice in every figure, but once in the size limits."
         else:
             yield "A row drawn twice counts twice, in every figure and in the size limits."
-        is_unrestricted = problem.features_per_node == len(n.data.features) and not any(
-            address.endswith(".features") for address in n.givens.values
-        )
+        are_given = any(address.endswith(".features") for address in n.givens.values)
+        is_unrestricted = problem.features_per_node == len(n.data.features) and not are_given
         if n.settings.algorithm == "forest" and is_unrestricted:
             yield "Every feature is allowed at every split, so this forest is plain bagging."
-        if n.data.classes:
-            yield (
-                "The trees' class shares are averaged, and the largest average wins."
-                if self.is_soft
-                else "Each tree casts one vote, and the majority wins."
-            )
+        if n.data.classes and self.is_soft:
+            yield "The trees' class shares are averaged, and the largest average wins."
+        elif n.data.classes:
+            yield "Each tree casts one vote, and the majority wins."
 
     def round(self, number: int) -> Iterator[Step]:
         n, round_, prefix = self.n, self.run.rounds[number - 1], addresses.in_round(number)
@@ -97,7 +90,7 @@ class BagStory(Story):
         rounds = [self.run.rounds[number - 1] for number in numbers]
         missed = [self.n.numbers(np.flatnonzero(round_.is_out_of_bag)) for round_ in rounds]
         cells = [row_list(rows, ",") if self.n.is_small else len(rows) for rows in missed]
-        return [Heading("Out of bag", cells, True), *self.shape_columns([r.tree for r in rounds])]
+        return [answers("Out of bag", cells), *self.shape_columns([r.tree for r in rounds])]
 
     def ending(self) -> Iterator[Step]:
         title = "The vote" if self.n.data.classes and not self.is_soft else "The average"
@@ -121,18 +114,15 @@ class BagStory(Story):
             yield n.say(f"The model is the mean of its {counted(len(run.trees), 'tree')}:")
             size = Symbol(b.name.upper())
             yield Equation(model(X), Summation(n.letters.learner[b](X), b) / size)
-        for index, row in enumerate(n.rows if n.is_full else n.rows[:1]):
+        for index, row in enumerate(n.examples(n.rows)):
             point, address = X[n.number(row)], n.address("", row, "prediction")
             yield from self._tally(ballots[..., index], run.fitted, row, point, address)
 
         trees = run.trees[: n.room.trees]
         outputs = []
-        for number, round_ in enumerate(run.rounds[: len(trees)], start=1):
-            said, spell = (
-                round_.tree.predict(n.problem.matrix[:, n.rows]),
-                self.tree_story(round_.tree),
-            )
-            outputs.append(Heading(self.learner(number), list(map(spell.value, said)), True))
+        for number, tree in enumerate(trees, start=1):
+            said = tree.predict(n.problem.matrix[:, n.rows])
+            outputs.append(answers(self.learner(number), map(self.tree_story(tree).value, said)))
         note = n.left_out(len(trees), len(run.trees), "tree")
         yield from self.predictions(n.data, run.fitted, *outputs, note=note)
 
@@ -140,18 +130,14 @@ class BagStory(Story):
         n, columns = self.n, super().prediction_columns(prediction, rows)
         if prediction.scores is None or prediction.probabilities is None:
             return columns
-        classes = list(enumerate(n.class_names))
         if self.is_soft:
-            shares = prediction.probabilities
-            spell = n.format("probability", shares)
-            tallies = [
-                Heading(n.chance_of(k), list(map(spell, shares[k, rows])), True) for k, _ in classes
-            ]
-            return [*tallies, *columns]
+            spell = n.format("probability", prediction.probabilities)
+            shares = enumerate(prediction.probabilities[:, rows])
+            return [*(answers(n.chance_of(k), map(spell, line)) for k, line in shares), *columns]
         votes = prediction.scores[:, rows].astype(int)
-        tallies = [Heading(f"Votes {c}", list(votes[k]), True) for k, c in classes]
+        tallies = [answers(f"Votes {name}", votes[k]) for k, name in enumerate(n.class_names)]
         if n.data.labels == (-1, 1):
-            tallies.append(Heading("Sum", list(votes[1] - votes[0]), True))
+            tallies.append(answers("Sum", votes[1] - votes[0]))
         return [*tallies, *columns]
 
     def _tally(
@@ -193,6 +179,23 @@ class BagStory(Story):
             yield n.say("Every tree saw every row, so there is no out-of-bag error.")
             return
         yield n.say("Each row is predicted by only those trees that never saw it.")
+        yield from self._out_of_bag_predictions(rows, prediction)
+        yield from self.ties(prediction, n.data.numbers[rows])
+        seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
+        if seen:
+            yield n.answer(f"Left out, because every tree saw them: {rows_phrase(seen)}.")
+        values = np.zeros(len(n.data), dtype=prediction.values.dtype)
+        values[rows] = prediction.values
+        working = ScoreWorking(n, run.scores, n.data, rows, values)
+        if n.data.classes:
+            yield from working.error_rate("OOB error", "oob_error")
+        else:
+            spell = self.prediction_format(prediction.values)
+            yield from working.squared_error("OOB MSE", "oob_mse", spell)
+
+    def _out_of_bag_predictions(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
+        """The example is the row that the most trees missed."""
+        n, run = self.n, self.run
         shown = n.shown_rows(n.data.take(rows))
         missed = np.array([round_.is_out_of_bag[rows[shown]] for round_ in run.rounds])
         ballots = self._ballots(n.problem.matrix[:, rows[shown]])
@@ -205,21 +208,8 @@ class BagStory(Story):
         yield n.row_table(
             *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
-            Heading("Trees", [row_list(t, ",") if is_few else len(t) for t in trees], True),
+            answers("Trees", [row_list(t, ",") if is_few else len(t) for t in trees]),
             *self.prediction_columns(prediction, shown),
             rows=rows[shown],
             note=n.left_out(len(shown), len(rows), "row"),
         )
-        yield from self.ties(prediction, n.data.numbers[rows])
-        seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
-        if seen:
-            yield n.answer(f"Left out, because every tree saw them: {rows_phrase(seen)}.")
-        values = np.zeros(len(n.data), dtype=prediction.values.dtype)
-        values[rows] = prediction.values
-        if n.data.classes:
-            yield from error_rate(n, "OOB error", n.data, rows, values, run.scores, "oob_error")
-        else:
-            spell = self.prediction_format(prediction.values)
-            yield from squared_error(
-                n, "OOB MSE", n.data, rows, values, spell, run.scores, "oob_mse"
-            )

@@ -12,12 +12,13 @@ from tracer.expressions import Quantity, Summation, Symbol, total
 from tracer.narration.boosting_leaves import BoostedTree, XGBoostTree
 from tracer.narration.boosting_rounds import BoostingRound, corner_rule, loss_name
 from tracer.narration.boosting_start import probability_working, start_step
-from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.notation import X
 from tracer.narration.printing import Format, constant
 from tracer.narration.scores import LAMBDA
 from tracer.narration.scoresheet import Scoresheet
 from tracer.narration.story import Story, new_address, verdict
+from tracer.narration.sums import median_rule
 from tracer.narration.words import counted
 from tracer.scoring import losses
 from tracer.scoring.averages import leaders
@@ -67,8 +68,7 @@ class BoostStory(Story):
             if (names[0].lstrip("+"), names[1]) != ("1", other):
                 yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
         if isinstance(loss, losses.AbsoluteLoss):
-            rule = "their mean" if n.settings.median == "average" else "the lower"
-            yield f"A median or quantile that falls between two values is {rule}."
+            yield f"A median or quantile that falls between two values is {median_rule(n)}."
             if not isinstance(loss, losses.HuberLoss):
                 yield corner_rule(n)
 
@@ -85,19 +85,16 @@ class BoostStory(Story):
 
     def tree_label(self, tree: Tree) -> Part:
         story = self.tree_story(tree)
-        return (
-            story.number
-            if self.sheet.scores == 1
-            else f"{story.number}, {self.n.class_name(story.k)}"
-        )
+        if self.sheet.scores == 1:
+            return story.number
+        return f"{story.number}, {self.n.class_name(story.k)}"
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         rounds = [self.run.rounds[number - 1] for number in numbers]
-        spell = self.n.format(
-            "loss", (), size=min((abs(float(r.loss)) for r in rounds if r.loss), default=0)
-        )
+        least = min((abs(float(r.loss)) for r in rounds if r.loss), default=0)
+        spell = self.n.format("loss", (), size=least)
         shapes = self.shape_columns([r.tree for r in rounds]) if self.sheet.scores == 1 else []
-        return [*shapes, Heading(loss_name(self.sheet), [spell(r.loss) for r in rounds], True)]
+        return [*shapes, answers(loss_name(self.sheet), [spell(r.loss) for r in rounds])]
 
     def ending(self) -> Iterator[Step]:
         yield Step("model", ("The model",), tuple(self._model()))
@@ -107,24 +104,28 @@ class BoostStory(Story):
         scores = [stage.scores[:, position] for stage in stages if stage.scores is not None]
         spell = self.prediction_format(scores)
         running = [spell(score) for line in scores for score in line]
-        so_far = Heading((n.letters.model, " so far"), running, True)
+        so_far = answers((n.letters.model, " so far"), running)
         yield self.path_table(rows, position, "Leaf", so_far)
         matrix = n.problem.inputs_of(rows)[:, [position]]
         before = scores[-2] if len(scores) > 1 else self.run.init
         address = None if n.data.classes else new_address(position)
         for k in range(sheet.scores):
             yield from self._sum(matrix, k, X, spell(before[k]), spell(scores[-1][k]), address)
-        if (chances := stages[-1].probabilities) is not None:
-            shares = n.format("probability", chances, size=1)
-            address = new_address(position, "probability") if sheet.scores == 1 else None
-            for k, code in enumerate(self._modelled_classes()):
-                working = probability_working(sheet, scores[-1], k, spell)
-                result = shares(chances[code, position])
-                yield from n.work(n.chance_of(code), working, result, address=address)
-            votes = self.votes(stages[-1])
-            assert votes is not None
-            if leaders(votes[:, position]).sum() > 1:
-                yield n.answer(verdict(n, votes[:, position], stages[-1].values[position]))
+        yield from self._new_probabilities(stages[-1], position, spell)
+
+    def _new_probabilities(self, final: Prediction, at: int, spell: Format) -> Iterator[Block]:
+        n, sheet, votes = self.n, self.sheet, self.votes(final)
+        if final.probabilities is None:
+            return
+        assert votes is not None and final.scores is not None
+        shares = n.format("probability", final.probabilities, size=1)
+        address = new_address(at, "probability") if sheet.scores == 1 else None
+        for k, code in enumerate(self._modelled_classes()):
+            working = probability_working(sheet, final.scores[:, at], k, spell)
+            result = shares(final.probabilities[code, at])
+            yield from n.work(n.chance_of(code), working, result, address=address)
+        if leaders(votes[:, at]).sum() > 1:
+            yield n.answer(verdict(n, votes[:, at], final.values[at]))
 
     def votes(self, prediction: Prediction) -> Array | None:
         loss, scores = self.sheet.loss, prediction.scores
@@ -144,17 +145,17 @@ class BoostStory(Story):
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, sheet = self.n, self.sheet
         assert prediction.scores is not None
-        spell = self.prediction_format(prediction.scores)
-        columns = [
-            Heading(sheet.model(self.last, k), list(map(spell, line[rows])), True)
-            for k, line in enumerate(prediction.scores if sheet.scores == 1 else ())
-        ]
+        columns = []
+        if sheet.scores == 1:
+            spell = self.prediction_format(prediction.scores)
+            scores = prediction.scores[0, rows]
+            columns.append(answers(sheet.model(self.last, 0), map(spell, scores)))
         if prediction.probabilities is None:
             return columns
         shares = n.format("probability", prediction.probabilities, size=1)
         for code in self._modelled_classes():
-            cells = list(map(shares, prediction.probabilities[code, rows]))
-            columns.append(Heading(n.chance_of(code), cells, True))
+            cells = map(shares, prediction.probabilities[code, rows])
+            columns.append(answers(n.chance_of(code), cells))
         return [*columns, *super().prediction_columns(prediction, rows)]
 
     def _model(self) -> Iterator[Block]:
@@ -165,7 +166,7 @@ class BoostStory(Story):
         before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.endswith(".prediction") for address in n.givens.computed)
-        for row in (n.rows if n.is_full else n.rows[:1]) if is_a_sum else ():
+        for row in n.examples(n.rows) if is_a_sum else ():
             matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
             address = None if n.data.classes else n.address("", row, "prediction")
             for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
@@ -173,10 +174,8 @@ class BoostStory(Story):
         if sheet.scores > 1:
             yield n.say("The class with the highest score, and so probability, is predicted.")
         elif n.data.classes:
-            positive = n.class_name(n.problem.positive_class)
-            yield n.say(
-                f"A score above 0, which is a probability above ½, predicts class {positive}."
-            )
+            name = n.class_name(n.problem.positive_class)
+            yield n.say(f"A score above 0, which is a probability above ½, predicts class {name}.")
         yield from self.predictions(n.data, run.fitted)
 
     def _why_it_stopped(self) -> Block:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tracer.document.blocks import Block, Equation
 from tracer.expressions import Expression, Numeral, Summation, Symbol
 from tracer.narration.boosting_start import quantile_name
-from tracer.narration.narrator import Heading
+from tracer.narration.narrator import Heading, answers
 from tracer.narration.notation import I, J
 from tracer.narration.printing import Format
 from tracer.narration.scores import HESSIAN, LAMBDA, NodeScores, Subject, mean_format
@@ -39,18 +39,14 @@ class BoostedTree(TreeStory):
 
     def leaf_rule(self) -> Iterator[Block]:
         n, loss, r = self.n, self.loss, self.n.letters.residual
-        errors, weighted = (
-            n.letters.target - n.letters.model,
-            "weighted " * has_weights(self.tree.targets),
-        )
+        errors = n.letters.target - n.letters.model
+        weighted = "weighted " if has_weights(self.tree.targets) else ""
         aim = f"the step that most lowers its rows' {loss.name}"
         if loss.leaf_rule == "mean":
             yield n.say(f"A leaf's value is {aim}: their {weighted}mean residual.")
         elif loss.leaf_rule == "quantile":
             middle = f"the {weighted}{quantile_name(loss.share)} of "
-            yield n.say(
-                f"A leaf's value is {aim}: ", (middle, errors, ", not the mean of ", r, ".")
-            )
+            yield n.say(f"A leaf's value is {aim}: ", middle, errors, ", not the mean of ", r, ".")
         elif loss.leaf_rule == "huber":
             yield n.say(
                 (f"A leaf's value approximates {aim}. It is the {weighted}median of ", errors),
@@ -58,13 +54,9 @@ class BoostedTree(TreeStory):
             )
         elif isinstance(loss, ClassLoss) and loss.hessian_formula:
             yield n.say(
-                (
-                    "Residuals are not on the scale of ",
-                    n.letters.model,
-                    ", so a leaf can't be their ",
-                ),
-                f"mean. It approximates {aim} by one Newton step: their total, over the total of ",
-                "the second derivatives",
+                ("Residuals are not on the scale of ", n.letters.model),
+                f", so a leaf can't be their mean. It approximates {aim} by one Newton step: "
+                "their total, over the total of the second derivatives",
                 ", scaled down because all the classes move at once" * (self.sheet.scores > 1),
                 ":",
             )
@@ -77,22 +69,24 @@ class BoostedTree(TreeStory):
         return Summation(NodeScores(self.n, self.root, self.subject).weighted(term))
 
     def leaf_working(self, site: Site, terms: Terms) -> _Working:
-        leaf = Leaf.of(
-            self.fit, self.k, self.tree.targets.values, self.tree.targets.weights, terms.rows
-        )
         if self.loss.leaf_rule == "mean":
             return super().leaf_working(site, terms)
-        if self.loss.leaf_rule == "newton":
-            return self._newton(leaf, terms)
         if self.loss.leaf_rule == "search":
             return [], None
+        targets = self.tree.targets
+        leaf = Leaf.of(self.fit, self.k, targets.values, targets.weights, terms.rows)
+        if self.loss.leaf_rule == "newton":
+            return self._newton(leaf, terms)
+        return self._quantile(leaf, terms)
+
+    def _quantile(self, leaf: Leaf, terms: Terms) -> _Working:
+        """Huber's loss starts from the median too, and adds a step to it."""
         errors = self.loss.errors(leaf)
         spell = self.sheet.error_format(self.number - 1, errors)
         by_row = dict(zip(terms.rows.tolist(), errors, strict=True))
-        middle = quantile(errors, leaf.w, self.loss.share, self.n.settings.median)
-        first, working = terms.quantile(
-            lambda row: spell(by_row[row]), errors, self.loss.share, middle
-        )
+        share = self.loss.share
+        middle = quantile(errors, leaf.w, share, self.n.settings.median)
+        first, working = terms.quantile(lambda row: spell(by_row[row]), errors, share, middle)
         if not isinstance(self.loss, HuberLoss) or len(errors) == 1:
             return first, working
         distances = self.loss.clipped(errors - middle)
@@ -107,7 +101,7 @@ class BoostedTree(TreeStory):
             return []
         means = [site.node.summary.centre for site in leaves]
         spell = mean_format(self.n, self.subject, means, "impurity")
-        return [Heading(("Mean ", self.subject.letter), list(map(spell, means)), True)]
+        return [answers(("Mean ", self.subject.letter), map(spell, means))]
 
     def _newton(self, leaf: Leaf, terms: Terms) -> _Working:
         hessians, formula = self.loss.hessians(leaf), self.loss.hessian_formula
@@ -143,4 +137,4 @@ class XGBoostTree(BoostedTree):
 
     def leaf_columns(self, leaves: Sequence[Site]) -> list[Heading]:
         covers = [site.node.summary.weight for site in leaves]
-        return [Heading("Cover", list(map(self.n.format("gain", covers), covers)), True)]
+        return [answers("Cover", map(self.n.format("gain", covers), covers))]

@@ -55,29 +55,33 @@ class BoostingRound:
         errors = self.loss.errors(self.before)[k]
         for row in n.worked_rows(tree.tree.prefix, "residual"):
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
-            name, result = (
-                n.letters.residual[n.number(row)],
-                tree.subject.format(targets.values[row]),
-            )
+            name = n.letters.residual[n.number(row)]
+            result = tree.subject.format(targets.values[row])
             address = n.address(tree.tree.prefix, row, "residual")
             is_corner = self.has_corner and errors[row] == 0
             yield from n.work(name, None if is_corner else working, result, address=address)
+        yield from self._hessians(k)
+        yield n.row_table(*n.feature_columns(), *n.weight_columns(), *self._residual_columns(k))
 
-        columns = [
-            n.column(sheet.model(last, k), sheet.score_format(last), self.before.F[k], False)
-        ]
+    def _residual_columns(self, k: int) -> Iterator[Heading]:
+        n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
+        targets = tree.tree.targets
+        yield Heading(n.letters.target, [sheet.target(k, row) for row in n.rows])
+        yield self._old_scores(k)
         if self.before.p is not None and not isinstance(self.loss, losses.ExponentialLoss):
             spell = sheet.probability_format(last)
-            columns.append(n.column(sheet.probability(last, k), spell, self.before.p[k], False))
+            yield n.column(sheet.probability(last, k), spell, self.before.p[k], is_answer=False)
         if isinstance(self.loss, AbsoluteLoss):
-            header = n.letters.target - sheet.model(last, k)
-            columns.append(n.column(header, sheet.error_format(last, errors), errors))
-        columns.append(n.column(n.letters.residual, tree.subject.format, targets.values))
+            header, errors = n.letters.target - sheet.model(last, k), self.loss.errors(self.before)
+            yield n.column(header, sheet.error_format(last, errors[k]), errors[k])
+        yield n.column(n.letters.residual, tree.subject.format, targets.values)
         if targets.hessians is not None:
-            yield from self._hessians(k)
-            columns.append(n.column(HESSIAN, n.format("gain", targets.hessians), targets.hessians))
-        y = Heading(n.letters.target, [sheet.target(k, row) for row in n.rows])
-        yield n.row_table(*n.feature_columns(), *n.weight_columns(), y, *columns)
+            yield n.column(HESSIAN, n.format("gain", targets.hessians), targets.hessians)
+
+    def _old_scores(self, k: int) -> Heading:
+        last = self.number - 1
+        name, spell = self.sheet.model(last, k), self.sheet.score_format(last)
+        return self.n.column(name, spell, self.before.F[k], is_answer=False)
 
     def _residual_formulas(self) -> Iterator[Block]:
         n, letters, loss = self.n, self.n.letters, self.loss
@@ -109,86 +113,77 @@ class BoostingRound:
     def _hessians(self, k: int) -> Iterator[Block]:
         n, tree, formula = self.n, self.trees[k].tree, self.loss.hessian_formula
         hessians = tree.targets.hessians
-        if formula is not None and hessians is not None:
-            for row in n.worked_rows(tree.prefix, "hessian"):
-                working = self.sheet.in_numbers(formula, self.number - 1, k, row)
-                result, address = (
-                    n.format("gain", hessians)(hessians[row]),
-                    n.address(tree.prefix, row, "hessian"),
-                )
-                yield from n.work(
-                    HESSIAN[n.number(row)],
-                    times(self._doubling(), working),
-                    result,
-                    address=address,
-                )
+        if formula is None or hessians is None:
+            return
+        spell = n.format("gain", hessians)
+        for row in n.worked_rows(tree.prefix, "hessian"):
+            curve = self.sheet.in_numbers(formula, self.number - 1, k, row)
+            working, result = times(self._doubling(), curve), spell(hessians[row])
+            address = n.address(tree.prefix, row, "hessian")
+            yield from n.work(HESSIAN[n.number(row)], working, result, address=address)
 
     def _delta(self) -> Iterator[Block]:
         n, delta, last = self.n, self.round.delta, self.number - 1
         if delta is None:
             return
-        terms = Terms(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights)
-        sizes, share = (
-            np.abs(self.loss.errors(self.before)[0]),
-            n.problem.arithmetic.number(n.settings.quantile),
-        )
-        spell, exact = (
-            self.sheet.error_format(last, [delta, *sizes]),
-            self.loss.next_delta(self.before, n.problem.weights),
-        )
+        sizes = np.abs(self.loss.errors(self.before)[0])
+        share = n.problem.arithmetic.number(n.settings.quantile)
+        spell = self.sheet.error_format(last, [delta, *sizes])
         size = call("abs", n.letters.target - self.sheet.model(last, 0))
-        yield n.say(
-            "The threshold ", losses.DELTA, f" is the {quantile_name(share)} of ", size, "."
-        )
-        first, working = terms.quantile(
-            lambda row: spell(sizes[row]), sizes[terms.rows], share, exact
-        )
+        middle = quantile_name(share)
+        yield n.say("The threshold ", losses.DELTA, f" is the {middle} of ", size, ".")
+        terms = Terms.of_training_rows(n)
+        exact = self.loss.next_delta(self.before, n.problem.weights)
+        values = sizes[terms.rows]
+        first, working = terms.quantile(lambda row: spell(sizes[row]), values, share, exact)
         yield from first
         yield from n.work(losses.DELTA, working, spell(delta), address=f"{self.prefix}delta")
 
     def _update(self) -> Iterator[Block]:
-        n, sheet, m, letters = self.n, self.sheet, self.number, self.n.letters
+        n = self.n
         if n.once("update"):
-            index = letters.round
-            yield n.say(
-                "Each row moves by its leaf's value, times the learning rate ", letters.rate, ":"
-            )
-            change = letters.rate * letters.learner[index](X)
-            yield Equation(letters.model[index](X), letters.model[index - 1](X) + change)
+            yield from self._update_formula()
         outputs = [tree.tree.predict(n.problem.matrix) for tree in self.trees]
-        example = int(n.rows[np.abs(outputs[0][n.rows]).argmax()])
-        for k, tree in enumerate(self.trees):
-            for row in n.worked_rows(tree.tree.prefix, "prediction", example):
-                old, step = (
-                    sheet.score_format(m - 1)(self.before.F[k, row]),
-                    tree.format(outputs[k][row]),
-                )
-                working = old + constant(n.settings.learning_rate) * step
-                result = sheet.score_format(m)(self.round.fit.F[k, row])
-                address = n.address(tree.tree.prefix, row, "prediction")
-                yield from n.work(
-                    sheet.model(m, k)(sheet.point(row)), working, result, address=address
-                )
-        yield from self._probabilities(example)
+        moved_most = int(n.rows[np.abs(outputs[0][n.rows]).argmax()])
+        for k, output in enumerate(outputs):
+            yield from self._new_scores(k, output, moved_most)
+        yield from self._probabilities(moved_most)
         for k, output in enumerate(outputs):
             yield n.row_table(*self._update_columns(k, output))
 
+    def _update_formula(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        m, rate = letters.round, letters.rate
+        yield n.say("Each row moves by its leaf's value, times the learning rate ", rate, ":")
+        change = rate * letters.learner[m](X)
+        yield Equation(letters.model[m](X), letters.model[m - 1](X) + change)
+
+    def _new_scores(self, k: int, output: Array, example: int) -> Iterator[Block]:
+        n, sheet, m, tree = self.n, self.sheet, self.number, self.trees[k]
+        for row in n.worked_rows(tree.tree.prefix, "prediction", example):
+            name = sheet.model(m, k)(sheet.point(row))
+            old = sheet.score_format(m - 1)(self.before.F[k, row])
+            working = old + constant(n.settings.learning_rate) * tree.format(output[row])
+            result = sheet.score_format(m)(self.round.fit.F[k, row])
+            address = n.address(tree.tree.prefix, row, "prediction")
+            yield from n.work(name, working, result, address=address)
+
     def _probabilities(self, example: int) -> Iterator[Block]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
-        for k, tree in enumerate(self.trees if fit.p is not None else ()):
+        if fit.p is None:
+            return
+        for k, tree in enumerate(self.trees):
             for row in n.worked_rows(tree.tree.prefix, "probability", example):
-                assert fit.p is not None
+                name = sheet.probability(m, k)(sheet.point(row))
                 working = probability_working(sheet, fit.F[:, row], k, sheet.score_format(m))
                 result = sheet.probability_format(m)(fit.p[k, row])
                 address = n.address(tree.tree.prefix, row, "probability")
-                yield from n.work(
-                    sheet.probability(m, k)(sheet.point(row)), working, result, address=address
-                )
+                yield from n.work(name, working, result, address=address)
 
     def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
         learner, leaves = sheet.learner(m, k), self.trees[k].format
-        yield n.column(sheet.model(m - 1, k), sheet.score_format(m - 1), self.before.F[k], False)
+        yield self._old_scores(k)
         yield n.column(learner, leaves, output)
         if n.problem.rate != 1:
             scaled = n.problem.rate * output
@@ -201,9 +196,8 @@ class BoostingRound:
             spell = sheet.error_format(m - 1, errors)
             yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
         if not self.is_squared and k == len(self.trees) - 1:
-            yield n.column(
-                "Loss" + ", over all classes" * (k > 0), self._loss_format(), self.round.losses
-            )
+            header = "Loss, over all classes" if len(self.trees) > 1 else "Loss"
+            yield n.column(header, self._loss_format(), self.round.losses)
 
     def _scaled_format(self, leaves: Format, scaled: Array) -> Format:
         """On paper the product is added unrounded, so there it is shown with all its places."""
@@ -216,10 +210,7 @@ class BoostingRound:
 
     def _loss(self) -> Iterator[Block]:
         n, sheet, m, round_ = self.n, self.sheet, self.number, self.round
-        terms, spell = (
-            Terms(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights),
-            self._loss_format(),
-        )
+        terms, spell = Terms.of_training_rows(n), self._loss_format()
         errors = self.loss.errors(round_.fit)[0]
         error = sheet.error_format(m - 1, errors)
 
@@ -231,21 +222,17 @@ class BoostingRound:
                 name = n.letters.loss[n.number(row)]
                 yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
         working = terms.mean(term, round_.losses[terms.rows], spell)
-        yield from n.work(
-            loss_name(sheet), working, spell(round_.loss), address=f"{self.prefix}loss"
-        )
-        change = "falls" if round_.loss < round_.loss_before else "rises"
-        spell = n.printer.told_apart(round_.loss_before, round_.loss, spell)
-        if np.isclose(float(round_.loss), float(round_.loss_before), rtol=1e-12, atol=0):
-            yield n.answer("The round leaves the loss as it was.")
-        else:
-            yield n.answer(
-                f"The loss {change} from ",
-                spell(round_.loss_before),
-                " to ",
-                spell(round_.loss),
-                ".",
-            )
+        address = f"{self.prefix}loss"
+        yield from n.work(loss_name(sheet), working, spell(round_.loss), address=address)
+        yield self._change_in_loss()
+
+    def _change_in_loss(self) -> Block:
+        n, before, after = self.n, self.round.loss_before, self.round.loss
+        if np.isclose(float(after), float(before), rtol=1e-12, atol=0):
+            return n.answer("The round leaves the loss as it was.")
+        change = "falls" if after < before else "rises"
+        spell = n.printer.told_apart(before, after, self._loss_format())
+        return n.answer(f"The loss {change} from ", spell(before), " to ", spell(after), ".")
 
     def _row_loss(self, row: int) -> Expression:
         sheet, fit = self.sheet, self.round.fit
@@ -258,17 +245,11 @@ class BoostingRound:
 
 def corner_rule(n: Narrator) -> Part:
     """For the absolute and quantile losses, which have no gradient at their lowest point."""
-    rule = {0: "is 0", 1: "is that of a positive error", -1: "is that of a negative error"}
-    exactly = n.equals(n.letters.target, n.letters.model)
-    return (
-        "At ",
-        exactly,
-        f" the loss has a corner. There the pseudo-residual {rule[n.settings.zero_sign]}.",
-    )
+    values = {0: "0", 1: "that of a positive error", -1: "that of a negative error"}
+    corner, value = n.equals(n.letters.target, n.letters.model), values[n.settings.zero_sign]
+    return "At ", corner, f" the loss has a corner. There the pseudo-residual is {value}."
 
 
 def loss_name(sheet: Scoresheet) -> Words:
-    return Words(
-        ("MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss")
-        + ", weighted" * bool(sheet.n.data.weights)
-    )
+    name = "MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss"
+    return Words(f"{name}, weighted" if sheet.n.data.weights else name)

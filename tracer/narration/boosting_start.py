@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from tracer.arithmetic import Array
 from tracer.document.blocks import Block, Equation, Step
 from tracer.expressions import Expression, Summation, call, substitute, total
@@ -44,21 +42,27 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
 
 def _start(sheet: Scoresheet) -> Iterator[Block]:
     n, loss, spell = sheet.n, sheet.loss, sheet.score_format(0)
-    terms = Terms(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights)
+    terms = Terms.of_training_rows(n)
     yield n.say(f"The constant with the least {loss.name} is {_best_constant(sheet, terms)}.")
     for k, value in enumerate(sheet.run.init):
         address, name = f"{sheet.prefix(0, k)}init", sheet.model(0, k)
         first, formula, working = _best_working(sheet, terms, k)
         yield from first
         yield from n.work(name, working, spell(value), formula, address)
-    init = n.settings.init
-    if isinstance(loss, ClassLoss) and init is not None and not isinstance(init, str):
-        for k, value in enumerate(sheet.run.init if sheet.scores == 1 else []):
-            if f"{sheet.prefix(0, k)}init" not in (n.settings.given or {}):
-                p = constant(init[k] if isinstance(init, tuple) else init)
-                yield n.say("That comes from the given probability, ", p, ":")
-                working = times(loss.odds_factor, call("ln", p / (1 - p)))
-                yield from n.work(sheet.model(0, k), working, spell(value))
+    yield from _from_given_probability(sheet)
+
+
+def _from_given_probability(sheet: Scoresheet) -> Iterator[Block]:
+    """For two classes, a number in `init` is a probability, which F₀ is worked out from."""
+    n, loss, init = sheet.n, sheet.loss, sheet.n.settings.init
+    if not isinstance(loss, ClassLoss) or init is None or isinstance(init, str):
+        return
+    if sheet.scores > 1 or "init" in (n.settings.given or {}):
+        return
+    p = constant(init[0] if isinstance(init, tuple) else init)
+    yield n.say("That comes from the given probability, ", p, ":")
+    working = times(loss.odds_factor, call("ln", p / (1 - p)))
+    yield from n.work(sheet.model(0, 0), working, sheet.score_format(0)(sheet.run.init[0]))
 
 
 def _best_constant(sheet: Scoresheet, terms: Terms) -> str:
@@ -118,8 +122,6 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
     yield Equation(p[losses.K] if is_many else p, formula)
     for k in range(sheet.scores):
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))
-        result, address = (
-            sheet.probability_format(0)(start.p[k, 0]),
-            f"{sheet.prefix(0, k)}probability",
-        )
+        result = sheet.probability_format(0)(start.p[k, 0])
+        address = f"{sheet.prefix(0, k)}probability"
         yield from n.work(sheet.probability(0, k), working, result, address=address)

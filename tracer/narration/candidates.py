@@ -7,7 +7,7 @@ import numpy as np
 from tracer.arithmetic import Positions
 from tracer.document.blocks import Table
 from tracer.expressions import Words
-from tracer.narration.narrator import SHOW_ALL, Heading, Part, joined
+from tracer.narration.narrator import SHOW_ALL, Heading, Part, answers, joined
 from tracer.narration.scores import INFORMATION, SPLIT_INFORMATION, NodeScores
 from tracer.narration.words import capital, row_list
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
@@ -28,11 +28,12 @@ def shown_candidates(site: Site, most: int) -> list[int]:
     starts = np.append(0, np.flatnonzero(listing.features[1:] != listing.features[:-1]) + 1)
     by_feature = np.array([run.argmax() for run in np.split(gains, starts[1:])]) + starts
     overall = np.flatnonzero(gains >= np.partition(gains, -most)[-most])
-    firsts, ranked = (
-        some[np.argsort(-gains[some], kind="stable")] for some in (by_feature, overall)
-    )
+
+    def ranked(indices: Positions) -> Positions:
+        return indices[np.argsort(-gains[indices], kind="stable")]
+
     winner = [site.winner.number - 1] if site.winner and site.winner.number else []
-    wanted = [*winner, *site.tied[: most // 2], *firsts, *ranked[:most]]
+    wanted = [*winner, *site.tied[: most // 2], *ranked(by_feature), *ranked(overall)[:most]]
     return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
 
 
@@ -49,14 +50,14 @@ def candidate_table(scores: NodeScores, candidates: Sequence[Candidate]) -> Tabl
         information = [spell(criterion.information_gain(parent, group)) for group in children]
         spread = [spell(criterion.split_information(parent, group)) for group in children]
         headings += [
-            Heading(INFORMATION, information, True),
-            Heading(SPLIT_INFORMATION, spread, True),
+            answers(INFORMATION, information),
+            answers(SPLIT_INFORMATION, spread),
         ]
     elif isinstance(criterion, Mixture):
         left = [sum(c.weight * c.impurity for c in group) / parent.weight for group in children]
-        headings.append(Heading(("Weighted ", criterion.symbol), list(map(spell, left)), True))
+        headings.append(answers(("Weighted ", criterion.symbol), map(spell, left)))
     gains = [scores.gain_format(candidate.gain) for candidate in candidates]
-    headings.append(Heading(capital(criterion.gain_noun), gains, True))
+    headings.append(answers(capital(criterion.gain_noun), gains))
 
     winner = site.winner.number if site.winner and site.children else -1
     chosen = [index for index, candidate in enumerate(candidates) if candidate.number == winner]
@@ -70,25 +71,20 @@ def _side_columns(
     children: Sequence[Sequence[Summary]],
 ) -> list[Heading]:
     sides, criterion = list(enumerate(("yes", "no"))), scores.criterion
-    headings = [
-        Heading(
-            f"{_members_noun(scores)} {side}",
-            [
-                _members(scores, part[b], group[b])
-                for part, group in zip(parts, children, strict=True)
-            ],
-        )
-        for b, side in sides
-    ]
+    headings = []
+    for b, side in sides:
+        pairs = zip(parts, children, strict=True)
+        members = [_members(scores, part[b], group[b]) for part, group in pairs]
+        headings.append(Heading(f"{_members_noun(scores)} {side}", members))
     if isinstance(criterion, Similarity) and scores.n.data.classes:
         spell = scores.n.format("gain", (), size=scores.site.node.summary.weight)
         headings += [
-            Heading(f"Cover {side}", [spell(group[b].weight) for group in children], True)
+            answers(f"Cover {side}", [spell(group[b].weight) for group in children])
             for b, side in sides
         ]
     for b, side in sides:
         impurities = [scores.impurity_format(candidate.impurities[b]) for candidate in candidates]
-        headings.append(Heading(criterion.symbol[Words(side)], impurities, True))
+        headings.append(answers(criterion.symbol[Words(side)], impurities))
     return headings
 
 
@@ -111,7 +107,7 @@ def _branch_columns(
         impurities.append([joined(figures, "; "), rest])
     return [
         Heading(f"{_members_noun(scores)} by branch", members),
-        Heading((scores.criterion.symbol, " by branch"), impurities, True),
+        answers((scores.criterion.symbol, " by branch"), impurities),
     ]
 
 

@@ -55,13 +55,15 @@ def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, 
     }
 
     def so_far(number: int) -> Chart:
-        cut = (
-            structs.replace(s, x=(x := s.x[: s.x.index(number) + 1]), y=s.y[: len(x)])
-            for s in whole.series
-        )
-        return structs.replace(whole, series=tuple(cut), **ranges)
+        lines = tuple(_up_to(line, number) for line in whole.series)
+        return structs.replace(whole, series=lines, **ranges)
 
     return {number: (fit, so_far(number)) for number, fit in zip(numbers, fits, strict=True)}
+
+
+def _up_to(line: Series, x: int) -> Series:
+    end = line.x.index(x) + 1
+    return structs.replace(line, x=line.x[:end], y=line.y[:end])
 
 
 def fit_charts(
@@ -189,15 +191,14 @@ def _regions(
         series(name, "points", across.values[rows], up.values[rows], code)
         for name, rows, code in groups or [("Data", points, 0)]
     )
+    x_edges, y_edges = (tuple(edge.tolist()) for edge in edges)
     charts = []
     for title, stage in zip(titles, stages_after(story.run, grid, numbers), strict=True):
-        levels = (
-            stage.values if data.classes else np.digitize(stage.values.astype(float), bounds[1:-1])
-        )
+        levels = stage.values
+        if not data.classes:
+            levels = np.digitize(levels.astype(float), bounds[1:-1])
         lines = tuple(map(tuple, levels.reshape(cells, cells).tolist()))
-        regions = Regions(
-            tuple(edges[0].tolist()), tuple(edges[1].tolist()), lines, labels, not data.classes
-        )
+        regions = Regions(x_edges, y_edges, lines, labels, not data.classes)
         charts.append(Chart(title, across.name, up.name, dots, regions=regions))
     return charts
 
@@ -207,13 +208,10 @@ def _against_actual(story: Story, title: str, stage: Prediction, points: Array) 
     y, name = data.target.values, data.target.name
     if data.classes:
         codes = range(len(data.classes))
-        counts = (
-            [np.sum((y == actual) & (stage.values == code)) for actual in codes] for code in codes
-        )
-        bars = (
-            series(f"Predicted {c}", "bars", codes, n)
-            for c, n in zip(data.classes, counts, strict=True)
-        )
+        bars = []
+        for code, predicted in enumerate(data.classes):
+            counts = [np.sum((y == actual) & (stage.values == code)) for actual in codes]
+            bars.append(series(f"Predicted {predicted}", "bars", codes, counts))
         return Chart(title, f"Actual {name}", "Rows", tuple(bars), x_names=data.classes)
     ends = [y.min(), y.max()]
     lines = (

@@ -73,7 +73,7 @@ def _scoring_rule(n: Narrator) -> Part:
 def _tie_rule(n: Narrator, has_numbers: bool) -> str:
     is_visited = isinstance(n.problem.habits, ScikitLearnHabits)
     column = "the first in scikit-learn's random order" if is_visited else "the first column"
-    within = [f"{n.settings.tie_break} threshold"] * has_numbers
+    within = [f"{n.settings.tie_break} threshold"] if has_numbers else []
     if n.problem.categorical and n.settings.category_split != "multiway":
         within.append("first category in the table")
     if len(n.data.features) == 1 and within:
@@ -115,44 +115,43 @@ def _stopping(n: Narrator) -> Iterator[Part]:
 
 def _idle(n: Narrator) -> Iterator[Part]:
     """Settings that were changed to no effect, which may mean that another was forgotten."""
-    settings, has_medians = n.settings, ("absolute_error", "huber", "quantile")
+    settings, is_sklearn = n.settings, n.settings.preset == "sklearn"
+    if n.problem.library:
+        return
     is_used = {
-        "quantile": settings.loss in has_medians[1:],
-        "median": settings.loss in has_medians or settings.preset == "sklearn",
-        "zero_sign": settings.loss in has_medians[::2] or settings.preset == "sklearn",
+        "quantile": settings.loss in ("huber", "quantile"),
+        "median": settings.loss in ("absolute_error", "huber", "quantile") or is_sklearn,
+        "zero_sign": settings.loss in ("absolute_error", "quantile") or is_sklearn,
         "log_base": isinstance(n.problem.criterion, Entropy),
     }
     for name, used in is_used.items():
-        if (
-            not (used or n.problem.library)
-            and getattr(settings, name) != DECLARATIONS[name].default
-        ):
+        if not used and getattr(settings, name) != DECLARATIONS[name].default:
             cause = "criterion" if name == "log_base" else "loss"
             yield "The setting ", Code(name), f" has no effect with this {cause}."
 
 
 def _library(n: Narrator) -> Iterator[Part]:
-    settings, classes = n.settings, len(n.data.classes)
-    library = _LIBRARIES.get(n.problem.library or settings.preset or "")
+    library = _LIBRARIES.get(n.problem.library or n.settings.preset or "")
     if library is None:
         return
     if n.problem.library:
         yield f"The splits are those that {library} chose. Every other figure is worked out afresh."
-    habits = {"rounds features to 32 bits, so a value on a threshold may go either way": True}
+    habits = ["rounds features to 32 bits, so a value on a threshold may go either way"]
     if library == _LIBRARIES["sklearn"]:
-        is_bag = settings.algorithm in ("bagging", "forest")
-        has_medians = settings.algorithm == "boost" and n.problem.loss.start_rule == "quantile"
-        habits |= {
-            "visits features in a random order": len(n.data.features) > 1,
-            "averages class shares instead of counting votes": is_bag
-            and classes > 0
-            and settings.voting == "probability",
-            "leaves the ½ out of α": settings.algorithm == "adaboost"
-            and classes == 2
-            and not settings.halve_alpha,
-            "takes the lower median in a leaf but interpolates at the start": has_medians,
-        }
-    yield f"Unlike a textbook, {library} {'; '.join(h for h, holds in habits.items() if holds)}."
+        habits += _scikit_learn_habits(n)
+    yield f"Unlike a textbook, {library} {'; '.join(habits)}."
+
+
+def _scikit_learn_habits(n: Narrator) -> Iterator[str]:
+    settings, algorithm, classes = n.settings, n.settings.algorithm, len(n.data.classes)
+    if len(n.data.features) > 1:
+        yield "visits features in a random order"
+    if algorithm in ("bagging", "forest") and classes and settings.voting == "probability":
+        yield "averages class shares instead of counting votes"
+    if algorithm == "adaboost" and classes == 2 and not settings.halve_alpha:
+        yield "leaves the ½ out of α"
+    if algorithm == "boost" and n.problem.loss.start_rule == "quantile":
+        yield "takes the lower median in a leaf but interpolates at the start"
 
 
 def _arithmetic(n: Narrator) -> Iterator[Part]:
@@ -179,4 +178,5 @@ def places_rule(n: Narrator) -> str:
     named = ", ".join(f"{name} to {counted(places, 'place')}" for name, places in digits.items())
     if default is None:
         return f"where stated ({named})"
-    return f"to {counted(default, 'place')}" + f" ({named})" * bool(named)
+    usual = f"to {counted(default, 'place')}"
+    return f"{usual} ({named})" if named else usual

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from tracer.arithmetic import Array
 from tracer.document.blocks import Block, Step
 from tracer.expressions import Expression, Symbol, Words, total
-from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.nodes import node_label
 from tracer.narration.printing import Format
-from tracer.narration.sums import Terms, has_weights, share_of
+from tracer.narration.sums import Terms, measure_of, share_of
 from tracer.scoring.criteria import GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.runs import Run
@@ -40,10 +41,11 @@ class _Working:
         ranked = np.argsort(-importance.final.astype(float), kind="stable").tolist()
         self.ranked: list[int] = ranked[: n.room.features]
         self.is_shared = n.problem.criterion.is_per_row
-        self.measure = "weight" if has_weights(run.trees[0].targets) else "rows"
+        self.measure = measure_of(run.trees[0].targets)
         self.is_single = len(run.trees) == 1
         self.says = run.tree_weights()
         self.is_per_tree = n.settings.importance == "per_tree"
+        self.averages_shares = self.is_per_tree and not self.is_single
 
     def blocks(self, is_worked: bool) -> Iterator[Block]:
         n, criterion = self.n, self.n.problem.criterion
@@ -59,22 +61,15 @@ class _Working:
         if is_worked:
             for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
                 yield from self._tree(line)
-            for feature in self.ranked if n.is_full else self.ranked[:1]:
-                yield from self._combined(feature)
+            combine = self._averaged if self.averages_shares else self._pooled
+            for feature in n.examples(self.ranked):
+                yield from combine(feature)
         yield self._table(is_worked)
 
     def _letters(self) -> Part:
-        has_shares = self.is_per_tree and not self.is_single
-        share = (", ", _SHARE, " its share in a tree") if has_shares else ""
-        return (
-            " Below, ",
-            _DECREASE,
-            " is a feature's total credit",
-            share,
-            " and ",
-            _IMPORTANCE,
-            " its importance.",
-        )
+        credit = _DECREASE, " is a feature's total credit"
+        share = (", ", _SHARE, " its share in a tree") if self.averages_shares else ""
+        return " Below, ", credit, share, " and ", _IMPORTANCE, " its importance."
 
     def _first_useful_tree(self) -> int:
         return int(np.argmax(self.importance.decreases[:, self.ranked[0]] > 0))
@@ -100,45 +95,41 @@ class _Working:
             yield n.say(f"In tree {line + 1}:")
         factors = [
             Heading(f"Share of {self.measure}", [share(site) for site, _ in shown]),
-            Heading(n.letters.gain, [gain(site) for site, _ in shown], True),
+            answers(n.letters.gain, [gain(site) for site, _ in shown]),
         ]
         yield n.table(
             [
                 Heading("Node", [node_label(site) for site, _ in shown]),
                 Heading("Feature", [self.names[split.feature] for _, split in shown]),
                 *(factors if self.is_shared else []),
-                Heading("Credit", [self.decrease(site.decrease()) for site, _ in shown], True),
+                answers("Credit", [self.decrease(site.decrease()) for site, _ in shown]),
             ],
             n.left_out(len(shown), len(splits), "split"),
         )
         decreases = self.importance.decreases[line]
-        for feature in self.ranked if n.is_full else self.ranked[:1]:
+        for feature in n.examples(self.ranked):
             own = [site for site, split in splits if split.feature == feature]
             credits = [share(s) * gain(s) if self.is_shared else gain(s) for s in own]
             working = total(credits) if len(own) <= n.room.terms else None
             name = Words(self.names[feature])
             yield from n.work(_DECREASE[name], working, self.decrease(decreases[feature]))
-            if self.is_per_tree and not self.is_single and decreases.any():
+            if self.averages_shares and decreases.any():
                 result = self.share(self.importance.shares[line, feature])
-                working = self.decrease(decreases[feature]) / self._sum(
-                    decreases[decreases != 0], self.decrease
-                )
-                yield from n.work(_SHARE[name], working, result)
+                yield from n.work(_SHARE[name], self._share_of_all(decreases, feature), result)
 
-    def _combined(self, feature: int) -> Iterator[Block]:
+    def _averaged(self, feature: int) -> Iterator[Block]:
+        n, importance = self.n, self.importance
+        useful = np.flatnonzero(importance.decreases.sum(axis=1) > 0)
+        which = " that gained anything" if len(useful) < len(self.says) else ""
+        yield n.say(f"Over the trees{which}:")
+        says = np.array(self.says)[useful]
+        top = self._sum(importance.shares[useful, feature], self.share, says)
+        bottom = len(useful) if np.all(says == 1) else self._sum(says, n.format("alpha", says))
+        yield from self._final(feature, top / bottom)
+
+    def _pooled(self, feature: int) -> Iterator[Block]:
+        """Also for a single tree's shares, which have nothing to be averaged with."""
         n, importance, name = self.n, self.importance, Words(self.names[feature])
-        address, result = f"feature{feature + 1}.importance", self.share(importance.final[feature])
-        if self.is_per_tree and not self.is_single:
-            useful = np.flatnonzero(importance.decreases.sum(axis=1) > 0)
-            yield n.say(
-                "Over the trees"
-                + (" that gained anything:" if len(useful) < len(self.says) else ":")
-            )
-            says = np.array(self.says)[useful]
-            top = self._sum(importance.shares[useful, feature], self.share, says)
-            bottom = len(useful) if np.all(says == 1) else self._sum(says, n.format("alpha", says))
-            yield from n.work(_IMPORTANCE[name], top / bottom, result, address=address)
-            return
         combined = importance.decreases[0] if self.is_per_tree else importance.combined
         if not self.is_per_tree:
             yield n.say("Over the trees:")
@@ -146,10 +137,16 @@ class _Working:
             splits = int(importance.splits[:, feature].sum())
             working = pooled / splits if n.settings.importance == "per_split" and splits else pooled
             yield from n.work(_DECREASE[name], working, self.decrease(combined[feature]))
-        working = self.decrease(combined[feature]) / self._sum(
-            combined[combined != 0], self.decrease
-        )
-        yield from n.work(_IMPORTANCE[name], working, result, address=address)
+        yield from self._final(feature, self._share_of_all(combined, feature))
+
+    def _final(self, feature: int, working: Expression) -> list[Block]:
+        name = _IMPORTANCE[Words(self.names[feature])]
+        result = self.share(self.importance.final[feature])
+        return self.n.work(name, working, result, address=f"feature{feature + 1}.importance")
+
+    def _share_of_all(self, decreases: Array, feature: int) -> Expression:
+        whole = self._sum(decreases[decreases != 0], self.decrease)
+        return self.decrease(decreases[feature]) / whole
 
     def _sum(self, values: Any, spell: Format, says: Any = None) -> Expression:
         if says is None or np.all(says == 1):
@@ -161,27 +158,16 @@ class _Working:
 
     def _table(self, is_worked: bool) -> Block:
         n, importance, features = self.n, self.importance, self.ranked
-        is_shares = self.is_per_tree and not self.is_single
-        lines, spell = (
-            (importance.shares, self.share) if is_shares else (importance.decreases, self.decrease)
-        )
+        if self.averages_shares:
+            letter, lines, spell = _SHARE, importance.shares, self.share
+        else:
+            letter, lines, spell = _DECREASE, importance.decreases, self.decrease
         trees = lines[: n.room.trees if is_worked else 0]
-        columns = [
-            Heading(
-                _DECREASE
-                if self.is_single
-                else (_SHARE if is_shares else _DECREASE, f" in tree {number}"),
-                [spell(line[feature]) for feature in features],
-                True,
-            )
-            for number, line in enumerate(trees, start=1)
-        ]
-        note = n.left_out(len(features), len(self.names), "feature")
-        return n.table(
-            [
-                Heading("Feature", [self.names[feature] for feature in features]),
-                *columns,
-                Heading("Importance", [self.share(importance.final[f]) for f in features], True),
-            ],
-            (note, n.left_out(len(trees), len(lines), "tree") if is_worked else ()),
-        )
+        columns = [Heading("Feature", [self.names[feature] for feature in features])]
+        for number, line in enumerate(trees, start=1):
+            header = letter if self.is_single else (letter, f" in tree {number}")
+            columns.append(answers(header, map(spell, line[features])))
+        columns.append(answers("Importance", map(self.share, importance.final[features])))
+        more_features = n.left_out(len(features), len(self.names), "feature")
+        more_trees = n.left_out(len(trees), len(lines), "tree") if is_worked else ()
+        return n.table(columns, (more_features, more_trees))

@@ -1,7 +1,7 @@
 """What every part of a narration shares: the run, the notation, and how much to say."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import structs
@@ -18,7 +18,9 @@ from tracer.narration.words import counted
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
 
+# A piece of a sentence. Pieces may nest, and an empty one says nothing.
 Part: TypeAlias = Inline | int | Sequence["Part"]
+_Item = TypeVar("_Item")
 
 SHOW_ALL = Code("--detail full")
 _ROUNDED = {
@@ -55,7 +57,14 @@ class Heading(NamedTuple):
     is_answer: bool = False
 
 
+def answers(header: Part, cells: Iterable[Part]) -> Heading:
+    """A column that gives results away."""
+    return Heading(header, list(cells), is_answer=True)
+
+
 class Narrator:
+    """Called `n` wherever it is used. It makes the sentences, equations and tables of one run."""
+
     def __init__(self, run: Run, showing: Settings, new_rows: Rows | None = None) -> None:
         self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
         self.settings, self.new_rows = showing, new_rows
@@ -65,7 +74,8 @@ class Narrator:
         self.format = self.printer.format
         self.is_full = showing.detail == "full"
         self.is_small = len(self.data) <= _SMALL_TABLE
-        self.room = _FULL if self.is_full else _SMALL_RUN if self.is_small else _BIG_RUN
+        abridged = _SMALL_RUN if self.is_small else _BIG_RUN
+        self.room = _FULL if self.is_full else abridged
         self.rows = self.shown_rows(self.data)
         self._said: set[str] = set()
 
@@ -78,9 +88,12 @@ class Narrator:
     def shown_rows(self, rows: Rows) -> Positions:
         """The positions of the rows that tables show: all, or a few spread over the source."""
         most = len(rows) if len(rows) <= _SMALL_TABLE else min(self.room.rows, len(rows))
-        return np.argsort(rows.numbers).take(
-            np.linspace(0, len(rows) - 1, most).round().astype(int)
-        )
+        spread = np.linspace(0, len(rows) - 1, most).round().astype(int)
+        return np.argsort(rows.numbers).take(spread)
+
+    def examples(self, items: Iterable[_Item]) -> list[_Item]:
+        """Those to be worked: all of them in full detail, and otherwise the first."""
+        return list(items) if self.is_full else list(items)[:1]
 
     def worked_rows(self, prefix: str, kind: str, *examples: int) -> list[int]:
         """The rows whose figure is worked in full: the examples, and any whose figure is given."""
@@ -144,15 +157,12 @@ class Narrator:
         return [equation, *self.given_notice(name, result, replaced)]
 
     def given_notice(self, name: Expression, given: Quantity, replaced: Quantity) -> list[Block]:
-        if self.printer.numeral(structs.replace(given, places=replaced.places)) == (
-            self.printer.numeral(replaced)
-        ):
+        to_same_places = structs.replace(given, places=replaced.places)
+        if self.printer.numeral(to_same_places) == self.printer.numeral(replaced):
             return []
         source = "The model has " if self.problem.library else "Given: "
-        used = self.equals(name, given)
-        return [
-            self.say(source, used, ", which is used in place of ", replaced, ".", tone="notice")
-        ]
+        instead = ", which is used in place of ", replaced, "."
+        return [self.say(source, self.equals(name, given), instead, tone="notice")]
 
     def table(
         self,
@@ -171,14 +181,9 @@ class Narrator:
             Row(tuple(map(self._cell, line)), index in marked, numbers[index] if numbers else None)
             for index, line in enumerate(lines)
         )
-        results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
-        remark = "rounding" not in self._said and _ROUNDED.get(self.settings.arithmetic)
-        if remark and any(map(self._is_rounded, results)) and self.once("rounding"):
-            note = (note, remark)
-        *words, last = self.text(note) or ("",)
-        return Table(
-            columns, rows, self.text(words, last.rstrip() if isinstance(last, str) else last)
-        )
+        *words, last = self.text(note, self._rounding_remark(headings)) or ("",)
+        trimmed = self.text(words, last.rstrip() if isinstance(last, str) else last)
+        return Table(columns, rows, trimmed)
 
     def row_table(
         self, *headings: Heading, rows: Any = None, of: Rows | None = None, note: Part = ()
@@ -190,7 +195,7 @@ class Narrator:
             note = (self.left_out(len(numbers), len(source), "row"), note)
         return self.table([Heading("Row", numbers), *headings], self.text(note), numbers=numbers)
 
-    def column(self, header: Part, spell: Any, values: Any, is_answer: bool = True) -> Heading:
+    def column(self, header: Part, spell: Any, values: Any, *, is_answer: bool = True) -> Heading:
         """A figure for each shown row, from one for every row."""
         return Heading(header, [spell(values[row]) for row in self.rows], is_answer)
 
@@ -220,9 +225,8 @@ class Narrator:
 
     def chance_of(self, code: int) -> Expression:
         """Such as p(y = Yes)."""
-        return self.letters.probability(
-            Relation(self.letters.target, "=", Words(self.class_name(code)))
-        )
+        name = Words(self.class_name(code))
+        return self.letters.probability(Relation(self.letters.target, "=", name))
 
     def class_name(self, code: Any) -> str:
         if self.data.classes in (("-1", "1"), ("-1", "+1")):
@@ -237,6 +241,14 @@ class Narrator:
         if shown >= total:
             return ()
         return f"Showing {shown:,} of {counted(total, noun, plural)}; ", SHOW_ALL, " shows all. "
+
+    def _rounding_remark(self, headings: Sequence[Heading]) -> str:
+        """For the first table that shows a rounded result."""
+        remark = _ROUNDED.get(self.settings.arithmetic)
+        if not remark or "rounding" in self._said:
+            return ""
+        results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
+        return remark if any(map(self._is_rounded, results)) and self.once("rounding") else ""
 
     def _cell(self, part: Part) -> Text:
         if self.problem.arithmetic.is_exact and self._is_rounded(part):

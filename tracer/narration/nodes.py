@@ -11,14 +11,14 @@ from tracer.narration.candidates import candidate_table, shown_candidates
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.printing import constant
 from tracer.narration.scores import NodeScores, Subject
-from tracer.narration.words import capital, counted, listed, rows_phrase
+from tracer.narration.words import LONGEST_ROW_LIST, capital, counted, listed, rows_phrase
 from tracer.scoring.libraries import ScikitLearnHabits
 from tracer.scoring.splits import Multiway, Threshold
 from tracer.steps.sites import Site
 from tracer.steps.trees import Candidate
 
 _CONDITIONS_IN_TITLE = 3
-_TIES_BY_NAME = 6
+_MOST_NAMES = 6
 
 
 def node_name(site: Site) -> str:
@@ -41,10 +41,9 @@ def conditions(n: Narrator, site: Site) -> list[str]:
 
 def node_step(n: Narrator, site: Site, subject: Subject) -> Step:
     path = conditions(n, site)
-    recent = ("… and " if len(path) > _CONDITIONS_IN_TITLE else "") + " and ".join(
-        path[-_CONDITIONS_IN_TITLE:]
-    )
-    title = node_label(site) + f": {recent}" * bool(path)
+    if len(path) > _CONDITIONS_IN_TITLE:
+        path = ["…", *path[-_CONDITIONS_IN_TITLE:]]
+    title = f"{node_label(site)}: {' and '.join(path)}" if path else node_label(site)
     blocks = tuple(_search(NodeScores(n, site, subject)))
     return Step(site.address, (title,), blocks, tuple(n.numbers(site.rows)))
 
@@ -55,7 +54,7 @@ def members(n: Narrator, site: Site) -> str:
     if len(draws) == len(site.rows):
         return rows_phrase(draws)
     counts = f"{counted(len(draws), 'draw')} of {counted(len(site.rows), 'distinct row')}"
-    return f"{rows_phrase(draws)} ({counts})" if rows_phrase(draws)[0] == "r" else counts
+    return f"{rows_phrase(draws)} ({counts})" if len(draws) <= LONGEST_ROW_LIST else counts
 
 
 def _search(scores: NodeScores) -> Iterator[Block]:
@@ -77,12 +76,8 @@ def _search(scores: NodeScores) -> Iterator[Block]:
 def _class_makeup(scores: NodeScores) -> Part:
     if scores.criterion.task != "classification" or not len(scores.site.rows):
         return ()
-    present = [
-        (code, weight) for code, weight in enumerate(scores.site.node.summary.centre) if weight > 0
-    ]
-    parts = (
-        (scores.terms.weight(w), f" in class {scores.n.class_name(code)}") for code, w in present
-    )
+    weights = scores.classes_present(scores.site.node.summary)
+    parts = ((weight, f" in class {name}") for name, weight in weights)
     return ", with weight " if scores.has_weights else ", with ", joined(parts, last=" and ")
 
 
@@ -144,26 +139,29 @@ def _decision(scores: NodeScores) -> Iterator[Block]:
         yield n.answer(_tie(scores, winner), tone="notice")
     else:
         yield n.answer(f"Split on {test}.", _narrow_lead(scores, winner))
-    if abs(float(winner.gain)) <= site.margin(winner.gain) and not (
-        is_given and not n.problem.library
-    ):
+    gains_nothing = abs(float(winner.gain)) <= site.margin(winner.gain)
+    if gains_nothing and (n.problem.library or not is_given):
         yield n.answer(
             "This split gains nothing. It is made all the same, because a gain of 0 is allowed.",
             tone="notice",
         )
     if isinstance(winner.split, Multiway):
-        empty = [n.values.branch(winner.split, c.branch) for c in site.children if not len(c.rows)]
-        if empty:
-            yield n.answer(
-                f"No row here takes the branch {listed(empty[:_TIES_BY_NAME], 'or')}"
-                f"{', among others' * (len(empty) > _TIES_BY_NAME)}. An empty branch is kept, "
-                "and predicts what this node would."
-            )
+        yield from _empty_branches(n, site, winner.split)
+
+
+def _empty_branches(n: Narrator, site: Site, split: Multiway) -> Iterator[Block]:
+    empty = [n.values.branch(split, child.branch) for child in site.children if not len(child.rows)]
+    if empty:
+        others = ", among others" if len(empty) > _MOST_NAMES else ""
+        yield n.answer(
+            f"No row here takes the branch {listed(empty[:_MOST_NAMES], 'or')}{others}. "
+            "An empty branch is kept, and predicts what this node would."
+        )
 
 
 def _tie(scores: NodeScores, winner: Candidate) -> Part:
     n, site = scores.n, scores.site
-    others = [site.listing.split(index) for index in site.tied[:_TIES_BY_NAME]]
+    others = [site.listing.split(index) for index in site.tied[:_MOST_NAMES]]
     names = [f'"{n.values.test(split)}"' for split in (winner.split, *others)]
     if len(site.tied) > len(others):
         names.append(f"{len(site.tied) - len(others):,} more")
@@ -214,11 +212,9 @@ def _given_split(scores: NodeScores, test: str, best: list[int], is_best: bool) 
     if is_best:
         same = "which is the best" if rival == test else f"which is as good as the usual {rival}"
         return f"{opening}, {same}."
-    cause = (
-        " XGBoost's histogram and approximate methods try only some thresholds."
-        if n.problem.library == "xgboost"
-        else ""
-    )
+    cause = ""
+    if n.problem.library == "xgboost":
+        cause = " XGBoost's histogram and approximate methods try only some thresholds."
     gain = scores.gain_format(site.listing.gains[best[0]])
     return f"{opening}. The best split is {rival}, with ", gain, f".{cause}"
 
@@ -227,13 +223,12 @@ def _why_not_split(scores: NodeScores) -> Part:
     n, site = scores.n, scores.site
     reason, noun = site.node.stop_reason, scores.criterion.gain_noun
     if reason == "min_impurity_decrease":
+        gain = scores.gain_format(worth(site))
+        least = constant(n.settings.min_impurity_decrease or 0)
         return (
-            (
-                f"The best {noun}, as it counts in the whole tree, is ",
-                scores.gain_format(worth(site)),
-            ),
-            (". That is below ", Code("min_impurity_decrease"), ", "),
-            (constant(n.settings.min_impurity_decrease or 0), ", so this is a leaf."),
+            (f"The best {noun}, as it counts in the whole tree, is ", gain),
+            (". That is below ", Code("min_impurity_decrease"), ", ", least),
+            ", so this is a leaf.",
         )
     if reason == "max_leaf_nodes":
         return "This node could be split, but the tree reaches its limit of leaves first."
@@ -257,14 +252,14 @@ def stop_phrase(n: Narrator, site: Site) -> str:
     if site.node.stop_reason in ("pure", "min_samples_split") and len(site.rows) == 1:
         return "one row" if len(site.draws()) == 1 else "one distinct row"
     is_drawn = site.node.features is not None and len(site.node.features) < len(n.data.features)
+    is_limited = site.scorer.limits_sides or problem.pool
+    none_varies = "no drawn feature varies" if is_drawn else "no feature varies"
     return {
         "pure": "one class" if is_class else "equal values",
         "max_depth": f"depth limit {settings.max_depth}",
         "min_samples_split": f"fewer than {problem.least_to_split} rows",
         "min_samples_leaf": f"too few rows for two leaves of {problem.least_in_leaf}",
-        "no_candidates": "no split is allowed"
-        if site.scorer.limits_sides or problem.pool
-        else f"no {'drawn ' * is_drawn}feature varies",
+        "no_candidates": "no split is allowed" if is_limited else none_varies,
         "no_gain": "no split gains",
         "min_impurity_decrease": "gain too small",
         "max_leaf_nodes": f"limit of {settings.max_leaf_nodes} leaves",

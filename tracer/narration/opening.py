@@ -21,17 +21,10 @@ def data_step(n: Narrator, most_rows: int) -> Step:
     blocks: list[Block] = [n.say(_description(n))]
     if most_rows:
         note = n.left_out(len(features), len(data.features), "feature")
-        blocks.append(
-            n.row_table(
-                *n.data_columns(features, rows), target, *weights, rows=rows, of=data, note=note
-            )
-        )
-    notes = [
-        *data.notes,
-        *_rounding_notes(n),
-        *([f"Source: {data.credit.rstrip('.')}."] if data.credit else []),
-    ]
-    blocks += [n.say(" ".join(notes), tone="aside")] if notes else []
+        columns = (*n.data_columns(features, rows), target, *weights)
+        blocks.append(n.row_table(*columns, rows=rows, of=data, note=note))
+    if notes := " ".join(_notes(n)):
+        blocks.append(n.say(notes, tone="aside"))
     return Step("data", ("Data",), tuple(blocks))
 
 
@@ -51,12 +44,10 @@ def _description(n: Narrator) -> str:
         for kind, is_numeric in (("Numeric", True), ("Categorical", False))
         if (names := [f.name for f in data.features if (f.categories is None) == is_numeric])
     ]
-    weights = (
-        [f"Rows are weighted by {data.weights.name}, and so are the scores."]
-        if data.weights
-        else []
-    )
-    return " ".join([task, rows, *kinds, *weights])
+    sentences = [task, rows, *kinds]
+    if data.weights:
+        sentences.append(f"Rows are weighted by {data.weights.name}, and so are the scores.")
+    return " ".join(sentences)
 
 
 def _names(names: list[str]) -> str:
@@ -64,7 +55,10 @@ def _names(names: list[str]) -> str:
     return listed([*names[:_NAMES_LISTED], *rest])
 
 
-def _rounding_notes(n: Narrator) -> Iterator[str]:
+def _notes(n: Narrator) -> Iterator[str]:
+    yield from n.data.notes
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
         yield "Long decimals in the data are shown rounded, and used in full."
+    if n.data.credit:
+        yield f"Source: {n.data.credit.rstrip('.')}."

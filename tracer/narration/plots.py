@@ -56,17 +56,15 @@ def plot(
         if not isinstance(number, int | np.integer) or not 1 <= number <= len(run.rounds):
             raise TracerError(f"There is no round {number}. The run has 1 to {len(run.rounds)}.")
     features = run.problem.data.features
-    if truth is not None and not (
-        callable(truth) and len(features) == 1 and not features[0].categories
-    ):
+    is_curve = len(features) == 1 and not features[0].categories
+    if truth is not None and not (callable(truth) and is_curve):
         raise TracerError("truth must be a function of x, for a table with one numeric feature.")
     return _PLOTS[kind](_Request(story_of(run, showing), round, node, truth, stages))
 
 
 def _fit(request: _Request) -> list[Chart]:
-    return fit_charts(
-        request.story, [request.round or len(request.story.run.rounds)], request.truth
-    )
+    number = request.round or len(request.story.run.rounds)
+    return fit_charts(request.story, [number], request.truth)
 
 
 def _stages(request: _Request) -> list[Chart]:
@@ -75,7 +73,8 @@ def _stages(request: _Request) -> list[Chart]:
 
 def _stage_numbers(request: _Request) -> Sequence[int]:
     count, shown = len(request.story.run.rounds), request.story.n.settings.show_rounds
-    asked = request.stages or (isinstance(shown, tuple) and [m for m in shown if m <= count])
+    picked = [number for number in shown if number <= count] if isinstance(shown, tuple) else []
+    asked = request.stages or picked
     if asked or count <= _PANELS:
         return sorted(set(asked or range(1, count + 1)))
     return [*[number for number in _STAGES if number < count][: _PANELS - 1], count]
@@ -86,9 +85,8 @@ def _residuals(request: _Request) -> list[Chart]:
     story = request.story
     run, problem, data = story.run, story.n.problem, story.n.data
     is_curve = len(data.features) == 1 and not problem.categorical
-    x, across = (
-        (data.features[0].values, data.features[0].name) if is_curve else (data.numbers, "Row")
-    )
+    x = data.features[0].values if is_curve else data.numbers
+    across = data.features[0].name if is_curve else "Row"
     if not isinstance(run, BoostRun):
         if data.classes:
             raise TracerError("Classes have residuals only in boost and xgboost. Try the fit plot.")
@@ -130,9 +128,8 @@ def _site(request: _Request) -> Site:
     node, figures = addresses.tidy(str(request.node)), Figures(run)
     site = figures.site(f"{node}.rows") or figures.site(f"{tree.prefix}{node}.rows")
     if site is None:
-        raise TracerError(
-            f'There is no node "{node}". An address looks like "{tree.prefix}root.1".'
-        )
+        example = f"{tree.prefix}root.1"
+        raise TracerError(f'There is no node "{node}". An address looks like "{example}".')
     return site
 
 
@@ -159,8 +156,8 @@ def _splits(request: _Request) -> list[Chart]:
         splits = list(map(listing.split, indices))
         cuts = [split.value for split in splits if isinstance(split, Threshold)]
         x = cuts or list(range(len(splits)))
-        mark = "bars" if not cuts else "line" if len(cuts) > _BARS else "points"
-        lines = [series("Candidates", mark, x, gains[indices])]
+        mark = "line" if len(cuts) > _BARS else "points"
+        lines = [series("Candidates", mark if cuts else "bars", x, gains[indices])]
         if chosen in indices:
             lines.append(series("Chosen", "marker", [x[indices.index(chosen)]], [gains[chosen]]))
         return Chart(

@@ -85,10 +85,10 @@ class Printer:
 
     def told_apart(self, first: Number, second: Number, spell: Format) -> Format:
         """With more places, if two figures that differ would be printed alike."""
-        formats = map(Format, range(spell.places, spell.places + 12))
-        return next(
-            (f for f in formats if self.numeral(f(first)) != self.numeral(f(second))), spell
-        )
+        for finer in map(Format, range(spell.places, spell.places + 12)):
+            if self.numeral(finer(first)) != self.numeral(finer(second)):
+                return finer
+        return spell
 
     def numeral(self, quantity: Quantity, extra: int = 0) -> Numeral:
         """With `extra` places, as far as they hold anything but zeros."""

@@ -1,6 +1,6 @@
 """Scores: the mean squared error, R², accuracy and error rates."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -14,57 +14,56 @@ from tracer.narration.sums import Terms
 from tracer.scoring.averages import mean
 
 
-def squared_error(
-    n: Narrator,
-    name: str,
-    data: Dataset,
-    rows: Positions,
-    values: Array,
-    spell: Format,
-    scores: Mapping[str, Number],
-    address: str,
-) -> Iterator[Block]:
-    terms, score = Terms(n, rows, n.problem.weights_of(data), data), scores[address]
-    squares = (n.problem.targets_of(data)[terms.rows] - values[terms.rows]) ** 2
-    loss = n.format("loss", (), size=score)
+class ScoreWorking:
+    """The scores of some rows of a table. `values` has a prediction for each row of the table."""
 
-    def square(row: int) -> Expression:
-        return (n.values.number(data.target, row) - spell(values[row])) ** 2
+    def __init__(
+        self,
+        n: Narrator,
+        scores: Mapping[str, Number],
+        data: Dataset,
+        rows: Positions,
+        values: Array,
+    ) -> None:
+        self.n, self.scores, self.data, self.values = n, scores, data, values
+        self.y, self.weights = n.problem.targets_of(data), n.problem.weights_of(data)
+        self.terms = Terms(n, rows, self.weights, data)
 
-    working = terms.mean(square, squares, loss) if score else None
-    yield from n.work(_named(name, data), working, loss(score), address=address)
+    def squared_error(self, name: str, address: str, spell: Format) -> list[Block]:
+        n, rows, score = self.n, self.terms.rows, self.scores[address]
+        squares = (self.y[rows] - self.values[rows]) ** 2
+        loss = n.format("loss", (), size=score)
 
+        def square(row: int) -> Expression:
+            return (n.values.number(self.data.target, row) - spell(self.values[row])) ** 2
 
-def _named(name: str, data: Dataset) -> Words:
-    return Words(f"{name}, weighted" if data.weights else name)
+        working = self.terms.mean(square, squares, loss) if score else None
+        return n.work(self._named(name), working, loss(score), address=address)
 
+    def r_squared(self, name: str, part: str) -> list[Block]:
+        """`part` is "train" or "test". Targets that are all equal have no R²."""
+        n, address = self.n, f"{part}_r2"
+        if address not in self.scores:
+            return []
+        error = self.scores[f"{part}_mse"]
+        variance = mean((self.y - mean(self.y, self.weights)) ** 2, self.weights)
+        top, bottom = (n.format("loss", (), size=value)(value) for value in (error, variance))
+        formula = 1 - Symbol("MSE") / Symbol("Var")(n.letters.target) if n.once("r2") else None
+        result = n.format("score", (), size=1)(self.scores[address])
+        return n.work(Words(name), 1 - top / bottom, result, formula, address)
 
-def r_squared(
-    n: Narrator, name: str, data: Dataset, scores: Mapping[str, Number], part: str
-) -> Iterator[Block]:
-    if f"{part}_r2" not in scores:
-        return
-    y, weights = n.problem.targets_of(data), n.problem.weights_of(data)
-    variance, error = mean((y - mean(y, weights)) ** 2, weights), scores[f"{part}_mse"]
-    top, bottom = (n.format("loss", (), size=value)(value) for value in (error, variance))
-    formula = 1 - Symbol("MSE") / Symbol("Var")(n.letters.target) if n.once("r2") else None
-    result = n.format("score", (), size=1)(scores[f"{part}_r2"])
-    yield from n.work(Words(f"{name} R²"), 1 - top / bottom, result, formula, f"{part}_r2")
+    def accuracy(self, name: str, address: str) -> list[Block]:
+        return self._share(name, address, self.y == self.values)
 
+    def error_rate(self, name: str, address: str) -> list[Block]:
+        return self._share(name, address, self.y != self.values)
 
-def error_rate(
-    n: Narrator,
-    name: str,
-    data: Dataset,
-    rows: Positions,
-    values: Array,
-    scores: Mapping[str, Number],
-    address: str,
-) -> Iterator[Block]:
-    """The share of rows that are wrong, or for an accuracy the share that are right."""
-    terms = Terms(n, rows, n.problem.weights_of(data), data)
-    is_right = n.problem.targets_of(data)[terms.rows] == values[terms.rows]
-    counted = terms.weights[is_right if address.endswith("accuracy") else ~is_right]
-    working = terms.weight(np.sum(counted)) / terms.total_weight
-    result = n.format("score", [scores[address]], size=1)(scores[address])
-    yield from n.work(_named(name, data), working, result, address=address)
+    def _share(self, name: str, address: str, is_counted: Array) -> list[Block]:
+        n, terms, score = self.n, self.terms, self.scores[address]
+        counted = np.sum(terms.weights[is_counted[terms.rows]])
+        working = terms.weight(counted) / terms.total_weight
+        result = n.format("score", [score], size=1)(score)
+        return n.work(self._named(name), working, result, address=address)
+
+    def _named(self, name: str) -> Words:
+        return Words(f"{name}, weighted" if self.data.weights else name)

@@ -9,7 +9,7 @@ from tracer.expressions import Expression, Group, Product, Summation, Symbol, Wo
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.notation import I, K, N, barred
 from tracer.narration.printing import Format, constant
-from tracer.narration.sums import Terms, has_weights, share_of
+from tracer.narration.sums import Terms, has_weights, measure_of, share_of
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.sites import Site
@@ -46,19 +46,18 @@ class NodeScores:
 
     def definitions(self) -> Iterator[Block]:
         """The formulas in letters."""
+        size = Symbol("W") if self.has_weights else N
+        if self.has_weights and not isinstance(self.criterion, Similarity):
+            counts = "Each row counts by its weight ", self.n.letters.weight[I]
+            yield self.n.say(counts, ", and ", size, " is a node's total.")
+        yield from self._impurity_definition(size)
+        yield from self._gain_definition(size)
+
+    def _impurity_definition(self, size: Symbol) -> Iterator[Block]:
         n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
-        size, weighted = Symbol("W") if self.has_weights else N, self.weighted
-        value, child = self.subject.letter[I], Symbol("c")
-        measure = "weight" if self.has_weights else "rows"
-        if self.has_weights and not isinstance(criterion, Similarity):
-            yield n.say(
-                "Each row counts by its weight ",
-                n.letters.weight[I],
-                ", and ",
-                size,
-                " is a node's total.",
-            )
+        value, weighted = self.subject.letter[I], self.weighted
         if isinstance(criterion, Mixture):
+            measure = measure_of(self.targets)
             share = ("With ", Symbol("p")[K], " for class ", K, f"'s share of the {measure}:")
             yield n.say(f"A node's {criterion.noun} measures how mixed its classes are. ", share)
             yield Equation(symbol, criterion.definition)
@@ -67,38 +66,32 @@ class NodeScores:
             yield n.say(f"A node's {criterion.noun} measures the spread around its mean:")
             yield Equation(symbol, criterion.formula(squares, size))
         else:
+            cover = Summation(weighted(HESSIAN[I]))
             yield n.say(
                 "A node's similarity is high when its residuals agree. ",
-                ("Its cover is ", Summation(weighted(HESSIAN[I])), ", and ", LAMBDA),
+                ("Its cover is ", cover, ", and ", LAMBDA),
                 " lowers the similarity of nodes with little cover:",
             )
-            cover = Summation(weighted(HESSIAN[I])) + LAMBDA
-            yield Equation(symbol, Summation(weighted(value)) ** 2 / cover)
-        sides: Sequence[Expression] = [Words("yes"), Words("no")]
-        if n.settings.category_split == "multiway" and n.problem.categorical:
-            sides = [child]
-        gain = criterion.gain_formula(
-            symbol, [size[side] / size for side in sides], [symbol[side] for side in sides]
-        )
-        yield n.say(
-            f"The split with the largest {criterion.gain_noun} wins",
-            ("; ", child, " runs over its branches") if len(sides) == 1 else "",
-            ":",
-        )
-        yield Equation(
-            INFORMATION if self.is_ratio else self.gain_letter,
-            _summed_over(gain, child) if len(sides) == 1 else gain,
-        )
+            yield Equation(symbol, Summation(weighted(value)) ** 2 / (cover + LAMBDA))
+
+    def _gain_definition(self, size: Symbol) -> Iterator[Block]:
+        n, criterion, symbol, child = self.n, self.criterion, self.criterion.symbol, Symbol("c")
+        is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
+        sides: Sequence[Expression] = [child] if is_multiway else [Words("yes"), Words("no")]
+        shares = [size[side] / size for side in sides]
+        gain = criterion.gain_formula(symbol, shares, [symbol[side] for side in sides])
+        branches = ("; ", child, " runs over its branches") if is_multiway else ""
+        yield n.say(f"The split with the largest {criterion.gain_noun} wins", branches, ":")
+        name = INFORMATION if self.is_ratio else self.gain_letter
+        yield Equation(name, _summed_over(gain, child) if is_multiway else gain)
         if self.is_ratio:
             yield Equation(self.gain_letter, INFORMATION / SPLIT_INFORMATION)
             yield n.say("The split information is the entropy of the branches' sizes.")
 
     def impurity(self, is_worked: bool) -> list[Block]:
         site, symbol = self.site, self.criterion.symbol
-        address, result = (
-            f"{site.address}.impurity",
-            self.impurity_format(site.node.summary.impurity),
-        )
+        address = f"{site.address}.impurity"
+        result = self.impurity_format(site.node.summary.impurity)
         if not is_worked and address not in self.n.givens:
             return self.n.work(symbol, None, result, address=address)
         mean, working = self._impurity_working(site.rows, site.scorer.summarise(site.rows), None)
@@ -108,9 +101,8 @@ class NodeScores:
         """The children's impurities if asked for, and then the gain that follows from them."""
         n, site, criterion = self.n, self.site, self.criterion
         parent, spell = site.node.summary, self.impurity_format
-        parts = [
-            (b, rows) for b, rows in enumerate(site.scorer.divide(split, site.rows)) if len(rows)
-        ]
+        branches = enumerate(site.scorer.divide(split, site.rows))
+        parts = [(branch, rows) for branch, rows in branches if len(rows)]
         children = [site.scorer.summarise(rows) for _, rows in parts]
         for (branch, rows), child in zip(parts, children, strict=True):
             if with_children and len(parts) <= n.room.terms:
@@ -132,14 +124,14 @@ class NodeScores:
 
     def class_weights(self, summary: Summary) -> Part:
         """Such as No: 5; Yes: 9."""
-        present = [(code, weight) for code, weight in enumerate(summary.centre) if weight > 0]
-        return joined(
-            (
-                (f"{self.n.class_name(code)}: ", self.terms.weight(weight))
-                for code, weight in present
-            ),
-            "; ",
-        )
+        weights = self.classes_present(summary)
+        return joined(((f"{name}: ", weight) for name, weight in weights), "; ")
+
+    def classes_present(self, summary: Summary) -> Iterator[tuple[str, Expression]]:
+        """The name and the weight of each class that has any."""
+        for code, weight in enumerate(summary.centre):
+            if weight > 0:
+                yield self.n.class_name(code), self.terms.weight(weight)
 
     def similarity_parts(self, rows: Positions) -> tuple[Expression, Expression]:
         """The workings of Σ r and of Σ h + λ."""
@@ -182,14 +174,13 @@ class NodeScores:
 
     def _format(self, quantity: str) -> Format:
         """The root's places, or more where a small node would lose its digits."""
-        scale, sizes = self.criterion.scale, []
-        for node in (self.site.tree.grown, self.site.node):
-            sizes.append(float(scale(node.summary, node.gain or 0)))
+        nodes = self.site.tree.grown, self.site.node
+        root, own = (float(self.criterion.scale(node.summary, node.gain or 0)) for node in nodes)
         # A gain that is a sliver of the impurity still needs digits to be told from its rivals.
         gain = abs(float(self.site.node.gain or 0))
-        sizes += [gain] if self.site.margin(gain) < gain < sizes[1] / 10 else []
-        small = (size for size in sizes[1:] if 0 < size < 1)
-        return max(self.n.format(quantity, (), size) for size in (sizes[0], *small))
+        sizes = [own, gain] if self.site.margin(gain) < gain < own / 10 else [own]
+        small = (size for size in sizes if 0 < size < 1)
+        return max(self.n.format(quantity, (), size) for size in (root, *small))
 
 
 def mean_format(n: Narrator, subject: Subject, means: Any, quantity: str = "leaf") -> Format:

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from tracer import addresses
 from tracer.arithmetic import Array
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
-from tracer.expressions import Expression, Numeral, Symbol
-from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.expressions import Symbol
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.notation import hatted
 from tracer.narration.printing import Format
 from tracer.narration.scores import mean_format
@@ -93,9 +91,9 @@ class Story:
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, values = self.n, prediction.values[rows]
         if n.data.classes:
-            return [Heading("Predicted", list(map(n.class_name, values)), True)]
+            return [answers("Predicted", map(n.class_name, values))]
         spell = self.prediction_format(prediction.values)
-        return [Heading(hatted(n.letters.target), list(map(spell, values)), True)]
+        return [answers(hatted(n.letters.target), map(spell, values))]
 
     def path(self, tree: Tree, rows: Rows, position: int) -> tuple[str, Any]:
         """The tests that a row meets in a tree, and the value that it comes to."""
@@ -112,20 +110,18 @@ class Story:
             steps.append(f"{column.name} = {column.text(position)} has no branch, so it stops here")
         return " → ".join(steps) or "the tree is one leaf", last.value
 
-    def path_table(
-        self, rows: Rows, position: int, header: Part, *extra: Heading, note: Part = ()
-    ) -> Block:
+    def path_table(self, rows: Rows, position: int, header: Part, *extra: Heading) -> Block:
         """A line for each of the first trees. The cells of `extra` are for every tree."""
         n, trees = self.n, self.run.trees[: self.n.room.trees]
         paths = [self.path(tree, rows, position) for tree in trees]
         values = [self.tree_story(t).value(v) for t, (_, v) in zip(trees, paths, strict=True)]
         headings = [
             Heading("Tree", [self.tree_label(tree) for tree in trees]),
-            Heading("Path", [path for path, _ in paths], True),
-            Heading(header, values, True),
+            answers("Path", [path for path, _ in paths]),
+            answers(header, values),
             *(heading._replace(cells=heading.cells[: len(trees)]) for heading in extra),
         ]
-        return n.table(headings, (n.left_out(len(trees), len(self.run.trees), "tree"), note))
+        return n.table(headings, n.left_out(len(trees), len(self.run.trees), "tree"))
 
     def tree_label(self, tree: Tree) -> Part:
         return addresses.number_in(tree.prefix, "round") or 1
@@ -134,14 +130,10 @@ class Story:
         roots = [tree.root for tree in trees]
         tests = [self.n.values.test(r.best) if r.children and r.best else "none" for r in roots]
         leaves = [sum(not node.children for _, node in preorder(root, "")) for root in roots]
-        return [Heading("Root split", tests, True), Heading("Leaves", leaves, True)]
+        return [answers("Root split", tests), answers("Leaves", leaves)]
 
     def learner(self, number: int) -> Symbol:
         return self.n.letters.learner[number]
-
-    def signs(self, codes: Array) -> Array:
-        """Two classes as +1 and −1."""
-        return np.where(codes == self.n.problem.positive_class, 1, -1)
 
 
 def verdict(n: Narrator, votes: Array, winner: Any) -> str:
@@ -152,7 +144,3 @@ def verdict(n: Narrator, votes: Array, winner: Any) -> str:
 
 def new_address(position: int, kind: str = "prediction") -> str:
     return f"new{position + 1}.{kind}"
-
-
-def whole(value: Any) -> Expression:
-    return Numeral(str(int(value)))

@@ -9,7 +9,7 @@ from tracer.arithmetic import Array, Positions
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.expressions import Expression, Numeral, Quantity, call, total
-from tracer.narration.narrator import Narrator, joined
+from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.printing import Format, constant
 from tracer.scoring.averages import middle_positions
 from tracer.scoring.criteria import Targets
@@ -23,9 +23,14 @@ class Terms:
     ) -> None:
         self._n, self.rows = n, rows[np.argsort((of or n.data).numbers[rows])]
         self.weights = weights[self.rows]
-        self.are_counts = are_whole(self.weights)
+        self.are_counts = bool(np.all(self.weights % 1 == 0))
         self.is_weighted = bool(np.any(self.weights != 1))
         self._format = Format(0) if self.are_counts else weight_format(n, weights)
+
+    @classmethod
+    def of_training_rows(cls, n: Narrator) -> "Terms":
+        """All that count, which leaves out any whose own weight is 0."""
+        return cls(n, np.flatnonzero(n.problem.weights > 0), n.problem.weights)
 
     def weight(self, value: Any) -> Expression:
         return Numeral(str(int(value))) if self.are_counts else self._format(value)
@@ -71,11 +76,12 @@ class Terms:
         self, order: Array, ranked: list[Expression], share: Any, is_even: bool, ends: Any
     ) -> Iterator[Block]:
         n, needed = self._n, constant(share) * self.total_weight
-        weights = joined(map(self.weight, self.weights[order])) if self.is_weighted else []
-        listing = ("In order: ", joined(ranked), weights and (", with weights ", weights), ". ")
-        rule = "their mean" if n.settings.median == "average" else "the lower"
+        weights: Part = ()
+        if self.is_weighted:
+            weights = ", with weights ", joined(map(self.weight, self.weights[order]))
+        listing = ("In order: ", joined(ranked), weights, ". ")
         measure = "weight" if self.is_weighted else "count"
-        between = (". The next is ", ends[1], f", and the rule takes {rule}.")
+        between = (". The next is ", ends[1], f", and the rule takes {median_rule(n)}.")
         yield n.say(
             listing if ranked else "",
             (f"From the smallest up, the running {measure} must reach ", needed),
@@ -102,8 +108,14 @@ def has_weights(targets: Targets) -> bool:
     return bool(np.any(targets.weights != (1 if targets.counts is None else targets.counts)))
 
 
-def are_whole(values: Array) -> bool:
-    return bool(np.all(values % 1 == 0))
+def measure_of(targets: Targets) -> str:
+    """What a node or a class has a share of."""
+    return "weight" if has_weights(targets) else "rows"
+
+
+def median_rule(n: Narrator) -> str:
+    """What is taken of two values that a median or a quantile falls between."""
+    return "their mean" if n.settings.median == "average" else "the lower"
 
 
 def weight_format(n: Narrator, weights: Any) -> Format:

@@ -15,24 +15,25 @@ from tracer.narration.boosting import BoostStory
 from tracer.narration.charts import fitting_charts, round_views
 from tracer.narration.conventions import conventions_step
 from tracer.narration.importance import importance_step
-from tracer.narration.narrator import Heading, Narrator, joined
+from tracer.narration.narrator import Heading, Narrator, Part, joined
 from tracer.narration.opening import data_step
-from tracer.narration.results import error_rate, r_squared, squared_error
+from tracer.narration.results import ScoreWorking
 from tracer.narration.story import Story
 from tracer.narration.words import capital, counted, listed, row_list
 from tracer.settings.declared import Settings
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.bagging import BagRun
 from tracer.steps.boosting import BoostRun
-from tracer.steps.runs import Run
+from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import Tree
 
-_ROUNDS_OF_SMALL_TABLE, _ROUNDS_OF_BIG_TABLE = 5, 3
+# The most rounds that are all worked, and how many of a longer run are worked before its last.
+_SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 _LINES_OF_ROUNDS = 25
 _MILESTONES = (1, 2, 3, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000)
 _NEW_ROWS_WORKED = 3
 # A page shows one step at a time, so it has room for more.
-_PAGE_ROUNDS, _PAGE_ROWS = 100, 200
+_PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
 
 
 def story_of(run: Run, showing: Settings, new_rows: Rows | None = None) -> Story:
@@ -49,8 +50,9 @@ def narrate(
 ) -> Document:
     story = story_of(run, showing, new_rows)
     n, shown = story.n, _shown_rounds(story, for_page)
-    rows = 0 if showing.detail == "summary" else _PAGE_ROWS if for_page else 1
-    sections = [Section("", (data_step(n, rows), conventions_step(n, story)))]
+    whole_table = _PAGE_ROWS if for_page else 1
+    data = data_step(n, most_rows=0 if showing.detail == "summary" else whole_table)
+    sections = [Section("", (data, conventions_step(n, story)))]
     if start := tuple(story.start()):
         sections.append(Section("Start", start))
     views = round_views(story, shown) if for_page else {}
@@ -95,12 +97,11 @@ def _shown_rounds(story: Story, for_page: bool) -> list[int]:
         return [number for number in asked if number <= count]
     if n.settings.detail == "summary" and not asked:
         return []
-    most = (
-        _PAGE_ROUNDS if for_page else _ROUNDS_OF_SMALL_TABLE if n.is_small else _ROUNDS_OF_BIG_TABLE
-    )
+    printed = _SMALL_TABLE_ROUNDS if n.is_small else _BIG_TABLE_ROUNDS
+    most, leading = _PAGE_ROUNDS if for_page else printed
     if asked or n.is_full or count <= most:
         return every
-    return [*every[: most - 1 if for_page else 2 if n.is_small else 1], count]
+    return [*every[:leading], count]
 
 
 def _result(story: Story, shown: Sequence[int]) -> Iterator[Step]:
@@ -123,23 +124,16 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
     if n.settings.detail == "steps" and count > _LINES_OF_ROUNDS:
         extra = shown if len(shown) <= _LINES_OF_ROUNDS else ()
         numbers = sorted({*(number for number in _MILESTONES if number < count), *extra, count})
-    note = (
-        (
-            f"Showing {len(numbers)} of {count:,} {story.unit}s; ",
-            Code("--detail summary"),
-            " lists all. ",
-        )
-        if len(numbers) < count
-        else ()
-    )
+    note: Part = ()
+    if len(numbers) < count:
+        showing = f"Showing {len(numbers)} of {count:,} {story.unit}s; "
+        note = showing, Code("--detail summary"), " lists all. "
     yield n.table([Heading(capital(story.unit), numbers), *story.round_columns(numbers)], note)
     if shown and len(shown) < count:
         named = listed(row_list(shown).split(", "))
         worked = f"{story.unit}{'s' * (len(shown) > 1)} {named}"
-        flag = Code("--show-rounds")
-        yield n.say(
-            f"The working above is for {worked} only; ", flag, " picks others.", tone="aside"
-        )
+        hint = Code("--show-rounds"), " picks others."
+        yield n.say(f"The working above is for {worked} only; ", hint, tone="aside")
 
 
 def score_blocks(story: Story) -> Iterator[Block]:
@@ -154,53 +148,51 @@ def score_blocks(story: Story) -> Iterator[Block]:
         if part == "test" and n.settings.detail != "summary":
             yield n.say("The held-out rows:")
             yield from story.predictions(data, prediction)
-        every, values, scores = (
-            np.flatnonzero(n.problem.weights_of(data) > 0),
-            prediction.values,
-            run.scores,
-        )
+        rows = np.flatnonzero(n.problem.weights_of(data) > 0)
+        working = ScoreWorking(n, run.scores, data, rows, prediction.values)
         if data.classes:
-            yield from error_rate(
-                n, f"{name} accuracy", data, every, values, scores, f"{part}_accuracy"
-            )
+            yield from working.accuracy(f"{name} accuracy", f"{part}_accuracy")
         else:
-            spell = story.prediction_format(values)
-            yield from squared_error(
-                n, f"{name} MSE", data, every, values, spell, scores, f"{part}_mse"
-            )
-            yield from r_squared(n, name, data, scores, part)
+            spell = story.prediction_format(prediction.values)
+            yield from working.squared_error(f"{name} MSE", f"{part}_mse", spell)
+            yield from working.r_squared(f"{name} R²", part)
     if n.settings.detail == "summary":
         for address, score in run.own_scores().items():
             name = "OOB MSE" if address == "oob_mse" else "OOB error"
-            yield from n.work(
-                Words(name), None, n.format("loss", (), size=score)(score), address=address
-            )
+            result = n.format("loss", (), size=score)(score)
+            yield from n.work(Words(name), None, result, address=address)
 
 
 def new_row_steps(story: Story, rows: Rows) -> Iterator[Step]:
-    n, prediction = story.n, story.run.predict(rows)
-    worked = len(rows) if n.is_full else min(len(rows), _NEW_ROWS_WORKED)
+    prediction = story.run.predict(rows)
+    worked = len(rows) if story.n.is_full else min(len(rows), _NEW_ROWS_WORKED)
     for position in range(worked):
-        features = rows.features[: n.room.features]
-        values = joined((f"{f.name} = ", n.values.cell(f, position)) for f in features)
-        blocks: list[Block] = [n.say(values, ", …" if len(features) < len(rows.features) else ".")]
-        blocks += [
-            n.say(f"No training row has {f.name} = {f.text(position)}.", tone="notice")
-            for f in rows.features
-            if f.categories is not None and f.values[position] == UNSEEN
-        ]
-        blocks += story.new_row(rows, position)
-        if n.data.classes:
-            blocks.append(
-                n.answer(
-                    f"Predicted {n.data.target.name}: {n.class_name(prediction.values[position])}."
-                )
-            )
-        yield Step(f"new{position + 1}", (f"New row {position + 1}",), tuple(blocks))
+        blocks = tuple(_new_row(story, rows, prediction, position))
+        yield Step(f"new{position + 1}", (f"New row {position + 1}",), blocks)
     if len(rows) > 1:
-        every = np.arange(len(rows))
-        columns = (*n.feature_columns(rows, every), *story.prediction_columns(prediction, every))
-        table = n.table([Heading("New row", list(every + 1)), *columns])
-        note = n.say(n.left_out(worked, len(rows), "row's path", "rows' paths"), tone="aside")
-        ties = story.ties(prediction, every + 1, "new row")
-        yield Step("new", ("All new rows",), (table, *ties, *[note] * bool(note.text)))
+        yield Step("new", ("All new rows",), tuple(_new_row_table(story, rows, prediction, worked)))
+
+
+def _new_row(story: Story, rows: Rows, prediction: Prediction, position: int) -> Iterator[Block]:
+    n, shown = story.n, rows.features[: story.n.room.features]
+    values = joined((f"{feature.name} = ", n.values.cell(feature, position)) for feature in shown)
+    yield n.say(values, ", …" if len(shown) < len(rows.features) else ".")
+    for feature in rows.features:
+        if feature.categories is not None and feature.values[position] == UNSEEN:
+            unseen = f"{feature.name} = {feature.text(position)}"
+            yield n.say(f"No training row has {unseen}.", tone="notice")
+    yield from story.new_row(rows, position)
+    if n.data.classes:
+        predicted = n.class_name(prediction.values[position])
+        yield n.answer(f"Predicted {n.data.target.name}: {predicted}.")
+
+
+def _new_row_table(
+    story: Story, rows: Rows, prediction: Prediction, worked: int
+) -> Iterator[Block]:
+    n, every = story.n, np.arange(len(rows))
+    columns = (*n.feature_columns(rows, every), *story.prediction_columns(prediction, every))
+    yield n.table([Heading("New row", list(every + 1)), *columns])
+    yield from story.ties(prediction, every + 1, "new row")
+    if note := n.left_out(worked, len(rows), "row's path", "rows' paths"):
+        yield n.say(note, tone="aside")

@@ -7,13 +7,13 @@ import numpy as np
 
 from tracer.document.blocks import Block, Step, TreeDiagram, TreeNode
 from tracer.expressions import Expression, Symbol
-from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part
+from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
 from tracer.narration.nodes import node_step, stop_phrase
 from tracer.narration.notation import hatted
 from tracer.narration.printing import Format
 from tracer.narration.pruning import growth_order, pruning
 from tracer.narration.scores import NodeScores, Subject, mean_format
-from tracer.narration.sums import Terms, has_weights
+from tracer.narration.sums import Terms, has_weights, measure_of
 from tracer.narration.words import counted, listed, row_list
 from tracer.scoring.averages import leaders
 from tracer.steps.sites import Site
@@ -66,13 +66,12 @@ class TreeStory:
 
     def leaf_rule(self) -> Iterator[Block]:
         """How a leaf gets its value."""
-        weighted = has_weights(self.tree.targets)
+        n, targets = self.n, self.tree.targets
         if self.is_for_classes:
-            yield self.n.say(
-                f"A leaf predicts the class with the most {('rows', 'weight')[weighted]}."
-            )
+            yield n.say(f"A leaf predicts the class with the most {measure_of(targets)}.")
         else:
-            yield self.n.say(f"A leaf predicts the {'weighted ' * weighted}mean of its rows.")
+            mean = "weighted mean" if has_weights(targets) else "mean"
+            yield n.say(f"A leaf predicts the {mean} of its rows.")
 
     def leaf_working(self, site: Site, terms: Terms) -> tuple[list[Block], Expression | None]:
         """Any lines that must come first, and the working of a leaf's value."""
@@ -107,9 +106,8 @@ class TreeStory:
                 below = counted(len(site.leaves()), "leaf", "leaves")
                 return TreeNode(site.address, (f"… {below}",), (size,), branch)
             children = tuple(drawn(child, level + 1) for child in site.children)
-            return TreeNode(
-                site.address, (f"{n.values.test(site.node.best)}?",), (), branch, children
-            )
+            question = f"{n.values.test(site.node.best)}?"
+            return TreeNode(site.address, (question,), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
 
@@ -121,15 +119,7 @@ class TreeStory:
     def _searches(self, grown: Sequence[Site]) -> Iterator[Step]:
         """The searched nodes in the order of growth. If there are too many, the top ones."""
         n = self.n
-        searched = [
-            site
-            for site in grown
-            if site.node.features is not None
-            or not site.parent
-            or f"{site.address}.impurity" in n.givens
-        ]
-        if n.is_full:
-            searched = [s for s in grown if len(s.rows)]
+        searched = list(filter(self._has_working, grown))
         kept = set(sorted(searched, key=lambda site: site.address.count("."))[: n.room.nodes])
         shown = [site for site in searched if site in kept]
         if n.settings.max_leaf_nodes:
@@ -137,10 +127,14 @@ class TreeStory:
         yield from (node_step(n, site, self.subject) for site in shown)
         if len(shown) < len(searched):
             rest = counted(len(searched) - len(shown), "more node is", "more nodes are")
-            note = n.say(
-                f"{rest} searched in the same way; ", SHOW_ALL, " shows all.", tone="aside"
-            )
-            yield Step(f"{self.tree.prefix}more", (), (note,))
+            note = f"{rest} searched in the same way; ", SHOW_ALL, " shows all."
+            yield Step(f"{self.tree.prefix}more", (), (n.say(note, tone="aside"),))
+
+    def _has_working(self, site: Site) -> bool:
+        if self.n.is_full:
+            return len(site.rows) > 0
+        was_searched = site.node.features is not None
+        return was_searched or not site.parent or f"{site.address}.impurity" in self.n.givens
 
     def _leaves(self) -> Iterator[Block]:
         n, leaves = self.n, self.root.leaves()
@@ -154,6 +148,10 @@ class TreeStory:
                 yield from self._majority(number, site)
             elif is_shown and not self.is_for_classes:
                 yield from self._valued(number, site)
+        yield self._leaf_table(leaves)
+
+    def _leaf_table(self, leaves: Sequence[Site]) -> Block:
+        n, shown = self.n, leaves[: self.n.room.leaves]
         is_short = len(self.root.draws()) <= _ROWS_BY_NUMBER
         rows = [row_list(n.numbers(s.draws()), ",") if is_short else len(s.draws()) for s in shown]
         header = "Class" if self.is_for_classes else self.letter
@@ -162,15 +160,14 @@ class TreeStory:
             Heading("Rows" if is_short else "Size", rows),
             Heading("Why it stops", [stop_phrase(n, site) for site in shown]),
             *self.leaf_columns(shown),
-            Heading(header, [self.value(site.node.value) for site in shown], True),
+            answers(header, [self.value(site.node.value) for site in shown]),
         ]
-        yield n.table(headings, n.left_out(len(shown), len(leaves), "leaf", "leaves"))
+        return n.table(headings, n.left_out(len(shown), len(leaves), "leaf", "leaves"))
 
     def _valued(self, number: int, site: Site) -> Iterator[Block]:
         source = site if len(site.rows) or not site.parent else site.parent
-        first, working = self.leaf_working(
-            source, Terms(self.n, source.rows, self.tree.targets.weights)
-        )
+        terms = Terms(self.n, source.rows, self.tree.targets.weights)
+        first, working = self.leaf_working(source, terms)
         yield from first
         result, address = self.format(site.node.value), f"{site.address}.value"
         yield from self.n.work(self.letter[number], working, result, address=address)
@@ -180,11 +177,9 @@ class TreeStory:
         winner = n.givens.computed.get(address, site.node.value)
         tied = np.flatnonzero(leaders(site.node.summary.centre))
         if len(tied) > 1:
-            names, where = listed(map(n.class_name, tied)), " in its parent" * (not len(site.rows))
-            yield n.answer(
-                f"Tie in leaf {number}: {names} are level{where}. {class_tie(n, winner)}",
-                tone="notice",
-            )
+            where = "" if len(site.rows) else " in its parent"
+            level = f"{listed(map(n.class_name, tied))} are level{where}"
+            yield n.answer(f"Tie in leaf {number}: {level}. {class_tie(n, winner)}", tone="notice")
         if winner != site.node.value:
             source = "In the model," if n.problem.library else "Given:"
             given, replaced = n.class_name(site.node.value), n.class_name(winner)

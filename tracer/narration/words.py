@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-_LONGEST_ROW_LIST = 30
+LONGEST_ROW_LIST = 30
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -24,10 +24,11 @@ def signed(text: str) -> str:
 
 
 def row_list(numbers: Sequence[int], separator: str = ", ") -> str:
-    """Ascending numbers, with runs of four or more as ranges: 1–4, 6, 6."""
+    """Ascending numbers. Unless any repeats, runs of four or more become ranges: 1–4, 6, 7."""
     runs: list[list[int]] = []
+    are_distinct = len(set(numbers)) == len(numbers)
     for number in numbers:
-        if runs and number == runs[-1][-1] + 1 and len(set(numbers)) == len(numbers):
+        if are_distinct and runs and number == runs[-1][-1] + 1:
             runs[-1].append(number)
         else:
             runs.append([number])
@@ -39,6 +40,8 @@ def row_list(numbers: Sequence[int], separator: str = ", ") -> str:
 
 def rows_phrase(numbers: Sequence[int], noun: str = "row") -> str:
     """The rows by number, or only how many there are if that would be a long list."""
-    if len(numbers) > _LONGEST_ROW_LIST or not numbers:
-        return counted(len(numbers), noun) if numbers else f"no {noun}s"
+    if not numbers:
+        return f"no {noun}s"
+    if len(numbers) > LONGEST_ROW_LIST:
+        return counted(len(numbers), noun)
     return f"{noun if len(numbers) == 1 else noun + 's'} {row_list(numbers)}"
