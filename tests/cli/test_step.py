@@ -5,6 +5,7 @@ import re
 import select
 import signal
 import subprocess
+import time
 from contextlib import suppress
 
 import pytest
@@ -31,7 +32,11 @@ class Terminal:
         env.pop("LINES", None)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs)
         self.process = subprocess.Popen(
-            [*COMMAND, "step", *map(str, arguments)], env=env, **streams
+            [*COMMAND, "step", *map(str, arguments)],
+            env=env,
+            # Tests that run in the background inherit a shell's wish to ignore Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **streams,
         )
 
     def press(self, keys, until=KEYS):
@@ -45,7 +50,9 @@ class Terminal:
 
     def ends(self):
         """Its status, once it has put the terminal back as it was."""
+        give_up = time.monotonic() + 120
         while self.process.poll() is None:
+            assert time.monotonic() < give_up, "It didn't quit."
             if select.select([self.ours], [], [], 0.05)[0]:
                 assert b"Traceback" not in os.read(self.ours, 65536)
         assert termios.tcgetattr(self.theirs)[3] & termios.ICANON

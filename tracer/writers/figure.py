@@ -17,9 +17,7 @@ ENDINGS = (".png", ".svg", ".pdf")
 def draw_figure(panels: Sequence[Chart] | TreeDiagram) -> "Figure":
     """A tree, or a grid with a panel for each chart."""
     if find_spec("matplotlib") is None:
-        raise TracerError(
-            "Plots need matplotlib. Install it with: pip install 'ensemble-tracer[plot]'"
-        )
+        raise TracerError("Plots need matplotlib. Install it with: pip install matplotlib")
     from tracer.writers.plotting.charts import draw_charts
     from tracer.writers.plotting.trees import draw_tree
 
