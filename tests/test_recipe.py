@@ -1,7 +1,7 @@
 import pytest
 
 import tracer
-from tracer.recipe import read_recipe
+from tracer.recipe import parse_recipe
 
 BOOST = 'algorithm = "boost"\ndata = "co2"\n'
 
@@ -48,7 +48,8 @@ def test_addresses_may_be_dotted_keys(recipe):
 
 def test_homework_is_kept_apart(recipe):
     path = recipe(BOOST + "max_depth = 1\n[homework]\nvariants = 3\n")
-    assert read_recipe(path) == ("boost", "co2", None, {"max_depth": 1}, {"variants": 3}, path)
+    parsed = parse_recipe(path.read_text(encoding="utf-8"), path)
+    assert parsed == ("boost", "co2", None, {"max_depth": 1}, {"variants": 3}, path)
     assert tracer.load(path).settings.max_depth == 1
 
 

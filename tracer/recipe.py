@@ -27,10 +27,6 @@ class Recipe(NamedTuple):
     path: files.FilePath
 
 
-def read_recipe(path: files.FilePath) -> Recipe:
-    return parse_recipe(files.read_text(path), path)
-
-
 def parse_recipe(text: str, path: files.FilePath) -> Recipe:
     """Files that the recipe names are looked for beside `path`."""
     name = files.name_of(path)

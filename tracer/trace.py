@@ -9,12 +9,13 @@ from tracer.arithmetic import Array, Number
 from tracer.document.blocks import Document
 from tracer.errors import TracerError
 from tracer.files import FilePath
+from tracer.narration.words import counted
 from tracer.solution import Solution, solution_of
 from tracer.steps.boosting import BoostRun
 from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.runs import Run
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.mappings import FiguresView, SettingsView
 from tracer.views.rounds import Round, rounds_of
 from tracer.views.trees import Tree

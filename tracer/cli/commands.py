@@ -51,10 +51,9 @@ tracer = click.version_option(__version__, message="tracer %(version)s")(
 
 def run(arguments: Sequence[str]) -> None:
     """Click's own `main` is passed over: it prints usage with every error, and hides Ctrl-C."""
+    words = list(arguments) or ["--help"]
     try:
-        with tracer.make_context(
-            "tracer", list(arguments) or ["--help"], max_content_width=100
-        ) as context:
+        with tracer.make_context("tracer", words, max_content_width=100) as context:
             tracer.invoke(context)
     except click.exceptions.Exit as stop:
         sys.exit(stop.exit_code)

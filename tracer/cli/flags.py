@@ -69,17 +69,14 @@ class SettingsCommand(click.Command):
         return spelt
 
     def _why_unknown(self, flag: str) -> str:
+        flags = self._flags()
         for setting in DECLARATIONS.values():
-            if (
-                setting.flag in (flag, flag.replace("--no-", "--"))
-                and setting.flag not in self._flags()
-            ):
+            if setting.flag in (flag, flag.replace("--no-", "--")) and setting.flag not in flags:
                 owners = ", ".join(setting.algorithms)
                 return f"{flag} doesn't apply to {self.name}. It is a flag of: {owners}."
         # Dashes are left out of the comparison, since they would make all flags look alike.
-        hint = did_you_mean(
-            flag.lstrip("-"), (name.lstrip("-") for name in self._flags() if name[1] == "-")
-        )
+        long_names = (name.lstrip("-") for name in flags if name.startswith("--"))
+        hint = did_you_mean(flag.lstrip("-"), long_names)
         if hint.startswith("Did"):
             return f"There is no flag {flag}. " + hint.replace('"', '"--', 1)
         return f"There is no flag {flag}. See: tracer {self.name} --help"

@@ -9,7 +9,7 @@ from tracer import addresses
 from tracer.arithmetic import Array, Positions
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Equation, Step
-from tracer.expressions import Expression, Summation, Symbol, Words, total
+from tracer.expressions import Applied, Expression, Summation, Symbol, Words, total
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.notation import X
 from tracer.narration.results import ScoreWorking
@@ -101,7 +101,8 @@ class BagStory(Story):
         yield self.path_table(rows, position, "Says")
         ballots = self._ballots(self.n.problem.inputs_of(rows)[:, [position]])[..., 0]
         prediction = self.run.predict(rows)
-        yield from self._tally(ballots, prediction, position, X, new_address(position))
+        name = self.n.letters.model(X)
+        yield from self._tally(ballots, prediction, position, name, new_address(position))
 
     def _ballots(self, matrix: Array) -> Array:
         """By tree, class (or the one number) and row."""
@@ -116,7 +117,7 @@ class BagStory(Story):
             yield Equation(model(X), Summation(n.letters.learner[b](X), b) / size)
         for index, row in enumerate(n.examples(n.rows)):
             point, address = X[n.number(row)], n.address("", row, "prediction")
-            yield from self._tally(ballots[..., index], run.fitted, row, point, address)
+            yield from self._tally(ballots[..., index], run.fitted, row, model(point), address)
 
         trees = run.trees[: n.room.trees]
         outputs = []
@@ -141,10 +142,10 @@ class BagStory(Story):
         return [*tallies, *columns]
 
     def _tally(
-        self, ballots: Array, prediction: Prediction, at: int, point: Expression, address: str
+        self, ballots: Array, prediction: Prediction, at: int, name: Applied, address: str
     ) -> Iterator[Block]:
-        """One row's average or vote, from the ballots that count."""
-        n = self.n
+        """One row's average or vote, from the ballots that count. `name` is such as F(x₃)."""
+        n, (point,) = self.n, name.arguments
 
         def average(values: Array, spell: Any) -> Expression | None:
             if len(values) == 1:
@@ -154,9 +155,8 @@ class BagStory(Story):
 
         if prediction.probabilities is None:
             spell = self.prediction_format(np.append(ballots, prediction.values))
-            name = n.letters.model[Words("oob")] if "oob" in address else n.letters.model
             working, result = average(ballots[:, 0], spell), spell(prediction.values[at])
-            yield from n.work(name(point), working, result, address=address)
+            yield from n.work(name, working, result, address=address)
             return
         assert prediction.scores is not None
         if self.is_soft:
@@ -166,7 +166,7 @@ class BagStory(Story):
                 share = spell(prediction.probabilities[code, at])
                 yield from n.work(n.chance_of(code), average(ballots[:, code], spell), share)
         votes = zip(n.class_names, prediction.scores[:, at], strict=True)
-        counts = listed(f"{int(count)} for {name}" for name, count in votes if count)
+        counts = listed(f"{int(count)} for {label}" for label, count in votes if count)
         yield n.answer(
             "" if self.is_soft else ("The votes on ", point, f" are {counts}. "),
             verdict(n, prediction.scores[:, at], prediction.values[at]),
@@ -202,7 +202,8 @@ class BagStory(Story):
         for index in range(len(shown)) if n.is_full else [int(missed.sum(axis=0).argmax())]:
             row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
             address = n.address("", row, "oob_prediction")
-            yield from self._tally(counting, prediction, shown[index], X[n.number(row)], address)
+            name = n.letters.model[Words("oob")](X[n.number(row)])
+            yield from self._tally(counting, prediction, shown[index], name, address)
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
         is_few = len(run.rounds) <= n.room.trees
         yield n.row_table(

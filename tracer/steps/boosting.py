@@ -47,12 +47,8 @@ class BoostRun(Run):
         return self.rounds[number - 2].fit if number > 1 else self.start
 
     def stages(self, rows: Rows) -> Iterator[Prediction]:
-        problem = self.problem
-        matrix, scores, carry = (
-            problem.inputs_of(rows),
-            self.start.F[:, :1],
-            problem.arithmetic.carry,
-        )
+        problem, carry = self.problem, self.problem.arithmetic.carry
+        matrix, scores = problem.inputs_of(rows), self.start.F[:, :1]
         for round_ in self.rounds:
             steps = np.array([tree.predict(matrix) for tree in round_.trees])
             scores = carry("prediction", scores + problem.rate * steps)
@@ -92,8 +88,9 @@ class BoostRun(Run):
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
         round_ = self.rounds[number - 1]
         for kind, lines in (("prediction", round_.fit.F), ("probability", round_.fit.p)):
-            for tree, line in zip(round_.trees, () if lines is None else lines, strict=False):
-                yield from self.row_figures(tree.prefix, kind, line)
+            if lines is not None:
+                for tree, line in zip(round_.trees, lines, strict=False):
+                    yield from self.row_figures(tree.prefix, kind, line)
         yield f"{addresses.in_round(number)}loss", round_.loss
 
     def _prefixes(self, prefix: str) -> list[str]:

@@ -28,7 +28,3 @@ class Displayed(ABC):
 
         with self._solution.trusted():
             return write_html_fragment(self._document())
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

@@ -7,11 +7,12 @@ import numpy as np
 
 from tracer.arithmetic import Number
 from tracer.document.blocks import Document
+from tracer.narration.words import counted
 from tracer.solution import Solution
 from tracer.steps.adaboost import AdaRound
 from tracer.steps.bagging import BagRound
 from tracer.steps.boosting import BoostRound
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.trees import Tree
 from tracer.views.values import by_row, plain, row_numbers
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from tracer.arithmetic import Number
 from tracer.data.dataset import Label
 from tracer.document.blocks import Document
+from tracer.narration.words import counted
 from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Threshold, category_names, write_split
 from tracer.solution import Solution
 from tracer.steps import trees as records
 from tracer.steps.sites import Site
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.values import plain, row_numbers
 
 

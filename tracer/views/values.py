@@ -43,10 +43,8 @@ def by_row(problem: Problem, lines: Array, name: str) -> "pd.Series[Any] | pd.Da
     """A Series from one line of figures, or a DataFrame from a line for each class."""
     import pandas as pd
 
-    index, values = (
-        pd.Index(problem.data.numbers, name="row", copy=True),
-        plain_array(problem, lines),
-    )
+    index = pd.Index(problem.data.numbers, name="row", copy=True)
+    values = plain_array(problem, lines)
     if len(values) == 1:
         return pd.Series(values[0], index, name=name)
     return pd.DataFrame(values.T, index, pd.Index(problem.data.labels, name="class"))

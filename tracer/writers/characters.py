@@ -41,6 +41,11 @@ def display_width(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_cells, text))
 
 
+def padded(text: str, width: int, align: str) -> str:
+    padding = " " * (width - display_width(text))
+    return text + padding if align == "left" else padding + text
+
+
 @cache
 def _cells(character: str) -> int:
     if category(character) in ("Mn", "Me", "Cf"):

@@ -21,7 +21,7 @@ from tracer.document.blocks import (
 )
 from tracer.document.charts import Chart
 from tracer.expressions import Numeral
-from tracer.writers.characters import display_width, visible
+from tracer.writers.characters import display_width, padded, visible
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.maths.tex import TexMaths, typeset_lines
@@ -129,18 +129,14 @@ def _table(table: Table) -> str:
             cells[0] = f"▶ {cells[0]}"
         rows.append(cells)
     widths = [max(3, *map(display_width, cells)) for cells in zip(*rows, strict=True)]
-    on_left = [column.align == "left" for column in table.columns]
+    aligns = [column.align for column in table.columns]
 
     def line(cells: list[str]) -> str:
-        padded = []
-        for cell, width, is_left in zip(cells, widths, on_left, strict=True):
-            padding = " " * (width - display_width(cell))
-            padded.append(cell + padding if is_left else padding + cell)
-        return f"| {' | '.join(padded)} |"
+        return f"| {' | '.join(map(padded, cells, widths, aligns))} |"
 
     rule = [
-        ":".ljust(width, "-") if is_left else ":".rjust(width, "-")
-        for width, is_left in zip(widths, on_left, strict=True)
+        ":".ljust(width, "-") if align == "left" else ":".rjust(width, "-")
+        for width, align in zip(widths, aligns, strict=True)
     ]
     source = "\n".join(map(line, [rows[0], rule, *rows[1:]]))
     return f"{source}\n\n{_prose(table.note)}" if table.note else source

@@ -20,7 +20,7 @@ from tracer.document.blocks import (
     TreeNode,
 )
 from tracer.document.charts import Chart
-from tracer.writers.characters import display_width
+from tracer.writers.characters import display_width, padded
 from tracer.writers.columns import Need, Part, fit_columns
 from tracer.writers.maths.breaking import equation_lines
 from tracer.writers.maths.layout import FLAT
@@ -149,9 +149,8 @@ class _Page(Struct, frozen=True):
                 yield ""
             header, *body = _aligned(table, [headers, *rows], part)
             yield from (_MARGIN + self._styled(line.rstrip(), "heading") for line in header)
-            yield _MARGIN + self._styled(
-                self.spelling.words("─") * display_width(header[0]), "aside"
-            )
+            rule = self.spelling.words("─") * display_width(header[0])
+            yield _MARGIN + self._styled(rule, "aside")
             for row, lines in zip(table.rows, body, strict=True):
                 lead = self.spelling.words("▶ ") if row.is_chosen else _MARGIN
                 for line in lines:
@@ -180,19 +179,19 @@ class _Page(Struct, frozen=True):
     def _node(self, node: TreeNode, lead: str, under: str, branch_width: int) -> Iterator[str]:
         spelling = self.spelling
         branch = f"{spelling.words(node.branch)}: " if node.branch else ""
-        line = branch + " " * (branch_width - display_width(branch)) + spelling.text(node.label)
+        line = padded(branch, branch_width, "left") + spelling.text(node.label)
         if node.detail:
             line += f"  [{spelling.text(node.detail)}]"
         trunk = spelling.words("│")
         yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
         # Short branches, such as yes and no, are padded so that what follows lines up.
         longest = max((len(child.branch) for child in node.children), default=0)
-        padded = longest + 2 if 0 < longest <= _NARROW_COLUMN else 0
+        room = longest + 2 if 0 < longest <= _NARROW_COLUMN else 0
         for position, child in enumerate(node.children, start=1):
             is_last = position == len(node.children)
             fork = spelling.words("└─ " if is_last else "├─ ")
             below = (" " if is_last else trunk) + "   "
-            yield from self._node(child, under + fork, under + below, padded)
+            yield from self._node(child, under + fork, under + below, room)
 
 
 def _aligned(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]:
@@ -205,21 +204,13 @@ def _aligned(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]
     depth = max(len(cells[0]) for cells, _, _ in columns)
     for cells, _, _ in columns:
         cells[0][:0] = [""] * (depth - len(cells[0]))
-    return [
-        [
-            (" " * _GAP).join(
-                _padded(text, width, align)
-                for text, (_, width, align) in zip(texts, columns, strict=True)
-            )
-            for texts in zip_longest(*(cells[position] for cells, _, _ in columns), fillvalue="")
-        ]
-        for position in range(len(rows))
-    ]
 
+    def line(texts: tuple[str, ...]) -> str:
+        pairs = zip(texts, columns, strict=True)
+        return (" " * _GAP).join(padded(text, width, align) for text, (_, width, align) in pairs)
 
-def _padded(text: str, width: int, align: str) -> str:
-    padding = " " * (width - display_width(text))
-    return text + padding if align == "left" else padding + text
+    by_row = zip(*(cells for cells, _, _ in columns), strict=True)
+    return [list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row]
 
 
 def _stands_apart(block: Block) -> bool:

@@ -72,18 +72,14 @@ def _read_targets(
 ) -> Targets:
     def by_row(name: str, is_needed: bool) -> Array | None:
         figures = getattr(saved, name)
-        require(
-            (figures is not None) == is_needed,
-            f"{what} must {'' if is_needed else 'not '}have {name}.",
-        )
+        must = "must" if is_needed else "must not"
+        require((figures is not None) == is_needed, f"{what} {must} have {name}.")
         return read_by_row(problem, figures, f"{what}, in {name},") if is_needed else None
 
     algorithm = problem.settings.algorithm
     is_weighted = sample is not None or bool(problem.data.weights) or algorithm == "adaboost"
-    residuals, weights = (
-        by_row("residuals", _fits_residuals(problem)),
-        by_row("weights", is_weighted),
-    )
+    residuals = by_row("residuals", _fits_residuals(problem))
+    weights = by_row("weights", is_weighted)
     weights = problem.weights if weights is None else weights
     require(weights.min() >= 0 < weights.max(), f"{what} has weights that are negative, or all 0.")
     hessians = by_row("hessians", algorithm == "xgboost")
@@ -105,6 +101,9 @@ def _write_node(site: Site, lists_all: bool) -> schema.Node:
     problem, node, summary = site.problem, site.node, site.node.summary
     is_class = problem.criterion.task == "classification"
     is_searched = node.features is not None
+    candidates = None
+    if lists_all and is_searched:
+        candidates = [write_candidate(problem, candidate) for candidate in site.candidates()]
     return schema.Node(
         address=site.address,
         rows=tables.write_rows(problem, site.draws()),
@@ -115,11 +114,7 @@ def _write_node(site: Site, lists_all: bool) -> schema.Node:
         features=tables.write_features(problem, node.features or ()) if is_searched else None,
         best=write_candidate(problem, site.winner) if site.winner else None,
         ties=[write_candidate(problem, tie) for tie in site.ties()],
-        candidates=(
-            [write_candidate(problem, candidate) for candidate in site.candidates()]
-            if lists_all and is_searched
-            else None
-        ),
+        candidates=candidates,
         children=[child.address for child in site.children],
         stop_reason=node.stop_reason,
         turn=node.turn,

@@ -11,9 +11,11 @@ Marker: TypeAlias = Literal["circle", "triangle", "square", "diamond", "wedge"]
 # Okabe and Ito's colours for colour-blind readers, ordered so that neighbours differ in grey too.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#777777")
 _MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square", "diamond", "wedge")
-# Lengths of ink and gap, in line widths. The first is solid.
-_DASHES = ((), (6, 1.5, 1, 1.5), (1, 1.5), (8, 2), (4, 1.5, 1, 1.5, 1, 1.5))
-_DASHED = ((4, 2.5), (2, 2), (7, 4))
+# Lengths of ink and gap, in line widths, for each series of a kind in turn. With none, it is solid.
+_DASHES: dict[str, tuple[tuple[float, ...], ...]] = {
+    "line": ((), (6, 1.5, 1, 1.5), (1, 1.5), (8, 2), (4, 1.5, 1, 1.5, 1, 1.5)),
+    "dashed": ((4, 2.5), (2, 2), (7, 4)),
+}
 _BAR_OPACITIES = (1, 0.45, 0.75, 0.25)
 
 
@@ -36,7 +38,7 @@ def series_styles(chart: Chart) -> list[Style]:
         kind = "line" if series.mark == "steps" else series.mark
         earlier = seen[kind]
         seen[kind] += 1
-        dashes = _DASHED if kind == "dashed" else _DASHES if kind == "line" else ((),)
+        dashes = _DASHES.get(kind, ((),))
         shape = earlier if series.group is None else group
         styles.append(
             Style(

@@ -10,7 +10,7 @@ from tracer.writers.html.escaping import attribute
 from tracer.writers.html.svg import units
 from tracer.writers.trees.lettering import Caption, Lettering
 from tracer.writers.trees.placement import Box, Drawing, place_tree
-from tracer.writers.trees.subtrees import Pointer
+from tracer.writers.trees.subtrees import role_of
 
 # In ems. Any wider, and the type would be too small once the tree fits a printed page.
 _WIDEST = 76
@@ -49,8 +49,8 @@ def _edge(box: Box) -> str:
 
 
 def _box(box: Box) -> str:
-    node = box.node
-    kind = "pointer" if isinstance(node, Pointer) else "test" if node.children else '"leaf answer"'
+    node, role = box.node, role_of(box.node)
+    kind = '"leaf answer"' if role == "leaf" else role
     corner = f"x={units(box.x - box.width / 2)} y={units(box.top)}"
     corner += " rx=8" if not node.children else ""
     frame = f"<rect {corner} width={units(box.width)} height={units(box.height)} />"

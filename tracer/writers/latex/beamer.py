@@ -49,7 +49,9 @@ def write_beamer(document: Document) -> str:
 
 def _section(section: Section) -> Iterator[str]:
     footer, *cut = wrap(visible(section.title), _FOOTER_WIDTH, text_width)
-    yield rf"\renewcommand{{\tracersection}}{{{prose((footer + '…' * bool(cut),))}}}"
+    if cut:
+        footer += "…"
+    yield rf"\renewcommand{{\tracersection}}{{{prose((footer,))}}}"
     for step in section.steps:
         yield from _frames(step, with_curly_quotes(step.title or (section.title,)))
 

@@ -142,12 +142,10 @@ class _Grid(Struct, frozen=True):
         return prose(cell, self.widths[index] if self._wraps(index) else inf)
 
     def _height(self, row: Row) -> float:
-        return max(
-            _LINE * line_count(row.cells[index], width + _SLACK)
-            if row.cells[index]
-            else _BLANK_LINE
-            for index, width in self.widths.items()
-        )
+        def of_cell(cell: Text, width: float) -> float:
+            return _LINE * line_count(cell, width + _SLACK) if cell else _BLANK_LINE
+
+        return max(of_cell(row.cells[index], width) for index, width in self.widths.items())
 
     def _wraps(self, index: int) -> bool:
         return self.needs[index].body > self.widths[index] + _SLACK

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import floor, inf
 
-from tracer.document.blocks import Text, TreeDiagram, TreeNode
+from tracer.document.blocks import Text, TreeDiagram
 from tracer.writers.latex.page import Page, Slab, figure_slab
 from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
 from tracer.writers.trees.placement import LABEL_WIDTH, Drawing, place_tree
-from tracer.writers.trees.subtrees import Pointer
+from tracer.writers.trees.subtrees import role_of
 
 # A tree shrinks this far before it is cut into subtrees.
 _LEAST_SCALE = 0.72
@@ -21,7 +21,7 @@ def set_tree(tree: TreeDiagram, page: Page) -> list[Slab]:
     return [
         figure_slab(
             "\n".join(_picture(drawing, scale)),
-            drawing.height * scale + _CAPTION_HEIGHT * bool(drawing.caption),
+            drawing.height * scale + (_CAPTION_HEIGHT if drawing.caption else 0),
         )
         for drawing in drawings
     ]
@@ -41,7 +41,7 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
     names = {id(box): f"n{number}" for number, box in enumerate(drawing.boxes, start=1)}
     for box in drawing.boxes:
         node, name = box.node, names[id(box)]
-        style = _style(node) + _wrapping(node.label, node.detail)
+        style = role_of(node) + _wrapping(node.label, node.detail)
         detail = rf"\\ {{\footnotesize {_label(node.detail)}}}" if node.detail else ""
         place = f"({box.x:.1f}, {box.top:.1f})"
         yield rf"  \node[{style}] ({name}) at {place} {{\strut {_label(node.label)}{detail}}};"
@@ -52,10 +52,6 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
             yield rf"  \draw ({names[id(box.parent)]}.south) |- {corner} -- {label}({name});"
     yield r"\end{tikzpicture}"
     yield r"\end{tracerfigure}"
-
-
-def _style(node: TreeNode) -> str:
-    return "pointer" if isinstance(node, Pointer) else "test" if node.children else "leaf"
 
 
 def _wrapping(*texts: Text) -> str:

@@ -100,7 +100,9 @@ def _height(atom: Atom) -> int:
         case Scripted(base, below):
             return 2 if base.kind == "sum" and below else _height(base)
         case Stack(top, bottom, is_small):
-            return 1 if is_small else 3 if height(top + bottom) > 1 else 2
+            if is_small:
+                return 1
+            return 3 if height(top + bottom) > 1 else 2
         case Root(inner):
             return height(inner)
         case Choice():

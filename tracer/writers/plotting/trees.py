@@ -17,7 +17,7 @@ from tracer.writers.plotting.canvas import (
 )
 from tracer.writers.trees.lettering import Lettering
 from tracer.writers.trees.placement import SMALL_TYPE, Box, place_tree
-from tracer.writers.trees.subtrees import Pointer
+from tracer.writers.trees.subtrees import role_of
 
 # In ems. A full tree of depth 5 stays whole, and a wider one is cut into subtrees.
 _WIDEST = 320
@@ -49,8 +49,8 @@ def draw_tree(tree: TreeDiagram) -> Figure:
 
 
 def _draw_box(axes: Axes, box: Box, left: float, top: float) -> None:
-    is_pointer = isinstance(box.node, Pointer)
-    is_leaf = not box.node.children and not is_pointer
+    role = role_of(box.node)
+    is_leaf = role == "leaf"
     frame = FancyBboxPatch(
         (left + box.x - box.width / 2, top + box.top),
         box.width,
@@ -59,7 +59,7 @@ def _draw_box(axes: Axes, box: Box, left: float, top: float) -> None:
         facecolor=_LEAF_FILL if is_leaf else "white",
         edgecolor=INK,
         linewidth=0.7,
-        linestyle="--" if is_pointer else "-",
+        linestyle="--" if role == "pointer" else "-",
     )
     axes.add_artist(frame)
     for caption in _LETTERING.inside(box) + _LETTERING.on_edge(box):

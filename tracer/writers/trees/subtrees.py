@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
 
@@ -19,6 +19,12 @@ class Pointer(TreeNode, frozen=True):
 class Piece(Struct, frozen=True):
     caption: str
     root: TreeNode
+
+
+def role_of(node: TreeNode) -> Literal["pointer", "test", "leaf"]:
+    if isinstance(node, Pointer):
+        return "pointer"
+    return "test" if node.children else "leaf"
 
 
 def cut_tree(root: TreeNode, fits: Fits) -> list[Piece]:
@@ -83,11 +89,10 @@ def _top(root: TreeNode, fits: Fits) -> TreeNode:
 
 
 def _pruned(node: TreeNode, opened: set[str]) -> TreeNode:
-    # Until a pointer has its number, its label holds room for a long one.
-    children = tuple(
-        _pruned(child, opened)
-        if child.address in opened or not child.children
-        else Pointer(child.address, ("Subtree 000",), branch=child.branch)
-        for child in node.children
-    )
-    return structs.replace(node, children=children)
+    def kept(child: TreeNode) -> TreeNode:
+        if child.address in opened or not child.children:
+            return _pruned(child, opened)
+        # Until a pointer has its number, its label holds room for a long one.
+        return Pointer(child.address, ("Subtree 000",), branch=child.branch)
+
+    return structs.replace(node, children=tuple(map(kept, node.children)))
