@@ -95,3 +95,16 @@ def test_an_impossible_or_idle_given_value_is_refused(algorithm, data, settings,
 
 def test_the_class_that_a_library_favours_is_the_one_named():
     assert "Of tied classes, Yes wins." in prose(tracer.boost("loan", preset="sklearn"))
+
+
+def test_a_summary_says_that_its_out_of_bag_score_is_weighted():
+    trace = tracer.bagging("co2", sample_weight=[1, 2, 3, 1, 1, 2], detail="summary")
+    assert f"OOB MSE, weighted = {trace.scores['oob_mse']:.2f} " in prose(trace)
+
+
+@pytest.mark.parametrize(
+    ("detail", "line"), [("summary", "OOB error = 0.07 "), ("steps", "= 10 / 134 = 0.07 ")]
+)
+def test_an_out_of_bag_error_rate_has_the_digits_of_a_score(detail, line):
+    digits = {"score": 2, "loss": 5}
+    assert line in prose(tracer.forest("iris", n_estimators=5, digits=digits, detail=detail))

@@ -14,6 +14,7 @@ from tracer.narration.boosting_start import probability_working, quantile_name
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.notation import I, X
 from tracer.narration.printing import EXTRA_PLACES, Format, constant, fewest_places, times
+from tracer.narration.results import score_name
 from tracer.narration.scores import HESSIAN
 from tracer.narration.scoresheet import Scoresheet
 from tracer.narration.sums import Terms
@@ -251,5 +252,4 @@ def corner_rule(n: Narrator) -> Part:
 
 
 def loss_name(sheet: Scoresheet) -> Words:
-    name = "MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss"
-    return Words(f"{name}, weighted" if sheet.n.data.weights else name)
+    return score_name("MSE" if isinstance(sheet.loss, SquaredLoss) else "Mean loss", sheet.n.data)

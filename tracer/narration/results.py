@@ -38,7 +38,7 @@ class ScoreWorking:
             return (n.values.number(self.data.target, row) - spell(self.values[row])) ** 2
 
         working = self.terms.mean(square, squares, loss) if score else None
-        return n.work(self._named(name), working, loss(score), address=address)
+        return n.work(score_name(name, self.data), working, loss(score), address=address)
 
     def r_squared(self, name: str, part: str) -> list[Block]:
         """`part` is "train" or "test". Targets that are all equal have no R²."""
@@ -63,7 +63,8 @@ class ScoreWorking:
         counted = np.sum(terms.weights[is_counted[terms.rows]])
         working = terms.weight(counted) / terms.total_weight
         result = n.format("score", [score], size=1)(score)
-        return n.work(self._named(name), working, result, address=address)
+        return n.work(score_name(name, self.data), working, result, address=address)
 
-    def _named(self, name: str) -> Words:
-        return Words(f"{name}, weighted" if self.data.weights else name)
+
+def score_name(name: str, data: Dataset) -> Words:
+    return Words(f"{name}, weighted" if data.weights else name)

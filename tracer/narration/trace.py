@@ -8,7 +8,6 @@ from tracer.data.dataset import UNSEEN, Rows
 from tracer.document.blocks import Block, Code, Document, Section, Step
 from tracer.document.charts import Chart
 from tracer.errors import TracerError
-from tracer.expressions import Words
 from tracer.narration.adaboost import AdaBoostStory
 from tracer.narration.bagging import BagStory
 from tracer.narration.boosting import BoostStory
@@ -17,7 +16,7 @@ from tracer.narration.conventions import conventions_step
 from tracer.narration.importance import importance_step
 from tracer.narration.narrator import Heading, Narrator, Part, joined
 from tracer.narration.opening import data_step
-from tracer.narration.results import ScoreWorking
+from tracer.narration.results import ScoreWorking, score_name
 from tracer.narration.story import Story
 from tracer.narration.words import capital, counted, listed, row_list
 from tracer.settings.declared import Settings
@@ -158,9 +157,11 @@ def score_blocks(story: Story) -> Iterator[Block]:
             yield from working.r_squared(f"{name} R²", part)
     if n.settings.detail == "summary":
         for address, score in run.own_scores().items():
-            name = "OOB MSE" if address == "oob_mse" else "OOB error"
-            result = n.format("loss", (), size=score)(score)
-            yield from n.work(Words(name), None, result, address=address)
+            if n.data.classes:
+                name, spell = "OOB error", n.format("score", [score], size=1)
+            else:
+                name, spell = "OOB MSE", n.format("loss", (), size=score)
+            yield from n.work(score_name(name, n.data), None, spell(score), address=address)
 
 
 def new_row_steps(story: Story, rows: Rows) -> Iterator[Step]:
