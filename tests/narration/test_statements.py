@@ -1,5 +1,7 @@
 """What the prose and the formulas claim must be what the run did."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -108,3 +110,13 @@ def test_a_summary_says_that_its_out_of_bag_score_is_weighted():
 def test_an_out_of_bag_error_rate_has_the_digits_of_a_score(detail, line):
     digits = {"score": 2, "loss": 5}
     assert line in prose(tracer.forest("iris", n_estimators=5, digits=digits, detail=detail))
+
+
+@pytest.mark.parametrize("unit", [1, 2.0**-40])
+def test_an_abridged_table_of_links_keeps_the_weakest_in_any_unit(unit):
+    table = tracer.dataset("diabetes").iloc[:60]
+    features, target = table.iloc[:, :-1], table.iloc[:, -1] * unit
+    text = prose(tracer.tree(features, target, max_depth=4, ccp_alpha=10 * unit**2))
+    links = text.partition("Cut 1:")[2].partition("Showing 8 of 15 links")[0]
+    weakest = ["1.1.1", "1.2", "1.2.1", "1.2.2", "2.1.2", "2.2", "2.2.1", "2.2.2"]
+    assert re.findall(r"Node ([\d.]+)", links) == weakest

@@ -133,7 +133,7 @@ class _WeakestLinks:
     def _choice(self, cut: Cut) -> Iterator[Block]:
         """The links that stand before this cut, and the working of the weakest."""
         n, links = self.n, self.links
-        ranked = sorted(links.standing, key=lambda a: a != cut.address and links.alpha(a) + 1)
+        ranked = sorted(links.standing, key=lambda a: (a != cut.address, links.alpha(a)))
         shown = [address for address in links.standing if address in ranked[: n.room.leaves]]
         headings = [
             *_named(n, [self.sites[address] for address in shown]),
