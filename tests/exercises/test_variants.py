@@ -7,6 +7,7 @@ import pytest
 import tracer
 from tests.exercises.cases import co2, number, read_csv, write_recipe
 from tracer.exercises import variants
+from tracer.exercises.varying import Chance, Grid
 
 
 def make(recipe, name="hw", **options):
@@ -77,12 +78,31 @@ def test_the_seed_fixes_the_bytes_and_a_newcomer_changes_nobody(tmp_path):
     assert contents(make(recipe, "other", roster=names, seed=1)) != first
 
 
+@pytest.mark.parametrize("algorithm", ["adaboost", "boost"])
+def test_a_sheet_of_classes_does_not_depend_on_the_rest_of_the_roster(tmp_path, algorithm):
+    recipe = write_recipe(tmp_path, algorithm, "loan", n_estimators=2, max_depth=1)
+    names = [f"Student {letter}" for letter in "ABCDEFGHIJ"]
+    forwards = make(recipe, "forwards", roster=names)
+    backwards = make(recipe, "backwards", roster=names[::-1])
+    assert keys(forwards) == keys(backwards) and not forwards.warnings
+
+
+def test_respacing_keeps_the_order_and_the_range():
+    cells = ["1.0", "9.5", "", "4.0", "4.5", "4.0", "7.0"]
+    for seed in range(20):
+        new = Grid.of(list(filter(None, cells))).respaced(cells, Chance(seed))
+        assert 1 <= float(new[0]) < float(new[3]) < float(new[4]) < float(new[6]) < float(new[1])
+        assert float(new[1]) <= 9.5 and new[2] == "" and new[3] == new[5]
+
+
 def test_a_newcomer_changes_nobody_even_when_answers_are_scarce(tmp_path):
     table = {"x": [1, 2, 3], "y": [1, 4, 9]}
     recipe = write_recipe(tmp_path, data=table, homework={"questions": ["init"]})
     before = keys(make(recipe, roster=["X", "Y", "Z"]))
     after = keys(make(recipe, roster=["A", "B", "C", "X", "Y", "Z"]))
     assert after[3:] == before and len({key[0]["answer"] for key in after}) == 6
+    appended = make(recipe, "new", roster=["X", "Y", "Z", "A", "B", "C"])
+    assert keys(appended) == after and "at the end of the roster" in appended.warnings[0]
 
 
 @pytest.mark.parametrize(

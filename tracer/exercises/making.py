@@ -68,7 +68,7 @@ def make_homework(
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
     folder, students = Folder(destination), _students(assignment, variants, names)
     chosen_format = _format(format)
-    set_papers = _papers(assignment, students, folder.students)
+    set_papers, displaced = _papers(assignment, students, folder.students)
 
     sources = dict(_sources(assignment.recipe, set_papers, bool(students), chosen_format))
     # A saved recipe that the teacher has edited and run again is left as it is.
@@ -90,6 +90,13 @@ def make_homework(
     folder.write(contents | _compiled(stale), students, inputs)
 
     warnings = [*_warnings(set_papers), folder.leftovers([*sources, *pdfs])]
+    # Numbered variants keep their order, so only a roster can put a newcomer first.
+    if displaced and students != roster.numbered(len(students)):
+        warnings.append(
+            f"{displaced[0]} got a second table, as the first gave another student's answers. "
+            "To keep every sheet as it is, add any new student at the end of the roster, or write "
+            "to this folder."
+        )
     if format is None and chosen_format != "pdf":
         warnings.append("pdflatex isn't installed, so there are .tex files but no PDFs.")
     paths = tuple(folder.path / name for name in sorted([*sources, *pdfs]))
@@ -123,18 +130,21 @@ def _students(
     return roster.numbered(count or 0) if names is None else roster.read_roster(names)
 
 
-def _papers(assignment: Assignment, students: Sequence[str], earlier: Sequence[str]) -> list[Paper]:
+def _papers(
+    assignment: Assignment, students: Sequence[str], earlier: Sequence[str]
+) -> tuple[list[Paper], list[str]]:
+    """Also the students whose papers depend on who came before them."""
     options, problem = assignment.options, assignment.problem
     if reason := papers.why_too_big(options.rows or len(problem.data), len(problem.data.features)):
         raise TracerError(reason)
     if not (students or options.rows or options.round_numbers):
-        return [_checked(papers.paper_on(papers.answers_to(problem), options), options)]
+        return [_checked(papers.paper_on(papers.answers_to(problem), options), options)], []
     variants = Variants(assignment)
     # If two students hit on the same answers the later one tries again, so newcomers go last.
     turns = {student: turn for turn, student in enumerate(earlier)}
     in_turn = sorted(students, key=lambda student: turns.get(student, len(turns)))
     made = {name: _checked(variants.paper_for(name), options) for name in in_turn or [""]}
-    return [made[name] for name in students or [""]]
+    return [made[name] for name in students or [""]], variants.displaced
 
 
 def _checked(paper: Paper, options: Options) -> Paper:

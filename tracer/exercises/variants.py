@@ -4,6 +4,7 @@ A first search finds one table that passes, and fixes how much work a sheet is. 
 found from that one, with other features and draws. Each student's search stirs one of the models,
 and then changes a cell at a time for as long as faults remain. Its chances come from the seed and
 the student's name, and its effort is counted in nodes, not seconds, so every machine agrees.
+Other students matter only if it ends at answers that one of them already has.
 """
 
 from collections import Counter
@@ -30,7 +31,7 @@ from tracer.steps.trees import preorder
 _EFFORT, _EFFORT_OF_DRAFT = 15_000, 10
 _NUDGES_FOR_FIRST, _NUDGES_FOR_MODEL, _NUDGES_TO_ROUND = 150, 12, 25
 _UNUSABLE = 1000
-_PILOTS, _MODELS = 5, 8
+_PILOTS, _MODELS, _STROLL = 5, 8, 12
 _FAILURES = {
     "ties": "every table tried has a tie at a step that is asked. Lower max_depth, ask about "
     "fewer rounds, use more rows",
@@ -50,6 +51,8 @@ class Trial(NamedTuple):
 
 
 class Variants:
+    """`displaced` are the students who needed a second table, as their first one was taken."""
+
     def __init__(self, assignment: Assignment) -> None:
         recipe, self._options, problem = assignment
         self._problem, self._varier = problem, Varier(problem)
@@ -70,22 +73,38 @@ class Variants:
             own = paper_on(answers_to(problem), self._options)
             self._teachers_answers = screening.fingerprint(own)
             self._workload = screening.workload(own)
+            self._shorten(own)
         self._first = self._first_table()
         self._model = cache(self._model_table)
         self._given_out: set[tuple[str, ...]] = set()
+        self.displaced: list[str] = []
 
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
+        trial = self._own_table(chance, ())
+        answers = screening.fingerprint(paper := self._passed(trial))
+        if answers in self._given_out and "same_answers" not in self._options.allow:
+            self.displaced.append(student)
+            trial = self._own_table(chance, self._given_out)
+            answers = screening.fingerprint(paper := self._passed(trial))
+        self._given_out.add(answers)
+        if self._shortcuts:
+            paper = self._paper(trial.draft, {})
+        return paper._replace(student=student)
+
+    def _own_table(self, chance: Chance, taken: Container[tuple[str, ...]]) -> Trial:
         model = self._model(chance.below(_MODELS))
         starts = (self._varier.stirred(model, chance, strength) for strength in _strengths())
         # Stirring spoils round numbers, which only nudging mends. Otherwise it pays to start anew.
         nudges = _NUDGES_TO_ROUND if self._options.round_numbers else 2
-        trial = self._search(starts, chance, nudges, _EFFORT, self._given_out)
-        paper = self._passed(trial)
-        self._given_out.add(screening.fingerprint(paper))
-        if self._shortcuts:
-            paper = self._paper(trial.draft, {})
-        return paper._replace(student=student)
+        trial = self._search(starts, chance, nudges, _EFFORT, taken)
+        if trial.faults or not self._problem.data.classes:
+            return trial
+        # A search among classes seldom gets far from its model, where other students would be too.
+        for change in (*[self._varier.nudged] * _STROLL, self._varier.rearranged):
+            further = self._tried(change(trial.draft, chance), taken)
+            trial = trial if further.faults else further
+        return trial
 
     def _model_table(self, number: int) -> Draft:
         chance = Chance(self._options.seed, "model", number)
@@ -100,9 +119,12 @@ class Variants:
             varier.shaken(varier.first(self._options.rows, chance), chance, 1) for _ in repeat(None)
         )
         if self._workload is None:
-            papers = [self._tried(next(starts)).paper for _ in range(_PILOTS)]
-            workloads = sorted(screening.workload(paper) for paper in papers if paper)
-            self._workload = workloads[len(workloads) // 2] if workloads else None
+            workloads = []
+            for _ in range(_PILOTS):
+                if paper := self._tried(next(starts)).paper:
+                    self._shorten(paper)
+                    workloads.append(screening.workload(paper))
+            self._workload = sorted(workloads)[len(workloads) // 2] if workloads else None
         trial = self._search(starts, chance, _NUDGES_FOR_FIRST, _EFFORT // 3)
         if trial.faults:
             self._is_work_fixed = False
@@ -139,11 +161,13 @@ class Variants:
             paper = self._paper(draft, self._shortcuts)
         except TracerError as error:
             return Trial(draft, None, Counter(unusable=_UNUSABLE), str(error))
-        # Rounds that nobody is asked about need no screening. A few stay, so the run is still long.
+        return Trial(draft, paper, self._faults(paper, taken))
+
+    def _shorten(self, paper: Paper) -> None:
+        """Rounds that aren't asked need no screening. A few stay, so the run is still long."""
         rounds = paper.rounds + MOST_TREES
         if rounds < len(paper.answers.run.rounds) and not self._problem.settings.given:
             self._shortcuts["n_estimators"] = rounds
-        return Trial(draft, paper, self._faults(paper, taken))
 
     def _paper(self, draft: Draft, shortcuts: Mapping[str, Any]) -> Paper:
         algorithm, data = self._problem.settings.algorithm, self._problem.data

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -37,6 +38,9 @@ class Chance:
     def among(self, items: list[_T]) -> _T:
         return items[self.below(len(items))]
 
+    def shuffled(self, items: list[_T]) -> list[_T]:
+        return sorted(items, key=lambda _: self.share())
+
 
 class Grid(NamedTuple):
     """The numbers that a column may hold: lowest + k × step, in units of its last place."""
@@ -61,12 +65,28 @@ class Grid(NamedTuple):
 
     def near(self, cell: str, chance: Chance | None = None, reach: float = 0) -> str:
         """The nearest number on the grid or, with a `chance`, any within reach."""
+        at = self._position(cell)
+        return self._cell(self._drawn(at, chance, reach, 0, self.steps) if chance else at)
+
+    def respaced(self, cells: list[str], chance: Chance) -> list[str]:
+        """Other numbers in the same order, so thresholds move and every gain stays."""
+        old = sorted({self._position(cell) for cell in cells if cell})
+        new, lowest = {}, 0
+        for at, above in pairwise([*old, self.steps + 1]):
+            new[at] = self._drawn(at, chance, _SHORT_REACH, lowest, above - 1)
+            lowest = new[at] + 1
+        return [cell and self._cell(new[self._position(cell)]) for cell in cells]
+
+    def _position(self, cell: str) -> int:
         at = round((Decimal(cell).scaleb(self.places) - self.lowest) / self.step)
-        at = min(max(at, 0), self.steps)
-        if chance:
-            steps = math.ceil(reach * self.steps)
-            first, last = max(0, at - steps), min(self.steps, at + steps)
-            at = first + chance.below(last - first + 1)
+        return min(max(at, 0), self.steps)
+
+    def _drawn(self, at: int, chance: Chance, reach: float, lowest: int, highest: int) -> int:
+        steps = math.ceil(reach * self.steps)
+        first, last = max(lowest, at - steps), min(highest, at + steps)
+        return first + chance.below(last - first + 1)
+
+    def _cell(self, at: int) -> str:
         return f"{Decimal(f'{self.lowest + at * self.step}e{-self.places}'):f}"
 
 
@@ -86,12 +106,14 @@ class Varier:
         is_resampled = settings.algorithm == "adaboost" and not data.classes
         has_draws = (is_sampled or is_resampled) and not settings.samples
         self._has_draws = has_draws or problem.features_per_node < len(data.features)
+        # Draws and given figures go by row number, and a test set by position.
+        self._can_reorder = not (is_sampled or is_resampled or problem.test or settings.given)
 
     def first(self, rows: int | None, chance: Chance) -> Draft:
         """The teacher's own rows, or as many as `rows` drawn from them."""
         origins = list(range(len(self._teachers[self._target])))
         if rows:
-            shuffled = sorted(self._rows, key=lambda _: chance.share())
+            shuffled = chance.shuffled(self._rows)
             origins = [shuffled[count % len(shuffled)] for count in range(rows)]
         columns = {
             name: [self._on_grid(name, cells[origin]) for origin in origins]
@@ -124,6 +146,16 @@ class Varier:
             for cell in draft.columns[self._target]
         ]
         return draft._replace(columns=draft.columns | {self._target: targets})
+
+    def rearranged(self, draft: Draft, chance: Chance) -> Draft:
+        """With its features respaced and its rows reordered, which keeps the trees' shapes."""
+        rows = list(range(len(draft.origins)))
+        rows = chance.shuffled(rows) if self._can_reorder else rows
+        columns = {name: [cells[row] for row in rows] for name, cells in draft.columns.items()}
+        for name in self._features:
+            if grid := self._grids.get(name):
+                columns[name] = grid.respaced(columns[name], chance)
+        return Draft(columns, tuple(draft.origins[row] for row in rows), draft.seed)
 
     def nudged(self, draft: Draft, chance: Chance) -> Draft:
         """With a cell or two changed."""
