@@ -86,10 +86,53 @@ def test_a_tolerance_is_compared_in_decimals(tmp_path, answer, expected):
     assert status(recipe, "init", answer) == expected
 
 
+@pytest.mark.parametrize(
+    ("digits", "address", "answer", "expected"),
+    [
+        (1, "root.impurity", "0.4", "correct"),
+        (1, "root.impurity", "0.3", "wrong"),
+        (1, "root.impurity", "0.6", "wrong"),
+        (2, "root.candidate1.gain", "0.02", "correct"),
+        (2, "root.candidate1.gain", "0.04", "wrong"),
+        (2, "root.candidate1.gain", "0", "wrong"),
+    ],
+)
+def test_few_places_do_not_let_a_wrong_figure_pass(tmp_path, digits, address, answer, expected):
+    # The Gini impurity is 0.42, and the first candidate gains 0.02.
+    table = {"x": list(range(10)), "y": [0, 0, 0, 1, 0, 1, 0, 1, 0, 0]}
+    assert status(write_recipe(tmp_path, "tree", table, digits=digits), address, answer) == expected
+
+
+def test_a_small_gain_from_rounded_impurities(tmp_path):
+    # 0.49 − (4/9 × 0.50 + 5/9 × 0.48) is 0.0011, where the gain in full is 0.0049.
+    table = {"x": [1] * 4 + [2] * 5, "y": [0, 0, 1, 1, 0, 0, 1, 1, 1]}
+    recipe = write_recipe(tmp_path, "tree", table, digits={"impurity": 2, "gain": 4})
+    assert status(recipe, "root.gain", "0.0011") == "correct"
+    assert status(recipe, "root.gain", "0.0030") == "wrong"
+
+
+@pytest.mark.parametrize("answer", ["0.25", "0.247"])
+def test_a_right_rounding_counts_unless_a_sheet_asks_for_more(tmp_path, answer):
+    address = "root.candidate1.gain"
+    assert (
+        status(write_recipe(tmp_path, "tree", "weather", preset="id3"), address, answer)
+        == "correct"
+    )
+    recipe = write_recipe(tmp_path, "tree", "weather", preset="id3", homework={"title": "T"})
+    assert tracer.check(recipe, {address: answer}).first_slip.slip == "too_few_places"
+
+
 def test_weights_whose_parts_were_all_rounded(tmp_path):
     table = {"x": list(range(10)), "y": [0, 0, 0, 1, 0, 0, 0, 0, 0, 1]}
     recipe = write_recipe(tmp_path, "adaboost", table)
     assert status(recipe, "round1.row4.weight", round(0.3 / (0.3 + 9 * 0.0333), 4)) == "correct"
+
+
+def test_a_weight_whose_parts_were_rounded_to_two_places(tmp_path):
+    table = {"x": list(range(20)), "y": [1] + [0] * 9 + [1] * 10}
+    recipe = write_recipe(tmp_path, "adaboost", table, digits=2, n_estimators=1)
+    assert status(recipe, "round1.row1.weight", round(0.22 / (0.22 + 19 * 0.01), 2)) == "correct"
+    assert status(recipe, "round1.row1.weight", 0.6) == "wrong"
 
 
 def test_a_hand_recipe_also_takes_rounding_at_the_end(tmp_path):

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tracer.exercises.derived import derived
-from tracer.exercises.precision import is_coarse_rounding, is_near
+from tracer.exercises.precision import from_rounded_parts, is_near, is_rounding, is_telling
 from tracer.exercises.replies import Reply, Typed
 from tracer.exercises.slips import likely_slips
 from tracer.exercises.tracks import Track
@@ -46,7 +46,7 @@ class Comparer:
             return None
         if reply.form == "split":
             return self._match_split(answers, figure, reply.value)
-        if self._agrees(figure, reply, value):
+        if self._agrees(figure, reply, value) or self._is_pieced(answers, figure, reply):
             return Match(value, True)
         is_free = reply.form == "class" and not self.terms.has_tie_rule
         return Match(reply.value, False) if is_free and _is_level(answers, figure, reply) else None
@@ -56,10 +56,23 @@ class Comparer:
             return any(self._is_close(figure, typed, value) for typed in reply.value)
         return bool(reply.value == (tuple(sorted(value)) if isinstance(value, tuple) else value))
 
+    def _is_pieced(self, answers: Answers, figure: str, reply: Reply) -> bool:
+        if self.terms.tolerance is not None:
+            return False
+        value = from_rounded_parts(answers, self.terms, figure)
+        places = self.terms.places_of(figure)
+        return value is not None and any(is_rounding(t.value, places, value) for t in reply.value)
+
     def _is_close(self, figure: str, typed: Typed, value: Any) -> bool:
         if is_near(self.problem, self.terms, figure, typed.value, value):
             return True
-        return not self.terms.is_stated and _is_rounded_too_far(typed, value)
+        return not self.terms.is_stated and self._is_rounded_too_far(figure, typed, value)
+
+    def _is_rounded_too_far(self, figure: str, typed: Typed, value: Any) -> bool:
+        answer, places = typed
+        if places is None or not is_rounding(answer, places, value):
+            return False
+        return is_telling(answer, places, self.terms.places_of(figure))
 
     def _match_split(self, answers: Answers, figure: str, split: Split | str) -> Match | None:
         site, text = answers.site(figure), answers.get(figure)
@@ -80,13 +93,13 @@ class Comparer:
         if figure != reply.figure(address):
             return None
         if reply.form == "number":
+            right = answers.get(figure)
+            if any(self._is_rounded_too_far(figure, typed, right) for typed in reply.value):
+                return "too_few_places"
             for name, value in likely_slips(answers, figure):
                 if value is not None and self._agrees(figure, reply, float(value)):
                     return name
-            is_coarse = any(
-                _is_rounded_too_far(typed, answers.get(figure)) for typed in reply.value
-            )
-            return "too_few_places" if is_coarse else None
+            return None
         if reply.form == "class":
             return "tie_rule" if _is_level(answers, figure, reply) else None
         site = answers.site(figure)
@@ -94,10 +107,6 @@ class Comparer:
             tied = map(site.listing.split, site.tied if site.children else ())
             return "tie_rule" if any(_branches(site, reply.value, s) for s in tied) else None
         return None
-
-
-def _is_rounded_too_far(typed: Typed, value: Any) -> bool:
-    return typed.places is not None and is_coarse_rounding(typed.value, typed.places, value)
 
 
 def _is_level(answers: Answers, figure: str, reply: Reply) -> bool:

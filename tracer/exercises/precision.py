@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+from msgspec import structs
 
 from tracer import addresses
 from tracer.arithmetic import QUANTITIES, Number, round_half_away
@@ -10,6 +11,7 @@ from tracer.narration.homework.paper import Terms, quantity_of
 from tracer.narration.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
 from tracer.scoring.problem import Problem
+from tracer.steps.answers import Answers
 
 # Some quiz platforms turn a smaller answer into zero.
 SMALLEST_SAFE = 0.0001
@@ -17,6 +19,8 @@ SMALLEST_SAFE = 0.0001
 _PIECED_TOGETHER = ("impurity", "gain", "loss", "weight", "importance")
 # A Newton step divides by a small rounded total, so its error grows with its size.
 _UNITS_PER_SIZE, _LARGEST_SIZE = 5, 10
+# With few places, a few units are much of a small figure, and would let a wrong one pass.
+_LARGEST_SHARE = Fraction(1, 20)
 _TELLING_DIGITS = 3
 
 
@@ -57,18 +61,54 @@ def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fract
 
 
 def is_near(problem: Problem, terms: Terms, address: str, answer: Fraction, value: Number) -> bool:
-    rounded = Fraction(round_half_away(value, terms.places_of(address)))
-    allowed = margin(problem, terms, address, value)
-    if answer == rounded or abs(answer - as_decimal(value)) <= allowed:
+    places, exact = terms.places_of(address), as_decimal(value)
+    rounded, allowed = _rounded(value, places), margin(problem, terms, address, value)
+    if terms.tolerance is not None:
+        return answer == rounded or abs(answer - exact) <= allowed
+    # Rounded up or down, the value always counts.
+    if abs(answer - exact) < Fraction(1, 10) ** places and answer * rounded >= 0:
         return True
-    return terms.tolerance is None and abs(answer - rounded) <= allowed
+    allowed = min(allowed, _LARGEST_SHARE * abs(exact))
+    return min(abs(answer - exact), abs(answer - rounded)) <= allowed
 
 
-def is_coarse_rounding(answer: Fraction, places: int, value: Number) -> bool:
-    """Whether the answer is the value to fewer places, with enough digits left to tell."""
+def from_rounded_parts(answers: Answers, terms: Terms, address: str) -> Number | None:
+    """A gain or a new weight, for a student who writes down its parts and goes on from those."""
+    kind, number = addresses.kind_of(address), addresses.number_in(address, "round")
+    if kind == "gain":
+        places = terms.places["impurity"]
+        parent, *children = (
+            structs.replace(part, impurity=_rounded(part.impurity, places))
+            for part in answers.parts_of_gain(address)
+        )
+        gain: Number = answers.problem.criterion.gain(parent, children)
+        return gain
+    if kind != "weight" or not number:
+        return None
+    at, places = addresses.in_round(number), terms.places["weight"]
+    raw = {
+        row: _rounded(answers.get(addresses.of_row(at, row, "raw_weight")) or 0, places)
+        for row in answers.problem.data.numbers.tolist()
+    }
+    total = sum(raw.values())
+    return raw[addresses.number_in(address, "row")] / total if total else None
+
+
+def is_rounding(answer: Fraction, places: int, value: Number) -> bool:
+    """Whether the answer is the value to that many places. A half may go either way."""
+    return 2 * abs(answer - as_decimal(value)) <= Fraction(1, 10) ** places
+
+
+def is_telling(answer: Fraction, places: int, usual_places: int) -> bool:
+    """Whether a rounded answer keeps enough digits to show that it was worked out."""
     digits = len(str(abs(answer) * 10**places))
-    is_telling = digits >= _TELLING_DIGITS or (places >= 2 and digits >= 2)
-    return is_telling and answer == Fraction(round_half_away(value, places))
+    return digits >= _TELLING_DIGITS or (
+        places >= 2 and (digits >= 2 or places + 2 >= usual_places)
+    )
+
+
+def _rounded(value: Number, places: int) -> Fraction:
+    return Fraction(round_half_away(value, places))
 
 
 def _divides_by_hessians(problem: Problem, address: str) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 from tracer import addresses
 from tracer.scoring.criteria import Entropy, GainRatio, Similarity, Spread, SquaredError
 from tracer.scoring.losses import ExponentialLoss, SquaredLoss
-from tracer.scoring.splits import read_split
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.answers import Answers
 from tracer.steps.boosting import BoostRun
@@ -36,12 +35,7 @@ def _in_search(answers: Answers, site: Site, address: str) -> _Slips:
     criterion, parent = site.problem.criterion, site.scorer.summarise(site.rows)
     fresh = parent.impurity
     if addresses.kind_of(address) == "gain":
-        split = read_split(
-            answers.get(f"{addresses.place_of(address)}.split"), site.problem.data.features
-        )
-        children = [
-            site.scorer.summarise(r) for r in site.scorer.divide(split, site.rows) if len(r)
-        ]
+        _, *children = answers.parts_of_gain(address)
         fresh, total = criterion.gain(parent, children), sum(child.impurity for child in children)
         if criterion.is_per_row and not isinstance(criterion, GainRatio):
             yield "unweighted_children", site.node.summary.impurity - total / len(children)

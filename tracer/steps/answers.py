@@ -15,7 +15,9 @@ from tracer import addresses
 from tracer.arithmetic import Array
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import leaders
+from tracer.scoring.criteria import Summary
 from tracer.scoring.problem import Problem
+from tracer.scoring.splits import read_split
 from tracer.steps.bagging import BagRun
 from tracer.steps.figures import Figures
 from tracer.steps.runs import Prediction, Run
@@ -70,6 +72,13 @@ class Answers:
     def nodes(self, prefix: str) -> list[str]:
         root = self.site(f"{prefix}root")
         return [site.address for site in root.walk()] if root else []
+
+    def parts_of_gain(self, address: str) -> list[Summary]:
+        """The node and then each side of the split, summed up afresh from their rows."""
+        site, text = self.site(address), self.get(f"{addresses.place_of(address)}.split")
+        assert site is not None
+        sides = site.scorer.divide(read_split(text, self.problem.data.features), site.rows)
+        return [site.scorer.summarise(rows) for rows in (site.rows, *sides) if len(rows)]
 
     def votes(self, address: str) -> Array | None:
         """What each class has to its name, where the figure is the class that has the most."""
