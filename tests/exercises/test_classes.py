@@ -167,3 +167,20 @@ def test_names_are_safe_in_latex_and_each_sheet_starts_a_page(tmp_path):
     for name in AWKWARD:
         (page,) = [page for page in pages[1:] if name in page]
         assert "R&D #1" in page.partition("Show your working")[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [
+        ("Müller_Zoë_12345_answers", "Zoë Müller"),
+        ("Li, An", "An Li"),
+        ("Li_An_Wei", "An Wei Li"),
+        ("late-kim-lee", "Kim Lee"),
+        ("late-lee-kim", "Lee Kim"),
+    ],
+)
+def test_a_file_is_known_by_the_words_of_its_name(tmp_path, name, student):
+    names = ["Zoë Müller", "An Li", "An Wei Li", "Kim Lee", "Lee Kim"]
+    made = tracer.homework(co2(tmp_path), tmp_path / "hw", roster=names, format="markdown")
+    (path := tmp_path / f"{name}.csv").write_text("address,answer\ninit,1\n")
+    assert tracer.check(made.folder, path).name == student

@@ -1,5 +1,6 @@
 """Finding whose answers are whose, and marking one file or a class's."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -75,15 +76,22 @@ def _owner(path: Path, saved: Mapping[str, Path]) -> str:
     """The variant that a file is named after. Course sites add words of their own to a name."""
     if stem_of(path.stem) in saved:
         return stem_of(path.stem)
-    words = f"-{plain_words(path.stem)}-"
-    found = [stem for stem in saved if f"-{stem}-" in words]
-    found = [stem for stem in found if not any(stem in other for other in set(found) - {stem})]
+    words = plain_words(path.stem)
+    # They may put the surname first, too.
+    held = {stem: own for stem in saved if (own := _counted(stem)) <= _counted(words)}
+    found = [stem for stem in held if not any(held[stem] < other for other in held.values())]
+    if len(found) > 1:
+        found = [stem for stem in found if f"-{stem}-" in f"-{words}-"]
     if len(found) != 1:
         raise TracerError(
             f"Cannot tell whose sheet {path.name} answers. Name it as its template was named, "
             f"such as {next(iter(saved))}.csv."
         )
     return found[0]
+
+
+def _counted(words: str) -> Counter[str]:
+    return Counter(words.split("-"))
 
 
 def _entries_or_failure(path: Path) -> list[Entry] | str:
