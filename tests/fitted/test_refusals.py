@@ -132,7 +132,7 @@ FRAME = pd.DataFrame(X, columns=["a", "b", "c"])
     [
         (FRAME[["a", "b"]], CLASSES, "fitted on 3 features"),
         (FRAME[["b", "a", "c"]], CLASSES, 'column "b"'),
-        (FRAME.iloc[:0], CLASSES[:0], "0 rows"),
+        (FRAME.iloc[:0], CLASSES[:0], "no rows"),
         (FRAME.assign(c="red"), CLASSES, "other than numbers"),
         (FRAME.mask(FRAME > 1), CLASSES, "missing values"),
         (FRAME, CLASSES[1:], "49 values"),
@@ -151,3 +151,8 @@ def test_data_of_the_wrong_form(rows, y, words):
 def test_several_targets(model, y):
     with pytest.raises(tracer.TracerError, match="several targets"):
         tracer.explain(model.fit(X, np.column_stack([Y, Y])), X, y)
+
+
+def test_a_class_in_place_of_a_model():
+    with pytest.raises(tracer.TracerError, match="RandomForestRegressor is a class"):
+        tracer.explain(ensemble.RandomForestRegressor, X, Y)

@@ -54,6 +54,8 @@ def _family_of(model: Any) -> str:
         "It takes scikit-learn's DecisionTree, Bagging, RandomForest, GradientBoosting and "
         "AdaBoost regressors and classifiers, and XGBRegressor and XGBClassifier."
     )
+    if isinstance(model, type):
+        raise TracerError(f"{model.__name__} is a class. Pass a model that has been fitted.")
     if hasattr(model, "named_steps"):
         hint = "Pass its last step: explain(model[-1], model[:-1].transform(X), y)."
     elif hasattr(model, "best_estimator_"):

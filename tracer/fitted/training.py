@@ -51,11 +51,13 @@ def noted(data: Dataset, note: str) -> Dataset:
 
 def _feature_columns(model: Any, X: Any) -> list[Column]:
     columns = list(table_of(X.toarray() if hasattr(X, "toarray") else X).columns)
-    if len(columns) != model.n_features_in_ or not len(columns[0].cells):
+    if len(columns) != model.n_features_in_:
         raise TracerError(
-            f"The model was fitted on {model.n_features_in_} features, but X has {len(columns)} "
-            f"columns and {len(columns[0].cells) if columns else 0} rows. Pass the X of model.fit."
+            f"The model was fitted on {model.n_features_in_} features, but X has {len(columns)}. "
+            "Pass the X of model.fit."
         )
+    if not len(columns[0].cells):
+        raise TracerError("X has no rows. Pass the X of model.fit.")
     names = [tidy(str(name)) for name in getattr(model, "feature_names_in_", ())]
     for column, name in zip(columns, names, strict=False):
         if is_pandas(X, "DataFrame") and column.name != name:

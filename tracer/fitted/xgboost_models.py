@@ -128,7 +128,8 @@ def _notes(model: Any, method: str, has_stopped_early: bool) -> list[str]:
     if method != "exact":
         notes.append(
             f"The model's {'approx' if method == 'approx' else 'hist'} method sorts each feature "
-            "into bins and cuts only at their edges, so it can miss the best split."
+            "into bins and cuts only at their edges, so it can miss the best split. Its threshold "
+            "may differ from that of the marked candidate, but parts the node's rows alike."
         )
     if has_stopped_early:
         notes.append(
