@@ -253,6 +253,7 @@ def test_a_wrong_output_is_followed_into_the_error_and_the_weights(tmp_path):
         ("adaboost", SIGNS, {}, "round2.error", 0.4, "unweighted_error"),
         ("xgboost", "co2", {"halve_gain": True}, "round1.root.gain", 25312.5, "missing_half"),
         ("boost", "co2", {}, "init", 175, None),
+        ("tree", "weather", {"preset": "id3"}, "root.candidate2.gain", "0.01", None),
     ],
 )
 def test_a_common_slip_is_named(tmp_path, algorithm, data, settings, address, answer, slip):

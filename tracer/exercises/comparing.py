@@ -56,6 +56,14 @@ class Comparer:
             return any(self._is_close(figure, typed, value) for typed in reply.value)
         return bool(reply.value == (tuple(sorted(value)) if isinstance(value, tuple) else value))
 
+    def _points_to(self, figure: str, reply: Reply, value: float) -> bool:
+        """A single digit, as in 0.01, is the rounding of too many slips to name one."""
+        return any(
+            is_near(self.problem, self.terms, figure, typed.value, value)
+            or (typed.digits > 1 and self._is_close(figure, typed, value))
+            for typed in reply.value
+        )
+
     def _is_pieced(self, answers: Answers, figure: str, reply: Reply) -> bool:
         if self.terms.tolerance is not None:
             return False
@@ -72,7 +80,7 @@ class Comparer:
         answer, places = typed
         if places is None or not is_rounding(answer, places, value):
             return False
-        return is_telling(answer, places, self.terms.places_of(figure))
+        return is_telling(typed.digits, places, self.terms.places_of(figure))
 
     def _match_split(self, answers: Answers, figure: str, split: Split | str) -> Match | None:
         site, text = answers.site(figure), answers.get(figure)
@@ -97,7 +105,7 @@ class Comparer:
             if any(self._is_rounded_too_far(figure, typed, right) for typed in reply.value):
                 return "too_few_places"
             for name, value in likely_slips(answers, figure):
-                if value is not None and self._agrees(figure, reply, float(value)):
+                if value is not None and self._points_to(figure, reply, float(value)):
                     return name
             return None
         if reply.form == "class":

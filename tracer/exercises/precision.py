@@ -99,9 +99,8 @@ def is_rounding(answer: Fraction, places: int, value: Number) -> bool:
     return 2 * abs(answer - as_decimal(value)) <= Fraction(1, 10) ** places
 
 
-def is_telling(answer: Fraction, places: int, usual_places: int) -> bool:
+def is_telling(digits: int, places: int, usual_places: int) -> bool:
     """Whether a rounded answer keeps enough digits to show that it was worked out."""
-    digits = len(str(abs(answer) * 10**places))
     return digits >= _TELLING_DIGITS or (
         places >= 2 and (digits >= 2 or places + 2 >= usual_places)
     )

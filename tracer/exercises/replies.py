@@ -25,6 +25,11 @@ class Typed(NamedTuple):
     value: Fraction
     places: int | None
 
+    @property
+    def digits(self) -> int:
+        """How many significant digits a decimal has."""
+        return len(str(abs(self.value) * 10 ** (self.places or 0)))
+
 
 class Reply(NamedTuple):
     """`value` is a class's label, a split or LEAF, or a sorted tuple of rows or features.
