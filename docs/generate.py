@@ -53,7 +53,13 @@ def _schema_page() -> str:
     # Python versions differ in how they indent a docstring.
     for part in content["$defs"].values():
         part["description"] = " ".join(part["description"].split())
+    content = json.loads(json.dumps(content), object_hook=_in_fixed_order)
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+
+
+def _in_fixed_order(part: dict[str, Any]) -> dict[str, Any]:
+    """Versions of msgspec differ in how they order alternatives."""
+    return part | {"anyOf": sorted(part["anyOf"], key=json.dumps)} if "anyOf" in part else part
 
 
 def _settings_page() -> str:

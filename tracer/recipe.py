@@ -66,7 +66,7 @@ def _check_version(version: Any) -> None:
     if version > FORMAT_VERSION:
         raise TracerError(
             f"Its format_version is newer than {FORMAT_VERSION}, the latest that this Tracer "
-            "reads. Upgrade with: pip install --upgrade ensemble-tracer"
+            "reads. Install a newer release."
         )
 
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from contextlib import redirect_stderr, suppress
+from importlib.metadata import version
 
 import pytest
 
@@ -37,8 +38,10 @@ def test_a_short_run_imports_only_what_it_needs():
     result = process("boost", "co2", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = set(re.findall(r"\| +(\S+)$", result.stderr.decode(), re.MULTILINE))
     assert "tracer.algorithms.boosting" in imported
+    # Before version 2, numpy imports its random module unasked.
+    assert "numpy.random" not in imported or version("numpy").startswith("1.")
     assert not imported & {
-        *("pandas", "matplotlib", "sklearn", "xgboost", "openpyxl", "tomllib", "numpy.random"),
+        *("pandas", "matplotlib", "sklearn", "xgboost", "openpyxl", "tomllib"),
         *("tracer.writers.latex", "tracer.writers.html", "tracer.steps.saved.schema"),
         *("tracer.exercises", "tracer.fitted"),
     }

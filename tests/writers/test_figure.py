@@ -93,7 +93,7 @@ def test_a_figure_shows_itself_in_a_notebook_without_pyplot():
     assert run.stdout.split() == ["True", "False"]
 
 
-def test_without_matplotlib_the_error_names_the_extra(monkeypatch):
+def test_without_matplotlib_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(TracerError, match=r"ensemble-tracer\[plot\]"):
+    with pytest.raises(TracerError, match="pip install matplotlib"):
         draw_figure([fit_chart()])

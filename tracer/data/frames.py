@@ -110,7 +110,7 @@ def _as_array(values: Any) -> Array:
     if (
         is_pandas(values, "Series")
         and values.dtype.kind != "f"
-        and (values.hasnans or values.dtype.kind in "mM")
+        and (values.hasnans or np.asarray(values[:0]).dtype.kind in "mM")
     ):
         return np.asarray(values.astype(object))
     if hasattr(values, "__array__"):

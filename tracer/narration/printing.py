@@ -180,7 +180,10 @@ def _with_powers(expression: Expression) -> Expression:
         digits, _, power = f"{number:e}".partition("e")
         if number.adjusted() > 0:
             digits = digits.rstrip("0").rstrip(".")
-        return Numeral(digits) * Numeral("10") ** int(power) if len(digits) < 16 else None
+            # A long whole number of exact arithmetic has no zeros to spare the reader.
+            if len(digits) > 15:
+                return None
+        return Numeral(digits) * Numeral("10") ** int(power)
 
     return rewrite(expression, shortened)
 

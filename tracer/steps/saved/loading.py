@@ -46,7 +46,7 @@ def _decode(text: str, name: str) -> schema.Trace:
     if version > schema.FORMAT_VERSION:
         raise TracerError(
             f"{name} has format_version {version}, which is newer than this Tracer reads. "
-            "Upgrade with: pip install --upgrade ensemble-tracer"
+            "Install a newer release."
         )
     try:
         return msgspec.convert(content, schema.Trace)
