@@ -1,5 +1,5 @@
-"""Blocks into text, Markdown, LaTeX and HTML. Writers know nothing of what the blocks teach.
+"""Blocks into text, Markdown, LaTeX, HTML and plots. Writers know nothing of what blocks teach.
 
 What every format must decide alike is decided once: brackets and line breaks in `maths`, the
-widths of a table in `columns`, and the shape of a drawing in `trees`.
+widths of a table in `columns`, the shape of a tree in `trees`, and axes and marks in `charts`.
 """

@@ -28,7 +28,8 @@ from tracer.writers.maths.tex import TexMaths, typeset_lines
 from tracer.writers.spelling import Spelling
 from tracer.writers.text import write_step
 
-_WIDTH = 42
+# In ems. Only equations are broken into lines; the viewer wraps the rest.
+_EQUATION_WIDTH = 42
 # Markdown would read \\ as an escaped backslash before the maths is set.
 _MATHS = TexMaths(visible, newline=r"\cr")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
@@ -111,7 +112,7 @@ def _shielded(maths: str) -> str:
 
 
 def _equation(equation: Equation) -> str:
-    lines = typeset_lines(equation, _WIDTH)
+    lines = typeset_lines(equation, _EQUATION_WIDTH)
     if not all(_can_be_maths(line.lead + line.body) for line in lines):
         return _fenced(equation)
     if len(lines) == 1:

@@ -45,7 +45,7 @@ def read_data(saved: schema.Data) -> tuple[Dataset, Dataset | None]:
 
 
 def read_new_rows(saved: schema.Table, like: Dataset) -> Rows:
-    rows = _read_rows(saved)
+    rows = _read_table(saved)
     _require_alike(rows.features, like.features)
     return rows
 
@@ -95,7 +95,7 @@ def _write_column(variable: Variable) -> schema.Column:
     return schema.Column(name=variable.name, values=variable.values.tolist(), typed=typed)
 
 
-def _read_rows(saved: schema.Table) -> Rows:
+def _read_table(saved: schema.Table) -> Rows:
     require(len(set(saved.rows)) == len(saved.rows), "A table has the same row number twice.")
     features = tuple(_read_column(column, len(saved.rows)) for column in saved.features)
     require(len({each.name for each in features}) == len(features), "Two features share a name.")
@@ -103,7 +103,7 @@ def _read_rows(saved: schema.Table) -> Rows:
 
 
 def _read_dataset(saved: schema.Table, data: schema.Data) -> Dataset:
-    rows = _read_rows(saved)
+    rows = _read_table(saved)
     require(saved.target, "A table has no target.")
     assert saved.target
     target = _read_column(saved.target, len(rows))

@@ -6,6 +6,7 @@ from tracer.writers.latex.escaping import beyond_pdflatex
 # Editors and `compile_pdf` read this first line to choose the engine.
 NEEDS_LUALATEX = "% !TeX program = lualatex"
 
+# Each is loaded if the body contains its key, so the first always is.
 _PACKAGES = {
     "": "amsmath, amssymb, array, booktabs, xcolor, colortbl",
     r"\begin{longtable}": "longtable",

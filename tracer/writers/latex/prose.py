@@ -20,7 +20,8 @@ MATHS = TexMaths(escape)
 LONGEST_WORD = 14
 _INLINE = Layout(lambda row: maths_width(row) <= 6)
 _TYPEWRITER_WIDTH = 0.53
-_SHORTEST_PIECE = 3
+# In ems. A word that has to be cut may break at least this often.
+_WIDEST_PIECE = 3
 
 
 def prose(text: Text, width: float = LONGEST_WORD) -> str:
@@ -76,7 +77,7 @@ def _words(text: str, limit: float) -> str:
         first, *others = word_parts(word, limit, text_width)
         pieces[-1] += first
         for part in others:
-            if text_width(pieces[-1] + part) > min(limit, _SHORTEST_PIECE):
+            if text_width(pieces[-1] + part) > min(limit, _WIDEST_PIECE):
                 pieces.append("")
             pieces[-1] += part
     return r"\allowbreak{}".join(map(escape, pieces))
