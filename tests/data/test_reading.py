@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from tests.data.sources import build, names, refusal, texts, workbook
-from tracer.data.reading import parse_number, read_table
+from tracer.data.numerals import parse_number
+from tracer.data.reading import read_table
 from tracer.settings.declared import Settings
 
 

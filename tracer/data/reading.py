@@ -10,12 +10,9 @@ from tracer.data.delimited import split_delimited
 from tracer.data.frames import table_of
 from tracer.data.layout import lay_out
 from tracer.data.markdown import has_pipe_table, split_pipe_table
-from tracer.data.numerals import parse_number
 from tracer.data.table import Table, quoted
 from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import Settings
-
-__all__ = ["Table", "parse_number", "read_table"]
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"

@@ -1,7 +1,6 @@
 """A figure in words: what it is, without giving away any other, and how its answer is written."""
 
 from fractions import Fraction
-from typing import Any
 
 from tracer import addresses
 from tracer.arithmetic import round_half_away
@@ -65,10 +64,10 @@ def node_words(path: tuple[int, ...]) -> str:
     return f"node {'.'.join(map(str, path))}" if path else "the root"
 
 
-def written(answers: Answers, address: str, terms: Terms, value: Any = None) -> str:
-    """The answer as a student would type it. `value` stands in for the run's own."""
+def written(answers: Answers, address: str, terms: Terms) -> str:
+    """The answer as a student would type it."""
     problem, figure = answers.problem, answers.figure_of(address)
-    value = answers.get(address) if value is None else value
+    value = answers.get(address)
     match form_of(figure, problem):
         case "number":
             if isinstance(value, Fraction) and len(str(value)) <= _LONGEST_FRACTION:
