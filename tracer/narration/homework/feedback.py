@@ -1,7 +1,7 @@
 """What a student is told of their answers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -10,8 +10,7 @@ from tracer.data.table import quoted
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
 from tracer.narration.homework.figures import described
 from tracer.narration.homework.paper import Terms
-from tracer.narration.homework.working import working_of
-from tracer.narration.trace import story_of
+from tracer.narration.homework.working import story_for, working_of
 from tracer.narration.words import counted, listed
 from tracer.steps.answers import Answers
 
@@ -125,9 +124,7 @@ def _first_slip(first: Slip, terms: Terms) -> Step:
             "notice",
         )
     ]
-    showing = replace(answers.problem.settings, detail="full", digits=terms.places)
-    story = story_of(answers.run, showing, answers.new_rows)
-    working = working_of(story, _worked_as(answers, address))
+    working = working_of(story_for(answers, terms, "full"), _worked_as(answers, address))
     return Step("slip", ("First wrong step",), (*blocks, *(working.blocks if working else ())))
 
 

@@ -9,8 +9,8 @@ from tracer.expressions import Numeral
 from tracer.narration.homework.figures import described, where, written
 from tracer.narration.homework.paper import FIGURE, Paper, Question, points_phrase
 from tracer.narration.homework.questions import heading
-from tracer.narration.homework.sheet import story_for, title_of
-from tracer.narration.homework.working import ending_steps, step_name
+from tracer.narration.homework.sheet import title_of
+from tracer.narration.homework.working import ending_steps, step_name, story_for
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.opening import data_step
 from tracer.narration.story import Story
@@ -23,7 +23,7 @@ def key(paper: Paper) -> Document:
     is_full = paper.answers.problem.settings.detail == "full" or any(
         question.kind == FIGURE for question in paper.questions
     )
-    story = story_for(paper, "full" if is_full else "steps")
+    story = story_for(paper.answers, paper.terms, "full" if is_full else "steps")
     sections = [Section("", (data_step(story.n, len(story.n.data)),))]
     for number, working in enumerate(_workings(story, paper), start=1):
         answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, number)))

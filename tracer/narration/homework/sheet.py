@@ -1,7 +1,6 @@
 """The sheet that a student is handed, and the lines of the answer file that goes with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
@@ -12,17 +11,10 @@ from tracer.narration.homework.method import method
 from tracer.narration.homework.paper import Paper, points_phrase
 from tracer.narration.homework.questions import asking, heading, new_row_table
 from tracer.narration.homework.rules import draws, given_values, handing_in, rules
+from tracer.narration.homework.working import story_for
 from tracer.narration.opening import data_step
 from tracer.narration.story import Story
-from tracer.narration.trace import story_of
 from tracer.narration.words import counted
-
-
-def story_for(paper: Paper, detail: str) -> Story:
-    """Told to the places that the sheet asks for."""
-    run = paper.answers.run
-    showing = replace(run.problem.settings, detail=detail, digits=paper.terms.places)
-    return story_of(run, showing, paper.answers.new_rows)
 
 
 def title_of(paper: Paper, story: Story) -> str:
@@ -30,7 +22,7 @@ def title_of(paper: Paper, story: Story) -> str:
 
 
 def sheet(paper: Paper) -> Document:
-    story = story_for(paper, "full")
+    story = story_for(paper.answers, paper.terms, "full")
     questions = (
         Step(
             f"question{number}",

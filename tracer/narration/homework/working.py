@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from msgspec import structs
 
 from tracer import addresses
 from tracer.document.blocks import Step
+from tracer.narration.homework.paper import Terms
 from tracer.narration.importance import importance_step
 from tracer.narration.story import Story
-from tracer.narration.trace import new_row_steps, score_blocks
-from tracer.steps.answers import in_tree, node_at, round_of
+from tracer.narration.trace import new_row_steps, score_blocks, story_of
+from tracer.steps.answers import Answers, in_tree, node_at, round_of
 
 _STEP_IN_ROUND = {
     **dict.fromkeys(("sample", "out_of_bag"), "sample"),
@@ -19,6 +21,12 @@ _STEP_IN_ROUND = {
     **dict.fromkeys(("prediction", "probability", "loss"), "update"),
 }
 _STEP_IN_TREE = {"": "tree", "value": "leaves", "alpha": "pruning"}
+
+
+def story_for(answers: Answers, terms: Terms, detail: str) -> Story:
+    """The trace, told to the places that the sheet asks for."""
+    showing = replace(answers.problem.settings, detail=detail, digits=terms.places)
+    return story_of(answers.run, showing, answers.new_rows)
 
 
 def step_name(story: Story, address: str) -> str:
