@@ -41,7 +41,7 @@ class Marker:
         self.right, self.own = Track(key, terms, rounds), Track(key, terms, rounds)
         self.marks: dict[str, Mark] = {}
         self.strays = [
-            _stray(entry, "unknown", _NO_FIGURE)
+            _unjudged(entry, "unknown", _NO_FIGURE)
             for entry in entries
             if not is_well_formed(entry.address)
         ]
@@ -57,18 +57,18 @@ class Marker:
         is_void = means_nothing(entry.text) and bool(in_tree(address))
         if address in self.marks and self.marks[address].status != "blank":
             if entry.text:
-                self.strays.append(_stray(entry, "unknown", _TWICE))
+                self.strays.append(_unjudged(entry, "unknown", _TWICE))
         elif not (is_own or is_right) or (is_void and not is_own):
             # A template has lines for nodes that the tree may lack.
             if not is_void:
-                self.strays.append(_stray(entry, "unknown", _why_absent(self.own.main, address)))
+                self.strays.append(_unjudged(entry, "unknown", _why_absent(self.own.main, address)))
         elif not entry.text or (is_void and is_node(address) and not self._is_class(entry.text)):
-            self.marks[address] = _stray(entry, "blank", "")
+            self.marks[address] = _unjudged(entry, "blank", "")
         else:
             try:
                 reply = read_reply(self.problem, address, entry.text)
             except TracerError as error:
-                self.marks[address] = _stray(entry, "unreadable", str(error))
+                self.marks[address] = _unjudged(entry, "unreadable", str(error))
             else:
                 self.marks[address] = self._judged(entry, address, reply)
 
@@ -141,7 +141,7 @@ class Marker:
         return node_at(prefix, ours) + f".{rest}" * bool(rest)
 
 
-def _stray(entry: Entry, status: Status, note: str) -> Mark:
+def _unjudged(entry: Entry, status: Status, note: str) -> Mark:
     return Mark(entry.address, entry.text, status, note=note, line=entry.line)
 
 

@@ -85,9 +85,7 @@ def why_too_big(rows: int, features: int) -> str | None:
 
 def searched_sites(paper: Paper) -> list[Site]:
     """The nodes at which a student has to look for a split."""
-    run = paper.answers.run
-    trees = (tree for round_ in run.rounds[: paper.rounds] for tree in round_.trees)
-    roots = (paper.answers.site(f"{tree.prefix}root.split") for tree in trees)
+    roots = (paper.answers.site(f"{tree.prefix}root.split") for tree in paper.trees)
     sites = (site for root in roots if root for site in root.walk())
     return [site for site in sites if site.node.features is not None]
 

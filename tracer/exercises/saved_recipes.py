@@ -15,7 +15,7 @@ from tracer.scoring.problem import Problem
 
 # These say how to read a file, or are replaced by what they led to.
 _SPENT = ("sheet", "separator", "decimal", "predict", "missing", "sample_weight", "categorical")
-_LONGEST_WHOLE_NUMBER = 15
+_TOO_LONG_TO_GO_BARE = 15
 
 
 def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
@@ -63,9 +63,7 @@ def _typed(columns: Columns, problem: Problem) -> dict[str, list[Any]]:
     worded = {f.name for f in (*problem.data.features, problem.data.target) if f.categories}
 
     def is_bare(cell: str) -> bool:
-        return (
-            bool(cell) and cell == decimal_text(float(cell)) and len(cell) < _LONGEST_WHOLE_NUMBER
-        )
+        return bool(cell) and cell == decimal_text(float(cell)) and len(cell) < _TOO_LONG_TO_GO_BARE
 
     return {
         name: list(map(json.loads, cells))

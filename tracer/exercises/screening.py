@@ -21,8 +21,8 @@ from tracer.steps.trees import preorder
 # A paper's count of splits to score may differ from the usual by this share, or by this many.
 _WORK_SHARE, _WORK_SPLITS = 0.1, 2
 _COST_OF_BARE_TREE = 3
-_SHORT_DECIMAL = 2
-_SHORT_SHARE = 3
+# A short decimal has up to this many places more than the targets, and a short share this many.
+_EXTRA_PLACES, _PLACES_OF_SHARE = 2, 3
 
 
 class Workload(NamedTuple):
@@ -83,13 +83,13 @@ def is_flipped_by_rounding(paper: Paper) -> bool:
 def awkward_numbers(paper: Paper) -> int:
     """How many of the means aren't whole, and of the decimals that follow aren't short.
 
-    Whole means as precise as the targets. Impurities of numbers, logarithms and roots can't be
-    made round, so they don't count.
+    A mean is whole if it has no more places than the targets. Impurities of numbers, logarithms
+    and roots can't be made round, so they don't count.
     """
     answers, problem = paper.answers, paper.answers.problem
     if problem.data.classes:
         asked = [a for a in paper.figures if _is_first(a) and _is_share(paper, a)]
-        return sum(_has_more_places(answers.get(address), _SHORT_SHARE) for address in asked)
+        return sum(_has_more_places(answers.get(address), _PLACES_OF_SHARE) for address in asked)
     target = problem.data.target
     whole = places_in([target.text(row) for row in range(len(problem.data))])
     is_bag = problem.settings.algorithm in ("bagging", "forest")
@@ -99,7 +99,7 @@ def awkward_numbers(paper: Paper) -> int:
         if kind in ("init", "value") and (is_bag or _is_first(address)):
             count += _has_more_places(answers.get(address), whole)
         elif kind in ("value", "residual") or (kind == "prediction" and _is_first(address)):
-            count += _has_more_places(answers.get(address), whole + _SHORT_DECIMAL)
+            count += _has_more_places(answers.get(address), whole + _EXTRA_PLACES)
     return count
 
 
@@ -138,10 +138,9 @@ def _class_decisions(paper: Paper) -> list[str]:
     answers, problem = paper.answers, paper.answers.problem
     if not problem.data.classes:
         return []
-    trees = (tree for round_ in answers.run.rounds[: paper.rounds] for tree in round_.trees)
     leaves = [
         f"{address}.value"
-        for tree in trees
+        for tree in paper.trees
         for address, node in preorder(tree.root, f"{tree.prefix}root")
         if not node.children
     ]

@@ -8,6 +8,7 @@ from tracer import addresses
 from tracer.arithmetic import decimal_text
 from tracer.narration.words import counted
 from tracer.steps.answers import Answers, is_node
+from tracer.steps.trees import Tree
 
 # The kind of a question that a teacher picked by its address.
 FIGURE = "figure"
@@ -68,6 +69,11 @@ class Paper(NamedTuple):
     @property
     def points(self) -> Fraction:
         return sum((question.points for question in self.questions), Fraction(0))
+
+    @property
+    def trees(self) -> list[Tree]:
+        """Those that a student has to grow."""
+        return [tree for round_ in self.answers.run.rounds[: self.rounds] for tree in round_.trees]
 
     @property
     def figures(self) -> list[str]:
