@@ -158,7 +158,7 @@ class Cases(Expression, frozen=True):
     otherwise: Expression
 
 
-ZERO, ONE, HALF = Numeral("0"), Numeral("1"), Numeral("1/2")
+ZERO, HALF = Numeral("0"), Numeral("1/2")
 _WITHOUT_PARTS = frozenset({Numeral, Quantity, Words})
 
 

@@ -21,7 +21,6 @@ from tracer.document.blocks import (
 from tracer.document.charts import Chart, Regions, Series
 from tracer.expressions import (
     HALF,
-    ONE,
     Call,
     Cases,
     Derivative,
@@ -38,6 +37,7 @@ from tracer.writers.trees.subtrees import preorder
 
 F, L, h, i, k, m, p, r, w, x, y = map(Symbol, "FLhikmprwxy")
 GAMMA, MSE = Symbol("γ"), Symbol("MSE")
+ONE = Numeral("1")
 LONG_NAME = "Average_number_of_cigarettes_smoked_per_day_during_the_first_trimester_of_pregnancy"
 AWKWARD = (
     "pay_%", "<=30", "[31-40]", ">40", "*b", "R&D", "a~b", r"\input{x}", "a|b", "$5 or $6", "#1",

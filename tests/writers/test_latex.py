@@ -5,6 +5,7 @@ from msgspec import structs
 
 from tests.support.documents import (
     AWKWARD,
+    ONE,
     awkward,
     bar_chart,
     charts,
@@ -21,7 +22,7 @@ from tests.support.documents import (
 from tests.support.tex import compile_and_check, needs_tex
 from tracer.document.blocks import Document, Equation, Paragraph, Section, Step
 from tracer.document.charts import Chart, Series
-from tracer.expressions import ONE, Symbol, Words
+from tracer.expressions import Symbol, Words
 from tracer.writers.latex import write_beamer, write_latex
 from tracer.writers.maths.symbols import SYMBOLS
 

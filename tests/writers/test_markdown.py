@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.documents import (
     AWKWARD,
+    ONE,
     document_of,
     fit_chart,
     lesson,
@@ -11,7 +12,7 @@ from tests.support.documents import (
     table_of,
 )
 from tracer.document.blocks import Code, Equation, Paragraph, TreeDiagram, TreeNode
-from tracer.expressions import ONE, Words
+from tracer.expressions import Words
 from tracer.writers.markdown import write_markdown
 
 

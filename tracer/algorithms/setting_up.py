@@ -16,11 +16,10 @@ from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
 from tracer.scoring.losses import LOSSES, RELATIVE_LOSSES
 from tracer.scoring.problem import Problem
-from tracer.settings.declared import Settings
+from tracer.settings.declared import GRADIENT, Settings
 from tracer.settings.resolve import resolve
 
 _ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha")
-_GRADIENT = ("boost", "xgboost")
 
 
 def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
@@ -81,7 +80,7 @@ def _task(algorithm: str, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
             for task in ("regression", "classification")
         )
         raise TracerError(f"{first} is for numbers, but {second} is for classes. Leave one out.")
-    if not needs and chosen.get("preset") in ("id3", "c45") and algorithm not in _GRADIENT:
+    if not needs and chosen.get("preset") in ("id3", "c45") and algorithm not in GRADIENT:
         needs["preset"] = "classification"
     return next(iter(needs.items()), ("task", None))
 
@@ -134,7 +133,7 @@ def _check_size(problem: Problem) -> None:
             f"Exact arithmetic takes up to {limits.EXACT_CELLS:,} cells, and the features have "
             f"{cells:,}. Use --arithmetic float."
         )
-    scores = len(data.classes) if settings.algorithm in _GRADIENT and len(data.classes) > 2 else 1
+    scores = len(data.classes) if settings.algorithm in GRADIENT and len(data.classes) > 2 else 1
     share = settings.max_samples
     draws = share * float(problem.weights.sum()) if isinstance(share, float) else share or 0
     if max(len(data), draws) * settings.n_estimators * scores > limits.ROWS_TIMES_TREES:
@@ -160,12 +159,12 @@ def _check_classes(problem: Problem) -> None:
         raise TracerError(
             f"positive_class is for two classes, and {data.target.name} has {len(data.classes)}."
         )
-    if settings.algorithm in (*_GRADIENT, "adaboost") and len(data.classes) < 2:
+    if settings.algorithm in (*GRADIENT, "adaboost") and len(data.classes) < 2:
         raise TracerError(
             f"Every row's {data.target.name} is {data.classes[0]}, so there is nothing to boost. "
             "Add rows of another class."
         )
-    if settings.algorithm in _GRADIENT:
+    if settings.algorithm in GRADIENT:
         if len(LOSSES[settings.loss]) < 2 < len(data.classes):
             raise TracerError(f"The {settings.loss} loss is for two classes. Use log_loss.")
         for code in np.setdiff1d(range(len(data.classes)), problem.y[problem.weights > 0]):

@@ -11,6 +11,7 @@ from tracer.narration.homework.paper import Terms, quantity_of
 from tracer.narration.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
 from tracer.scoring.problem import Problem
+from tracer.settings.declared import GRADIENT
 from tracer.steps.answers import Answers
 
 # Some quiz platforms turn a smaller answer into zero.
@@ -29,7 +30,7 @@ def places_to_ask(problem: Problem) -> dict[str, int]:
     places = dict.fromkeys(QUANTITIES, places_for(1))
     if not problem.data.classes:
         y = problem.data.target.values
-        is_gradient = problem.settings.algorithm in ("boost", "xgboost")
+        is_gradient = problem.settings.algorithm in GRADIENT
         own, squared = places_for(float(np.ptp(y))), places_for(float(np.var(y)))
         places |= {"init": own, "leaf": own, "prediction": own, "loss": squared}
         if not is_gradient or problem.loss.has_target_units:

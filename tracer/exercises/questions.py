@@ -10,6 +10,7 @@ from tracer.errors import TracerError, did_you_mean
 from tracer.exercises.options import Options
 from tracer.exercises.outlines import possible_nodes
 from tracer.narration.homework.paper import FIGURE, Question
+from tracer.settings.declared import GRADIENT
 from tracer.steps.answers import Answers, in_tree, rank_of, round_of
 
 # Each kind of question, with its usual points.
@@ -152,7 +153,7 @@ def _figures(answers: Answers, kind: str, prefix: str) -> list[str]:
     """Those that the run lacks are dropped afterwards."""
     data, trees = answers.problem.data, answers.run.rounds[0].trees
     scores = [addresses.in_class(prefix, score, len(trees)) for score in range(len(trees))]
-    is_gradient = answers.problem.settings.algorithm in ("boost", "xgboost")
+    is_gradient = answers.problem.settings.algorithm in GRADIENT
 
     figures: tuple[str, ...]
 

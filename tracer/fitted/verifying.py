@@ -10,6 +10,7 @@ from tracer.arithmetic import Positions
 from tracer.fitted.records import FittedModel, FittedNode, FittedTree
 from tracer.scoring.criteria import Summary
 from tracer.scoring.splits import Threshold
+from tracer.settings.declared import GRADIENT
 from tracer.steps.runs import Run
 from tracer.steps.sites import Site
 from tracer.steps.trees import Tree
@@ -41,7 +42,7 @@ def differences(run: Run, model: FittedModel) -> Iterator[str]:
 
 def is_saturated(model: FittedModel) -> bool:
     """Whether a booster is so sure of some row that rounding error may have set its leaves."""
-    if model.algorithm not in ("boost", "xgboost") or model.probabilities is None:
+    if model.algorithm not in GRADIENT or model.probabilities is None:
         return False
     return bool(model.probabilities.min() < _PRECISION[model.library])
 

@@ -12,7 +12,8 @@ from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 _ENSEMBLES = ALGORITHMS[1:]
 _BAGS = ("bagging", "forest")
-_GRADIENT = ("boost", "xgboost")
+# The algorithms that follow the gradient of a loss.
+GRADIENT = ("boost", "xgboost")
 _IMPURITY = ALGORITHMS[:-1]
 
 _T = TypeVar("_T")
@@ -68,7 +69,7 @@ class Size:
 
     n_estimators: int = _setting(3, whole(1, limits.TREES), "Trees or rounds.", _ENSEMBLES)
     learning_rate: Number = _setting(
-        0.1, kinds.POSITIVE, "Scales each tree's part in the model.", (*_GRADIENT, "adaboost")
+        0.1, kinds.POSITIVE, "Scales each tree's part in the model.", (*GRADIENT, "adaboost")
     )
     max_depth: int | None = _setting(None, whole(1), "The most splits from the root to a leaf.")
     max_leaf_nodes: int | None = _setting(
@@ -98,7 +99,7 @@ class Size:
         None, count_or_share(1), "Draws in each bootstrap sample. Default: one per row.", _BAGS
     )
     subsample: Number = _setting(
-        1.0, kinds.SHARE, "The share of rows that each round's tree sees.", _GRADIENT
+        1.0, kinds.SHARE, "The share of rows that each round's tree sees.", GRADIENT
     )
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
 
@@ -119,13 +120,13 @@ class Scoring:
         kinds.NAME_OR_OBJECT,
         "What boosting lowers. Default: squared_error, or log_loss for classes. "
         "AdaBoost.R2 takes absolute_error (its default), squared_error or exponential.",
-        (*_GRADIENT, "adaboost"),
+        (*GRADIENT, "adaboost"),
     )
     quantile: Number = _setting(
         0.9, kinds.PROPER_SHARE, "The quantile of the quantile and Huber losses.", ("boost",)
     )
     tol: Number | None = _setting(
-        None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less.", _GRADIENT
+        None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less.", GRADIENT
     )
     reg_lambda: Number = _setting(
         1.0, kinds.NOT_NEGATIVE, "λ, which shrinks similarities and leaves.", ("xgboost",)
@@ -166,7 +167,7 @@ class Conventions:
         None,
         kinds.NAME,
         "Which of two classes counts as 1. Default: the last, sorted.",
-        (*_GRADIENT, "adaboost"),
+        (*GRADIENT, "adaboost"),
     )
     log_base: Number | str = _setting(
         2.0,
@@ -210,7 +211,7 @@ class Givens:
         None,
         either(choice("zero"), either(kinds.NUMBER, kinds.NUMBERS)),
         "The start: zero, a number, or for classes a probability. Default: the loss's minimiser.",
-        _GRADIENT,
+        GRADIENT,
     )
     samples: tuple[tuple[int, ...], ...] | None = _setting(
         None, kinds.SAMPLES, "The rows drawn for each tree. Sets n_estimators.", _ENSEMBLES

@@ -11,6 +11,7 @@ from tracer.narration.homework.figures import described, unit_of, where
 from tracer.narration.homework.paper import FIGURE, Paper, Question, points_phrase
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.words import capital, listed
+from tracer.settings.declared import GRADIENT
 from tracer.steps.answers import Answers
 
 _TITLES = {
@@ -85,7 +86,7 @@ def _tree(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     verb = "Finish" if f"{question.prefix}root" in question.settled else "Grow"
     is_pruned = n.settings.ccp_alpha or n.settings.min_split_loss > 0
     leaf = "class" if n.problem.criterion.task == "classification" else "value"
-    is_boosted = n.settings.algorithm in ("boost", "xgboost")
+    is_boosted = n.settings.algorithm in GRADIENT
     yield n.say(
         f"{verb} the tree{', prune it' if is_pruned else ''} and draw it, ",
         f"with each split and each leaf's {leaf}",

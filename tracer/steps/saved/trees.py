@@ -10,6 +10,7 @@ from tracer import limits
 from tracer.arithmetic import Array, Positions
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.problem import Problem
+from tracer.settings.declared import GRADIENT
 from tracer.steps.saved import schema, tables
 from tracer.steps.saved.agreement import check_tree
 from tracer.steps.saved.faults import require
@@ -64,7 +65,7 @@ def read_tree(problem: Problem, saved: schema.Tree, prefix: str, sample: Positio
 
 
 def _fits_residuals(problem: Problem) -> bool:
-    return problem.settings.algorithm in ("boost", "xgboost")
+    return problem.settings.algorithm in GRADIENT
 
 
 def _read_targets(
