@@ -24,6 +24,10 @@ GIVABLE = (
 _RANGES = {"probability": 1, "error": 1, "weight": inf, "delta": inf, "impurity": inf}
 
 
+class GivenError(TracerError):
+    """A given value doesn't fit the figure that it replaces."""
+
+
 class Givens:
     """`computed` holds, for each given value that the run has taken, the one that it replaced."""
 
@@ -48,9 +52,9 @@ class Givens:
             value: _T = _within_range(addresses.kind_of(address), read(self.values[address]))
             return value
         except TracerError as error:
-            raise TracerError(f"The given {address} can't be used. {error}") from None
+            raise GivenError(f"The given {address} can't be used. {error}") from None
         except (TypeError, ValueError):
-            raise TracerError(
+            raise GivenError(
                 f'The given {address} is "{self.values[address]}", which is no '
                 f"{addresses.kind_of(address)}. See docs/given.md for the forms."
             ) from None

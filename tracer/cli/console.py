@@ -37,6 +37,11 @@ def write(text: str, encoding: str = "utf-8") -> None:
     sys.stdout.buffer.flush()
 
 
+def show(text: str) -> None:
+    """Text for a person, in the console's own encoding."""
+    write(text, text_options()["encoding"])
+
+
 def report(message: str) -> None:
     """One line on standard error. It may quote a user's text, so controls are spelt out."""
     if sys.stderr is not None:

@@ -20,4 +20,4 @@ def _list_tables() -> None:
     )
     options = console.text_options()
     text = write_step(Step("datasets", (), (Table(columns, rows),)), **options)
-    console.write(text, options["encoding"])
+    console.show(text)

@@ -96,7 +96,7 @@ def _set_homework(
         console.report(f"Warning: {warning}")
     what = counted(len(made.students), "variant") if made.students else "the homework"
     summary = f"Wrote {what} to {folder}: {counted(len(made.files), 'file')}.\n"
-    console.write(summary, console.text_options()["encoding"])
+    console.show(summary)
 
 
 def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:
@@ -110,5 +110,4 @@ def _check(recipe: str, answers: str, follow_through: str | None, path: str | No
         return
     if path:
         grades.save(path)
-    options = console.text_options()
-    console.write(text_of(result, **options), options["encoding"])
+    console.show(text_of(result, **console.text_options()))

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 import click
 
-from tracer.cli import console
+from tracer.cli.console import show
 
 ENTER, BACKSPACE = "enter", "backspace"
 
@@ -73,10 +73,6 @@ def read_line(keys: Iterator[str], prompt: str, typed: str = "") -> str:
             typed += key
             show(key)
     raise EOFError
-
-
-def show(text: str) -> None:
-    console.write(text, console.text_options()["encoding"])
 
 
 def _pressed(terminal: int) -> Iterator[str]:

@@ -13,8 +13,9 @@ import click
 
 from tracer import output
 from tracer.cli import console
+from tracer.cli.console import show
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
-from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line, show
+from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line
 from tracer.document.blocks import Document, Paragraph, Step
 from tracer.settings.declared import DECLARATIONS
 from tracer.solution import Solution, open_source
@@ -50,7 +51,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
     solution = open_source(source, written(values), console.progress)
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         options = console.text_options()
-        console.write(output.render(solution, "text", **options), options["encoding"])
+        show(output.render(solution, "text", **options))
         return
     if solution.showing.algorithm != "tree" and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})

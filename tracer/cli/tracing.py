@@ -116,7 +116,7 @@ def _print(solution: Solution) -> None:
     format = solution.showing.format or "text"
     if format == "text":
         options = console.text_options()
-        console.write(output.render(solution, format, **options), options["encoding"])
+        console.show(output.render(solution, format, **options))
     else:
         console.write(output.render(solution, format))
 

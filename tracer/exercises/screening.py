@@ -12,6 +12,7 @@ from tracer.errors import TracerError
 from tracer.exercises.papers import searched_sites, splits_to_score
 from tracer.exercises.precision import margin
 from tracer.exercises.tables import places_in
+from tracer.exercises.tracks import rounded_otherwise
 from tracer.narration.homework.figures import written
 from tracer.narration.homework.paper import Paper
 from tracer.steps.answers import Answers, form_of, round_of
@@ -70,8 +71,7 @@ def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, str]]:
 def is_flipped_by_rounding(paper: Paper) -> bool:
     """Whether rounding at every step, or not rounding where the sheet does, decides otherwise."""
     answers, problem = paper.answers, paper.answers.problem
-    mode = "float" if problem.arithmetic.is_hand else "hand"
-    settings = replace(problem.settings, arithmetic=mode, digits=paper.terms.places)
+    settings = rounded_otherwise(problem.settings, paper.terms)
     try:
         other = Answers(solve(replace(problem, settings=settings)), answers.new_rows)
     except TracerError:

@@ -8,7 +8,14 @@ from tracer import addresses
 from tracer.algorithms.running import solve
 from tracer.errors import TracerError
 from tracer.narration.homework.paper import Terms
+from tracer.settings.declared import Settings
 from tracer.steps.answers import Answers
+
+
+def rounded_otherwise(settings: Settings, terms: Terms) -> Settings:
+    """Rounding at every step if the recipe doesn't, and only at the end if it does."""
+    mode = "float" if settings.arithmetic == "hand" else "hand"
+    return replace(settings, arithmetic=mode, digits=terms.places)
 
 
 class Track:
@@ -63,8 +70,7 @@ class Track:
             given={**self._draws(), **(problem.settings.given or {}), **given},
         )
         if rounds_otherwise:
-            mode = "float" if problem.arithmetic.is_hand else "hand"
-            settings = replace(settings, arithmetic=mode, digits=self._terms.places)
+            settings = rounded_otherwise(settings, self._terms)
         try:
             return Answers(solve(replace(problem, settings=settings)), self._key.new_rows)
         except TracerError:

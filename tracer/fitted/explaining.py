@@ -15,6 +15,7 @@ from tracer.fitted.records import FittedModel, FittedTree, cannot_follow, severa
 from tracer.fitted.replaying import ReplayedProblem
 from tracer.fitted.training import noted, training_data
 from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
+from tracer.givens import GivenError
 from tracer.scoring.problem import Problem
 from tracer.scoring.splits import write_split
 from tracer.settings.resolve import applies, read_choices, resolve
@@ -105,9 +106,7 @@ def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = Tr
         problem = ReplayedProblem(data, problem.settings, library="sklearn", trees=model.trees)
     try:
         run = solve(problem)
-    except TracerError as error:
-        if not str(error).startswith("The given"):
-            raise
+    except GivenError:
         raise _mismatch(model, "one of its splits sends all its rows one way") from None
     for difference in differences(run, model):
         raise _mismatch(model, difference)
