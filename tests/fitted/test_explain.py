@@ -122,6 +122,16 @@ OPTIONS = {
 }
 
 
+@pytest.mark.parametrize("seed", [1, 41, 213])
+def test_a_link_worth_exactly_ccp_alpha_goes_the_way_that_the_model_took_it(seed):
+    model = ensemble.RandomForestClassifier(4, ccp_alpha=0.03, random_state=seed).fit(X, THREE)
+    trace = tracer.explain(model, X, THREE)
+    assert_same_predictions(trace, model, NEW)
+    assert "settled a tie in its pruning" in trace.to_text(width=500)
+    with pytest.raises(tracer.TracerError, match="doesn't follow from this data"):
+        tracer.explain(model, X[::-1], THREE)
+
+
 @pytest.mark.parametrize("option", OPTIONS)
 def test_an_option_is_followed_and_survives_saving(option, tmp_path):
     model, y = OPTIONS[option]

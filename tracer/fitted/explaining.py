@@ -40,8 +40,8 @@ def explained_run(model: Any, X: Any, y: Any, chosen: Mapping[str, Any]) -> Run:
     else:
         fitted = scikit_models.read_model(model, family, data)
     showing = read_choices(fitted.algorithm, showing)
-    if any(tree.grown is None for tree in fitted.trees):
-        return _with_lost_branches(fitted, showing)
+    if fitted.choices.get("ccp_alpha"):
+        return _with_pruned_branches(fitted, showing)
     return _followed(fitted, showing)
 
 
@@ -76,16 +76,20 @@ def _check_fitted(model: Any, family: str, X: Any) -> None:
         raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
 
 
-def _with_lost_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run:
+def _with_pruned_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run:
     """Grow the pruned branches again. If a tie sends them another way, do without them."""
-    note = "The model keeps no record of the branches that it pruned"
-    again = f"{note}. They are grown again here, and a tie in them may have gone another way."
+    if any(tree.grown is None for tree in model.trees):
+        reason = "The model keeps no record of the branches that it pruned"
+        again = f"{reason}. They are grown again here, and a tie in them may have gone another way."
+        whole = replace(model, data=noted(model.data, again))
+    else:
+        reason, whole = "The model's rounding error settled a tie in its pruning", model
     try:
-        return _followed(replace(model, data=noted(model.data, again)), showing)
+        return _followed(whole, showing)
     except TracerError:
         cut_short = replace(
             model,
-            data=noted(model.data, f"{note}, so the trace stops at its leaves."),
+            data=noted(model.data, f"{reason}, so the trace stops at its leaves."),
             choices={**model.choices, "ccp_alpha": None},
         )
         return _followed(cut_short, showing, regrows=False)
@@ -94,7 +98,7 @@ def _with_lost_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run:
 def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = True) -> Run:
     data, given = model.data, dict(model.given)
     for tree in model.trees:
-        given.update(_given_splits(tree, data, ends_at_leaves=bool(tree.grown) or not regrows))
+        given.update(_given_splits(tree, data, regrows))
         if model.algorithm in ("tree", "adaboost") and data.classes:
             given.update(_given_classes(tree, data))
     choices = {
@@ -113,14 +117,13 @@ def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = Tr
     return _settled(run, model)
 
 
-def _given_splits(
-    tree: FittedTree, data: Dataset, ends_at_leaves: bool
-) -> Iterator[tuple[str, str]]:
+def _given_splits(tree: FittedTree, data: Dataset, regrows: bool) -> Iterator[tuple[str, str]]:
     """As text, which reads back exactly and can be saved."""
-    for address, node in (tree.grown or tree.nodes).items():
+    nodes = tree.grown if regrows and tree.grown else tree.nodes
+    for address, node in nodes.items():
         if node.split:
             yield f"{address}.split", write_split(node.split, data.features)
-        elif ends_at_leaves:
+        elif tree.grown or not regrows:
             yield f"{address}.split", _LEAF
 
 

@@ -86,7 +86,8 @@ class _TreeCheck:
         else:
             size = self.target_size + abs(node.value)
             yield from self._compared("value", node.value, stored.value, size)
-        if node.stop_reason == "given" and self.model.library == "sklearn" and self.fitted.grown:
+        was_never_split = self.fitted.grown and not self.fitted.grown[site.address].split
+        if node.stop_reason == "given" and self.model.library == "sklearn" and was_never_split:
             share = node.summary.weight / self.total_weight
             if share * (node.gain - self._slack(site)) > (settings.min_impurity_decrease or 0):
                 yield "the model passes over a split that is worth making"
