@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
-from tracer import manual
-from tracer.arithmetic import CARRIED, QUANTITIES
-from tracer.settings.declared import ALGORITHMS, DECLARATIONS, Declaration
+from tracer.basics.arithmetic import CARRIED, QUANTITIES
+from tracer.registry import ALGORITHMS
+from tracer.settings.declared import DECLARATIONS, Declaration
 from tracer.settings.resolve import PRESETS
-from tracer.steps.saved import schema
+from tracer.storage import schema
+from tracer.views import manual
 
 FOLDER = Path(__file__).parent
 
@@ -84,7 +85,7 @@ def _setting_line(setting: Declaration) -> tuple[str, ...]:
         default = in_words.removesuffix(".")
     else:
         meaning = setting.help
-    applies_to = "all" if setting.algorithms == ALGORITHMS else ", ".join(setting.algorithms)
+    applies_to = "all" if setting.algorithms == tuple(ALGORITHMS) else ", ".join(setting.algorithms)
     return f"`{setting.name}`", meaning.strip(), manual.values_taken(setting), default, applies_to
 
 

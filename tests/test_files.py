@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from tracer import limits
-from tracer.errors import TracerError
-from tracer.files import read_bytes, read_text, write_file
+from tracer.basics import limits
+from tracer.basics.errors import TracerError
+from tracer.basics.files import read_bytes, read_text, write_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and /dev")
 

@@ -7,28 +7,9 @@ import pytest
 from tests.support.command import ROOT
 
 PACKAGE = ROOT / "tracer"
-LAYERS = [
-    {"errors", "limits", "arithmetic", "addresses", "givens", "expressions", "settings", "files"},
-    {"data"},
-    {"scoring"},
-    {"steps"},
-    {"algorithms"},
-    {"fitted"},
-    {"document"},
-    {"narration"},
-    {"writers"},
-    {"recipe", "manual"},
-    {"solution"},
-    {"output"},
-    {"exercises"},
-    {"views"},
-    {"trace"},
-    {"api"},
-    {"__init__"},
-    {"cli"},
-    {"__main__"},
-]
-RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer}
+LAYERS = """basics registry settings data scoring libraries steps engine algorithms fitted document
+    narration writers storage solutions coursework views api __init__ cli __main__""".split()  # noqa: SIM905
+RANK = {part: rank for rank, part in enumerate(LAYERS)}
 
 
 def sources(part):
@@ -62,7 +43,7 @@ def test_a_part_imports_nothing_from_a_later_layer(part):
 
 
 def test_writers_know_only_the_blocks():
-    assert parts_used("writers") <= {"document", "writers", *LAYERS[0]}
+    assert parts_used("writers") <= {"document", "writers", "basics"}
 
 
 def test_only_fitted_models_need_the_libraries():

@@ -1,7 +1,7 @@
 import pytest
 
 import tracer
-from tracer.recipe import parse_recipe
+from tracer.storage.recipes import parse_recipe
 
 BOOST = 'algorithm = "boost"\ndata = "co2"\n'
 

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
         tree,
         xgboost,
     )
-    from tracer.errors import TracerError
+    from tracer.basics.errors import TracerError
     from tracer.scoring.custom_loss import Loss
-    from tracer.trace import Trace
+    from tracer.views.trace import Trace
 
 __version__ = "1.0.0"
 __all__ = [
@@ -44,7 +44,7 @@ __all__ = [
     "tree",
     "xgboost",
 ]
-_HOMES = {"Loss": "scoring.custom_loss", "Trace": "trace", "TracerError": "errors"}
+_HOMES = {"Loss": "scoring.custom_loss", "Trace": "views.trace", "TracerError": "basics.errors"}
 
 
 # Names are fetched on first use, so the command imports only what it needs.

@@ -5,18 +5,18 @@ from inspect import Parameter, Signature, cleandoc
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tracer import manual
+from tracer.basics.files import FilePath
 from tracer.data.bundled import bundled_frame
-from tracer.files import FilePath
 from tracer.settings.declared import SHOWING, Declaration
-from tracer.solution import open_source, refuse_changes, solution_of, work_out
-from tracer.trace import Trace
+from tracer.solutions.solution import open_source, refuse_changes, solution_of, work_out
+from tracer.views import manual
+from tracer.views.trace import Trace
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tracer.exercises.making import Homework
-    from tracer.exercises.reports import Grades, Report
+    from tracer.coursework.making import Homework
+    from tracer.coursework.reports import Grades, Report
 
 _Function = TypeVar("_Function", bound=Callable[..., Trace])
 
@@ -140,7 +140,7 @@ def homework(
     `format` is pdf (the default where TeX is installed), latex or markdown. A file that has been
     edited is written over only with `force`.
     """
-    from tracer.exercises.making import make_homework
+    from tracer.coursework.making import make_homework
 
     return make_homework(
         recipe, folder, variants=variants, names=roster, seed=seed, format=format, force=force
@@ -155,6 +155,6 @@ def check(
     `recipe` may be the folder that `homework` wrote. `follow_through` is the credit, from 0 to 1,
     for an answer that follows correctly from an earlier slip.
     """
-    from tracer.exercises.checking import check_answers
+    from tracer.coursework.checking import check_answers
 
     return check_answers(recipe, answers, follow_through)

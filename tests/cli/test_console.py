@@ -42,8 +42,8 @@ def test_a_short_run_imports_only_what_it_needs():
     assert "numpy.random" not in imported or version("numpy").startswith("1.")
     assert not imported & {
         *("pandas", "matplotlib", "sklearn", "xgboost", "openpyxl", "tomllib"),
-        *("tracer.writers.latex", "tracer.writers.html", "tracer.steps.saved.schema"),
-        *("tracer.exercises", "tracer.fitted"),
+        *("tracer.writers.latex", "tracer.writers.html", "tracer.storage.schema"),
+        *("tracer.coursework", "tracer.fitted"),
     }
     assert b"161.67" in result.stdout
     assert b"\x1b" not in result.stdout

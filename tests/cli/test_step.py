@@ -11,12 +11,12 @@ from contextlib import suppress
 import pytest
 
 import tracer
-from tests.exercises.cases import CASES, random_recipe
+from tests.coursework.cases import CASES, random_recipe
 from tests.support.command import COMMAND, ROOT, command, environment
+from tracer.coursework.quiz import Quiz
 from tracer.document.blocks import Equation
-from tracer.exercises.quiz import Quiz
-from tracer.output import document_of
-from tracer.solution import open_source
+from tracer.solutions.output import document_of
+from tracer.solutions.solution import open_source
 
 termios = pytest.importorskip("termios")
 

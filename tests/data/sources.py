@@ -5,8 +5,8 @@ import io
 import openpyxl
 import pytest
 
+from tracer.basics.errors import TracerError
 from tracer.data.build import build_dataset
-from tracer.errors import TracerError
 from tracer.settings.declared import Settings
 
 

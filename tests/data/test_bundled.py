@@ -6,8 +6,8 @@ import pytest
 from sklearn.datasets import load_diabetes, load_iris
 
 from tests.data.sources import build, contents, names
+from tracer.basics.errors import TracerError
 from tracer.data.bundled import BUNDLED, bundled_frame
-from tracer.errors import TracerError
 
 
 @pytest.mark.parametrize("name", BUNDLED)

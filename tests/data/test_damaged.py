@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.data.sources import build, texts, workbook
+from tracer.basics.errors import TracerError
 from tracer.data.new_rows import read_new_rows
 from tracer.data.reading import read_table
-from tracer.errors import TracerError
 from tracer.settings.declared import Settings
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.data.sources import build, refusal, workbook
-from tracer import limits
+from tracer.basics import limits
 
 
 def test_a_large_frame_loads_at_once():

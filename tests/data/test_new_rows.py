@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from tests.data.sources import build, texts, workbook
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import UNSEEN
 from tracer.data.new_rows import read_new_rows
-from tracer.errors import TracerError
 from tracer.settings.declared import Settings
 
 TWO_FEATURES = build({"x": [1, 2, 3], "age": ["<=30", "a, b", "old"], "y": [4, 5, 6]})

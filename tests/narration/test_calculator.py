@@ -7,8 +7,8 @@ import pytest
 import tracer
 from tests.support.pocket_calculator import calculate, redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS, random_run
-from tracer.addresses import kind_of
-from tracer.narration.printing import Printer
+from tracer.basics.addresses import kind_of
+from tracer.narration.figures.printing import Printer
 
 WIDE = 100_000
 SEEDS = range(14)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracer.algorithms.running import run_algorithm
-from tracer.algorithms.setting_up import set_up
+from tracer.engine.running import run_algorithm
+from tracer.engine.setting_up import set_up
 from tracer.fitted import scikit_models, xgboost_models
 from tracer.fitted.training import training_data
 from tracer.settings.resolve import read_choices
-from tracer.steps.sites import Site
+from tracer.steps.nodes import PlacedNode
 
 XGBOOST_LEAST_GAIN = 1e-6
 
@@ -50,82 +50,86 @@ def compare(case):
 
 def _differences(problem, tree, theirs, precision, size):
     """The nodes are taken in the order in which the library made them."""
-    root = Site.root(problem, tree, before_pruning=theirs.grown is not None)
-    sites = {site.address: site for site in root.walk()}
-    turns = sorted((site for site in sites.values() if site.children), key=lambda s: s.node.turn)
+    root = PlacedNode.root(problem, tree, before_pruning=theirs.grown is not None)
+    nodes = {node.address: node for node in root.walk()}
+    turns = sorted((node for node in nodes.values() if node.children), key=lambda s: s.record.turn)
     is_best_first = bool(problem.settings.max_leaf_nodes and theirs.grown)
     is_pruned = theirs.grown is None
-    for address, node in (theirs.grown or theirs.nodes).items():
+    for address, record in (theirs.grown or theirs.nodes).items():
         if is_best_first and address.endswith(".1"):
-            parent, ours = sites[address[:-2]], turns.pop(0) if turns else None
+            parent, ours = nodes[address[:-2]], turns.pop(0) if turns else None
             if ours is not parent:
                 is_tie = ours and math.isclose(_worth(ours), _worth(parent), rel_tol=1e-9)
                 yield _judged(parent, is_tie)
-        site = sites[address]
-        if abs(site.node.summary.weight - node.weight) > precision * tree.targets.weights.sum():
+        node = nodes[address]
+        if abs(node.record.summary.weight - record.weight) > precision * tree.targets.weights.sum():
             yield Outcome("broken", f"{address}.rows")
-        if node.impurity is not None and not _is_close(site.node.summary.impurity, node, size):
+        if record.impurity is not None and not _is_close(
+            node.record.summary.impurity, record, size
+        ):
             yield Outcome("broken", f"{address}.impurity")
-        was_searched = site.node.features is not None
-        if theirs.state is not None and was_searched != node.was_searched:
-            yield _judged(site, False)
-        if node.split and not (site.node.best and _is_same(site, node.split)):
-            yield _judged(site, _ties_with(site, node.split))
-        if not is_best_first and bool(node.split) != bool(site.children):
-            yield _judged(site, is_pruned and _has_tie_below(problem, tree, address))
+        was_searched = node.record.features is not None
+        if theirs.state is not None and was_searched != record.was_searched:
+            yield _judged(node, False)
+        if record.split and not (node.record.best and _is_same(node, record.split)):
+            yield _judged(node, _ties_with(node, record.split))
+        if not is_best_first and bool(record.split) != bool(node.children):
+            yield _judged(node, is_pruned and _has_tie_below(problem, tree, address))
     if is_best_first and turns:
         yield _judged(turns[0], False)
-    leaves = {site.address: site for site in Site.root(problem, tree).leaves()}
-    for address, node in theirs.nodes.items():
-        if node.split is None:
-            yield from _leaf_differences(leaves.get(address), address, node, precision * size)
+    leaves = {node.address: node for node in PlacedNode.root(problem, tree).leaves()}
+    for address, record in theirs.nodes.items():
+        if record.split is None:
+            yield from _leaf_differences(leaves.get(address), address, record, precision * size)
 
 
-def _leaf_differences(site, address, node, tolerance):
-    if site is None:
+def _leaf_differences(node, address, record, tolerance):
+    if node is None:
         yield Outcome("broken", f"{address} after pruning")
-    elif np.ndim(node.value) == 0:
-        if abs(site.node.value - node.value) > tolerance * (1 + abs(node.value)):
+    elif np.ndim(record.value) == 0:
+        if abs(node.record.value - record.value) > tolerance * (1 + abs(record.value)):
             yield Outcome("broken", f"{address}.value")
-    elif not np.allclose(site.node.summary.centre / site.node.summary.weight, node.value, 0, 1e-9):
+    elif not np.allclose(
+        node.record.summary.centre / node.record.summary.weight, record.value, 0, 1e-9
+    ):
         yield Outcome("broken", f"{address}.value")
-    elif site.node.value != node.value.argmax():
-        is_tie = math.isclose(node.value[site.node.value], node.value.max(), rel_tol=1e-9)
+    elif node.record.value != record.value.argmax():
+        is_tie = math.isclose(record.value[node.record.value], record.value.max(), rel_tol=1e-9)
         yield Outcome("tie" if is_tie else "broken", f"{address}.value")
 
 
-def _judged(site, is_tie):
-    node = site.node
-    gains_nothing = node.gain is not None and abs(node.gain) <= site.margin(node.gain)
-    if site.problem.settings.algorithm == "xgboost" and node.gain is not None:
-        gains_nothing = node.gain <= XGBOOST_LEAST_GAIN
-    if node.stop_reason in ("pure", "no_gain") or gains_nothing:
-        return Outcome("zero gain", site.address)
-    return Outcome("tie" if is_tie else "broken", site.address)
+def _judged(node, is_tie):
+    record = node.record
+    gains_nothing = record.gain is not None and abs(record.gain) <= node.margin(record.gain)
+    if node.problem.settings.algorithm == "xgboost" and record.gain is not None:
+        gains_nothing = record.gain <= XGBOOST_LEAST_GAIN
+    if record.stop_reason in ("pure", "no_gain") or gains_nothing:
+        return Outcome("zero gain", node.address)
+    return Outcome("tie" if is_tie else "broken", node.address)
 
 
 def _is_close(impurity, node, size):
     return math.isclose(impurity, node.impurity, rel_tol=1e-9, abs_tol=1e-12 * size**2)
 
 
-def _is_same(site, split, ours=None):
+def _is_same(node, split, ours=None):
     """XGBoost's thresholds are rounded to 32 bits, so there the rows that they part must agree."""
-    ours = ours or site.node.best
+    ours = ours or node.record.best
     if split.comparison == "<=" or ours.feature != split.feature:
         return ours == split
-    column = site.problem.data.matrix[split.feature][site.rows]
+    column = node.problem.data.matrix[split.feature][node.rows]
     return np.array_equal(column < ours.value, column.astype(np.float32) < split.value)
 
 
-def _ties_with(site, split):
-    return any(_is_same(site, split, tie.split) for tie in site.ties())
+def _ties_with(node, split):
+    return any(_is_same(node, split, tie.split) for tie in node.ties())
 
 
 def _has_tie_below(problem, tree, address):
     """The library keeps no pruned branches, so a difference in one shows only at its top."""
-    sites = Site.root(problem, tree, before_pruning=True).walk()
-    return any(site.tied for site in sites if site.address.startswith(address))
+    nodes = PlacedNode.root(problem, tree, before_pruning=True).walk()
+    return any(node.tied for node in nodes if node.address.startswith(address))
 
 
-def _worth(site):
-    return site.node.summary.weight * (site.node.gain or 0)
+def _worth(node):
+    return node.record.summary.weight * (node.record.gain or 0)

@@ -6,7 +6,7 @@ from sklearn.ensemble import BaggingRegressor, GradientBoostingRegressor, Random
 from sklearn.tree import DecisionTreeRegressor
 
 import tracer
-from tracer.algorithms.draws import Draws
+from tracer.engine.draws import Draws
 from tracer.scoring.libraries import VisitingOrder, first_seed
 from tracer.settings.declared import Settings
 

@@ -9,10 +9,10 @@ from sklearn.ensemble import GradientBoostingClassifier
 import tracer
 from tests.parity.cases import FAMILIES, scikit_case
 from tests.parity.comparing import compare
-from tracer.algorithms.draws import Draws
+from tracer.engine.draws import Draws
+from tracer.scoring.conventions import Conventions
 from tracer.scoring.criteria.classes import Gini
-from tracer.scoring.habits import Habits
-from tracer.scoring.libraries import ScikitLearnHabits, VisitingOrder
+from tracer.scoring.libraries import ScikitLearnConventions, VisitingOrder
 from tracer.scoring.losses import HuberLoss
 from tracer.scoring.scan import Scorer
 
@@ -44,14 +44,14 @@ def shifted_draw(self, rows, count, weights=None, draw=Draws.with_replacement):
     ("family", "owner", "name", "fault"),
     [
         ("tree", Gini, "of_shares", lambda self, shares: 1 - sum(p**3 for p in shares)),
-        ("tree", ScikitLearnHabits, "midpoint", lambda self, lower, upper: lower),
+        ("tree", ScikitLearnConventions, "midpoint", lambda self, lower, upper: lower),
         ("tree", VisitingOrder, "_next", lambda self: 0),
         ("forest", Scorer, "_is_enough", lambda self, size, cover: size > 0),
-        ("forest", ScikitLearnHabits, "counts_distinct_rows", lambda self: False),
+        ("forest", ScikitLearnConventions, "counts_distinct_rows", lambda self: False),
         ("bagging", Draws, "with_replacement", shifted_draw),
         ("boost", HuberLoss, "clipped", lambda self, values: values),
-        ("boost", ScikitLearnHabits, "starting_quantile", Habits.starting_quantile),
-        ("adaboost", ScikitLearnHabits, "vote_probabilities", Habits.vote_probabilities),
+        ("boost", ScikitLearnConventions, "starting_quantile", Conventions.starting_quantile),
+        ("adaboost", ScikitLearnConventions, "vote_probabilities", Conventions.vote_probabilities),
     ],
 )
 def test_a_broken_engine_breaks_the_promise(monkeypatch, family, owner, name, fault):

@@ -3,6 +3,20 @@
 from itertools import count
 from math import sin
 
+from tracer.basics.expressions import (
+    HALF,
+    Call,
+    Cases,
+    Derivative,
+    Group,
+    Numeral,
+    Relation,
+    Summation,
+    Symbol,
+    Words,
+    call,
+    total,
+)
 from tracer.document.blocks import (
     Bullets,
     Code,
@@ -19,20 +33,6 @@ from tracer.document.blocks import (
     TreeNode,
 )
 from tracer.document.charts import Chart, Regions, Series
-from tracer.expressions import (
-    HALF,
-    Call,
-    Cases,
-    Derivative,
-    Group,
-    Numeral,
-    Relation,
-    Summation,
-    Symbol,
-    Words,
-    call,
-    total,
-)
 from tracer.writers.trees.subtrees import preorder
 
 F, L, h, i, k, m, p, r, w, x, y = map(Symbol, "FLhikmprwxy")

@@ -7,8 +7,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from tests.support.documents import LONG_NAME, bar_chart, charts, fit_chart, tree_of
+from tracer.basics.errors import TracerError
 from tracer.document.charts import Chart, Series
-from tracer.errors import TracerError
 from tracer.writers.figure import draw_figure, figure_bytes
 
 

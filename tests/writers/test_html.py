@@ -14,8 +14,8 @@ from tests.support.documents import (
     oversized,
     tree_of,
 )
+from tracer.basics.expressions import Symbol
 from tracer.document.blocks import Document, Equation, Section, Step
-from tracer.expressions import Symbol
 from tracer.writers.html import write_html, write_html_fragment
 
 PHONE = {"width": 360, "height": 700}

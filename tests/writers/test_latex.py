@@ -20,9 +20,9 @@ from tests.support.documents import (
     tree_of,
 )
 from tests.support.tex import compile_and_check, needs_tex
+from tracer.basics.expressions import Symbol, Words
 from tracer.document.blocks import Document, Equation, Paragraph, Section, Step
 from tracer.document.charts import Chart, Series
-from tracer.expressions import Symbol, Words
 from tracer.writers.latex import write_beamer, write_latex
 from tracer.writers.maths.symbols import SYMBOLS
 

@@ -11,8 +11,8 @@ from tests.support.documents import (
     long_mean,
     table_of,
 )
+from tracer.basics.expressions import Words
 from tracer.document.blocks import Code, Equation, Paragraph, TreeDiagram, TreeNode
-from tracer.expressions import Words
 from tracer.writers.markdown import write_markdown
 
 

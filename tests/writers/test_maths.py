@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.support.documents import F, h, i, long_mean, p, x, y
-from tracer import expressions as ex
+from tracer.basics import expressions as ex
 from tracer.writers.maths.breaking import equation_lines, sides
 from tracer.writers.maths.layout import FLAT, Layout
 from tracer.writers.maths.tex import TexMaths

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.documents import document_of, lesson
 from tests.support.tex import compile_and_check, needs_tex
+from tracer.basics.errors import TracerError
 from tracer.document.blocks import Paragraph
-from tracer.errors import TracerError
 from tracer.writers import pdf
 from tracer.writers.latex import write_latex
 

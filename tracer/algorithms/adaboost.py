@@ -13,17 +13,17 @@ from functools import partial
 
 import numpy as np
 
-from tracer import addresses
 from tracer.algorithms import given
-from tracer.algorithms.draws import Draws
 from tracer.algorithms.grower import grow_tree
-from tracer.arithmetic import Array, Number, Positions, tie_margin
-from tracer.errors import TracerError
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
+from tracer.basics.errors import TracerError
+from tracer.engine.draws import Draws
 from tracer.scoring.averages import ratio
 from tracer.scoring.criteria import Targets
 from tracer.scoring.losses import RELATIVE_LOSSES
-from tracer.scoring.problem import Problem
 from tracer.steps.adaboost import AdaRound, AdaRun
+from tracer.steps.problem import Problem
 
 
 def adaboost(problem: Problem, rounds: Iterable[int]) -> AdaRun:
@@ -32,7 +32,7 @@ def adaboost(problem: Problem, rounds: Iterable[int]) -> AdaRun:
     done: list[AdaRound] = []
     for m in rounds:
         at, seed = addresses.in_round(m), partial(int, draws.seed())
-        w = problem.habits.least_weights(w, problem.weights)
+        w = problem.conventions.least_weights(w, problem.weights)
         sample = given.sample(problem, at, resample(problem, draws, w))
         targets = Targets(problem.y, w, True) if sample is None else problem.drawn_targets(sample)
         tree = grow_tree(problem, targets, at, seed)
@@ -41,7 +41,7 @@ def adaboost(problem: Problem, rounds: Iterable[int]) -> AdaRun:
         record = partial(AdaRound, (tree,), w, losses, error, sample=sample)
 
         if error <= 0:
-            alpha = problem.habits.perfect_alpha(sum((r.alpha for r in done), error * 0))
+            alpha = problem.conventions.perfect_alpha(sum((r.alpha for r in done), error * 0))
             done.append(
                 record(givens.number(f"{at}alpha", "alpha", alpha), w, w, verdict="perfect")
             )
@@ -68,7 +68,7 @@ def resample(problem: Problem, draws: Draws, w: Array) -> Positions | None:
 def row_losses(problem: Problem, outputs: Array, w: Array) -> Array:
     if problem.data.classes:
         return problem.arithmetic.array(np.where(outputs != problem.y, 1, 0))
-    sizes = np.abs(problem.habits.difference(problem.y, outputs)) * (w > 0)
+    sizes = np.abs(problem.conventions.difference(problem.y, outputs)) * (w > 0)
     relative = RELATIVE_LOSSES[problem.settings.loss]
     return relative.of(ratio(sizes, sizes.max()), problem.arithmetic)
 

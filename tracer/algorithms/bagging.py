@@ -7,12 +7,12 @@ except that the grower draws `max_features` features at every node and looks at 
 from collections.abc import Iterable
 from functools import partial
 
-from tracer import addresses
 from tracer.algorithms import given
-from tracer.algorithms.draws import Draws
 from tracer.algorithms.grower import grow_tree
-from tracer.scoring.problem import Problem
+from tracer.basics import addresses
+from tracer.engine.draws import Draws
 from tracer.steps.bagging import BagRound, BagRun
+from tracer.steps.problem import Problem
 
 
 def bagging(problem: Problem, rounds: Iterable[int]) -> BagRun:

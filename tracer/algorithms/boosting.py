@@ -14,18 +14,18 @@ from typing import TypeAlias
 import numpy as np
 from msgspec import structs
 
-from tracer import addresses
 from tracer.algorithms import given
-from tracer.algorithms.draws import Draws
 from tracer.algorithms.grower import grow_tree
-from tracer.arithmetic import Array, Number, Positions
-from tracer.errors import TracerError
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.errors import TracerError
+from tracer.engine.draws import Draws
 from tracer.scoring.averages import mean
+from tracer.scoring.conventions import NOISE
 from tracer.scoring.criteria import Targets
-from tracer.scoring.habits import NOISE
 from tracer.scoring.losses import BoostingLoss, Fit, Leaf
-from tracer.scoring.problem import Problem
 from tracer.steps.boosting import BoostRound, BoostRun, gains_too_little
+from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 
 Seed: TypeAlias = Callable[[], int]

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Positions
-from tracer.errors import TracerError, did_you_mean
-from tracer.scoring.problem import Problem
+from tracer.basics.arithmetic import Positions
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Split, read_split, write_split
 from tracer.settings.kinds import NAMES, ROW_LIST
+from tracer.steps.problem import Problem
 
 
 def split(scorer: Scorer, node: str, rows: Positions, computed: Split | None) -> Split | None:

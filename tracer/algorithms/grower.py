@@ -10,16 +10,16 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct, structs
 
-from tracer import limits
 from tracer.algorithms import given
 from tracer.algorithms.pruning import weakest_links
-from tracer.arithmetic import Positions, tie_margin
-from tracer.errors import TracerError
+from tracer.basics import limits
+from tracer.basics.arithmetic import Positions, tie_margin
+from tracer.basics.errors import TracerError
 from tracer.scoring.averages import majority
 from tracer.scoring.criteria import Summary, Targets
-from tracer.scoring.problem import Problem
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Multiway, Split
+from tracer.steps.problem import Problem
 from tracer.steps.trees import Cut, Node, StopReason, Tree
 
 LeafRule: TypeAlias = Callable[[Positions], Any]
@@ -73,9 +73,11 @@ class Grower:
     ) -> None:
         self.problem, self.settings, self.criterion = problem, problem.settings, problem.criterion
         self.scorer, self.leaf_rule = Scorer(problem, targets), leaf_rule
-        self.draw = problem.habits.feature_draw(problem.matrix, problem.features_per_node, seed)
+        self.draw = problem.conventions.feature_draw(
+            problem.matrix, problem.features_per_node, seed
+        )
         self.has_givens = bool(problem.givens.values)
-        self.pure_up_to = problem.habits.pure_up_to
+        self.pure_up_to = problem.conventions.pure_up_to
         self.ample_rows = max(problem.least_to_split, 2 * problem.least_in_leaf)
         order = problem.order
         if targets.is_weighted:

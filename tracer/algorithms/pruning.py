@@ -6,9 +6,9 @@ that it adds. Undoing weakest links one by one gives the best tree for every α.
 
 import heapq
 
-from tracer.arithmetic import tie_margin
-from tracer.scoring.problem import Problem
+from tracer.basics.arithmetic import tie_margin
 from tracer.steps.links import Links
+from tracer.steps.problem import Problem
 from tracer.steps.trees import Cut, Node
 
 

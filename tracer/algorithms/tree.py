@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tracer.algorithms.grower import grow_tree
 from tracer.scoring.criteria import Targets
-from tracer.scoring.problem import Problem
+from tracer.steps.problem import Problem
 from tracer.steps.runs import Round, Run
 
 

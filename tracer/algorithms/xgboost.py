@@ -14,11 +14,11 @@ from msgspec import structs
 
 from tracer.algorithms.boosting import Seed, boost
 from tracer.algorithms.grower import grow_tree
-from tracer.arithmetic import tie_margin
+from tracer.basics.arithmetic import tie_margin
 from tracer.scoring.criteria import Targets
 from tracer.scoring.losses import BoostingLoss, Fit
-from tracer.scoring.problem import Problem
 from tracer.steps.boosting import BoostRun
+from tracer.steps.problem import Problem
 from tracer.steps.trees import Cut, Node, Tree
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from tracer.errors import TracerError
+from tracer.basics.errors import TracerError
 
 _OBJECTS_BETWEEN_SEARCHES = 200_000
 _REFUSED = 2

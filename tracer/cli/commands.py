@@ -7,8 +7,8 @@ from importlib import import_module
 import click
 
 from tracer import __version__
-from tracer.errors import TracerError, did_you_mean
-from tracer.settings.declared import ALGORITHMS
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.registry import ALGORITHMS
 
 # Each verb's module in this package. It has a function that builds the verb: `show_command`.
 _OTHER_VERBS = {

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tracer import output
-from tracer.errors import TracerError
+from tracer.basics.errors import TracerError
+from tracer.solutions import output
 from tracer.writers.spelling import Spelling
 
 # A run that ends sooner than this shows no progress at all.

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from tracer import manual
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.cli import console
-from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import DECLARATIONS, Declaration
 from tracer.settings.kinds import SWITCH
+from tracer.views import manual
 from tracer.writers.spelling import Spelling
 
 _SWITCHES = {setting.flag for setting in DECLARATIONS.values() if setting.kind is SWITCH}

@@ -4,9 +4,9 @@ from functools import partial
 
 import click
 
+from tracer.basics.errors import TracerError
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand
-from tracer.errors import TracerError
 
 _HOMEWORK = """Write a problem sheet, its key and an answer template.
 
@@ -84,7 +84,7 @@ def _set_homework(
     roster: str | None,
     seed: str | None,
 ) -> None:
-    from tracer.exercises.making import make_homework
+    from tracer.coursework.making import make_homework
     from tracer.narration.words import counted
 
     if not folder:
@@ -100,8 +100,8 @@ def _set_homework(
 
 
 def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:
-    from tracer.exercises.checking import check_answers
-    from tracer.exercises.reports import Grades, text_of
+    from tracer.coursework.checking import check_answers
+    from tracer.coursework.reports import Grades, text_of
 
     result = check_answers(recipe, answers, follow_through)
     grades = result if isinstance(result, Grades) else Grades([result], [recipe, answers])

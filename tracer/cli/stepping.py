@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracer import output
 from tracer.cli import console
 from tracer.cli.console import show
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
 from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line
 from tracer.document.blocks import Document, Paragraph, Step
 from tracer.settings.declared import DECLARATIONS
-from tracer.solution import Solution, open_source
+from tracer.solutions import output
+from tracer.solutions.solution import Solution, open_source
 from tracer.writers.spelling import Spelling
 from tracer.writers.text import write_step
 
 if TYPE_CHECKING:
-    from tracer.exercises.quiz import Quiz
+    from tracer.coursework.quiz import Quiz
 
 _HELP = """Step through a recipe or a saved trace.
 
@@ -53,7 +53,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
         options = console.text_options()
         show(output.render(solution, "text", **options))
         return
-    if solution.showing.algorithm != "tree" and not solution.showing.show_rounds:
+    if solution.showing.algorithm.name != "tree" and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})
     with solution.trusted():
         stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
@@ -66,7 +66,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
 
 
 def _quiz_on(solution: Solution) -> "Quiz":
-    from tracer.exercises.quiz import Quiz
+    from tracer.coursework.quiz import Quiz
 
     return Quiz(solution)
 

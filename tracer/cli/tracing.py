@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from tracer import files, manual, output
+from tracer.basics import files
+from tracer.basics.errors import TracerError
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
-from tracer.errors import TracerError
 from tracer.settings.declared import DECLARATIONS
-from tracer.solution import Solution, open_source, work_out
+from tracer.solutions import output
+from tracer.solutions.solution import Solution, open_source, work_out
+from tracer.views import manual
 
 _EXAMPLES = {
     "tree": ("weather --preset id3", "cars.csv --target CO2 --max-depth 2 -o notes.pdf"),

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer import limits
+from tracer.basics import limits
+from tracer.basics.errors import TracerError
 from tracer.data.cells import holds_numbers, missing_cells
 from tracer.data.dataset import Dataset, Label, Variable
 from tracer.data.doubts import check_default_features, check_header, check_spellings
@@ -14,7 +15,6 @@ from tracer.data.roles import Roles, assign_roles
 from tracer.data.table import Column, Table, quoted
 from tracer.data.totals import without_totals
 from tracer.data.variables import NumberReader, encode
-from tracer.errors import TracerError
 from tracer.settings.declared import Settings
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.layout import lay_out
 from tracer.data.table import Column, Record, Table, quoted
-from tracer.errors import TracerError, did_you_mean
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from tracer.arithmetic import Array
+from tracer.basics.arithmetic import Array
 from tracer.data.numerals import is_number
 from tracer.data.table import Column, likeness
 

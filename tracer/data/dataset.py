@@ -6,7 +6,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from tracer.arithmetic import Array, Positions, decimal_text
+from tracer.basics.arithmetic import Array, Positions, decimal_text
 
 Label: TypeAlias = str | int | float | bool
 

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
 from tracer.data.table import Record, check_size, quoted, tidy_all
-from tracer.errors import TracerError
 
 # On a tie the comma loses, because commas also turn up inside numbers and names.
 _SEPARATORS = "\t;|,"

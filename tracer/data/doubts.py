@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
+from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, likeness, quoted
-from tracer.errors import TracerError
 
 _IDENTIFIER_HEADER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|#|no\.|nr\.?|rid|tid|index|row|obs|"

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Array, decimal_text
+from tracer.basics.arithmetic import Array, decimal_text
+from tracer.basics.errors import TracerError
 from tracer.data.table import Column, Table, check_size, quoted, tidy
-from tracer.errors import TracerError
 
 _FRACTIONAL = (float, np.floating, Fraction)
 

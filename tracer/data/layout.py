@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
 from tracer.data.table import Column, Record, Table, check_size, quoted
-from tracer.errors import TracerError
 
 _SAMPLE_RECORDS = 60
 

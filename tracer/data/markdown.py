@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
+from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
 from tracer.data.table import Record, check_size, tidy
-from tracer.errors import TracerError
 
 _RULE = re.compile(r"^(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[-|: \t]++$", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer import files
+from tracer.basics import files
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED
 from tracer.data.cells import missing_cells
 from tracer.data.dataset import Dataset, Rows, Variable
@@ -18,7 +19,6 @@ from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.table import Column, Table, likeness, quoted, tidy
 from tracer.data.variables import NumberReader, encode
-from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import Settings
 
 

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tracer import files
+from tracer.basics import files
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED, bundled_table
 from tracer.data.delimited import split_delimited
 from tracer.data.frames import table_of
 from tracer.data.layout import lay_out
 from tracer.data.markdown import has_pipe_table, split_pipe_table
 from tracer.data.table import Table, quoted
-from tracer.errors import TracerError, did_you_mean
 from tracer.settings.declared import Settings
 
 _ZIP_SIGNATURE = b"PK\x03\x04"

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tracer import limits
+from tracer.basics import limits
+from tracer.basics.errors import TracerError
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
 from tracer.data.table import Column, Table, quoted, tidy
-from tracer.errors import TracerError
 from tracer.settings.declared import Settings
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracer import limits
-from tracer.arithmetic import Array, Positions, decimal_text
+from tracer.basics import limits
+from tracer.basics.arithmetic import Array, Positions, decimal_text
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.numerals import fitting_marks
-from tracer.errors import TracerError, did_you_mean
 
 # Marks that come along when text is copied from the web, and that nobody can see.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))

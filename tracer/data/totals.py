@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tracer.arithmetic import decimal_text
+from tracer.basics.arithmetic import decimal_text
+from tracer.basics.errors import TracerError
 from tracer.data.numerals import fitting_marks, is_number, plain_text
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, quoted
-from tracer.errors import TracerError
 
 _TOTAL = re.compile(
     r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合计|合計)"

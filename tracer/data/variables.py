@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tracer import limits
-from tracer.arithmetic import Array
+from tracer.basics import limits
+from tracer.basics.arithmetic import Array
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import UNSEEN, Variable
 from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.data.table import Column, Table, quoted
-from tracer.errors import TracerError
 
 # What a float would not print back: 0.50, 5., 1e3, +1, .5, 07, -0, or sixteen whole digits.
 _RESPELT = re.compile(r"[eE+]|\.(?:\d*0)?\n|\n-?(?:\.|0\d|\d{16})|\n-0\n")

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 
-from tracer import limits
+from tracer.basics import limits
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.frames import cell_text
 from tracer.data.table import Record, check_size, quoted
-from tracer.errors import TracerError, did_you_mean
 
 _FIXED_PLACES = re.compile(r"(?:#,##)?0\.(0+)")
 _LAST_LINE = 1_048_576

@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from tracer.basics.expressions import Expression
 from tracer.document.charts import Chart
-from tracer.expressions import Expression
 
 
 class Code(Struct, frozen=True):

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from tracer.algorithms.running import solve
-from tracer.algorithms.setting_up import pose
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
-from tracer.errors import TracerError
+from tracer.engine.running import solve
+from tracer.engine.setting_up import pose
 from tracer.fitted import scikit_models, xgboost_models
 from tracer.fitted.records import FittedModel, FittedTree, cannot_follow, several_targets
 from tracer.fitted.replaying import ReplayedProblem
 from tracer.fitted.training import noted, training_data
 from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
-from tracer.givens import GivenError
-from tracer.scoring.problem import Problem
 from tracer.scoring.splits import write_split
 from tracer.settings.resolve import applies, read_choices, resolve
+from tracer.steps.givens import GivenError
+from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 
 _FAMILIES = {

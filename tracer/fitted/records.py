@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from tracer.arithmetic import Array
+from tracer.basics.arithmetic import Array
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
-from tracer.errors import TracerError
 from tracer.scoring.splits import Threshold
 
 

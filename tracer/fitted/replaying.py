@@ -10,12 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tracer.arithmetic import Array, Positions
+from tracer.basics.arithmetic import Array, Positions
 from tracer.fitted.records import FittedTree
-from tracer.scoring.habits import FeatureDraw, Habits
-from tracer.scoring.libraries import ScikitLearnHabits, VisitingOrder
-from tracer.scoring.problem import Problem
+from tracer.scoring.conventions import Conventions, FeatureDraw
+from tracer.scoring.libraries import ScikitLearnConventions, VisitingOrder
 from tracer.settings.declared import Settings
+from tracer.steps.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +23,11 @@ class ReplayedProblem(Problem):
     trees: Sequence[FittedTree] = ()
 
     @cached_property
-    def habits(self) -> Habits:
-        return _ReplayingHabits(self.settings, self.trees)
+    def conventions(self) -> Conventions:
+        return _ReplayingConventions(self.settings, self.trees)
 
 
-class _ReplayingHabits(ScikitLearnHabits):
+class _ReplayingConventions(ScikitLearnConventions):
     def __init__(self, settings: Settings, trees: Sequence[FittedTree]) -> None:
         super().__init__(settings)
         self._trees = {f"{tree.prefix}root": tree for tree in trees}

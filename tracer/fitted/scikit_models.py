@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import structs
 
-from tracer import addresses
-from tracer.algorithms.draws import Draws
-from tracer.arithmetic import TIE_TOLERANCE, Array
+from tracer.basics import addresses
+from tracer.basics.arithmetic import TIE_TOLERANCE, Array
 from tracer.data.dataset import Dataset
+from tracer.engine.draws import Draws
 from tracer.fitted.records import FittedModel, FittedTree, cannot_follow
 from tracer.fitted.scikit_rows import (
     class_weighted,

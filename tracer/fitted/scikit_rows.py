@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from tracer.algorithms.bagging import sample_size
-from tracer.algorithms.draws import Draws
-from tracer.arithmetic import Array, Positions
+from tracer.basics.arithmetic import Array, Positions
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
-from tracer.errors import TracerError
+from tracer.engine.draws import Draws
 from tracer.fitted.records import cannot_follow
 from tracer.fitted.scikit_trees import seed_of
 from tracer.fitted.training import noted, weighted
-from tracer.scoring.problem import Problem
 from tracer.settings.declared import Settings
+from tracer.steps.problem import Problem
 
 
 def samples_of(bag: Any, data: Dataset, max_samples: Any) -> tuple[list[Positions], bool]:

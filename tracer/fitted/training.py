@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from tracer import limits
-from tracer.arithmetic import Array
+from tracer.basics import limits
+from tracer.basics.arithmetic import Array
+from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset, Variable
 from tracer.data.frames import cell_text, column_of, is_collection, is_pandas, name_or, table_of
 from tracer.data.table import Column, quoted, tidy
-from tracer.errors import TracerError
 from tracer.fitted.records import cannot_follow, several_targets
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Positions
+from tracer.basics.arithmetic import Positions
 from tracer.fitted.records import FittedModel, FittedNode, FittedTree
 from tracer.scoring.criteria import Summary
 from tracer.scoring.splits import Threshold
 from tracer.settings.declared import GRADIENT
+from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
-from tracer.steps.sites import Site
 from tracer.steps.trees import Tree
 
 # How closely each library's figures can be matched, as a share of their size.
@@ -29,8 +29,8 @@ def differences(run: Run, model: FittedModel) -> Iterator[str]:
     """Each way in which the run is not the model, from the first tree on."""
     for tree, fitted in zip(run.trees, model.trees, strict=False):
         check = _TreeCheck(run, model, tree, fitted)
-        for site in Site.root(run.problem, tree).walk():
-            yield from (f"at {site.address} {fault}" for fault in check.faults(site))
+        for node in PlacedNode.root(run.problem, tree).walk():
+            yield from (f"at {node.address} {fault}" for fault in check.faults(node))
     prediction, precision = run.fitted, 10 * _PRECISION[model.library]
     if model.probabilities is None or prediction.probabilities is None:
         misses = np.abs(prediction.values - model.outputs) > precision * _target_size(run)
@@ -62,37 +62,37 @@ class _TreeCheck:
         self.total_weight = float(tree.targets.weights.sum())
         self.has_classes = run.problem.criterion.task == "classification"
 
-    def faults(self, site: Site) -> Iterator[str]:
-        node, stored = site.node, self.fitted.nodes.get(site.address)
-        if stored is None or stored.split != (node.best if node.children else None):
+    def faults(self, node: PlacedNode) -> Iterator[str]:
+        record, stored = node.record, self.fitted.nodes.get(node.address)
+        if stored is None or stored.split != (record.best if record.children else None):
             yield "the tree takes another shape"
             return
-        yield from self._compared("weight", node.summary.weight, stored.weight, self.total_weight)
+        yield from self._compared("weight", record.summary.weight, stored.weight, self.total_weight)
         if stored.impurity is not None:
             yield from self._compared(
-                "impurity", node.summary.impurity, stored.impurity, self._squared_size(site)
+                "impurity", record.summary.impurity, stored.impurity, self._squared_size(node)
             )
         if stored.split is None:
-            yield from self._leaf_faults(site, stored)
-        elif self.problem.givens.computed[f"{site.address}.split"] != stored.split:
-            yield from self._split_faults(site, stored.split)
+            yield from self._leaf_faults(node, stored)
+        elif self.problem.givens.computed[f"{node.address}.split"] != stored.split:
+            yield from self._split_faults(node, stored.split)
 
-    def _leaf_faults(self, site: Site, stored: FittedNode) -> Iterator[str]:
-        node, settings = site.node, self.problem.settings
+    def _leaf_faults(self, node: PlacedNode, stored: FittedNode) -> Iterator[str]:
+        record, settings = node.record, self.problem.settings
         if self.has_classes:
-            shares = node.summary.centre / node.summary.weight
+            shares = record.summary.centre / record.summary.weight
             worst = int(np.abs(shares - stored.value).argmax())
             yield from self._compared("share of a class", shares[worst], stored.value[worst], 1)
         else:
-            size = self.target_size + abs(node.value)
-            yield from self._compared("value", node.value, stored.value, size)
-        was_never_split = self.fitted.grown and not self.fitted.grown[site.address].split
-        if node.stop_reason == "given" and self.model.library == "sklearn" and was_never_split:
-            share = node.summary.weight / self.total_weight
-            if share * (node.gain - self._slack(site)) > (settings.min_impurity_decrease or 0):
+            size = self.target_size + abs(record.value)
+            yield from self._compared("value", record.value, stored.value, size)
+        was_never_split = self.fitted.grown and not self.fitted.grown[node.address].split
+        if record.stop_reason == "given" and self.model.library == "sklearn" and was_never_split:
+            share = record.summary.weight / self.total_weight
+            if share * (record.gain - self._slack(node)) > (settings.min_impurity_decrease or 0):
                 yield "the model passes over a split that is worth making"
 
-    def _split_faults(self, site: Site, split: Threshold) -> Iterator[str]:
+    def _split_faults(self, node: PlacedNode, split: Threshold) -> Iterator[str]:
         """A split that Tracer would not have chosen must still be one that the library could."""
         column = self.problem.matrix[split.feature]
         if self.model.is_binned:
@@ -101,33 +101,33 @@ class _TreeCheck:
             # It cuts beside rows of weight 0 too, and Tracer leaves those out of every node.
             is_possible = True
         else:
-            lower, upper = (column[child.rows] for child in site.children)
-            middle = self.problem.habits.midpoint(lower.max(), upper.min())
+            lower, upper = (column[child.rows] for child in node.children)
+            middle = self.problem.conventions.midpoint(lower.max(), upper.min())
             is_possible = abs(middle - split.value) <= _SINGLE_STEP * abs(middle)
         if not is_possible:
             yield f"the threshold {split.value:.7g} doesn't come from these rows' values"
         if self.model.library == "sklearn":
-            depth = site.address.count(".") - self.fitted.prefix.count(".")
-            gains = site.listing.gains[site.listing.features == split.feature]
+            depth = node.address.count(".") - self.fitted.prefix.count(".")
+            gains = node.listing.gains[node.listing.features == split.feature]
             is_deep = depth >= (self.problem.settings.max_depth or np.inf)
-            best = site.listing.gains.max(initial=0) - self._slack(site)
-            if is_deep or not np.any(gains >= best) or site.node.gain < best:
+            best = node.listing.gains.max(initial=0) - self._slack(node)
+            if is_deep or not np.any(gains >= best) or node.record.gain < best:
                 yield "the model's split is not the best that its settings allow"
 
     def _compared(self, figure: str, ours: Any, theirs: float, size: float) -> Iterator[str]:
         if not abs(ours - theirs) <= self.precision * size:
             yield f"the {figure} is {ours:.10g}, where the model has {theirs:.10g}"
 
-    def _slack(self, site: Site) -> float:
-        return self.precision * self._squared_size(site)
+    def _slack(self, node: PlacedNode) -> float:
+        return self.precision * self._squared_size(node)
 
-    def _squared_size(self, site: Site) -> float:
+    def _squared_size(self, node: PlacedNode) -> float:
         """scikit-learn subtracts totals, so its error follows their size, not the difference's."""
-        summary = site.node.summary
+        summary = node.record.summary
         borrowed = _BORROWED * self.total_weight / float(summary.weight)
         if self.has_classes:
             return 1 + borrowed
-        own, root = _mean_square(summary), _mean_square(site.tree.root.summary)
+        own, root = _mean_square(summary), _mean_square(node.tree.root.summary)
         drift = self.target_size * (math.sqrt(own) + self.precision * self.target_size)
         return own + borrowed * root + drift
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer import addresses
 from tracer.algorithms.boosting import starting_fit
+from tracer.basics import addresses
 from tracer.data.dataset import Dataset
 from tracer.fitted.records import (
     FittedModel,
@@ -17,9 +17,9 @@ from tracer.fitted.records import (
     several_targets,
 )
 from tracer.fitted.training import noted, weighted
-from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Threshold
 from tracer.settings.resolve import resolve
+from tracer.steps.problem import Problem
 
 _NOT_KEPT = "what was drawn is not kept"
 # Each option's value when it is off, and what keeps Tracer from following any other.

@@ -6,20 +6,21 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from msgspec import structs
 
-from tracer import addresses
-from tracer.arithmetic import Arithmetic, Positions
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Arithmetic, Positions
+from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
+from tracer.basics.sentences import Sentence
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
-from tracer.expressions import Expression, Numeral, Quantity, Relation, Words
-from tracer.narration.notation import notation_of
-from tracer.narration.printing import Printer
-from tracer.narration.values import Values
+from tracer.narration.figures.notation import notation_of
+from tracer.narration.figures.printing import Printer
+from tracer.narration.figures.values import Values
 from tracer.narration.words import counted
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
 
 # A piece of a sentence. Pieces may nest, and an empty one says nothing.
-Part: TypeAlias = Inline | int | Sequence["Part"]
+Part: TypeAlias = Inline | Sentence | int | Sequence["Part"]
 _Item = TypeVar("_Item")
 
 SHOW_ALL = Code("--detail full")
@@ -67,6 +68,7 @@ class Narrator:
 
     def __init__(self, run: Run, showing: Settings, new_rows: Rows | None = None) -> None:
         self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
+        self.replaced = run.replaced
         self.settings, self.new_rows = showing, new_rows
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
@@ -119,6 +121,8 @@ class Narrator:
         for part in parts:
             if isinstance(part, Expression):
                 inlines.append(self.printer.printed(part))
+            elif isinstance(part, Sentence):
+                inlines += self.text(*part.parts())
             elif isinstance(part, int | np.integer):
                 inlines.append(Numeral(str(part)))
             elif isinstance(part, str | Code):
@@ -147,10 +151,10 @@ class Narrator:
         address: str | None = None,
     ) -> list[Block]:
         """An equation. For a figure that was given, it works out the one that was replaced."""
-        if address not in self.givens.computed:
+        if address not in self.replaced:
             return [self.printer.equation(name, formula, working, result, address)]
         assert address is not None
-        computed = self.givens.computed[address]
+        computed = self.replaced[address]
         quantity = addresses.kind_of(address)
         replaced = Quantity(computed, max(result.places, self.format(quantity, [computed]).places))
         equation = self.printer.equation(name, formula, working, replaced, address)

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tracer import addresses
-from tracer.arithmetic import Array
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array
+from tracer.basics.expressions import Symbol
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
-from tracer.expressions import Symbol
+from tracer.narration.figures.notation import hatted
+from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.notation import hatted
-from tracer.narration.printing import Format
-from tracer.narration.scores import mean_format
-from tracer.narration.trees import TreeStory, class_tie, class_tie_rule, target_subject
+from tracer.narration.tree.gains import mean_format
+from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
 from tracer.narration.words import rows_phrase
 from tracer.scoring.averages import leaders
 from tracer.scoring.splits import Multiway
+from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Prediction, Run
-from tracer.steps.sites import Site
 from tracer.steps.trees import Tree, preorder
 
 
@@ -98,13 +98,13 @@ class Story:
     def path(self, tree: Tree, rows: Rows, position: int) -> tuple[str, Any]:
         """The tests that a row meets in a tree, and the value that it comes to."""
         n = self.n
-        sites = Site.root(n.problem, tree).path(n.problem.inputs_of(rows)[:, position])
+        nodes = PlacedNode.root(n.problem, tree).path(n.problem.inputs_of(rows)[:, position])
         steps = [
-            n.values.condition(site.parent.node.best, site.branch, is_known=False)
-            for site in sites
-            if site.parent and site.parent.node.best
+            n.values.condition(node.parent.record.best, node.branch, is_known=False)
+            for node in nodes
+            if node.parent and node.parent.record.best
         ]
-        last = sites[-1].node
+        last = nodes[-1].record
         if last.children and isinstance(last.best, Multiway):
             column = rows.features[last.best.feature]
             steps.append(f"{column.name} = {column.text(position)} has no branch, so it stops here")

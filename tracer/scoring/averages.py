@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Array, Number, Positions, tie_margin
+from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 
 # A denominator this small is a zero that has been blurred by rounding.
 _VANISHING = 1e-150

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Arithmetic, Array, Number
-from tracer.errors import TracerError
-from tracer.scoring.habits import Habits
+from tracer.basics.arithmetic import Arithmetic, Array, Number
+from tracer.basics.errors import TracerError
+from tracer.scoring.conventions import Conventions
 from tracer.scoring.losses import BoostingLoss, Fit, Leaf
 
 _MOST_DOUBLINGS = 60
@@ -54,8 +54,8 @@ class SavedLoss(Loss):
 class CustomLoss(BoostingLoss):
     start_rule, leaf_rule = "search", "search"
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, source: Loss) -> None:
-        super().__init__(arithmetic, habits, 0, 0)
+    def __init__(self, arithmetic: Arithmetic, conventions: Conventions, source: Loss) -> None:
+        super().__init__(arithmetic, conventions, 0, 0)
         self.source, self.name = source, str(source.name)
 
     def start(self, y: Array, w: Array) -> Sequence[Number]:

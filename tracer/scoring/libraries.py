@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number, Positions
-from tracer.scoring.habits import FeatureDraw, Habits
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.settings.declared import Settings
 
 SEED_LIMIT = 2**31 - 1
@@ -21,12 +21,12 @@ _SEED_HANDOVERS = {"bagging": 2, "boost": 0}
 _SHARE_PADDING = 1e-6
 
 
-class ScikitLearnHabits(Habits):
+class ScikitLearnConventions(Conventions):
     pure_up_to = EPSILON
 
     def counts_distinct_rows(self) -> bool:
         # Its bags turn draws into weights, but AdaBoost.R2 fits the copies themselves.
-        return self.settings.algorithm != "adaboost"
+        return self.settings.algorithm.name != "adaboost"
 
     def inputs(self, matrix: Array) -> Array:
         return _single_precision(matrix)
@@ -39,7 +39,7 @@ class ScikitLearnHabits(Habits):
 
     def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
         state = seed()
-        for _ in range(_SEED_HANDOVERS.get(self.settings.algorithm, 1)):
+        for _ in range(_SEED_HANDOVERS.get(self.settings.algorithm.name, 1)):
             state = first_seed(state)
         visiting = VisitingOrder(len(matrix), count, state, self.settings)
         lines = np.arange(len(matrix))
@@ -52,7 +52,7 @@ class ScikitLearnHabits(Habits):
 
     def favourite_class(self, classes: int) -> int:
         """A boosted score of exactly 0 counts for the second of two classes."""
-        return int(self.settings.algorithm == "boost" and classes == 2)
+        return int(self.settings.algorithm.name == "boost" and classes == 2)
 
     def difference(self, y: Array, prediction: Array) -> Array:
         difference: Array = y - prediction
@@ -84,7 +84,7 @@ class ScikitLearnHabits(Habits):
         return probabilities
 
 
-class XGBoostHabits(Habits):
+class XGBoostConventions(Conventions):
     def inputs(self, matrix: Array) -> Array:
         return _single_precision(matrix)
 
@@ -155,4 +155,7 @@ def _single_precision(matrix: Array) -> Array:
     return np.clip(matrix, -largest, largest).astype(np.float32).astype(float)
 
 
-HABITS: dict[str | None, type[Habits]] = {"sklearn": ScikitLearnHabits, "xgboost": XGBoostHabits}
+CONVENTIONS: dict[str | None, type[Conventions]] = {
+    "sklearn": ScikitLearnConventions,
+    "xgboost": XGBoostConventions,
+}

@@ -14,10 +14,10 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Arithmetic, Array, Number, Positions
-from tracer.expressions import HALF, Cases, Expression, Relation, Summation, Symbol, call
+from tracer.basics.arithmetic import Arithmetic, Array, Number, Positions
+from tracer.basics.expressions import HALF, Cases, Expression, Relation, Summation, Symbol, call
 from tracer.scoring.averages import mean, quantile, ratio, weighted_total
-from tracer.scoring.habits import Habits
+from tracer.scoring.conventions import Conventions
 
 Y, F, P, K, DELTA, TAU = map(Symbol, "yFpkδτ")
 
@@ -60,8 +60,14 @@ class BoostingLoss:
     share: Any
     delta: Any = None
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, classes: int, positive: int) -> None:
-        self.arithmetic, self.habits, self.settings = arithmetic, habits, habits.settings
+    def __init__(
+        self, arithmetic: Arithmetic, conventions: Conventions, classes: int, positive: int
+    ) -> None:
+        self.arithmetic, self.conventions, self.settings = (
+            arithmetic,
+            conventions,
+            conventions.settings,
+        )
         self.classes, self.positive = classes, positive
         self.share = arithmetic.number(0.5)
 
@@ -96,7 +102,7 @@ class BoostingLoss:
         return tuned
 
     def errors(self, fit: Fit | Leaf) -> Array:
-        return self.habits.difference(fit.y, fit.F)
+        return self.conventions.difference(fit.y, fit.F)
 
 
 class SquaredLoss(BoostingLoss):
@@ -130,7 +136,7 @@ class AbsoluteLoss(BoostingLoss):
     residual_formula: Expression = call("sign", Y - F)
 
     def start(self, y: Array, w: Array) -> Sequence[Number]:
-        return [self.habits.starting_quantile(y[0][w > 0], w[w > 0], self.share)]
+        return [self.conventions.starting_quantile(y[0][w > 0], w[w > 0], self.share)]
 
     def row_losses(self, fit: Fit) -> Array:
         losses: Array = np.abs(self.errors(fit)[0])
@@ -152,8 +158,10 @@ class QuantileLoss(AbsoluteLoss):
     formula = Cases(Relation(Y, "≥", F), TAU * (Y - F), (1 - TAU) * (F - Y))
     residual_formula = Cases(Relation(Y, ">", F), TAU, TAU - 1)
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, classes: int, positive: int) -> None:
-        super().__init__(arithmetic, habits, classes, positive)
+    def __init__(
+        self, arithmetic: Arithmetic, conventions: Conventions, classes: int, positive: int
+    ) -> None:
+        super().__init__(arithmetic, conventions, classes, positive)
         self.share = arithmetic.number(self.settings.quantile)
 
     def row_losses(self, fit: Fit) -> Array:
@@ -235,8 +243,10 @@ class LogLoss(ClassLoss):
     hessian_formula = P * (1 - P)
     probability_formula: Expression = 1 / (1 + call("exp", -F))
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, classes: int, positive: int) -> None:
-        super().__init__(arithmetic, habits, classes, positive)
+    def __init__(
+        self, arithmetic: Arithmetic, conventions: Conventions, classes: int, positive: int
+    ) -> None:
+        super().__init__(arithmetic, conventions, classes, positive)
         self.odds_factor = arithmetic.number(1)
 
     def encode(self, target: Array) -> Array:
@@ -263,8 +273,10 @@ class SoftmaxLoss(LogLoss):
     formula = -Summation(Y[K] * call("ln", P[K]), K)
     probability_formula = call("exp", F[K]) / Summation(call("exp", F[Symbol("l")]), Symbol("l"))
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, classes: int, positive: int) -> None:
-        super().__init__(arithmetic, habits, classes, positive)
+    def __init__(
+        self, arithmetic: Arithmetic, conventions: Conventions, classes: int, positive: int
+    ) -> None:
+        super().__init__(arithmetic, conventions, classes, positive)
         self.step_factor = arithmetic.number(classes - 1) / classes
 
     def encode(self, target: Array) -> Array:
@@ -273,7 +285,7 @@ class SoftmaxLoss(LogLoss):
     def scores_of(self, probabilities: Sequence[Number]) -> Sequence[Number]:
         logarithms = np.empty(self.classes, dtype=object)
         logarithms[:] = [self.arithmetic.log(p) for p in probabilities]
-        return list(self.habits.starting_scores(logarithms))
+        return list(self.conventions.starting_scores(logarithms))
 
     def probabilities(self, scores: Array) -> Array:
         # Lowering every score alike changes nothing, and keeps large ones from overflowing.
@@ -299,8 +311,10 @@ class ExponentialLoss(ClassLoss):
     residual_formula = Y * call("exp", -(Y * F))
     probability_formula = 1 / (1 + call("exp", -(2 * F)))
 
-    def __init__(self, arithmetic: Arithmetic, habits: Habits, classes: int, positive: int) -> None:
-        super().__init__(arithmetic, habits, classes, positive)
+    def __init__(
+        self, arithmetic: Arithmetic, conventions: Conventions, classes: int, positive: int
+    ) -> None:
+        super().__init__(arithmetic, conventions, classes, positive)
         self.odds_factor = arithmetic.number(0.5)
 
     def encode(self, target: Array) -> Array:

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number, Positions, tie_margin
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.scoring.averages import totals_after, totals_before
 from tracer.scoring.criteria import Summary, Targets
-from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Membership, Multiway, Split, Threshold
+from tracer.steps.problem import Problem
 
 NONE = -np.inf
 # Features are scanned a few at a time beyond this many cells, to stay in the processor's cache.
@@ -29,7 +29,7 @@ class Scorer:
 
     def __init__(self, problem: Problem, targets: Targets) -> None:
         self.problem, self.targets, self.criterion = problem, targets, problem.criterion
-        self.counts = None if problem.habits.counts_distinct_rows() else targets.counts
+        self.counts = None if problem.conventions.counts_distinct_rows() else targets.counts
         self.least_cover = problem.settings.min_child_weight
         self.limits_sides = problem.least_in_leaf > 1 or self.least_cover > 0
         self._everything = _everything(len(problem.matrix))
@@ -122,7 +122,7 @@ class Scorer:
         gains: Array = self.criterion.cut_gains(self.targets, rows, parent)
         if not problem.repeating.isdisjoint(features):
             values = problem.matrix.ravel()[rows + starts]
-            np.putmask(gains, problem.habits.are_alike(values[:, :-1], values[:, 1:]), NONE)
+            np.putmask(gains, problem.conventions.are_alike(values[:, :-1], values[:, 1:]), NONE)
         if self.limits_sides:
             sizes, covers = self._counts(rows), self._covers(rows, parent)
             for side in (totals_before, totals_after):
@@ -212,7 +212,7 @@ class Scan:
         lower = problem.matrix.item(key, self.order.item(key, slot))
         upper = problem.matrix.item(key, self.order.item(key, slot + 1))
         where, comparison = problem.settings.threshold, problem.settings.comparison
-        value = problem.habits.midpoint(lower, upper) if where == "midpoint" else lower
+        value = problem.conventions.midpoint(lower, upper) if where == "midpoint" else lower
         # Neighbouring floats have nothing between them.
         if not lower < value < upper:
             value = lower if comparison == "<=" else upper

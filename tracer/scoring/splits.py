@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Array, decimal_text
+from tracer.basics.arithmetic import Array, decimal_text
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.dataset import Variable
-from tracer.errors import TracerError, did_you_mean
 from tracer.settings.kinds import read_number
 
 TESTS = {"<=": operator.le, "<": operator.lt, ">": operator.gt, ">=": operator.ge}

@@ -4,23 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar
 
-from tracer import limits
-from tracer.arithmetic import Number
+from tracer.basics import limits
+from tracer.basics.arithmetic import Number
+from tracer.registry import ALGORITHMS, Algorithm
+from tracer.registry.tree import TREE
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 
-ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
-_ENSEMBLES = ALGORITHMS[1:]
-_BAGS = ("bagging", "forest")
-# The algorithms that follow the gradient of a loss.
+# LEGACY
 GRADIENT = ("boost", "xgboost")
-_IMPURITY = ALGORITHMS[:-1]
 
 _T = TypeVar("_T")
 
 
-def _setting(default: _T, kind: Kind, text: str, only: tuple[str, ...] = ALGORITHMS) -> _T:
-    return field(default=default, metadata={"kind": kind, "help": text, "algorithms": only})
+def _setting(default: _T, kind: Kind, text: str) -> _T:
+    return field(default=default, metadata={"kind": kind, "help": text})
 
 
 @dataclass(frozen=True)
@@ -67,10 +65,8 @@ class Data:
 class Size:
     """Size"""
 
-    n_estimators: int = _setting(3, whole(1, limits.TREES), "Trees or rounds.", _ENSEMBLES)
-    learning_rate: Number = _setting(
-        0.1, kinds.POSITIVE, "Scales each tree's part in the model.", (*GRADIENT, "adaboost")
-    )
+    n_estimators: int = _setting(3, whole(1, limits.TREES), "Trees or rounds.")
+    learning_rate: Number = _setting(0.1, kinds.POSITIVE, "Scales each tree's part in the model.")
     max_depth: int | None = _setting(None, whole(1), "The most splits from the root to a leaf.")
     max_leaf_nodes: int | None = _setting(
         None, whole(2), "Grow best-first up to this many leaves. Lifts the default depth."
@@ -84,23 +80,19 @@ class Size:
         kinds.NOT_NEGATIVE,
         "The least gain, times the node's share of the rows, that a split needs. "
         "With none it must gain something; 0 also allows a split that gains nothing.",
-        _IMPURITY,
     )
     ccp_alpha: Number | None = _setting(
-        None, kinds.NOT_NEGATIVE, "Prune by cost-complexity, at this price per leaf.", _IMPURITY
+        None, kinds.NOT_NEGATIVE, "Prune by cost-complexity, at this price per leaf."
     )
     max_features: int | float | str | None = _setting(
         None,
         either(choice("sqrt", "log2", "third"), count_or_share(1)),
         "Features drawn at each node. A forest draws sqrt for classes and a third for regression.",
-        ("tree", "forest", "boost", "adaboost", "xgboost"),
     )
     max_samples: int | float | None = _setting(
-        None, count_or_share(1), "Draws in each bootstrap sample. Default: one per row.", _BAGS
+        None, count_or_share(1), "Draws in each bootstrap sample. Default: one per row."
     )
-    subsample: Number = _setting(
-        1.0, kinds.SHARE, "The share of rows that each round's tree sees.", GRADIENT
-    )
+    subsample: Number = _setting(1.0, kinds.SHARE, "The share of rows that each round's tree sees.")
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
 
 
@@ -113,34 +105,32 @@ class Scoring:
         kinds.NAME,
         "What scores a split. Default: squared_error; for classes gini, "
         "or in adaboost misclassification.",
-        _IMPURITY,
     )
     loss: Any = _setting(
         None,
         kinds.NAME_OR_OBJECT,
         "What boosting lowers. Default: squared_error, or log_loss for classes. "
         "AdaBoost.R2 takes absolute_error (its default), squared_error or exponential.",
-        (*GRADIENT, "adaboost"),
     )
     quantile: Number = _setting(
-        0.9, kinds.PROPER_SHARE, "The quantile of the quantile and Huber losses.", ("boost",)
+        0.9, kinds.PROPER_SHARE, "The quantile of the quantile and Huber losses."
     )
     tol: Number | None = _setting(
-        None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less.", GRADIENT
+        None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less."
     )
     reg_lambda: Number = _setting(
-        1.0, kinds.NOT_NEGATIVE, "λ, which shrinks similarities and leaves.", ("xgboost",)
+        1.0, kinds.NOT_NEGATIVE, "λ, which shrinks similarities and leaves."
     )
     min_split_loss: Number = _setting(
-        0.0, kinds.NOT_NEGATIVE, "γ: splits that gain less are pruned.", ("xgboost",)
+        0.0, kinds.NOT_NEGATIVE, "γ: splits that gain less are pruned."
     )
     min_child_weight: Number = _setting(
-        0.0, kinds.NOT_NEGATIVE, "The least cover that a child may have.", ("xgboost",)
+        0.0, kinds.NOT_NEGATIVE, "The least cover that a child may have."
     )
 
 
 @dataclass(frozen=True)
-class Conventions:
+class Course:
     """Course conventions"""
 
     preset: str | None = _setting(
@@ -164,22 +154,17 @@ class Conventions:
         None, kinds.NAME, "The class that wins a tied leaf or vote. Default: the first, sorted."
     )
     positive_class: str | None = _setting(
-        None,
-        kinds.NAME,
-        "Which of two classes counts as 1. Default: the last, sorted.",
-        (*GRADIENT, "adaboost"),
+        None, kinds.NAME, "Which of two classes counts as 1. Default: the last, sorted."
     )
     log_base: Number | str = _setting(
         2.0,
         either(choice("e"), kinds.real("a number above 1", lambda base: base > 1)),
         "The base of the logarithm in entropy.",
-        _IMPURITY,
     )
     voting: str = _setting(
         "majority",
         choice("majority", "probability"),
         "Count the trees' votes, or average their class shares.",
-        _BAGS,
     )
     importance: str = _setting(
         "per_tree",
@@ -191,16 +176,14 @@ class Conventions:
         "average",
         choice("average", "lower"),
         "A median or quantile that falls between two values: their mean, or the lower.",
-        ("boost",),
     )
-    zero_sign: int = _setting(0, kinds.SIGN, "The sign of a zero residual.", ("boost",))
+    zero_sign: int = _setting(0, kinds.SIGN, "The sign of a zero residual.")
     halve_alpha: bool = _setting(
         True,
         kinds.SWITCH,
         "Put ½ in α, and shrink the weights of right rows too. Off for SAMME unless asked for.",
-        ("adaboost",),
     )
-    halve_gain: bool = _setting(False, kinds.SWITCH, "Put ½ in the gain.", ("xgboost",))
+    halve_gain: bool = _setting(False, kinds.SWITCH, "Put ½ in the gain.")
 
 
 @dataclass(frozen=True)
@@ -211,10 +194,9 @@ class Givens:
         None,
         either(choice("zero"), either(kinds.NUMBER, kinds.NUMBERS)),
         "The start: zero, a number, or for classes a probability. Default: the loss's minimiser.",
-        GRADIENT,
     )
     samples: tuple[tuple[int, ...], ...] | None = _setting(
-        None, kinds.SAMPLES, "The rows drawn for each tree. Sets n_estimators.", _ENSEMBLES
+        None, kinds.SAMPLES, "The rows drawn for each tree. Sets n_estimators."
     )
     split_pool: tuple[str, ...] | None = _setting(
         None, kinds.SPLITS, "The only splits allowed, in tie order."
@@ -253,7 +235,7 @@ class Showing:
         "Work one of each calculation, give a line per round, or work everything.",
     )
     show_rounds: tuple[int, ...] | str | None = _setting(
-        None, kinds.ROUNDS, "The rounds to work through. Default: all of a short run.", _ENSEMBLES
+        None, kinds.ROUNDS, "The rounds to work through. Default: all of a short run."
     )
     predict: Any = _setting(
         None, kinds.NEW_ROWS, 'New rows to trace through the model: a file, or "x=1,colour=red".'
@@ -265,10 +247,10 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Settings(Showing, Numbers, Givens, Conventions, Scoring, Size, Data, Reading):
+class Settings(Showing, Numbers, Givens, Course, Scoring, Size, Data, Reading):
     """All that a run was asked to do."""
 
-    algorithm: str = "tree"
+    algorithm: Algorithm = TREE
 
 
 class Declaration(NamedTuple):
@@ -277,14 +259,17 @@ class Declaration(NamedTuple):
     group: str
     kind: Kind
     help: str
-    algorithms: tuple[str, ...]
+
+    @property
+    def algorithms(self) -> tuple[str, ...]:
+        return tuple(name for name, algorithm in ALGORITHMS.items() if algorithm.takes(self.name))
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
 
-_GROUPS = (Data, Reading, Size, Scoring, Conventions, Givens, Numbers, Showing)
+_GROUPS = (Data, Reading, Size, Scoring, Course, Givens, Numbers, Showing)
 DECLARATIONS = {
     setting.name: Declaration(setting.name, setting.default, str(group.__doc__), **setting.metadata)
     for group in _GROUPS

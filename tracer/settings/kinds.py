@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tracer import limits
-from tracer.arithmetic import QUANTITIES
-from tracer.errors import TracerError, did_you_mean
+from tracer.basics import limits
+from tracer.basics.arithmetic import QUANTITIES
+from tracer.basics.errors import TracerError, did_you_mean
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
 _SYMBOL = re.compile(r"\\?(?:[^\W\d_][\u0302-\u0304]?){1,10}(?:[_ -]hat)?")

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tracer.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration, Settings
 from tracer.settings.kinds import NAME, NAMES
 
@@ -13,13 +14,6 @@ _Conditional = Mapping[str, Mapping[str, Any]]
 _DEFAULTS: _Conditional = {
     "regression": {"criterion": "squared_error", "loss": "squared_error"},
     "classification": {"criterion": "gini", "loss": "log_loss"},
-    "forest regression": {"max_features": "third"},
-    "forest classification": {"max_features": "sqrt"},
-    "boost": {"max_depth": 3, "criterion": "squared_error"},
-    "adaboost": {"max_depth": 1, "learning_rate": 1.0},
-    "adaboost regression": {"loss": "absolute_error"},
-    "adaboost classification": {"criterion": "misclassification", "loss": None},
-    "xgboost": {"max_depth": 3, "learning_rate": 0.3, "comparison": "<", "tie_break": "highest"},
 }
 
 PRESETS: Mapping[str, _Conditional] = {
@@ -66,8 +60,9 @@ def read_choices(algorithm: str, written: Mapping[str, Any]) -> dict[str, Any]:
 def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings:
     """The settings of a run on a target with this many classes: none for regression."""
     task = "classification" if classes else "regression"
+    declared = ALGORITHMS[algorithm]
     values: dict[str, Any] = {}
-    for layer in (_DEFAULTS, PRESETS.get(chosen.get("preset", ""), {})):
+    for layer in (_DEFAULTS, declared.defaults, PRESETS.get(chosen.get("preset", ""), {})):
         for condition, entries in layer.items():
             if set(condition.split()) <= {algorithm, task}:
                 values |= {n: v for n, v in entries.items() if applies(n, algorithm)}
@@ -89,14 +84,14 @@ def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings
             f"n_estimators is {values['n_estimators']}, but samples lists the rows of only "
             f"{len(samples)}. Add samples, or leave n_estimators out."
         )
-    if algorithm == "tree":
+    if not declared.is_ensemble:
         values["n_estimators"] = 1
     values["task"] = task
-    return Settings(**values, algorithm=algorithm)
+    return Settings(**values, algorithm=declared)
 
 
 def applies(name: str, algorithm: str) -> bool:
-    return algorithm in DECLARATIONS[name].algorithms
+    return ALGORITHMS[algorithm].takes(name)
 
 
 def _declaration(algorithm: str, name: str) -> Declaration:

@@ -1,1 +1,1 @@
-"""Frozen records of what happened, prediction from them, and JSON in and out."""
+"""Frozen records of what happened, and all that can be derived from them."""

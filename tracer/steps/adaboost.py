@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number, Positions
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, middle_positions
 from tracer.steps.runs import Figure, Prediction, Round, Run
@@ -94,7 +94,7 @@ class AdaRun(Run):
     def _vote(self, votes: Array) -> Prediction:
         problem = self.problem
         # Before anyone has voted, the classes stand level.
-        shares = problem.habits.vote_probabilities(np.where(votes.sum(axis=0) == 0, 1, votes))
+        shares = problem.conventions.vote_probabilities(np.where(votes.sum(axis=0) == 0, 1, votes))
         probabilities = problem.arithmetic.carry("probability", shares)
         return Prediction(majority(votes, problem.favourite_class), probabilities, votes)
 

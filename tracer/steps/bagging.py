@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number, Positions
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, mean
 from tracer.steps.runs import Figure, Prediction, Round, Run

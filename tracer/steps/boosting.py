@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number, Positions
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority
 from tracer.scoring.losses import ClassLoss, Fit

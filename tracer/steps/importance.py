@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Array
+from tracer.basics.arithmetic import Array
 from tracer.scoring.averages import ratio
+from tracer.steps.nodes import weighted_decrease
 from tracer.steps.runs import Run
-from tracer.steps.sites import weighted_decrease
 from tracer.steps.trees import preorder
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracer import addresses
+from tracer.basics import addresses
 from tracer.scoring.criteria import Criterion
 from tracer.steps.trees import Node, preorder
 

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from tracer import addresses
-from tracer.arithmetic import Array, Number
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array, Number
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.averages import mean
-from tracer.scoring.problem import Problem
+from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 
 Figure: TypeAlias = tuple[str, Any]
@@ -37,10 +37,31 @@ class Round(Struct, frozen=True, eq=False):
         return self.trees[0]
 
 
+class _Legacy:
+    def __init__(self, values: Any) -> None:
+        self.values = values
+
+    def __contains__(self, key: object) -> bool:
+        return str(key) in self.values
+
+    def __iter__(self) -> Any:
+        return iter(self.values)
+
+    def __getitem__(self, key: object) -> Any:
+        return self.values[str(key)]
+
+    def get(self, key: object, default: Any = None) -> Any:
+        return self.values.get(str(key), default)
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     problem: Problem
     rounds: Sequence[Round]
+
+    @property
+    def replaced(self) -> Any:
+        return _Legacy(self.problem.givens.computed)
 
     @property
     def trees(self) -> list[Tree]:

@@ -1,4 +1,4 @@
-"""A tree as it was grown. What can be worked out again is left to `sites`."""
+"""A tree as it was grown. What can be worked out again is left to `nodes`."""
 
 from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Array, Number, Positions
+from tracer.basics.addresses import Address, read_place
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.splits import Multiway, Split
 
@@ -67,6 +68,10 @@ class Cut(Struct, frozen=True):
     worth: Number
     is_made: bool
 
+    @property
+    def place(self) -> Address:
+        return read_place(self.address)[0]
+
 
 class Tree(Struct, frozen=True, eq=False):
     """`grown` is the root before pruning. `prefix` is what its addresses start with."""
@@ -76,6 +81,10 @@ class Tree(Struct, frozen=True, eq=False):
     root: Node
     grown: Node
     cuts: tuple[Cut, ...] = ()
+
+    @property
+    def place(self) -> Address:
+        return read_place(self.prefix + "x")[0]
 
     def destinations(self, matrix: Array) -> Iterator[tuple[Node, Positions]]:
         """Each node at which some of these rows come to rest, with those rows."""
@@ -104,6 +113,12 @@ class Tree(Struct, frozen=True, eq=False):
         for node, rows in self.destinations(matrix):
             shares[:, rows] = (node.summary.centre / node.summary.centre.sum())[:, None]
         return shares
+
+
+def walk(root: Node, place: Address) -> Iterator[tuple[Address, Node]]:
+    """A node and all below it, in preorder."""
+    for address, node in preorder(root, str(place)):
+        yield read_place(address)[0], node
 
 
 def preorder(node: Node, address: str) -> Iterator[tuple[str, Node]]:

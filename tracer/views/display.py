@@ -3,9 +3,9 @@
 import sys
 from abc import ABC, abstractmethod
 
-from tracer import output
 from tracer.document.blocks import Document
-from tracer.solution import Solution
+from tracer.solutions import output
+from tracer.solutions.solution import Solution
 from tracer.writers.text import write_text
 
 

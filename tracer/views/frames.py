@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from tracer.arithmetic import Array
-from tracer.errors import TracerError, did_you_mean
+from tracer.basics.arithmetic import Array
+from tracer.basics.errors import TracerError, did_you_mean
 from tracer.steps.adaboost import AdaRound
 from tracer.steps.bagging import BagRound
 from tracer.steps.boosting import BoostRound

@@ -15,7 +15,7 @@ class SettingsView(Mapping[str, Any]):
     __slots__ = ("_values",)
 
     def __init__(self, settings: Settings) -> None:
-        names = (name for name in DECLARATIONS if applies(name, settings.algorithm))
+        names = (name for name in DECLARATIONS if applies(name, settings.algorithm.name))
         self._values = {name: getattr(settings, name) for name in names}
 
     def __getitem__(self, name: str) -> Any:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tracer.arithmetic import Number
+from tracer.basics.arithmetic import Number
 from tracer.document.blocks import Document
 from tracer.narration.words import counted
-from tracer.solution import Solution
+from tracer.solutions.solution import Solution
 from tracer.steps.adaboost import AdaRound
 from tracer.steps.bagging import BagRound
 from tracer.steps.boosting import BoostRound
@@ -30,7 +30,7 @@ class Round(Displayed):
 
     def __repr__(self) -> str:
         trees = counted(len(self.trees), "tree")
-        return f"<Round {self._number} of {self._problem.settings.algorithm}: {trees}>"
+        return f"<Round {self._number} of {self._problem.settings.algorithm.name}: {trees}>"
 
     def __getattr__(self, name: str) -> Any:
         """Reached only for a member that this round lacks."""
@@ -39,7 +39,7 @@ class Round(Displayed):
         if name == "tree":
             raise AttributeError("This round has a tree for each class. Use its trees.")
         members = ", ".join(member for member in dir(self) if not member.startswith("_"))
-        algorithm = self._problem.settings.algorithm
+        algorithm = self._problem.settings.algorithm.name
         raise AttributeError(f'A round of {algorithm} has no "{name}". It has: {members}.')
 
     @cached_property
@@ -55,7 +55,7 @@ class Round(Displayed):
         return self.trees[0]
 
     def _document(self) -> Document:
-        from tracer.narration.trace import narrate_round
+        from tracer.narration.documents import narrate_round
 
         return narrate_round(self._solution.run, self._solution.showing, self._number)
 

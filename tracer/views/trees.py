@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tracer.arithmetic import Number
+from tracer.basics.arithmetic import Number
 from tracer.data.dataset import Label
 from tracer.document.blocks import Document
 from tracer.narration.words import counted
-from tracer.scoring.problem import Problem
 from tracer.scoring.splits import Threshold, category_names, write_split
-from tracer.solution import Solution
+from tracer.solutions.solution import Solution
 from tracer.steps import trees as records
-from tracer.steps.sites import Site
+from tracer.steps.nodes import PlacedNode
+from tracer.steps.problem import Problem
 from tracer.views.display import Displayed
 from tracer.views.values import plain, row_numbers
 
@@ -39,8 +39,8 @@ class Candidate:
 class Node:
     """A split or a leaf, with the rows that reach it."""
 
-    def __init__(self, site: Site) -> None:
-        self._site, self._problem = site, site.problem
+    def __init__(self, node: PlacedNode) -> None:
+        self._node, self._problem = node, node.problem
 
     def __repr__(self) -> str:
         does = f"splits on {str(self.split)!r}" if self.split else f"leaf, value {self.value}"
@@ -49,51 +49,51 @@ class Node:
     @property
     def address(self) -> str:
         """Such as round1.root.1.2: the root's first child's second child."""
-        return self._site.address
+        return self._node.address
 
     @property
     def rows(self) -> tuple[int, ...]:
         """Row numbers, ascending, each as often as it was drawn."""
-        return row_numbers(self._problem, self._site.draws())
+        return row_numbers(self._problem, self._node.draws())
 
     @property
     def impurity(self) -> Number:
         """By the run's criterion. In xgboost, the similarity."""
-        return plain(self._problem, self._site.node.summary.impurity)
+        return plain(self._problem, self._node.record.summary.impurity)
 
     @property
     def value(self) -> Number | Label:
         """A number or a class. A boosting leaf's is γ, before the learning rate."""
-        value, problem = self._site.node.value, self._problem
+        value, problem = self._node.record.value, self._problem
         is_class = problem.criterion.task == "classification"
         return problem.data.labels[value] if is_class else plain(problem, value)
 
     @cached_property
     def candidates(self) -> tuple[Candidate, ...]:
         """Every split that was scored, in the order that addresses number them."""
-        return tuple(_candidate(self._problem, each) for each in self._site.candidates())
+        return tuple(_candidate(self._problem, each) for each in self._node.candidates())
 
     @cached_property
     def split(self) -> Candidate | None:
         """The chosen candidate, or None at a leaf."""
-        winner = self._site.winner if self._site.children else None
+        winner = self._node.winner if self._node.children else None
         return None if winner is None else _candidate(self._problem, winner)
 
     @cached_property
     def ties(self) -> tuple[Candidate, ...]:
         """The other candidates that are as good as the chosen one."""
-        ties = self._site.ties() if self._site.children else ()
+        ties = self._node.ties() if self._node.children else ()
         return tuple(_candidate(self._problem, tie) for tie in ties)
 
     @cached_property
     def children(self) -> tuple["Node", ...]:
         """The first is where the test holds."""
-        return tuple(map(Node, self._site.children))
+        return tuple(map(Node, self._node.children))
 
     @property
     def stop_reason(self) -> str | None:
         """Why a leaf was not split, such as "pure" or "max_depth"."""
-        return self._site.node.stop_reason
+        return self._node.record.stop_reason
 
 
 class Tree(Displayed):
@@ -109,7 +109,7 @@ class Tree(Displayed):
     @cached_property
     def root(self) -> Node:
         """The node that every row starts from."""
-        return Node(Site.root(self._solution.run.problem, self._record))
+        return Node(PlacedNode.root(self._solution.run.problem, self._record))
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
@@ -126,7 +126,7 @@ class Tree(Displayed):
         return tuple(node for node in self.nodes if not node.children)
 
     def _document(self) -> Document:
-        from tracer.narration.trace import narrate_tree
+        from tracer.narration.documents import narrate_tree
 
         return narrate_tree(self._solution.run, self._solution.showing, self._record)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tracer.arithmetic import Array, Number, Positions
-from tracer.scoring.problem import Problem
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.steps.problem import Problem
 
 if TYPE_CHECKING:
     import pandas as pd

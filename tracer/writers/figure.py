@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from tracer.basics.errors import TracerError
 from tracer.document.blocks import TreeDiagram
 from tracer.document.charts import Chart
-from tracer.errors import TracerError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

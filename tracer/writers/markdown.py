@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import assert_never
 
+from tracer.basics.expressions import Numeral
 from tracer.document.blocks import (
     Block,
     Bullets,
@@ -20,7 +21,6 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
-from tracer.expressions import Numeral
 from tracer.writers.characters import display_width, padded, visible
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT

@@ -10,7 +10,7 @@ from unicodedata import name
 
 from msgspec import Struct
 
-from tracer.errors import TracerError
+from tracer.basics.errors import TracerError
 from tracer.writers.latex.escaping import beyond_pdflatex
 from tracer.writers.latex.preamble import NEEDS_LUALATEX
 

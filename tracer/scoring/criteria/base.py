@@ -6,8 +6,8 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from tracer.arithmetic import Array, Number, Positions
-from tracer.expressions import (
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.expressions import (
     Expression,
     Group,
     Symbol,

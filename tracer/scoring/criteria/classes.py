@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Array, Number, Positions
-from tracer.expressions import (
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.expressions import (
     Call,
     Expression,
     Group,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tracer.arithmetic import Array, Positions
-from tracer.expressions import (
+from tracer.basics.arithmetic import Array, Positions
+from tracer.basics.expressions import (
     Expression,
     Group,
     Symbol,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracer.arithmetic import TIE_TOLERANCE, Number, Positions
-from tracer.expressions import (
+from tracer.basics.arithmetic import TIE_TOLERANCE, Number, Positions
+from tracer.basics.expressions import (
     HALF,
     Expression,
     Symbol,

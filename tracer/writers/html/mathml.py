@@ -5,8 +5,8 @@ Browsers can't break a <math> element across lines, so a long formula is a serie
 
 from unicodedata import normalize
 
+from tracer.basics.expressions import Expression, Numeral
 from tracer.document.blocks import Equation
-from tracer.expressions import Expression, Numeral
 from tracer.writers.html.escaping import escape
 from tracer.writers.maths.atoms import (
     GAP,

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from math import inf
 
+from tracer.basics.expressions import Expression
 from tracer.document.blocks import Code, Inline, Text
-from tracer.expressions import Expression
 from tracer.writers.characters import display_width, visible
 from tracer.writers.latex.escaping import escape
 from tracer.writers.maths.breaking import unbreakable_runs

@@ -9,7 +9,7 @@ from unicodedata import combining
 
 from msgspec import Struct
 
-from tracer import expressions as ex
+from tracer.basics import expressions as ex
 from tracer.writers.maths.atoms import (
     GAP,
     MINUS,

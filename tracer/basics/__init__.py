@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, arithmetic, addresses, sentences, formulas and files."""

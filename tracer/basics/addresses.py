@@ -1,0 +1,177 @@
+"""Names of figures, such as round1.class2.root.1.value.
+
+An address is a path of places, from the widest in, and ends with the kind of figure. Without a
+kind it names the place itself: a round, a tree, a node or a row. It is text only where a user types
+it and in stored files. Everything in it counts from 1, and 0 stands for no such place.
+"""
+
+import re
+from functools import lru_cache
+from typing import Self
+
+from msgspec import Struct, structs
+
+from tracer.basics.kinds import Kind
+
+_NUMBER = r"[1-9]\d{0,8}"
+_PLACE = re.compile(
+    rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
+    rf"(?:root(?P<path>(?:\.{_NUMBER})*)\.(?:candidate(?P<candidate>{_NUMBER})\.)?"
+    rf"|row(?P<row>{_NUMBER})\.|new(?P<new>{_NUMBER})\.|feature(?P<feature>{_NUMBER})\.)?",
+    re.ASCII,
+)
+_KINDS = {kind.word: kind for kind in Kind if kind is not Kind.PRUNING_ALPHA}
+_KINDS_IN_TREE = _KINDS | {Kind.PRUNING_ALPHA.word: Kind.PRUNING_ALPHA}
+
+
+class Address(Struct, frozen=True, gc=False):
+    """`score` is the class whose tree is meant, where each class has its own.
+
+    `path` has the branches from the root, and is None outside a tree. `new` is a row to predict.
+    """
+
+    round: int = 0
+    score: int = 0
+    path: tuple[int, ...] | None = None
+    candidate: int = 0
+    row: int = 0
+    new: int = 0
+    feature: int = 0
+    kind: Kind | None = None
+
+    def __str__(self) -> str:
+        return self.named(self.kind.word if self.kind else "")
+
+    def named(self, word: str) -> str:
+        """The name of something at this place, such as the piece round1.tree."""
+        outer = ("round", self.round), ("class", self.score)
+        inner = ("candidate", self.candidate), ("row", self.row), ("new", self.new)
+        parts = [
+            *(f"{name}{number}" for name, number in outer if number),
+            *(() if self.path is None else ("root", *map(str, self.path))),
+            *(f"{name}{number}" for name, number in (*inner, ("feature", self.feature)) if number),
+            word,
+        ]
+        return ".".join(filter(None, parts))
+
+    def of(self, kind: Kind | None) -> Self:
+        """The figure of this kind at the same place."""
+        return structs.replace(self, kind=kind)
+
+    def of_row(self, number: int, kind: Kind) -> Self:
+        return structs.replace(self, row=number, kind=kind)
+
+    def of_candidate(self, number: int, kind: Kind) -> Self:
+        return structs.replace(self, candidate=number, kind=kind)
+
+    def in_class(self, index: int, scores: int) -> Self:
+        """`index` counts from 0. A model with a single score needs no class in its addresses."""
+        return structs.replace(self, score=index + 1) if scores > 1 else self
+
+    def at(self, path: tuple[int, ...]) -> "Address":
+        """A node of the same tree."""
+        return Address(self.round, self.score, path)
+
+    def child(self, number: int) -> "Address":
+        return self.at((*(self.path or ()), number))
+
+    @property
+    def place(self) -> Self:
+        return self.of(None)
+
+    @property
+    def tree(self) -> "Address":
+        return Address(self.round, self.score)
+
+    @property
+    def root(self) -> "Address":
+        return self.at(())
+
+    @property
+    def node(self) -> "Address":
+        """The node that a figure or a candidate belongs to."""
+        return Address(self.round, self.score, self.path)
+
+    @property
+    def parent(self) -> "Address | None":
+        return self.at(self.path[:-1]) if self.path else None
+
+    @property
+    def is_in_tree(self) -> bool:
+        return self.path is not None
+
+    @property
+    def is_node(self) -> bool:
+        return self.is_in_tree and not (self.candidate or self.kind)
+
+
+# The place of what belongs to no round: the start, a single tree, and the finished model.
+RUN = Address()
+
+
+def read_place(text: str) -> tuple[Address, str]:
+    """The place that a typed name begins with, and the rest. Capitals and spaces don't count.
+
+    Figures, pieces and questions are all named in this way: round1.alpha, round1.tree.
+    """
+    tidied = "".join(text.lower().split())
+    found = _PLACE.match(tidied + ".")
+    assert found
+    numbers = {name: int(n) for name, n in found.groupdict().items() if n and name != "path"}
+    path = None if found["path"] is None else tuple(map(int, found["path"].split(".")[1:]))
+    return Address(path=path, kind=None, **numbers), tidied[found.end() :]
+
+
+def read_address(text: str) -> Address | None:
+    """The figure or the node that the text names, or None if it has the form of neither."""
+    place, word = read_place(text)
+    if place.is_node and not word:
+        return place
+    kind = (_KINDS_IN_TREE if place.is_in_tree else _KINDS).get(word)
+    return place.of(kind) if kind else None
+
+
+# LEGACY: addresses as text. Nothing new may use what follows.
+_PLACES = r"(round\d+\.)?(class\d+\.)?(root\.(\d+\.)*(candidate\d+\.)?|(row|new|feature)\d+\.)?"
+_ADDRESS = re.compile(_PLACES + r"[a-z][a-z_2]*", re.ASCII)
+
+
+def tidy(address: str) -> str:
+    """The address as Tracer spells it: capitals and spaces don't count."""
+    return "".join(address.lower().split())
+
+
+def is_address(text: str) -> bool:
+    return _ADDRESS.fullmatch(text) is not None
+
+
+def kind_of(address: str) -> str:
+    return address.rpartition(".")[2]
+
+
+def place_of(address: str) -> str:
+    return address.rpartition(".")[0]
+
+
+def in_round(number: int) -> str:
+    return f"round{number}."
+
+
+def in_class(prefix: str, index: int, scores: int) -> str:
+    """A model with a single score needs no class in its addresses."""
+    return f"{prefix}class{index + 1}." if scores > 1 else prefix
+
+
+def of_row(prefix: str, number: int, kind: str) -> str:
+    return f"{prefix}row{number}.{kind}"
+
+
+def of_candidate(node: str, number: int, kind: str) -> str:
+    return f"{node}.candidate{number}.{kind}"
+
+
+@lru_cache(maxsize=4096)
+def number_in(address: str, place: str) -> int | None:
+    """The number of the round, class, row or other place that the address names, if it does."""
+    found = re.search(rf"(?:^|\.){place}(\d+)\.", address)
+    return int(found[1]) if found else None

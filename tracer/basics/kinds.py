@@ -1,0 +1,74 @@
+"""The kinds of figure, each declared once, in the order in which a working comes to them."""
+
+from enum import Enum
+from math import inf
+from typing import Literal, NamedTuple, TypeAlias
+
+from tracer.basics.sentences import Sentence, _
+
+# An outcome is a number, or a class where classes are predicted.
+Form: TypeAlias = Literal["number", "outcome", "split", "rows", "features"]
+
+
+class Facts(NamedTuple):
+    """`digits` is the entry of that setting which rounds the figure.
+
+    A teacher can give only the figures that a run is built on. `most` is the largest that such a
+    figure may be, if it can't be negative either. `word` ends its address, if its name doesn't.
+    """
+
+    noun: Sentence
+    digits: str = ""
+    can_be_given: bool = False
+    form: Form = "number"
+    most: float | None = None
+    word: str = ""
+
+
+class Kind(Enum):
+    INIT = Facts(_("the starting prediction"), "init", True)
+    SAMPLE = Facts(_("the rows drawn"), can_be_given=True, form="rows")
+    OUT_OF_BAG = Facts(_("the out-of-bag rows"), form="rows")
+    DELTA = Facts(_("Huber's threshold"), "residual", True, most=inf)
+    RESIDUAL = Facts(_("the pseudo-residual"), "residual", True)
+    HESSIAN = Facts(_("the Hessian"), "probability", most=inf)
+
+    ROWS = Facts(_("the rows"), form="rows")
+    IMPURITY = Facts(_("the impurity"), "impurity", True, most=inf)
+    FEATURES = Facts(_("the features drawn"), can_be_given=True, form="features")
+    SPLIT = Facts(_("the split"), can_be_given=True, form="split")
+    GAIN = Facts(_("the gain"), "gain", True)
+    PRUNING_ALPHA = Facts(_("the pruning alpha"), "gain", word="alpha")
+    VALUE = Facts(_("the value"), "leaf", True, "outcome")
+
+    OUTPUT = Facts(_("the tree's prediction"), "leaf", form="outcome")
+    RELATIVE_LOSS = Facts(_("the relative loss"), "error", most=1)
+    ERROR = Facts(_("the weighted error"), "error", True, most=1)
+    ALPHA = Facts(_("the say (alpha)"), "alpha", True)
+    RAW_WEIGHT = Facts(_("the weight before normalising"), "weight", most=inf)
+    NORMALISER = Facts(_("the total of the weights before normalising"), "weight", most=inf)
+    WEIGHT = Facts(_("the new weight"), "weight", True, most=inf)
+    PREDICTION = Facts(_("the prediction"), "prediction", True, "outcome")
+    PROBABILITY = Facts(_("the probability"), "probability", True, most=1)
+    LOSS = Facts(_("the mean loss after the update"), "loss", True)
+
+    OOB_PREDICTION = Facts(_("the out-of-bag prediction"), "prediction", form="outcome")
+    TRAIN_MSE = Facts(_("the training MSE"), "loss")
+    TRAIN_R2 = Facts(_("the training R²"), "score")
+    TRAIN_ACCURACY = Facts(_("the training accuracy"), "score")
+    TEST_MSE = Facts(_("the test MSE"), "loss")
+    TEST_R2 = Facts(_("the test R²"), "score")
+    TEST_ACCURACY = Facts(_("the test accuracy"), "score")
+    OOB_MSE = Facts(_("the out-of-bag MSE"), "loss")
+    OOB_ERROR = Facts(_("the out-of-bag error rate"), "score")
+    IMPORTANCE = Facts(_("the importance"), "importance")
+
+    def __init__(self, *fields: object) -> None:
+        self.noun, self.digits, self.can_be_given, self.form, self.most, word = self.value
+        self.word: str = word or self.name.lower()
+
+    noun: Sentence
+    digits: str
+    can_be_given: bool
+    form: Form
+    most: float | None

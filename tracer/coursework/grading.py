@@ -1,0 +1,116 @@
+"""From one student's answers to their points."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+from tracer.basics import files
+from tracer.basics.errors import TracerError
+from tracer.coursework import papers
+from tracer.coursework.answer_files import Entry
+from tracer.coursework.answers import is_node, rank_of
+from tracer.coursework.marking import Marker
+from tracer.coursework.questions import nodes_to_give
+from tracer.coursework.reports import Report
+from tracer.coursework.wording.feedback import Mark, Slip, feedback
+from tracer.coursework.wording.paper import Paper, Question, Terms
+
+# A recipe that names one of these has a rule for ties, sheet or no sheet.
+_TIE_SETTINGS = {"tie_break", "class_tie", "split_pool"}
+
+
+class Scheme:
+    """How a recipe's answers are marked: by its sheet if it has one, or else a point a line."""
+
+    def __init__(self, path: files.FilePath, follow_through: float | str | None) -> None:
+        self.recipe, options, problem = papers.read_assignment(path)
+        self.options = options.changed({"follow_through": follow_through})
+        self.key = papers.answers_to(problem)
+
+    @property
+    def is_varied(self) -> bool:
+        """Whether the students' tables are not the recipe's own."""
+        options = self.options
+        return bool(options.variants or options.roster or options.rows or options.round_numbers)
+
+    def has_sheet_for(self, entries: Sequence[Entry]) -> bool:
+        """A recipe without [homework] has a sheet too, which its filled template shows was set."""
+        if not self._paper:
+            return False
+        lines = {line for question in self._paper.questions for line in question.lines}
+        given = {entry.address for entry in entries}
+        return bool(self.recipe.homework) or lines <= given or set(self._paper.figures) == given
+
+    @property
+    def possible(self) -> Fraction | None:
+        return self._paper.points if self._paper else None
+
+    def report(self, name: str, entries: Sequence[Entry], has_sheet: bool) -> Report:
+        paper = self._paper if has_sheet else None
+        terms = self._terms(has_sheet)
+        marker = Marker(self.key, terms, entries)
+        if paper:
+            shares = [self._share(marker, question) for question in paper.questions]
+            earned = (q.points * share for q, share in zip(paper.questions, shares, strict=True))
+            points, possible = sum(earned, Fraction(0)), paper.points
+        else:
+            points = sum(map(self._credit, marker.marks.values()), Fraction(0))
+            possible = Fraction(len(marker.marks))
+        missing = dict(_missing(marker, paper.questions if paper else ()))
+        marks = [*marker.marks.values(), *(missing[a] for a in sorted(missing, key=rank_of))]
+        marks += marker.strays
+        first = marker.first_slip and Slip(marker.marks[marker.first_slip[0]], *marker.first_slip)
+        return Report(name, points, possible, marks, feedback(marks, first, terms))
+
+    @cached_property
+    def _paper(self) -> Paper | None:
+        data = self.key.problem.data
+        if papers.why_too_big(len(data), len(data.features)):
+            return None
+        if self.recipe.homework:
+            return papers.paper_on(self.key, self.options)
+        with suppress(TracerError):
+            return papers.paper_on(self.key, self.options)
+        return None
+
+    def _terms(self, has_sheet: bool) -> Terms:
+        if self._paper and has_sheet:
+            return self._paper.terms
+        terms = papers.terms_of(self.key.run, self.options, 0)
+        has_rule = terms.has_tie_rule and bool(_TIE_SETTINGS & self.recipe.settings.keys())
+        is_stated = bool(self.key.problem.settings.digits) or self.options.tolerance is not None
+        return terms._replace(has_tie_rule=has_rule, is_stated=is_stated)
+
+    def _share(self, marker: Marker, question: Question) -> Fraction:
+        asked = _asked(marker, question)
+        credit = sum((self._credit(_mark_for(marker, address)) for address in asked), Fraction(0))
+        return credit / (len(asked) or 1)
+
+    def _credit(self, mark: Mark | None) -> Fraction:
+        credits = {"correct": Fraction(1), "follows": self.options.follow_through}
+        return credits.get(mark.status if mark else "", Fraction(0))
+
+
+def _asked(marker: Marker, question: Question) -> tuple[str, ...]:
+    """After a wrong split, the nodes to give are those of the student's own tree."""
+    if question.kind != "tree":
+        return question.figures
+    own = marker.own.main
+    return nodes_to_give(own, question) if own.nodes(question.prefix) else question.figures
+
+
+def _mark_for(marker: Marker, address: str) -> Mark | None:
+    """A node may be answered under its own address, or under that of its split or value."""
+    spellings = [address, address.removesuffix(".split")]
+    if is_node(address):
+        spellings.append(marker.own.main.figure_of(address))
+    found = [marker.marks[spelling] for spelling in spellings if spelling in marker.marks]
+    return min(found, key=lambda mark: mark.status == "blank", default=None)
+
+
+def _missing(marker: Marker, questions: Sequence[Question]) -> Iterator[tuple[str, Mark]]:
+    for question in questions:
+        for address in _asked(marker, question):
+            if _mark_for(marker, address) is None:
+                yield address, Mark(address, "", "blank")

@@ -1,0 +1,216 @@
+"""Making a homework: a paper for the class or for each student, and the files of each."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from tracer.basics import files
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.coursework import papers, roster, screening
+from tracer.coursework.answers import form_of
+from tracer.coursework.folder import RECIPE, RECIPES, Folder
+from tracer.coursework.options import Options
+from tracer.coursework.papers import Assignment
+from tracer.coursework.precision import SMALLEST_SAFE
+from tracer.coursework.questions import check_points
+from tracer.coursework.saved_recipes import recipe_text
+from tracer.coursework.spreadsheets import csv_text
+from tracer.coursework.variants import Variants
+from tracer.coursework.wording.figures import written
+from tracer.coursework.wording.key import key
+from tracer.coursework.wording.paper import Paper
+from tracer.coursework.wording.sheet import all_sheets, sheet, template_lines
+from tracer.document.blocks import Document
+from tracer.storage.recipes import Recipe
+from tracer.writers.latex import write_latex
+from tracer.writers.markdown import write_markdown
+from tracer.writers.pdf import compile_pdf, find_engine
+
+FORMATS = ("pdf", "latex", "markdown")
+# Counted in candidate splits to score: a long evening's work, and more than anyone should do.
+_HEAVY, _TOO_HEAVY = 100, 600
+_BEGIN = r"\begin{document}"
+# Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
+_WITHOUT_DATES = (
+    r"\ifdefined\pdftrailerid \pdfinfoomitdate=1 \pdftrailerid{}\fi"
+    r"\ifdefined\pdfvariable \pdfvariable suppressoptionalinfo 608\relax\fi"
+)
+_FOR_CLASS = ("sheet", "answers", "key", RECIPE.removesuffix(".toml"))
+_FOR_STUDENTS = ("sheets", "answers", "keys", RECIPES)
+
+
+@dataclass(frozen=True)
+class Homework:
+    """What `tracer.homework` wrote. `students` is empty if the class shares one sheet."""
+
+    folder: Path
+    files: tuple[Path, ...]
+    students: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Homework in {self.folder}: {len(self.files)} files>"
+
+
+def make_homework(
+    path: files.FilePath,
+    destination: files.FilePath,
+    *,
+    variants: int | str | None,
+    names: files.FilePath | Iterable[str] | None,
+    seed: int | str | None,
+    format: str | None,
+    force: bool,
+) -> Homework:
+    assignment = papers.read_assignment(path)
+    assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
+    folder, students = Folder(destination), _students(assignment, variants, names)
+    chosen_format = _format(format)
+    set_papers, displaced = _papers(assignment, students, folder.students)
+
+    sources = dict(_sources(assignment.recipe, set_papers, bool(students), chosen_format))
+    # A saved recipe that the teacher has edited and run again is left as it is.
+    contents = {
+        name: text.encode()
+        for name, text in sources.items()
+        if os.path.realpath(folder.path / name) != os.path.realpath(path)
+    }
+    pdfs = {name[:-3] + "pdf": name for name in sources if name.endswith(".tex")}
+    pdfs = pdfs if chosen_format == "pdf" else {}
+    if not force:
+        folder.refuse_to_lose({**contents, **dict.fromkeys(pdfs)})
+    stale = {
+        pdf: sources[name]
+        for pdf, name in pdfs.items()
+        if not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
+    }
+    inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
+    folder.write(contents | _compiled(stale), students, inputs)
+
+    warnings = [*_warnings(set_papers), folder.leftovers([*sources, *pdfs])]
+    # Numbered variants keep their order, so only a roster can put a newcomer first.
+    if displaced and students != roster.numbered(len(students)):
+        warnings.append(
+            f"{displaced[0]} got a second table, as the first gave another student's answers. "
+            "To keep every sheet as it is, add any new student at the end of the roster, or write "
+            "to this folder."
+        )
+    if format is None and chosen_format != "pdf":
+        warnings.append("pdflatex isn't installed, so there are .tex files but no PDFs.")
+    paths = tuple(folder.path / name for name in sorted([*sources, *pdfs]))
+    return Homework(folder.path, paths, tuple(students), tuple(filter(None, warnings)))
+
+
+def _format(format: str | None) -> str:
+    if format is None:
+        return "pdf" if find_engine() else "latex"
+    if format not in FORMATS:
+        raise TracerError(
+            f'Homework has no format "{format}". {did_you_mean(str(format), FORMATS)}'
+        )
+    return format
+
+
+def _students(
+    assignment: Assignment,
+    variants: int | str | None,
+    names: files.FilePath | Iterable[str] | None,
+) -> list[str]:
+    """The arguments beat the recipe."""
+    count = Options().changed({"variants": variants}).variants
+    if count is None and names is None:
+        count, listed = assignment.options.variants, assignment.options.roster
+        names = Path(assignment.recipe.path).parent / listed if listed else None
+    if count and names is not None:
+        raise TracerError(
+            "A roster sets the number of variants. Give variants or roster, not both."
+        )
+    return roster.numbered(count or 0) if names is None else roster.read_roster(names)
+
+
+def _papers(
+    assignment: Assignment, students: Sequence[str], earlier: Sequence[str]
+) -> tuple[list[Paper], list[str]]:
+    """Also the students whose papers depend on who came before them."""
+    options, problem = assignment.options, assignment.problem
+    if reason := papers.why_too_big(options.rows or len(problem.data), len(problem.data.features)):
+        raise TracerError(reason)
+    if not (students or options.rows or options.round_numbers):
+        return [_checked(papers.paper_on(papers.answers_to(problem), options), options)], []
+    variants = Variants(assignment)
+    # If two students hit on the same answers the later one tries again, so newcomers go last.
+    turns = {student: turn for turn, student in enumerate(earlier)}
+    in_turn = sorted(students, key=lambda student: turns.get(student, len(turns)))
+    made = {name: _checked(variants.paper_for(name), options) for name in in_turn or [""]}
+    return [made[name] for name in students or [""]], variants.displaced
+
+
+def _checked(paper: Paper, options: Options) -> Paper:
+    check_points(options, paper.questions)
+    if (splits := papers.splits_to_score(paper)) > _TOO_HEAVY:
+        raise TracerError(
+            f"These questions need {splits:,} candidate splits scored, too many to work by hand. "
+            "Lower n_estimators or max_depth, or ask only about the first rounds."
+        )
+    return paper
+
+
+def _sources(
+    recipe: Recipe, set_papers: Sequence[Paper], has_students: bool, format: str
+) -> Iterator[tuple[str, str]]:
+    write, ending = (write_markdown, "md") if format == "markdown" else (write_latex, "tex")
+    sheets: list[Document] = []
+    for paper in set_papers:
+        own = (f"{part}/{roster.stem_of(paper.student)}" for part in _FOR_STUDENTS)
+        to_sheet, to_answers, to_key, to_recipe = own if has_students else _FOR_CLASS
+        sheets.append(sheet(paper))
+        blanks = ((address, "", words) for address, words in template_lines(paper))
+        solved = ((a, written(paper.answers, a, paper.terms)) for a in paper.figures)
+        yield f"{to_sheet}.{ending}", write(sheets[-1])
+        yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks])
+        yield f"{to_key}.{ending}", write(key(paper))
+        yield f"{to_key}.csv", csv_text([("address", "answer"), *solved])
+        yield f"{to_recipe}.toml", recipe_text(recipe, paper)
+    if has_students:
+        yield f"all-sheets.{ending}", write(all_sheets(sheets))
+
+
+def _compiled(sources: Mapping[str, str]) -> dict[str, bytes]:
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        return dict(zip(sources, pool.map(_timeless_pdf, sources.values()), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _timeless_pdf(source: str) -> bytes:
+    return compile_pdf(source.replace(_BEGIN, _WITHOUT_DATES + _BEGIN, 1))
+
+
+def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
+    first = set_papers[0]
+    if (splits := papers.splits_to_score(first)) > _HEAVY:
+        yield (
+            f"A sheet needs {splits} candidate splits scored, which is a lot by hand. "
+            "Lower max_depth, or set rounds or rows under [homework]."
+        )
+    doubts = (pair for paper in set_papers for pair in screening.doubtful_decisions(paper))
+    if close := next((address for fault, address in doubts if fault == "close_calls"), None):
+        yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
+    tiny = (a for paper in set_papers for a in paper.figures if _is_tiny(paper, a))
+    if address := next(tiny, None):
+        yield (
+            f"The answer to {address} is below {SMALLEST_SAFE} but not zero, and some quiz "
+            "platforms would turn it into 0. Changing the units would avoid that."
+        )
+
+
+def _is_tiny(paper: Paper, address: str) -> bool:
+    answers, figure = paper.answers, paper.answers.figure_of(address)
+    if form_of(figure, answers.problem) != "number":
+        return False
+    # What is left of a true zero after cancelling is far smaller than the last place asked for.
+    noise = 10.0 ** -(paper.terms.places_of(figure) + 7)
+    return bool(noise < abs(answers.get(figure)) < SMALLEST_SAFE)

@@ -1,0 +1,104 @@
+"""From a recipe to the paper that it sets."""
+
+from typing import NamedTuple
+
+from tracer.basics import files
+from tracer.basics.errors import TracerError
+from tracer.coursework.answers import Answers
+from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
+from tracer.coursework.outlines import feature_draws
+from tracer.coursework.precision import places_to_ask
+from tracer.coursework.questions import choose_questions, rounds_needed
+from tracer.coursework.tables import invented_row
+from tracer.coursework.wording.paper import Paper, Terms
+from tracer.data.dataset import Rows
+from tracer.data.new_rows import read_new_rows
+from tracer.engine.running import run_algorithm
+from tracer.engine.setting_up import set_up
+from tracer.scoring.libraries import ScikitLearnConventions
+from tracer.settings.declared import Settings
+from tracer.settings.resolve import read_choices
+from tracer.steps.nodes import PlacedNode
+from tracer.steps.problem import Problem
+from tracer.steps.runs import Run
+from tracer.storage.recipes import Recipe, parse_recipe
+
+
+class Assignment(NamedTuple):
+    """A teacher's recipe, read and checked, but not yet run."""
+
+    recipe: Recipe
+    options: Options
+    problem: Problem
+
+
+def read_assignment(path: files.FilePath) -> Assignment:
+    text, name = files.read_text(path), files.name_of(path)
+    if text.lstrip().startswith("{"):
+        raise TracerError(f"{name} is a saved trace. Homework is set and marked from a recipe.")
+    recipe = parse_recipe(text, path)
+    try:
+        options = Options().changed(recipe.homework)
+    except TracerError as error:
+        raise TracerError(f"{name}: {error}") from None
+    chosen = read_choices(recipe.algorithm, recipe.settings)
+    return Assignment(recipe, options, set_up(recipe.algorithm, recipe.data, recipe.target, chosen))
+
+
+def answers_to(problem: Problem) -> Answers:
+    return Answers(run_algorithm(problem), _new_rows(problem))
+
+
+def paper_on(answers: Answers, options: Options) -> Paper:
+    questions = choose_questions(answers, options)
+    rounds = rounds_needed(answers, questions)
+    terms = terms_of(answers.run, options, rounds)
+    text = options.title, options.instructions, options.student
+    return Paper(answers, questions, terms, rounds, *text)
+
+
+def terms_of(run: Run, options: Options, rounds: int) -> Terms:
+    problem = run.problem
+    # Nobody can follow scikit-learn's rule by hand, since it rests on a random order.
+    is_random = (
+        isinstance(problem.conventions, ScikitLearnConventions) and len(problem.data.features) > 1
+    )
+    return Terms(
+        places_to_ask(problem),
+        feature_draws(run, rounds),
+        options.tie_rule and not is_random,
+        options.tolerance,
+    )
+
+
+def why_too_big(rows: int, features: int) -> str | None:
+    if features > MOST_FEATURES:
+        return (
+            f"The table has {features:,} features, too many to work by hand. "
+            f"List at most {MOST_FEATURES} in the recipe's features."
+        )
+    if rows > MOST_ROWS:
+        return (
+            f"The table has {rows:,} rows, too many to work by hand: a sheet takes up to "
+            f"{MOST_ROWS}. Add rows = 8 under [homework] for a smaller table like it."
+        )
+    return None
+
+
+def searched_nodes(paper: Paper) -> list[PlacedNode]:
+    """The nodes at which a student has to look for a split."""
+    roots = (paper.answers.node(f"{tree.prefix}root.split") for tree in paper.trees)
+    nodes = (node for root in roots if root for node in root.walk())
+    return [node for node in nodes if node.record.features is not None]
+
+
+def splits_to_score(paper: Paper) -> int:
+    return sum(len(node.listing.gains) for node in searched_nodes(paper))
+
+
+def _new_rows(problem: Problem) -> Rows:
+    source = problem.settings.predict
+    if source is None:
+        # These cells have decimal points, whatever the teacher's file has.
+        return read_new_rows(invented_row(problem.data), problem.data, Settings(decimal="point"))
+    return read_new_rows(source, problem.data, problem.settings)

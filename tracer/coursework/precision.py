@@ -1,0 +1,118 @@
+"""How many places to answer to, and how near an answer must be. All comparing is in decimals."""
+
+from fractions import Fraction
+
+import numpy as np
+from msgspec import structs
+
+from tracer.basics import addresses
+from tracer.basics.arithmetic import QUANTITIES, Number, round_half_away
+from tracer.coursework.answers import Answers
+from tracer.coursework.wording.paper import Terms, quantity_of
+from tracer.narration.figures.printing import places_for
+from tracer.scoring.criteria import Similarity, StandardDeviation
+from tracer.settings.declared import GRADIENT
+from tracer.steps.problem import Problem
+
+# Some quiz platforms turn a smaller answer into zero.
+SMALLEST_SAFE = 0.0001
+# These are put together from parts that a student may round too, so they get two units.
+_PIECED_TOGETHER = ("impurity", "gain", "loss", "weight", "importance")
+# A Newton step divides by a small rounded total, so its error grows with its size.
+_UNITS_PER_SIZE, _LARGEST_SIZE = 5, 10
+# With few places, a few units are much of a small figure, and would let a wrong one pass.
+_LARGEST_SHARE = Fraction(1, 20)
+_TELLING_DIGITS = 3
+
+
+def places_to_ask(problem: Problem) -> dict[str, int]:
+    """`digits`, or else what suits the targets. They never depend on an answer."""
+    places = dict.fromkeys(QUANTITIES, places_for(1))
+    if not problem.data.classes:
+        y = problem.data.target.values
+        is_gradient = problem.settings.algorithm.name in GRADIENT
+        own, squared = places_for(float(np.ptp(y))), places_for(float(np.var(y)))
+        places |= {"init": own, "leaf": own, "prediction": own, "loss": squared}
+        if not is_gradient or problem.loss.has_target_units:
+            spread = own if isinstance(problem.criterion, StandardDeviation) else squared
+            places |= {"residual": own, "impurity": spread, "gain": spread}
+    asked = {quantity: problem.arithmetic.places(quantity) for quantity in places}
+    return places | {quantity: count for quantity, count in asked.items() if count is not None}
+
+
+def as_decimal(value: Number) -> Fraction:
+    """Without floating-point noise: the mean of 0, 0, 0, 1 and 1 is 0.4 exactly."""
+    return Fraction(f"{value:.13g}") if isinstance(value, float) else Fraction(value)
+
+
+def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fraction:
+    """The teacher's tolerance, or what rounding along the way can account for."""
+    if terms.tolerance is not None:
+        return terms.tolerance
+    quantity = quantity_of(address)
+    units: Fraction = Fraction(2 if quantity in _PIECED_TOGETHER else 1)
+    if not problem.arithmetic.is_hand:
+        size = as_decimal(min(abs(float(value)), _LARGEST_SIZE))
+        if _divides_by_hessians(problem, address):
+            units += _UNITS_PER_SIZE * size
+        elif quantity == "weight":
+            # The total that it is divided by gathers the rounding of every row.
+            units += len(problem.data) * size
+    return units * Fraction(1, 10) ** terms.places_of(address)
+
+
+def is_near(problem: Problem, terms: Terms, address: str, answer: Fraction, value: Number) -> bool:
+    places, exact = terms.places_of(address), as_decimal(value)
+    rounded, allowed = _rounded(value, places), margin(problem, terms, address, value)
+    if terms.tolerance is not None:
+        return answer == rounded or abs(answer - exact) <= allowed
+    # Rounded up or down, the value always counts.
+    if abs(answer - exact) < Fraction(1, 10) ** places and answer * rounded >= 0:
+        return True
+    allowed = min(allowed, _LARGEST_SHARE * abs(exact))
+    return min(abs(answer - exact), abs(answer - rounded)) <= allowed
+
+
+def from_rounded_parts(answers: Answers, terms: Terms, address: str) -> Number | None:
+    """A gain or a new weight, for a student who writes down its parts and goes on from those."""
+    kind, number = addresses.kind_of(address), addresses.number_in(address, "round")
+    if kind == "gain":
+        places = terms.places["impurity"]
+        parent, *children = (
+            structs.replace(part, impurity=_rounded(part.impurity, places))
+            for part in answers.parts_of_gain(address)
+        )
+        gain: Number = answers.problem.criterion.gain(parent, children)
+        return gain
+    if kind != "weight" or not number:
+        return None
+    at, places = addresses.in_round(number), terms.places["weight"]
+    raw = {
+        row: _rounded(answers.get(addresses.of_row(at, row, "raw_weight")) or 0, places)
+        for row in answers.problem.data.numbers.tolist()
+    }
+    total = sum(raw.values())
+    return raw[addresses.number_in(address, "row")] / total if total else None
+
+
+def is_rounding(answer: Fraction, places: int, value: Number) -> bool:
+    """Whether the answer is the value to that many places. A half may go either way."""
+    return 2 * abs(answer - as_decimal(value)) <= Fraction(1, 10) ** places
+
+
+def is_telling(digits: int, places: int, usual_places: int) -> bool:
+    """Whether a rounded answer keeps enough digits to show that it was worked out."""
+    return digits >= _TELLING_DIGITS or (
+        places >= 2 and (digits >= 2 or places + 2 >= usual_places)
+    )
+
+
+def _rounded(value: Number, places: int) -> Fraction:
+    return Fraction(round_half_away(value, places))
+
+
+def _divides_by_hessians(problem: Problem, address: str) -> bool:
+    if not problem.data.classes or problem.criterion.task == "classification":
+        return False
+    kind, is_similarity = addresses.kind_of(address), isinstance(problem.criterion, Similarity)
+    return kind == "value" or (is_similarity and kind in ("impurity", "gain"))

@@ -1,0 +1,94 @@
+"""A finished sheet's recipe, with its table inside, so that it needs no other file."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from tracer.basics.arithmetic import decimal_text
+from tracer.coursework.options import MAKING
+from tracer.coursework.tables import Columns, cells_of, columns_of
+from tracer.coursework.wording.paper import Paper
+from tracer.data.numerals import parse_number
+from tracer.steps.problem import Problem
+from tracer.storage.recipes import FORMAT_VERSION, Recipe
+
+# These say how to read a file, or are replaced by what they led to.
+_SPENT = ("sheet", "separator", "decimal", "predict", "missing", "sample_weight", "categorical")
+_TOO_LONG_TO_GO_BARE = 15
+
+
+def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
+    """The settings with nothing left to infer, so that other cells can't be read another way."""
+    data = problem.data
+    settings = {name: value for name, value in written.items() if name not in _SPENT}
+    settings |= {"task": problem.settings.task, "features": [f.name for f in data.features]}
+    if problem.categorical:
+        settings["categorical"] = [f.name for f in data.features if f.categories is not None]
+    if (
+        data.classes
+        and isinstance(data.labels[0], str)
+        and parse_number(data.labels[0]) is not None
+    ):
+        settings["categorical"] = [*settings.get("categorical", ()), data.target.name]
+    if data.weights:
+        settings["sample_weight"] = data.weights.name
+    if "" in columns_of(problem)[data.target.name]:
+        settings["missing"] = "drop"
+    return settings
+
+
+def recipe_text(recipe: Recipe, paper: Paper) -> str:
+    problem, new_rows = paper.answers.problem, paper.answers.new_rows
+    opening = {
+        "format_version": FORMAT_VERSION,
+        "algorithm": recipe.algorithm,
+        "target": problem.data.target.name,
+        **inline_settings(recipe.settings, problem),
+        "random_state": problem.settings.random_state,
+    }
+    homework = {name: value for name, value in recipe.homework.items() if name not in MAKING}
+    homework |= {"tie_rule": paper.terms.has_tie_rule}
+    tables: dict[str, Mapping[str, Any]] = {
+        "data": _typed(columns_of(problem), problem),
+        **({"predict": _typed(cells_of(new_rows), problem)} if new_rows else {}),
+        "homework": homework | ({"student": paper.student} if paper.student else {}),
+    }
+    parts = [_lines(opening), *(f"[{name}]\n{_lines(table)}" for name, table in tables.items())]
+    return "\n".join(parts)
+
+
+def _typed(columns: Columns, problem: Problem) -> dict[str, list[Any]]:
+    """Numbers go bare if they would be read back as they were typed. 0.50 stays in quotes."""
+    worded = {f.name for f in (*problem.data.features, problem.data.target) if f.categories}
+
+    def is_bare(cell: str) -> bool:
+        return bool(cell) and cell == decimal_text(float(cell)) and len(cell) < _TOO_LONG_TO_GO_BARE
+
+    return {
+        name: list(map(json.loads, cells))
+        if name not in worded and all(map(is_bare, cells))
+        else list(cells)
+        for name, cells in columns.items()
+    }
+
+
+def _lines(table: Mapping[str, Any]) -> str:
+    return "".join(f"{_pair(name, value)}\n" for name, value in table.items())
+
+
+def _pair(name: str, value: Any) -> str:
+    return f"{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else _toml(name)} = {_toml(value)}"
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(_pair(name, item) for name, item in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return repr(value)
+    # JSON's escapes are TOML's too, but TOML also wants one for DEL.
+    return json.dumps(str(value), ensure_ascii=False).replace("\x7f", r"\u007f")

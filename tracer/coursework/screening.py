@@ -1,0 +1,153 @@
+"""What makes a paper unfair or unpleasant: ties, close calls, and numbers that aren't round."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tracer.basics import addresses
+from tracer.basics.errors import TracerError
+from tracer.coursework.answers import Answers, form_of, round_of
+from tracer.coursework.papers import searched_nodes, splits_to_score
+from tracer.coursework.precision import margin
+from tracer.coursework.tables import places_in
+from tracer.coursework.tracks import rounded_otherwise
+from tracer.coursework.wording.figures import written
+from tracer.coursework.wording.paper import Paper
+from tracer.engine.running import solve
+from tracer.steps.nodes import PlacedNode
+from tracer.steps.trees import preorder
+
+# A paper's count of splits to score may differ from the usual by this share, or by this many.
+_WORK_SHARE, _WORK_SPLITS = 0.1, 2
+_COST_OF_BARE_TREE = 3
+# A short decimal has up to this many places more than the targets, and a short share this many.
+_EXTRA_PLACES, _PLACES_OF_SHARE = 2, 3
+
+
+class Workload(NamedTuple):
+    answers: int
+    splits: int
+    rounds: int
+    trees_that_split: int
+
+    def distance(self, other: "Workload") -> int:
+        slack = max(_WORK_SPLITS, int(_WORK_SHARE * other.splits))
+        unequal = abs(self.answers - other.answers) + abs(self.rounds - other.rounds)
+        return unequal + (abs(self.splits - other.splits) > slack) + self.shortfall(other)
+
+    def shortfall(self, other: "Workload") -> int:
+        """Trees that never split have no ties, so a search must not be drawn to them."""
+        return _COST_OF_BARE_TREE * max(0, other.trees_that_split - self.trees_that_split)
+
+
+def workload(paper: Paper) -> Workload:
+    grown = sum(bool(node.children) for node in searched_nodes(paper) if not node.parent)
+    return Workload(len(paper.figures), splits_to_score(paper), paper.rounds, grown)
+
+
+def fingerprint(paper: Paper) -> tuple[str, ...]:
+    return tuple(written(paper.answers, address, paper.terms) for address in paper.figures)
+
+
+def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, str]]:
+    """Each decision that is a tie or a close call, as that fault and the decision's address."""
+    answers, problem = paper.answers, paper.answers.problem
+    for node in searched_nodes(paper):
+        address = f"{node.address}.split"
+        if address not in problem.givens and (fault := _doubt_at(paper, node)):
+            yield fault, address
+    for address in _class_decisions(paper):
+        votes = answers.votes(address)
+        if votes is not None and len(votes) > 1:
+            second, first = np.sort(votes)[-2:]
+            if len(answers.tied_classes(address)) > 1:
+                yield "ties", address
+            elif (first - second) / votes.sum() <= 2 * margin(problem, paper.terms, "error", 0):
+                yield "close_calls", address
+
+
+def is_flipped_by_rounding(paper: Paper) -> bool:
+    """Whether rounding at every step, or not rounding where the sheet does, decides otherwise."""
+    answers, problem = paper.answers, paper.answers.problem
+    settings = rounded_otherwise(problem.settings, paper.terms)
+    try:
+        other = Answers(solve(replace(problem, settings=settings)), answers.new_rows)
+    except TracerError:
+        return not problem.arithmetic.is_hand
+    decisions = [f"{node.address}.split" for node in searched_nodes(paper)]
+    return any(answers.get(a) != other.get(a) for a in [*decisions, *_class_decisions(paper)])
+
+
+def awkward_numbers(paper: Paper) -> int:
+    """How many of the means aren't whole, and of the decimals that follow aren't short.
+
+    A mean is whole if it has no more places than the targets. Impurities of numbers, logarithms
+    and roots can't be made round, so they don't count.
+    """
+    answers, problem = paper.answers, paper.answers.problem
+    if problem.data.classes:
+        asked = [a for a in paper.figures if _is_first(a) and _is_share(paper, a)]
+        return sum(_has_more_places(answers.get(address), _PLACES_OF_SHARE) for address in asked)
+    target = problem.data.target
+    whole = places_in([target.text(row) for row in range(len(problem.data))])
+    is_bag = problem.settings.algorithm.name in ("bagging", "forest")
+    count = 0
+    for address in map(answers.figure_of, paper.figures):
+        kind = addresses.kind_of(address)
+        if kind in ("init", "value") and (is_bag or _is_first(address)):
+            count += _has_more_places(answers.get(address), whole)
+        elif kind in ("value", "residual") or (kind == "prediction" and _is_first(address)):
+            count += _has_more_places(answers.get(address), whole + _EXTRA_PLACES)
+    return count
+
+
+def _is_first(address: str) -> bool:
+    return round_of(address) <= 1
+
+
+def _is_share(paper: Paper, address: str) -> bool:
+    criterion, kind = paper.answers.problem.settings.criterion, addresses.kind_of(address)
+    if kind == "impurity":
+        return criterion in ("gini", "misclassification")
+    return kind == "error" or (kind == "probability" and round_of(address) == 0)
+
+
+def _has_more_places(value: Any, places: int) -> bool:
+    return bool(abs((scaled := float(value) * 10**places) - round(scaled)) > 1e-7)
+
+
+def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
+    """The best split must lead the next, and be clear of any gain that it has to reach."""
+    problem, gains = node.problem, np.sort(node.listing.gains)
+    if not len(gains):
+        return None
+    settings, best = problem.settings, gains[-1]
+    near = 2 * float(margin(problem, paper.terms, f"{node.address}.gain", best))
+    if node.children and len(gains) > 1 and best - gains[-2] <= max(near, node.margin(best)):
+        return "ties" if best - gains[-2] <= node.margin(best) else "close_calls"
+    share = problem.criterion.share(node.record.summary, node.tree.grown.summary)
+    bars = settings.min_split_loss, (settings.min_impurity_decrease or 0) / share
+    is_close = any(bar and abs(best - bar) <= near for bar in bars)
+    return "close_calls" if is_close or node.margin(best) < abs(best) <= near else None
+
+
+def _class_decisions(paper: Paper) -> list[str]:
+    """The leaves' classes, and the predictions that are asked for or go into a score."""
+    answers, problem = paper.answers, paper.answers.problem
+    if not problem.data.classes:
+        return []
+    leaves = [
+        f"{address}.value"
+        for tree in paper.trees
+        for address, node in preorder(tree.root, f"{tree.prefix}root")
+        if not node.children
+    ]
+    numbers = problem.data.numbers.tolist() if "oob_error" in paper.kinds else []
+    missed = [addresses.of_row("", number, "oob_prediction") for number in numbers]
+    return [
+        address
+        for address in dict.fromkeys([*leaves, *paper.figures, *missed])
+        if form_of(address, problem) == "class" and answers.get(address) is not None
+    ]

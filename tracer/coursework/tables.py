@@ -1,0 +1,59 @@
+"""A table as columns of typed cells, as variants change it and recipes hold it."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TypeAlias
+
+import numpy as np
+
+from tracer.basics.arithmetic import decimal_text, round_half_away
+from tracer.data.dataset import Dataset, Rows, Variable
+from tracer.steps.problem import Problem
+
+Columns: TypeAlias = dict[str, list[str]]
+
+_COMBINATIONS_TRIED = 50
+
+
+def variables_of(data: Dataset) -> list[Variable]:
+    return [*data.features, *([data.weights] if data.weights else []), data.target]
+
+
+def columns_of(problem: Problem) -> Columns:
+    """Training and test rows together. A row that was dropped stays, empty, to keep the numbers."""
+    parts = [part for part in (problem.data, problem.test) if part]
+    length = max(int(part.numbers.max()) for part in parts)
+    columns = {variable.name: [""] * length for variable in variables_of(problem.data)}
+    for part in parts:
+        for variable in variables_of(part):
+            for position, number in enumerate(part.numbers.tolist()):
+                columns[variable.name][number - 1] = variable.text(position)
+    return columns
+
+
+def cells_of(rows: Rows) -> Columns:
+    return {f.name: [f.text(position) for position in range(len(rows))] for f in rows.features}
+
+
+def places_in(cells: Sequence[str]) -> int:
+    plain = (decimal_text(float(cell)) if "e" in cell.lower() else cell for cell in cells)
+    return max(len(cell.partition(".")[2]) for cell in plain)
+
+
+def invented_row(data: Dataset) -> Columns:
+    """A row to predict, where the recipe has none: like the table's rows, but not one of them."""
+    known = set(zip(*cells_of(data).values(), strict=True))
+    choices = [_choices(feature) for feature in data.features]
+    rows = [row for row, _ in zip(product(*choices), range(_COMBINATIONS_TRIED), strict=False)]
+    row = next((row for row in rows if row not in known), rows[0])
+    return {feature.name: [cell] for feature, cell in zip(data.features, row, strict=True)}
+
+
+def _choices(feature: Variable) -> list[str]:
+    if feature.categories is not None:
+        return list(feature.categories[::-1])
+    values = np.unique(feature.values)
+    places = places_in([feature.text(position) for position in range(len(feature.values))])
+    # A fifth of the way to the next value is well clear of the threshold between the two.
+    near = np.roll(values + np.diff(values, append=values[-1]) / 5, -(len(values) // 2))
+    return [f"{round_half_away(float(value), places):f}" for value in near[:3]]

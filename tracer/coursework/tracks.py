@@ -1,0 +1,85 @@
+"""A line of working that a student may be on: the run, with some of their figures given."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from tracer.basics import addresses
+from tracer.basics.errors import TracerError
+from tracer.coursework.answers import Answers
+from tracer.coursework.wording.paper import Terms
+from tracer.engine.running import solve
+from tracer.settings.declared import Settings
+
+
+def rounded_otherwise(settings: Settings, terms: Terms) -> Settings:
+    """Rounding at every step if the recipe doesn't, and only at the end if it does."""
+    mode = "float" if settings.arithmetic == "hand" else "hand"
+    return replace(settings, arithmetic=mode, digits=terms.places)
+
+
+class Track:
+    """`main` is the run in the recipe's own arithmetic, from the figures that were `taken`.
+
+    Other readings of it go on from the student's rounded answers, or round in the other way.
+    `reported` holds the figures that were taken, but that no run can go on from.
+    """
+
+    def __init__(self, key: Answers, terms: Terms, rounds: int) -> None:
+        self.main, self._key, self._terms, self._rounds = key, key, terms, rounds
+        self.reported: dict[str, Any] = {}
+        self._firm: dict[str, Any] = {}
+        self._carried: dict[str, Any] = {}
+        self._others: dict[tuple[bool, bool], Answers | None] = {}
+
+    def readings(self) -> Iterator[Answers]:
+        """Each is run only if those before it won't do."""
+        yield self.main
+        for way in ((False, True), (True, False), (True, True)):
+            rounds_otherwise, carries = way
+            if self._carried or not carries:
+                if way not in self._others:
+                    given = self._firm | (self._carried if carries else {})
+                    self._others[way] = self._rerun(given, rounds_otherwise=rounds_otherwise)
+                if other := self._others[way]:
+                    yield other
+
+    def take(self, address: str, value: Any) -> None:
+        """Go on from this figure. One that stops the run, such as a weight below 0, is dropped."""
+        rerun = self._rerun(self._firm | {address: value})
+        if rerun and address in rerun.run.replaced:
+            self.main = rerun
+            self.hold(address, value)
+        elif rerun:
+            self.reported[address] = value
+
+    def hold(self, address: str, value: Any) -> None:
+        """Keep a decision that `main` has made, however the other readings round."""
+        self._firm[address] = value
+        self._others.clear()
+
+    def carry(self, address: str, value: Any) -> None:
+        self._carried[address] = value
+        self._others = {way: run for way, run in self._others.items() if not way[1]}
+
+    def _rerun(self, given: dict[str, Any], *, rounds_otherwise: bool = False) -> Answers | None:
+        problem = self._key.problem
+        settings = replace(
+            problem.settings,
+            n_estimators=self._rounds,
+            given={**self._draws(), **(problem.settings.given or {}), **given},
+        )
+        if rounds_otherwise:
+            settings = rounded_otherwise(settings, self._terms)
+        try:
+            return Answers(solve(replace(problem, settings=settings)), self._key.new_rows)
+        except TracerError:
+            return None
+
+    def _draws(self) -> dict[str, Any]:
+        """The sheet states these, so they stay as they are whatever else changes."""
+        samples = (f"{addresses.in_round(m)}sample" for m in range(1, self._rounds + 1))
+        return {
+            **{address: rows for address in samples if (rows := self._key.get(address))},
+            **{f"{node}.features": names for node, names in self._terms.draws.items()},
+        }

@@ -1,0 +1,1 @@
+"""The recorders, which keep each figure of a lesson: rounded, drawn or given."""

@@ -1,0 +1,189 @@
+"""From a table and a user's choices to a problem that the algorithms can be trusted with."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tracer.basics import addresses, limits
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.data.build import build_dataset
+from tracer.data.dataset import Dataset
+from tracer.data.reading import read_table
+from tracer.engine.draws import Draws
+from tracer.scoring.criteria import CRITERIA
+from tracer.scoring.custom_loss import Loss
+from tracer.scoring.losses import LOSSES, RELATIVE_LOSSES
+from tracer.settings.declared import GRADIENT, Settings
+from tracer.settings.resolve import resolve
+from tracer.steps.problem import Problem
+
+_ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha")
+
+
+def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
+    """`chosen` has been through `read_choices`."""
+    table = _read(algorithm, data, target, chosen)
+    return pose(table, resolve(algorithm, chosen, len(table.classes)))
+
+
+def pose(table: Dataset, settings: Settings, library: str | None = None) -> Problem:
+    """Hold out the test rows, and refuse whatever can't be run."""
+    problem = Problem(table, settings, library=library)
+    if settings.test_size is not None:
+        train, test = Draws(settings.random_state).holding_out(len(table), settings.test_size)
+        if not len(train):
+            raise TracerError(f"test_size holds out all {len(table)} rows. Make it smaller.")
+        problem = replace(problem, data=table.take(train), test=table.take(test))
+    for check in (_check_choices, _check_size, _check_classes, _check_values):
+        check(problem)
+    return problem
+
+
+def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
+    """The table, with its target read as the choices need it. If one decided that, it is named."""
+    cause, task = _task(algorithm, chosen)
+    reading = Settings(**chosen)
+    if cause == "task":
+        return build_dataset(data, target, reading)
+    need = f"{algorithm}'s {cause} setting needs {'numbers' if task == 'regression' else 'classes'}"
+    # Read once, because standard input can't be read again.
+    source = read_table(data, reading)
+    try:
+        table = build_dataset(source, target, replace(reading, task=task))
+    except TracerError:
+        name = build_dataset(source, target, reading).target.name
+        raise TracerError(
+            f"Here {need}, which {name} doesn't hold. Leave {cause} out, or choose another target."
+        ) from None
+    if len(table.classes) > 2 and all(isinstance(label, int | float) for label in table.labels):
+        return replace(table, notes=(*table.notes, f"The target is read as classes, as {need}."))
+    return table
+
+
+def _task(algorithm: str, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
+    """The choice that decides the task, and the task if any does."""
+    needs = {name: "classification" for name in _ONLY_FOR_CLASSES if chosen.get(name) is not None}
+    if criterion := chosen.get("criterion"):
+        fitting = [n for n, c in CRITERIA.items() if algorithm != "boost" or c.task == "regression"]
+        _require_known("criterion", criterion, fitting, algorithm)
+        if algorithm != "boost":
+            needs["criterion"] = CRITERIA[criterion].task
+    if (loss := chosen.get("loss")) is not None:
+        needs["loss"] = _task_of_loss(algorithm, loss)
+    if task := chosen.get("task"):
+        needs = {"task": task, **needs}
+    if len(set(needs.values())) > 1:
+        first, second = (
+            next(f"{name} {chosen[name]}" for name in needs if needs[name] == task)
+            for task in ("regression", "classification")
+        )
+        raise TracerError(f"{first} is for numbers, but {second} is for classes. Leave one out.")
+    if not needs and chosen.get("preset") in ("id3", "c45") and algorithm not in GRADIENT:
+        needs["preset"] = "classification"
+    return next(iter(needs.items()), ("task", None))
+
+
+def _task_of_loss(algorithm: str, loss: Any) -> str:
+    if algorithm == "boost" and isinstance(loss, Loss):
+        return "regression"
+    if not isinstance(loss, str):
+        raise TracerError(
+            "loss must be a name, or for boost an instance of a tracer.Loss subclass."
+        )
+    if algorithm == "adaboost":
+        _require_known("loss", loss, list(RELATIVE_LOSSES), "AdaBoost.R2")
+        return "regression"
+    fitting = list(LOSSES) if algorithm == "boost" else ["squared_error", "log_loss"]
+    _require_known("loss", loss, fitting, algorithm)
+    return LOSSES[loss][0].task
+
+
+def _require_known(setting: str, name: str, fitting: list[str], algorithm: str) -> None:
+    if name not in fitting:
+        raise TracerError(f'{algorithm} has no {setting} "{name}". {did_you_mean(name, fitting)}')
+
+
+def _check_choices(problem: Problem) -> None:
+    settings, features = problem.settings, len(problem.data.features)
+    if problem.features_per_node > features:
+        raise TracerError(
+            f"max_features is {settings.max_features}, above the {features} there are."
+        )
+    if problem.arithmetic.is_hand and not settings.digits:
+        raise TracerError("Hand arithmetic rounds at every step, so it needs --digits, such as 2.")
+    if settings.preset == "sklearn" and settings.algorithm.name == "xgboost":
+        raise TracerError("scikit-learn has no xgboost. Leave the preset out.")
+    if settings.init is not None and any(map(_is_start, settings.given or ())):
+        raise TracerError("The start is set twice, by init and in given. Leave one out.")
+    # Reading these now reports a slip even if no node ever asks for them.
+    _ = problem.pool, problem.favourite_class, problem.positive_class
+
+
+def _is_start(address: str) -> bool:
+    return addresses.kind_of(addresses.tidy(address)) == "init"
+
+
+def _check_size(problem: Problem) -> None:
+    settings, data = problem.settings, problem.data
+    cells = len(data) * len(data.features)
+    if problem.arithmetic.is_exact and cells > limits.EXACT_CELLS:
+        raise TracerError(
+            f"Exact arithmetic takes up to {limits.EXACT_CELLS:,} cells, and the features have "
+            f"{cells:,}. Use --arithmetic float."
+        )
+    scores = (
+        len(data.classes) if settings.algorithm.name in GRADIENT and len(data.classes) > 2 else 1
+    )
+    share = settings.max_samples
+    draws = share * float(problem.weights.sum()) if isinstance(share, float) else share or 0
+    if max(len(data), draws) * settings.n_estimators * scores > limits.ROWS_TIMES_TREES:
+        raise TracerError(
+            f"Rows (or draws) times trees may be at most {limits.ROWS_TIMES_TREES:,}. "
+            "Lower --n-estimators, or use fewer rows."
+        )
+    if settings.category_split == "subsets" and not settings.split_pool:
+        for feature in data.features:
+            if len(feature.categories or ()) > limits.SUBSET_CATEGORIES:
+                raise TracerError(
+                    f"{feature.name} has {len(feature.categories or ())} categories, and subsets "
+                    f"are searched for up to {limits.SUBSET_CATEGORIES}. "
+                    "Use --category-split one_vs_rest or multiway."
+                )
+
+
+def _check_classes(problem: Problem) -> None:
+    settings, data = problem.settings, problem.data
+    if not data.classes:
+        return
+    if settings.positive_class and len(data.classes) > 2:
+        raise TracerError(
+            f"positive_class is for two classes, and {data.target.name} has {len(data.classes)}."
+        )
+    if settings.algorithm.name in (*GRADIENT, "adaboost") and len(data.classes) < 2:
+        raise TracerError(
+            f"Every row's {data.target.name} is {data.classes[0]}, so there is nothing to boost. "
+            "Add rows of another class."
+        )
+    if settings.algorithm.name in GRADIENT:
+        if len(LOSSES[settings.loss]) < 2 < len(data.classes):
+            raise TracerError(f"The {settings.loss} loss is for two classes. Use log_loss.")
+        for code in np.setdiff1d(range(len(data.classes)), problem.y[problem.weights > 0]):
+            raise TracerError(
+                f"No training row is of class {data.classes[code]}, so it has no log-odds. "
+                "Change --test-size, --random-state or the weights."
+            )
+
+
+def _check_values(problem: Problem) -> None:
+    for part, name in ((problem.data, "training"), (problem.test, "test")):
+        if part and part.weights and not part.weights.values.any():
+            raise TracerError(f"Every {name} row has weight 0. Change the weights or --test-size.")
+    target = problem.data.target
+    largest = float(np.abs(target.values).max())
+    if largest and not limits.SMALLEST_TARGET <= largest <= limits.LARGEST_TARGET:
+        raise TracerError(
+            f"{target.name} reaches {largest:.3g}, whose square can't be worked with. Change its "
+            f"units, to a size from {limits.SMALLEST_TARGET:g} to {limits.LARGEST_TARGET:g}."
+        )

@@ -1,0 +1,211 @@
+"""Gradient boosting and XGBoost: the conventions, the rounds in brief, and the final sum."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from tracer.basics import addresses
+from tracer.basics.arithmetic import Array
+from tracer.basics.expressions import Quantity, Summation, Symbol, total
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block, Code, Equation, Step
+from tracer.narration.boosting.figures import Scoresheet
+from tracer.narration.boosting.leaves import BoostedTree, XGBoostTree
+from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
+from tracer.narration.boosting.start import probability_working, start_step
+from tracer.narration.figures.notation import X
+from tracer.narration.figures.printing import Format, constant
+from tracer.narration.figures.sums import median_rule
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.story import Story, new_address, verdict
+from tracer.narration.tree.gains import LAMBDA
+from tracer.narration.words import counted
+from tracer.scoring import losses
+from tracer.scoring.averages import leaders
+from tracer.steps.boosting import BoostRun
+from tracer.steps.runs import Prediction
+from tracer.steps.trees import Tree
+
+
+class BoostStory(Story):
+    run: BoostRun
+    unit, tie_name = "round", "Tied scores"
+
+    def __init__(self, n: Narrator, run: BoostRun) -> None:
+        super().__init__(n, run)
+        self.is_xgboost = n.settings.algorithm.name == "xgboost"
+        self.title = "XGBoost" if self.is_xgboost else "Gradient boosting"
+        self.sheet, self.last = Scoresheet(n, run), len(run.rounds)
+        self._tree = cache(XGBoostTree if self.is_xgboost else BoostedTree)
+
+    def conventions(self) -> Iterator[Part]:
+        n, settings = self.n, self.n.settings
+        rate = n.equals(n.letters.rate, constant(settings.learning_rate))
+        yield "The learning rate is ", rate, "."
+        yield from self._loss_conventions()
+        if self.is_xgboost:
+            penalty = n.equals(LAMBDA, constant(settings.reg_lambda))
+            half = "the ½ of its paper" if settings.halve_gain else "no ½, as in its library"
+            yield "XGBoost's penalty on leaf weights is ", penalty, f". The gain has {half}."
+        if (sample := self.run.rounds[0].sample) is not None and not settings.samples:
+            share = f"{constant(settings.subsample).text} of them, rounded down"
+            seen = f"{len(sample):,} of the rows" + f" ({share})" * (settings.subsample < 1)
+            yield f"Each round sees {seen}. The seed is {settings.random_state}."
+        if settings.tol is not None:
+            least = constant(settings.tol)
+            yield "Boosting stops after a round that lowers the loss by less than ", least, "."
+
+    def _loss_conventions(self) -> Iterator[Part]:
+        n, loss = self.n, self.sheet.loss
+        if isinstance(loss, losses.SquaredLoss):
+            yield "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
+        if self.sheet.scores > 1:
+            yield "Each class has its own score and trees, in which it counts as 1, the rest as 0."
+        elif n.data.classes:
+            positive = n.problem.positive_class
+            other = "−1" if isinstance(loss, losses.ExponentialLoss) else "0"
+            names = n.class_name(positive), n.class_name(1 - positive)
+            if (names[0].lstrip("+"), names[1]) != ("1", other):
+                yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
+        if isinstance(loss, losses.AbsoluteLoss):
+            yield f"A median or quantile that falls between two values is {median_rule(n)}."
+            if not isinstance(loss, losses.HuberLoss):
+                yield corner_rule(n)
+
+    def start(self) -> Iterator[Step]:
+        yield start_step(self.sheet)
+
+    def round(self, number: int) -> Iterator[Step]:
+        trees = [self._tree(self.sheet, number, k) for k in range(self.sheet.scores)]
+        return BoostingRound(self.sheet, number, trees).steps()
+
+    def tree_story(self, tree: Tree) -> BoostedTree:
+        number, k = (addresses.number_in(tree.prefix, place) or 1 for place in ("round", "class"))
+        return self._tree(self.sheet, number, k - 1)
+
+    def tree_label(self, tree: Tree) -> Part:
+        story = self.tree_story(tree)
+        if self.sheet.scores == 1:
+            return story.number
+        return f"{story.number}, {self.n.class_name(story.k)}"
+
+    def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        rounds = [self.run.rounds[number - 1] for number in numbers]
+        least = min((abs(float(r.loss)) for r in rounds if r.loss), default=0)
+        spell = self.n.format("loss", (), size=least)
+        shapes = self.shape_columns([r.tree for r in rounds]) if self.sheet.scores == 1 else []
+        return [*shapes, answers(loss_name(self.sheet), [spell(r.loss) for r in rounds])]
+
+    def ending(self) -> Iterator[Step]:
+        yield Step("model", ("The model",), tuple(self._model()))
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        n, sheet, stages = self.n, self.sheet, list(self.run.stages(rows))
+        scores = [stage.scores[:, position] for stage in stages if stage.scores is not None]
+        spell = self.prediction_format(scores)
+        running = [spell(score) for line in scores for score in line]
+        so_far = answers((n.letters.model, " so far"), running)
+        yield self.path_table(rows, position, "Leaf", so_far)
+        matrix = n.problem.inputs_of(rows)[:, [position]]
+        before = scores[-2] if len(scores) > 1 else self.run.init
+        address = None if n.data.classes else new_address(position)
+        for k in range(sheet.scores):
+            yield from self._sum(matrix, k, X, spell(before[k]), spell(scores[-1][k]), address)
+        yield from self._new_probabilities(stages[-1], position, spell)
+
+    def _new_probabilities(self, final: Prediction, at: int, spell: Format) -> Iterator[Block]:
+        n, sheet, votes = self.n, self.sheet, self.votes(final)
+        if final.probabilities is None:
+            return
+        assert votes is not None and final.scores is not None
+        shares = n.format("probability", final.probabilities, size=1)
+        address = new_address(at, "probability") if sheet.scores == 1 else None
+        for k, code in enumerate(self._modelled_classes()):
+            working = probability_working(sheet, final.scores[:, at], k, spell)
+            result = shares(final.probabilities[code, at])
+            yield from n.work(n.chance_of(code), working, result, address=address)
+        if leaders(votes[:, at]).sum() > 1:
+            yield n.answer(verdict(n, votes[:, at], final.values[at]))
+
+    def votes(self, prediction: Prediction) -> Array | None:
+        loss, scores = self.sheet.loss, prediction.scores
+        if isinstance(loss, losses.ClassLoss) and scores is not None:
+            return loss.by_class(scores, -scores)
+        return None
+
+    def _modelled_classes(self) -> Sequence[int]:
+        """The class that each score stands for."""
+        scores = self.sheet.scores
+        return range(scores) if scores > 1 else [self.n.problem.positive_class]
+
+    def prediction_format(self, values: Any) -> Format:
+        own = self.n.format("prediction", values, self.sheet.error_size(self.last - 1))
+        return max(own, self.sheet.score_format(self.last))
+
+    def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
+        n, sheet = self.n, self.sheet
+        assert prediction.scores is not None
+        columns = []
+        if sheet.scores == 1:
+            spell = self.prediction_format(prediction.scores)
+            scores = prediction.scores[0, rows]
+            columns.append(answers(sheet.model(self.last, 0), map(spell, scores)))
+        if prediction.probabilities is None:
+            return columns
+        shares = n.format("probability", prediction.probabilities, size=1)
+        for code in self._modelled_classes():
+            cells = map(shares, prediction.probabilities[code, rows])
+            columns.append(answers(n.chance_of(code), cells))
+        return [*columns, *super().prediction_columns(prediction, rows)]
+
+    def _model(self) -> Iterator[Block]:
+        n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
+        yield self._why_it_stopped()
+        trees = Summation(letters.learner[letters.round](X), letters.round)
+        yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
+        before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
+        # A score that was given along the way is no longer the sum of its trees.
+        is_a_sum = not any(address.endswith(".prediction") for address in n.replaced)
+        for row in n.examples(n.rows) if is_a_sum else ():
+            matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
+            address = None if n.data.classes else n.address("", row, "prediction")
+            for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
+                yield from self._sum(matrix, k, point, spell(before[k, row]), spell(score), address)
+        if sheet.scores > 1:
+            yield n.say("The class with the highest score, and so probability, is predicted.")
+        elif n.data.classes:
+            name = n.class_name(n.problem.positive_class)
+            yield n.say(f"A score above 0, which is a probability above ½, predicts class {name}.")
+        yield from self.predictions(n.data, run.fitted)
+
+    def _why_it_stopped(self) -> Block:
+        n, final = self.n, self.run.rounds[-1]
+        if not self.run.has_converged:
+            return n.say(f"Boosting stops at {counted(self.last, 'round')}, the number asked for.")
+        fall = final.loss_before - final.loss
+        return n.answer(
+            (f"Round {self.last} lowers the loss by ", n.format("loss", (), size=fall)(fall)),
+            (", which is less than ", Code("tol"), ", so boosting stops there."),
+        )
+
+    def _sum(
+        self,
+        matrix: Array,
+        k: int,
+        point: Symbol,
+        before: Quantity,
+        result: Quantity,
+        address: str | None,
+    ) -> list[Block]:
+        """F₀ + ν Σ h for one row. On paper each round is rounded, so there it is the last step."""
+        n, sheet, last = self.n, self.sheet, self.last
+        name, rate = sheet.model(last, k)(point), constant(n.settings.learning_rate)
+        outputs = [round_.trees[k].predict(matrix)[0] for round_ in self.run.rounds]
+        leaves = (self._tree(sheet, m, k).format(h) for m, h in enumerate(outputs, start=1))
+        if n.problem.arithmetic.is_hand:
+            step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
+            working = before + rate * self._tree(sheet, last, k).format(outputs[-1])
+            return n.work(name, working, result, step, address)
+        trees = total(leaves) if last <= n.room.terms else Quantity(sum(outputs), result.places)
+        working = sheet.score_format(0)(self.run.init[k]) + rate * trees
+        return n.work(name, working, result, address=address)

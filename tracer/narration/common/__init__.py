@@ -1,0 +1,1 @@
+"""The pieces that every family's solution has."""

@@ -1,0 +1,1 @@
+"""How figures are printed: their digits, their letters, and sums that survive a calculator."""

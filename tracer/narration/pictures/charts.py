@@ -1,0 +1,221 @@
+"""A run's charts, as plain numbers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from tracer.basics.arithmetic import Array
+from tracer.data.dataset import Rows, Variable
+from tracer.document.charts import Chart, Regions, Series
+from tracer.narration.story import Story
+from tracer.narration.words import capital, counted
+from tracer.scoring.averages import mean
+from tracer.scoring.splits import Threshold
+from tracer.steps.boosting import BoostRun
+from tracer.steps.runs import Prediction, Run
+from tracer.steps.trees import preorder
+
+_CURVE_POINTS = 500
+_GRID_CELLS = 120
+_LEVELS = 7
+_MOST_POINTS = 2000
+_ROUNDS_FOR_A_LOSS_CHART = 5
+_PRINTED_POINTS = 500
+
+
+def series(label: str, mark: Any, x: Any, y: Any, group: int | None = None) -> Series:
+    return Series(label, mark, tuple(map(float, x)), tuple(map(float, y)), group)
+
+
+def fitting_charts(story: Story) -> Iterator[Chart]:
+    """The charts that are worth their room in a printed solution."""
+    data = story.n.data
+    if len(data.features) == 1 and not story.n.problem.categorical and len(data) <= _PRINTED_POINTS:
+        yield from fit_charts(story, [len(story.run.rounds)])
+    if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and isinstance(story.run, BoostRun):
+        yield loss_chart(story)
+
+
+def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, ...]]:
+    """For each round, the fit as it leaves it and the loss so far."""
+    numbers = [number for number in numbers if number <= len(story.run.rounds)]
+    fits = fit_charts(story, numbers, grid_cells=24, most_points=200)
+    if len(story.run.rounds) < 2:
+        # Predicted against actual is worth its room only if it moves.
+        pairs = zip(numbers, fits, strict=True)
+        return {number: (fit,) for number, fit in pairs if _has_axes(story)}
+    whole = loss_chart(story)
+    heights = [height for line in whole.series for height in line.y]
+    ranges = {
+        "x_range": (whole.series[0].x[0], whole.series[0].x[-1]),
+        "y_range": (0.0, max(heights) * 1.05 or 1.0),
+    }
+
+    def so_far(number: int) -> Chart:
+        lines = tuple(_up_to(line, number) for line in whole.series)
+        return structs.replace(whole, series=lines, **ranges)
+
+    return {number: (fit, so_far(number)) for number, fit in zip(numbers, fits, strict=True)}
+
+
+def _up_to(line: Series, x: int) -> Series:
+    end = line.x.index(x) + 1
+    return structs.replace(line, x=line.x[:end], y=line.y[:end])
+
+
+def fit_charts(
+    story: Story,
+    numbers: Sequence[int],
+    truth: Callable[[Array], Any] | None = None,
+    grid_cells: int = _GRID_CELLS,
+    most_points: int = _MOST_POINTS,
+) -> list[Chart]:
+    """The model after each of these rounds: a curve, regions, or predicted against actual."""
+    data, run = story.n.data, story.run
+    points = np.unique(np.linspace(0, len(data) - 1, min(len(data), most_points)).astype(int))
+    titles = [f"After {counted(number, story.unit)}" for number in numbers]
+    if story.n.settings.algorithm.name == "tree":
+        titles = ["The fitted tree"] * len(numbers)
+    if not _has_axes(story):
+        stages = stages_after(run, data, numbers)
+        return [_against_actual(story, t, s, points) for t, s in zip(titles, stages, strict=True)]
+    if len(data.features) == 2:
+        return _regions(story, titles, numbers, points, grid_cells)
+    return _curves(story, titles, numbers, points, truth)
+
+
+def _curves(
+    story: Story,
+    titles: Sequence[str],
+    numbers: Sequence[int],
+    points: Array,
+    truth: Callable[[Array], Any] | None,
+) -> list[Chart]:
+    data, grid = story.n.data, curve_grid(story.run)
+    (feature,), label = data.features, data.target.name
+    # Classes that are numbers stand at their own heights, and others at 0, 1, 2…
+    is_named = not all(isinstance(name, int | float) for name in data.labels)
+    heights = np.array(range(len(data.labels)) if is_named else data.labels)
+    if is_named:
+        label += f" ({', '.join(f'{code} = {name}' for code, name in enumerate(data.classes))})"
+
+    def height(values: Array) -> Array:
+        return heights[values.astype(int)] if data.classes else values
+
+    scatter = series("Data", "points", feature.values[points], height(data.target.values[points]))
+    even = np.linspace(grid[0], grid[-1], _CURVE_POINTS)
+    true = (series("True curve", "dashed", even, map(truth, even)),) if truth else ()
+    stages = stages_after(story.run, _rows(data, [grid]), numbers)
+    return [
+        Chart(title, feature.name, label, (scatter, curve("Model", grid, height(s.values)), *true))
+        for title, s in zip(titles, stages, strict=True)
+    ]
+
+
+def _has_axes(story: Story) -> bool:
+    """Whether the features can be a chart's axes."""
+    return len(story.n.data.features) <= 2 and not story.n.problem.categorical
+
+
+def stages_after(run: Run, rows: Rows, numbers: Sequence[int]) -> list[Prediction]:
+    if list(numbers) == [len(run.rounds)]:
+        return [run.predict(rows)]
+    stages = enumerate(islice(run.stages(rows), max(numbers, default=0)), start=1)
+    kept = {number: stage for number, stage in stages if number in numbers}
+    return [kept[number] for number in numbers]
+
+
+def loss_chart(story: Story) -> Chart:
+    """Boosting's own loss; for the others, and beside a test set, the MSE or the error rate."""
+    run, problem = story.run, story.n.problem
+    rounds = range(1, len(run.rounds) + 1)
+    if isinstance(run, BoostRun) and not problem.test:
+        losses = [run.rounds[0].loss_before, *(round_.loss for round_ in run.rounds)]
+        name = "MSE" if problem.settings.loss == "squared_error" else f"Mean {problem.loss.name}"
+        line = series("Training", "line", [0, *rounds], losses)
+        return Chart("Loss by round", "Round", name, (line,))
+    lines = []
+    for label, data in (("Training", problem.data), ("Test", problem.test)):
+        if data:
+            y, weights = problem.targets_of(data), problem.weights_of(data)
+            errors = (
+                s.values != y if data.classes else (y - s.values) ** 2 for s in run.stages(data)
+            )
+            lines.append(series(label, "line", rounds, [mean(e, weights) for e in errors]))
+    name = "Error rate" if problem.data.classes else "MSE"
+    return Chart(f"{name} by {story.unit}", capital(story.unit) + "s", name, tuple(lines))
+
+
+def curve_grid(run: Run) -> Array:
+    """A point just past each threshold, so that steps fall where the model's do."""
+    values = run.problem.data.features[0].values
+    low, high = float(values.min()), float(values.max())
+    splits = (
+        node.best for tree in run.trees for _, node in preorder(tree.root, "") if node.children
+    )
+    cuts = np.array([split.value for split in splits if isinstance(split, Threshold)])
+    cuts = np.unique(cuts[(low <= cuts) & (cuts < high)])
+    if len(cuts) > _CURVE_POINTS:
+        return np.linspace(low, high, _CURVE_POINTS)
+    return np.concatenate([[low], np.minimum(cuts + 1e-6 * (high - low), high), [high]])
+
+
+def curve(label: str, grid: Array, values: Array) -> Series:
+    changes = np.concatenate([[True], values[1:-1] != values[:-2], [True]])
+    return series(label, "steps", grid[changes], values[changes])
+
+
+def _rows(like: Rows, columns: Sequence[Array]) -> Rows:
+    features = (Variable(f.name, column) for f, column in zip(like.features, columns, strict=True))
+    return Rows(tuple(features), np.arange(1, len(columns[0]) + 1))
+
+
+def _regions(
+    story: Story, titles: Sequence[str], numbers: Sequence[int], points: Array, cells: int
+) -> list[Chart]:
+    data = story.n.data
+    (across, up), y = data.features, data.target.values
+    edges = []
+    for values in (across.values, up.values):
+        margin = 0.05 * (np.ptp(values) or 1)
+        edges.append(np.linspace(values.min() - margin, values.max() + margin, cells + 1))
+    centres = np.meshgrid(*((edge[1:] + edge[:-1]) / 2 for edge in edges))
+    grid = _rows(data, [centre.ravel() for centre in centres])
+    bounds = np.linspace(y.min(), y.max(), _LEVELS + 1)
+    labels = data.classes or tuple(f"{a:.3g} to {b:.3g}" for a, b in pairwise(bounds))
+    groups = [(name, points[y[points] == code], code) for code, name in enumerate(data.classes)]
+    dots = tuple(
+        series(name, "points", across.values[rows], up.values[rows], code)
+        for name, rows, code in groups or [("Data", points, 0)]
+    )
+    x_edges, y_edges = (tuple(edge.tolist()) for edge in edges)
+    charts = []
+    for title, stage in zip(titles, stages_after(story.run, grid, numbers), strict=True):
+        levels = stage.values
+        if not data.classes:
+            levels = np.digitize(levels.astype(float), bounds[1:-1])
+        lines = tuple(map(tuple, levels.reshape(cells, cells).tolist()))
+        regions = Regions(x_edges, y_edges, lines, labels, not data.classes)
+        charts.append(Chart(title, across.name, up.name, dots, regions=regions))
+    return charts
+
+
+def _against_actual(story: Story, title: str, stage: Prediction, points: Array) -> Chart:
+    data = story.n.data
+    y, name = data.target.values, data.target.name
+    if data.classes:
+        codes = range(len(data.classes))
+        bars = []
+        for code, predicted in enumerate(data.classes):
+            counts = [np.sum((y == actual) & (stage.values == code)) for actual in codes]
+            bars.append(series(f"Predicted {predicted}", "bars", codes, counts))
+        return Chart(title, f"Actual {name}", "Rows", tuple(bars), x_names=data.classes)
+    ends = [y.min(), y.max()]
+    lines = (
+        series("Rows", "points", y[points], stage.values[points]),
+        series("Perfect fit", "dashed", ends, ends),
+    )
+    return Chart(title, f"Actual {name}", f"Predicted {name}", lines)

@@ -1,0 +1,1 @@
+"""One decision tree, alone or in an ensemble."""

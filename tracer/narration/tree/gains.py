@@ -1,0 +1,210 @@
+"""The working of a node's impurity and of a split's gain, in the criterion's own formulas."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from tracer.basics.arithmetic import Positions
+from tracer.basics.expressions import (
+    Expression,
+    Group,
+    Product,
+    Summation,
+    Symbol,
+    Words,
+    rewrite,
+    total,
+)
+from tracer.document.blocks import Block, Equation
+from tracer.narration.figures.notation import I, K, N, barred
+from tracer.narration.figures.printing import Format, constant
+from tracer.narration.figures.sums import Terms, has_weights, measure_of, share_of
+from tracer.narration.narrator import Narrator, Part, joined
+from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
+from tracer.scoring.splits import Split
+from tracer.steps.nodes import PlacedNode
+
+LAMBDA, HESSIAN = Symbol("λ"), Symbol("h")
+INFORMATION, SPLIT_INFORMATION = Symbol("Gain"), Symbol("SplitInfo")
+
+
+class Subject(NamedTuple):
+    """What a tree is fitted to: its letter, each row's value, and their format and size."""
+
+    letter: Symbol
+    term: Callable[[int], Expression]
+    format: Format
+    size: Any
+
+
+class NodeScores:
+    def __init__(self, n: Narrator, node: PlacedNode, subject: Subject) -> None:
+        self.n, self.node, self.subject = n, node, subject
+        self.criterion, self.targets = n.problem.criterion, node.tree.targets
+        self.terms = Terms(n, node.rows, self.targets.weights)
+        self.has_weights = has_weights(self.targets)
+        self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
+        self.gain_letter = Symbol("Ratio") if self.is_ratio else n.letters.gain
+
+    @property
+    def is_ratio(self) -> bool:
+        return isinstance(self.criterion, GainRatio)
+
+    def weighted(self, term: Expression) -> Expression:
+        """A row's term in a formula, with its weight if rows have any."""
+        return self.n.letters.weight[I] * term if self.has_weights else term
+
+    def definitions(self) -> Iterator[Block]:
+        """The formulas in letters."""
+        size = Symbol("W") if self.has_weights else N
+        if self.has_weights and not isinstance(self.criterion, Similarity):
+            counts = "Each row counts by its weight ", self.n.letters.weight[I]
+            yield self.n.say(counts, ", and ", size, " is a node's total.")
+        yield from self._impurity_definition(size)
+        yield from self._gain_definition(size)
+
+    def _impurity_definition(self, size: Symbol) -> Iterator[Block]:
+        n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
+        value, weighted = self.subject.letter[I], self.weighted
+        if isinstance(criterion, Mixture):
+            measure = measure_of(self.targets)
+            share = ("With ", Symbol("p")[K], " for class ", K, f"'s share of the {measure}:")
+            yield n.say(f"A node's {criterion.noun} measures how mixed its classes are. ", share)
+            yield Equation(symbol, criterion.definition)
+        elif isinstance(criterion, Spread):
+            squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
+            yield n.say(f"A node's {criterion.noun} measures the spread around its mean:")
+            yield Equation(symbol, criterion.formula(squares, size))
+        else:
+            cover = Summation(weighted(HESSIAN[I]))
+            yield n.say(
+                "A node's similarity is high when its residuals agree. ",
+                ("Its cover is ", cover, ", and ", LAMBDA),
+                " lowers the similarity of nodes with little cover:",
+            )
+            yield Equation(symbol, Summation(weighted(value)) ** 2 / (cover + LAMBDA))
+
+    def _gain_definition(self, size: Symbol) -> Iterator[Block]:
+        n, criterion, symbol, child = self.n, self.criterion, self.criterion.symbol, Symbol("c")
+        is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
+        sides: Sequence[Expression] = [child] if is_multiway else [Words("yes"), Words("no")]
+        shares = [size[side] / size for side in sides]
+        gain = criterion.gain_formula(symbol, shares, [symbol[side] for side in sides])
+        branches = ("; ", child, " runs over its branches") if is_multiway else ""
+        yield n.say(f"The split with the largest {criterion.gain_noun} wins", branches, ":")
+        name = INFORMATION if self.is_ratio else self.gain_letter
+        yield Equation(name, _summed_over(gain, child) if is_multiway else gain)
+        if self.is_ratio:
+            yield Equation(self.gain_letter, INFORMATION / SPLIT_INFORMATION)
+            yield n.say("The split information is the entropy of the branches' sizes.")
+
+    def impurity(self, is_worked: bool) -> list[Block]:
+        node, symbol = self.node, self.criterion.symbol
+        address = f"{node.address}.impurity"
+        result = self.impurity_format(node.record.summary.impurity)
+        if not is_worked and address not in self.n.givens:
+            return self.n.work(symbol, None, result, address=address)
+        mean, working = self._impurity_working(node.rows, node.scorer.summarise(node.rows), None)
+        return [*mean, *self.n.work(symbol, working, result, address=address)]
+
+    def gain(self, split: Split, address: str | None, with_children: bool) -> Iterator[Block]:
+        """The children's impurities if asked for, and then the gain that follows from them."""
+        n, node, criterion = self.n, self.node, self.criterion
+        parent, spell = node.record.summary, self.impurity_format
+        branches = enumerate(node.scorer.divide(split, node.rows))
+        parts = [(branch, rows) for branch, rows in branches if len(rows)]
+        children = [node.scorer.summarise(rows) for _, rows in parts]
+        for (branch, rows), child in zip(parts, children, strict=True):
+            if with_children and len(parts) <= n.room.terms:
+                side = Words(n.values.branch(split, branch))
+                mean, working = self._impurity_working(rows, child, side)
+                yield from mean
+                yield from n.work(criterion.symbol[side], working, spell(child.impurity))
+        shares = [share_of(self.terms, child.weight, parent.weight) for child in children]
+        impurities = [spell(child.impurity) for child in children]
+        working = criterion.gain_formula(spell(parent.impurity), shares, impurities)
+        if isinstance(criterion, GainRatio):
+            information = spell(criterion.information_gain(parent, children))
+            spread = spell(criterion.split_information(parent, children))
+            yield from n.work(INFORMATION, working, information)
+            yield from n.work(SPLIT_INFORMATION, criterion.formula(shares), spread)
+            working = information / spread
+        result = self.gain_format(criterion.gain(parent, children))
+        yield n.printer.equation(self.gain_letter, None, working, result, address)
+
+    def class_weights(self, summary: Summary) -> Part:
+        """Such as No: 5; Yes: 9."""
+        weights = self.classes_present(summary)
+        return joined(((f"{name}: ", weight) for name, weight in weights), "; ")
+
+    def classes_present(self, summary: Summary) -> Iterator[tuple[str, Expression]]:
+        """The name and the weight of each class that has any."""
+        for code, weight in enumerate(summary.centre):
+            if weight > 0:
+                yield self.n.class_name(code), self.terms.weight(weight)
+
+    def similarity_parts(self, rows: Positions) -> tuple[Expression, Expression]:
+        """The workings of Σ r and of Σ h + λ."""
+        terms, targets = Terms(self.n, rows, self.targets.weights), self.targets
+        assert targets.hessians is not None
+        hessians, spell = targets.hessians, self.n.format("gain", targets.hessians)
+        residual = terms.sum(self.subject.term, targets.values[terms.rows], self.subject.format)
+        cover = terms.sum(lambda row: spell(hessians[row]), hessians[terms.rows], spell)
+        if not self.n.data.classes:
+            cover = terms.total_weight
+        return residual, total([cover, constant(self.n.settings.reg_lambda)])
+
+    def _impurity_working(
+        self, rows: Positions, summary: Summary, side: Expression | None
+    ) -> tuple[list[Block], Expression | None]:
+        """Any line that must come first, and the working."""
+        criterion, subject = self.criterion, self.subject
+        if isinstance(criterion, Similarity):
+            residual, cover = self.similarity_parts(rows)
+            return [], residual**2 / cover if summary.weight + criterion.reg_lambda > 0 else None
+        if summary.impurity == 0:
+            return [], None
+        if isinstance(criterion, Mixture):
+            shares = [share_of(self.terms, w, summary.weight) for w in summary.centre if w > 0]
+            return [], criterion.formula(shares)
+        assert isinstance(criterion, Spread)
+        terms = Terms(self.n, rows, self.targets.weights)
+        values, name = self.targets.values[terms.rows], barred(subject.letter)
+        mean = mean_format(self.n, subject, summary.centre, "impurity")(summary.centre)
+        is_centred = abs(summary.centre) <= self.targets.noise
+
+        def square(row: int) -> Expression:
+            return (subject.term(row) if is_centred else subject.term(row) - mean) ** 2
+
+        squares = terms.sum(square, (values - summary.centre) ** 2, self.impurity_format)
+        is_idle = is_centred and len(rows) > self.n.room.terms
+        working = None if is_idle else terms.mean(subject.term, values, subject.format)
+        first = self.n.work(name[side] if side else name, working, mean)
+        return first, criterion.formula(squares, terms.total_weight)
+
+    def _format(self, quantity: str) -> Format:
+        """The root's places, or more where a small node would lose its digits."""
+        nodes = self.node.tree.grown, self.node.record
+        root, own = (float(self.criterion.scale(node.summary, node.gain or 0)) for node in nodes)
+        # A gain that is a sliver of the impurity still needs digits to be told from its rivals.
+        gain = abs(float(self.node.record.gain or 0))
+        sizes = [own, gain] if self.node.margin(gain) < gain < own / 10 else [own]
+        small = (size for size in sizes if 0 < size < 1)
+        return max(self.n.format(quantity, (), size) for size in (root, *small))
+
+
+def mean_format(n: Narrator, subject: Subject, means: Any, quantity: str = "leaf") -> Format:
+    """Means of round figures needn't be round, so their places go by the figures' size."""
+    own = n.format(quantity, means, size=subject.size)
+    return own if n.problem.arithmetic.places(quantity) is not None else max(own, subject.format)
+
+
+def _summed_over(gain: Expression, child: Symbol) -> Expression:
+    """A formula written for one child, with Σ put before the part that names it."""
+
+    def summed(part: Expression) -> Expression | None:
+        inner = part.inner if isinstance(part, Group) else part
+        last = inner.factors[-1] if isinstance(inner, Product) else inner
+        is_term = isinstance(last, Symbol) and last.subscript == (child,)
+        return Summation(inner, child) if is_term else None
+
+    return rewrite(gain, summed)

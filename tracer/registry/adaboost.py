@@ -1,0 +1,19 @@
+"""AdaBoost, SAMME and AdaBoost.R2."""
+
+from tracer.registry.algorithm import BOOSTING, IMPURITY, SHOWN, TABLE, TREES, Algorithm
+
+ADABOOST = Algorithm(
+    name="adaboost",
+    family="adaboost",
+    lesson="adaboost.adaboost",
+    summary="Run AdaBoost, SAMME or AdaBoost.R2.",
+    traced="Trace AdaBoost, SAMME or AdaBoost.R2: each learner's error, its say and the new "
+    "weights.",
+    examples=("loan --arithmetic exact", "loan --no-halve-alpha -o notes.html"),
+    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, *BOOSTING, "halve_alpha"),
+    defaults={
+        "": {"max_depth": 1, "learning_rate": 1.0},
+        "regression": {"loss": "absolute_error"},
+        "classification": {"criterion": "misclassification", "loss": None},
+    },
+)

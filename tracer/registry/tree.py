@@ -1,0 +1,13 @@
+"""A single decision tree."""
+
+from tracer.registry.algorithm import IMPURITY, SHOWN, TABLE, TREES, Algorithm
+
+TREE = Algorithm(
+    name="tree",
+    family="tree",
+    lesson="decision_tree.decision_tree",
+    summary="Grow a decision tree.",
+    traced="Trace a decision tree: every candidate split, the winner, and each leaf.",
+    examples=("weather --preset id3", "cars.csv --target CO2 --max-depth 2 -o notes.pdf"),
+    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, "max_features"),
+)

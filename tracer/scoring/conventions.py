@@ -1,0 +1,104 @@
+"""The small choices that no setting names. These are the textbook's; `libraries` has others'."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.scoring.averages import quantile
+from tracer.settings.declared import Settings
+
+# From a node's address and its rows, sorted by each feature, to the features that it may use.
+FeatureDraw: TypeAlias = Callable[[str, Positions], tuple[int, ...]]
+
+# Floats that differ by less than this share of their size differ only by rounding error.
+NOISE = 2.0**-48
+
+
+class _Halves(dict[float, Decimal]):
+    """Half of each value, in decimal. An ensemble cuts beside the same values again and again."""
+
+    def __missing__(self, value: float) -> Decimal:
+        half = self[value] = Decimal(repr(value)) / 2
+        return half
+
+
+class Conventions:
+    # The most impurity that a node may have and still count as pure.
+    pure_up_to: ClassVar[float] = 0
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._halves = _Halves()
+
+    def counts_distinct_rows(self) -> bool:
+        """Whether the size limits count a row once, however often it was drawn."""
+        return False
+
+    def inputs(self, matrix: Array) -> Array:
+        """Feature values as the model compares them."""
+        return matrix
+
+    def are_alike(self, lower: Array, upper: Array) -> Array:
+        """Whether no threshold can come between these values of a feature."""
+        return lower >= upper
+
+    def midpoint(self, lower: float, upper: float) -> float:
+        """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
+        return float(self._halves[lower] + self._halves[upper])
+
+    def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+        """One tree's way of drawing `count` features at a node. Of tied ones, the first wins."""
+        everything = tuple(range(len(matrix)))
+        if count == len(everything):
+            return lambda address, order: everything
+        generator = np.random.RandomState(seed())
+
+        def draw(address: str, order: Positions) -> tuple[int, ...]:
+            return tuple(sorted(generator.permutation(len(everything))[:count].tolist()))
+
+        return draw
+
+    def favourite_class(self, classes: int) -> int:
+        """The class that wins a tie, unless a setting names one."""
+        return 0
+
+    def difference(self, y: Array, prediction: Array) -> Array:
+        """y − F. A true zero must stay one, because a loss may ask for its sign."""
+        difference: Array = y - prediction
+        if difference.dtype != object:
+            difference[np.abs(difference) <= NOISE * np.abs(y)] = 0
+        return difference
+
+    def starting_quantile(self, y: Array, weights: Array, share: Number) -> Any:
+        return quantile(y, weights, share, self.settings.median)
+
+    def starting_scores(self, log_shares: Array) -> Array:
+        """The scores of many classes. Adding a constant to them all changes no probability."""
+        return log_shares
+
+    def least_weights(self, weights: Array, starting_weights: Array) -> Array:
+        """AdaBoost's weights as a round uses them."""
+        return weights
+
+    def perfect_alpha(self, earlier: Number) -> Number:
+        """A perfect learner's α would be infinite. This much outvotes all earlier ones too."""
+        return earlier + 1
+
+    def vote_probabilities(self, votes: Array) -> Array:
+        """AdaBoost's probabilities: each class's share of the α."""
+        shares: Array = votes / votes.sum(axis=0)
+        return shares
+
+
+def features_per_node(max_features: int | float | str | None, features: int) -> int:
+    """Shares, roots and logarithms round down, to at least 1."""
+    if isinstance(max_features, str):
+        named = {"sqrt": math.sqrt(features), "log2": math.log2(features), "third": features / 3}
+        return max(1, int(named[max_features]))
+    if isinstance(max_features, float):
+        return max(1, int(max_features * features))
+    return max_features or features

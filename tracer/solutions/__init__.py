@@ -1,0 +1,1 @@
+"""A run with what it takes to show it, in each format."""

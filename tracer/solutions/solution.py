@@ -1,0 +1,112 @@
+"""A finished run with what it takes to show it, and the ways of coming by one."""
+
+import os
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tracer.basics import files
+from tracer.basics.errors import TracerError
+from tracer.data.dataset import Rows
+from tracer.engine.running import Progress, run_algorithm
+from tracer.engine.setting_up import set_up
+from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
+from tracer.settings.resolve import read_choices
+from tracer.steps.runs import Run
+from tracer.storage.faults import blaming
+
+
+class Solution(NamedTuple):
+    """`showing` is the run's settings, but for the showing ones that were changed since.
+
+    `new_rows` are the rows to predict. `inputs` are the files that must never be written over.
+    `saved_in` names the file that the run was loaded from.
+    """
+
+    run: Run
+    showing: Settings
+    new_rows: Rows | None = None
+    inputs: tuple[files.FilePath, ...] = ()
+    saved_in: str | None = None
+
+    def trusted(self) -> AbstractContextManager[None]:
+        """Where a loaded run's figures fail to work together, the file is reported as damaged."""
+        return blaming(self.saved_in) if self.saved_in else nullcontext()
+
+    def shown_with(self, written: Mapping[str, Any]) -> "Solution":
+        """`none` puts a setting back to its default."""
+        refuse_changes(written, SHOWING)
+        chosen = read_choices(self.showing.algorithm.name, written)
+        changes = {name: chosen.get(name, DECLARATIONS[name].default) for name in written}
+        changed = self._replace(showing=replace(self.showing, **changes))
+        return changed.predicting(changes["predict"]) if "predict" in changes else changed
+
+    def predicting(self, source: Any) -> "Solution":
+        rows = None if source is None else self.read_rows(source)
+        return self._replace(new_rows=rows).guarding(source)
+
+    def read_rows(self, source: Any) -> Rows:
+        from tracer.data.new_rows import read_new_rows
+
+        return read_new_rows(source, self.run.problem.data, self.showing)
+
+    def guarding(self, source: Any) -> "Solution":
+        """With the files that the source names, if any, among the inputs."""
+        items = source if isinstance(source, list | tuple) else [source]
+        names = (item for item in items if isinstance(item, str | os.PathLike))
+        # In full, since the working folder may change before anything is saved.
+        paths = (name if name == files.STANDARD_INPUT else os.path.abspath(name) for name in names)
+        return self._replace(inputs=(*self.inputs, *paths))
+
+
+def solution_of(run: Run) -> Solution:
+    settings = run.problem.settings
+    return Solution(run, settings).predicting(settings.predict)
+
+
+def work_out(
+    algorithm: str, data: Any, target: Any, written: Mapping[str, Any], progress: Progress = iter
+) -> Solution:
+    problem = set_up(algorithm, data, target, read_choices(algorithm, written))
+    return solution_of(run_algorithm(problem, progress)).guarding([data])
+
+
+def open_source(
+    path: files.FilePath, written: Mapping[str, Any], progress: Progress = iter
+) -> Solution:
+    """Run a recipe, or load a saved trace. What is `written` beats what the file says."""
+    text = files.read_text(path)
+    # The content counts as well as the name, because a pipe has no ending.
+    if text.lstrip().startswith("{") or os.fspath(path).lower().endswith(".json"):
+        return _load(text, files.name_of(path), written).guarding(path)
+    from tracer.storage.recipes import parse_recipe
+
+    recipe, settings = parse_recipe(text, path), dict(written)
+    target = settings.pop("target", recipe.target)
+    settings = {**recipe.settings, **settings}
+    return work_out(recipe.algorithm, recipe.data, target, settings, progress).guarding(path)
+
+
+def refuse_changes(written: Mapping[str, Any], allowed: Collection[str]) -> None:
+    """For a model that is already made, most settings come too late."""
+    for name in written:
+        if name not in allowed and (name in DECLARATIONS or name == "target"):
+            raise TracerError(
+                f"{name} can't be changed once the model is made. These can: {', '.join(allowed)}."
+            )
+
+
+def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
+    from tracer.storage.loading import load_run
+
+    run, new_rows = load_run(text, name)
+    settings, showing = run.problem.settings, dict(written)
+    # Hand arithmetic carries what it rounds, so there the digits are part of the model.
+    refuse_changes(written, SHOWING if run.problem.arithmetic.is_hand else (*SHOWING, "digits"))
+    if "digits" in showing:
+        digits = read_choices(settings.algorithm.name, {"digits": showing.pop("digits")})
+        problem = replace(run.problem, settings=replace(settings, **digits))
+        problem.givens.computed.update(run.problem.givens.computed)
+        run = replace(run, problem=problem)
+    return Solution(run, run.problem.settings, new_rows, saved_in=name).shown_with(showing)

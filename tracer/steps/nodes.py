@@ -1,0 +1,200 @@
+"""A node in its place in a tree: its address, its rows, and its candidates, scanned on demand."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from tracer.basics.addresses import Address, read_place
+from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
+from tracer.scoring.scan import Scorer
+from tracer.scoring.splits import Split
+from tracer.steps.problem import Problem
+from tracer.steps.trees import Candidate, Node, Tree
+
+
+class Listing(NamedTuple):
+    """A node's candidates in their numbered order, as arrays: there may be very many."""
+
+    gains: Array
+    features: Positions
+    split: Callable[[int], Split]
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedNode:
+    """`rows` are positions in the training data, each once. `branch` counts from 0."""
+
+    scorer: Scorer
+    tree: Tree
+    record: Node
+    address: str
+    rows: Positions
+    parent: "PlacedNode | None" = None
+    branch: int = 0
+
+    @classmethod
+    def root(cls, problem: Problem, tree: Tree, *, before_pruning: bool = False) -> Self:
+        rows = np.flatnonzero(tree.targets.weights > 0)
+        node = tree.grown if before_pruning else tree.root
+        return cls(Scorer(problem, tree.targets), tree, node, f"{tree.prefix}root", rows)
+
+    @property
+    def place(self) -> Address:
+        return read_place(self.address)[0]
+
+    @property
+    def problem(self) -> Problem:
+        return self.scorer.problem
+
+    @cached_property
+    def children(self) -> tuple["PlacedNode", ...]:
+        if not self.record.children or self.record.best is None:
+            return ()
+        parts = zip(
+            self.record.children, self.scorer.divide(self.record.best, self.rows), strict=True
+        )
+        return tuple(
+            PlacedNode(
+                self.scorer, self.tree, node, f"{self.address}.{branch + 1}", rows, self, branch
+            )
+            for branch, (node, rows) in enumerate(parts)
+        )
+
+    def walk(self) -> Iterator["PlacedNode"]:
+        """This node and all below it, in preorder."""
+        waiting: list[PlacedNode] = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(node.children)
+
+    def leaves(self) -> list["PlacedNode"]:
+        return [node for node in self.walk() if not node.children]
+
+    def path(self, values: Array) -> list["PlacedNode"]:
+        """The nodes that a row with these feature values passes, to where it comes to rest."""
+        nodes: list[PlacedNode] = [self]
+        while (node := nodes[-1]).children and node.record.best:
+            goes = node.record.best.branches(values[node.record.best.feature, None])
+            if not np.any(goes):
+                break
+            nodes.append(node.children[int(np.argmax(goes))])
+        return nodes
+
+    def draws(self, rows: Positions | None = None) -> Positions:
+        """The rows, by ascending number, each as often as it was drawn."""
+        rows = self.rows if rows is None else rows
+        rows = rows[np.argsort(self.problem.data.numbers[rows])]
+        counts = self.tree.targets.counts
+        return rows if counts is None else np.repeat(rows, counts[rows])
+
+    @cached_property
+    def listing(self) -> Listing:
+        node = self.record
+        if node.features is None or len(self.rows) < 2:
+            return _listing(())
+        if node.saved and node.saved.candidates is not None:
+            return _listing(node.saved.candidates)
+        scan = self.scorer.scan(self.address, self._order(), node.features, node.summary)
+        lines, slots = scan.cells()
+        return Listing(
+            scan.gains[lines, slots],
+            np.array([scan.feature(line) for line in range(len(scan.keys))], dtype=int)[lines],
+            lambda index: scan.split(lines[index], slots[index]),
+        )
+
+    def candidate(self, index: int) -> Candidate:
+        """The candidate at this index of the listing."""
+        if self.record.saved and self.record.saved.candidates is not None:
+            return self.record.saved.candidates[index]
+        return self._scored(index + 1, self.listing.split(index), self.listing.gains.item(index))
+
+    def candidates(self) -> list[Candidate]:
+        return [self.candidate(index) for index in range(len(self.listing.gains))]
+
+    @cached_property
+    def winner(self) -> Candidate | None:
+        """The best split, or the given one, even where the node stayed a leaf."""
+        best = self.record.best
+        if best is None:
+            return None
+        index = self.index_of(best, self.record.gain)
+        return self._scored(None if index is None else index + 1, best, self.record.gain)
+
+    @cached_property
+    def tied(self) -> list[int]:
+        """The indices of the other candidates that are as good as the winner."""
+        if self.winner is None:
+            return []
+        if self.record.saved:
+            return [tie.number - 1 for tie in self.record.saved.ties if tie.number]
+        number = self.winner.number
+        gain = self.listing.gains.item(number - 1) if number else self.winner.gain
+        return [index for index in self.indices_near(gain) if index + 1 != number]
+
+    def ties(self) -> Sequence[Candidate]:
+        return self.record.saved.ties if self.record.saved else list(map(self.candidate, self.tied))
+
+    def margin(self, gain: Number) -> Number:
+        return tie_margin(gain, self.scorer.criterion.scale(self.record.summary, gain))
+
+    def indices_near(self, gain: Number) -> list[int]:
+        near = np.abs(self.listing.gains - gain) <= self.margin(gain)
+        return [int(index) for index in np.flatnonzero(near)]
+
+    def best_indices(self) -> list[int]:
+        gains = self.listing.gains
+        return self.indices_near(gains.max()) if len(gains) else []
+
+    def index_of(self, split: Split, gain: Number | None = None) -> int | None:
+        """The candidate that is this split, or else one on its feature with the same parts."""
+        listing = self.listing
+        near = [] if gain is None else self.indices_near(gain)
+        near = [index for index in near if listing.features[index] == split.feature]
+        for index in near:
+            if listing.split(index) == split:
+                return index
+        near += self.indices_near(self.scorer.gain(split, self.rows, self.record.summary))
+        parts = self._parts(split)
+        alike = (i for i in near if listing.features[i] == split.feature)
+        return next((i for i in alike if self._parts(listing.split(i)) == parts), None)
+
+    def decrease(self) -> Any:
+        """The fall in impurity at this node, as it counts in the whole tree."""
+        return weighted_decrease(self.problem, self.tree.root, self.record)
+
+    def _order(self) -> Positions:
+        """The rows sorted by each feature. A large node's are quicker picked out than sorted."""
+        problem, rows = self.problem, self.rows
+        if len(rows) < len(problem.data) // 10:
+            return rows[np.argsort(problem.matrix[:, rows], axis=1, kind="stable")]
+        is_here = np.bincount(rows, minlength=len(problem.data)) > 0
+        order: Positions = problem.order[is_here[problem.order]]
+        return order.reshape(-1, len(rows))
+
+    def _parts(self, split: Split) -> set[bytes]:
+        return {rows.tobytes() for rows in self.scorer.divide(split, self.rows) if len(rows)}
+
+    def _scored(self, number: int | None, split: Split, gain: Number) -> Candidate:
+        parts = self.scorer.divide(split, self.rows)
+        counts = self.tree.targets.counts
+        sizes = tuple(len(rows) if counts is None else int(counts[rows].sum()) for rows in parts)
+        impurities = tuple(self.scorer.summarise(rows).impurity for rows in parts)
+        return Candidate(number, split, gain, sizes, impurities)
+
+
+def weighted_decrease(problem: Problem, root: Node, node: Node) -> Any:
+    criterion, children = problem.criterion, [child.summary for child in node.children]
+    decrease = criterion.decrease(node.gain, node.summary, children)
+    return criterion.share(node.summary, root.summary) * decrease
+
+
+def _listing(candidates: Sequence[Candidate]) -> Listing:
+    return Listing(
+        np.array([candidate.gain for candidate in candidates]),
+        np.array([candidate.split.feature for candidate in candidates], dtype=np.intp),
+        lambda index: candidates[index].split,
+    )

@@ -1,0 +1,108 @@
+"""Recipes: a run written down as TOML. Reading one runs no code."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracer.basics import files
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.data.bundled import BUNDLED
+from tracer.registry import ALGORITHMS
+from tracer.settings.declared import DECLARATIONS
+from tracer.settings.resolve import read_choices
+
+FORMAT_VERSION = 1
+_OWN_KEYS = ("format_version", "algorithm", "data", "target", "homework")
+
+
+class Recipe(NamedTuple):
+    """`data` is a path, a bundled name or a table of columns. `settings` are as written."""
+
+    algorithm: str
+    data: Path | str | Mapping[str, list[Any]]
+    target: str | None
+    settings: Mapping[str, Any]
+    homework: Mapping[str, Any]
+    path: files.FilePath
+
+
+def parse_recipe(text: str, path: files.FilePath) -> Recipe:
+    """Files that the recipe names are looked for beside `path`."""
+    name = files.name_of(path)
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        reason = "It is nested too deeply" if isinstance(error, RecursionError) else error
+        raise TracerError(f"{name} is not a recipe in TOML. {reason}.") from None
+    try:
+        return _recipe(table, path)
+    except TracerError as error:
+        raise TracerError(f"{name}: {error}") from None
+
+
+def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
+    _check_version(table.get("format_version", FORMAT_VERSION))
+    for key in table:
+        if key not in _OWN_KEYS and key not in DECLARATIONS:
+            hint = did_you_mean(key, (*_OWN_KEYS, *DECLARATIONS))
+            raise TracerError(f'There is no setting "{key}". {hint}')
+    algorithm, folder = _algorithm(table.get("algorithm")), Path(path).parent
+    settings = {key: value for key, value in table.items() if key in DECLARATIONS}
+    read_choices(algorithm, settings)
+    if "predict" in settings:
+        settings["predict"] = _new_rows(settings["predict"], folder)
+    target, homework = table.get("target"), table.get("homework", {})
+    if not isinstance(target, str | None):
+        raise TracerError('target must be the name of a column, in quotes: target = "y".')
+    if not isinstance(homework, dict):
+        raise TracerError("homework must be a table, under a line that reads [homework].")
+    return Recipe(algorithm, _data(table.get("data"), folder), target, settings, homework, path)
+
+
+def _check_version(version: Any) -> None:
+    if type(version) is not int or version < 1:
+        raise TracerError(f"format_version must be {FORMAT_VERSION}.")
+    if version > FORMAT_VERSION:
+        raise TracerError(
+            f"Its format_version is newer than {FORMAT_VERSION}, the latest that this Tracer "
+            "reads. Install a newer release."
+        )
+
+
+def _algorithm(name: Any) -> str:
+    if not isinstance(name, str):
+        raise TracerError(
+            f'A recipe needs a line such as algorithm = "boost". Choose from: '
+            f"{', '.join(ALGORITHMS)}."
+        )
+    if name not in ALGORITHMS:
+        raise TracerError(f'There is no algorithm "{name}". {did_you_mean(name, ALGORITHMS)}')
+    return name
+
+
+def _data(data: Any, folder: Path) -> Path | str | dict[str, list[Any]]:
+    if isinstance(data, str) and data:
+        return data if data in BUNDLED and not os.path.isfile(folder / data) else folder / data
+    if not isinstance(data, dict) or not data:
+        raise TracerError(
+            'A recipe needs data: a file or a bundled table, as in data = "cars.csv", '
+            "or a [data] table of columns."
+        )
+    for name, column in data.items():
+        if not isinstance(column, list) or any(isinstance(cell, list | dict) for cell in column):
+            raise TracerError(
+                f'"{name}" is under [data], so it must be a column: a list of values. '
+                "Settings go above the [data] line."
+            )
+    return data
+
+
+def _new_rows(source: Any, folder: Path) -> Any:
+    if isinstance(source, list) and all(isinstance(item, str) for item in source):
+        return [_new_rows(item, folder) for item in source]
+    if not isinstance(source, str):
+        return source
+    is_file_name = "=" not in source and source.lower().endswith((".csv", ".tsv", ".md", ".xlsx"))
+    return folder / source if is_file_name or os.path.isfile(folder / source) else source

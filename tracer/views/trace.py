@@ -1,0 +1,170 @@
+"""The `Trace` that users hold."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from tracer.basics.arithmetic import Array, Number
+from tracer.basics.errors import TracerError
+from tracer.basics.files import FilePath
+from tracer.document.blocks import Document
+from tracer.narration.words import counted
+from tracer.solutions import output
+from tracer.solutions.solution import Solution, solution_of
+from tracer.steps.boosting import BoostRun
+from tracer.steps.figures import Figures
+from tracer.steps.importance import importance_of
+from tracer.steps.runs import Run
+from tracer.views.display import Displayed
+from tracer.views.mappings import FiguresView, SettingsView
+from tracer.views.rounds import Round, rounds_of
+from tracer.views.trees import Tree
+from tracer.views.values import outcomes, plain, plain_array
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Trace(Displayed):
+    """A model with every step of its making. `tracer.boost` and its fellows return one.
+
+    The `to_*` methods and `save` take the showing settings as keywords: format, detail,
+    show_rounds, predict, fragment and notation. Their defaults are those given to the run.
+    """
+
+    def __init__(self, run: Run | Solution) -> None:
+        self._solution = run if isinstance(run, Solution) else solution_of(run)
+        self._run = self._solution.run
+        self._problem = self._run.problem
+
+    def __repr__(self) -> str:
+        data, trees = self._problem.data, counted(len(self._run.trees), "tree")
+        algorithm, rows = self._problem.settings.algorithm.name, counted(len(data), "row")
+        return f"<Trace of {algorithm} for {data.target.name!r}: {rows}, {trees}>"
+
+    def __reduce__(self) -> tuple[type["Trace"], tuple[Solution]]:
+        """The views are left behind, and are made again on demand."""
+        return Trace, (self._solution,)
+
+    @property
+    def init(self) -> "Number | pd.Series[Any] | None":
+        """F₀ of gradient boosting: a Series with many classes, and None for other algorithms."""
+        if not isinstance(self._run, BoostRun):
+            return None
+        starts = [plain(self._problem, start) for start in self._run.init]
+        if len(starts) == 1:
+            return starts[0]
+        import pandas as pd
+
+        return pd.Series(starts, pd.Index(self._problem.data.labels, name="class"), name="init")
+
+    @cached_property
+    def rounds(self) -> tuple[Round, ...]:
+        """The rounds that were run. `rounds[0]` is round 1."""
+        return rounds_of(self._solution)
+
+    @cached_property
+    def trees(self) -> tuple[Tree, ...]:
+        """The trees of every round, in order."""
+        return tuple(tree for round_ in self.rounds for tree in round_.trees)
+
+    @property
+    def settings(self) -> SettingsView:
+        """The settings that apply, with defaults filled in, as keys and as attributes."""
+        return SettingsView(self._solution.showing)
+
+    @cached_property
+    def figures(self) -> Mapping[str, Any]:
+        """Every figure of the working, in order, by addresses such as round1.row3.residual."""
+        return FiguresView(Figures(self._run, self._solution.new_rows))
+
+    @property
+    def scores(self) -> dict[str, Number]:
+        """Scores on the training, test and out-of-bag rows, such as train_mse."""
+        return {name: plain(self._problem, score) for name, score in self._run.scores.items()}
+
+    @property
+    def feature_importances(self) -> "pd.Series[Any]":
+        """Each feature's share of the decrease in impurity, by name."""
+        import pandas as pd
+
+        names = pd.Index([feature.name for feature in self._problem.data.features], name="feature")
+        shares = plain_array(self._problem, importance_of(self._run).final)
+        return pd.Series(shares, names, name="importance")
+
+    def predict(self, X: Any) -> Array:
+        """A number or a class for each row. Columns are matched by name, or else by position."""
+        return outcomes(self._problem, self._run.predict(self._solution.read_rows(X)).values)
+
+    def predict_proba(self, X: Any) -> Array:
+        """A line for each row, with a column for each class, sorted."""
+        probabilities = self._run.predict(self._solution.read_rows(X)).probabilities
+        if probabilities is None:
+            raise TracerError("A regression has no probabilities. Use predict.")
+        return plain_array(self._problem, probabilities.T)
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """What `predict` would give after each round."""
+        stages = self._run.stages(self._solution.read_rows(X))
+        return (outcomes(self._problem, stage.values) for stage in stages)
+
+    def to_text(self, *, width: int = output.WIDTH, **showing: Any) -> str:
+        """Plain text, in lines of at most `width` characters."""
+        if not isinstance(width, int) or width < output.NARROWEST:
+            raise TracerError(f"width must be a whole number of {output.NARROWEST} or more.")
+        return self._render(("text",), showing, width=width)
+
+    def to_latex(self, **showing: Any) -> str:
+        """A whole document, a `fragment` of one, or with format="beamer" slides."""
+        return self._render(("latex", "beamer"), showing)
+
+    def to_json(self, **showing: Any) -> str:
+        """The data, the settings and every step, for `tracer.load` or for another program."""
+        return self._render(("json",), showing)
+
+    def to_markdown(self, **showing: Any) -> str:
+        """Markdown with pipe tables and TeX maths."""
+        return self._render(("markdown",), showing)
+
+    def to_html(self, **showing: Any) -> str:
+        """A web page that steps through the working, and needs no network."""
+        return self._render(("html",), showing)
+
+    def to_frame(self, table: str) -> "pd.DataFrame":
+        """The table of "rows", "rounds", "nodes" or "candidates"."""
+        from tracer.views.frames import frame_of
+
+        return frame_of(self._run, self.rounds, table)
+
+    def plot(
+        self,
+        kind: str,
+        *,
+        round: int | None = None,
+        node: str | None = None,
+        truth: Callable[..., Any] | None = None,
+        stages: Sequence[int] | None = None,
+    ) -> "Figure":
+        """A matplotlib figure: fit, stages, residuals, loss, importance, tree, splits or weights.
+
+        `round` counts from 1, `node` is an address, `truth` is a function of x to draw beside
+        the fit, and `stages` lists the numbers of trees after which to draw it.
+        """
+        return output.draw(self._solution, kind, round=round, node=node, truth=truth, stages=stages)
+
+    def save(self, path: FilePath, **showing: Any) -> None:
+        """Write a file in the format of its ending: .txt, .tex, .json, .md, .html or .pdf."""
+        output.save(self._solution, path, showing)
+
+    def _document(self) -> Document:
+        return output.document_of(self._solution)
+
+    def _render(self, formats: tuple[str, ...], showing: Mapping[str, Any], **options: Any) -> str:
+        solution = self._solution.shown_with(showing)
+        wanted = solution.showing.format
+        if wanted in formats:
+            return output.render(solution, wanted, **options)
+        if wanted and "format" in showing:
+            raise TracerError(f"to_{formats[0]} can't write {wanted}. Leave format out.")
+        return output.render(solution, formats[0], **options)
