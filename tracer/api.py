@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tracer.coursework.making import Homework
-    from tracer.coursework.reports import Grades, Report
+    from tracer.coursework.marking.reports import Grades, Report
 
 _Function = TypeVar("_Function", bound=Callable[..., Trace])
 
@@ -155,6 +155,6 @@ def check(
     `recipe` may be the folder that `homework` wrote. `follow_through` is the credit, from 0 to 1,
     for an answer that follows correctly from an earlier slip.
     """
-    from tracer.coursework.checking import check_answers
+    from tracer.coursework.marking.submissions import check_answers
 
     return check_answers(recipe, answers, follow_through)

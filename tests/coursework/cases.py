@@ -5,8 +5,8 @@ import json
 from fractions import Fraction
 from random import Random
 
-from tracer.coursework import papers
-from tracer.coursework.wording.figures import written
+from tracer.coursework.figure_names import written
+from tracer.coursework.papers import assignment as papers
 
 ARITHMETIC = {
     "float": {},

@@ -5,7 +5,7 @@ import pytest
 import tracer
 from tests.coursework.cases import co2, read_csv, statuses
 from tests.support.tex import compile_and_check, needs_tex
-from tracer.coursework.roster import read_roster, stem_of
+from tracer.coursework.platforms.roster import read_roster, stem_of
 
 AWKWARD = ["=SUM(A1)", "@x;+1", "../../up", "CON", "Ünal & Søn_100%", "\\input{x} #1", "-2+3"]
 

@@ -9,8 +9,8 @@ import pytest
 import tracer
 from tests.coursework.cases import ARITHMETIC, CASES, key_to, number, paper_of, random_recipe
 from tracer.coursework.answers import Answers, form_of, rank_of, round_of
-from tracer.coursework.questions import nodes_to_give
-from tracer.coursework.wording.figures import written
+from tracer.coursework.figure_names import written
+from tracer.coursework.questions.choosing import nodes_to_give
 from tracer.engine.running import solve
 
 everything = pytest.mark.parametrize(

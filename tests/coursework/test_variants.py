@@ -6,8 +6,8 @@ import pytest
 
 import tracer
 from tests.coursework.cases import co2, number, read_csv, write_recipe
-from tracer.coursework import variants
-from tracer.coursework.varying import Chance, Grid
+from tracer.coursework.variants import search as variants
+from tracer.coursework.variants.drafts import Chance, Grid
 
 
 def make(recipe, name="hw", **options):

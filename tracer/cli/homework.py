@@ -100,8 +100,8 @@ def _set_homework(
 
 
 def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:
-    from tracer.coursework.checking import check_answers
-    from tracer.coursework.reports import Grades, text_of
+    from tracer.coursework.marking.reports import Grades, text_of
+    from tracer.coursework.marking.submissions import check_answers
 
     result = check_answers(recipe, answers, follow_through)
     grades = result if isinstance(result, Grades) else Grades([result], [recipe, answers])

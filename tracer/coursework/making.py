@@ -8,20 +8,22 @@ from pathlib import Path
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.coursework import papers, roster, screening
 from tracer.coursework.answers import form_of
-from tracer.coursework.folder import RECIPE, RECIPES, Folder
+from tracer.coursework.figure_names import written
 from tracer.coursework.options import Options
-from tracer.coursework.papers import Assignment
+from tracer.coursework.papers import assignment as papers
+from tracer.coursework.papers.assignment import Assignment
+from tracer.coursework.papers.folder import RECIPE, RECIPES, Folder
+from tracer.coursework.papers.key import key
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.saved_recipes import recipe_text
+from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
+from tracer.coursework.platforms import roster
+from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.precision import SMALLEST_SAFE
-from tracer.coursework.questions import check_points
-from tracer.coursework.saved_recipes import recipe_text
-from tracer.coursework.spreadsheets import csv_text
-from tracer.coursework.variants import Variants
-from tracer.coursework.wording.figures import written
-from tracer.coursework.wording.key import key
-from tracer.coursework.wording.paper import Paper
-from tracer.coursework.wording.sheet import all_sheets, sheet, template_lines
+from tracer.coursework.questions.choosing import check_points
+from tracer.coursework.variants import fairness as screening
+from tracer.coursework.variants.search import Variants
 from tracer.document.blocks import Document
 from tracer.storage.recipes import Recipe
 from tracer.writers.latex import write_latex

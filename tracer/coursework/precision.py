@@ -8,7 +8,7 @@ from msgspec import structs
 from tracer.basics import addresses
 from tracer.basics.arithmetic import QUANTITIES, Number, round_half_away
 from tracer.coursework.answers import Answers
-from tracer.coursework.wording.paper import Terms, quantity_of
+from tracer.coursework.papers.paper import Terms, quantity_of
 from tracer.narration.figures.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
 from tracer.settings.declared import GRADIENT

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from tracer.basics import addresses
-from tracer.coursework.answer_files import Entry
 from tracer.coursework.answers import Answers, is_node
-from tracer.coursework.marking import Marker
+from tracer.coursework.figure_names import described, written
+from tracer.coursework.marking.answer_files import Entry
+from tracer.coursework.marking.feedback import Mark, verdict
+from tracer.coursework.marking.marker import Marker
 from tracer.coursework.options import Options
-from tracer.coursework.papers import terms_of
-from tracer.coursework.wording.feedback import Mark, verdict
-from tracer.coursework.wording.figures import described, written
-from tracer.coursework.wording.working import step_name
+from tracer.coursework.papers.assignment import terms_of
+from tracer.coursework.papers.working import step_name
 from tracer.document.blocks import Step
 from tracer.narration.documents import story_of
 from tracer.narration.tree.candidates import shown_candidates

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from tracer.basics import addresses
 from tracer.coursework.answers import Answers
-from tracer.coursework.wording.figures import described, unit_of, where
-from tracer.coursework.wording.paper import FIGURE, Paper, Question, points_phrase
+from tracer.coursework.figure_names import described, unit_of, where
+from tracer.coursework.papers.paper import FIGURE, Paper, Question, points_phrase
 from tracer.document.blocks import Block, Column, Row, Space, Table
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.words import capital, listed

@@ -9,12 +9,12 @@ import numpy as np
 from tracer.basics import addresses
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers, form_of, round_of
-from tracer.coursework.papers import searched_nodes, splits_to_score
+from tracer.coursework.figure_names import written
+from tracer.coursework.marking.follow_through import rounded_otherwise
+from tracer.coursework.papers.assignment import searched_nodes, splits_to_score
+from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
 from tracer.coursework.tables import places_in
-from tracer.coursework.tracks import rounded_otherwise
-from tracer.coursework.wording.figures import written
-from tracer.coursework.wording.paper import Paper
 from tracer.engine.running import solve
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import preorder

@@ -5,7 +5,7 @@ from fractions import Fraction
 from tracer.basics import addresses
 from tracer.basics.arithmetic import round_half_away
 from tracer.coursework.answers import Answers, form_of, in_tree
-from tracer.coursework.wording.paper import Terms
+from tracer.coursework.papers.paper import Terms
 from tracer.steps.problem import Problem
 
 _LONGEST_FRACTION = 12

@@ -12,14 +12,14 @@ from msgspec import structs
 
 from tracer.basics import addresses
 from tracer.basics.errors import TracerError
-from tracer.coursework.answer_files import Entry, is_well_formed
 from tracer.coursework.answers import LEAF, Answers, in_tree, is_node, node_at, rank_of, round_of
-from tracer.coursework.comparing import Comparer, Match
-from tracer.coursework.replies import Reply, Typed, means_nothing, read_reply
-from tracer.coursework.tracks import Track
-from tracer.coursework.wording.feedback import Mark, Status
-from tracer.coursework.wording.figures import written
-from tracer.coursework.wording.paper import Terms
+from tracer.coursework.figure_names import written
+from tracer.coursework.marking.answer_files import Entry, is_well_formed
+from tracer.coursework.marking.feedback import Mark, Status
+from tracer.coursework.marking.follow_through import Track
+from tracer.coursework.marking.matching import Comparer, Match
+from tracer.coursework.marking.replies import Reply, Typed, means_nothing, read_reply
+from tracer.coursework.papers.paper import Terms
 from tracer.scoring.splits import Threshold
 
 _NO_FIGURE = "It is not the address of a figure."

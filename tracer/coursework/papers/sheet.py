@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec import structs
 
-from tracer.coursework.wording.figures import described, unit_of
-from tracer.coursework.wording.method import method
-from tracer.coursework.wording.paper import Paper, points_phrase
-from tracer.coursework.wording.questions import asking, heading, new_row_table
-from tracer.coursework.wording.rules import draws, given_values, handing_in, rules
-from tracer.coursework.wording.working import story_for
+from tracer.coursework.figure_names import described, unit_of
+from tracer.coursework.papers.method import method
+from tracer.coursework.papers.paper import Paper, points_phrase
+from tracer.coursework.papers.rules import draws, given_values, handing_in, rules
+from tracer.coursework.papers.working import story_for
+from tracer.coursework.questions.asking import asking, heading, new_row_table
 from tracer.document.blocks import Block, Bullets, Document, Section, Step
 from tracer.narration.common.data import data_step
 from tracer.narration.story import Story

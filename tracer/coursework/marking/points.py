@@ -7,14 +7,14 @@ from functools import cached_property
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.coursework import papers
-from tracer.coursework.answer_files import Entry
 from tracer.coursework.answers import is_node, rank_of
-from tracer.coursework.marking import Marker
-from tracer.coursework.questions import nodes_to_give
-from tracer.coursework.reports import Report
-from tracer.coursework.wording.feedback import Mark, Slip, feedback
-from tracer.coursework.wording.paper import Paper, Question, Terms
+from tracer.coursework.marking.answer_files import Entry
+from tracer.coursework.marking.feedback import Mark, Slip, feedback
+from tracer.coursework.marking.marker import Marker
+from tracer.coursework.marking.reports import Report
+from tracer.coursework.papers import assignment as papers
+from tracer.coursework.papers.paper import Paper, Question, Terms
+from tracer.coursework.questions.choosing import nodes_to_give
 
 # A recipe that names one of these has a rule for ties, sheet or no sheet.
 _TIE_SETTINGS = {"tie_break", "class_tie", "split_pool"}

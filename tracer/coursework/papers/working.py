@@ -8,7 +8,7 @@ from msgspec import structs
 
 from tracer.basics import addresses
 from tracer.coursework.answers import Answers, in_tree, node_at, round_of
-from tracer.coursework.wording.paper import Terms
+from tracer.coursework.papers.paper import Terms
 from tracer.document.blocks import Step
 from tracer.narration.common.importance import importance_step
 from tracer.narration.documents import new_row_steps, score_blocks, story_of

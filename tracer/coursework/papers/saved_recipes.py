@@ -7,8 +7,8 @@ from typing import Any
 
 from tracer.basics.arithmetic import decimal_text
 from tracer.coursework.options import MAKING
+from tracer.coursework.papers.paper import Paper
 from tracer.coursework.tables import Columns, cells_of, columns_of
-from tracer.coursework.wording.paper import Paper
 from tracer.data.numerals import parse_number
 from tracer.steps.problem import Problem
 from tracer.storage.recipes import FORMAT_VERSION, Recipe

@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from tracer.coursework.answers import LEAF, Answers
-from tracer.coursework.derived import derived
+from tracer.coursework.marking.derived import derived
+from tracer.coursework.marking.follow_through import Track
+from tracer.coursework.marking.replies import Reply, Typed
+from tracer.coursework.marking.slips import likely_slips
+from tracer.coursework.papers.paper import Terms
 from tracer.coursework.precision import from_rounded_parts, is_near, is_rounding, is_telling
-from tracer.coursework.replies import Reply, Typed
-from tracer.coursework.slips import likely_slips
-from tracer.coursework.tracks import Track
-from tracer.coursework.wording.paper import Terms
 from tracer.scoring.splits import Multiway, Split, read_split
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem

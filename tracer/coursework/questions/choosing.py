@@ -9,8 +9,8 @@ from tracer.basics import addresses
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.coursework.answers import Answers, in_tree, rank_of, round_of
 from tracer.coursework.options import Options
-from tracer.coursework.outlines import possible_nodes
-from tracer.coursework.wording.paper import FIGURE, Question
+from tracer.coursework.papers.paper import FIGURE, Question
+from tracer.coursework.questions.possible_nodes import possible_nodes
 from tracer.settings.declared import GRADIENT
 
 # Each kind of question, with its usual points.

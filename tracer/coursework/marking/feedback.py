@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tracer.basics import addresses
 from tracer.coursework.answers import Answers
-from tracer.coursework.wording.figures import described
-from tracer.coursework.wording.paper import Terms
-from tracer.coursework.wording.working import story_for, working_of
+from tracer.coursework.figure_names import described
+from tracer.coursework.papers.paper import Terms
+from tracer.coursework.papers.working import story_for, working_of
 from tracer.data.table import quoted
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
 from tracer.narration.words import counted, listed

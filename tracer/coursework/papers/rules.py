@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tracer.basics import addresses
 from tracer.basics.arithmetic import CARRIED, QUANTITIES, decimal_text
 from tracer.coursework.answers import form_of, in_tree, round_of
-from tracer.coursework.wording.figures import described, node_words, unit_of, where
-from tracer.coursework.wording.paper import Paper, quantity_of
+from tracer.coursework.figure_names import described, node_words, unit_of, where
+from tracer.coursework.papers.paper import Paper, quantity_of
 from tracer.document.blocks import Block, Bullets, Code
 from tracer.narration.common.conventions import model_rules
 from tracer.narration.figures.printing import constant

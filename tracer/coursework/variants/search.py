@@ -14,14 +14,14 @@ from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
 from tracer.basics.errors import TracerError
-from tracer.coursework import screening
-from tracer.coursework.papers import Assignment, answers_to, paper_on
-from tracer.coursework.questions import MOST_TREES
-from tracer.coursework.saved_recipes import inline_settings
-from tracer.coursework.screening import Workload
+from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.saved_recipes import inline_settings
+from tracer.coursework.questions.choosing import MOST_TREES
 from tracer.coursework.tables import cells_of
-from tracer.coursework.varying import Chance, Draft, Varier
-from tracer.coursework.wording.paper import Paper
+from tracer.coursework.variants import fairness as screening
+from tracer.coursework.variants.drafts import Chance, Draft, Varier
+from tracer.coursework.variants.fairness import Workload
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.setting_up import set_up
 from tracer.settings.resolve import read_choices

@@ -7,11 +7,11 @@ from typing import Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.coursework.answer_files import Entry, entries_of, read_entries
-from tracer.coursework.folder import RECIPE, RECIPES
-from tracer.coursework.grading import Scheme
-from tracer.coursework.reports import Grades, Report
-from tracer.coursework.roster import plain_words, stem_of
+from tracer.coursework.marking.answer_files import Entry, entries_of, read_entries
+from tracer.coursework.marking.points import Scheme
+from tracer.coursework.marking.reports import Grades, Report
+from tracer.coursework.papers.folder import RECIPE, RECIPES
+from tracer.coursework.platforms.roster import plain_words, stem_of
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".xlsx")
 _USE_FOLDER = "Mark against the folder that `tracer homework` wrote, or a recipe saved in it."

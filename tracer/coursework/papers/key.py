@@ -6,11 +6,11 @@ from itertools import groupby
 from tracer.basics import addresses
 from tracer.basics.expressions import Numeral
 from tracer.coursework.answers import form_of, in_tree
-from tracer.coursework.wording.figures import described, where, written
-from tracer.coursework.wording.paper import FIGURE, Paper, Question, points_phrase
-from tracer.coursework.wording.questions import heading
-from tracer.coursework.wording.sheet import title_of
-from tracer.coursework.wording.working import ending_steps, step_name, story_for
+from tracer.coursework.figure_names import described, where, written
+from tracer.coursework.papers.paper import FIGURE, Paper, Question, points_phrase
+from tracer.coursework.papers.sheet import title_of
+from tracer.coursework.papers.working import ending_steps, step_name, story_for
+from tracer.coursework.questions.asking import heading
 from tracer.document.blocks import Block, Document, Section, Step
 from tracer.narration.common.data import data_step
 from tracer.narration.narrator import Narrator, Part, joined

@@ -6,11 +6,11 @@ from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
-from tracer.coursework.outlines import feature_draws
+from tracer.coursework.papers.paper import Paper, Terms
 from tracer.coursework.precision import places_to_ask
-from tracer.coursework.questions import choose_questions, rounds_needed
+from tracer.coursework.questions.choosing import choose_questions, rounds_needed
+from tracer.coursework.questions.possible_nodes import feature_draws
 from tracer.coursework.tables import invented_row
-from tracer.coursework.wording.paper import Paper, Terms
 from tracer.data.dataset import Rows
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.running import run_algorithm

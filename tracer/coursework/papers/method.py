@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracer.basics.expressions import Cases, Expression, Relation, Summation, Symbol, call
-from tracer.coursework.wording.paper import Paper
+from tracer.coursework.papers.paper import Paper
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.start import quantile_name
 from tracer.narration.boosting.story import BoostStory

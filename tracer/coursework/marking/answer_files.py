@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tracer.basics import addresses, files
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import is_node
-from tracer.coursework.spreadsheets import as_entered
+from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.data.reading import read_table
 from tracer.data.table import Record, tidy
 from tracer.settings.declared import Settings

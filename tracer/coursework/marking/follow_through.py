@@ -7,7 +7,7 @@ from typing import Any
 from tracer.basics import addresses
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers
-from tracer.coursework.wording.paper import Terms
+from tracer.coursework.papers.paper import Terms
 from tracer.engine.running import solve
 from tracer.settings.declared import Settings
 

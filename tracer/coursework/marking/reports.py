@@ -7,9 +7,9 @@ from typing import Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.coursework.spreadsheets import csv_text
-from tracer.coursework.wording.feedback import SLIPS, Mark, problems_in
-from tracer.coursework.wording.paper import points_phrase, points_text
+from tracer.coursework.marking.feedback import SLIPS, Mark, problems_in
+from tracer.coursework.papers.paper import points_phrase, points_text
+from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.document.blocks import Bullets, Column, Document, Row, Section, Step, Table
 from tracer.writers.text import write_text
 

@@ -1,0 +1,1 @@
+"""What course platforms and spreadsheets give and take."""

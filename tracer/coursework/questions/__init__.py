@@ -1,0 +1,1 @@
+"""The kinds of question, and which of them a sheet asks."""

@@ -1,1 +1,0 @@
-"""The wording of homework: sheets, keys and feedback."""
