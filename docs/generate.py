@@ -1,4 +1,4 @@
-"""Remake the pages that come from the code: python -m docs.generate"""
+"""Remake the files that come from the code: python -m docs.generate"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+import tracer
 from tracer.basics.arithmetic import CARRIED, QUANTITIES
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration
@@ -45,7 +46,25 @@ scikit-learn, `1` is a count and `1.0` is a share."""
 
 
 def pages() -> dict[str, str]:
-    return {"settings.md": _settings_page(), "trace.schema.json": _schema_page()}
+    return {
+        "settings.md": _settings_page(),
+        "trace.schema.json": _schema_page(),
+        "../tracer/__init__.pyi": _stub(),
+    }
+
+
+def _stub() -> str:
+    """The public names, for editors and type checkers, which can't see what is made on demand."""
+    others = (name for name in tracer.__all__ if name not in ALGORITHMS)
+    imports = (f"from {getattr(tracer, n).__module__} import {n} as {n}" for n in others)
+    functions = (
+        f"def {name}(data: Any, target: Any = None, **settings: Any) -> Trace:\n"
+        f'    """{algorithm.traced}"""'
+        for name, algorithm in ALGORITHMS.items()
+    )
+    opening = "# Made by: python -m docs.generate", "from typing import Any"
+    parts = [*opening, "\n".join(sorted(imports)), "__version__: str", *functions]
+    return "\n\n".join(parts) + "\n"
 
 
 def _schema_page() -> str:

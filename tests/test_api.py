@@ -1,5 +1,6 @@
 import doctest
 import inspect
+import pickle
 import pydoc
 
 import numpy as np
@@ -22,6 +23,10 @@ def test_help_shows_each_setting_with_the_algorithm_s_own_default():
     assert "learning_rate=0.3" in text
     assert "reg_lambda : a number of 0 or more" in text
     assert "halve_alpha" not in text
+
+
+def test_an_algorithm_s_function_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(tracer.forest)) is tracer.forest
 
 
 def test_a_default_that_depends_on_the_task_is_not_shown_as_none():

@@ -9,7 +9,7 @@ from tracer.scoring.losses import LOSSES
 from tracer.settings.declared import DECLARATIONS
 
 
-@pytest.mark.parametrize("name", ["settings.md", "trace.schema.json"])
+@pytest.mark.parametrize("name", pages())
 def test_the_page_is_current(name):
     assert (FOLDER / name).read_text(encoding="utf-8") == pages()[name], "python -m docs.generate"
 
@@ -22,4 +22,4 @@ def test_the_settings_page_names_everything():
     page = pages()["settings.md"]
     assert all(f"| `{name}` |" in page for name in DECLARATIONS)
     assert all(name in page for name in (*CRITERIA, *LOSSES))
-    assert "`0.1`; xgboost: `0.3`; adaboost: `1`" in page
+    assert "`0.1`; adaboost: `1`; xgboost: `0.3`" in page

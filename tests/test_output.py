@@ -1,7 +1,10 @@
 import pytest
 
 import tracer
+from tests.support.command import command, refusal
 from tests.support.tex import needs_tex
+from tracer.solutions.output import render
+from tracer.solutions.solution import work_out
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +55,32 @@ def test_a_file_that_would_not_be_what_its_name_says(trace, tmp_path, name, show
     with pytest.raises(tracer.TracerError, match=message):
         trace.save(tmp_path / name, **showing)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_unknown_format_is_not_taken_for_text():
+    with pytest.raises(tracer.TracerError, match=r'no format "latx"\. Did you mean "latex"'):
+        render(work_out("tree", "rent", None, {}), "latx")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("-o a.docx", "End the name with one of .txt .tex .json .md .html .pdf"),
+        ("-o a.png", "would be a picture"),
+        ("-o a.pdf --format json", "made from latex or beamer, not json"),
+        ("-o a.gif --plot fit", "can't be saved as"),
+    ],
+)
+def test_a_bad_ending_is_reported_before_the_table_is_read(tmp_path, flags, message):
+    (tmp_path / "r.toml").write_text('algorithm = "tree"\ndata = "absent.csv"')
+    assert message in refusal("tree", "absent.csv", *flags.split())
+    assert message in refusal("show", tmp_path / "r.toml", *flags.split())
+
+
+def test_a_recipe_s_format_suits_a_file_with_any_ending(tmp_path):
+    (tmp_path / "r.toml").write_text('algorithm = "tree"\ndata = "rent"\nformat = "json"')
+    assert command("show", tmp_path / "r.toml", "-o", tmp_path / "a.out").status == 0
+    assert (tmp_path / "a.out").read_bytes().startswith(b"{")
 
 
 def test_no_input_is_written_over(tmp_path, monkeypatch):

@@ -7,52 +7,30 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from tracer.api import (
-        adaboost,
-        bagging,
-        boost,
-        check,
-        dataset,
-        explain,
-        forest,
-        homework,
-        load,
-        tree,
-        xgboost,
-    )
-    from tracer.basics.errors import TracerError
-    from tracer.scoring.custom_loss import Loss
-    from tracer.views.trace import Trace
 
 __version__ = "1.0.0"
-__all__ = [
-    "Loss",
-    "Trace",
-    "TracerError",
-    "adaboost",
-    "bagging",
-    "boost",
-    "check",
-    "dataset",
-    "explain",
-    "forest",
-    "homework",
-    "load",
-    "tree",
-    "xgboost",
-]
-_HOMES = {"Loss": "scoring.custom_loss", "Trace": "views.trace", "TracerError": "basics.errors"}
+# Where each public name lives, but for the algorithms, which are in `api`.
+_HOMES = {
+    "Loss": "scoring.custom_loss",
+    "Trace": "views.trace",
+    "TracerError": "basics.errors",
+    **dict.fromkeys(("check", "dataset", "explain", "homework", "load"), "api"),
+}
 
 
-# Names are fetched on first use, so the command imports only what it needs.
+def _public_names() -> list[str]:
+    return sorted([*_HOMES, *import_module("tracer.registry").ALGORITHMS])
+
+
+# Names are fetched on first use, so the command imports only what it needs. Editors and type
+# checkers find them in __init__.pyi.
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name == "__all__":
+        return _public_names()
+    if name not in _public_names():
         raise AttributeError(f"module 'tracer' has no attribute '{name}'")
     return getattr(import_module(f"tracer.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*_public_names(), "__version__"]

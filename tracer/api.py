@@ -1,12 +1,13 @@
 """The public functions."""
 
 from collections.abc import Callable, Iterable, Mapping
-from inspect import Parameter, Signature, cleandoc
+from inspect import Parameter, Signature
 from textwrap import fill
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from tracer.basics.files import FilePath
 from tracer.data.bundled import bundled_frame
+from tracer.registry import ALGORITHMS
 from tracer.settings.declared import SHOWING, Declaration
 from tracer.solutions.solution import open_source, refuse_changes, solution_of, work_out
 from tracer.views import manual
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 
     from tracer.coursework.making import Homework
     from tracer.coursework.marking.reports import Grades, Report
-
-_Function = TypeVar("_Function", bound=Callable[..., Trace])
 
 _ARGUMENTS = """\
 data
@@ -34,14 +33,19 @@ class _ByTask:
         return "<by task>"
 
 
-def _with_settings(function: _Function) -> _Function:
-    """Spell out the algorithm's settings in the signature and the docstring, for `help()`."""
-    algorithm, positional = function.__name__, Parameter.POSITIONAL_OR_KEYWORD
+def _function_for(algorithm: str) -> Callable[..., Trace]:
+    """Its settings are spelt out in the signature and the docstring, for `help()`."""
+
+    def function(data: Any, target: Any = None, **settings: Any) -> Trace:
+        return Trace(work_out(algorithm, data, target, settings))
+
+    function.__name__ = function.__qualname__ = algorithm
+    positional = Parameter.POSITIONAL_OR_KEYWORD
     settings = manual.settings_of(algorithm)
     parameters = [Parameter("data", positional), Parameter("target", positional, default=None)]
     parameters += (_keyword(setting, algorithm) for setting in settings)
     function.__signature__ = Signature(parameters, return_annotation=Trace)  # type: ignore[attr-defined]
-    parts = [cleandoc(function.__doc__ or ""), _ARGUMENTS]
+    parts = [ALGORITHMS[algorithm].traced, _ARGUMENTS]
     for group, members in manual.by_group(settings).items():
         entries = (_entry(setting, algorithm) for setting in members)
         parts.append("\n".join([group, "-" * len(group), *entries]))
@@ -62,40 +66,8 @@ def _entry(setting: Declaration, algorithm: str) -> str:
     return f"{setting.name} : {setting.kind.expects}\n{text}"
 
 
-@_with_settings
-def tree(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace a decision tree: every candidate split, the winner, and each leaf."""
-    return Trace(work_out("tree", data, target, settings))
-
-
-@_with_settings
-def bagging(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace bagging: each bootstrap sample, its tree, and the average or the vote."""
-    return Trace(work_out("bagging", data, target, settings))
-
-
-@_with_settings
-def forest(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace a random forest: bagging, with features drawn at each node."""
-    return Trace(work_out("forest", data, target, settings))
-
-
-@_with_settings
-def boost(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace gradient boosting: the start, and each round's residuals, tree and update."""
-    return Trace(work_out("boost", data, target, settings))
-
-
-@_with_settings
-def adaboost(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace AdaBoost, SAMME or AdaBoost.R2: each learner's error, its say and the new weights."""
-    return Trace(work_out("adaboost", data, target, settings))
-
-
-@_with_settings
-def xgboost(data: Any, target: Any = None, **settings: Any) -> Trace:
-    """Trace XGBoost-style boosting: similarities, gains, pruning and leaf weights."""
-    return Trace(work_out("xgboost", data, target, settings))
+# tree, boost and the rest. They are found here by name, as pickle needs.
+globals().update({name: _function_for(name) for name in ALGORITHMS})
 
 
 def dataset(name: str) -> "pd.DataFrame":

@@ -35,7 +35,7 @@ class _Verbs(click.Group):
         if cmd_name in ALGORITHMS:
             from tracer.cli.tracing import algorithm_command
 
-            return algorithm_command(cmd_name)
+            return algorithm_command(ALGORITHMS[cmd_name])
         if cmd_name not in _OTHER_VERBS:
             hint = did_you_mean(cmd_name, self.list_commands(ctx))
             raise TracerError(f'There is no command "{cmd_name}". {hint}')

@@ -55,8 +55,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
         return
     if solution.showing.algorithm.name != "tree" and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})
-    with solution.trusted():
-        stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
+    stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
     try:
         with keyboard() as keys, suppress(EOFError):
             stepper.run(keys)

@@ -1,6 +1,6 @@
 """The verbs that write a trace: one for each algorithm, and `show`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,20 +10,15 @@ from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
+from tracer.engine.running import Progress
+from tracer.registry import Algorithm
+from tracer.registry.formats import ENDINGS, TEXT
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
-from tracer.solutions.solution import Solution, open_source, work_out
+from tracer.solutions.solution import Solution, Vet, open_source, work_out
 from tracer.views import manual
 
-_EXAMPLES = {
-    "tree": ("weather --preset id3", "cars.csv --target CO2 --max-depth 2 -o notes.pdf"),
-    "bagging": ("co2 --max-depth 1", "cars.csv --samples '1,1,2,4;2,3,3,4' -o notes.tex"),
-    "forest": ("loan", "cars.csv --target CO2 --random-state 7 --format json"),
-    "boost": ("co2", "cars.csv --target CO2 --n-estimators 2 --max-depth 2 -o notes.tex"),
-    "adaboost": ("loan --arithmetic exact", "loan --no-halve-alpha -o notes.html"),
-    "xgboost": ("rent --reg-lambda 0", "sine --n-estimators 50 --plot fit -o fit.png"),
-    "show": ("examples/co2.toml --show-rounds 2", "saved.json --detail full -o notes.pdf"),
-}
+_SHOW_EXAMPLES = ("examples/co2.toml --show-rounds 2", "saved.json --detail full -o notes.pdf")
 # These draw a panel for each of the rounds that are shown.
 _PLOTS_OF_MANY_ROUNDS = ("stages", "residuals", "weights")
 _DATA = (
@@ -36,28 +31,30 @@ SOURCE is a .toml recipe, whose settings the flags override, or a saved .json tr
 only the flags under Showing and Output, and --digits."""
 
 
-def algorithm_command(algorithm: str) -> click.Command:
-    def solve(source: str, settings: dict[str, Any]) -> Solution:
+def algorithm_command(algorithm: Algorithm) -> click.Command:
+    def solve(source: str, settings: dict[str, Any], progress: Progress, vet: Vet) -> Solution:
         if output.ending_of(source) in (".toml", ".json"):
             raise TracerError(f"{source} is not a table. Open it with: tracer show {source}")
         target = settings.pop("target", None)
-        return work_out(algorithm, source, target, settings, console.progress)
+        return work_out(algorithm.name, source, target, settings, progress, vet)
 
-    flags = setting_flags(manual.settings_of(algorithm), algorithm)
-    return _command(algorithm, f"{manual.SUMMARIES[algorithm]}\n\n{_DATA}", "DATA", flags, solve)
+    flags = setting_flags(manual.settings_of(algorithm.name), algorithm.name)
+    help = f"{algorithm.summary}\n\n{_DATA}"
+    return _command(algorithm.name, help, algorithm.examples, "DATA", flags, solve)
 
 
 def show_command() -> click.Command:
-    solve = partial(open_source, progress=console.progress)
-    return _command("show", _SHOW, "SOURCE", setting_flags(DECLARATIONS.values()), solve)
+    flags = setting_flags(DECLARATIONS.values())
+    return _command("show", _SHOW, _SHOW_EXAMPLES, "SOURCE", flags, open_source)
 
 
 def _command(
     name: str,
     help: str,
+    examples: tuple[str, ...],
     source_name: str,
     flags: list[Flag],
-    solve: Callable[[str, dict[str, Any]], Solution],
+    solve: Callable[[str, dict[str, Any], Progress, Vet], Solution],
 ) -> click.Command:
     def callback(
         source: str, path: str | None, plot: str | None, node: str | None, **values: Any
@@ -67,7 +64,8 @@ def _command(
             raise TracerError("--node says where to plot, so it needs --plot splits.")
         if plot is not None and path is None:
             raise TracerError("--plot needs a file to write, such as -o plot.png.")
-        solution = solve(source, written(values))
+        vet = partial(_check_ending, path, plot, values["format"] is not None)
+        solution = solve(source, written(values), console.progress, vet)
         if path is None:
             _print(solution)
         elif plot is None:
@@ -77,7 +75,7 @@ def _command(
 
     return SettingsCommand(
         name,
-        examples=[f"tracer {name} {example}" for example in _EXAMPLES[name]],
+        examples=[f"tracer {name} {example}" for example in examples],
         help=help,
         callback=callback,
         params=[
@@ -102,7 +100,7 @@ def _output_flags() -> list[Flag]:
             "--output",
             "path",
             metavar="FILE",
-            help=f"Write a file, in the format of its ending: {' '.join(output.ENDINGS)}",
+            help=f"Write a file, in the format of its ending: {' '.join(ENDINGS)}",
         ),
         flag(
             "--plot",
@@ -114,9 +112,21 @@ def _output_flags() -> list[Flag]:
     ]
 
 
+def _check_ending(
+    path: str | None, plot: str | None, is_insisted: bool, chosen: Mapping[str, Any]
+) -> None:
+    """So that a long run is not lost to a slip in the name of its file."""
+    if path is not None and plot is not None:
+        from tracer.writers.figure import picture_format
+
+        picture_format(output.ending_of(path))
+    elif path is not None:
+        output.format_for(path, chosen.get("format"), is_insisted=is_insisted)
+
+
 def _print(solution: Solution) -> None:
-    format = solution.showing.format or "text"
-    if format == "text":
+    format = solution.showing.format or TEXT.name
+    if format == TEXT.name:
         options = console.text_options()
         console.show(output.render(solution, format, **options))
     else:

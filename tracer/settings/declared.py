@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from tracer.basics import limits
 from tracer.basics.arithmetic import Number
 from tracer.registry import ALGORITHMS, Algorithm
+from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
@@ -226,7 +227,7 @@ class Showing:
 
     format: str | None = _setting(
         None,
-        choice("text", "latex", "json", "markdown", "html", "beamer"),
+        choice(*FORMATS),
         "What to write. Default: by the ending of the file, or else text.",
     )
     detail: str = _setting(

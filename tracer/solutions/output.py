@@ -2,13 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.document.blocks import Document
+from tracer.registry.formats import ENDINGS, PDF, TEXT, format_named
 from tracer.solutions.solution import Solution
 
 if TYPE_CHECKING:
@@ -18,15 +19,6 @@ WIDTH = 100
 NARROWEST = 20
 # Longer lines of prose are hard to read, however wide the terminal.
 _WIDEST = 120
-# The formats that a file with each ending can hold. The first is the usual one.
-ENDINGS = {
-    ".txt": ("text",),
-    ".tex": ("latex", "beamer"),
-    ".json": ("json",),
-    ".md": ("markdown",),
-    ".html": ("html",),
-    ".pdf": ("latex", "beamer"),
-}
 
 
 def document_of(solution: Solution, *, for_page: bool = False) -> Document:
@@ -37,44 +29,22 @@ def document_of(solution: Solution, *, for_page: bool = False) -> Document:
 
 def render(solution: Solution, format: str, **text_options: Any) -> str:
     """`text_options` are the text writer's: width, colour and encoding."""
-    with solution.trusted():
-        return _rendered(solution, format, text_options)
-
-
-def _rendered(solution: Solution, format: str, text_options: Mapping[str, Any]) -> str:
-    match format:
-        case "json":
-            from tracer.storage.saving import write_json
-
-            return write_json(solution.run, solution.showing, solution.new_rows)
-        case "latex":
-            from tracer.writers.latex import write_latex
-
-            return write_latex(document_of(solution), fragment=solution.showing.fragment)
-        case "beamer":
-            from tracer.writers.latex import write_beamer
-
-            return write_beamer(document_of(solution))
-        case "markdown":
-            from tracer.writers.markdown import write_markdown
-
-            return write_markdown(document_of(solution))
-        case "html":
-            from tracer.writers.html import write_html
-
-            return write_html(document_of(solution, for_page=True))
-        case _:
-            from tracer.writers.text import write_text
-
-            return write_text(document_of(solution), **text_options)
+    declared = format_named(format)
+    module, _, function = declared.writer.rpartition(".")
+    write: Callable[..., str] = getattr(import_module(f"tracer.{module}"), function)
+    if declared.source == "run":
+        return write(solution.run, solution.showing, solution.new_rows)
+    settings = {name: getattr(solution.showing, name) for name in declared.settings}
+    document = document_of(solution, for_page=declared.source == "page")
+    return write(document, **settings, **text_options)
 
 
 def save(solution: Solution, path: files.FilePath, written: Mapping[str, Any]) -> None:
     """A format that is `written` here beats the ending, which beats the run's own format."""
     solution, ending = solution.shown_with(written), ending_of(path)
-    format = _format_for(path, solution.showing.format, is_insisted="format" in written)
+    format = format_for(path, solution.showing.format, is_insisted="format" in written)
     content: str | bytes
-    if ending == ".pdf":
+    if ending == PDF:
         from tracer.writers.pdf import compile_pdf
 
         content = compile_pdf(render(solution.shown_with({"fragment": False}), format))
@@ -87,9 +57,7 @@ def draw(solution: Solution, kind: str, **options: Any) -> "Figure":
     from tracer.narration.pictures.plots import plot
     from tracer.writers.figure import draw_figure
 
-    # A slip in the user's own function is no fault of a file's.
-    with nullcontext() if options.get("truth") else solution.trusted():
-        return draw_figure(plot(solution.run, solution.showing, kind, **options))
+    return draw_figure(plot(solution.run, solution.showing, kind, **options))
 
 
 def ending_of(path: files.FilePath) -> str:
@@ -101,7 +69,7 @@ def terminal_width() -> int:
     return min(max(columns, NARROWEST), _WIDEST)
 
 
-def _format_for(path: files.FilePath, wanted: str | None, *, is_insisted: bool) -> str:
+def format_for(path: files.FilePath, wanted: str | None, *, is_insisted: bool) -> str:
     ending = ending_of(path)
     fitting = ENDINGS.get(ending)
     if ending in (".png", ".svg"):
@@ -112,9 +80,10 @@ def _format_for(path: files.FilePath, wanted: str | None, *, is_insisted: bool) 
             f"End the name with one of {' '.join(ENDINGS)}, or give --format."
         )
     if not fitting or wanted in fitting:
-        return wanted or "text"
+        return wanted or TEXT.name
     if not (wanted and is_insisted):
         return fitting[0]
-    if ending == ".pdf":
-        raise TracerError(f"A PDF is made from latex or beamer, not {wanted}. Leave --format out.")
+    if ending == PDF:
+        sources = " or ".join(fitting)
+        raise TracerError(f"A PDF is made from {sources}, not {wanted}. Leave --format out.")
     return wanted

@@ -1,10 +1,9 @@
 """A finished run with what it takes to show it, and the ways of coming by one."""
 
 import os
-from collections.abc import Collection, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
@@ -14,25 +13,21 @@ from tracer.engine.setting_up import set_up
 from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
 from tracer.settings.resolve import read_choices
 from tracer.steps.runs import Run
-from tracer.storage.faults import blaming
+
+# Sees the settings that were chosen, and may refuse them before any time is spent.
+Vet: TypeAlias = Callable[[Mapping[str, Any]], object]
 
 
 class Solution(NamedTuple):
     """`showing` is the run's settings, but for the showing ones that were changed since.
 
     `new_rows` are the rows to predict. `inputs` are the files that must never be written over.
-    `saved_in` names the file that the run was loaded from.
     """
 
     run: Run
     showing: Settings
     new_rows: Rows | None = None
     inputs: tuple[files.FilePath, ...] = ()
-    saved_in: str | None = None
-
-    def trusted(self) -> AbstractContextManager[None]:
-        """Where a loaded run's figures fail to work together, the file is reported as damaged."""
-        return blaming(self.saved_in) if self.saved_in else nullcontext()
 
     def shown_with(self, written: Mapping[str, Any]) -> "Solution":
         """`none` puts a setting back to its default."""
@@ -66,14 +61,25 @@ def solution_of(run: Run) -> Solution:
 
 
 def work_out(
-    algorithm: str, data: Any, target: Any, written: Mapping[str, Any], progress: Progress = iter
+    algorithm: str,
+    data: Any,
+    target: Any,
+    written: Mapping[str, Any],
+    progress: Progress = iter,
+    vet: Vet | None = None,
 ) -> Solution:
-    problem = set_up(algorithm, data, target, read_choices(algorithm, written))
+    chosen = read_choices(algorithm, written)
+    if vet:
+        vet(chosen)
+    problem = set_up(algorithm, data, target, chosen)
     return solution_of(run_algorithm(problem, progress)).guarding([data])
 
 
 def open_source(
-    path: files.FilePath, written: Mapping[str, Any], progress: Progress = iter
+    path: files.FilePath,
+    written: Mapping[str, Any],
+    progress: Progress = iter,
+    vet: Vet | None = None,
 ) -> Solution:
     """Run a recipe, or load a saved trace. What is `written` beats what the file says."""
     text = files.read_text(path)
@@ -85,7 +91,7 @@ def open_source(
     recipe, settings = parse_recipe(text, path), dict(written)
     target = settings.pop("target", recipe.target)
     settings = {**recipe.settings, **settings}
-    return work_out(recipe.algorithm, recipe.data, target, settings, progress).guarding(path)
+    return work_out(recipe.algorithm, recipe.data, target, settings, progress, vet).guarding(path)
 
 
 def refuse_changes(written: Mapping[str, Any], allowed: Collection[str]) -> None:
@@ -109,4 +115,4 @@ def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
         problem = replace(run.problem, settings=replace(settings, **digits))
         problem.givens.computed.update(run.problem.givens.computed)
         run = replace(run, problem=problem)
-    return Solution(run, run.problem.settings, new_rows, saved_in=name).shown_with(showing)
+    return Solution(run, run.problem.settings, new_rows).shown_with(showing)

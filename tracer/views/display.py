@@ -5,13 +5,15 @@ from abc import ABC, abstractmethod
 
 from tracer.document.blocks import Document
 from tracer.solutions import output
-from tracer.solutions.solution import Solution
 from tracer.writers.text import write_text
 
 
-class Displayed(ABC):
-    _solution: Solution
+def counted(count: int, one: str, many: str = "") -> str:
+    """For a repr, which is in English whatever the language of the working."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
+
+class Displayed(ABC):
     @abstractmethod
     def _document(self) -> Document: ...
 
@@ -20,11 +22,9 @@ class Displayed(ABC):
         is_terminal = sys.stdout is not None and sys.stdout.isatty()
         width = output.terminal_width() if is_terminal else output.WIDTH
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        with self._solution.trusted():
-            return write_text(self._document(), width=width, encoding=encoding)
+        return write_text(self._document(), width=width, encoding=encoding)
 
     def _repr_html_(self) -> str:
         from tracer.writers.html import write_html_fragment
 
-        with self._solution.trusted():
-            return write_html_fragment(self._document())
+        return write_html_fragment(self._document())

@@ -1,19 +1,17 @@
 """A run as four long tables, for pandas to filter, group and pivot."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.steps.adaboost import AdaRound
-from tracer.steps.bagging import BagRound
-from tracer.steps.boosting import BoostRound
 from tracer.steps.runs import Run
-from tracer.views.rounds import AdaBoostRound, BaggingRound, BoostingRound, Round
+from tracer.views.families import family_of
+from tracer.views.rounds import Round
 from tracer.views.trees import Node
-from tracer.views.values import outcomes, plain_array
+from tracer.views.values import outcomes
 
 _Line: TypeAlias = dict[str, Any]
 
@@ -49,7 +47,8 @@ def frame_of(run: Run, rounds: Sequence[Round], table: str) -> pd.DataFrame:
         raise TracerError(f'There is no table "{table}". {did_you_mean(str(table), _COLUMNS)}')
     if table == "rows" and rounds:
         return pd.concat(map(pd.DataFrame, _row_blocks(run)), ignore_index=True)
-    lines_of = {"nodes": _node_lines, "candidates": _candidate_lines}.get(table, _round_lines)
+    round_lines = partial(_round_lines, family_of(run).round_columns)
+    lines_of = {"nodes": _node_lines, "candidates": _candidate_lines}.get(table, round_lines)
     numbered = enumerate(rounds, start=1)
     lines = [{"round": number} | line for number, round_ in numbered for line in lines_of(round_)]
     return pd.DataFrame(lines) if lines else pd.DataFrame(columns=list(_COLUMNS[table]))
@@ -57,43 +56,26 @@ def frame_of(run: Run, rounds: Sequence[Round], table: str) -> pd.DataFrame:
 
 def _row_blocks(run: Run) -> Iterator[_Line]:
     """The columns of every row, once for each tree."""
-    problem = run.problem
+    problem, columns = run.problem, family_of(run).row_columns
     rows = {"row": problem.data.numbers, "target": outcomes(problem, problem.y)}
     for number, round_ in enumerate(run.rounds, start=1):
-        for score, tree in enumerate(round_.trees):
+        for score in range(len(round_.trees)):
             block: _Line = {"round": number}
             if len(round_.trees) > 1:
                 block["class"] = problem.data.labels[score]
-            block |= rows
-            figures: dict[str, Array] = {}
-            if isinstance(round_, BoostRound):
-                figures = {"residual": tree.targets.values, "prediction": round_.fit.F[score]}
-                if round_.fit.p is not None:
-                    figures["probability"] = round_.fit.p[score]
-            else:
-                block["prediction"] = outcomes(problem, tree.predict(problem.matrix))
-            if isinstance(round_, BagRound):
-                block["times_drawn"] = tree.targets.counts
-            if isinstance(round_, AdaRound):
-                figures = {"weight_before": round_.before, "weight": round_.weights}
-            yield block | {name: plain_array(problem, line) for name, line in figures.items()}
+            yield block | rows | columns(problem, round_, score)
 
 
-def _round_lines(round_: Round) -> Iterator[_Line]:
+def _round_lines(members: tuple[str, ...], round_: Round) -> Iterator[_Line]:
     line: _Line = {"leaves": sum(len(tree.leaves) for tree in round_.trees)}
-    members: dict[type, tuple[str, ...]] = {
-        BaggingRound: ("sample", "out_of_bag"),
-        BoostingRound: ("loss",),
-        AdaBoostRound: ("error", "alpha"),
-    }
-    yield line | {name: getattr(round_, name) for name in members.get(type(round_), ())}
+    yield line | {name: getattr(round_, name) for name in members}
 
 
 def _node_lines(round_: Round) -> Iterator[_Line]:
     for node in _nodes(round_):
         yield {
             "address": node.address,
-            "depth": node.address.partition("root")[2].count("."),
+            "depth": len(node._node.place.path or ()),
             "size": len(node.rows),
             "impurity": node.impurity,
             "value": node.value,

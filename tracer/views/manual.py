@@ -9,14 +9,6 @@ from tracer.scoring.losses import LOSSES
 from tracer.settings.declared import DECLARATIONS, Declaration, Settings
 from tracer.settings.resolve import applies, resolve
 
-SUMMARIES = {
-    "tree": "Grow a decision tree.",
-    "bagging": "Bag trees, each grown on a bootstrap sample.",
-    "forest": "Grow a random forest.",
-    "boost": "Boost trees along the gradient of a loss.",
-    "adaboost": "Run AdaBoost, SAMME or AdaBoost.R2.",
-    "xgboost": "Boost trees as XGBoost does, by similarity and gain.",
-}
 _NAMES: Mapping[str, Iterable[str]] = {"criterion": CRITERIA, "loss": LOSSES}
 
 

@@ -8,16 +8,16 @@ from tracer.basics.arithmetic import Array, Number
 from tracer.basics.errors import TracerError
 from tracer.basics.files import FilePath
 from tracer.document.blocks import Document
-from tracer.narration.words import counted
+from tracer.registry.formats import ENDINGS
 from tracer.solutions import output
 from tracer.solutions.solution import Solution, solution_of
-from tracer.steps.boosting import BoostRun
 from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.runs import Run
-from tracer.views.display import Displayed
+from tracer.views.display import Displayed, counted
+from tracer.views.families import family_of
 from tracer.views.mappings import FiguresView, SettingsView
-from tracer.views.rounds import Round, rounds_of
+from tracer.views.rounds import Round
 from tracer.views.trees import Tree
 from tracer.views.values import outcomes, plain, plain_array
 
@@ -50,19 +50,14 @@ class Trace(Displayed):
     @property
     def init(self) -> "Number | pd.Series[Any] | None":
         """F₀ of gradient boosting: a Series with many classes, and None for other algorithms."""
-        if not isinstance(self._run, BoostRun):
-            return None
-        starts = [plain(self._problem, start) for start in self._run.init]
-        if len(starts) == 1:
-            return starts[0]
-        import pandas as pd
-
-        return pd.Series(starts, pd.Index(self._problem.data.labels, name="class"), name="init")
+        init: Number | pd.Series[Any] | None = family_of(self._run).init(self._run)
+        return init
 
     @cached_property
     def rounds(self) -> tuple[Round, ...]:
         """The rounds that were run. `rounds[0]` is round 1."""
-        return rounds_of(self._solution)
+        view, numbers = family_of(self._run).round, range(1, len(self._run.rounds) + 1)
+        return tuple(view(self._solution, number) for number in numbers)
 
     @cached_property
     def trees(self) -> tuple[Tree, ...]:
@@ -113,23 +108,23 @@ class Trace(Displayed):
         """Plain text, in lines of at most `width` characters."""
         if not isinstance(width, int) or width < output.NARROWEST:
             raise TracerError(f"width must be a whole number of {output.NARROWEST} or more.")
-        return self._render(("text",), showing, width=width)
+        return self._render(".txt", showing, width=width)
 
     def to_latex(self, **showing: Any) -> str:
         """A whole document, a `fragment` of one, or with format="beamer" slides."""
-        return self._render(("latex", "beamer"), showing)
+        return self._render(".tex", showing)
 
     def to_json(self, **showing: Any) -> str:
         """The data, the settings and every step, for `tracer.load` or for another program."""
-        return self._render(("json",), showing)
+        return self._render(".json", showing)
 
     def to_markdown(self, **showing: Any) -> str:
         """Markdown with pipe tables and TeX maths."""
-        return self._render(("markdown",), showing)
+        return self._render(".md", showing)
 
     def to_html(self, **showing: Any) -> str:
         """A web page that steps through the working, and needs no network."""
-        return self._render(("html",), showing)
+        return self._render(".html", showing)
 
     def to_frame(self, table: str) -> "pd.DataFrame":
         """The table of "rows", "rounds", "nodes" or "candidates"."""
@@ -160,8 +155,8 @@ class Trace(Displayed):
     def _document(self) -> Document:
         return output.document_of(self._solution)
 
-    def _render(self, formats: tuple[str, ...], showing: Mapping[str, Any], **options: Any) -> str:
-        solution = self._solution.shown_with(showing)
+    def _render(self, ending: str, showing: Mapping[str, Any], **options: Any) -> str:
+        solution, formats = self._solution.shown_with(showing), ENDINGS[ending]
         wanted = solution.showing.format
         if wanted in formats:
             return output.render(solution, wanted, **options)

@@ -6,13 +6,12 @@ from functools import cached_property
 from tracer.basics.arithmetic import Number
 from tracer.data.dataset import Label
 from tracer.document.blocks import Document
-from tracer.narration.words import counted
 from tracer.scoring.splits import Threshold, category_names, write_split
 from tracer.solutions.solution import Solution
 from tracer.steps import trees as records
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.views.display import Displayed
+from tracer.views.display import Displayed, counted
 from tracer.views.values import plain, row_numbers
 
 
@@ -49,7 +48,7 @@ class Node:
     @property
     def address(self) -> str:
         """Such as round1.root.1.2: the root's first child's second child."""
-        return self._node.address
+        return str(self._node.place)
 
     @property
     def rows(self) -> tuple[int, ...]:

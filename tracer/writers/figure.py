@@ -24,12 +24,16 @@ def draw_figure(panels: Sequence[Chart] | TreeDiagram) -> "Figure":
     return draw_tree(panels) if isinstance(panels, TreeDiagram) else draw_charts(panels)
 
 
-def figure_bytes(figure: "Figure", ending: str) -> bytes:
-    """The contents of a file whose name has this ending."""
+def picture_format(ending: str) -> str:
     if ending.lower() not in ENDINGS:
         raise TracerError(
             f'A plot can\'t be saved as "{ending}". End the name with .png, .svg or .pdf.'
         )
+    return ending.lower().removeprefix(".")
+
+
+def figure_bytes(figure: "Figure", ending: str) -> bytes:
+    """The contents of a file whose name has this ending."""
     from tracer.writers.plotting.canvas import rendered
 
-    return rendered(figure, ending.lower().removeprefix("."))
+    return rendered(figure, picture_format(ending))
