@@ -7,6 +7,7 @@ import pytest
 
 from tracer.basics.errors import TracerError
 from tracer.data.build import build_dataset
+from tracer.narration.common.notes import in_english
 from tracer.settings.declared import Settings
 
 
@@ -26,6 +27,10 @@ def texts(variable):
 
 def names(dataset):
     return [feature.name for feature in dataset.features]
+
+
+def notes(table):
+    return tuple(map(in_english, table.notes))
 
 
 def contents(dataset):

@@ -2,19 +2,15 @@
 
 import io
 import zipfile
-from contextlib import suppress
 
 import numpy as np
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.data.fuzzing import damaged, share_accepted
 from tests.data.sources import build, texts, workbook
-from tracer.basics.errors import TracerError
 from tracer.data.new_rows import read_new_rows
 from tracer.data.reading import read_table
 from tracer.settings.declared import Settings
-
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 PIECES = [
     *["x", "y", "c", "a", "A", "id", "Total", "Mean", "NA", "#N/A", "2024-01-05", "sep=;", "é"],
@@ -22,7 +18,7 @@ PIECES = [
     *["", " ", ",", ";", "\t", "|", '"', "=", "\n", "\r", "\\", "|--|--|", "\0"],
 ]
 CSV = b'Cars\nx,c,y\n1.5,"a, b",0\n2,NA,1\n3,a,1\n'
-XLSX = workbook(Data=[["x", "c", "y"], [1.5, "a", 0], [2, "b", True]])
+XLSX = workbook(Data=[["x", "c", "y"], [1.5, "a", False], [2, "b", True]])
 LIKE = build({"x": [1, 2], "c": ["a", "007"], "y": [3, 4]})
 
 pieces = st.sampled_from(PIECES)
@@ -42,6 +38,8 @@ objects = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(pieces, inner, max_size=3),
     max_leaves=10,
 )
+cells = st.integers(0, 9) | st.floats(-9, 9) | st.sampled_from("ab") | scalars
+frames = st.lists(st.fixed_dictionaries(dict.fromkeys("xcy", cells)), min_size=1, max_size=4)
 options = st.fixed_dictionaries(
     {},
     optional={
@@ -54,13 +52,6 @@ options = st.fixed_dictionaries(
 
 
 @st.composite
-def damaged(draw, content):
-    start = draw(st.integers(0, len(content)))
-    insert = draw(st.binary(max_size=4) | pieces.map(str.encode))
-    return content[:start] + insert + content[start + draw(st.integers(0, 8)) :]
-
-
-@st.composite
 def damaged_inside(draw):
     """A sound archive with one damaged part, which gets past the checksums."""
     result = io.BytesIO()
@@ -68,7 +59,7 @@ def damaged_inside(draw):
         victim = draw(st.sampled_from([name for name in source.namelist() if "xl/" in name]))
         for name in source.namelist():
             part = source.read(name)
-            copy.writestr(name, draw(damaged(part)) if name == victim else part)
+            copy.writestr(name, draw(damaged(part, pieces)) if name == victim else part)
     return result.getvalue()
 
 
@@ -79,48 +70,43 @@ def assert_sound(rows, *others):
         assert np.isfinite(variable.values).all()
 
 
-def try_building(data, target=None, **chosen):
-    with suppress(TracerError):
-        dataset = build(data, target, **chosen)
-        assert_sound(dataset, dataset.target)
+def try_building(data, chosen, target=None):
+    dataset = build(data, target, **chosen)
+    assert_sound(dataset, dataset.target)
 
 
-@seeded
-@given(st.binary() | st.text().map(str.encode) | scraps | tables | damaged(CSV), options)
-def test_text_files(file, content, chosen):
-    try_building(file(content), **chosen)
+def try_predicting(source):
+    assert_sound(read_new_rows(source, LIKE, Settings()))
 
 
-@seeded
-@given(scraps | tables, st.none() | pieces)
-def test_answer_files(file, content, separator):
-    with suppress(TracerError):
+def test_text_files(file):
+    contents = st.binary() | st.text().map(str.encode) | scraps | tables | damaged(CSV, pieces)
+    assert share_accepted(try_building, contents.map(file), options) > 0.1
+
+
+def test_answer_files(file):
+    def attempt(content, separator):
         table = read_table(file(content), Settings(separator=separator), keep_ragged=True)
         assert len(table.rows) == len(table.lines)
         assert not {record.line for record in table.ragged}.intersection(table.lines)
 
-
-@seeded
-@given(damaged(XLSX) | damaged_inside())
-def test_workbooks(file, content):
-    try_building(file(content))
+    assert share_accepted(attempt, scraps | tables, st.none() | pieces) > 0.4
 
 
-@seeded
-@given(objects | grids, st.none() | objects, options)
-def test_python_data(data, target, chosen):
-    try_building(data, target, **chosen)
+def test_workbooks(file):
+    contents = damaged(XLSX, pieces) | damaged_inside()
+    assert share_accepted(try_building, contents.map(file), st.just({})) > 0.05
 
 
-@seeded
-@given(objects | grids | scraps | st.builds("x={},c={}".format, pieces, scraps))
-def test_new_rows(source):
-    with suppress(TracerError):
-        assert_sound(read_new_rows(source, LIKE, Settings()))
+def test_python_data():
+    sources = objects | grids | frames
+    assert share_accepted(try_building, sources, options, st.none() | objects) > 0.1
 
 
-@seeded
-@given(tables | damaged(CSV))
-def test_files_of_new_rows(file, content):
-    with suppress(TracerError):
-        assert_sound(read_new_rows(file(content), LIKE, Settings()))
+def test_new_rows():
+    pairs = st.builds("x={},c={}".format, pieces | st.integers(), pieces | scraps)
+    assert share_accepted(try_predicting, objects | grids | scraps | pairs | frames) > 0.05
+
+
+def test_files_of_new_rows(file):
+    assert share_accepted(try_predicting, (tables | damaged(CSV, pieces)).map(file)) > 0.1

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from tests.data.sources import build, names, refusal, texts, workbook
+from tests.data.sources import build, names, notes, refusal, texts, workbook
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.settings.declared import Settings
@@ -38,7 +38,7 @@ def test_rows_keep_their_text_and_their_lines(file):
     assert table.headers == ("name", "id")
     assert table.rows == [("Lee, Ann", "007"), ("Bo", "1.50")]
     assert table.lines == (4, 7)
-    assert table.notes == ("Line 1, above the table, is skipped.",)
+    assert notes(table) == ("Line 1, above the table, is skipped.",)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.data.sources import build, refusal, texts
+from tests.data.sources import build, notes, refusal, texts
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_booleans_and_leading_zeros_keep_their_spelling(file):
 def test_decimal_commas_are_read_and_noted(file):
     dataset = build(file("x;y\n1,5;a\n2,5;b\n10,5;b\n"))
     assert dataset.features[0].values.tolist() == [1.5, 2.5, 10.5]
-    assert dataset.notes == ("Commas in numbers are read as decimal marks.",)
+    assert notes(dataset) == ("Commas in numbers are read as decimal marks.",)
 
 
 @pytest.mark.parametrize("cell", ["0.50", "5.", "1e3", "+1", ".5", "9007199254740993", "10", "0.5"])
@@ -123,7 +123,7 @@ def test_missing_cells_are_refused_or_dropped(file):
     )
     dataset = build(path, features=("x,c",), missing="drop")
     assert (dataset.numbers.tolist(), texts(dataset.target)) == ([1, 5], ["5", "9"])
-    assert dataset.notes == ("Rows 2, 3, 4 are left out for lack of a value.",)
+    assert notes(dataset) == ("Rows 2, 3, 4 are left out for lack of a value.",)
 
 
 def test_rows_keep_their_place_in_messages_after_dropping(column):

@@ -7,13 +7,15 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
 from tracer.data.cells import holds_numbers, missing_cells
+from tracer.data.checks.features import check_default_features
+from tracer.data.checks.header import check_header
+from tracer.data.checks.spellings import check_spellings
+from tracer.data.checks.totals import without_totals
 from tracer.data.dataset import Dataset, Label, Variable
-from tracer.data.doubts import check_default_features, check_header, check_spellings
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.roles import Roles, assign_roles
 from tracer.data.table import Column, Table, quoted
-from tracer.data.totals import without_totals
 from tracer.data.variables import NumberReader, encode
 from tracer.settings.declared import Settings
 
@@ -68,7 +70,7 @@ def _without_missing(table: Table, roles: Roles, numeric: set[str], missing: str
     if not is_incomplete.any():
         return table
     if missing == "drop" and not is_incomplete.all():
-        return table.without(np.flatnonzero(is_incomplete), "for lack of a value")
+        return table.without(np.flatnonzero(is_incomplete), "missing")
     position = int(is_incomplete.argmax())
     column = columns[gaps[:, position].argmax()]
     cell = column.texts()[position]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.data.layout import lay_out
+from tracer.data.readers.layout import lay_out
 from tracer.data.table import Column, Record, Table, quoted
 
 if TYPE_CHECKING:

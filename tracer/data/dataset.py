@@ -7,6 +7,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from tracer.basics.arithmetic import Array, Positions, decimal_text
+from tracer.data.notes import Note
 
 Label: TypeAlias = str | int | float | bool
 
@@ -61,7 +62,8 @@ class Dataset(Rows):
 
     A feature's categories are in order of first appearance. A target's categories are the
     classes, sorted (as numbers, if they all are), and `labels` holds them as `predict` returns
-    them. `notes` are sentences on how the source was read, such as which rows were dropped.
+    them. `notes` say how the source was read, such as which rows were dropped. Those of a saved
+    trace are text.
     """
 
     target: Variable
@@ -69,7 +71,7 @@ class Dataset(Rows):
     weights: Variable | None = None
     name: str = ""
     credit: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note | str, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -7,10 +7,10 @@ from typing import Any
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED, bundled_table
-from tracer.data.delimited import split_delimited
 from tracer.data.frames import table_of
-from tracer.data.layout import lay_out
-from tracer.data.markdown import has_pipe_table, split_pipe_table
+from tracer.data.readers.delimited import split_delimited
+from tracer.data.readers.layout import lay_out
+from tracer.data.readers.markdown import has_pipe_table, split_pipe_table
 from tracer.data.table import Table, quoted
 from tracer.settings.declared import Settings
 
@@ -44,7 +44,7 @@ def _read_file(path: files.FilePath, settings: Settings, keep_ragged: bool) -> T
             "Save it as xlsx or CSV."
         )
     if content.startswith(_ZIP_SIGNATURE):
-        from tracer.data.workbook import split_workbook
+        from tracer.data.readers.workbook import split_workbook
 
         records, stored = split_workbook(content, name, settings.sheet)
         return lay_out(records, name, stored=stored, keep_ragged=keep_ragged)

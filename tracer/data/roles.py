@@ -9,6 +9,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
+from tracer.data.notes import EmptyColumn, Note, RowLabels
 from tracer.data.table import Column, Table, quoted, tidy
 from tracer.settings.declared import Settings
 
@@ -96,14 +97,15 @@ def _name_or_add(table: Table, given: Any, default: str) -> tuple[Table, str | N
 
 def _without_fillers(table: Table, chosen: frozenset[str]) -> Table:
     """Leave out empty columns, and the row labels that pandas and R write under no header."""
-    kept, notes = [], []
+    kept = []
+    notes: list[Note] = []
     for column in table.columns:
         if column.name in chosen:
             kept.append(column)
         elif _is_empty(column):
-            notes.append(f"The column {quoted(column.name)} is empty, and is left out.")
+            notes.append(EmptyColumn(column.name))
         elif column is table.columns[0] and _is_row_labels(column):
-            notes.append("The first column, which has no header, is left out as row labels.")
+            notes.append(RowLabels())
         else:
             kept.append(column)
     return replace(table, columns=tuple(kept), notes=(*table.notes, *notes))

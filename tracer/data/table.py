@@ -4,19 +4,19 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tracer.basics import limits
 from tracer.basics.arithmetic import Array, Positions, decimal_text
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.data.notes import DroppedRows, Note
 from tracer.data.numerals import fitting_marks
 
 # Marks that come along when text is copied from the web, and that nobody can see.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _LONGEST_QUOTE = 40
-_ROWS_LISTED = 10
 
 
 class Record(NamedTuple):
@@ -77,7 +77,7 @@ class Table:
     credit: str = ""
     separator: str = ""
     ragged: tuple[Record, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -118,19 +118,16 @@ class Table:
             place += f", column {quoted(column.name)}"
         return f"{place} (line {self.lines[position]} of {self.name})" if self.lines else place
 
-    def without(self, positions: Positions, reason: str) -> "Table":
-        """The table less some rows, with a note that names them and ends in the reason."""
+    def without(self, positions: Positions, reason: Literal["missing", "total"]) -> "Table":
+        """The table less some rows, with a note that names them."""
         kept = np.delete(np.arange(len(self)), positions)
-        listed = ", ".join(map(str, self.numbers[positions[:_ROWS_LISTED]]))
-        if len(positions) > _ROWS_LISTED:
-            listed += f" and {len(positions) - _ROWS_LISTED:,} more"
-        rows = f"Row {listed} is" if len(positions) == 1 else f"Rows {listed} are"
+        note = DroppedRows(tuple(self.numbers[positions].tolist()), reason)
         return replace(
             self,
             columns=tuple(column.take(kept) for column in self.columns),
             numbers=self.numbers[kept],
             lines=self.lines and tuple(self.lines[position] for position in kept),
-            notes=(*self.notes, f"{rows} left out {reason}."),
+            notes=(*self.notes, note),
         )
 
 

@@ -10,6 +10,7 @@ from tracer.basics import limits
 from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import UNSEEN, Variable
+from tracer.data.notes import DecimalCommas, Note, ThousandsCommas, ThousandsPoints
 from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.data.table import Column, Table, quoted
 
@@ -23,10 +24,10 @@ class NumberReader:
     def __init__(self, table: Table, decimal: str | None) -> None:
         self._table = table
         self._decimal = decimal
-        self._notes: dict[str, None] = {}
+        self._notes: dict[Note, None] = {}
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         return tuple(self._notes)
 
     def read(self, column: Column, otherwise: str = "") -> Variable:
@@ -78,10 +79,9 @@ class NumberReader:
 
     def _note(self, text: str, mark: str) -> None:
         if "," in text:
-            role = "decimal marks" if mark == "comma" else "thousands separators"
-            self._notes[f"Commas in numbers are read as {role}."] = None
+            self._notes[DecimalCommas() if mark == "comma" else ThousandsCommas()] = None
         if "." in text and mark == "comma":
-            self._notes["Points in numbers are read as thousands separators."] = None
+            self._notes[ThousandsPoints()] = None
 
     def _not_a_number(self, column: Column, mark: str, otherwise: str) -> TracerError:
         cells = column.texts()

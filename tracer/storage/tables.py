@@ -9,6 +9,7 @@ import numpy as np
 from tracer.basics.arithmetic import Positions
 from tracer.data.dataset import UNSEEN, Dataset, Label, Rows, Variable
 from tracer.data.variables import encode
+from tracer.narration.common.notes import in_english
 from tracer.steps.problem import Problem
 from tracer.storage import schema
 from tracer.storage.faults import require
@@ -19,7 +20,7 @@ def write_data(problem: Problem) -> schema.Data:
     return schema.Data(
         name=data.name,
         credit=data.credit,
-        notes=list(data.notes),
+        notes=list(map(in_english, data.notes)),
         labels=list(map(_label, data.labels)),
         training=write_table(data),
         test=write_table(problem.test) if problem.test else None,

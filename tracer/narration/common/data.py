@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tracer.document.blocks import Block, Step
+from tracer.narration.common.notes import worded
 from tracer.narration.narrator import Narrator
 from tracer.narration.words import counted, listed, rows_phrase
 
@@ -56,7 +57,7 @@ def _names(names: list[str]) -> str:
 
 
 def _notes(n: Narrator) -> Iterator[str]:
-    yield from n.data.notes
+    yield from (str(worded(note)) for note in n.data.notes)
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
         yield "Long decimals in the data are shown rounded, and used in full."

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
+from typing import Literal
 
 import numpy as np
 
 from tracer.basics.errors import TracerError
+from tracer.data.notes import SkippedLines
 from tracer.data.numerals import is_number
 from tracer.data.table import Column, Record, Table, check_size, quoted
 
@@ -105,12 +107,8 @@ def _footnote_position(records: list[Record], start: int) -> int:
     return stop
 
 
-def _skipped(records: list[Record], side: str) -> list[str]:
-    if not records:
-        return []
-    first, last = records[0].line, records[-1].line
-    lines = f"Line {first}" if first == last else f"Lines {first} to {last}"
-    return [f"{lines}, {side} the table, {'is' if first == last else 'are'} skipped."]
+def _skipped(records: list[Record], side: Literal["above", "below"]) -> list[SkippedLines]:
+    return [SkippedLines(records[0].line, records[-1].line, side)] if records else []
 
 
 def _fits(record: Record, header: Record) -> bool:

@@ -36,7 +36,7 @@ def without_totals(table: Table, roles: Roles, missing: str) -> Table:
             f"{table.place(position, label)} looks like a total or an average of the rows above. "
             f"Delete the row, or leave it out with --missing drop. If it is data, use {keep}."
         )
-    return table.without(np.array(list(totals)), "as a summary of the others")
+    return table.without(np.array(list(totals)), "total")
 
 
 def _totals(table: Table, roles: Roles) -> Iterator[tuple[int, Column | None]]:

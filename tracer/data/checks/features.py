@@ -1,4 +1,4 @@
-"""Tables that could be read, but probably not as their author meant."""
+"""Columns that are probably no features: identifiers and dates."""
 
 import re
 from itertools import pairwise
@@ -6,7 +6,7 @@ from itertools import pairwise
 from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
 from tracer.data.roles import Roles
-from tracer.data.table import Column, Table, likeness, quoted
+from tracer.data.table import Column, Table, quoted
 
 _IDENTIFIER_HEADER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*|#|no\.|nr\.?|rid|tid|index|row|obs|"
@@ -31,39 +31,6 @@ _DATE = re.compile(
     r"([ T]\d\d?:\d\d.*)?",
     re.IGNORECASE,
 )
-
-
-def check_header(table: Table, roles: Roles, numeric: set[str]) -> None:
-    """A file's header may be missing, be short of a name, or come again further down."""
-    if not table.lines:
-        return
-    columns = [table.column(name) for name in roles.used]
-    for column in columns:
-        if not column.is_named and column.name not in roles.chosen:
-            raise TracerError(
-                f"{column.name.capitalize()} of {table.name} has values but no header. "
-                "Give it one, or choose the columns with --features and --target."
-            )
-    for position, cell in enumerate(columns[0].texts()):
-        if cell == columns[0].name and all(each.cells[position] == each.name for each in columns):
-            raise TracerError(f"{table.place(position)} repeats the header. Delete that line.")
-    if not roles.has_chosen_features and _is_data(columns, numeric):
-        raise TracerError(
-            f"{table.name} seems to have no header: its first row holds {quoted(columns[0].name)}. "
-            "Add a row of column names, or if these are the names, list them in --features."
-        )
-
-
-def _is_data(columns: list[Column], numeric: set[str]) -> bool:
-    """Whether every header would pass for one of its column's cells."""
-    names = [column.name for column in columns]
-    # These are the headers that pandas writes for an array.
-    if names == [str(number) for number in range(len(names))]:
-        return False
-    return all(
-        is_number(column.name) if column.name in numeric else column.name in column.texts()
-        for column in columns
-    )
 
 
 def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> None:
@@ -111,18 +78,3 @@ def _is_serial(column: Column) -> bool:
         before and after and before[1] == after[1] and int(before[2]) + 1 == int(after[2])
         for before, after in pairwise(map(_SERIAL.fullmatch, column.cells))
     )
-
-
-def check_spellings(table: Table, names: list[str]) -> None:
-    """Yes and yes are a slip, but the genotypes Aa and AA are not, and only the author knows."""
-    for column in map(table.column, names):
-        cells = column.texts()
-        spellings: dict[str, str] = {}
-        for cell in dict.fromkeys(cells):
-            first = spellings.setdefault(likeness(cell), cell)
-            if first != cell:
-                raise TracerError(
-                    f"{table.place(cells.index(cell), column)} holds {quoted(cell)}, but row "
-                    f"{table.numbers[cells.index(first)]} has {quoted(first)}. Spell them alike, "
-                    f"or keep them apart with --categorical {quoted(column.name)}."
-                )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.data.sources import build, names, refusal
+from tests.data.sources import build, names, notes, refusal
 
 
 def with_column(name, cells):
@@ -110,4 +110,4 @@ def test_a_column_without_a_header(file):
 def test_an_empty_column_is_left_out_unless_it_would_be_the_target(file):
     path = file("x,y,Notes\n1,2,\n3,4,\n")
     assert "--target" in refusal(path)
-    assert build(path, "y").notes == ('The column "Notes" is empty, and is left out.',)
+    assert notes(build(path, "y")) == ('The column "Notes" is empty, and is left out.',)

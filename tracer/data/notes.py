@@ -1,0 +1,42 @@
+"""How a table was read, as records. `narration/common/notes.py` words them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Note(Struct, frozen=True):
+    """Something that whoever reads the trace should know about its data."""
+
+
+class SkippedLines(Note, frozen=True):
+    """Titles or footnotes."""
+
+    first: int
+    last: int
+    side: Literal["above", "below"]
+
+
+class DroppedRows(Note, frozen=True):
+    numbers: tuple[int, ...]
+    reason: Literal["missing", "total"]
+
+
+class EmptyColumn(Note, frozen=True):
+    name: str
+
+
+class RowLabels(Note, frozen=True):
+    """A first column with no header was left out."""
+
+
+class DecimalCommas(Note, frozen=True):
+    """1,5 was read as 1.5."""
+
+
+class ThousandsCommas(Note, frozen=True):
+    """1,500 was read as 1500."""
+
+
+class ThousandsPoints(Note, frozen=True):
+    """1.500 was read as 1500."""
