@@ -4,8 +4,7 @@ import click
 
 from tracer.cli import console
 from tracer.data.bundled import BUNDLED
-from tracer.document.blocks import Column, Row, Step, Table
-from tracer.writers.text import write_step
+from tracer.writers.listing import write_listing
 
 
 def datasets_command() -> click.Command:
@@ -13,11 +12,7 @@ def datasets_command() -> click.Command:
 
 
 def _list_tables() -> None:
-    columns = tuple(Column((header,), "left") for header in ("Name", "Target", "What", "From"))
-    rows = tuple(
-        Row(((name,), (table.target,), (table.description,), (table.credit,)))
-        for name, table in BUNDLED.items()
-    )
-    options = console.text_options()
-    text = write_step(Step("datasets", (), (Table(columns, rows),)), **options)
-    console.show(text)
+    rows = [
+        (name, table.target, table.description, table.credit) for name, table in BUNDLED.items()
+    ]
+    console.show(write_listing(("Name", "Target", "What", "From"), rows, **console.text_options()))

@@ -1,9 +1,8 @@
 """Facts about characters that every format needs: which are unsafe, and how wide they are."""
 
 import re
-from functools import cache
 from itertools import cycle
-from unicodedata import category, east_asian_width, normalize
+from unicodedata import normalize
 
 from tracer.document.blocks import Text
 
@@ -12,6 +11,11 @@ _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# Latin, Greek and the signs that we print take a cell each, and their accents none. wcwidth is
+# asked only about other text, as importing it would take a tenth of a short run.
+_FAMILIAR = re.compile("[\x00-\xac\xae-\u03ffᵢ-ᵪ‐-‧⁰-ₜ←-⋿─-◊✓✗ⱼ]*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 # Within a word, after a plural, or after a formula: it's, rows', k's.
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)|(?<=s)'(?= )|\A'(?=s\b)")
 
@@ -37,17 +41,16 @@ def with_curly_quotes(text: Text) -> Text:
 
 
 def display_width(text: str) -> int:
-    """The number of terminal cells. Importing wcwidth would take a tenth of a short run."""
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    """The number of terminal cells."""
+    if text.isascii():
+        return len(text)
+    if _FAMILIAR.fullmatch(text):
+        return len(_ACCENT.sub("", text))
+    from wcwidth import wcswidth
+
+    return int(wcswidth(_CONTROL.sub(" ", text)))
 
 
 def padded(text: str, width: int, align: str) -> str:
     padding = " " * (width - display_width(text))
     return text + padding if align == "left" else padding + text
-
-
-@cache
-def _cells(character: str) -> int:
-    if category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if east_asian_width(character) in "WF" else 1

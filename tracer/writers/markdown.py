@@ -21,7 +21,8 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
-from tracer.writers.characters import display_width, padded, visible
+from tracer.writers.characters import visible
+from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.maths.tex import TexMaths, typeset_lines
@@ -129,17 +130,7 @@ def _table(table: Table) -> str:
         if row.is_chosen:
             cells[0] = f"▶ {cells[0]}"
         rows.append(cells)
-    widths = [max(3, *map(display_width, cells)) for cells in zip(*rows, strict=True)]
-    aligns = [column.align for column in table.columns]
-
-    def line(cells: list[str]) -> str:
-        return f"| {' | '.join(map(padded, cells, widths, aligns))} |"
-
-    rule = [
-        ":".ljust(width, "-") if align == "left" else ":".rjust(width, "-")
-        for width, align in zip(widths, aligns, strict=True)
-    ]
-    source = "\n".join(map(line, [rows[0], rule, *rows[1:]]))
+    source = pipe_table(rows, [column.align for column in table.columns])
     return f"{source}\n\n{_prose(table.note)}" if table.note else source
 
 

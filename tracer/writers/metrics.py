@@ -56,7 +56,9 @@ def _atom_width(atom: Atom) -> float:
             return maths_width(inner) + 1.05
         case Choice(condition, then, otherwise):
             value = max(maths_width(then), maths_width(otherwise))
-            return value + max(maths_width(condition) + 1, text_width("otherwise")) + 2.2
+            when, other = atom.labels()
+            words = max(1, text_width("".join(part for part in when if isinstance(part, str))))
+            return value + max(maths_width(condition) + words, text_width(other)) + 2.2
 
 
 def _token_width(token: Token) -> float:

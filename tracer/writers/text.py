@@ -6,10 +6,10 @@ from typing import assert_never
 
 from msgspec import Struct
 
+from tracer.basics.sentences import _
 from tracer.document.blocks import (
     Block,
     Bullets,
-    Column,
     Document,
     Equation,
     Paragraph,
@@ -21,19 +21,15 @@ from tracer.document.blocks import (
 )
 from tracer.document.charts import Chart
 from tracer.writers.characters import display_width, padded
-from tracer.writers.columns import Need, Part, fit_columns
+from tracer.writers.columns import Part, fit_columns
 from tracer.writers.maths.breaking import equation_lines
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.spelling import Spelling
+from tracer.writers.terminal import GAP, MARGIN, NARROW_COLUMN, column_need, styled
 from tracer.writers.trees.subtrees import cut_tree
-from tracer.writers.wrapping import GLUE, wrap
+from tracer.writers.wrapping import wrap
 
-_MARGIN = "  "
-_GAP = 2
 _BLANK = "______"
-# A column of words isn't wrapped narrower than this.
-_NARROW_COLUMN = 16
-_STYLES = {"heading": "1", "chosen": "32", "notice": "33", "aside": "2"}
 
 
 def write_text(
@@ -75,7 +71,7 @@ class _Page(Struct, frozen=True):
 
     def step(self, step: Step) -> Iterator[str]:
         if step.title:
-            yield from self._hanging(_MARGIN, self.spelling.text(step.title), "heading")
+            yield from self._hanging(MARGIN, self.spelling.text(step.title), "heading")
         previous: Block | None = None
         for block in step.blocks:
             lines = list(self._block(block))
@@ -88,9 +84,9 @@ class _Page(Struct, frozen=True):
     def _block(self, block: Block) -> Iterator[str]:
         match block:
             case Paragraph(text, tone):
-                yield from self._hanging(_MARGIN, self.spelling.text(text), tone)
+                yield from self._hanging(MARGIN, self.spelling.text(text), tone)
             case Bullets(items):
-                bullet = _MARGIN + self.spelling.words("• ")
+                bullet = MARGIN + self.spelling.words("• ")
                 for item in items:
                     yield from self._hanging(bullet, self.spelling.text(item))
             case Equation():
@@ -120,12 +116,10 @@ class _Page(Struct, frozen=True):
             yield (under if position else lead) + self._styled(line, style)
 
     def _styled(self, text: str, style: str) -> str:
-        if self.colour and style != "plain" and text:
-            return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
-        return text
+        return styled(text, style, self.colour)
 
     def _equation(self, equation: Equation) -> Iterator[str]:
-        spell, margin = self.spelling.maths, _MARGIN * 2
+        spell, margin = self.spelling.maths, MARGIN * 2
         lines = equation_lines(
             equation, FLAT, lambda row: display_width(spell(row)), self.width - len(margin)
         )
@@ -141,31 +135,23 @@ class _Page(Struct, frozen=True):
         headers = [self.spelling.text(column.header) for column in table.columns]
         rows = [[self.spelling.text(cell) or _BLANK for cell in row.cells] for row in table.rows]
         needs = [
-            self._need(column, headers[index], [row[index] for row in rows])
+            column_need(headers[index], [row[index] for row in rows], column.align, self.width)
             for index, column in enumerate(table.columns)
         ]
-        for position, part in enumerate(fit_columns(needs, self.width - len(_MARGIN), _GAP)):
+        for position, part in enumerate(fit_columns(needs, self.width - len(MARGIN), GAP)):
             if position:
                 yield ""
             header, *body = _aligned(table, [headers, *rows], part)
-            yield from (_MARGIN + self._styled(line.rstrip(), "heading") for line in header)
+            yield from (MARGIN + self._styled(line.rstrip(), "heading") for line in header)
             rule = self.spelling.words("─") * display_width(header[0])
-            yield _MARGIN + self._styled(rule, "aside")
+            yield MARGIN + self._styled(rule, "aside")
             for row, lines in zip(table.rows, body, strict=True):
-                lead = self.spelling.words("▶ ") if row.is_chosen else _MARGIN
+                lead = self.spelling.words("▶ ") if row.is_chosen else MARGIN
                 for line in lines:
                     yield self._styled(lead + line.rstrip(), "chosen" if row.is_chosen else "plain")
-                    lead = _MARGIN
+                    lead = MARGIN
         if table.note:
-            yield from self._hanging(_MARGIN, self.spelling.text(table.note), "aside")
-
-    def _need(self, column: Column, header: str, cells: list[str]) -> Need:
-        narrow = min(_NARROW_COLUMN, self.width // 3)
-        body = max(map(display_width, cells), default=0)
-        longest_word = max(map(display_width, header.replace(GLUE, " ").split()), default=0)
-        limit = narrow if column.align == "left" else self.width // 2
-        least = max(min(body, limit), min(longest_word, narrow))
-        return Need(least, body, max(body, display_width(header)))
+            yield from self._hanging(MARGIN, self.spelling.text(table.note), "aside")
 
     def _tree(self, root: TreeNode) -> Iterator[str]:
         # Indentation may take half the width. Deeper nodes start again at the margin.
@@ -173,8 +159,8 @@ class _Page(Struct, frozen=True):
         for piece in cut_tree(root, lambda node: _is_within(node, levels)):
             if piece.caption:
                 yield ""
-                yield f"{_MARGIN}{piece.caption}:"
-            yield from self._node(piece.root, _MARGIN, _MARGIN, 0)
+                yield MARGIN + self.spelling.words(str(_("{caption}:", caption=piece.caption)))
+            yield from self._node(piece.root, MARGIN, MARGIN, 0)
 
     def _node(self, node: TreeNode, lead: str, under: str, branch_width: int) -> Iterator[str]:
         spelling = self.spelling
@@ -186,7 +172,7 @@ class _Page(Struct, frozen=True):
         yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
         # Short branches, such as yes and no, are padded so that what follows lines up.
         longest = max((len(child.branch) for child in node.children), default=0)
-        room = longest + 2 if 0 < longest <= _NARROW_COLUMN else 0
+        room = longest + 2 if 0 < longest <= NARROW_COLUMN else 0
         for position, child in enumerate(node.children, start=1):
             is_last = position == len(node.children)
             fork = spelling.words("└─ " if is_last else "├─ ")
@@ -201,15 +187,17 @@ def _aligned(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]
         cells = [wrap(row[index], room) for row in rows]
         width = max(display_width(line) for cell in cells for line in cell)
         columns.append((cells, width, table.columns[index].align))
-    depth = max(len(cells[0]) for cells, _, _ in columns)
-    for cells, _, _ in columns:
+    depth = max(len(cells[0]) for cells, *_layout in columns)
+    for cells, *_layout in columns:
         cells[0][:0] = [""] * (depth - len(cells[0]))
 
     def line(texts: tuple[str, ...]) -> str:
         pairs = zip(texts, columns, strict=True)
-        return (" " * _GAP).join(padded(text, width, align) for text, (_, width, align) in pairs)
+        return (" " * GAP).join(
+            padded(text, width, align) for text, (_cells, width, align) in pairs
+        )
 
-    by_row = zip(*(cells for cells, _, _ in columns), strict=True)
+    by_row = zip(*(cells for cells, *_layout in columns), strict=True)
     return [list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row]
 
 

@@ -95,10 +95,9 @@ def _atom(atom: Atom) -> str:
         case Root(inner):
             return f"<msqrt>{_row(inner)}</msqrt>"
         case Choice(condition, then, otherwise):
-            cases = (
-                (_row(then), f"<mtext>if\u00a0</mtext>{_row(condition)}"),
-                (_row(otherwise), "<mtext>otherwise</mtext>"),
-            )
+            when, other = atom.labels()
+            test = (_words(part) if isinstance(part, str) else _row(condition) for part in when)
+            cases = ((_row(then), "".join(test)), (_row(otherwise), _words(other)))
             rows = "".join(f"<mtr><mtd>{a}</mtd><mtd>{b}</mtd></mtr>" for a, b in cases)
             return f"<mrow><mo>{{</mo><mtable>{rows}</mtable></mrow>"
 
@@ -113,7 +112,7 @@ def _token(token: Token) -> str:
         case "name" | "function":
             return f"<mi>{text}</mi>"
         case "words":
-            return "<mtext>" + text.replace(" ", "\u00a0") + "</mtext>"
+            return _words(token.text)
         case "sum":
             return "<mo>∑</mo>"
         case "mark":
@@ -127,6 +126,10 @@ def _token(token: Token) -> str:
             return f"<mo {size}{spacing}>{text}</mo>"
         case "gap" | "seam":
             return ""
+
+
+def _words(text: str) -> str:
+    return "<mtext>" + escape(text).replace(" ", "\u00a0") + "</mtext>"
 
 
 def _letter(letter: str) -> str:

@@ -1,12 +1,12 @@
 """The page around the blocks. The markup is the whole solution; the script only hides parts."""
 
-from importlib.resources import files
 from itertools import groupby
 
 from tracer.document.blocks import Document, Section, Step
 from tracer.writers.html.blocks import block_html, prose
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import attribute, escape
+from tracer.writers.html.words import asset
 
 # The plotting area of a chart that is shown beside the steps, in ems.
 _VIEW_SIZE = (18, 13)
@@ -23,21 +23,21 @@ def write_html(document: Document) -> str:
 <title>{escape(document.title)}</title>
 <link rel=icon href="data:,">
 <style>
-{_asset("blocks.css")}
-{_asset("page.css")}</style>
+{asset("blocks.css")}
+{asset("page.css")}</style>
 </head>
 <body class=tracer>
 {_header(document)}
-{_asset("controls.html")}<main>
+{asset("controls.html")}<main>
 <article>
 {sections}
 </article>
 <aside hidden><div class="growing tree"></div><div class=views></div><div class=data></div></aside>
 </main>
 <script>
-{_asset("answers.js")}
-{_asset("alongside.js")}
-{_asset("stepper.js")}</script>
+{asset("answers.js")}
+{asset("alongside.js")}
+{asset("stepper.js")}</script>
 </body>
 </html>
 """
@@ -49,15 +49,11 @@ def write_html_fragment(document: Document) -> str:
     # The last two classes keep a notebook's MathJax from reading "$5 or $6" as a formula.
     return f"""<div class="tracer tex2jax_ignore mathjax_ignore">
 <style>
-{_asset("blocks.css")}</style>
+{asset("blocks.css")}</style>
 {_header(document)}
 {sections}
 </div>
 """
-
-
-def _asset(name: str) -> str:
-    return files("tracer.writers.html").joinpath("assets", name).read_text(encoding="utf-8")
 
 
 def _header(document: Document) -> str:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from itertools import pairwise
 from math import inf
 
+from tracer.basics.sentences import pgettext
 from tracer.document.blocks import TreeDiagram
 from tracer.writers.html import svg
-from tracer.writers.html.escaping import attribute
+from tracer.writers.html.escaping import attribute, escape
 from tracer.writers.html.svg import units
 from tracer.writers.trees.lettering import Caption, Lettering
 from tracer.writers.trees.placement import Box, Drawing, place_tree
@@ -35,8 +36,9 @@ def _figure(drawing: Drawing) -> str:
     nodes = group(drawing.boxes[0])
     content = f'<g transform="translate({units(_MARGIN)} {units(_MARGIN)})">{nodes}</g>'
     size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
-    caption = drawing.caption and f"<figcaption>{drawing.caption}</figcaption>"
-    return f"<figure>{caption}{svg.picture(content, *size, drawing.caption or 'Tree')}</figure>"
+    caption = drawing.caption and f"<figcaption>{escape(drawing.caption)}</figcaption>"
+    label = drawing.caption or str(pgettext("a drawing, read aloud", "Tree"))
+    return f"<figure>{caption}{svg.picture(content, *size, label)}</figure>"
 
 
 def _edge(box: Box) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from tracer.basics.sentences import _
 from tracer.document.blocks import Document, Section, Step, Text
 from tracer.writers.characters import visible, with_curly_quotes
 from tracer.writers.latex import preamble
@@ -57,7 +58,7 @@ def _section(section: Section) -> Iterator[str]:
 
 
 def _frames(step: Step, title: Text) -> Iterator[str]:
-    continued = (*title, " (continued)")
+    continued = tuple(_("{title} (continued)", title=title).parts())
     height = SLIDE.height - _TITLE_LINE * (line_count(continued, _TITLE_WIDTH) - 1)
     page = structs.replace(SLIDE, height=max(height, SLIDE.height / 2))
     for position, slabs in enumerate(_packed(set_blocks(step.blocks, page), page.height)):

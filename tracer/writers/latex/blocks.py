@@ -1,7 +1,6 @@
 """The blocks of a step, one after another, for a handout or a slide."""
 
 import re
-from functools import lru_cache
 from math import inf
 from typing import TypeAlias, assert_never
 
@@ -16,6 +15,7 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
+from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.latex.charts import set_chart
 from tracer.writers.latex.equations import set_equations
@@ -105,7 +105,7 @@ def _bullets(items: tuple[Text, ...], page: Page) -> list[Slab]:
     return slabs
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
     """A paragraph's source and height. One too long for a slide is halved until it fits."""
     height = _LINE * line_count(text, page.width - _INDENT) + _PARAGRAPH_GAP

@@ -1,9 +1,9 @@
 """Displayed equations. Neighbours share a display, with their = signs in line, where they fit."""
 
-from functools import lru_cache
 from math import inf
 
 from tracer.document.blocks import Equation
+from tracer.writers.caching import cached
 from tracer.writers.latex.page import Page, Slab, even_runs
 from tracer.writers.latex.prose import MATHS
 from tracer.writers.maths.atoms import height
@@ -17,7 +17,7 @@ _LINE_HEIGHTS = (1.75, 2.1, 3.3, 4.2)
 _GAP = 1.2
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def set_equations(equations: tuple[Equation, ...], page: Page) -> list[Slab]:
     width = page.width - 1
     room = inf if page.flows else page.height - _GAP

@@ -1,11 +1,11 @@
 """Running text with its inline maths, and how much room it takes."""
 
 import re
-from functools import lru_cache
 from math import inf
 
 from tracer.basics.expressions import Expression
 from tracer.document.blocks import Code, Inline, Text
+from tracer.writers.caching import cached
 from tracer.writers.characters import display_width, visible
 from tracer.writers.latex.escaping import escape
 from tracer.writers.maths.breaking import unbreakable_runs
@@ -30,12 +30,12 @@ def prose(text: Text, width: float = LONGEST_WORD) -> str:
     return "".join(_inline(part, limit) for part in text)
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def prose_width(text: Text) -> float:
     return sum(map(_inline_width, text))
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def least_width(text: Text, narrow: float) -> float:
     """The narrowest that the text should be set, if words longer than `narrow` may be cut."""
     widths = [0.0]
@@ -59,7 +59,7 @@ def line_count(text: Text, width: float) -> int:
 
 
 # The same words and formulas come up again and again, above all in a class's sheets.
-@lru_cache(maxsize=4096)
+@cached(4096)
 def _inline(inline: Inline, limit: float) -> str:
     if isinstance(inline, str):
         return _words(inline, limit)
@@ -87,7 +87,7 @@ def _glued(text: str) -> str:
     return with_lists_glued(visible(text), "\u00a0")
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def _inline_width(inline: Inline) -> float:
     if isinstance(inline, str):
         return text_width(visible(inline))

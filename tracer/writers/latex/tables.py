@@ -1,12 +1,12 @@
 """Tables in booktabs style: split by columns when too wide, and by rows when too long."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from math import ceil, inf
 
 from msgspec import Struct
 
 from tracer.document.blocks import Row, Table, Text
+from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.columns import Need, Part, fit_columns
 from tracer.writers.latex.page import Page, Slab, even_runs, figure_slab
@@ -28,7 +28,7 @@ _LONG_TABLE_TOP = 10
 
 
 # A class's sheets share most of their tables.
-@lru_cache(maxsize=64)
+@cached(64)
 def set_table(table: Table, page: Page) -> list[Slab]:
     has_mark = any(row.is_chosen for row in table.rows)
     needs = [_need(table, index, page) for index in range(len(table.columns))]

@@ -36,7 +36,7 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
     shrunk = f", scale={floor(scale * 100) / 100}" if scale < 1 else ""
     yield r"\begin{tracerfigure}"
     if drawing.caption:
-        yield rf"\textit{{{drawing.caption}}}\\*[0.5em]"
+        yield rf"\textit{{{prose((drawing.caption,))}}}\\*[0.5em]"
     yield rf"\begin{{tikzpicture}}[tracer tree{shrunk}]"
     names = {id(box): f"n{number}" for number, box in enumerate(drawing.boxes, start=1)}
     for box in drawing.boxes:

@@ -8,6 +8,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from tracer.basics.sentences import pgettext
+
 Kind: TypeAlias = Literal[
     "digits",
     "letter",  # italic: F, γ
@@ -57,6 +59,11 @@ class Choice(Struct, frozen=True):
     condition: "AtomRow"
     then: "AtomRow"
     otherwise: "AtomRow"
+
+    def labels(self) -> tuple[list["str | Choice"], str]:
+        """What follows each value. In the first, the choice itself stands for its condition."""
+        first = pgettext("cases", "if {condition}", condition=self)
+        return first.parts(), str(pgettext("cases", "otherwise"))
 
 
 Atom: TypeAlias = Token | Scripted | Stack | Root | Choice

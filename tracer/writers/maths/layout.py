@@ -10,9 +10,11 @@ from unicodedata import combining
 from msgspec import Struct
 
 from tracer.basics import expressions as ex
+from tracer.basics.sentences import _
 from tracer.writers.maths.atoms import (
     GAP,
     MINUS,
+    Atom,
     AtomRow,
     Choice,
     Kind,
@@ -175,8 +177,21 @@ class Layout(Struct, frozen=True):
         choice = (Choice(condition, then, otherwise),)
         if self.stacks and self.fits(choice):
             return choice
-        first = (*then, Token("words", " if "), *condition)
-        return (*first, Token("comma", ","), Token("words", "else "), *otherwise)
+        sentence = _(
+            "{then} if {condition}, else {otherwise}",
+            then=then,
+            condition=condition,
+            otherwise=otherwise,
+        )
+        return tuple(atom for part in sentence.parts() for atom in _as_atoms(part))
+
+
+def _as_atoms(part: str | Atom) -> AtomRow:
+    """Part of a sentence. A line may break after its commas."""
+    if not isinstance(part, str):
+        return (part,)
+    runs = [(Token("words", words),) if words else () for words in part.split(", ")]
+    return _joined(runs, Token("comma", ","))
 
 
 def _tightness(expression: ex.Expression) -> int:
@@ -211,7 +226,7 @@ def _stands_alone(argument: AtomRow) -> bool:
     match argument:
         case (Token("digits" | "letter", text),):
             return "/" not in text
-        case (Scripted(Token("letter"), _, ()),) | (Stack(),):
+        case (Scripted(Token("letter"), above=()),) | (Stack(),):
             return True
     return False
 

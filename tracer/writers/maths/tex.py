@@ -51,9 +51,14 @@ class TexMaths(Struct, frozen=True):
             case Root(inner):
                 return rf"\sqrt{{{self.row(inner)}}}"
             case Choice(condition, then, otherwise):
-                first = rf"{self.row(then)} & \text{{if }} {self.row(condition)}"
-                second = rf"{self.row(otherwise)} & \text{{otherwise}}"
+                when, other = atom.labels()
+                test = (self._words(p) if isinstance(p, str) else self.row(condition) for p in when)
+                first = f"{self.row(then)} & {' '.join(test)}"
+                second = f"{self.row(otherwise)} & {self._words(other)}"
                 return rf"\begin{{cases}} {first} {self.newline} {second} \end{{cases}}"
+
+    def _words(self, text: str) -> str:
+        return rf"\text{{{self.escape(text)}}}"
 
     def _script(self, sign: str, row: AtomRow) -> str:
         script = self.row(row)
@@ -65,7 +70,7 @@ class TexMaths(Struct, frozen=True):
             case "letter" if letter := maths_character(text):
                 return letter
             case "letter" | "name" | "words":
-                return rf"\text{{{self.escape(text)}}}"
+                return self._words(text)
             case "function":
                 return "\\" + text if text in _BUILT_IN_FUNCTIONS else rf"\operatorname{{{text}}}"
             case "sum":

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
 
+from tracer.basics.sentences import _
 from tracer.document.blocks import TreeNode
 
 Fits: TypeAlias = Callable[[TreeNode], bool]
@@ -35,7 +36,7 @@ def cut_tree(root: TreeNode, fits: Fits) -> list[Piece]:
 
     def numbered(node: TreeNode, originals: dict[str, TreeNode]) -> TreeNode:
         if isinstance(node, Pointer):
-            name = f"Subtree {next(numbers)}"
+            name = _subtree_name(str(next(numbers)))
             waiting.append((name, structs.replace(originals[node.address], branch="")))
             return structs.replace(node, label=(name,))
         children = tuple(numbered(child, originals) for child in node.children)
@@ -48,7 +49,7 @@ def cut_tree(root: TreeNode, fits: Fits) -> list[Piece]:
             continue
         originals = {node.address: node for node in preorder(subtree)}
         for position, part in enumerate(_fans(subtree, fits)):
-            caption = f"{name or 'The tree'}, continued" if position else name
+            caption = _continued(name) if position else name
             pieces.append(Piece(caption, numbered(_top(part, fits), originals)))
     return pieces
 
@@ -59,6 +60,14 @@ def preorder(root: TreeNode) -> Iterator[TreeNode]:
         node = waiting.pop()
         yield node
         waiting += reversed(node.children)
+
+
+def _subtree_name(number: str) -> str:
+    return str(_("Subtree {number}", number=number))
+
+
+def _continued(name: str) -> str:
+    return str(_("{subtree}, continued", subtree=name) if name else _("The tree, continued"))
 
 
 def _fans(node: TreeNode, fits: Fits) -> Iterator[TreeNode]:
@@ -93,6 +102,6 @@ def _pruned(node: TreeNode, opened: set[str]) -> TreeNode:
         if child.address in opened or not child.children:
             return _pruned(child, opened)
         # Until a pointer has its number, its label holds room for a long one.
-        return Pointer(child.address, ("Subtree 000",), branch=child.branch)
+        return Pointer(child.address, (_subtree_name("000"),), branch=child.branch)
 
     return structs.replace(node, children=tuple(map(kept, node.children)))

@@ -12,16 +12,16 @@ function coverAnswers(scope) {
       answer.append(mark);
       answer.setAttribute("tabindex", "0");
       answer.setAttribute("role", "button");
-      answer.setAttribute("aria-label", "Show the answer");
+      answer.setAttribute("aria-label", "@show_answer@");
     } else {
       const cover = makeButton("cover", "?");
-      cover.setAttribute("aria-label", "Show the answer");
+      cover.setAttribute("aria-label", "@show_answer@");
       answer.append(cover);
     }
   }
   for (const table of scope.querySelectorAll(".table:not(.undecided, .revealed):has(.chosen)")) {
     table.classList.add("undecided");
-    table.append(makeButton("choice", "Show the choice"));
+    table.append(makeButton("choice", "@show_choice@"));
   }
 }
 

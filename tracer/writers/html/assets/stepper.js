@@ -24,7 +24,7 @@ function show(position) {
 }
 
 function updateControls(step) {
-  control("place").textContent = `Step ${current + 1} of ${steps.length}`;
+  control("place").textContent = `@place@`;
   // A disabled button would lose the keyboard's focus.
   control("back").setAttribute("aria-disabled", current === 0);
   control("next").setAttribute("aria-disabled", current === steps.length - 1);
@@ -35,7 +35,7 @@ function updateControls(step) {
   const slider = control("round");
   slider.value = round + 1;
   slider.nextElementSibling.textContent = rounds[round]?.dataset.round ?? "–";
-  slider.setAttribute("aria-valuetext", rounds[round]?.dataset.round ?? "start");
+  slider.setAttribute("aria-valuetext", rounds[round]?.dataset.round ?? "@start@");
 }
 
 function go(position) {
