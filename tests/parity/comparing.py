@@ -51,13 +51,13 @@ def compare(case):
 def _differences(problem, tree, theirs, precision, size):
     """The nodes are taken in the order in which the library made them."""
     root = PlacedNode.root(problem, tree, before_pruning=theirs.grown is not None)
-    nodes = {node.address: node for node in root.walk()}
+    nodes = {node.place: node for node in root.walk()}
     turns = sorted((node for node in nodes.values() if node.children), key=lambda s: s.record.turn)
     is_best_first = bool(problem.settings.max_leaf_nodes and theirs.grown)
     is_pruned = theirs.grown is None
     for address, record in (theirs.grown or theirs.nodes).items():
-        if is_best_first and address.endswith(".1"):
-            parent, ours = nodes[address[:-2]], turns.pop(0) if turns else None
+        if is_best_first and address.path[-1:] == (1,):
+            parent, ours = nodes[address.parent], turns.pop(0) if turns else None
             if ours is not parent:
                 is_tie = ours and math.isclose(_worth(ours), _worth(parent), rel_tol=1e-9)
                 yield _judged(parent, is_tie)
@@ -77,7 +77,7 @@ def _differences(problem, tree, theirs, precision, size):
             yield _judged(node, is_pruned and _has_tie_below(problem, tree, address))
     if is_best_first and turns:
         yield _judged(turns[0], False)
-    leaves = {node.address: node for node in PlacedNode.root(problem, tree).leaves()}
+    leaves = {node.place: node for node in PlacedNode.root(problem, tree).leaves()}
     for address, record in theirs.nodes.items():
         if record.split is None:
             yield from _leaf_differences(leaves.get(address), address, record, precision * size)
@@ -104,8 +104,8 @@ def _judged(node, is_tie):
     if node.problem.settings.algorithm == "xgboost" and record.gain is not None:
         gains_nothing = record.gain <= XGBOOST_LEAST_GAIN
     if record.stop_reason in ("pure", "no_gain") or gains_nothing:
-        return Outcome("zero gain", node.address)
-    return Outcome("tie" if is_tie else "broken", node.address)
+        return Outcome("zero gain", node.place)
+    return Outcome("tie" if is_tie else "broken", node.place)
 
 
 def _is_close(impurity, node, size):
@@ -128,7 +128,7 @@ def _ties_with(node, split):
 def _has_tie_below(problem, tree, address):
     """The library keeps no pruned branches, so a difference in one shows only at its top."""
     nodes = PlacedNode.root(problem, tree, before_pruning=True).walk()
-    return any(node.tied for node in nodes if node.address.startswith(address))
+    return any(node.tied for node in nodes if node.place.path[: len(address.path)] == address.path)
 
 
 def _worth(node):

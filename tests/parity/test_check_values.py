@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import tracer
 from tracer.engine.draws import Draws
-from tracer.scoring.libraries import VisitingOrder, first_seed
+from tracer.libraries.scikit_learn import VisitingOrder, first_seed
 from tracer.settings.declared import Settings
 
 DIABETES_FOREST = {"n_estimators": 100, "max_depth": 10, "random_state": 42, "test_size": 0.25}

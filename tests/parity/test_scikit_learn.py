@@ -12,7 +12,7 @@ from tests.parity.comparing import compare
 from tracer.engine.draws import Draws
 from tracer.scoring.conventions import Conventions
 from tracer.scoring.criteria.classes import Gini
-from tracer.scoring.libraries import ScikitLearnConventions, VisitingOrder
+from tracer.libraries.scikit_learn import ScikitLearnConventions, VisitingOrder
 from tracer.scoring.losses import HuberLoss
 from tracer.scoring.scan import Scorer
 

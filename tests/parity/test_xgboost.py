@@ -28,7 +28,7 @@ def halved_gain(self, parent, children, gain=Similarity.gain):
     [
         (Similarity, "gain", halved_gain),
         (Similarity, "impurity", lambda self, totals: totals[1] ** 2 / (totals[0] + 1)),
-        (xgboost, "prune", lambda problem, root, address: []),
+        (xgboost, "prune", lambda node, gamma: None),
     ],
 )
 def test_a_broken_engine_builds_other_trees(monkeypatch, owner, name, fault):

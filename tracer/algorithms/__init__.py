@@ -1,1 +1,4 @@
-"""One tree grower, and a short file for each ensemble."""
+"""The lessons: one file for each algorithm of the books, and the code that really runs.
+
+A lesson hands each figure to its recorder, and goes on from what comes back.
+"""

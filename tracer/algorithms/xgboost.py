@@ -1,52 +1,44 @@
-"""XGBoost-style boosting (Chen and Guestrin 2016, algorithm 1).
+"""Second-order boosting (Chen and Guestrin 2016, section 2.2 and algorithm 1).
 
-The loop is gradient boosting's. The trees differ: each row brings its Hessian h as well as its
-residual r = −g, and both the splits and the leaves come from the totals of the two.
+Each row brings its Hessian h as well as its residual r = −g. Trees grow as in `cart.py`, but their
+splits and leaves come from the totals of the two (`scoring/criteria/similarity.py`):
 
 similarity  (Σ r)² / (Σ h + λ)
 gain        the children's similarities less their parent's
 leaf        Σ r / (Σ h + λ)
 """
 
-from collections.abc import Iterable
+import numpy as np
 
-from msgspec import structs
-
-from tracer.algorithms.boosting import Seed, boost
-from tracer.algorithms.grower import grow_tree
-from tracer.basics.arithmetic import tie_margin
-from tracer.scoring.criteria import Targets
-from tracer.scoring.losses import BoostingLoss, Fit
-from tracer.steps.boosting import BoostRun
-from tracer.steps.problem import Problem
-from tracer.steps.trees import Cut, Node, Tree
+from tracer.algorithms.decision_tree import grow_tree
+from tracer.basics.arithmetic import Number, at_least
+from tracer.engine.boosting import Recorder
+from tracer.engine.growing import GrowingNode, GrowingTree
+from tracer.engine.recorder import Data
+from tracer.scoring.losses import BoostingLoss
+from tracer.steps.trees import Tree
 
 
-def xgboost(problem: Problem, rounds: Iterable[int]) -> BoostRun:
-    return boost(problem, rounds, fit_tree)
+def xgboost(data: Data, loss: BoostingLoss, rate: Number, record: Recorder) -> None:
+    model = record.start(loss.start(data.y, data.w))
+    for m in record.rounds():
+        r = m.residuals(loss.pseudo_residuals(model))
+        h = m.hessians(loss.hessians(model))
+        trees = [fit_tree(tree) for tree in m.new_trees(r, hessians=h)]
+        f = np.array([tree.predict(data.X) for tree in trees])
+        model = m.update(trees, F=model.F + rate * f)
 
 
-def fit_tree(
-    problem: Problem, loss: BoostingLoss, fit: Fit, k: int, r: Targets, prefix: str, seed: Seed
-) -> Tree:
-    # A step in one of many scores moves the other probabilities too, so XGBoost doubles h.
-    hessians = loss.hessians(fit)[k] * (2 if len(fit.F) > 1 else 1)
-    return grow_tree(problem, structs.replace(r, hessians=hessians), prefix, seed, prune=prune)
+def fit_tree(tree: GrowingTree) -> Tree:
+    grow_tree(tree)
+    if tree.rules.price_of_split > 0:
+        prune(tree.root, gamma=tree.rules.price_of_split)
+    return tree.with_leaf_values()
 
 
-def prune(problem: Problem, root: Node, root_address: str) -> list[Cut]:
+def prune(node: GrowingNode, gamma: Number) -> None:
     """From the bottom up, undo each split that gains less than γ and has only leaves below it."""
-    least = problem.arithmetic.number(problem.settings.min_split_loss)
-    cuts = []
-
-    def ends_as_leaf(node: Node, address: str) -> bool:
-        below = [ends_as_leaf(child, f"{address}.{n}") for n, child in enumerate(node.children, 1)]
-        if below and all(below):
-            is_weak = bool(node.gain < least - tie_margin(node.gain, least))
-            cuts.append(Cut(address, node.gain, is_weak))
-            return is_weak
-        return not below
-
-    if least > 0:
-        ends_as_leaf(root, root_address)
-    return cuts
+    for child in node.children:
+        prune(child, gamma)
+    if node.children and all(child.is_leaf for child in node.children):
+        node.weigh(node.gain, is_cut=not at_least(node.gain, gamma))

@@ -42,6 +42,9 @@ class Address(Struct, frozen=True, gc=False):
     def __str__(self) -> str:
         return self.named(self.kind.word if self.kind else "")
 
+    def endswith(self, text: str) -> bool:  # LEGACY
+        return str(self).endswith(text)
+
     def named(self, word: str) -> str:
         """The name of something at this place, such as the piece round1.tree."""
         outer = ("round", self.round), ("class", self.score)

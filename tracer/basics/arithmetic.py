@@ -62,6 +62,15 @@ def tie_margin(value: Number, scale: Any) -> Number:
     return margin
 
 
+def at_least(value: Number, bound: Any) -> bool:
+    """value ≥ bound, where a difference that is only rounding error counts as none."""
+    return bool(value >= bound - tie_margin(value, bound))
+
+
+def at_most(value: Number, bound: Any) -> bool:
+    return bool(value <= bound + tie_margin(value, bound))
+
+
 class Logarithm(float):
     """multiple × ln(argument), which remembers both so that `exp` can undo it exactly."""
 
@@ -107,17 +116,17 @@ class Arithmetic:
         rounded = _each(lambda value: float(round_half_away(value, places)), values)
         return rounded.astype(float) if isinstance(rounded, np.ndarray) else rounded
 
-    def log(self, values: Any, multiple: Number = 1) -> Any:
-        """multiple × ln(values)"""
+    def log(self, values: Any, times: Number = 1) -> Any:
+        """times × ln(values)"""
         if self.is_exact:
-            return _each(lambda value: _exact_log(value, multiple), values)
-        return multiple * np.log(values)
+            return _each(lambda value: _exact_log(value, times), values)
+        return times * np.log(values)
 
-    def exp(self, values: Any, multiple: Number = 1) -> Any:
-        """e to the power of multiple × values"""
+    def exp(self, values: Any, times: Number = 1) -> Any:
+        """e to the power of times × values"""
         if self.is_exact:
-            return _each(lambda value: _exact_exp(value, multiple), values)
-        return np.exp(np.minimum(multiple * values, _LARGEST_EXPONENT))
+            return _each(lambda value: _exact_exp(value, times), values)
+        return np.exp(np.minimum(times * values, _LARGEST_EXPONENT))
 
     def sqrt(self, values: Any) -> Any:
         # Cancellation can leave a true zero slightly negative.

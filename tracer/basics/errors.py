@@ -17,3 +17,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
         return f'Did you mean "{by_folded[closest[0]]}"?'
     names = list(by_folded.values())
     return f"Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"
+
+
+def require_known(owner: str, noun: str, name: object, known: Iterable[str]) -> None:
+    if name not in (names := list(known)):
+        raise TracerError(f'{owner} has no {noun} "{name}". {did_you_mean(str(name), names)}')

@@ -1,41 +1,34 @@
-"""Running the algorithm that a problem names, and making sure that every given value was used."""
+"""Running the lesson that a problem names, and making sure that every given value was used."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from importlib import import_module
 
 import numpy as np
 
-from tracer.algorithms.adaboost import adaboost
-from tracer.algorithms.bagging import bagging
-from tracer.algorithms.boosting import boost
-from tracer.algorithms.tree import tree
-from tracer.algorithms.xgboost import xgboost
-from tracer.basics import addresses
+from tracer.basics.addresses import read_address, read_place
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.kinds import Kind
+from tracer.engine.recorder import BaseRecorder, Progress
+from tracer.registry import Algorithm
 from tracer.steps.figures import Figures
-from tracer.steps.givens import GIVABLE
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 
-# Passes the round numbers on, and may report on them as they go by.
-Progress: TypeAlias = Callable[[range], Iterable[int]]
+__all__ = ["Progress", "recorder_of", "run_algorithm", "solve"]
 
-_ALGORITHMS: dict[str, Callable[[Problem, Iterable[int]], Run]] = {
-    "tree": tree,
-    "bagging": bagging,
-    "forest": bagging,
-    "boost": boost,
-    "adaboost": adaboost,
-    "xgboost": xgboost,
-}
+
+def recorder_of(algorithm: Algorithm) -> type[BaseRecorder]:
+    recorder: type[BaseRecorder] = algorithm.module_in("tracer.engine").Recorder
+    return recorder
 
 
 def solve(problem: Problem, progress: Progress = iter) -> Run:
     """The run, whether or not it came to every given value."""
-    rounds = progress(range(1, problem.settings.n_estimators + 1))
+    algorithm = problem.settings.algorithm
+    name = (not problem.data.classes and algorithm.regression_lesson) or algorithm.lesson
+    lesson = getattr(import_module(f"tracer.algorithms.{name}"), name)
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
-            return _ALGORITHMS[problem.settings.algorithm.name](problem, rounds)
+            return recorder_of(algorithm)(problem, progress).follow(lesson)
     except (FloatingPointError, OverflowError, ZeroDivisionError):
         raise TracerError(
             "The figures grew too large or too small to work with. "
@@ -45,20 +38,20 @@ def solve(problem: Problem, progress: Progress = iter) -> Run:
 
 def run_algorithm(problem: Problem, progress: Progress = iter) -> Run:
     run = solve(problem, progress)
-    for address in problem.givens.unused():
-        # A run that stops early has no use for its later samples.
-        if not (problem.settings.samples and address not in (problem.settings.given or {})):
-            raise TracerError(f'The given "{address}" {_why_unused(address, run)}')
+    for typed in problem.settings.given or ():
+        if read_address(typed) not in run.replaced:
+            place, word = read_place(typed)
+            raise TracerError(f'The given "{place.named(word)}" {_why_unused(typed, run)}')
     return run
 
 
-def _why_unused(address: str, run: Run) -> str:
-    kind = addresses.kind_of(address)
-    if address in Figures(run):
+def _why_unused(typed: str, run: Run) -> str:
+    if (address := read_address(typed)) and address in Figures(run):
         return "only reports on other figures, so it can't be given. Give those instead."
-    if kind not in GIVABLE:
-        return f"doesn't end in a kind of figure that can be given. {did_you_mean(kind, GIVABLE)}"
-    example = f"{run.trees[0].prefix}root.split" if run.trees else "round1.root.split"
+    word, givable = read_place(typed)[1].rpartition(".")[2], [k.word for k in Kind if k.can_be_given]
+    if word not in givable:
+        return f"doesn't end in a kind of figure that can be given. {did_you_mean(word, givable)}"
+    example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else "round1.root.split"
     return (
         "is no figure of this run. Check that its round, row or node exists; "
         f'an address looks like "{example}".'

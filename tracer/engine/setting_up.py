@@ -6,6 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from tracer.basics.kinds import Kind
+from tracer.basics.addresses import read_place
+from tracer.basics.errors import require_known
+from tracer.engine.running import recorder_of
+from tracer.registry import ALGORITHMS, Algorithm
 from tracer.basics import addresses, limits
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.build import build_dataset
@@ -36,14 +41,15 @@ def pose(table: Dataset, settings: Settings, library: str | None = None) -> Prob
         if not len(train):
             raise TracerError(f"test_size holds out all {len(table)} rows. Make it smaller.")
         problem = replace(problem, data=table.take(train), test=table.take(test))
-    for check in (_check_choices, _check_size, _check_classes, _check_values):
+    own_check = recorder_of(settings.algorithm).check
+    for check in (_check_choices, _check_size, _check_classes, own_check, _check_values):
         check(problem)
     return problem
 
 
 def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
     """The table, with its target read as the choices need it. If one decided that, it is named."""
-    cause, task = _task(algorithm, chosen)
+    cause, task = _task(ALGORITHMS[algorithm], chosen)
     reading = Settings(**chosen)
     if cause == "task":
         return build_dataset(data, target, reading)
@@ -62,13 +68,14 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
     return table
 
 
-def _task(algorithm: str, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
+def _task(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
     """The choice that decides the task, and the task if any does."""
     needs = {name: "classification" for name in _ONLY_FOR_CLASSES if chosen.get(name) is not None}
     if criterion := chosen.get("criterion"):
-        fitting = [n for n, c in CRITERIA.items() if algorithm != "boost" or c.task == "regression"]
-        _require_known("criterion", criterion, fitting, algorithm)
-        if algorithm != "boost":
+        for_numbers = [name for name, own in CRITERIA.items() if own.task == "regression"]
+        fitting = for_numbers if algorithm.fits_residuals else CRITERIA
+        require_known(algorithm.name, "criterion", criterion, fitting)
+        if not algorithm.fits_residuals:
             needs["criterion"] = CRITERIA[criterion].task
     if (loss := chosen.get("loss")) is not None:
         needs["loss"] = _task_of_loss(algorithm, loss)
@@ -80,29 +87,17 @@ def _task(algorithm: str, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
             for task in ("regression", "classification")
         )
         raise TracerError(f"{first} is for numbers, but {second} is for classes. Leave one out.")
-    if not needs and chosen.get("preset") in ("id3", "c45") and algorithm not in GRADIENT:
+    if not needs and chosen.get("preset") in ("id3", "c45") and not algorithm.fits_residuals:
         needs["preset"] = "classification"
     return next(iter(needs.items()), ("task", None))
 
 
-def _task_of_loss(algorithm: str, loss: Any) -> str:
-    if algorithm == "boost" and isinstance(loss, Loss):
-        return "regression"
-    if not isinstance(loss, str):
+def _task_of_loss(algorithm: Algorithm, loss: Any) -> str:
+    if not isinstance(loss, str) and not (isinstance(loss, Loss) and algorithm.losses is None):
         raise TracerError(
             "loss must be a name, or for boost an instance of a tracer.Loss subclass."
         )
-    if algorithm == "adaboost":
-        _require_known("loss", loss, list(RELATIVE_LOSSES), "AdaBoost.R2")
-        return "regression"
-    fitting = list(LOSSES) if algorithm == "boost" else ["squared_error", "log_loss"]
-    _require_known("loss", loss, fitting, algorithm)
-    return LOSSES[loss][0].task
-
-
-def _require_known(setting: str, name: str, fitting: list[str], algorithm: str) -> None:
-    if name not in fitting:
-        raise TracerError(f'{algorithm} has no {setting} "{name}". {did_you_mean(name, fitting)}')
+    return recorder_of(algorithm).task_of_loss(algorithm, loss)
 
 
 def _check_choices(problem: Problem) -> None:
@@ -113,8 +108,8 @@ def _check_choices(problem: Problem) -> None:
         )
     if problem.arithmetic.is_hand and not settings.digits:
         raise TracerError("Hand arithmetic rounds at every step, so it needs --digits, such as 2.")
-    if settings.preset == "sklearn" and settings.algorithm.name == "xgboost":
-        raise TracerError("scikit-learn has no xgboost. Leave the preset out.")
+    if (name := settings.algorithm.name) in problem.conventions.lacks:
+        raise TracerError(f"{problem.conventions.library} has no {name}. Leave the preset out.")
     if settings.init is not None and any(map(_is_start, settings.given or ())):
         raise TracerError("The start is set twice, by init and in given. Leave one out.")
     # Reading these now reports a slip even if no node ever asks for them.
@@ -122,7 +117,7 @@ def _check_choices(problem: Problem) -> None:
 
 
 def _is_start(address: str) -> bool:
-    return addresses.kind_of(addresses.tidy(address)) == "init"
+    return read_place(address)[1] == Kind.INIT.word
 
 
 def _check_size(problem: Problem) -> None:
@@ -133,12 +128,9 @@ def _check_size(problem: Problem) -> None:
             f"Exact arithmetic takes up to {limits.EXACT_CELLS:,} cells, and the features have "
             f"{cells:,}. Use --arithmetic float."
         )
-    scores = (
-        len(data.classes) if settings.algorithm.name in GRADIENT and len(data.classes) > 2 else 1
-    )
     share = settings.max_samples
     draws = share * float(problem.weights.sum()) if isinstance(share, float) else share or 0
-    if max(len(data), draws) * settings.n_estimators * scores > limits.ROWS_TIMES_TREES:
+    if max(len(data), draws) * settings.n_estimators * problem.trees_per_round > limits.ROWS_TIMES_TREES:
         raise TracerError(
             f"Rows (or draws) times trees may be at most {limits.ROWS_TIMES_TREES:,}. "
             "Lower --n-estimators, or use fewer rows."
@@ -155,25 +147,10 @@ def _check_size(problem: Problem) -> None:
 
 def _check_classes(problem: Problem) -> None:
     settings, data = problem.settings, problem.data
-    if not data.classes:
-        return
     if settings.positive_class and len(data.classes) > 2:
         raise TracerError(
             f"positive_class is for two classes, and {data.target.name} has {len(data.classes)}."
         )
-    if settings.algorithm.name in (*GRADIENT, "adaboost") and len(data.classes) < 2:
-        raise TracerError(
-            f"Every row's {data.target.name} is {data.classes[0]}, so there is nothing to boost. "
-            "Add rows of another class."
-        )
-    if settings.algorithm.name in GRADIENT:
-        if len(LOSSES[settings.loss]) < 2 < len(data.classes):
-            raise TracerError(f"The {settings.loss} loss is for two classes. Use log_loss.")
-        for code in np.setdiff1d(range(len(data.classes)), problem.y[problem.weights > 0]):
-            raise TracerError(
-                f"No training row is of class {data.classes[code]}, so it has no log-odds. "
-                "Change --test-size, --random-state or the weights."
-            )
 
 
 def _check_values(problem: Problem) -> None:

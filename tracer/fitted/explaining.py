@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from tracer.basics.kinds import Kind
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
 from tracer.engine.running import solve
@@ -15,7 +17,7 @@ from tracer.fitted.records import FittedModel, FittedTree, cannot_follow, severa
 from tracer.fitted.replaying import ReplayedProblem
 from tracer.fitted.training import noted, training_data
 from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
-from tracer.scoring.splits import write_split
+from tracer.scoring.splits import Split, write_split
 from tracer.settings.resolve import applies, read_choices, resolve
 from tracer.steps.givens import GivenError
 from tracer.steps.problem import Problem
@@ -27,7 +29,6 @@ _FAMILIES = {
 }
 # Classes whose shares of a leaf are closer than this may be told apart by rounding error alone.
 _NEAR_TIE = 1e-9
-_LEAF = "none"
 
 
 def explained_run(model: Any, X: Any, y: Any, chosen: Mapping[str, Any]) -> Run:
@@ -97,17 +98,20 @@ def _with_pruned_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run
 
 def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = True) -> Run:
     data, given = model.data, dict(model.given)
-    for tree in model.trees:
-        given.update(_given_splits(tree, data, regrows))
-        if model.algorithm in ("tree", "adaboost") and data.classes:
-            given.update(_given_classes(tree, data))
     choices = {
         name: value for name, value in model.choices.items() if applies(name, model.algorithm)
     }
-    choices |= {"given": given, "sample_weight": data.weights and data.weights.name, **showing}
+    # A bag averages its leaves' shares, and a booster's leaves are numbers.
+    takes_majorities = data.classes and not (model.fits_residuals or "voting" in choices)
+    for tree in model.trees:
+        given.update(_given_splits(tree, regrows))
+        if takes_majorities:
+            given.update(_given_classes(tree, data))
+    choices |= {"sample_weight": data.weights and data.weights.name, **showing}
     problem = pose(data, resolve(model.algorithm, choices, len(data.classes)), model.library)
+    problem = replace(problem, assumed=given)
     if model.library == "sklearn":
-        problem = ReplayedProblem(data, problem.settings, library="sklearn", trees=model.trees)
+        problem = ReplayedProblem(data, problem.settings, None, "sklearn", given, model.trees)
     try:
         run = solve(problem)
     except GivenError:
@@ -117,17 +121,16 @@ def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = Tr
     return _settled(run, model)
 
 
-def _given_splits(tree: FittedTree, data: Dataset, regrows: bool) -> Iterator[tuple[str, str]]:
-    """As text, which reads back exactly and can be saved."""
+def _given_splits(tree: FittedTree, regrows: bool) -> Iterator[tuple[Address, Split | None]]:
     nodes = tree.grown if regrows and tree.grown else tree.nodes
     for address, node in nodes.items():
         if node.split:
-            yield f"{address}.split", write_split(node.split, data.features)
+            yield address.of(Kind.SPLIT), node.split
         elif tree.grown or not regrows:
-            yield f"{address}.split", _LEAF
+            yield address.of(Kind.SPLIT), None
 
 
-def _given_classes(tree: FittedTree, data: Dataset) -> Iterator[tuple[str, str]]:
+def _given_classes(tree: FittedTree, data: Dataset) -> Iterator[tuple[Address, str]]:
     """The leaves in which rounding error made the model pass over the first of the tied classes."""
     for address, node in tree.nodes.items():
         if node.split is None:
@@ -136,7 +139,7 @@ def _given_classes(tree: FittedTree, data: Dataset) -> Iterator[tuple[str, str]]
                 np.argmax(node.value > max(node.value) - _NEAR_TIE),
             )
             if chosen != first:
-                yield f"{address}.value", data.classes[chosen]
+                yield address.of(Kind.VALUE), data.classes[chosen]
 
 
 def _settled(run: Run, model: FittedModel) -> Run:
@@ -147,15 +150,22 @@ def _settled(run: Run, model: FittedModel) -> Run:
         note = f"The classes tie for row{'s' * (len(tied) > 1)} {rows}"
         data = noted(data, f"{note}, where rounding error makes the model pick another.")
     # Most leaves would have been leaves anyway, and needn't be marked as given.
-    values, computed = run.problem.givens.values, run.problem.givens.computed
-    kept = {at: own for at, own in computed.items() if own is not None or values[at] != _LEAF}
-    given = {address: value for address, value in values.items() if address in kept}
-    if model.library == "xgboost" and _LEAF in given.values():
+    values = run.problem.assumed
+    idle = {at for at, value in values.items() if value is None and run.replaced.get(at) is None}
+    kept = {at: own for at, own in run.replaced.items() if at not in idle}
+    given = {str(at): _as_typed(value, data) for at, value in values.items() if at in kept}
+    if model.library == "xgboost" and any(values.get(at, 0) is None for at in kept):
         note = "XGBoost leaves a node unsplit unless a cut that it tries gains more than 0.000001"
         data = noted(data, f"{note}, and at least γ.")
     problem = Problem(data, replace(run.problem.settings, given=given), library=model.library)
-    problem.givens.computed.update(kept)
-    return replace(run, problem=problem)
+    return replace(run, problem=problem, replaced=kept)
+
+
+def _as_typed(value: Any, data: Dataset) -> Any:
+    """A split as text, which reads back exactly and can be saved. Its features are all numbers."""
+    if isinstance(value, Split):
+        return write_split(value, data.features)
+    return "none" if value is None else value
 
 
 def _mismatch(model: FittedModel, difference: str) -> TracerError:

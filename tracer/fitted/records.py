@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from tracer.basics.addresses import RUN, Address
+from tracer.registry import ALGORITHMS
 from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
@@ -26,7 +28,7 @@ class FittedNode(Struct, frozen=True, gc=False):
 
 
 # By address, in the order in which the library made them.
-Nodes: TypeAlias = Mapping[str, FittedNode]
+Nodes: TypeAlias = Mapping[Address, FittedNode]
 
 
 class FittedTree(Struct, frozen=True):
@@ -36,7 +38,7 @@ class FittedTree(Struct, frozen=True):
     `columns` are the features that the tree was shown, if it was not shown them all.
     """
 
-    prefix: str
+    place: Address
     nodes: Nodes
     grown: Nodes | None
     state: int | None = None
@@ -58,21 +60,25 @@ class FittedModel:
     trees: Sequence[FittedTree]
     outputs: Array
     probabilities: Array | None
-    given: Mapping[str, Any] = field(default_factory=dict)
+    given: Mapping[Address, Any] = field(default_factory=dict)
     is_binned: bool = False
+
+    @property
+    def fits_residuals(self) -> bool:
+        return ALGORITHMS[self.algorithm].fits_residuals
 
 
 def by_address(
-    prefix: str, left: Sequence[int], right: Sequence[int], node: Callable[[int, int], FittedNode]
+    place: Address, left: Sequence[int], right: Sequence[int], node: Callable[[int, int], FittedNode]
 ) -> Nodes:
     """Both libraries list each node's children by number. `node` takes a number and a depth."""
-    found, waiting = [], [(0, 0, f"{prefix}root")]
+    found, waiting = [], [(0, 0, place.root)]
     while waiting:
         number, depth, address = waiting.pop()
         found.append((number, depth, address))
         if left[number] >= 0:
-            waiting.append((left[number], depth + 1, f"{address}.1"))
-            waiting.append((right[number], depth + 1, f"{address}.2"))
+            waiting.append((left[number], depth + 1, address.child(1)))
+            waiting.append((right[number], depth + 1, address.child(2)))
     return {address: node(number, depth) for number, depth, address in sorted(found)}
 
 

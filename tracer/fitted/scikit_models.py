@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import structs
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.basics import addresses
 from tracer.basics.arithmetic import TIE_TOLERANCE, Array
 from tracer.data.dataset import Dataset
@@ -93,7 +95,7 @@ def _bag(algorithm: str, model: Any, data: Dataset, shown: list[Any]) -> _Readin
         choices["samples"] = tuple(tuple((sample + 1).tolist()) for sample in samples)
     trees = []
     for b, (tree, columns) in enumerate(zip(model.estimators_, shown, strict=True)):
-        fitted = _fitted_tree(tree, addresses.in_round(b + 1), data, state_of(tree), columns)
+        fitted = _fitted_tree(tree, Address(b + 1), data, state_of(tree), columns)
         trees.append(_regrown(tree, fitted, data, np.bincount(samples[b], minlength=len(data))))
     return _Reading(algorithm, data, choices, trees)
 
@@ -122,8 +124,8 @@ def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
         if model.subsample < 1:
             draws.without_replacement(len(data), model.subsample)
         for k, tree in enumerate(of_round):
-            prefix = addresses.in_class(addresses.in_round(m), k, len(of_round))
-            trees.append(_fitted_tree(tree, prefix, data, None if seed is None else draws.seed()))
+            place = Address(m).in_class(k, len(of_round))
+            trees.append(_fitted_tree(tree, place, data, None if seed is None else draws.seed()))
     return _Reading("boost", data, choices, trees)
 
 
@@ -148,7 +150,7 @@ def _adaboost(model: Any, data: Dataset) -> _Reading:
         note = f"The model's round {len(learners) + 1} was no better than chance, so it stopped."
         data = noted(data, note)
     trees = [
-        _fitted_tree(tree, addresses.in_round(m), data, state_of(tree))
+        _fitted_tree(tree, Address(m), data, state_of(tree))
         for m, tree in enumerate(learners, start=1)
     ]
     return _Reading("adaboost", data, choices | {"n_estimators": len(trees)}, trees)
@@ -171,13 +173,13 @@ def _shared_choices(trees: Any) -> dict[str, Any]:
 
 
 def _fitted_tree(
-    tree: Any, prefix: str, data: Dataset, state: int | None, columns: tuple[int, ...] | None = None
+    tree: Any, place: Address, data: Dataset, state: int | None, columns: tuple[int, ...] | None = None
 ) -> FittedTree:
-    nodes = tree_nodes(tree, prefix, len(data), columns)
+    nodes = tree_nodes(tree, place, len(data), columns)
     if tree.ccp_alpha:
         # The pruned branches took their share of the draws.
-        return FittedTree(prefix, nodes, None, None, columns)
-    return FittedTree(prefix, nodes, nodes, state, columns)
+        return FittedTree(place, nodes, None, None, columns)
+    return FittedTree(place, nodes, nodes, state, columns)
 
 
 def _regrown(tree: Any, fitted: FittedTree, data: Dataset, weights: Array | None) -> FittedTree:
@@ -188,7 +190,7 @@ def _regrown(tree: Any, fitted: FittedTree, data: Dataset, weights: Array | None
     if data.classes:
         whole.set_params(class_weight=None)
     whole.fit(data.matrix[list(fitted.columns or ()) or ...].T, data.target.values, weights)
-    grown = tree_nodes(whole, fitted.prefix, len(data), fitted.columns)
+    grown = tree_nodes(whole, fitted.place, len(data), fitted.columns)
     return structs.replace(fitted, grown=grown, state=state)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from tracer.algorithms.bagging import sample_size
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
@@ -21,7 +20,7 @@ def samples_of(bag: Any, data: Dataset, max_samples: Any) -> tuple[list[Position
     _check_rows(bag, data)
     kept, trees = bag.estimators_samples_, len(bag.estimators_)
     if (seed := seed_of(bag)) is not None:
-        size = sample_size(Problem(data, Settings(max_samples=max_samples)))
+        size = Problem(data, Settings(max_samples=max_samples)).sample_size
         seeds, draws = Draws(seed), Draws(0)
         replayed = [
             draws.restart(seeds.seed()).with_replacement(len(data), size, weights_of(data))

@@ -4,8 +4,10 @@ import math
 from numbers import Integral
 from typing import Any
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.fitted.records import FittedNode, Nodes, by_address, cannot_follow
-from tracer.scoring.libraries import EPSILON, first_seed
+from tracer.libraries.scikit_learn import EPSILON, first_seed
 from tracer.scoring.splits import Threshold
 
 _CRITERIA = {
@@ -40,7 +42,7 @@ def tree_choices(tree: Any) -> dict[str, Any]:
     }
 
 
-def tree_nodes(tree: Any, prefix: str, rows: int, columns: tuple[int, ...] | None = None) -> Nodes:
+def tree_nodes(tree: Any, place: Address, rows: int, columns: tuple[int, ...] | None = None) -> Nodes:
     """`rows` is how many the tree was handed. `columns` are the features that it knows as 0, 1…"""
     arrays = tree.tree_
     left, right, features, thresholds, sizes, weights, impurities = (
@@ -61,7 +63,7 @@ def tree_nodes(tree: Any, prefix: str, rows: int, columns: tuple[int, ...] | Non
         is_open = depth != tree.max_depth and sizes[number] >= fewest and impurity > EPSILON
         return FittedNode(split, weights[number], values[number], impurity, bool(split or is_open))
 
-    return by_address(prefix, left, right, node)
+    return by_address(place, left, right, node)
 
 
 def seed_of(estimator: Any) -> int | None:

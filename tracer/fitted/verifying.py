@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tracer.basics.kinds import Kind
 from tracer.basics.arithmetic import Positions
 from tracer.fitted.records import FittedModel, FittedNode, FittedTree
 from tracer.scoring.criteria import Summary
@@ -30,7 +31,7 @@ def differences(run: Run, model: FittedModel) -> Iterator[str]:
     for tree, fitted in zip(run.trees, model.trees, strict=False):
         check = _TreeCheck(run, model, tree, fitted)
         for node in PlacedNode.root(run.problem, tree).walk():
-            yield from (f"at {node.address} {fault}" for fault in check.faults(node))
+            yield from (f"at {node.place} {fault}" for fault in check.faults(node))
     prediction, precision = run.fitted, 10 * _PRECISION[model.library]
     if model.probabilities is None or prediction.probabilities is None:
         misses = np.abs(prediction.values - model.outputs) > precision * _target_size(run)
@@ -42,7 +43,7 @@ def differences(run: Run, model: FittedModel) -> Iterator[str]:
 
 def is_saturated(model: FittedModel) -> bool:
     """Whether a booster is so sure of some row that rounding error may have set its leaves."""
-    if model.algorithm not in GRADIENT or model.probabilities is None:
+    if not model.fits_residuals or model.probabilities is None:
         return False
     return bool(model.probabilities.min() < _PRECISION[model.library])
 
@@ -56,14 +57,15 @@ def rows_decided_by_noise(run: Run, model: FittedModel) -> Positions:
 class _TreeCheck:
     def __init__(self, run: Run, model: FittedModel, tree: Tree, fitted: FittedTree) -> None:
         self.problem, self.model, self.fitted = run.problem, model, fitted
+        self.replaced = run.replaced
         self.precision, self.target_size = _PRECISION[model.library], _target_size(run)
-        if model.algorithm == "boost" and model.data.classes:
+        if model.fits_residuals and model.library == "sklearn" and model.data.classes:
             self.precision = _NEWTON_PRECISION
         self.total_weight = float(tree.targets.weights.sum())
         self.has_classes = run.problem.criterion.task == "classification"
 
     def faults(self, node: PlacedNode) -> Iterator[str]:
-        record, stored = node.record, self.fitted.nodes.get(node.address)
+        record, stored = node.record, self.fitted.nodes.get(node.place)
         if stored is None or stored.split != (record.best if record.children else None):
             yield "the tree takes another shape"
             return
@@ -74,7 +76,7 @@ class _TreeCheck:
             )
         if stored.split is None:
             yield from self._leaf_faults(node, stored)
-        elif self.problem.givens.computed[f"{node.address}.split"] != stored.split:
+        elif self.replaced[node.place.of(Kind.SPLIT)] != stored.split:
             yield from self._split_faults(node, stored.split)
 
     def _leaf_faults(self, node: PlacedNode, stored: FittedNode) -> Iterator[str]:
@@ -86,7 +88,7 @@ class _TreeCheck:
         else:
             size = self.target_size + abs(record.value)
             yield from self._compared("value", record.value, stored.value, size)
-        was_never_split = self.fitted.grown and not self.fitted.grown[node.address].split
+        was_never_split = self.fitted.grown and not self.fitted.grown[node.place].split
         if record.stop_reason == "given" and self.model.library == "sklearn" and was_never_split:
             share = record.summary.weight / self.total_weight
             if share * (record.gain - self._slack(node)) > (settings.min_impurity_decrease or 0):
@@ -107,7 +109,7 @@ class _TreeCheck:
         if not is_possible:
             yield f"the threshold {split.value:.7g} doesn't come from these rows' values"
         if self.model.library == "sklearn":
-            depth = node.address.count(".") - self.fitted.prefix.count(".")
+            depth = len(node.place.path or ())
             gains = node.listing.gains[node.listing.features == split.feature]
             is_deep = depth >= (self.problem.settings.max_depth or np.inf)
             best = node.listing.gains.max(initial=0) - self._slack(node)

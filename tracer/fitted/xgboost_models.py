@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tracer.algorithms.boosting import starting_fit
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
+from tracer.engine.boosting import Recorder
 from tracer.basics import addresses
 from tracer.data.dataset import Dataset
 from tracer.fitted.records import (
@@ -64,13 +66,13 @@ def read_model(model: Any, data: Dataset) -> FittedModel:
     is_pruned = method == "exact" and choices["min_split_loss"] > 0
     trees = []
     for index, tree in enumerate(saved[: rounds * scores]):
-        prefix = addresses.in_class(addresses.in_round(index // scores + 1), index % scores, scores)
-        trees.append(_tree(tree, prefix, choices["learning_rate"], is_pruned))
+        place = Address(index // scores + 1).in_class(index % scores, scores)
+        trees.append(_tree(tree, place, choices["learning_rate"], is_pruned))
 
     base_score = np.atleast_1d(json.loads(learner["learner_model_param"]["base_score"]))
     init, given = _start(np.broadcast_to(base_score, scores).tolist(), data, choices)
     if idle := _idle_roots(trees, choices["min_child_weight"]):
-        given |= {f"{root}.value": 0.0 for root in idle}
+        given |= {root.of(Kind.VALUE): 0.0 for root in idle}
         data = noted(data, "XGBoost sets a tree to 0 if its whole cover is below min_child_weight.")
     outputs = model.predict(data.matrix.T, validate_features=False)
     shares = model.predict_proba(data.matrix.T, validate_features=False).T if data.classes else None
@@ -143,7 +145,7 @@ def _notes(model: Any, method: str, has_stopped_early: bool) -> list[str]:
     return notes
 
 
-def _tree(saved: dict[str, Any], prefix: str, rate: float, is_pruned: bool) -> FittedTree:
+def _tree(saved: dict[str, Any], place: Address, rate: float, is_pruned: bool) -> FittedTree:
     # One field holds a split's threshold, or a leaf's value times the rate.
     figures = np.array(saved["split_conditions"], dtype=np.float32).tolist()
     left, right = saved["left_children"], saved["right_children"]
@@ -154,30 +156,30 @@ def _tree(saved: dict[str, Any], prefix: str, rate: float, is_pruned: bool) -> F
             return FittedNode(None, cover, figure / rate)
         return FittedNode(Threshold(saved["split_indices"][number], figure, "<"), cover, None)
 
-    nodes = by_address(prefix, left, right, node)
-    return FittedTree(prefix, nodes, None if is_pruned else nodes)
+    nodes = by_address(place, left, right, node)
+    return FittedTree(place, nodes, None if is_pruned else nodes)
 
 
-def _idle_roots(trees: list[FittedTree], least_cover: float) -> list[str]:
+def _idle_roots(trees: list[FittedTree], least_cover: float) -> list[Address]:
     roots = (next(iter(tree.nodes.items())) for tree in trees)
     return [at for at, root in roots if root.weight < least_cover and root.value == 0]
 
 
 def _start(
     base_score: list[float], data: Dataset, choices: dict[str, Any]
-) -> tuple[float | None, dict[str, float]]:
+) -> tuple[float | None, dict[Address, float]]:
     """The `init` and the given values that start where the model does, if Tracer would not."""
     problem = Problem(data, resolve("xgboost", choices, len(data.classes)), library="xgboost")
     with np.errstate(all="ignore"):
-        fit = starting_fit(problem)
+        fit = Recorder(problem).start(problem.loss.start(problem.encoded, problem.weights))
     # With two classes the model keeps a probability, and otherwise the scores themselves.
     own = fit.p if fit.p is not None and len(base_score) == 1 else fit.F
     if np.allclose(own[:, 0], base_score, rtol=1e-6, atol=1e-6 * np.abs(fit.y).max()):
         return None, {}
     if len(base_score) == 1:
         return _single(base_score[0]), {}
-    prefixes = (addresses.in_class("", k, len(base_score)) for k in range(len(base_score)))
-    return None, {f"{at}init": _single(s) for at, s in zip(prefixes, base_score, strict=True)}
+    places = (RUN.in_class(k, len(base_score)) for k in range(len(base_score)))
+    return None, {at.of(Kind.INIT): _single(s) for at, s in zip(places, base_score, strict=True)}
 
 
 def _single(value: Any) -> float:

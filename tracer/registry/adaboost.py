@@ -5,7 +5,8 @@ from tracer.registry.algorithm import BOOSTING, IMPURITY, SHOWN, TABLE, TREES, A
 ADABOOST = Algorithm(
     name="adaboost",
     family="adaboost",
-    lesson="adaboost.adaboost",
+    lesson="adaboost",
+    regression_lesson="adaboost_r2",
     summary="Run AdaBoost, SAMME or AdaBoost.R2.",
     traced="Trace AdaBoost, SAMME or AdaBoost.R2: each learner's error, its say and the new "
     "weights.",
@@ -16,4 +17,5 @@ ADABOOST = Algorithm(
         "regression": {"loss": "absolute_error"},
         "classification": {"criterion": "misclassification", "loss": None},
     },
+    losses=("absolute_error", "squared_error", "exponential"),
 )

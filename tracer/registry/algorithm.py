@@ -26,7 +26,7 @@ class Algorithm:
     """An algorithm is a function, a verb and a recipe's `algorithm`, all from this declaration.
 
     family    the name of its module in each layer that differs between algorithms
-    lesson    its main function in `algorithms/`, as module.function
+    lesson    its file in `algorithms/`, whose main function has the same name
     summary   one line, for `tracer --help`
     traced    one line, for the function's docstring
     examples  what to type after the verb
@@ -34,6 +34,7 @@ class Algorithm:
     letters   where its notation differs from the usual, by role
     losses    the names that `loss` takes, if not all of them
     fits_residuals  whether its trees learn pseudo-residuals, and so numbers even for classes
+    regression_lesson  its lesson for numbers, if that is another
     """
 
     name: str
@@ -47,6 +48,7 @@ class Algorithm:
     letters: Mapping[str, str] = field(default_factory=dict)
     losses: tuple[str, ...] | None = None
     fits_residuals: bool = False
+    regression_lesson: str = ""
 
     def takes(self, setting: str) -> bool:
         return setting in self.settings

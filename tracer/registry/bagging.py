@@ -5,7 +5,7 @@ from tracer.registry.algorithm import IMPURITY, ROUNDS, SHOWN, TABLE, TREES, Alg
 BAGGING = Algorithm(
     name="bagging",
     family="bagging",
-    lesson="bagging.bagging",
+    lesson="bagging",
     summary="Bag trees, each grown on a bootstrap sample.",
     traced="Trace bagging: each bootstrap sample, its tree, and the average or the vote.",
     examples=("co2 --max-depth 1", "cars.csv --samples '1,1,2,4;2,3,3,4' -o notes.tex"),
@@ -16,7 +16,7 @@ BAGGING = Algorithm(
 FOREST = Algorithm(
     name="forest",
     family="bagging",
-    lesson="bagging.bagging",
+    lesson="bagging",
     summary="Grow a random forest.",
     traced="Trace a random forest: bagging, with features drawn at each node.",
     examples=("loan", "cars.csv --target CO2 --random-state 7 --format json"),

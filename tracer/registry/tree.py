@@ -5,7 +5,7 @@ from tracer.registry.algorithm import IMPURITY, SHOWN, TABLE, TREES, Algorithm
 TREE = Algorithm(
     name="tree",
     family="tree",
-    lesson="decision_tree.decision_tree",
+    lesson="decision_tree",
     summary="Grow a decision tree.",
     traced="Trace a decision tree: every candidate split, the winner, and each leaf.",
     examples=("weather --preset id3", "cars.csv --target CO2 --max-depth 2 -o notes.pdf"),

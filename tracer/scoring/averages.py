@@ -1,5 +1,6 @@
 """Weighted means and quantiles, running totals, majorities and safe ratios, in any arithmetic."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,13 @@ def majority(votes: Array, favourite: int) -> Positions:
     """The leading class. Among several, it is the favourite if that leads, or else the first."""
     is_leading = leaders(votes)
     return np.where(is_leading[favourite], favourite, is_leading.argmax(axis=0))
+
+
+def first_largest(values: Sequence[Number]) -> int:
+    """The position of the largest, or of the first that ties with it."""
+    largest = max(values)
+    enough = largest - tie_margin(largest, largest)
+    return next(position for position, value in enumerate(values) if value >= enough)
 
 
 def ratio(top: Any, bottom: Any) -> Any:

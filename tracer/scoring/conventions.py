@@ -7,12 +7,13 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.averages import quantile
 from tracer.settings.declared import Settings
 
-# From a node's address and its rows, sorted by each feature, to the features that it may use.
-FeatureDraw: TypeAlias = Callable[[str, Positions], tuple[int, ...]]
+# From the branches that lead to a node, and its rows sorted by each feature, to those it may use.
+FeatureDraw: TypeAlias = Callable[[tuple[int, ...], Positions], tuple[int, ...]]
 
 # Floats that differ by less than this share of their size differ only by rounding error.
 NOISE = 2.0**-48
@@ -29,6 +30,12 @@ class _Halves(dict[float, Decimal]):
 class Conventions:
     # The most impurity that a node may have and still count as pure.
     pure_up_to: ClassVar[float] = 0
+    # The library's name, and what the narration must know to explain it.
+    library: ClassVar[str] = ""
+    visits_features_at_random: ClassVar[bool] = False
+    may_skip_thresholds: ClassVar[bool] = False
+    # The algorithms that the library doesn't have.
+    lacks: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -50,14 +57,14 @@ class Conventions:
         """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
         return float(self._halves[lower] + self._halves[upper])
 
-    def feature_draw(self, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+    def feature_draw(self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
         """One tree's way of drawing `count` features at a node. Of tied ones, the first wins."""
         everything = tuple(range(len(matrix)))
         if count == len(everything):
-            return lambda address, order: everything
+            return lambda path, order: everything
         generator = np.random.RandomState(seed())
 
-        def draw(address: str, order: Positions) -> tuple[int, ...]:
+        def draw(path: tuple[int, ...], order: Positions) -> tuple[int, ...]:
             return tuple(sorted(generator.permutation(len(everything))[:count].tolist()))
 
         return draw
@@ -80,6 +87,10 @@ class Conventions:
         """The scores of many classes. Adding a constant to them all changes no probability."""
         return log_shares
 
+    def hessian_factor(self, scores: int) -> int:
+        """A step in one of many scores moves the other probabilities too, so h is doubled."""
+        return 2 if scores > 1 else 1
+
     def least_weights(self, weights: Array, starting_weights: Array) -> Array:
         """AdaBoost's weights as a round uses them."""
         return weights
@@ -92,13 +103,3 @@ class Conventions:
         """AdaBoost's probabilities: each class's share of the α."""
         shares: Array = votes / votes.sum(axis=0)
         return shares
-
-
-def features_per_node(max_features: int | float | str | None, features: int) -> int:
-    """Shares, roots and logarithms round down, to at least 1."""
-    if isinstance(max_features, str):
-        named = {"sqrt": math.sqrt(features), "log2": math.log2(features), "third": features / 3}
-        return max(1, int(named[max_features]))
-    if isinstance(max_features, float):
-        return max(1, int(max_features * features))
-    return max_features or features

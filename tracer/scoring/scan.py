@@ -17,7 +17,7 @@ from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.scoring.averages import totals_after, totals_before
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.splits import Membership, Multiway, Split, Threshold
-from tracer.steps.problem import Problem
+from tracer.scoring.search_space import SearchSpace
 
 NONE = -np.inf
 # Features are scanned a few at a time beyond this many cells, to stay in the processor's cache.
@@ -27,14 +27,14 @@ _CELLS_AT_ONCE = 2**16
 class Scorer:
     """Scores the nodes of one tree."""
 
-    def __init__(self, problem: Problem, targets: Targets) -> None:
-        self.problem, self.targets, self.criterion = problem, targets, problem.criterion
-        self.counts = None if problem.conventions.counts_distinct_rows() else targets.counts
-        self.least_cover = problem.settings.min_child_weight
-        self.limits_sides = problem.least_in_leaf > 1 or self.least_cover > 0
-        self._everything = _everything(len(problem.matrix))
+    def __init__(self, space: SearchSpace, targets: Targets) -> None:
+        self.space, self.targets, self.criterion = space, targets, space.criterion
+        self.counts = None if space.conventions.counts_distinct_rows() else targets.counts
+        self.least_cover = space.settings.min_child_weight
+        self.limits_sides = space.least_in_leaf > 1 or self.least_cover > 0
+        self._everything = _everything(len(space.matrix))
         # Where each feature begins when the matrix is read as one long line.
-        self._line_starts = np.arange(0, problem.matrix.size, len(problem.data))[:, None]
+        self._line_starts = np.arange(0, space.matrix.size, len(space.data))[:, None]
 
     def size(self, rows: Positions) -> int:
         """The number of rows, as the size limits count them."""
@@ -42,16 +42,16 @@ class Scorer:
 
     def summarise(self, rows: Positions) -> Summary:
         if not len(rows):
-            nothing = self.problem.arithmetic.number(0)
+            nothing = self.space.arithmetic.number(0)
             return Summary(nothing, nothing)
         return self.criterion.summarise(self.targets, rows)
 
     def divide(self, split: Split, rows: Positions) -> list[Positions]:
-        return [rows[goes] for goes in split.branches(self.problem.matrix[split.feature][rows])]
+        return [rows[goes] for goes in split.branches(self.space.matrix[split.feature][rows])]
 
     def divide_order(self, split: Split, order: Positions) -> list[Positions]:
         """Each child's order. Filtering keeps the lines sorted, so no node sorts again."""
-        column, lines = self.problem.matrix[split.feature], len(order)
+        column, lines = self.space.matrix[split.feature], len(order)
         if order.size <= _CELLS_AT_ONCE:
             rows = order.ravel()
             branches = split.branches(column[rows])
@@ -74,30 +74,22 @@ class Scorer:
             self._is_enough(self.size(child), self.summarise(child).weight) for child in children
         )
 
-    def scan(
-        self, address: str, order: Positions, features: tuple[int, ...], parent: Summary
-    ) -> "Scan":
-        problem = self.problem
-        if problem.pool:
-            listed = [split for split in problem.pool if split.feature in features]
-            gains = _lines([[self._allowed_gain(split, order[0], parent)] for split in listed])
-            scan = Scan(
-                self, parent, order, range(len(listed)), gains, dict(enumerate(zip(listed)))
-            )
-        elif problem.categorical:
-            scan = self._scan_mixed(order, features, parent)
-        else:
-            scan = Scan(self, parent, order, features, self._cuts(order, features, parent), {})
-        if problem.givens.values:
-            scan.take_givens(address)
-        return scan
+    def scan(self, order: Positions, features: tuple[int, ...], parent: Summary) -> "Scan":
+        space = self.space
+        if space.pool:
+            pool = [split for split in space.pool if split.feature in features]
+            gains = _lines([[self._allowed_gain(split, order[0], parent)] for split in pool])
+            return Scan(self, parent, order, range(len(pool)), gains, dict(enumerate(zip(pool))))
+        if space.categorical:
+            return self._scan_mixed(order, features, parent)
+        return Scan(self, parent, order, features, self._cuts(order, features, parent), {})
 
     def _scan_mixed(self, order: Positions, features: tuple[int, ...], parent: Summary) -> "Scan":
-        problem = self.problem
-        numeric = tuple(feature for feature in features if feature not in problem.categorical)
+        space = self.space
+        numeric = tuple(feature for feature in features if feature not in space.categorical)
         lines = dict(zip(numeric, self._cuts(order, numeric, parent), strict=True))
         listed = {}
-        for feature in problem.categorical.intersection(features):
+        for feature in space.categorical.intersection(features):
             listed[feature], lines[feature] = self._groupings(order[feature], feature, parent)
         return Scan(self, parent, order, features, _lines([lines[f] for f in features]), listed)
 
@@ -118,11 +110,11 @@ class Scorer:
     def _cuts_at_once(
         self, rows: Positions, starts: Positions, features: tuple[int, ...], parent: Summary
     ) -> Array:
-        problem = self.problem
+        space = self.space
         gains: Array = self.criterion.cut_gains(self.targets, rows, parent)
-        if not problem.repeating.isdisjoint(features):
-            values = problem.matrix.ravel()[rows + starts]
-            np.putmask(gains, problem.conventions.are_alike(values[:, :-1], values[:, 1:]), NONE)
+        if not space.repeating.isdisjoint(features):
+            values = space.matrix.ravel()[rows + starts]
+            np.putmask(gains, space.conventions.are_alike(values[:, :-1], values[:, 1:]), NONE)
         if self.limits_sides:
             sizes, covers = self._counts(rows), self._covers(rows, parent)
             for side in (totals_before, totals_after):
@@ -133,16 +125,16 @@ class Scorer:
         self, rows: Positions, feature: int, parent: Summary
     ) -> tuple[Sequence[Split], Any]:
         """The candidates on a categorical feature, and their gains. `rows` are sorted by it."""
-        problem = self.problem
-        present, starts = np.unique(problem.matrix[feature][rows].astype(int), return_index=True)
+        space = self.space
+        present, starts = np.unique(space.matrix[feature][rows].astype(int), return_index=True)
         if len(present) < 2:
             return (), ()
-        if problem.settings.category_split == "multiway":
+        if space.settings.category_split == "multiway":
             split = Multiway(
-                feature, _everything(len(problem.data.features[feature].categories or ()))
+                feature, _everything(len(space.data.features[feature].categories or ()))
             )
             return [split], [self._allowed_gain(split, rows, parent)]
-        groups = _groups(len(present), problem.settings.category_split == "subsets")
+        groups = _groups(len(present), space.settings.category_split == "subsets")
         terms = chain(self.criterion.terms(self.targets, rows, parent), [self._counts(rows)])
         totals = [np.add.reduceat(term, starts) for term in terms]
         *left, left_sizes = (groups @ total for total in totals)
@@ -163,7 +155,7 @@ class Scorer:
 
     def _is_enough(self, size: Any, cover: Any) -> Any:
         least = self.least_cover - tie_margin(self.least_cover, self.least_cover)
-        return (size >= self.problem.least_in_leaf) & (cover >= least)
+        return (size >= self.space.least_in_leaf) & (cover >= least)
 
 
 class Scan:
@@ -194,25 +186,25 @@ class Scan:
             return None, top
         is_tied = gains >= top - tie_margin(top, self.scorer.criterion.scale(self.parent, top))
         line, slot = divmod(int(is_tied.argmax()), gains.shape[1])
-        is_downwards = self.scorer.problem.settings.tie_break == "highest"
+        is_downwards = self.scorer.space.settings.tie_break == "highest"
         if is_downwards and self.keys[line] not in self.listed:
             slot = int(is_tied[line].nonzero()[0][-1])
         return self.split(line, slot), gains.item(line, slot)
 
     def feature(self, line: int) -> int:
         key = self.keys[line]
-        return int(self.listed[key][0].feature) if self.scorer.problem.pool else key
+        return int(self.listed[key][0].feature) if self.scorer.space.pool else key
 
     def split(self, line: int, slot: int) -> Split:
         key = self.keys[line]
         if key in self.listed:
             listed: Split = self.listed[key][slot]
             return listed
-        problem = self.scorer.problem
-        lower = problem.matrix.item(key, self.order.item(key, slot))
-        upper = problem.matrix.item(key, self.order.item(key, slot + 1))
-        where, comparison = problem.settings.threshold, problem.settings.comparison
-        value = problem.conventions.midpoint(lower, upper) if where == "midpoint" else lower
+        space = self.scorer.space
+        lower = space.matrix.item(key, self.order.item(key, slot))
+        upper = space.matrix.item(key, self.order.item(key, slot + 1))
+        where, comparison = space.settings.threshold, space.settings.comparison
+        value = space.conventions.midpoint(lower, upper) if where == "midpoint" else lower
         # Neighbouring floats have nothing between them.
         if not lower < value < upper:
             value = lower if comparison == "<=" else upper
@@ -224,20 +216,9 @@ class Scan:
         lines, slots = (self.gains[by_key] != NONE).nonzero()
         return by_key[lines], slots
 
-    def take_givens(self, address: str) -> None:
-        """Go on from a given impurity, and put given gains in place of the computed ones."""
-        scorer, givens = self.scorer, self.scorer.problem.givens
-        if f"{address}.impurity" in givens:
-            for _, cell in self._numbered():
-                self.gains[cell] = scorer.gain(self.split(*cell), self.order[0], self.parent)
-        if givens.has_any(addresses.of_candidate(address, 1, "gain")):
-            for number, cell in self._numbered():
-                figure = addresses.of_candidate(address, number, "gain")
-                self.gains[cell] = givens.number(figure, "gain", self.gains[cell])
-
-    def _numbered(self) -> Iterator[tuple[int, tuple[int, int]]]:
+    def numbered(self) -> Iterator[tuple[int, int]]:
         lines, slots = self.cells()
-        return enumerate(zip(lines.tolist(), slots.tolist(), strict=True), start=1)
+        return zip(lines.tolist(), slots.tolist(), strict=True)
 
 
 def _lines(lines: Sequence[Any]) -> Array:

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -22,6 +22,7 @@ class Threshold(Struct, frozen=True, gc=False):
     feature: int
     value: float
     comparison: str = "<="
+    width: ClassVar[int] = 2
 
     def branches(self, values: Array) -> Sequence[Array]:
         """For each child, which values go to it. The first child is where the test holds."""
@@ -34,6 +35,7 @@ class Membership(Struct, frozen=True, gc=False):
 
     feature: int
     categories: tuple[int, ...]
+    width: ClassVar[int] = 2
 
     def branches(self, values: Array) -> Sequence[Array]:
         holds = np.isin(values, self.categories)
@@ -45,6 +47,10 @@ class Multiway(Struct, frozen=True, gc=False):
 
     feature: int
     categories: tuple[int, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.categories)
 
     def branches(self, values: Array) -> Sequence[Array]:
         return [values == category for category in self.categories]

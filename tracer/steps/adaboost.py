@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, middle_positions
 from tracer.steps.runs import Figure, Prediction, Round, Run
+
+
+Verdict: TypeAlias = Literal["useful", "perfect", "chance"]
 
 
 class AdaRound(Round, frozen=True, eq=False):
@@ -27,7 +32,7 @@ class AdaRound(Round, frozen=True, eq=False):
     raw: Array
     weights: Array
     sample: Positions | None = None
-    verdict: Literal["useful", "perfect", "chance"] = "useful"
+    verdict: Verdict = "useful"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,25 +68,25 @@ class AdaRun(Run):
         return np.array(lines).reshape(len(lines), len(rows))
 
     def figures_at_start(self) -> Iterator[Figure]:
-        return self.row_figures("", "weight", self.attempts[0].before)
+        return self.row_figures(RUN, Kind.WEIGHT, self.attempts[0].before)
 
     def figures_before_trees(self, number: int) -> Iterator[Figure]:
         if (sample := self.rounds[number - 1].sample) is not None:
             numbers = self.problem.data.numbers[sample]
-            yield f"{addresses.in_round(number)}sample", tuple(numbers.tolist())
+            yield Address(number, kind=Kind.SAMPLE), tuple(numbers.tolist())
 
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
-        round_, prefix = self.rounds[number - 1], addresses.in_round(number)
-        outputs = self.labelled(round_.tree.predict(self.problem.matrix))
-        yield from self.row_figures(prefix, "output", outputs)
+        round_, place = self.rounds[number - 1], Address(number)
+        outputs = self.labelled(self.as_assumed(place, Kind.OUTPUT, round_.tree.predict(self.problem.matrix)))
+        yield from self.row_figures(place, Kind.OUTPUT, outputs)
         if not self.problem.data.classes:
-            yield from self.row_figures(prefix, "relative_loss", round_.losses)
-        yield f"{prefix}error", round_.error
-        yield f"{prefix}alpha", round_.alpha
+            yield from self.row_figures(place, Kind.RELATIVE_LOSS, round_.losses)
+        yield place.of(Kind.ERROR), round_.error
+        yield place.of(Kind.ALPHA), round_.alpha
         if round_.verdict == "useful":
-            yield from self.row_figures(prefix, "raw_weight", round_.raw)
-            yield f"{prefix}normaliser", round_.raw.sum()
-            yield from self.row_figures(prefix, "weight", round_.weights)
+            yield from self.row_figures(place, Kind.RAW_WEIGHT, round_.raw)
+            yield (total := place.of(Kind.NORMALISER)), self.problem.givens.get(total, round_.raw.sum())
+            yield from self.row_figures(place, Kind.WEIGHT, round_.weights)
 
     def _tallies(self, outputs: Array) -> list[Array]:
         """The α that each class has gathered: before any round, and after each."""

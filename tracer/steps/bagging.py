@@ -6,7 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
@@ -29,15 +32,33 @@ class BagRound(Round, frozen=True, eq=False):
 class BagRun(Run):
     rounds: Sequence[BagRound]
 
-    def ballot(self, tree: Tree, matrix: Array) -> Array:
-        """What a tree adds to the tally: its number, a vote for one class, or its class shares."""
+    def ballot(self, tree: Tree, matrix: Array, rows: Any = None) -> Array:
+        """What a tree adds to the tally: its number, a vote for one class, or its class shares.
+
+        `rows` says which training rows the matrix holds, if it holds those.
+        """
         problem = self.problem
-        if not problem.data.classes:
-            return tree.predict(matrix)[None]
-        if problem.settings.voting == "probability":
+        if problem.data.classes and problem.settings.voting == "probability":
             return tree.class_shares(matrix)
+        said = tree.predict(matrix) if rows is None else self.said(tree, rows)
+        if not problem.data.classes:
+            return said[None]
         codes = np.arange(len(problem.data.classes))[:, None]
-        return problem.arithmetic.array(np.where(tree.predict(matrix) == codes, 1, 0))
+        return problem.arithmetic.array(np.where(said == codes, 1, 0))
+
+    def said(self, tree: Tree, rows: Any = ...) -> Array:
+        """A tree's prediction of these training rows."""
+        predictions = tree.predict(self.problem.matrix[:, rows])
+        return self.as_assumed(tree.place, Kind.PREDICTION, predictions, rows)
+
+    def missed(self, round_: BagRound) -> Array:
+        """Which rows are out of a tree's bag."""
+        rows = self.problem.givens.get(round_.tree.place.of(Kind.OUT_OF_BAG))
+        return round_.is_out_of_bag if rows is None else np.isin(range(len(self.problem.y)), rows)
+
+    def predict_training_rows(self) -> Prediction:
+        tally = sum(self.ballot(tree, self.problem.matrix, ...) for tree in self.trees)
+        return self._combined(tally, len(self.rounds))
 
     def stages(self, rows: Rows) -> Iterator[Prediction]:
         matrix = self.problem.inputs_of(rows)
@@ -49,14 +70,16 @@ class BagRun(Run):
     @cached_property
     def out_of_bag(self) -> tuple[Positions, Prediction | None]:
         """The rows that some tree never saw, and their prediction by those trees alone."""
-        missed = np.array([round_.is_out_of_bag for round_ in self.rounds])
+        missed = np.array(list(map(self.missed, self.rounds)))
         rows = np.flatnonzero(missed.any(axis=0) & (self.problem.weights > 0))
         if not len(rows):
             return rows, None
         matrix, missed = self.problem.matrix[:, rows], missed[:, rows]
-        ballots = (self.ballot(round_.tree, matrix) for round_ in self.rounds)
+        ballots = (self.ballot(tree, matrix, rows) for tree in self.trees)
         tally = sum(ballot * counts for ballot, counts in zip(ballots, missed, strict=True))
-        return rows, self._combined(tally, missed.sum(axis=0))
+        prediction = self._combined(tally, missed.sum(axis=0))
+        values = self.as_assumed(RUN, Kind.OOB_PREDICTION, prediction.values, rows)
+        return rows, structs.replace(prediction, values=values)
 
     def own_scores(self) -> dict[str, Number]:
         rows, prediction = self.out_of_bag
@@ -69,13 +92,13 @@ class BagRun(Run):
 
     def figures_before_trees(self, number: int) -> Iterator[Figure]:
         round_, numbers = self.rounds[number - 1], self.problem.data.numbers
-        prefix = addresses.in_round(number)
-        yield f"{prefix}sample", tuple(numbers[round_.sample].tolist())
-        yield f"{prefix}out_of_bag", tuple(sorted(numbers[round_.is_out_of_bag].tolist()))
+        place = Address(number)
+        yield place.of(Kind.SAMPLE), tuple(numbers[round_.sample].tolist())
+        yield place.of(Kind.OUT_OF_BAG), tuple(sorted(numbers[self.missed(round_)].tolist()))
 
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
-        predictions = self.labelled(self.rounds[number - 1].tree.predict(self.problem.matrix))
-        return self.row_figures(addresses.in_round(number), "prediction", predictions)
+        predictions = self.labelled(self.said(self.rounds[number - 1].tree))
+        return self.row_figures(Address(number), Kind.PREDICTION, predictions)
 
     def figures_at_end(self) -> Iterator[Figure]:
         yield from super().figures_at_end()
@@ -83,7 +106,7 @@ class BagRun(Run):
         if prediction:
             numbers = self.problem.data.numbers[rows].tolist()
             for number, value in zip(numbers, self.labelled(prediction.values), strict=True):
-                yield addresses.of_row("", number, "oob_prediction"), value
+                yield RUN.of_row(number, Kind.OOB_PREDICTION), value
 
     def _combined(self, tally: Any, trees: Any) -> Prediction:
         problem = self.problem

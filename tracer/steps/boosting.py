@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.data.dataset import Rows
@@ -55,8 +57,7 @@ class BoostRun(Run):
             p = problem.loss.probabilities(scores)
             yield self.read(scores, None if p is None else carry("probability", p))
 
-    @cached_property
-    def fitted(self) -> Prediction:
+    def predict_training_rows(self) -> Prediction:
         return self.read(self.rounds[-1].fit.F, self.rounds[-1].fit.p)
 
     def read(self, scores: Array, p: Array | None) -> Prediction:
@@ -68,34 +69,34 @@ class BoostRun(Run):
         return Prediction(classes, loss.by_class(p, 1 - p), scores)
 
     def figures_at_start(self) -> Iterator[Figure]:
-        for score, prefix in enumerate(self._prefixes("")):
-            yield f"{prefix}init", self.init[score]
+        for score, place in enumerate(self._places_of_scores()):
+            yield place.of(Kind.INIT), self.init[score]
         if self.start.p is not None:
-            for score, prefix in enumerate(self._prefixes("")):
-                yield f"{prefix}probability", self.start.p[score, 0]
+            for score, place in enumerate(self._places_of_scores()):
+                yield place.of(Kind.PROBABILITY), self.start.p[score, 0]
 
     def figures_before_trees(self, number: int) -> Iterator[Figure]:
-        round_, prefix = self.rounds[number - 1], addresses.in_round(number)
+        round_, place = self.rounds[number - 1], Address(number)
         if round_.sample is not None:
-            yield f"{prefix}sample", tuple(self.problem.data.numbers[round_.sample].tolist())
+            yield place.of(Kind.SAMPLE), tuple(self.problem.data.numbers[round_.sample].tolist())
         if round_.delta is not None:
-            yield f"{prefix}delta", round_.delta
+            yield place.of(Kind.DELTA), round_.delta
         for tree in round_.trees:
-            yield from self.row_figures(tree.prefix, "residual", tree.targets.values)
+            yield from self.row_figures(tree.place, Kind.RESIDUAL, tree.targets.values)
             if tree.targets.hessians is not None:
-                yield from self.row_figures(tree.prefix, "hessian", tree.targets.hessians)
+                yield from self.row_figures(tree.place, Kind.HESSIAN, tree.targets.hessians)
 
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
         round_ = self.rounds[number - 1]
-        for kind, lines in (("prediction", round_.fit.F), ("probability", round_.fit.p)):
+        for kind, lines in ((Kind.PREDICTION, round_.fit.F), (Kind.PROBABILITY, round_.fit.p)):
             if lines is not None:
                 for tree, line in zip(round_.trees, lines, strict=False):
-                    yield from self.row_figures(tree.prefix, kind, line)
-        yield f"{addresses.in_round(number)}loss", round_.loss
+                    yield from self.row_figures(tree.place, kind, line)
+        yield Address(number, kind=Kind.LOSS), round_.loss
 
-    def _prefixes(self, prefix: str) -> list[str]:
+    def _places_of_scores(self) -> list[Address]:
         scores = len(self.start.F)
-        return [addresses.in_class(prefix, score, scores) for score in range(scores)]
+        return [RUN.in_class(score, scores) for score in range(scores)]
 
 
 def gains_too_little(round_: BoostRound, tol: Number | None) -> bool:

@@ -1,39 +1,39 @@
 """Every figure of a run by its address, in the order of the working. Each is found on demand."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address, read_address
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
-from tracer.scoring.splits import write_split
+from tracer.scoring.splits import Split, write_split
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Figure, Run
 from tracer.steps.trees import Tree
 
-_IN_TREE = re.compile(r"(.*)root((?:\.[1-9]\d*)*)\.(?:candidate([1-9]\d*)\.)?\w+", re.ASCII)
 
-
-class Figures(Mapping[str, Any]):
-    """Numbers, classes, splits as text, and tuples of row numbers or feature names."""
+class Figures(Mapping[Address, Any]):
+    """Numbers, classes' labels, splits, and tuples of row numbers or feature names."""
 
     def __init__(self, run: Run, new_rows: Rows | None = None) -> None:
         self._run, self._new_rows = run, new_rows
-        self._trees = {tree.prefix: tree for tree in run.trees}
-        self._rounds: dict[int, dict[str, Any]] = {}
-        self._roots: dict[tuple[str, bool], PlacedNode] = {}
+        self._trees = {tree.place: tree for tree in run.trees}
+        self._rounds: dict[int, dict[Address, Any]] = {}
+        self._roots: dict[tuple[Address, bool], PlacedNode] = {}
 
-    def __getitem__(self, address: str) -> Any:
-        address = str(address) if isinstance(address, addresses.Address) else address
-        if not isinstance(address, str) or len(address) > 2000:
-            raise KeyError(address)
+    def __getitem__(self, address: Any) -> Any:
+        if isinstance(address, str):  # LEGACY
+            typed = read_address(address)
+            if typed is None or str(typed) != address:
+                raise KeyError(address)
+            return self.as_typed(typed)
         return _plain(self._neighbours(address)[address])
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Address]:
         return (address for address, _ in self._all())
 
     def __len__(self) -> int:
@@ -42,16 +42,26 @@ class Figures(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"<Figures of {self._run.problem.settings.algorithm.name}, by address>"
 
-    def node(self, address: str, *, before_pruning: bool = True) -> PlacedNode | None:
-        """The node that a figure belongs to, if it belongs to one."""
-        found = _IN_TREE.fullmatch(address)
-        if not found or found[1] not in self._trees:
-            return None
-        node = self._root(self._trees[found[1]], before_pruning)
-        for step in map(int, found[2].split(".")[1:]):
-            if step > len(node.children):
+    def as_typed(self, address: Address) -> Any:
+        """The same, but a split is text."""
+        value, features = self[address], self._run.problem.data.features
+        return write_split(value, features) if isinstance(value, Split) else value
+
+    def node(self, address: Any, *, before_pruning: bool = True) -> PlacedNode | None:
+        """The node that an address names or belongs to, if there is one."""
+        if isinstance(address, str):  # LEGACY
+            from tracer.basics.addresses import read_place
+
+            address, word = read_place(address)
+            if not word or "." in word:
                 return None
-            node = node.children[step - 1]
+        if address.path is None or address.tree not in self._trees:
+            return None
+        node = self._root(self._trees[address.tree], before_pruning)
+        for branch in address.path:
+            if branch > len(node.children):
+                return None
+            node = node.children[branch - 1]
         return node
 
     def _all(self) -> Iterator[Figure]:
@@ -71,17 +81,17 @@ class Figures(Mapping[str, Any]):
             yield from run.figures_after_trees(number)
         yield from self._ending.items()
 
-    def _neighbours(self, address: str) -> Mapping[str, Any]:
+    def _neighbours(self, address: Address) -> Mapping[Address, Any]:
         """A few figures, among which the address will be if it is one."""
-        run, kind = self._run, addresses.kind_of(address)
-        if node := self.node(address, before_pruning=kind != "value"):
-            if number := addresses.number_in(address, "candidate"):
-                is_listed = number <= len(node.listing.gains)
-                return dict(self._candidate(node, number - 1) if is_listed else ())
-            if kind == "value":
+        run, number = self._run, address.round
+        if node := self.node(address, before_pruning=address.kind is not Kind.VALUE):
+            if address.candidate:
+                is_listed = address.candidate <= len(node.listing.gains)
+                return dict(self._candidate(node, address.candidate - 1) if is_listed else ())
+            if address.kind is Kind.VALUE:
                 return dict(self._value(node))
             return dict([*self._opening(node), *self._decision(node), *self._cuts(node.tree)])
-        if (number := addresses.number_in(address, "round")) and number <= len(run.rounds):
+        if 0 < number <= len(run.rounds):
             if number not in self._rounds:
                 figures = *run.figures_before_trees(number), *run.figures_after_trees(number)
                 self._rounds[number] = dict(figures)
@@ -89,57 +99,55 @@ class Figures(Mapping[str, Any]):
         return self._start if address in self._start else self._ending
 
     def _root(self, tree: Tree, before_pruning: bool) -> PlacedNode:
-        key = tree.prefix, before_pruning
+        key, problem = (tree.place, before_pruning), self._run.problem
         if key not in self._roots:
-            self._roots[key] = PlacedNode.root(
-                self._run.problem, tree, before_pruning=before_pruning
-            )
+            self._roots[key] = PlacedNode.root(problem, tree, before_pruning=before_pruning)
         return self._roots[key]
 
     def _opening(self, node: PlacedNode) -> Iterator[Figure]:
         data, record = node.problem.data, node.record
-        yield f"{node.address}.rows", tuple(data.numbers[node.draws()].tolist())
-        yield f"{node.address}.impurity", record.summary.impurity
+        yield node.place.of(Kind.ROWS), tuple(data.numbers[node.draws()].tolist())
+        yield node.place.of(Kind.IMPURITY), record.summary.impurity
         if record.features is not None:
             names = tuple(data.features[feature].name for feature in sorted(record.features))
-            yield f"{node.address}.features", names
+            yield node.place.of(Kind.FEATURES), names
 
     def _candidate(self, node: PlacedNode, index: int) -> Iterator[Figure]:
-        split = write_split(node.listing.split(index), node.problem.data.features)
-        yield addresses.of_candidate(node.address, index + 1, "split"), split
-        yield addresses.of_candidate(node.address, index + 1, "gain"), node.listing.gains[index]
+        yield node.place.of_candidate(index + 1, Kind.SPLIT), node.listing.split(index)
+        yield node.place.of_candidate(index + 1, Kind.GAIN), node.listing.gains[index]
 
     def _decision(self, node: PlacedNode) -> Iterator[Figure]:
-        if node.children and node.record.best:
-            yield f"{node.address}.split", write_split(node.record.best, node.problem.data.features)
-            yield f"{node.address}.gain", node.record.gain
+        if node.children:
+            yield node.place.of(Kind.SPLIT), node.record.best
+            yield node.place.of(Kind.GAIN), node.record.gain
 
     def _cuts(self, tree: Tree) -> Iterator[Figure]:
         if self._run.problem.settings.ccp_alpha is not None:
-            yield from ((f"{cut.address}.alpha", cut.worth) for cut in tree.cuts)
+            yield from ((cut.place.of(Kind.PRUNING_ALPHA), cut.worth) for cut in tree.cuts)
 
     def _value(self, node: PlacedNode) -> Iterator[Figure]:
-        value, labels = node.record.value, node.problem.data.labels
-        is_class = node.problem.criterion.task == "classification"
-        yield f"{node.address}.value", labels[value] if is_class else value
+        address, value = node.place.of(Kind.VALUE), node.record.value
+        yield address, node.problem.data.labels[value] if node.problem.is_class(address) else value
 
     @cached_property
-    def _start(self) -> dict[str, Any]:
+    def _start(self) -> dict[Address, Any]:
         return dict(self._run.figures_at_start())
 
     @cached_property
-    def _ending(self) -> dict[str, Any]:
+    def _ending(self) -> dict[Address, Any]:
         run = self._run
-        figures = dict(run.figures_at_end()) | run.scores
+        figures = dict(run.figures_at_end())
+        figures |= {RUN.of(Kind[name.upper()]): score for name, score in run.scores.items()}
         for number, share in enumerate(importance_of(run).final, start=1):
-            figures[f"feature{number}.importance"] = share
+            figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share
         if self._new_rows:
             prediction = run.predict(self._new_rows)
             for position, value in enumerate(run.labelled(prediction.values)):
-                place, shares = f"new{position + 1}.", prediction.probabilities
+                place, shares = Address(new=position + 1), prediction.probabilities
                 if shares is not None and len(shares) == 2:
-                    figures[f"{place}probability"] = shares[run.problem.positive_class, position]
-                figures[f"{place}prediction"] = value
+                    share = shares[run.problem.positive_class, position]
+                    figures[place.of(Kind.PROBABILITY)] = share
+                figures[place.of(Kind.PREDICTION)] = value
         return figures
 
 

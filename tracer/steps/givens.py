@@ -3,96 +3,167 @@
 A teacher's start, a fitted model's splits and a student's slip all enter a run this way.
 """
 
-import re
-from collections.abc import Callable, Mapping
-from math import inf
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
 
-from tracer.basics import addresses
-from tracer.basics.arithmetic import Arithmetic, Array, Number, Positions, is_logarithm
-from tracer.basics.errors import TracerError
-from tracer.settings.kinds import NUMBER
+import numpy as np
+from msgspec import structs
 
-_T = TypeVar("_T")
+from tracer.basics.addresses import Address, read_address
+from tracer.basics.arithmetic import Number, Positions, is_logarithm
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.kinds import Kind
+from tracer.scoring.scan import Scan
+from tracer.scoring.splits import Split, read_split
+from tracer.settings.kinds import NAMES, NUMBER, ROW_LIST
 
-# The kinds of figure that a run goes on from. The others only report on it.
-GIVABLE = (
-    *("init", "sample", "residual", "delta", "prediction", "probability", "loss"),
-    *("features", "impurity", "gain", "split", "value", "error", "alpha", "weight"),
-)
-# The kinds that can't be negative, with the most that each can be.
-_RANGES = {"probability": 1, "error": 1, "weight": inf, "delta": inf, "impurity": inf}
+if TYPE_CHECKING:
+    from tracer.steps.problem import Problem
+
+_LEAF_WORDS = ("none", "leaf")
 
 
 class GivenError(TracerError):
     """A given value doesn't fit the figure that it replaces."""
 
+    @classmethod
+    def at(cls, address: Address, reason: object) -> Self:
+        return cls(f"The given {address} can't be used. {reason}")
+
 
 class Givens:
-    """`computed` holds, for each given value that the run has taken, the one that it replaced."""
+    """Each value is read as its figure's form when it is first asked for.
 
-    def __init__(self, values: Mapping[str, Any] | None, arithmetic: Arithmetic) -> None:
-        self.values = {addresses.tidy(key): value for key, value in (values or {}).items()}
-        self.computed: dict[str, Any] = {}
-        self._arithmetic = arithmetic
-        self._patterns = {_pattern(address) for address in self.values}
+    A split is a `Split`, or None for a leaf. Classes and features are codes, and rows positions.
+    """
+
+    def __init__(self, problem: "Problem", written: Mapping[Address, Any]) -> None:
+        self._problem, self.written = problem, written
+        self._read: dict[Address, Any] = {}
+        self._patterns = set(map(_pattern, written))
 
     def __contains__(self, address: object) -> bool:
-        return str(address) in self.values
+        return _legacy(address) in self.written
 
-    def has_any(self, address: str) -> bool:
+    def __iter__(self) -> Iterator[Address]:
+        return iter(self.written)
+
+    def __len__(self) -> int:
+        return len(self.written)
+
+    def __getitem__(self, address: Address) -> Any:
+        if address not in self._read:
+            value = self.written[address]
+            try:
+                self._read[address] = self._value(address, value)
+            except TracerError as error:
+                raise GivenError.at(address, error) from None
+            except (TypeError, ValueError):
+                raise GivenError(
+                    f'The given {address} is "{value}", which is no '
+                    f"{address.kind and address.kind.word}. See docs/given.md for the forms."
+                ) from None
+        return self._read[address]
+
+    def get(self, address: Address, default: Any = None) -> Any:  # LEGACY
+        return self[address] if address in self.written else default
+
+    @property
+    def values(self) -> dict[str, Any]:  # LEGACY
+        return {str(address): value for address, value in self.written.items()}
+
+    def has_any(self, address: Any) -> bool:
         """Whether this figure is given for any row, or for any candidate."""
-        return bool(self.values) and _pattern(address) in self._patterns
+        return bool(self.written) and _pattern(_legacy(address)) in self._patterns
 
-    def take(self, address: str, computed: _T, read: Callable[[Any], _T]) -> _T:
-        if address not in self.values:
-            return computed
-        self.computed[address] = computed
-        try:
-            value: _T = _within_range(addresses.kind_of(address), read(self.values[address]))
-            return value
-        except TracerError as error:
-            raise GivenError(f"The given {address} can't be used. {error}") from None
-        except (TypeError, ValueError):
-            raise GivenError(
-                f'The given {address} is "{self.values[address]}", which is no '
-                f"{addresses.kind_of(address)}. See docs/given.md for the forms."
-            ) from None
+    def _value(self, address: Address, value: Any) -> Any:
+        assert address.kind
+        if self._problem.is_class(address):
+            return self._problem.class_code(value)
+        match address.kind.form:
+            case "split":
+                return self._split(value)
+            case "features":
+                return self._features(value)
+            case "rows":
+                return self._rows(value, address.kind)
+            case "number" | "outcome":
+                return _within(address.kind.most, self._number(value))
 
-    def number(self, address: str, quantity: str, computed: Number) -> Number:
-        """A figure as the run carries it on: given, or else rounded if that is the mode."""
-        carried: Number = self._arithmetic.carry(quantity, computed)
-        return self.take(address, carried, self.read_number)
-
-    def rows(self, prefix: str, kind: str, numbers: Positions, computed: Array) -> Array:
-        """The same, for a figure that every row has."""
-        values: Array = self._arithmetic.carry(kind, computed)
-        if self.has_any(addresses.of_row(prefix, 1, kind)):
-            values = values.copy()
-            for position, number in enumerate(numbers.tolist()):
-                address = addresses.of_row(prefix, number, kind)
-                values[position] = self.take(address, values[position], self.read_number)
-        return values
-
-    def unused(self) -> list[str]:
-        return [address for address in self.values if address not in self.computed]
-
-    def read_number(self, value: Any) -> Number:
+    def _number(self, value: Any) -> Number:
         if is_logarithm(value):
             return value
         try:
-            return self._arithmetic.number(NUMBER.read(value))
+            return self._problem.arithmetic.number(NUMBER.read(value))
         except ValueError:
             raise TracerError(f'It must be a number, not "{value}".') from None
 
+    def _split(self, value: Any) -> Split | None:
+        """A feature's own name beats our words for a leaf. Nothing at all is always a leaf."""
+        features = self._problem.data.features
+        if value is None or isinstance(value, Split):
+            return value
+        text = str(value).strip()
+        is_feature = any(feature.name == text and feature.categories for feature in features)
+        if not text or (text.lower() in _LEAF_WORDS and not is_feature):
+            return None
+        return read_split(text, features)
 
-def _within_range(kind: str, value: Any) -> Any:
-    if kind in _RANGES and not 0 <= value <= _RANGES[kind]:
-        raise TracerError(
-            "It must be from 0 to 1." if _RANGES[kind] == 1 else "It can't be below 0."
-        )
+    def _features(self, value: Any) -> tuple[int, ...]:
+        names, items = [feature.name for feature in self._problem.data.features], NAMES.read(value)
+        listed = [name for item in items for name in ([item] if item in names else item.split(","))]
+        for name in map(str.strip, listed):
+            if name not in names:
+                raise TracerError(f'There is no feature "{name}". {did_you_mean(name, names)}')
+        if not listed:
+            raise TracerError("It must name at least one feature.")
+        return tuple(sorted({names.index(name.strip()) for name in listed}))
+
+    def _rows(self, value: Any, kind: Kind) -> Positions:
+        position_of = {number: at for at, number in enumerate(self._problem.data.numbers.tolist())}
+        # A tree may leave no row out, but it can't learn from none.
+        numbers = () if kind is Kind.OUT_OF_BAG and not value else ROW_LIST.read(value)
+        for number in numbers:
+            if number not in position_of:
+                raise TracerError(
+                    f"Row {number} is not a training row. Rows count from 1, and keep their "
+                    "numbers when others are dropped or held out."
+                )
+        return np.array([position_of[number] for number in numbers], dtype=np.intp)
+
+
+def take_given_gains(
+    scan: Scan, node: Address, givens: Givens, take: Callable[[Address, Any], Any]
+) -> None:
+    """Go on from a given impurity, and put given gains in place of the computed ones."""
+    if node.of(Kind.IMPURITY) in givens:
+        for cell in scan.numbered():
+            scan.gains[cell] = scan.scorer.gain(scan.split(*cell), scan.order[0], scan.parent)
+    if givens.has_any(node.of_candidate(1, Kind.GAIN)):
+        for number, cell in enumerate(scan.numbered(), start=1):
+            scan.gains[cell] = take(node.of_candidate(number, Kind.GAIN), scan.gains[cell])
+
+
+def _within(most: float | None, value: Number) -> Number:
+    if most is not None and not 0 <= value <= most:
+        raise TracerError("It must be from 0 to 1." if most == 1 else "It can't be below 0.")
     return value
 
 
-def _pattern(address: str) -> str:
-    return re.sub(r"(row|candidate)\d+", r"\1", address)
+def _pattern(address: Address) -> Address:
+    return structs.replace(address, row=min(address.row, 1), candidate=min(address.candidate, 1))
+
+
+def _legacy(address: Any) -> Any:  # LEGACY
+    return read_address(address) if isinstance(address, str) else address
+
+
+class LegacyReplaced(dict[Any, Any]):  # LEGACY
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(_legacy(key))
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(_legacy(key))
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return super().get(_legacy(key), default)

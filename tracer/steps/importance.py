@@ -7,7 +7,7 @@ from tracer.basics.arithmetic import Array
 from tracer.scoring.averages import ratio
 from tracer.steps.nodes import weighted_decrease
 from tracer.steps.runs import Run
-from tracer.steps.trees import preorder
+from tracer.steps.trees import walk
 
 
 class Importance(Struct, frozen=True, eq=False):
@@ -29,7 +29,7 @@ def importance_of(run: Run) -> Importance:
     splits = np.zeros((len(run.trees), len(problem.data.features)), dtype=int)
     decreases = problem.arithmetic.array(splits)
     for line, tree in enumerate(run.trees):
-        for _, node in preorder(tree.root, ""):
+        for _, node in walk(tree.root, tree.place.root):
             if node.children and node.best:
                 decreases[line, node.best.feature] += weighted_decrease(problem, tree.root, node)
                 splits[line, node.best.feature] += 1

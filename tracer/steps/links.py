@@ -1,10 +1,13 @@
-"""The bookkeeping of cost-complexity pruning: what each split costs to undo, per leaf saved."""
+"""The bookkeeping of cost-complexity pruning: what each split costs to undo, and what it saves."""
 
+import heapq
+from collections.abc import Callable
 from typing import Any
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import Number
 from tracer.scoring.criteria import Criterion
-from tracer.steps.trees import Node, preorder
+from tracer.steps.trees import Branching, preorder, walk
 
 
 class Links:
@@ -15,43 +18,61 @@ class Links:
     leaves  |Tₜ|, how many those are
     """
 
-    def __init__(self, root: Node, address: str, criterion: Criterion) -> None:
-        self._nodes = dict(preorder(root, address))
-        self.own: dict[str, Any] = {
-            place: criterion.share(node.summary, root.summary) * node.summary.impurity
-            for place, node in self._nodes.items()
+    def __init__(self, root: Branching, place: Any, criterion: Criterion) -> None:
+        nodes: dict[Any, Any] = dict((preorder if isinstance(place, str) else walk)(root, place))  # type: ignore[operator]  # LEGACY
+        self._children: dict[Any, Any] = {
+            at: [f"{at}.{n}" if isinstance(at, str) else at.child(n) for n in range(1, len(node.children) + 1)]  # noqa: E501
+            for at, node in nodes.items()
+        }  # fmt: skip
+        self._parents = {child: at for at, below in self._children.items() for child in below}
+        self.own = {
+            at: criterion.share(node.summary, root.summary) * node.summary.impurity
+            for at, node in nodes.items()
         }
-        self.standing = {place: None for place, node in self._nodes.items() if node.children}
-        self.below: dict[str, Any] = {}
-        self.leaves: dict[str, int] = {}
-        for place in reversed(self._nodes):
+        self.standing = {at: rank for rank, at in enumerate(nodes) if self._children[at]}
+        self.below: dict[Any, Any] = {}
+        self.leaves: dict[Any, int] = {}
+        self._changed = list(self.standing)
+        self._queue: list[tuple[float, int, int, Address]] = []
+        for at in reversed(nodes):
+            self._total(at)
+
+    def rise(self, place: Any) -> Number:
+        """R(t) − R(Tₜ), which only rounding error could make negative."""
+        rise: Number = self.own[place] - self.below[place]
+        return max(rise, rise * 0)
+
+    def alpha(self, place: Any) -> Any:
+        return self.rise(place) / (self.leaves[place] - 1)
+
+    def least(self, key: Callable[[Address], Number]) -> Address:
+        """Only the links that a collapse has changed are ranked again."""
+        for at in self._changed:
+            # Ten digits, so that among equal links the first in preorder wins, not the noisiest.
+            entry = float(f"{float(key(at)):.10g}"), self.standing[at], self.leaves[at], at
+            heapq.heappush(self._queue, entry)
+        self._changed = []
+        while True:
+            *_, leaves, at = self._queue[0]
+            if at in self.standing and leaves == self.leaves[at]:
+                return at
+            heapq.heappop(self._queue)
+
+    def collapse(self, place: Any) -> None:
+        """Make the node a leaf."""
+        waiting = [place]
+        for at in waiting:
+            if self.standing.pop(at, None) is not None:
+                waiting += self._children[at]
+        self._total(place)
+        while place := self._parents.get(place):
             self._total(place)
+            self._changed.append(place)
 
-    def alpha(self, address: str) -> Any:
-        rise = self.own[address] - self.below[address]
-        return max(rise, rise * 0) / (self.leaves[address] - 1)
-
-    def collapse(self, address: str) -> list[str]:
-        """Make the node a leaf. Gives its ancestors, whose α this changes."""
-        waiting = [address]
-        while waiting:
-            if (place := waiting.pop()) in self.standing:
-                del self.standing[place]
-                waiting += self._children(place)
-        ancestors = []
-        self._total(address)
-        while (address := addresses.place_of(address)) in self.standing:
-            self._total(address)
-            ancestors.append(address)
-        return ancestors
-
-    def _children(self, address: str) -> list[str]:
-        return [f"{address}.{n + 1}" for n in range(len(self._nodes[address].children))]
-
-    def _total(self, address: str) -> None:
-        if address in self.standing:
-            children = self._children(address)
-            self.below[address] = sum(self.below[child] for child in children)
-            self.leaves[address] = sum(self.leaves[child] for child in children)
+    def _total(self, place: Address) -> None:
+        if place in self.standing:
+            children = self._children[place]
+            self.below[place] = sum(self.below[child] for child in children)
+            self.leaves[place] = sum(self.leaves[child] for child in children)
         else:
-            self.below[address], self.leaves[address] = self.own[address], 1
+            self.below[place], self.leaves[place] = self.own[place], 1

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from tracer.steps.givens import take_given_gains
 from tracer.basics.addresses import Address, read_place
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.scoring.scan import Scorer
@@ -27,10 +28,11 @@ class Listing(NamedTuple):
 class PlacedNode:
     """`rows` are positions in the training data, each once. `branch` counts from 0."""
 
+    problem: Problem
     scorer: Scorer
     tree: Tree
     record: Node
-    address: str
+    place: Address
     rows: Positions
     parent: "PlacedNode | None" = None
     branch: int = 0
@@ -39,15 +41,11 @@ class PlacedNode:
     def root(cls, problem: Problem, tree: Tree, *, before_pruning: bool = False) -> Self:
         rows = np.flatnonzero(tree.targets.weights > 0)
         node = tree.grown if before_pruning else tree.root
-        return cls(Scorer(problem, tree.targets), tree, node, f"{tree.prefix}root", rows)
+        return cls(problem, Scorer(problem, tree.targets), tree, node, tree.place.root, rows)
 
     @property
-    def place(self) -> Address:
-        return read_place(self.address)[0]
-
-    @property
-    def problem(self) -> Problem:
-        return self.scorer.problem
+    def address(self) -> str:  # LEGACY
+        return str(self.place)
 
     @cached_property
     def children(self) -> tuple["PlacedNode", ...]:
@@ -56,11 +54,10 @@ class PlacedNode:
         parts = zip(
             self.record.children, self.scorer.divide(self.record.best, self.rows), strict=True
         )
+        common = self.problem, self.scorer, self.tree
         return tuple(
-            PlacedNode(
-                self.scorer, self.tree, node, f"{self.address}.{branch + 1}", rows, self, branch
-            )
-            for branch, (node, rows) in enumerate(parts)
+            PlacedNode(*common, record, self.place.child(branch + 1), rows, self, branch)
+            for branch, (record, rows) in enumerate(parts)
         )
 
     def walk(self) -> Iterator["PlacedNode"]:
@@ -93,12 +90,13 @@ class PlacedNode:
 
     @cached_property
     def listing(self) -> Listing:
-        node = self.record
-        if node.features is None or len(self.rows) < 2:
+        record = self.record
+        if record.features is None or len(self.rows) < 2:
             return _listing(())
-        if node.saved and node.saved.candidates is not None:
-            return _listing(node.saved.candidates)
-        scan = self.scorer.scan(self.address, self._order(), node.features, node.summary)
+        if record.saved and record.saved.candidates is not None:
+            return _listing(record.saved.candidates)
+        scan, givens = self.scorer.scan(self._order(), record.features, record.summary), self.problem.givens
+        take_given_gains(scan, self.place, givens, givens.get)
         lines, slots = scan.cells()
         return Listing(
             scan.gains[lines, slots],

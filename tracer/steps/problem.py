@@ -1,62 +1,59 @@
 """The data and the settings of one run, with all that follows from the two."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
-from tracer.basics.arithmetic import Arithmetic, Array, Number, Positions
+from tracer.basics.addresses import RUN, Address, read_address
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.data.dataset import Dataset, Rows
-from tracer.scoring.conventions import NOISE, Conventions, features_per_node
-from tracer.scoring.criteria import CRITERIA, Criterion, Similarity, Targets
+from tracer.basics.kinds import Kind
+from tracer.data.dataset import Dataset
+from tracer.libraries import conventions_of
+from tracer.scoring.conventions import Conventions
+from tracer.scoring.criteria import Targets
 from tracer.scoring.custom_loss import CustomLoss, Loss
-from tracer.scoring.libraries import CONVENTIONS
 from tracer.scoring.losses import LOSSES, BoostingLoss, ClassLoss
-from tracer.scoring.splits import Split, read_split
-from tracer.settings.declared import Settings
+from tracer.scoring.search_space import SearchSpace
 from tracer.settings.kinds import read_number
 from tracer.steps.givens import Givens
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    """`data` holds the training rows. `library` names the one whose fitted model is followed."""
+class Problem(SearchSpace):
+    """`library` names the one whose fitted model is followed.
 
-    data: Dataset
-    settings: Settings
+    `assumed` are a student's figures to go on from. Unlike a teacher's, they may be of any kind.
+    """
+
     test: Dataset | None = None
     library: str | None = None
-
-    @cached_property
-    def arithmetic(self) -> Arithmetic:
-        return Arithmetic(self.settings.arithmetic, self.settings.digits)
+    assumed: Mapping[Address, Any] = field(default_factory=dict)
 
     @cached_property
     def conventions(self) -> Conventions:
-        return CONVENTIONS.get(self.library or self.settings.preset, Conventions)(self.settings)
+        return conventions_of(self.library or self.settings.preset)(self.settings)
 
     @cached_property
     def givens(self) -> Givens:
         """`init` and `samples` are shorthands for given values."""
-        settings = self.settings
+        settings, starts = self.settings, self._given_starts()
         samples = (settings.samples or ())[: settings.n_estimators]
-        values: dict[str, Any] = {
-            f"{addresses.in_round(number)}sample": sample
-            for number, sample in enumerate(samples, start=1)
+        values: dict[Address, Any] = {
+            Address(number, kind=Kind.SAMPLE): sample for number, sample in enumerate(samples, 1)
         }
-        starts = self._given_starts()
         for score, start in enumerate(starts):
-            values[f"{addresses.in_class('', score, len(starts))}init"] = start
-        return Givens(values | dict(settings.given or {}), self.arithmetic)
+            values[RUN.in_class(score, len(starts)).of(Kind.INIT)] = start
+        for typed, value in (settings.given or {}).items():
+            if (address := read_address(typed)) and address.kind and address.kind.can_be_given:
+                values[address] = value
+        return Givens(self, {**values, **self.assumed})
 
     def _given_starts(self) -> Sequence[Number]:
-        init, classes = self.settings.init, len(self.data.classes)
-        scores = classes if classes > 2 else 1
+        init, scores = self.settings.init, self.trees_per_round
         if init is None or isinstance(init, str):
             return [self.arithmetic.number(0)] * scores if init else []
         values = list(map(self.arithmetic.number, init if isinstance(init, tuple) else [init]))
@@ -80,13 +77,6 @@ class Problem:
         return self.settings.halve_alpha and bool(self.data.classes)
 
     @cached_property
-    def criterion(self) -> Criterion:
-        if self.settings.criterion is None:
-            reg_lambda = self.arithmetic.number(self.settings.reg_lambda)
-            return Similarity(self.settings, reg_lambda, self.noise)
-        return CRITERIA[self.settings.criterion](self.settings, len(self.data.classes))
-
-    @cached_property
     def loss(self) -> BoostingLoss:
         if isinstance(self.settings.loss, Loss):
             return CustomLoss(self.arithmetic, self.conventions, self.settings.loss)
@@ -103,45 +93,26 @@ class Problem:
         return self.targets_of(self.data)
 
     @cached_property
+    def encoded(self) -> Array:
+        """The targets as the loss takes them, with a line for each score."""
+        return self.loss.encode(self.data.target.values)
+
+    @cached_property
     def weights(self) -> Array:
         return self.weights_of(self.data)
 
-    @cached_property
-    def matrix(self) -> Array:
-        return self.inputs_of(self.data)
+    @property
+    def trees_per_round(self) -> int:
+        classes = len(self.data.classes)
+        return classes if self.settings.algorithm.fits_residuals and classes > 2 else 1
 
-    @cached_property
-    def order(self) -> Positions:
-        """For each feature, the rows from its lowest value to its highest. Sorted only once."""
-        return np.argsort(self.matrix, axis=1, kind="stable")
-
-    @cached_property
-    def repeating(self) -> frozenset[int]:
-        """The features on which two rows share a value, so that no cut can come between them."""
-        ranked = np.take_along_axis(self.matrix, self.order, axis=1)
-        repeats = self.conventions.are_alike(ranked[:, :-1], ranked[:, 1:]).any(axis=1)
-        return frozenset(np.flatnonzero(repeats).tolist())
-
-    @cached_property
-    def categorical(self) -> frozenset[int]:
-        features = enumerate(self.data.features)
-        return frozenset(index for index, feature in features if feature.categories is not None)
-
-    @cached_property
-    def pool(self) -> tuple[Split, ...]:
-        return tuple(read_split(s, self.data.features) for s in self.settings.split_pool or ())
-
-    @cached_property
-    def features_per_node(self) -> int:
-        return features_per_node(self.settings.max_features, len(self.data.features))
-
-    @cached_property
-    def least_to_split(self) -> int:
-        return max(2, self.rows_in(self.settings.min_samples_split))
-
-    @cached_property
-    def least_in_leaf(self) -> int:
-        return self.rows_in(self.settings.min_samples_leaf)
+    @property
+    def sample_size(self) -> int:
+        """One draw per row, unless `max_samples` gives a count, or a share of the total weight."""
+        size = self.settings.max_samples
+        if isinstance(size, float):
+            return max(1, int(size * float(self.weights.sum())))
+        return size or len(self.data)
 
     @cached_property
     def favourite_class(self) -> int:
@@ -154,13 +125,11 @@ class Problem:
         named = self.settings.positive_class
         return self.class_code(named) if named else len(self.data.classes) - 1
 
-    @cached_property
-    def noise(self) -> float:
-        """How far apart floating-point error can put figures that come from the targets."""
-        return 0.0 if self.arithmetic.is_exact else NOISE * float(np.abs(self.y).max())
-
-    def inputs_of(self, rows: Rows) -> Array:
-        return self.conventions.inputs(rows.matrix)
+    def is_class(self, address: Address) -> bool:
+        """Trees that fit residuals work with scores, and only the model's last word is a class."""
+        is_score = self.settings.algorithm.fits_residuals and address.round
+        is_outcome = address.kind is not None and address.kind.form == "outcome"
+        return is_outcome and bool(self.data.classes) and not is_score
 
     def targets_of(self, data: Dataset) -> Array:
         values = data.target.values
@@ -175,10 +144,6 @@ class Problem:
         weights = self.arithmetic.array(counts)
         return Targets(self.y, weights, True, counts, noise=self.noise, has_whole_weights=True)
 
-    def rows_in(self, size: int | float) -> int:
-        """A count as it is, or a share of the rows, rounded up."""
-        return size if isinstance(size, int) else math.ceil(size * len(self.data))
-
     def class_code(self, name: object) -> int:
         """The class as typed, in other capitals, or as another spelling of its number (+1)."""
         classes, text = self.data.classes, str(name).strip()
@@ -188,6 +153,13 @@ class Problem:
                 return matches[0]
         target = self.data.target.name
         raise TracerError(f'{target} has no class "{text}". {did_you_mean(text, classes)}')
+
+    def require_two_classes(self) -> None:
+        if len(self.data.classes) < 2:
+            raise TracerError(
+                f"Every row's {self.data.target.name} is {self.data.classes[0]}, so there is "
+                "nothing to boost. Add rows of another class."
+            )
 
 
 def _as_number(text: str) -> object:

@@ -1,13 +1,16 @@
 """What every finished run has, and the simplest one: a single tree."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
+from tracer.steps.givens import LegacyReplaced
 from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number
 from tracer.data.dataset import Dataset, Rows
@@ -15,7 +18,7 @@ from tracer.scoring.averages import mean
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 
-Figure: TypeAlias = tuple[str, Any]
+Figure: TypeAlias = tuple[Address, Any]
 
 
 class Prediction(Struct, frozen=True, eq=False):
@@ -37,31 +40,16 @@ class Round(Struct, frozen=True, eq=False):
         return self.trees[0]
 
 
-class _Legacy:
-    def __init__(self, values: Any) -> None:
-        self.values = values
-
-    def __contains__(self, key: object) -> bool:
-        return str(key) in self.values
-
-    def __iter__(self) -> Any:
-        return iter(self.values)
-
-    def __getitem__(self, key: object) -> Any:
-        return self.values[str(key)]
-
-    def get(self, key: object, default: Any = None) -> Any:
-        return self.values.get(str(key), default)
-
-
 @dataclass(frozen=True, eq=False)
 class Run:
+    """`replaced` holds, for each given value that the run took, the one that it computed."""
+
     problem: Problem
     rounds: Sequence[Round]
+    replaced: Mapping[Any, Any] = field(default_factory=dict, kw_only=True)
 
-    @property
-    def replaced(self) -> Any:
-        return _Legacy(self.problem.givens.computed)
+    def __post_init__(self) -> None:  # LEGACY
+        object.__setattr__(self, "replaced", LegacyReplaced(self.replaced))
 
     @property
     def trees(self) -> list[Tree]:
@@ -79,6 +67,11 @@ class Run:
     @cached_property
     def fitted(self) -> Prediction:
         """The prediction of the training rows."""
+        prediction = self.predict_training_rows()
+        values = self.as_assumed(RUN, Kind.PREDICTION, prediction.values)
+        return structs.replace(prediction, values=values)
+
+    def predict_training_rows(self) -> Prediction:
         return self.predict(self.problem.data)
 
     @cached_property
@@ -109,11 +102,22 @@ class Run:
         return iter(())
 
     def figures_at_end(self) -> Iterator[Figure]:
-        return self.row_figures("", "prediction", self.labelled(self.fitted.values))
+        return self.row_figures(RUN, Kind.PREDICTION, self.labelled(self.fitted.values))
 
-    def row_figures(self, prefix: str, kind: str, values: Any) -> Iterator[Figure]:
+    def row_figures(self, place: Address, kind: Kind, values: Any) -> Iterator[Figure]:
         for number, value in zip(self.problem.data.numbers.tolist(), values, strict=True):
-            yield addresses.of_row(prefix, number, kind), value
+            yield place.of_row(number, kind), value
+
+    def as_assumed(self, place: Address, kind: Kind, values: Array, rows: Any = ...) -> Array:
+        """A figure for each of these rows, with a student's own in place where there is one."""
+        problem = self.problem
+        if not problem.assumed:
+            return values
+        values = values.copy()
+        for position, number in enumerate(problem.data.numbers[rows].tolist()):
+            if (address := place.of_row(number, kind)) in problem.assumed:
+                values[position] = problem.givens[address]
+        return values
 
     def labelled(self, values: Array) -> list[Any]:
         """Predictions as users see them: numbers, or the classes' own labels."""

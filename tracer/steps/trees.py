@@ -1,7 +1,7 @@
 """A tree as it was grown. What can be worked out again is left to `nodes`."""
 
-from collections.abc import Iterator
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -61,30 +61,42 @@ class Node(Struct, frozen=True, eq=False, gc=False):
     saved: SavedSearch | None = None
 
 
+class Branching(Protocol):
+    """A node, whether it is finished or still growing."""
+
+    @property
+    def summary(self) -> Summary: ...
+    @property
+    def children(self) -> Sequence[Self]: ...
+
+
+_Node = TypeVar("_Node", bound=Branching)
+
+
 class Cut(Struct, frozen=True):
     """A split that pruning weighed. `worth` is its α, or in XGBoost its gain."""
 
-    address: str
+    place: Address
     worth: Number
     is_made: bool
 
     @property
-    def place(self) -> Address:
-        return read_place(self.address)[0]
+    def address(self) -> str:  # LEGACY
+        return str(self.place)
 
 
 class Tree(Struct, frozen=True, eq=False):
-    """`grown` is the root before pruning. `prefix` is what its addresses start with."""
+    """`grown` is the root before pruning. `place` is its round, and its class if it has one."""
 
-    prefix: str
+    place: Address
     targets: Targets
     root: Node
     grown: Node
     cuts: tuple[Cut, ...] = ()
 
     @property
-    def place(self) -> Address:
-        return read_place(self.prefix + "x")[0]
+    def prefix(self) -> str:  # LEGACY
+        return self.place.named("x")[:-1]
 
     def destinations(self, matrix: Array) -> Iterator[tuple[Node, Positions]]:
         """Each node at which some of these rows come to rest, with those rows."""
@@ -115,13 +127,16 @@ class Tree(Struct, frozen=True, eq=False):
         return shares
 
 
-def walk(root: Node, place: Address) -> Iterator[tuple[Address, Node]]:
+def walk(root: _Node, place: Address) -> Iterator[tuple[Address, _Node]]:
     """A node and all below it, in preorder."""
-    for address, node in preorder(root, str(place)):
-        yield read_place(address)[0], node
+    waiting = [(place, root)]
+    while waiting:
+        place, node = waiting.pop()
+        yield place, node
+        waiting += reversed([(place.child(n), child) for n, child in enumerate(node.children, 1)])
 
 
-def preorder(node: Node, address: str) -> Iterator[tuple[str, Node]]:
+def preorder(node: Node, address: str) -> Iterator[tuple[str, Node]]:  # LEGACY
     waiting = [(address, node)]
     while waiting:
         address, node = waiting.pop()

@@ -1,0 +1,155 @@
+"""The recorder of AdaBoost, for classes and for numbers."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.arithmetic import Array, Number, Positions, at_least
+from tracer.basics.errors import TracerError, require_known
+from tracer.basics.kinds import Kind
+from tracer.engine.draws import Draws
+from tracer.engine.growing import GrowingTree
+from tracer.engine.recorder import BaseRecorder, Data, Lesson
+from tracer.registry import Algorithm
+from tracer.scoring.criteria import Targets
+from tracer.scoring.losses import RELATIVE_LOSSES
+from tracer.steps.adaboost import AdaRound, AdaRun, Verdict
+from tracer.steps.problem import Problem
+from tracer.steps.trees import Tree
+
+
+class Recorder(BaseRecorder):
+    """`w` holds the weights that the next round starts from."""
+
+    @classmethod
+    def task_of_loss(cls, algorithm: Algorithm, loss: Any) -> str:
+        require_known("AdaBoost.R2", "loss", loss, algorithm.losses or ())
+        return "regression"
+
+    @classmethod
+    def check(cls, problem: Problem) -> None:
+        if problem.data.classes:
+            problem.require_two_classes()
+
+    def follow(self, lesson: Lesson) -> AdaRun:
+        problem, classes = self.problem, len(self.problem.data.classes)
+        self.done: list[AdaRound] = []
+        data = Data(problem.matrix, problem.y, problem.weights, classes)
+        if classes:
+            lesson(data, problem.rate, problem.halves_alpha, self)
+        else:
+            lesson(data, RELATIVE_LOSSES[self.settings.loss], problem.rate, self)
+        *earlier, last = self.done
+        # A median needs one learner, however poor.
+        if last.verdict == "chance" and (earlier or classes):
+            return AdaRun(problem, tuple(earlier), last, replaced=self.replaced)
+        return AdaRun(problem, tuple(self.done), replaced=self.replaced)
+
+    def start(self, shares: Array) -> Array:
+        self.weights(RUN, shares)
+        return self.w
+
+    def rounds(self) -> Iterator["RoundRecorder"]:
+        draws = Draws(self.settings.random_state)
+        return (RoundRecorder(self, place, draws) for place in self.places_of_rounds())
+
+    def weights(self, place: Address, shares: Array) -> Array:
+        w = self.by_row(place, Kind.WEIGHT, shares)
+        if self.arithmetic.is_hand and np.any((w == 0) & (shares > 0)):
+            smallest = shares[shares > 0].min()
+            raise TracerError(f"A weight of {smallest:.2g} rounds to zero. Use more --digits.")
+        self.w = self.conventions.least_weights(w, self.problem.weights)
+        return w
+
+
+class RoundRecorder:
+    def __init__(self, record: Recorder, place: Address, draws: Draws) -> None:
+        self._record, self._problem, self._place = record, record.problem, place
+        self._draws, self._seed, self._before = draws, draws.seed(), record.w
+
+    def draw_with_replacement(self, chances: Array) -> Positions:
+        return self._draws.with_replacement(len(chances), len(chances), chances)
+
+    def new_tree(self, weights: Array | None = None, sample: Positions | None = None) -> GrowingTree:
+        problem = self._problem
+        self._sample = sample = self._record.sample(self._place, sample)
+        if sample is None:
+            assert weights is not None
+            targets = Targets(problem.y, weights, True)
+        else:
+            targets = problem.drawn_targets(sample)
+        return GrowingTree(self._record, self._place, targets, partial(int, self._seed))
+
+    def outputs(self, tree: Tree, outputs: Array) -> Array:
+        self._tree = tree
+        return self._record.by_row(self._place, Kind.OUTPUT, outputs)
+
+    def mistakes(self, is_wrong: Array) -> Array:
+        """1 for a wrong row, and 0 for a right one."""
+        self._losses = self._record.arithmetic.array(np.where(is_wrong, 1, 0))
+        return self._losses
+
+    def distances(self, y: Array, outputs: Array) -> Array:
+        """|y − h|, for the rows that have any weight."""
+        sizes: Array = np.abs(self._record.conventions.difference(y, outputs)) * (self._before > 0)
+        return sizes
+
+    def losses(self, losses: Array) -> Array:
+        self._losses = self._record.by_row(self._place, Kind.RELATIVE_LOSS, losses)
+        return self._losses
+
+    def error(self, error: Number) -> Number:
+        if self._record.arithmetic.is_hand:
+            self._check_digits(error)
+        self._error: Number = self._record.number(self._place.of(Kind.ERROR), error)
+        return self._error
+
+    def alpha(self, alpha: Number) -> Number:
+        self._alpha: Number = self._record.number(self._place.of(Kind.ALPHA), alpha)
+        return self._alpha
+
+    def raw_weights(self, raw: Array) -> Array:
+        self._raw = self._record.by_row(self._place, Kind.RAW_WEIGHT, raw)
+        return self._raw
+
+    def normaliser(self, total: Number) -> Any:
+        return self._record.number(self._place.of(Kind.NORMALISER), total)
+
+    def weights(self, shares: Array) -> Array:
+        if self._record.arithmetic.is_exact and self._problem.halves_alpha:
+            shares = self._in_fractions(shares)
+        self._keep(self._alpha, self._raw, self._record.weights(self._place, shares), "useful")
+        return self._record.w
+
+    def stop_as_perfect(self) -> None:
+        earlier = sum((round_.alpha for round_ in self._record.done), self._error * 0)
+        alpha = self.alpha(self._record.conventions.perfect_alpha(earlier))
+        self._keep(alpha, self._before, self._before, "perfect")
+
+    def stop_as_chance(self) -> None:
+        self._keep(self._error * 0, self._before, self._before, "chance")
+
+    def _keep(self, alpha: Number, raw: Array, weights: Array, verdict: Verdict) -> None:
+        learner = (self._tree,), self._before, self._losses, self._error
+        self._record.done.append(AdaRound(*learner, alpha, raw, weights, self._sample, verdict))
+
+    def _in_fractions(self, shares: Array) -> Array:
+        """e^α is a root, and so a float. But the ratio of wrong rows to right, e^2α, is exact."""
+        w = self._before
+        scaled = np.where(self._losses > 0, w * self._record.arithmetic.exp(self._alpha, 2), w)
+        exact: Array = scaled / scaled.sum()
+        is_same = np.allclose(exact.astype(float), shares.astype(float), rtol=1e-12, atol=0)
+        return exact if is_same else shares
+
+    def _check_digits(self, error: Number) -> None:
+        if error > 0 and self._record.carried(Kind.ERROR, error) == 0:
+            raise TracerError(f"A weighted error of {error:.2g} rounds to zero. Use more --digits.")
+        K, total = max(2, len(self._problem.data.classes)), self._before.sum()
+        if at_least(error * K, K - 1) != at_least(error / total * K, K - 1):
+            raise TracerError(
+                f"The rounded weights total {total:g}, too far from 1 to tell whether a learner "
+                "beats chance. Use more --digits."
+            )

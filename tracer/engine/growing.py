@@ -1,0 +1,261 @@
+"""A tree while it grows: its nodes' rows, their searches, and the given values that overrule them.
+
+order  a node's rows, once for each feature, sorted by that feature
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from msgspec import Struct, structs
+
+from tracer.basics import limits
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import Number, Positions, tie_margin
+from tracer.basics.errors import TracerError
+from tracer.basics.kinds import Kind
+from tracer.engine.recorder import BaseRecorder
+from tracer.scoring.averages import majority
+from tracer.scoring.criteria import Summary, Targets
+from tracer.scoring.scan import Scorer
+from tracer.scoring.splits import Multiway, Split, write_split
+from tracer.steps.givens import GivenError, take_given_gains
+from tracer.steps.links import Links
+from tracer.steps.problem import Problem
+from tracer.steps.trees import Cut, Node, StopReason, Tree, walk
+
+LeafRule: TypeAlias = Callable[[Positions], Any]
+Seed: TypeAlias = Callable[[], int]
+
+
+class Rules(NamedTuple):
+    """When a tree stops growing, and what pruning charges. None is no such rule."""
+
+    max_depth: int | None
+    most_leaves: int | None
+    least_to_split: int
+    least_in_leaf: int
+    least_gain: Number | None
+    price_of_leaf: Number | None
+    price_of_split: Number
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        settings, number = problem.settings, problem.arithmetic.number
+        gain, price = settings.min_impurity_decrease, settings.ccp_alpha
+        return cls(
+            settings.max_depth,
+            settings.max_leaf_nodes,
+            problem.least_to_split,
+            problem.least_in_leaf,
+            None if gain is None else number(gain),
+            None if price is None else number(price),
+            number(settings.min_split_loss),
+        )
+
+
+class GrowingTree:
+    """A leaf is worth its mean or its majority, unless there is a `leaf_rule`."""
+
+    def __init__(
+        self,
+        record: BaseRecorder,
+        place: Address,
+        targets: Targets,
+        seed: Seed,
+        leaf_rule: LeafRule | None = None,
+    ) -> None:
+        problem = record.problem
+        self.record, self.problem, self.place, self.rules = record, problem, place, Rules.of(problem)
+        self.scorer, self.criterion = Scorer(problem, targets), problem.criterion
+        self.draw = problem.conventions.feature_draw(
+            place, problem.matrix, problem.features_per_node, seed
+        )
+        self.has_givens = bool(problem.givens)
+        self.pure_up_to = problem.conventions.pure_up_to if self.criterion.stops_when_pure else -1
+        self.cuts: list[Cut] = []
+        self.turns = count(1)
+        self._leaf_rule = leaf_rule
+        self._is_for_classes = self.criterion.task == "classification"
+        order = problem.order
+        if targets.is_weighted:
+            order = order[(targets.weights > 0).take(order)].reshape(len(order), -1)
+        if not order.size:
+            raise TracerError(f"No row of {place.root} has a weight above 0, so nothing can grow.")
+        self.root = self.new_node((), order)
+
+    def new_node(self, path: tuple[int, ...], order: Positions) -> "GrowingNode":
+        rows = order[0]
+        summary = self.scorer.summarise(rows)
+        if self.has_givens:
+            impurity = self.record.number(self.place.at(path).of(Kind.IMPURITY), summary.impurity)
+            summary = structs.replace(summary, impurity=impurity)
+        size = len(rows)
+        is_pure = summary.impurity <= self.pure_up_to
+        return GrowingNode(self, path, len(path), not size, is_pure, rows, order, summary)
+
+    def node_at(self, place: Address) -> "GrowingNode":
+        node = self.root
+        for branch in place.path or ():
+            node = node.children[branch - 1]
+        return node
+
+    def links(self) -> Links:
+        return Links(self.root, self.place.root, self.criterion)
+
+    def with_leaf_values(self) -> Tree:
+        if self.has_givens and self.rules.most_leaves:
+            self._prefer_the_limit()
+        grown = self._frozen(self.root, None, is_pruned=False)
+        is_pruned = any(cut.is_made for cut in self.cuts)
+        root = self._frozen(self.root, None, is_pruned) if is_pruned else grown
+        # The nodes refer to this tree, and their rows would wait for the garbage collector.
+        del self.root
+        return Tree(self.place, self.scorer.targets, root, grown, tuple(self.cuts))
+
+    def _prefer_the_limit(self) -> None:
+        """A full tree is reason enough for a leaf, even one that was given."""
+        leaves = [node for _, node in walk(self.root, self.place.root) if not node.children]
+        for leaf in leaves:
+            if leaf.stop_reason == "given" and len(leaves) == self.rules.most_leaves:
+                leaf.leave("max_leaf_nodes")
+
+    def _frozen(self, node: "GrowingNode", parent: "GrowingNode | None", is_pruned: bool) -> Node:
+        """The node and all below it as records. An empty branch predicts as its parent does."""
+        summary, source, stop_reason = node.summary, node, node.stop_reason
+        if node.is_empty and parent:
+            summary, source = structs.replace(summary, centre=parent.summary.centre), parent
+        children: tuple[Node, ...] = ()
+        if is_pruned and node.is_cut:
+            stop_reason = "pruned"
+        elif node.children:
+            children = tuple([self._frozen(child, node, is_pruned) for child in node.children])
+        value = summary.centre
+        if self._is_for_classes:
+            value = int(majority(value, self.problem.favourite_class))
+        # Rows of a category that no branch has come to rest at a multiway split.
+        if not children or type(node.best) is Multiway:
+            if not self._is_for_classes:
+                value = self._leaf_rule(source.rows) if self._leaf_rule else value
+                value = self.problem.arithmetic.carry("leaf", value)
+            if self.has_givens:
+                value = self.record.taken(node.place.of(Kind.VALUE), value)
+        return Node(
+            summary, value, node.features, node.best, node.gain, children, stop_reason, node.turn
+        )
+
+
+class GrowingNode(Struct, eq=False):
+    tree: GrowingTree
+    path: tuple[int, ...]
+    depth: int
+    is_empty: bool
+    is_pure: bool
+    rows: Positions
+    order: Any
+    summary: Summary
+    features: tuple[int, ...] | None = None
+    best: Split | None = None
+    gain: Any = None
+    children: Sequence["GrowingNode"] = ()
+    stop_reason: StopReason | None = None
+    turn: int = 0
+    is_cut: bool = False
+
+    @property
+    def place(self) -> Address:
+        return self.tree.place.at(self.path)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.is_cut or not self.children
+
+    @property
+    def share(self) -> Any:
+        """What the node's gain counts for in the whole tree."""
+        return self.tree.criterion.share(self.summary, self.tree.root.summary)
+
+    def has_fewer_rows_than(self, size: int) -> bool:
+        return len(self.rows) < size and self.tree.scorer.size(self.rows) < size
+
+    def draw_features(self) -> tuple[int, ...]:
+        tree = self.tree
+        features = tree.draw(self.path, self.order)
+        if tree.has_givens:
+            features = tree.record.taken(self.place.of(Kind.FEATURES), features)
+        self.features = features
+        return features
+
+    def best_split_on(self, features: tuple[int, ...]) -> Split | None:
+        """Of all the candidates, the one that gains most."""
+        tree = self.tree
+        scan = tree.scorer.scan(self.order, features, self.summary)
+        if tree.has_givens:
+            take_given_gains(scan, self.place, tree.problem.givens, tree.record.number)
+        self.best, gain = scan.best()
+        self.gain = None if self.best is None else gain
+        return self.best
+
+    def gains_anything(self) -> bool:
+        return bool(self.gain > self._margin())
+
+    def gains_at_least(self, least: Number) -> bool:
+        """As the gain counts in the whole tree."""
+        return bool(self.share * (self.gain + self._margin()) >= least)
+
+    def stop(self, reason: StopReason) -> Split | None:
+        """Make the node a leaf. Only a given split overrules that."""
+        self.stop_reason = reason
+        return self._decided(None) if self.tree.has_givens else None
+
+    def accept(self, split: Split) -> Split | None:
+        return self._decided(split) if self.tree.has_givens else split
+
+    def leave(self, reason: StopReason) -> None:
+        """Make the node a leaf after all, although it has a split."""
+        self.stop_reason = reason
+
+    def divide(self, split: Split) -> Sequence["GrowingNode"]:
+        tree = self.tree
+        if self.depth == limits.DEPTH:
+            raise TracerError(
+                f"The tree is more than {limits.DEPTH} levels deep, the limit. Set --max-depth."
+            )
+        # Children that will never be searched need their rows in only one order.
+        is_last = self.depth + 1 == tree.rules.max_depth and not tree.has_givens
+        orders = tree.scorer.divide_order(split, self.order[:1] if is_last else self.order)
+        self.children = children = []
+        for branch, order in enumerate(orders, start=1):
+            children.append(tree.new_node((*self.path, branch), order))
+        self.rows, self.order = self.rows.copy(), None
+        if tree.rules.most_leaves:
+            self.turn = next(tree.turns)
+        return children
+
+    def weigh(self, worth: Number, is_cut: bool) -> None:
+        """Pruning has judged the node's split by this figure."""
+        self.is_cut = bool(is_cut)
+        self.tree.cuts.append(Cut(self.place, worth, self.is_cut))
+
+    def _margin(self) -> Any:
+        return tie_margin(self.gain, self.tree.criterion.scale(self.summary, self.gain))
+
+    def _decided(self, computed: Split | None) -> Split | None:
+        record, address = self.tree.record, self.place.of(Kind.SPLIT)
+        if self.features is None and record.givens.get(address) is not None:
+            self.draw_features()
+        split = record.taken(address, computed)
+        if split is None:
+            self.stop_reason = self.stop_reason or "given"
+            return None
+        if split != self.best:
+            self._score_given(address, split)
+        self.stop_reason, self.gain = None, record.number(address.of(Kind.GAIN), self.gain)
+        return split
+
+    def _score_given(self, address: Address, split: Split) -> None:
+        scorer = self.tree.scorer
+        if sum(len(child) > 0 for child in scorer.divide(split, self.rows)) < 2:
+            written = write_split(split, self.tree.problem.data.features)
+            raise GivenError.at(address, f'"{written}" sends all its rows one way.')
+        self.best, self.gain = split, scorer.gain(split, self.rows, self.summary)

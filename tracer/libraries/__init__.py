@@ -1,0 +1,15 @@
+"""Where scikit-learn and XGBoost part from the textbook. docs/libraries.md describes each point."""
+
+from tracer.libraries.scikit_learn import ScikitLearnConventions
+from tracer.libraries.xgboost import XGBoostConventions
+from tracer.scoring.conventions import Conventions
+
+_BY_NAME: dict[str | None, type[Conventions]] = {
+    "sklearn": ScikitLearnConventions,
+    "xgboost": XGBoostConventions,
+}
+
+
+def conventions_of(name: str | None) -> type[Conventions]:
+    """Those of a library or a preset. The books' presets keep the textbook's."""
+    return _BY_NAME.get(name, Conventions)
