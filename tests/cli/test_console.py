@@ -37,7 +37,7 @@ def on_terminal(*arguments, columns=100, **variables):
 def test_a_short_run_imports_only_what_it_needs():
     result = process("boost", "co2", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = set(re.findall(r"\| +(\S+)$", result.stderr.decode(), re.MULTILINE))
-    assert "tracer.algorithms.boosting" in imported
+    assert "tracer.algorithms.gradient_boosting" in imported
     # Before version 2, numpy imports its random module unasked.
     assert "numpy.random" not in imported or version("numpy").startswith("1.")
     assert not imported & {

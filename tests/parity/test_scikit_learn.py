@@ -10,9 +10,9 @@ import tracer
 from tests.parity.cases import FAMILIES, scikit_case
 from tests.parity.comparing import compare
 from tracer.engine.draws import Draws
+from tracer.libraries.scikit_learn import ScikitLearnConventions, VisitingOrder
 from tracer.scoring.conventions import Conventions
 from tracer.scoring.criteria.classes import Gini
-from tracer.libraries.scikit_learn import ScikitLearnConventions, VisitingOrder
 from tracer.scoring.losses import HuberLoss
 from tracer.scoring.scan import Scorer
 

@@ -66,6 +66,9 @@ class Recorder(BaseRecorder):
 
 
 class RoundRecorder:
+    _error: Number
+    _alpha: Number
+
     def __init__(self, record: Recorder, place: Address, draws: Draws) -> None:
         self._record, self._problem, self._place = record, record.problem, place
         self._draws, self._seed, self._before = draws, draws.seed(), record.w
@@ -73,7 +76,9 @@ class RoundRecorder:
     def draw_with_replacement(self, chances: Array) -> Positions:
         return self._draws.with_replacement(len(chances), len(chances), chances)
 
-    def new_tree(self, weights: Array | None = None, sample: Positions | None = None) -> GrowingTree:
+    def new_tree(
+        self, weights: Array | None = None, sample: Positions | None = None
+    ) -> GrowingTree:
         problem = self._problem
         self._sample = sample = self._record.sample(self._place, sample)
         if sample is None:
@@ -101,15 +106,17 @@ class RoundRecorder:
         self._losses = self._record.by_row(self._place, Kind.RELATIVE_LOSS, losses)
         return self._losses
 
-    def error(self, error: Number) -> Number:
+    def error(self, error: Any) -> Number:
         if self._record.arithmetic.is_hand:
             self._check_digits(error)
-        self._error: Number = self._record.number(self._place.of(Kind.ERROR), error)
-        return self._error
+        kept: Number = self._record.number(self._place.of(Kind.ERROR), error)
+        self._error = kept
+        return kept
 
     def alpha(self, alpha: Number) -> Number:
-        self._alpha: Number = self._record.number(self._place.of(Kind.ALPHA), alpha)
-        return self._alpha
+        kept: Number = self._record.number(self._place.of(Kind.ALPHA), alpha)
+        self._alpha = kept
+        return kept
 
     def raw_weights(self, raw: Array) -> Array:
         self._raw = self._record.by_row(self._place, Kind.RAW_WEIGHT, raw)

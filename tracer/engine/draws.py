@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from tracer.basics.arithmetic import Array, Number, Positions
-from tracer.scoring.libraries import SEED_LIMIT
+from tracer.libraries.scikit_learn import SEED_LIMIT
 
 
 class Draws:

@@ -66,7 +66,12 @@ class GrowingTree:
         leaf_rule: LeafRule | None = None,
     ) -> None:
         problem = record.problem
-        self.record, self.problem, self.place, self.rules = record, problem, place, Rules.of(problem)
+        self.record, self.problem, self.place, self.rules = (
+            record,
+            problem,
+            place,
+            Rules.of(problem),
+        )
         self.scorer, self.criterion = Scorer(problem, targets), problem.criterion
         self.draw = problem.conventions.feature_draw(
             place, problem.matrix, problem.features_per_node, seed

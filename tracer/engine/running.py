@@ -48,7 +48,10 @@ def run_algorithm(problem: Problem, progress: Progress = iter) -> Run:
 def _why_unused(typed: str, run: Run) -> str:
     if (address := read_address(typed)) and address in Figures(run):
         return "only reports on other figures, so it can't be given. Give those instead."
-    word, givable = read_place(typed)[1].rpartition(".")[2], [k.word for k in Kind if k.can_be_given]
+    word, givable = (
+        read_place(typed)[1].rpartition(".")[2],
+        [k.word for k in Kind if k.can_be_given],
+    )
     if word not in givable:
         return f"doesn't end in a kind of figure that can be given. {did_you_mean(word, givable)}"
     example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else "round1.root.split"

@@ -6,21 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.kinds import Kind
+from tracer.basics import limits
 from tracer.basics.addresses import read_place
-from tracer.basics.errors import require_known
-from tracer.engine.running import recorder_of
-from tracer.registry import ALGORITHMS, Algorithm
-from tracer.basics import addresses, limits
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, require_known
+from tracer.basics.kinds import Kind
 from tracer.data.build import build_dataset
 from tracer.data.dataset import Dataset
 from tracer.data.reading import read_table
 from tracer.engine.draws import Draws
+from tracer.engine.running import recorder_of
+from tracer.registry import ALGORITHMS, Algorithm
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
-from tracer.scoring.losses import LOSSES, RELATIVE_LOSSES
-from tracer.settings.declared import GRADIENT, Settings
+from tracer.settings.declared import Settings
 from tracer.settings.resolve import resolve
 from tracer.steps.problem import Problem
 
@@ -130,7 +128,10 @@ def _check_size(problem: Problem) -> None:
         )
     share = settings.max_samples
     draws = share * float(problem.weights.sum()) if isinstance(share, float) else share or 0
-    if max(len(data), draws) * settings.n_estimators * problem.trees_per_round > limits.ROWS_TIMES_TREES:
+    if (
+        max(len(data), draws) * settings.n_estimators * problem.trees_per_round
+        > limits.ROWS_TIMES_TREES
+    ):
         raise TracerError(
             f"Rows (or draws) times trees may be at most {limits.ROWS_TIMES_TREES:,}. "
             "Lower --n-estimators, or use fewer rows."

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.kinds import Kind
-from tracer.basics.addresses import RUN, Address
+from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
 from tracer.engine.running import solve
 from tracer.engine.setting_up import pose
@@ -102,7 +102,9 @@ def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = Tr
         name: value for name, value in model.choices.items() if applies(name, model.algorithm)
     }
     # A bag averages its leaves' shares, and a booster's leaves are numbers.
-    takes_majorities = data.classes and not (model.fits_residuals or "voting" in choices)
+    takes_majorities = data.classes and not (
+        model.fits_residuals or applies("voting", model.algorithm)
+    )
     for tree in model.trees:
         given.update(_given_splits(tree, regrows))
         if takes_majorities:

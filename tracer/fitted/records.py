@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from tracer.basics.addresses import RUN, Address
-from tracer.registry import ALGORITHMS
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
+from tracer.registry import ALGORITHMS
 from tracer.scoring.splits import Threshold
 
 
@@ -69,7 +69,10 @@ class FittedModel:
 
 
 def by_address(
-    place: Address, left: Sequence[int], right: Sequence[int], node: Callable[[int, int], FittedNode]
+    place: Address,
+    left: Sequence[int],
+    right: Sequence[int],
+    node: Callable[[int, int], FittedNode],
 ) -> Nodes:
     """Both libraries list each node's children by number. `node` takes a number and a depth."""
     found, waiting = [], [(0, 0, place.root)]

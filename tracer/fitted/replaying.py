@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tracer.basics.addresses import RUN, Address
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Positions
 from tracer.fitted.records import FittedTree
-from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.libraries.scikit_learn import ScikitLearnConventions, VisitingOrder
+from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.settings.declared import Settings
 from tracer.steps.problem import Problem
 

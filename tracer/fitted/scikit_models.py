@@ -8,8 +8,6 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
-from tracer.basics import addresses
 from tracer.basics.arithmetic import TIE_TOLERANCE, Array
 from tracer.data.dataset import Dataset
 from tracer.engine.draws import Draws
@@ -54,7 +52,7 @@ def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
 def _tree(model: Any, data: Dataset) -> _Reading:
     if getattr(model, "class_weight", None) is not None:
         data = class_weighted(data, model.class_weight, None)
-    tree = _regrown(model, _fitted_tree(model, "", data, state_of(model)), data, weights_of(data))
+    tree = _regrown(model, _fitted_tree(model, RUN, data, state_of(model)), data, weights_of(data))
     return _Reading("tree", data, tree_choices(model), [tree])
 
 
@@ -173,7 +171,11 @@ def _shared_choices(trees: Any) -> dict[str, Any]:
 
 
 def _fitted_tree(
-    tree: Any, place: Address, data: Dataset, state: int | None, columns: tuple[int, ...] | None = None
+    tree: Any,
+    place: Address,
+    data: Dataset,
+    state: int | None,
+    columns: tuple[int, ...] | None = None,
 ) -> FittedTree:
     nodes = tree_nodes(tree, place, len(data), columns)
     if tree.ccp_alpha:

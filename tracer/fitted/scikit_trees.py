@@ -4,8 +4,7 @@ import math
 from numbers import Integral
 from typing import Any
 
-from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
+from tracer.basics.addresses import Address
 from tracer.fitted.records import FittedNode, Nodes, by_address, cannot_follow
 from tracer.libraries.scikit_learn import EPSILON, first_seed
 from tracer.scoring.splits import Threshold
@@ -42,7 +41,9 @@ def tree_choices(tree: Any) -> dict[str, Any]:
     }
 
 
-def tree_nodes(tree: Any, place: Address, rows: int, columns: tuple[int, ...] | None = None) -> Nodes:
+def tree_nodes(
+    tree: Any, place: Address, rows: int, columns: tuple[int, ...] | None = None
+) -> Nodes:
     """`rows` is how many the tree was handed. `columns` are the features that it knows as 0, 1…"""
     arrays = tree.tree_
     left, right, features, thresholds, sizes, weights, impurities = (

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.kinds import Kind
 from tracer.basics.arithmetic import Positions
+from tracer.basics.kinds import Kind
 from tracer.fitted.records import FittedModel, FittedNode, FittedTree
 from tracer.scoring.criteria import Summary
 from tracer.scoring.splits import Threshold
-from tracer.settings.declared import GRADIENT
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
 from tracer.steps.trees import Tree

@@ -7,9 +7,8 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
-from tracer.engine.boosting import Recorder
-from tracer.basics import addresses
 from tracer.data.dataset import Dataset
+from tracer.engine.boosting import Recorder
 from tracer.fitted.records import (
     FittedModel,
     FittedNode,

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.addresses import RUN, Address
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.settings.declared import Settings
@@ -39,7 +38,9 @@ class ScikitLearnConventions(Conventions):
     def midpoint(self, lower: float, upper: float) -> float:
         return lower / 2 + upper / 2
 
-    def feature_draw(self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+    def feature_draw(
+        self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]
+    ) -> FeatureDraw:
         state = seed()
         for _ in range(_SEED_HANDOVERS.get(self.settings.algorithm.name, 1)):
             state = first_seed(state)

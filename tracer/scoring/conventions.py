@@ -1,13 +1,12 @@
 """The small choices that no setting names. These are the textbook's; `libraries` has others'."""
 
-import math
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
-from tracer.basics.addresses import RUN, Address
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.averages import quantile
 from tracer.settings.declared import Settings
@@ -57,7 +56,9 @@ class Conventions:
         """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
         return float(self._halves[lower] + self._halves[upper])
 
-    def feature_draw(self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]) -> FeatureDraw:
+    def feature_draw(
+        self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]
+    ) -> FeatureDraw:
         """One tree's way of drawing `count` features at a node. Of tied ones, the first wins."""
         everything = tuple(range(len(matrix)))
         if count == len(everything):

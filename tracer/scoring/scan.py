@@ -12,12 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.scoring.averages import totals_after, totals_before
 from tracer.scoring.criteria import Summary, Targets
-from tracer.scoring.splits import Membership, Multiway, Split, Threshold
 from tracer.scoring.search_space import SearchSpace
+from tracer.scoring.splits import Membership, Multiway, Split, Threshold
 
 NONE = -np.inf
 # Features are scanned a few at a time beyond this many cells, to stay in the processor's cache.

@@ -113,6 +113,5 @@ def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
     if "digits" in showing:
         digits = read_choices(settings.algorithm.name, {"digits": showing.pop("digits")})
         problem = replace(run.problem, settings=replace(settings, **digits))
-        problem.givens.computed.update(run.problem.givens.computed)
         run = replace(run, problem=problem)
     return Solution(run, run.problem.settings, new_rows).shown_with(showing)

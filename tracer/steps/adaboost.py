@@ -7,13 +7,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
-from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, middle_positions
 from tracer.steps.runs import Figure, Prediction, Round, Run
-
 
 Verdict: TypeAlias = Literal["useful", "perfect", "chance"]
 
@@ -77,7 +75,9 @@ class AdaRun(Run):
 
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
         round_, place = self.rounds[number - 1], Address(number)
-        outputs = self.labelled(self.as_assumed(place, Kind.OUTPUT, round_.tree.predict(self.problem.matrix)))
+        outputs = self.labelled(
+            self.as_assumed(place, Kind.OUTPUT, round_.tree.predict(self.problem.matrix))
+        )
         yield from self.row_figures(place, Kind.OUTPUT, outputs)
         if not self.problem.data.classes:
             yield from self.row_figures(place, Kind.RELATIVE_LOSS, round_.losses)
@@ -85,7 +85,10 @@ class AdaRun(Run):
         yield place.of(Kind.ALPHA), round_.alpha
         if round_.verdict == "useful":
             yield from self.row_figures(place, Kind.RAW_WEIGHT, round_.raw)
-            yield (total := place.of(Kind.NORMALISER)), self.problem.givens.get(total, round_.raw.sum())
+            yield (
+                (total := place.of(Kind.NORMALISER)),
+                self.problem.givens.get(total, round_.raw.sum()),
+            )
             yield from self.row_figures(place, Kind.WEIGHT, round_.weights)
 
     def _tallies(self, outputs: Array) -> list[Array]:

@@ -9,9 +9,8 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
-from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, mean
 from tracer.steps.runs import Figure, Prediction, Round, Run

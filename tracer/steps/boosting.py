@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
-from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority
 from tracer.scoring.losses import ClassLoss, Fit

@@ -19,7 +19,7 @@ class Links:
     """
 
     def __init__(self, root: Branching, place: Any, criterion: Criterion) -> None:
-        nodes: dict[Any, Any] = dict((preorder if isinstance(place, str) else walk)(root, place))  # type: ignore[operator]  # LEGACY
+        nodes: dict[Any, Any] = dict((preorder if isinstance(place, str) else walk)(root, place))  # type: ignore[arg-type]  # LEGACY
         self._children: dict[Any, Any] = {
             at: [f"{at}.{n}" if isinstance(at, str) else at.child(n) for n in range(1, len(node.children) + 1)]  # noqa: E501
             for at, node in nodes.items()

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from tracer.steps.givens import take_given_gains
-from tracer.basics.addresses import Address, read_place
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Split
+from tracer.steps.givens import take_given_gains
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Candidate, Node, Tree
 
@@ -95,7 +95,10 @@ class PlacedNode:
             return _listing(())
         if record.saved and record.saved.candidates is not None:
             return _listing(record.saved.candidates)
-        scan, givens = self.scorer.scan(self._order(), record.features, record.summary), self.problem.givens
+        scan, givens = (
+            self.scorer.scan(self._order(), record.features, record.summary),
+            self.problem.givens,
+        )
         take_given_gains(scan, self.place, givens, givens.get)
         lines, slots = scan.cells()
         return Listing(

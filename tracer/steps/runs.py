@@ -9,12 +9,11 @@ from typing import Any, TypeAlias
 from msgspec import Struct, structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.kinds import Kind
-from tracer.steps.givens import LegacyReplaced
-from tracer.basics import addresses
 from tracer.basics.arithmetic import Array, Number
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.averages import mean
+from tracer.steps.givens import LegacyReplaced
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 

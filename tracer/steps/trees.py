@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 import numpy as np
 from msgspec import Struct
 
-from tracer.basics.addresses import Address, read_place
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.splits import Multiway, Split

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from tracer.basics.addresses import read_address
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Rows
 from tracer.steps.adaboost import AdaRun
@@ -68,9 +69,8 @@ def _read(saved: schema.Trace) -> tuple[Run, Rows | None]:
     if new_rows:
         settings = replace(settings, predict=_columns(new_rows))
     problem = Problem(data, settings, test, saved.library)
-    for entry in saved.replaced:
-        problem.givens.computed[entry.address] = read_replaced(problem, entry)
-    run = _read_run(problem, saved)
+    replaced = {read_address(e.address): read_replaced(problem, e) for e in saved.replaced}
+    run = replace(_read_run(problem, saved), replaced=replaced)
     # Whatever is worked out on demand is tried now, so that a fault is reported on opening.
     _ = problem.pool, problem.positive_class, Figures(run, new_rows)["feature1.importance"]
     return run, new_rows

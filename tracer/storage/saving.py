@@ -29,7 +29,7 @@ def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
         new_rows=write_table(new_rows) if new_rows else None,
         candidates_listed="all" if lists_all else "winners_and_ties",
         rounds=[write_round(problem, round_, lists_all) for round_ in run.rounds],
-        replaced=write_replaced(problem),
+        replaced=write_replaced(run),
         results=_results(run, new_rows),
     )
     if isinstance(run, BoostRun):

@@ -15,6 +15,7 @@ from tracer.scoring.losses import LOSSES, RELATIVE_LOSSES
 from tracer.settings.declared import DECLARATIONS, Settings
 from tracer.settings.resolve import applies, read_choices, resolve
 from tracer.steps.problem import Problem
+from tracer.steps.runs import Run
 from tracer.storage import schema, tables
 from tracer.storage.faults import require
 from tracer.storage.numbers import read_number, write_number
@@ -49,9 +50,10 @@ def read_settings(algorithm: str, saved: Mapping[str, Any], data: Dataset) -> Se
     return settings
 
 
-def write_replaced(problem: Problem) -> list[schema.Replaced]:
-    entries = []
-    for address, computed in problem.givens.computed.items():
+def write_replaced(run: Run) -> list[schema.Replaced]:
+    problem, entries = run.problem, []
+    for typed, computed in run.replaced.items():
+        address = str(typed)
         entries.append(entry := schema.Replaced(address))
         match None if computed is None else _form(problem, address):
             case "split":

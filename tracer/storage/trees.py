@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics import limits
+from tracer.basics.addresses import read_place
 from tracer.basics.arithmetic import Array, Positions
 from tracer.scoring.criteria import Summary, Targets
 from tracer.settings.declared import GRADIENT
@@ -57,9 +58,18 @@ def read_tree(problem: Problem, saved: schema.Tree, prefix: str, sample: Positio
         return root
 
     root, unpruned = read_root(saved.nodes), saved.nodes_before_pruning
-    cuts = tuple(Cut(cut.address, read_number(problem, cut.worth), cut.made) for cut in saved.cuts)
+    cuts = tuple(
+        Cut(read_place(cut.address)[0], read_number(problem, cut.worth), cut.made)
+        for cut in saved.cuts
+    )
     targets = _read_targets(problem, saved, sample, f"The tree at {prefix}root")
-    tree = Tree(prefix, targets, root, root if unpruned is None else read_root(unpruned), cuts)
+    tree = Tree(
+        read_place(prefix)[0],
+        targets,
+        root,
+        root if unpruned is None else read_root(unpruned),
+        cuts,
+    )
     check_tree(problem, tree, saved)
     return tree
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from typing import Any
 
+from tracer.basics.addresses import read_address
 from tracer.settings.declared import DECLARATIONS, Settings
 from tracer.settings.resolve import applies
 from tracer.steps.figures import Figures
@@ -47,10 +48,13 @@ class FiguresView(Mapping[str, Any]):
         self._figures = figures
 
     def __getitem__(self, address: str) -> Any:
-        return self._figures[address]
+        typed = read_address(address) if isinstance(address, str) else None
+        if typed is None or str(typed) != address or typed not in self._figures:
+            raise KeyError(address)
+        return self._figures.as_typed(typed)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._figures)
+        return map(str, self._figures)
 
     def __len__(self) -> int:
         return len(self._figures)
