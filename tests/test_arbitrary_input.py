@@ -1,17 +1,17 @@
-"""Whatever is typed, a reader gives a result or a TracerError."""
+"""Whatever is typed, a reader gives a result or a TracerError, and not only the error."""
 
 import json
-from contextlib import suppress
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tracer
+from tests.data.fuzzing import share_accepted
 from tracer.data.build import build_dataset
 from tracer.scoring.splits import Split, read_split, write_split
-from tracer.settings.declared import ALGORITHMS, DECLARATIONS, Settings
-from tracer.settings.resolve import applies, read_choices
+from tracer.settings.declared import DECLARATIONS, Settings
+from tracer.settings.resolve import read_choices
 
 quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 
@@ -67,32 +67,37 @@ def recipe(tmp_path_factory):
     return tmp_path_factory.mktemp("recipes") / "r.toml"
 
 
-@quick
-@given(damaged([RECIPE]).map(str.encode) | st.binary(max_size=30))
-def test_a_damaged_recipe(recipe, content):
-    recipe.write_bytes(content)
-    with suppress(tracer.TracerError):
+def test_a_damaged_recipe(recipe):
+    def attempt(content):
+        recipe.write_bytes(content)
         assert tracer.load(recipe).rounds
 
+    assert (
+        share_accepted(attempt, damaged([RECIPE]).map(str.encode) | st.binary(max_size=30)) > 0.04
+    )
 
-@quick
-@given(st.sampled_from(["data", "target", "algorithm", "predict", "sample_weight", "loss"]), values)
-def test_any_value_in_a_recipe(recipe, key, value):
-    table = {"algorithm": "boost", "data": "co2", key: value}
-    lines = (f"{key} = {json.dumps(value, separators=(',', '='))}" for key, value in table.items())
-    recipe.write_text("\n".join(lines).replace("NaN", "nan").replace("Infinity", "inf"))
-    with suppress(tracer.TracerError):
+
+def test_any_value_in_a_recipe(recipe):
+    def attempt(key, value):
+        table = {"algorithm": "boost", "data": "co2", key: value}
+        lines = (f"{k} = {json.dumps(v, separators=(',', '='))}" for k, v in table.items())
+        recipe.write_text("\n".join(lines).replace("NaN", "nan").replace("Infinity", "inf"))
         assert tracer.load(recipe).rounds
 
+    keys = st.sampled_from(["data", "target", "algorithm", "predict", "sample_weight", "loss"])
+    names = st.sampled_from(["co2", "tree", "huber", "Cylinders", "none"])
+    assert share_accepted(attempt, keys, values | names) > 0.025
 
-@quick
-@given(splits | damaged(["Cylinders <= 5", "Car type in {2 Door}", "Car type != 4 Door"]))
-@example("Car type not in {2 Door, 4 Door}")
-def test_a_split(text):
-    with suppress(tracer.TracerError):
+
+def test_a_split():
+    def attempt(text):
         split = read_split(text, FEATURES)
         assert isinstance(split, Split)
         assert write_split(split, FEATURES)
+
+    sound = ["Cylinders <= 5", "Car type in {2 Door}", "Car type != 4 Door"]
+    empty = st.just("Car type not in {2 Door, 4 Door}")
+    assert share_accepted(attempt, splits | damaged(sound) | empty) > 0.025
 
 
 @quick
@@ -107,21 +112,25 @@ def test_an_address(address):
             FIGURES[address]
 
 
-@quick
-@given(addresses, values | splits)
-def test_a_given_value(address, value):
-    with suppress(tracer.TracerError):
-        trace = tracer.boost("co2", n_estimators=2, max_depth=2, given={address: value})
-        assert trace.to_json()
+def test_a_given_value():
+    def attempt(pair):
+        assert tracer.boost("co2", n_estimators=2, max_depth=2, given=dict([pair])).to_json()
+
+    givable = [name for name in FIGURES if name.endswith(("value", "gain", "residual"))]
+    likely = st.tuples(st.sampled_from(givable), st.floats())
+    assert share_accepted(attempt, st.tuples(addresses, values | splits) | likely) > 0.1
 
 
 @pytest.mark.parametrize("name", DECLARATIONS)
-@settings(quick, max_examples=20)
-@given(algorithm=st.sampled_from(ALGORITHMS), data=st.sampled_from(["co2", "loan"]), value=values)
-def test_a_setting(name, algorithm, data, value):
-    algorithm = algorithm if applies(name, algorithm) else DECLARATIONS[name].algorithms[0]
-    with suppress(tracer.TracerError):
+def test_a_setting(name):
+    def attempt(algorithm, data, value):
         if name == "n_estimators":
             assert read_choices(algorithm, {name: value}).get(name, 1) >= 1
         else:
             assert getattr(tracer, algorithm)(data, **{name: value}).to_json()
+
+    setting = DECLARATIONS[name]
+    # Each takes "none", and the metavar of a choice spells out the rest.
+    likely = st.sampled_from(["none", *setting.kind.metavar.split("|")])
+    algorithms, tables = st.sampled_from(setting.algorithms), st.sampled_from(["co2", "loan"])
+    assert share_accepted(attempt, algorithms, tables, values | likely, examples=20) > 0

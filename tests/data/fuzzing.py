@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from tracer.basics.errors import TracerError
 
 
-def share_accepted(attempt, *strategies):
+def share_accepted(attempt, *strategies, examples=150):
     """The share of drawn arguments that `attempt` takes. Only a TracerError may refuse the rest."""
     outcomes = []
 
-    @settings(derandomize=True, deadline=None, database=None, max_examples=150)
+    @settings(derandomize=True, deadline=None, database=None, max_examples=examples)
     @given(st.tuples(*strategies))
     def fuzz(arguments):
         try:
