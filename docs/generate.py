@@ -12,7 +12,7 @@ from tracer.basics.arithmetic import CARRIED, QUANTITIES
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration
 from tracer.settings.resolve import PRESETS
-from tracer.storage import schema
+from tracer.storage.families import file_type
 from tracer.views import manual
 
 FOLDER = Path(__file__).parent
@@ -69,7 +69,7 @@ def _stub() -> str:
 
 def _schema_page() -> str:
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    content: dict[str, Any] = draft | msgspec.json.schema(schema.Trace)
+    content: dict[str, Any] = draft | msgspec.json.schema(file_type())
     # Python versions differ in how they indent a docstring.
     for part in content["$defs"].values():
         part["description"] = " ".join(part["description"].split())

@@ -1,5 +1,5 @@
 import json
-from contextlib import suppress
+import random
 from functools import cache, reduce
 from operator import getitem
 
@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tracer
+from tracer.registry.formats import FORMATS
+from tracer.solutions.output import render
 from tracer.storage.loading import load_run
 
 RUNS = {
@@ -67,7 +69,12 @@ def load(tmp_path_factory):
         (("init",), GONE, "init has 0 figures"),
         (("novelty",), 1, "unknown field"),
         (("algorithm",), "forest", "doesn't apply"),
-        (("settings", "loss"), "os.system", "loss doesn't suit"),
+        (("settings", "loss"), "os.system", 'no loss "os.system"'),
+        (("settings", "loss"), "log_loss", "loss doesn't suit"),
+        (("settings", "class_tie"), "Van", 'no class "Van"'),
+        (("replaced", 0, "address"), "round1.loss", "no value is given"),
+        (("settings", "init"), None, "no value is given"),
+        (("rounds", 0, "trees", 0, "noise"), 1e200, "too large"),
         (("settings", "criterion"), "gini", "criterion doesn't suit"),
         (("settings", "predict"), "secrets.csv", "not among the settings"),
         (("data", "training", "rows", 0), 2, "same row number twice"),
@@ -107,21 +114,33 @@ def test_a_file_that_is_cut_short_is_refused(data):
         load_run(text[: data.draw(st.integers(0, len(text) - 2))], "cut.json")
 
 
+def test_a_fault_of_tracer_s_own_is_not_blamed_on_the_file(load, monkeypatch):
+    monkeypatch.setattr("tracer.storage.loading.read_data", lambda saved: {}["slip"])
+    with pytest.raises(KeyError):
+        load(saved("boost"))
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("algorithm", RUNS)
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
-@given(data=st.data())
-def test_any_edit_gives_a_trace_or_a_tracer_error(load, algorithm, data):
-    content = json.loads(saved(algorithm))
-    anywhere = st.sampled_from(list(places(content)))
-    neighbours = anywhere.map(lambda place: reduce(getitem, place, content))
-    text = edited(
-        algorithm, data.draw(anywhere), data.draw(st.sampled_from(STRANGERS) | neighbours)
-    )
-    with suppress(tracer.TracerError):
-        trace = load(text)
+def test_whatever_loads_can_be_shown_in_every_format(load, algorithm, seeds=range(60)):
+    content, accepted = json.loads(saved(algorithm)), 0
+    anywhere = list(places(content))
+    for draw in map(random.Random, seeds):
+        place = draw.choice(anywhere)
+        # Another entry under the same key is the likeliest to pass for sound.
+        neighbour = draw.choice([other for other in anywhere if other[-1] == place[-1]])
+        value = draw.choice([draw.choice(STRANGERS), reduce(getitem, neighbour, content)])
+        text = edited(algorithm, place, value)
+        if json.loads(text) == content:
+            continue
+        try:
+            trace = load(text)
+        except tracer.TracerError:
+            continue
+        accepted += 1
         assert dict(trace.figures)
         assert len(trace.to_frame("nodes")) >= len(trace.trees)
         assert len(trace.predict(RUNS[algorithm][0]))
-        assert trace.to_json()
         assert trace.to_text(detail="full")
+        assert all(render(trace._solution, format) for format in FORMATS)
+    assert accepted >= 0.05 * len(seeds)

@@ -9,7 +9,7 @@ import pytest
 import tracer
 from tests.support.command import ROOT
 from tracer.basics import limits
-from tracer.settings.declared import ALGORITHMS
+from tracer.registry import ALGORITHMS
 
 SCHEMA = json.loads((ROOT / "docs/trace.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)

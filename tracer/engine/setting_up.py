@@ -39,10 +39,14 @@ def pose(table: Dataset, settings: Settings, library: str | None = None) -> Prob
         if not len(train):
             raise TracerError(f"test_size holds out all {len(table)} rows. Make it smaller.")
         problem = replace(problem, data=table.take(train), test=table.take(test))
-    own_check = recorder_of(settings.algorithm).check
+    check_problem(problem)
+    return problem
+
+
+def check_problem(problem: Problem) -> None:
+    own_check = recorder_of(problem.settings.algorithm).check
     for check in (_check_choices, _check_size, _check_classes, own_check, _check_values):
         check(problem)
-    return problem
 
 
 def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
@@ -76,7 +80,7 @@ def _task(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | N
         if not algorithm.fits_residuals:
             needs["criterion"] = CRITERIA[criterion].task
     if (loss := chosen.get("loss")) is not None:
-        needs["loss"] = _task_of_loss(algorithm, loss)
+        needs["loss"] = task_of_loss(algorithm, loss)
     if task := chosen.get("task"):
         needs = {"task": task, **needs}
     if len(set(needs.values())) > 1:
@@ -90,7 +94,7 @@ def _task(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | N
     return next(iter(needs.items()), ("task", None))
 
 
-def _task_of_loss(algorithm: Algorithm, loss: Any) -> str:
+def task_of_loss(algorithm: Algorithm, loss: Any) -> str:
     if not isinstance(loss, str) and not (isinstance(loss, Loss) and algorithm.losses is None):
         raise TracerError(
             "loss must be a name, or for boost an instance of a tracer.Loss subclass."

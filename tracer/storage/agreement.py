@@ -5,7 +5,7 @@ Nothing is searched or chosen again. Gains and leaf values stand as the file giv
 
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.steps.trees import Candidate, Tree, preorder
+from tracer.steps.trees import Candidate, Tree, walk
 from tracer.storage import schema
 from tracer.storage.faults import require
 from tracer.storage.splits import read_candidate
@@ -28,7 +28,7 @@ def check_tree(problem: Problem, tree: Tree, saved: schema.Tree) -> None:
 
 
 def _check_rows(node: PlacedNode, saved: schema.Node) -> None:
-    address, weight = node.address, node.record.summary.weight
+    address, weight = node.place, node.record.summary.weight
     rows = write_rows(node.problem, node.draws())
     require(saved.rows == rows, f"The rows of {address} are not those that reach it.")
     total = node.scorer.summarise(node.rows).weight
@@ -36,7 +36,7 @@ def _check_rows(node: PlacedNode, saved: schema.Node) -> None:
 
 
 def _check_search(node: PlacedNode, saved: schema.Node) -> None:
-    address, search = node.address, node.record.saved
+    address, search = node.place, node.record.saved
     assert search
     best = [read_candidate(node.problem, saved.best)] if saved.best else []
     listed, fault = search.candidates, f"The candidates of {address} don't agree with one another."
@@ -60,7 +60,7 @@ def _does_fit(node: PlacedNode, candidate: Candidate) -> bool:
 
 
 def _check_decision(node: PlacedNode, saved: schema.Node) -> None:
-    address, reason = node.address, saved.stop_reason
+    address, reason = node.place, saved.stop_reason
     branches = len(saved.best.child_sizes) if saved.best and not reason else 0
     require(reason or saved.best, f"{address} has neither a split nor a reason to stop.")
     require(len(saved.children) == branches, f"{address} has the wrong number of children.")
@@ -73,12 +73,12 @@ def _check_decision(node: PlacedNode, saved: schema.Node) -> None:
 
 def _check_pruning(tree: Tree) -> None:
     """What is left must be the tree as it was grown, less what the cuts took."""
-    address = f"{tree.prefix}root"
-    grown, fault = dict(preorder(tree.grown, address)), f"The cuts under {address} don't fit it."
+    address = tree.place.root
+    grown, fault = dict(walk(tree.grown, address)), f"The cuts under {address} don't fit it."
     for cut in tree.cuts:
-        require(cut.address in grown and grown[cut.address].children, fault)
-    made = {cut.address for cut in tree.cuts if cut.is_made}
-    for place, node in preorder(tree.root, address):
+        require(cut.place in grown and grown[cut.place].children, fault)
+    made = {cut.place for cut in tree.cuts if cut.is_made}
+    for place, node in walk(tree.root, address):
         require(place in grown and grown[place].best == node.best, fault)
         require((node.stop_reason == "pruned") == (place in made), fault)
         require(place in made or len(node.children) == len(grown[place].children), fault)

@@ -8,18 +8,15 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from tracer.basics.addresses import read_address
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Rows
-from tracer.steps.adaboost import AdaRun
-from tracer.steps.bagging import BagRun
-from tracer.steps.boosting import BoostRun
-from tracer.steps.figures import Figures
+from tracer.engine.setting_up import check_problem
+from tracer.steps.importance import importance_of
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 from tracer.storage import schema
-from tracer.storage.faults import blaming, require
-from tracer.storage.rounds import read_round, read_start
+from tracer.storage.families import family_of, file_type
+from tracer.storage.faults import require
 from tracer.storage.settings import read_replaced, read_settings
 from tracer.storage.tables import read_data, read_new_rows
 
@@ -27,15 +24,17 @@ from tracer.storage.tables import read_data, read_new_rows
 def load_run(text: str, name: str) -> tuple[Run, Rows | None]:
     """The run, and the rows that it was asked to predict. `name` is the file's, for messages."""
     saved = _decode(text, name)
-    with blaming(name):
-        try:
-            with np.errstate(over="raise", invalid="raise", divide="raise"):
-                return _read(saved)
-        except TracerError as error:
-            raise TracerError(f"{name} is damaged. {error}") from None
+    try:
+        with np.errstate(over="raise", invalid="raise", divide="raise"):
+            return _read(saved)
+    except TracerError as error:
+        fault = str(error)
+    except (FloatingPointError, OverflowError, ZeroDivisionError):
+        fault = "Its figures are too large or too small to work with."
+    raise TracerError(f"{name} is damaged. {fault}")
 
 
-def _decode(text: str, name: str) -> schema.Trace:
+def _decode(text: str, name: str) -> Any:
     try:
         content = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
@@ -50,7 +49,7 @@ def _decode(text: str, name: str) -> schema.Trace:
             "Install a newer release."
         )
     try:
-        return msgspec.convert(content, schema.Trace)
+        return msgspec.convert(content, file_type())
     except (ValueError, OverflowError, msgspec.ValidationError) as error:
         raise TracerError(f"{name} is damaged. {error}.") from None
 
@@ -61,7 +60,7 @@ def _finite(text: str) -> float:
     return number
 
 
-def _read(saved: schema.Trace) -> tuple[Run, Rows | None]:
+def _read(saved: Any) -> tuple[Run, Rows | None]:
     data, test = read_data(saved.data)
     settings = read_settings(saved.algorithm, saved.settings, data)
     require((test is None) == (settings.test_size is None), "Test rows need a test_size.")
@@ -69,38 +68,27 @@ def _read(saved: schema.Trace) -> tuple[Run, Rows | None]:
     if new_rows:
         settings = replace(settings, predict=_columns(new_rows))
     problem = Problem(data, settings, test, saved.library)
-    replaced = {read_address(e.address): read_replaced(problem, e) for e in saved.replaced}
+    check_problem(problem)
+    replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
     run = replace(_read_run(problem, saved), replaced=replaced)
-    # Whatever is worked out on demand is tried now, so that a fault is reported on opening.
-    _ = problem.pool, problem.positive_class, Figures(run, new_rows)["feature1.importance"]
+    # What is worked out on demand is tried now, so that a fault is reported on opening.
+    _ = run.scores, importance_of(run).final, new_rows and run.predict(new_rows)
     return run, new_rows
 
 
-def _read_run(problem: Problem, saved: schema.Trace) -> Run:
-    count, rejected = len(saved.rounds), saved.rejected_round
-    least = 0 if rejected and problem.data.classes else 1
-    most = problem.settings.n_estimators
-    require(least <= count <= most, f"It has {count} rounds, and n_estimators is {most}.")
-    numbered = enumerate(saved.rounds, start=1)
-    rounds = tuple(read_round(problem, round_, number) for number, round_ in numbered)
-    match saved.algorithm:
-        case "adaboost":
-            useless = read_round(problem, rejected, count + 1) if rejected else None
-            run: Run = AdaRun(problem, rounds, useless)
-        case "boost" | "xgboost":
-            run = BoostRun(problem, rounds, read_start(problem, saved))
-        case "bagging" | "forest":
-            run = BagRun(problem, rounds)
-        case _:
-            run = Run(problem, rounds)
-    require(count == most or _did_stop_early(run), f"It has {count} of its {most} rounds.")
+def _read_run(problem: Problem, saved: Any) -> Run:
+    family, rounds = family_of(problem.settings.algorithm)(problem), []
+    for number, round_ in enumerate(saved.rounds, start=1):
+        is_own = type(round_) is family.saved_round
+        require(is_own, f"Round {number} is not a round of {saved.algorithm}.")
+        rounds.append(family.read_round(round_, number))
+    run = family.read_run(saved, tuple(rounds))
+    count, most = len(rounds), problem.settings.n_estimators
+    require(
+        0 < len(family.grown(run)) <= most, f"It has {count} rounds, and n_estimators is {most}."
+    )
+    require(count == most or family.may_stop_early(run), f"It has {count} of its {most} rounds.")
     return run
-
-
-def _did_stop_early(run: Run) -> bool:
-    if isinstance(run, AdaRun):
-        return run.attempts[-1].verdict != "useful"
-    return isinstance(run, BoostRun) and run.problem.settings.tol is not None
 
 
 def _columns(rows: Rows) -> dict[str, Any]:

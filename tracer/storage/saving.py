@@ -5,45 +5,39 @@ import msgspec
 from tracer.basics import limits
 from tracer.data.dataset import Rows
 from tracer.settings.declared import Settings
-from tracer.steps.adaboost import AdaRun
-from tracer.steps.boosting import BoostRun
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
 from tracer.storage import schema
+from tracer.storage.families import Family, family_of, file_type
 from tracer.storage.layout import json_text
 from tracer.storage.numbers import write_number, write_numbers, write_outcomes
-from tracer.storage.rounds import write_round
 from tracer.storage.settings import write_replaced, write_settings
 from tracer.storage.tables import write_data, write_table
 
 
 def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
-    problem, lists_all = run.problem, _can_list_all(run)
-    saved = schema.Trace(
-        format_version=1,
-        algorithm=showing.algorithm.name,  # type: ignore[arg-type]
-        library=problem.library,  # type: ignore[arg-type]
+    problem, family = run.problem, family_of(showing.algorithm)(run.problem)
+    lists_all = _can_list_all(family, run)
+    saved = file_type()(
+        format_version=schema.FORMAT_VERSION,
+        algorithm=showing.algorithm.name,
+        library=problem.library,
         settings=write_settings(showing, problem.data),
         data=write_data(problem),
         new_rows=write_table(new_rows) if new_rows else None,
         candidates_listed="all" if lists_all else "winners_and_ties",
-        rounds=[write_round(problem, round_, lists_all) for round_ in run.rounds],
+        rounds=[family.write_round(round_, lists_all) for round_ in run.rounds],
         replaced=write_replaced(run),
         results=_results(run, new_rows),
+        **family.write_own_keys(run, lists_all),
     )
-    if isinstance(run, BoostRun):
-        saved.init = write_numbers(problem, run.init)
-        if run.start.p is not None:
-            saved.init_probabilities = write_numbers(problem, run.start.p[:, 0])
-    if isinstance(run, AdaRun) and run.rejected:
-        saved.rejected_round = write_round(problem, run.rejected, lists_all)
     return json_text(msgspec.to_builtins(saved))
 
 
-def _can_list_all(run: Run) -> bool:
+def _can_list_all(family: Family, run: Run) -> bool:
     count = 0
-    for round_ in run.attempts if isinstance(run, AdaRun) else run.rounds:
+    for round_ in family.grown(run):
         for tree in round_.trees:
             for node in PlacedNode.root(run.problem, tree, before_pruning=True).walk():
                 count += len(node.listing.gains)

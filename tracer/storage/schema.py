@@ -1,6 +1,7 @@
 """The saved file, part by part. Its JSON Schema is made from these, docstrings included.
 
 They are kept apart from the engine's records, so that those can change while files stay valid.
+`families.file_type` adds each family's parts, and so makes the whole.
 """
 
 from typing import Annotated, Any, Literal, TypeAlias
@@ -144,52 +145,14 @@ class Tree(Part, kw_only=True):
     cuts: list[Cut] = []
 
 
-class TreeRound(Part, tag_field="kind", tag="tree"):
+class Round(Part, tag_field="kind"):
+    """Each family's module in `families` has a subclass, whose tag is the round's kind."""
+
+
+class TreeRound(Round, tag="tree"):
     """The one round of a single tree."""
 
     trees: list[Tree]
-
-
-class BaggingRound(Part, tag_field="kind", tag="bagging"):
-    """A tree of bagging or of a forest. sample has row numbers in the order drawn."""
-
-    sample: list[Ordinal]
-    out_of_bag: list[Ordinal]
-    trees: list[Tree]
-
-
-class BoostingRound(Part, kw_only=True, tag_field="kind", tag="boosting"):
-    """A round of boost or xgboost, with a tree for each class if there are more than two.
-
-    predictions and probabilities have a list for each tree, and follow the update, as do
-    row_losses and their mean, loss. delta is the threshold of Huber's loss.
-    """
-
-    sample: list[Ordinal] | None = None
-    delta: Figure | None = None
-    trees: list[Tree]
-    predictions: list[Figures]
-    probabilities: list[Figures] | None = None
-    row_losses: Figures
-    loss_before: Figure
-    loss: Figure
-
-
-class AdaBoostRound(Part, kw_only=True, tag_field="kind", tag="adaboost"):
-    """A learner of AdaBoost. The weights go from weights_before, through raw_weights."""
-
-    weights_before: Figures
-    sample: list[Ordinal] | None = None
-    trees: list[Tree]
-    row_losses: Figures
-    error: Figure
-    verdict: Literal["useful", "perfect", "chance"]
-    alpha: Figure
-    raw_weights: Figures
-    weights: Figures
-
-
-Round: TypeAlias = TreeRound | BaggingRound | BoostingRound | AdaBoostRound
 
 
 class Replaced(Part):
@@ -213,7 +176,7 @@ class Results(Part):
     new_predictions: list[float | str | Logarithm] | None = None
 
 
-class Trace(Part, kw_only=True):
+class Heading(Part, kw_only=True):
     """A saved trace. Rows, rounds and candidates count from 1.
 
     In exact arithmetic a figure is a fraction such as "485/3", and a JSON number is approximate.
@@ -222,15 +185,9 @@ class Trace(Part, kw_only=True):
     """
 
     format_version: Literal[1]
-    algorithm: Literal["tree", "bagging", "forest", "boost", "adaboost", "xgboost"]
+    algorithm: str
     library: Literal["sklearn", "xgboost"] | None = None
     settings: dict[str, Any]
     data: Data
     new_rows: Table | None = None
     candidates_listed: Literal["all", "winners_and_ties"]
-    init: Figures | None = None
-    init_probabilities: Figures | None = None
-    rounds: list[Round]
-    rejected_round: AdaBoostRound | None = None
-    replaced: list[Replaced] = []
-    results: Results

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address, read_address
 from tracer.data.dataset import Dataset
+from tracer.engine.setting_up import task_of_loss
 from tracer.scoring import splits
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss, SavedLoss
-from tracer.scoring.losses import LOSSES, RELATIVE_LOSSES
 from tracer.settings.declared import DECLARATIONS, Settings
 from tracer.settings.resolve import applies, read_choices, resolve
 from tracer.steps.problem import Problem
@@ -38,47 +38,58 @@ def read_settings(algorithm: str, saved: Mapping[str, Any], data: Dataset) -> Se
     for name in _UNSAVED:
         require(name not in saved, f"{name} is not among the settings that are saved.")
     chosen = read_choices(algorithm, saved)
-    if algorithm == "boost" and isinstance(loss := chosen.get("loss"), dict) and "custom" in loss:
+    if isinstance(loss := chosen.get("loss"), dict) and "custom" in loss:
         chosen["loss"] = SavedLoss(str(loss["custom"]))
     settings = resolve(algorithm, chosen, len(data.classes))
     require(chosen.get("task") == settings.task, f"Its task must be {settings.task}, as its data.")
     weights = data.weights.name if data.weights else None
     require(settings.sample_weight == weights, "sample_weight is not the column of weights.")
-    require(settings.digits or settings.arithmetic != "hand", "Hand arithmetic needs digits.")
     require(_is_criterion_fitting(settings), "Its criterion doesn't suit its algorithm and data.")
-    require(_is_loss_fitting(settings, data), "Its loss doesn't suit its algorithm and data.")
+    if settings.loss is not None:
+        task = task_of_loss(settings.algorithm, settings.loss)
+        require(task == settings.task, "Its loss doesn't suit its data.")
     return settings
 
 
 def write_replaced(run: Run) -> list[schema.Replaced]:
     problem, entries = run.problem, []
-    for typed, computed in run.replaced.items():
-        address = str(typed)
-        entries.append(entry := schema.Replaced(address))
+    for address, computed in run.replaced.items():
+        entries.append(entry := schema.Replaced(str(address)))
         match None if computed is None else _form(problem, address):
             case "split":
                 entry.split = write_split(problem, computed)
             case "features":
                 entry.features = tables.write_features(problem, computed)
-            case "sample":
+            case "rows":
                 entry.rows = tables.write_rows(problem, computed)
             case "class":
                 entry.class_ = problem.data.classes[computed]
-            case "number":
+            case "number" | "outcome":
                 entry.number = write_number(problem, computed)
     return entries
 
 
-def read_replaced(problem: Problem, entry: schema.Replaced) -> Any:
-    address = entry.address
-    require(address in problem.givens, f"{address} is replaced, but no value is given for it.")
+def read_replaced(problem: Problem, entry: schema.Replaced) -> tuple[Address, Any]:
+    address = read_address(entry.address)
+    require(
+        address in problem.givens, f"{entry.address} is replaced, but no value is given for it."
+    )
+    assert address
+    # Reading the given value refuses one that doesn't suit its figure.
+    _ = problem.givens[address]
+    return address, _read_computed(problem, address, entry)
+
+
+def _read_computed(problem: Problem, address: Address, entry: schema.Replaced) -> Any:
     match _form(problem, address):
         case "split":
             return entry.split and read_split(problem, entry.split)
         case "features":
             return tables.read_features(problem, entry.features or ())
-        case "sample":
-            return None if entry.rows is None else tables.read_rows(problem, entry.rows, address)
+        case "rows":
+            return (
+                None if entry.rows is None else tables.read_rows(problem, entry.rows, entry.address)
+            )
         case "class":
             return tables.read_class(problem, entry.class_)
     require(entry.number is not None, f"The replaced {address} has no number.")
@@ -108,25 +119,13 @@ def _plain(value: Any, data: Dataset) -> Any:
     return str(value)
 
 
-def _form(problem: Problem, address: str) -> str:
-    kind = addresses.kind_of(address)
-    if kind == "value" and problem.criterion.task == "classification":
-        return "class"
-    return kind if kind in ("split", "features", "sample") else "number"
+def _form(problem: Problem, address: Address) -> str:
+    assert address.kind
+    return "class" if problem.is_class(address) else address.kind.form
 
 
 def _is_criterion_fitting(settings: Settings) -> bool:
     if settings.criterion is None:
-        return settings.algorithm.name == "xgboost"
-    task = "regression" if settings.algorithm.name == "boost" else settings.task
+        return not settings.algorithm.takes("criterion")
+    task = "regression" if settings.algorithm.fits_residuals else settings.task
     return settings.criterion in CRITERIA and CRITERIA[settings.criterion].task == task
-
-
-def _is_loss_fitting(settings: Settings, data: Dataset) -> bool:
-    loss, classes = settings.loss, len(data.classes)
-    if not isinstance(loss, str):
-        return not classes if isinstance(loss, SavedLoss) else loss is None
-    if settings.algorithm.name == "adaboost":
-        return not classes and loss in RELATIVE_LOSSES
-    forms = LOSSES.get(loss, ())
-    return len(forms) > (classes > 2) and forms[0].task == settings.task and classes != 1

@@ -7,10 +7,9 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics import limits
-from tracer.basics.addresses import read_place
+from tracer.basics.addresses import Address, read_place
 from tracer.basics.arithmetic import Array, Positions
 from tracer.scoring.criteria import Summary, Targets
-from tracer.settings.declared import GRADIENT
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Cut, Node, SavedSearch, Tree
@@ -37,49 +36,50 @@ def write_tree(problem: Problem, tree: Tree, lists_all: bool) -> schema.Tree:
 
     targets = tree.targets
     return schema.Tree(
-        residuals=by_row(targets.values if _fits_residuals(problem) else None),
+        residuals=by_row(targets.values if problem.settings.algorithm.fits_residuals else None),
         hessians=by_row(targets.hessians),
         weights=by_row(targets.weights if targets.is_weighted else None),
         noise=float(targets.noise),
         nodes=nodes(False),
         nodes_before_pruning=None if tree.root is tree.grown else nodes(True),
         cuts=[
-            schema.Cut(cut.address, write_number(problem, cut.worth), cut.is_made)
+            schema.Cut(str(cut.place), write_number(problem, cut.worth), cut.is_made)
             for cut in tree.cuts
         ],
     )
 
 
-def read_tree(problem: Problem, saved: schema.Tree, prefix: str, sample: Positions | None) -> Tree:
+def read_tree(
+    problem: Problem,
+    saved: schema.Tree,
+    place: Address,
+    sample: Positions | None,
+    is_reweighed: bool,
+) -> Tree:
+    what = f"The tree at {place.root}"
+
     def read_root(nodes: list[schema.Node]) -> Node:
         remaining = iter(nodes)
-        root = _read_node(problem, remaining, f"{prefix}root", 0)
-        require(next(remaining, None) is None, f"The tree at {prefix}root has nodes left over.")
+        root = _read_node(problem, remaining, place.root)
+        require(next(remaining, None) is None, f"{what} has nodes left over.")
         return root
 
     root, unpruned = read_root(saved.nodes), saved.nodes_before_pruning
-    cuts = tuple(
-        Cut(read_place(cut.address)[0], read_number(problem, cut.worth), cut.made)
-        for cut in saved.cuts
-    )
-    targets = _read_targets(problem, saved, sample, f"The tree at {prefix}root")
-    tree = Tree(
-        read_place(prefix)[0],
-        targets,
-        root,
-        root if unpruned is None else read_root(unpruned),
-        cuts,
-    )
+    cuts = tuple(_read_cut(problem, cut) for cut in saved.cuts)
+    targets = _read_targets(problem, saved, sample, is_reweighed, what)
+    tree = Tree(place, targets, root, root if unpruned is None else read_root(unpruned), cuts)
     check_tree(problem, tree, saved)
     return tree
 
 
-def _fits_residuals(problem: Problem) -> bool:
-    return problem.settings.algorithm.name in GRADIENT
+def _read_cut(problem: Problem, saved: schema.Cut) -> Cut:
+    place, _ = read_place(saved.address)
+    require(str(place) == saved.address, f'A cut has the address "{saved.address[:40]}".')
+    return Cut(place, read_number(problem, saved.worth), saved.made)
 
 
 def _read_targets(
-    problem: Problem, saved: schema.Tree, sample: Positions | None, what: str
+    problem: Problem, saved: schema.Tree, sample: Positions | None, is_reweighed: bool, what: str
 ) -> Targets:
     def by_row(name: str, is_needed: bool) -> Array | None:
         figures = getattr(saved, name)
@@ -87,13 +87,13 @@ def _read_targets(
         require((figures is not None) == is_needed, f"{what} {must} have {name}.")
         return read_by_row(problem, figures, f"{what}, in {name},") if is_needed else None
 
-    algorithm = problem.settings.algorithm.name
-    is_weighted = sample is not None or bool(problem.data.weights) or algorithm == "adaboost"
-    residuals = by_row("residuals", _fits_residuals(problem))
+    is_weighted = sample is not None or bool(problem.data.weights) or is_reweighed
+    residuals = by_row("residuals", problem.settings.algorithm.fits_residuals)
     weights = by_row("weights", is_weighted)
     weights = problem.weights if weights is None else weights
     require(weights.min() >= 0 < weights.max(), f"{what} has weights that are negative, or all 0.")
-    hessians = by_row("hessians", algorithm == "xgboost")
+    # A run with no criterion scores its splits by similarity.
+    hessians = by_row("hessians", problem.settings.criterion is None)
     if sample is not None and residuals is None:
         drawn = problem.drawn_targets(sample)
         require(np.array_equal(weights, drawn.weights), f"{what} must weigh rows by their draws.")
@@ -116,7 +116,7 @@ def _write_node(node: PlacedNode, lists_all: bool) -> schema.Node:
     if lists_all and is_searched:
         candidates = [write_candidate(problem, candidate) for candidate in node.candidates()]
     return schema.Node(
-        address=node.address,
+        address=str(node.place),
         rows=tables.write_rows(problem, node.draws()),
         weight=write_number(problem, summary.weight),
         impurity=write_number(problem, summary.impurity),
@@ -128,22 +128,27 @@ def _write_node(node: PlacedNode, lists_all: bool) -> schema.Node:
         best=write_candidate(problem, node.winner) if node.winner else None,
         ties=[write_candidate(problem, tie) for tie in node.ties()],
         candidates=candidates,
-        children=[child.address for child in node.children],
+        children=[str(child.place) for child in node.children],
         stop_reason=record.stop_reason,
         turn=record.turn,
     )
 
 
-def _read_node(
-    problem: Problem, remaining: Iterator[schema.Node], address: str, depth: int
-) -> Node:
+def _read_node(problem: Problem, remaining: Iterator[schema.Node], address: Address) -> Node:
     """The next node, with all below it."""
     saved = next(remaining, None)
-    require(saved and saved.address == address, f"The node {address} is missing or out of order.")
+    require(
+        saved and saved.address == str(address), f"The node {address} is missing or out of order."
+    )
     assert saved
-    require(depth <= limits.DEPTH, f"A tree is more than {limits.DEPTH} levels deep.")
-    below = [f"{address}.{number}" for number in range(1, len(saved.children) + 1)]
-    require(saved.children == below, f"The children of {address} have the wrong addresses.")
+    require(
+        len(address.path or ()) <= limits.DEPTH, f"A tree is more than {limits.DEPTH} levels deep."
+    )
+    below = [address.child(number) for number in range(1, len(saved.children) + 1)]
+    require(
+        saved.children == list(map(str, below)),
+        f"The children of {address} have the wrong addresses.",
+    )
     centre, value = _read_outcome(problem, saved)
     best = read_candidate(problem, saved.best) if saved.best else None
     ties = tuple(read_candidate(problem, tie) for tie in saved.ties)
@@ -155,7 +160,7 @@ def _read_node(
         None if saved.features is None else tables.read_features(problem, saved.features),
         best.split if best else None,
         best.gain if best else None,
-        tuple([_read_node(problem, remaining, child, depth + 1) for child in below]),
+        tuple([_read_node(problem, remaining, child) for child in below]),
         saved.stop_reason,
         saved.turn,
         SavedSearch(ties, candidates),

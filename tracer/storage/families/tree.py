@@ -1,0 +1,5 @@
+"""A single tree in a file is one plain round."""
+
+from tracer.storage.families import Family
+
+FAMILY = Family
