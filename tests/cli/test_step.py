@@ -138,13 +138,13 @@ def test_the_quiz_asks_for_every_figure_that_a_step_works_out(tmp_path, case, de
     quiz, figures = Quiz(solution), tracer.Trace(solution).figures
     for step in (step for section in document_of(solution).sections for step in section.steps):
         for address in quiz.waiting(step):
-            answer = figures.get(address, "leaf")
+            answer = figures.get(str(address), "leaf")
             typed = (
                 " ".join(map(str, answer)) or "none" if isinstance(answer, tuple) else str(answer)
             )
             assert quiz.question(address) and quiz.answer(address, typed).status == "correct"
-        worked = {block.address for block in step.blocks if isinstance(block, Equation)}
-        unasked = worked - {None, *(mark.address for mark in quiz.marks)}
+        worked = {str(b.address) for b in step.blocks if isinstance(b, Equation) and b.address}
+        unasked = worked - {mark.address for mark in quiz.marks}
         # These repeat a figure that has been asked for under another address.
         repeats = r".*root[.\d]*\.gain|row\d+\.(weight|prediction)|train_mse"
         assert not [address for address in unasked if not re.fullmatch(repeats, address)]

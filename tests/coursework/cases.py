@@ -5,8 +5,8 @@ import json
 from fractions import Fraction
 from random import Random
 
-from tracer.coursework.figure_names import written
-from tracer.coursework.papers import assignment as papers
+from tracer.coursework.model_answers import written
+from tracer.coursework.papers.assignment import answers_to, paper_on, read_assignment
 
 ARITHMETIC = {
     "float": {},
@@ -72,12 +72,12 @@ def random_recipe(folder, case, mode, seed, **homework):
 
 
 def paper_of(recipe):
-    assignment = papers.read_assignment(recipe)
-    return papers.paper_on(papers.answers_to(assignment.problem), assignment.options)
+    assignment = read_assignment(recipe)
+    return paper_on(answers_to(assignment.problem), assignment.options)
 
 
 def key_to(paper):
-    return {address: written(paper.answers, address, paper.terms) for address in paper.figures}
+    return {str(address): written(paper.answers, address, paper.terms) for address in paper.figures}
 
 
 def read_csv(path):

@@ -1,5 +1,9 @@
 """Answer files, rosters, and a class's grades."""
 
+import shutil
+import tomllib
+from pathlib import Path
+
 import pytest
 
 import tracer
@@ -184,3 +188,17 @@ def test_a_file_is_known_by_the_words_of_its_name(tmp_path, name, student):
     made = tracer.homework(co2(tmp_path), tmp_path / "hw", roster=names, format="markdown")
     (path := tmp_path / f"{name}.csv").write_text("address,answer\ninit,1\n")
     assert tracer.check(made.folder, path).name == student
+
+
+def test_a_folder_of_the_first_release_is_marked_and_renewed(tmp_path):
+    stored = Path(__file__).parents[1] / "stored"
+    folder = shutil.copytree(stored / "homework-folder", tmp_path / "hw")
+    grades = tracer.check(folder, folder / "keys")
+    assert {name: (r.points, r.possible) for name, r in grades.items()} == {
+        "Variant 001": (7, 7),
+        "Variant 002": (7, 7),
+    }
+    recipes = {path: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("recipes/*")}
+    made = tracer.homework(stored / "homework-folder.toml", folder, format="markdown")
+    assert not made.warnings and len(recipes) == 2
+    assert {path: tomllib.loads(path.read_text("utf-8")) for path in recipes} == recipes

@@ -10,6 +10,7 @@ from tests.coursework.cases import co2, key_to, paper_of, read_csv, write_recipe
 from tests.support.command import ROOT
 from tests.support.tex import compile_and_check, needs_tex
 from tracer.coursework import making
+from tracer.coursework.families.boosting import Boosting
 
 ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 
@@ -209,3 +210,9 @@ def test_the_finished_example_is_current(tmp_path):
     assert [report.first_slip and report.first_slip.address for report in grades.values()] == [
         *(None, "init", "round1.row1.prediction")
     ]
+
+
+def test_a_family_that_names_an_unknown_kind_of_question_raises(tmp_path, monkeypatch):
+    monkeypatch.setattr(Boosting, "usual_questions", lambda self, problem: ("trees",))
+    with pytest.raises(tracer.TracerError, match='no kind of question "trees"'):
+        paper_of(co2(tmp_path))

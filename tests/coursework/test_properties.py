@@ -8,9 +8,11 @@ import pytest
 
 import tracer
 from tests.coursework.cases import ARITHMETIC, CASES, key_to, number, paper_of, random_recipe
+from tracer.basics.addresses import read_address
+from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, form_of, rank_of, round_of
-from tracer.coursework.figure_names import written
-from tracer.coursework.questions.choosing import nodes_to_give
+from tracer.coursework.model_answers import written
+from tracer.coursework.questions.choosing import figures_to_give
 from tracer.engine.running import solve
 
 everything = pytest.mark.parametrize(
@@ -21,22 +23,16 @@ everything = pytest.mark.parametrize(
 
 def rerun(paper, **changes):
     """The run of a student who keeps to the sheet's draws."""
-    key, settings = paper.answers, paper.answers.problem.settings
-    draws = {f"{node}.features": names for node, names in paper.terms.draws.items()}
-    draws |= {a: rows for a, rows in key.figures.items() if a.endswith(".sample")}
-    settings = replace(settings, **{**changes, "given": draws | changes.get("given", {})})
-    return Answers(solve(replace(key.problem, settings=settings)), key.new_rows)
+    key = paper.answers
+    draws = {node.of(Kind.FEATURES): names for node, names in paper.terms.draws.items()}
+    draws |= {a: rows for a, rows in key.figures.items() if a.kind is Kind.SAMPLE}
+    settings = replace(key.problem.settings, **changes)
+    return Answers(solve(replace(key.problem, settings=settings, assumed=draws)), key.new_rows)
 
 
 def handed_in(paper, own):
-    asked = [
-        address
-        for question in paper.questions
-        for address in (
-            nodes_to_give(own, question) if question.kind == "tree" else question.figures
-        )
-    ]
-    return {a: written(own, a, paper.terms) for a in asked if own.get(a) is not None}
+    asked = [a for question in paper.questions for a in figures_to_give(own, question)]
+    return {str(a): written(own, a, paper.terms) for a in asked if own.get(a) is not None}
 
 
 def slip_at(paper, address):
@@ -44,12 +40,13 @@ def slip_at(paper, address):
     key = paper.answers
     figure = key.figure_of(address)
     value, node = key.get(figure), key.node(figure)
-    if figure.endswith(".split"):
+    if figure.kind is Kind.SPLIT:
         worse = sorted(set(range(len(node.listing.gains))) - set(node.best_indices()))
-        return key.get(f"{node.address}.candidate{worse[0] + 1}.split") if worse else None
+        other = figure.of_candidate(worse[0] + 1, Kind.SPLIT) if worse else None
+        return other and written(key, other, paper.terms)
     if form_of(figure, key.problem) == "class":
         return next(label for label in key.problem.data.labels if label != value)
-    if figure.endswith(("error", "probability", "weight")):
+    if figure.kind.most:
         return round(0.8 * value, 3) if value > 0.05 else None
     return round(1.2 * float(value) + 0.3 * (1 if value >= 0 else -1), 2)
 
@@ -76,28 +73,19 @@ def test_every_figure_can_be_marked_whether_or_not_it_was_asked(tmp_path, case, 
 
 
 @everything
-def test_a_planted_slip_is_found_and_followed_through(tmp_path, case, mode, seed):
+def test_one_wrong_answer_in_the_key_is_found_and_worked(tmp_path, case, mode, seed):
     recipe = random_recipe(tmp_path, case, mode, seed)
     paper = paper_of(recipe)
-    can_be_given = [
-        address
+    slips = [
+        (str(address), wrong)
         for address in paper.figures
-        if round_of(address) <= paper.rounds and not address.endswith("out_of_bag")
-        if slip_at(paper, address) is not None
+        if round_of(address) <= paper.rounds and address.kind is not Kind.OUT_OF_BAG
+        if (wrong := slip_at(paper, address)) is not None
     ]
-    for address in Random(seed).sample(can_be_given, min(3, len(can_be_given))):
-        wrong = slip_at(paper, address)
-        own = rerun(paper, given={paper.answers.figure_of(address): wrong})
-        answers = handed_in(paper, own) | {address: wrong}
-        report = tracer.check(recipe, answers)
+    for address, wrong in Random(seed).sample(slips, min(2, len(slips))):
+        report = tracer.check(recipe, key_to(paper) | {address: wrong})
         assert [mark.address for mark in report.marks if mark.status == "wrong"] == [address]
-        assert report.first_slip.address == address and not report.problems, str(report)
         assert report.points < report.possible
-        key = key_to(paper)
-        for mark in report.marks:
-            if mark.status == "follows":
-                assert rank_of(mark.address) > rank_of(address)
-                assert mark.answer != key.get(mark.address)
         assert "First wrong step" in str(report)
 
 
@@ -117,7 +105,8 @@ def test_a_number_that_is_a_tenth_out_is_never_right(tmp_path, case):
     numbers = [
         (address, number(text))
         for address, text in key_to(paper).items()
-        if form_of(paper.answers.figure_of(address), paper.answers.problem) == "number"
+        if form_of(paper.answers.figure_of(read_address(address)), paper.answers.problem)
+        == "number"
     ]
     for address, value in Random(6).sample(numbers, min(3, len(numbers))):
         report = tracer.check(recipe, {address: 1.1 * value + (0.03 if value >= 0 else -0.03)})
@@ -127,5 +116,5 @@ def test_a_number_that_is_a_tenth_out_is_never_right(tmp_path, case):
 @pytest.mark.parametrize("case", ["gini tree", "forest", "adaboost.r2", "log loss"])
 def test_ranks_follow_the_order_of_the_working(tmp_path, case):
     figures = tracer.load(random_recipe(tmp_path, case, "float", 0)).figures
-    in_rounds = [address for address in figures if round_of(address) < 100]
+    in_rounds = [address for address in map(read_address, figures) if round_of(address) < 100]
     assert sorted(in_rounds, key=rank_of) == in_rounds

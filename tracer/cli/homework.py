@@ -5,6 +5,7 @@ from functools import partial
 import click
 
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import ngettext
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand
 
@@ -85,7 +86,6 @@ def _set_homework(
     seed: str | None,
 ) -> None:
     from tracer.coursework.making import make_homework
-    from tracer.narration.words import counted
 
     if not folder:
         raise TracerError("Homework is several files, so it needs a folder, such as -o hw3.")
@@ -94,9 +94,9 @@ def _set_homework(
     )
     for warning in made.warnings:
         console.report(f"Warning: {warning}")
-    what = counted(len(made.students), "variant") if made.students else "the homework"
-    summary = f"Wrote {what} to {folder}: {counted(len(made.files), 'file')}.\n"
-    console.show(summary)
+    what = ngettext("{count} variant", "{count} variants", len(made.students))
+    count = ngettext("{count} file", "{count} files", len(made.files))
+    console.show(f"Wrote {what if made.students else 'the homework'} to {folder}: {count}.\n")
 
 
 def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:

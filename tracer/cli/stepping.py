@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tracer.basics.addresses import Address
+from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.cli import console
 from tracer.cli.console import show
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
@@ -30,7 +32,6 @@ _HELP = """Step through a recipe or a saved trace.
 Space goes on, b goes back, a number and Enter go to that round, d shows the data, and q quits.
 Without a terminal the whole trace is printed."""
 _FORWARDS, _BACK = (" ", ENTER, "n", "right", "down"), ("b", "p", "left", "up", BACKSPACE)
-_KEYS = "space on, b back, {}d data, q quit"
 # A page leaves room for its heading, the gaps around it and the line of keys.
 _MARGIN_LINES, _SHORTEST_PAGE = 4, 3
 
@@ -53,7 +54,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
         options = console.text_options()
         show(output.render(solution, "text", **options))
         return
-    if solution.showing.algorithm.name != "tree" and not solution.showing.show_rounds:
+    if solution.showing.algorithm.is_ensemble and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})
     stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
     try:
@@ -76,7 +77,9 @@ class _Stepper:
     def __init__(self, document: Document, quiz: "Quiz | None") -> None:
         self.steps = [(section, step) for section in document.sections for step in section.steps]
         self.title, self.quiz, self.at, self.page = document.title, quiz, 0, 0
-        self.rounds = {s.round: at for at, (s, _) in reversed([*enumerate(self.steps)]) if s.round}
+        self.rounds = {
+            s.round: at for at, (s, _step) in reversed([*enumerate(self.steps)]) if s.round
+        }
         self._prompt = ""
 
     def run(self, keys: Iterator[str]) -> None:
@@ -104,7 +107,14 @@ class _Stepper:
         self._clear()
         if self.quiz and self.quiz.marks:
             right = sum(mark.status == "correct" for mark in self.quiz.marks)
-            self._say(f"You got {right} of {len(self.quiz.marks)} right.")
+            self._say(
+                ngettext(
+                    "You got {right} of {count} right.",
+                    "You got {right} of {count} right.",
+                    len(self.quiz.marks),
+                    right=right,
+                )
+            )
 
     def _forwards(self) -> bool:
         if self.page + 1 < len(self._pages()):
@@ -122,10 +132,16 @@ class _Stepper:
         if not self.rounds:
             return False
         self._clear()
-        typed = read_line(keys, "Go to round: ", digit)
+        typed = read_line(keys, f"{_('Go to round:')} ", digit)
         number = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
         if number not in self.rounds:
-            self._say(f"There is no round {typed} here. The last is {max(self.rounds)}.")
+            self._say(
+                _(
+                    "There is no round {typed} here. The last is {last}.",
+                    typed=typed,
+                    last=max(self.rounds),
+                )
+            )
             self._ask_for_key()
             return False
         self.at, self.page = self.rounds[number], 0
@@ -141,9 +157,13 @@ class _Stepper:
         (section, step), pages = self.steps[self.at], self._pages()
         self.page = min(self.page, len(pages) - 1)
         self._clear()
-        page = f", page {self.page + 1} of {len(pages)}" * (len(pages) > 1)
-        heading = f"{section.title or self.title} (step {self.at + 1} of {len(self.steps)}{page})"
-        show(f"\n{self._spelt(heading)}\n")
+        heading = _("{title} (step {step} of {steps})")
+        if len(pages) > 1:
+            heading = _("{title} (step {step} of {steps}, page {page} of {pages})")
+        heading = heading.filled(
+            title=section.title or self.title, step=self.at + 1, steps=len(self.steps)
+        )
+        show(f"\n{self._spelt(heading.filled(page=self.page + 1, pages=len(pages)))}\n")
         if self.quiz:
             self._ask(self.quiz, step, keys)
         show("\n".join(pages[self.page]) + "\n\n")
@@ -151,42 +171,46 @@ class _Stepper:
 
     def _ask(self, quiz: "Quiz", step: Step, keys: Iterator[str]) -> None:
         waiting = quiz.waiting(step)
-        for hint in quiz.hints(step) if waiting else ():
+        if waiting and (hint := quiz.hint(step)):
             self._say(hint)
         if waiting and not quiz.marks:
-            self._say("Type each answer. Enter alone gives it up, d shows the data, and q quits.")
+            self._say(
+                _("Type each answer. Enter alone gives it up, d shows the data, and q quits.")
+            )
         for address in waiting:
             self._say(quiz.question(address))
             while reply := self._reply(quiz, address, read_line(keys, "  > ")):
                 self._say(reply)
-            self._say(quiz.last_verdict())
-        show("\n" * bool(waiting))
+            self._say(quiz.last_verdict() or "")
+        if waiting:
+            show("\n")
 
-    def _reply(self, quiz: "Quiz", address: str, typed: str) -> str:
+    def _reply(self, quiz: "Quiz", address: Address, typed: str) -> Sentence | str:
         """Why the question is asked again, if it is."""
-        if typed == "q" and not quiz.is_class(typed):
+        if typed == "q" and not quiz.is_name(typed):
             raise EOFError
-        if typed == "d" and not quiz.is_class(typed):
+        if typed == "d" and not quiz.is_name(typed):
             show(write_step(self.steps[0][1], **console.text_options()))
             return quiz.question(address)
         return quiz.answer(address, typed).note
 
     def _ask_for_key(self) -> None:
         is_last = self.at + 1 == len(self.steps) and self.page + 1 >= len(self._pages())
-        keys = (
-            "The end: b back, q quit"
-            if is_last
-            else _KEYS.format("1-9 round, " * bool(self.rounds))
-        )
+        keys = _("space on, b back, d data, q quit")
+        if is_last:
+            keys = _("The end: b back, q quit")
+        elif self.rounds:
+            keys = _("space on, b back, 1-9 round, d data, q quit")
         self._prompt = f"[{keys}]"[: shutil.get_terminal_size().columns - 1]
         show(self._prompt)
 
     def _clear(self) -> None:
-        show(f"\r{' ' * len(self._prompt)}\r" * bool(self._prompt))
+        if self._prompt:
+            show(f"\r{' ' * len(self._prompt)}\r")
         self._prompt = ""
 
-    def _say(self, text: str) -> None:
-        show(write_step(Step("", (), (Paragraph((text,)),)), **console.text_options()))
+    def _say(self, text: Sentence | str) -> None:
+        show(write_step(Step("", (), (Paragraph((str(text),)),)), **console.text_options()))
 
-    def _spelt(self, text: str) -> str:
-        return Spelling(console.text_options()["encoding"]).words(text)
+    def _spelt(self, text: Sentence) -> str:
+        return Spelling(console.text_options()["encoding"]).words(str(text))

@@ -5,43 +5,37 @@ leaf, for its value, so asking for it doesn't give away which of the two the nod
 """
 
 import math
-import re
+from enum import Enum
 from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
+from tracer.basics.kinds import Kind
+from tracer.coursework.families import family_of
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import leaders
 from tracer.scoring.criteria import Summary
-from tracer.scoring.splits import read_split
-from tracer.steps.bagging import BagRun
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Prediction, Run
+from tracer.steps.trees import walk
 
 Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "node"]
 
-# The split of a node that has none.
-LEAF = "leaf"
+_ORDER: dict[Kind | None, int] = {kind: rank for rank, kind in enumerate(Kind)}
 
-_IN_TREE = re.compile(r"((?:round\d+\.)?(?:class\d+\.)?)root((?:\.\d+)*)(?:\.(.+))?", re.ASCII)
-_FORMS: dict[str, Form] = {
-    "split": "split",
-    "rows": "rows",
-    "sample": "rows",
-    "out_of_bag": "rows",
-    "features": "features",
-}
-_AT_START = ("init", "probability", "weight")
-_IN_ROUND = (
-    *("sample", "out_of_bag", "delta", "residual", "hessian", "tree", "output", "relative_loss"),
-    *("error", "alpha", "raw_weight", "normaliser", "weight", "prediction", "probability", "loss"),
-)
-_IN_NODE = ("rows", "impurity", "features", "candidate", "split", "node", "gain", "alpha", "value")
+
+class NoSplit(Enum):
+    """The split of a node that has none. No name in a table can be mistaken for it."""
+
+    LEAF = "leaf"
+
+
+LEAF = NoSplit.LEAF
 
 
 class Answers:
@@ -50,52 +44,46 @@ class Answers:
         self.figures = Figures(run, new_rows)
         self.get, self.node = cache(self._get), cache(self._node)
 
-    def _get(self, address: str) -> Any:
+    def _get(self, address: Address) -> Any:
         """None if the run has no such figure."""
-        if address.endswith(".split") and "candidate" not in address:
-            node = self.node(address)
-            return node and self.figures.get(address, LEAF)
+        if is_decision(address):
+            return self.node(address) and self.figures.get(address, LEAF)
         return self.figures.get(self.figure_of(address))
 
-    def figure_of(self, address: str) -> str:
+    def figure_of(self, address: Address) -> Address:
         """A node's address becomes that of its split, or of its value."""
-        if not is_node(address):
+        if not address.is_node:
             return address
         node = self.node(address)
-        return f"{address}.{'split' if node and node.children else 'value'}"
+        return address.of(Kind.SPLIT if node and node.children else Kind.VALUE)
 
-    def _node(self, address: str) -> PlacedNode | None:
+    def _node(self, address: Address) -> PlacedNode | None:
         """A node, and its value, belong to the finished tree. Its search came before pruning."""
-        figure = f"{address}.value" if is_node(address) else address
-        return self.figures.node(figure, before_pruning=not figure.endswith(".value"))
+        return self.figures.node(address, before_pruning=address.kind not in (None, Kind.VALUE))
 
-    def nodes(self, prefix: str) -> list[str]:
-        root = self.node(f"{prefix}root")
-        return [node.address for node in root.walk()] if root else []
+    def nodes(self, tree: Address) -> list[Address]:
+        root = self.node(tree.root)
+        return [place for place, _ in walk(root.record, tree.root)] if root else []
 
-    def parts_of_gain(self, address: str) -> list[Summary]:
+    def parts_of_gain(self, address: Address) -> list[Summary]:
         """The node and then each side of the split, summed up afresh from their rows."""
-        node, text = self.node(address), self.get(f"{addresses.place_of(address)}.split")
+        node = self.node(address)
         assert node is not None
-        sides = node.scorer.divide(read_split(text, self.problem.data.features), node.rows)
+        sides = node.scorer.divide(self.get(address.of(Kind.SPLIT)), node.rows)
         return [node.scorer.summarise(rows) for rows in (node.rows, *sides) if len(rows)]
 
-    def votes(self, address: str) -> Array | None:
+    def votes(self, address: Address) -> Array | None:
         """What each class has to its name, where the figure is the class that has the most."""
-        kind, numbers = addresses.kind_of(address), self.problem.data.numbers
-        if kind == "value" and (node := self.node(address)):
+        if address.kind is Kind.VALUE and (node := self.node(address)):
             return np.asarray(node.record.summary.centre)
-        if addresses.number_in(address, "round"):
+        if address.round:
             return None
-        if new := addresses.number_in(address, "new"):
-            return _votes(self._predicted, new - 1)
-        prediction: Prediction | None = self.run.fitted
-        if kind == "oob_prediction" and isinstance(self.run, BagRun):
-            rows, prediction = self.run.out_of_bag
-            numbers = numbers[rows]
-        return _votes(prediction, numbers.tolist().index(addresses.number_in(address, "row")))
+        if address.new:
+            return _votes(self._predicted, address.new - 1)
+        numbers, prediction = family_of(self.problem).predicted_rows(self.run, address)
+        return _votes(prediction, numbers.index(address.row))
 
-    def tied_classes(self, address: str) -> list[int]:
+    def tied_classes(self, address: Address) -> list[int]:
         votes = self.votes(address)
         return [] if votes is None else np.flatnonzero(leaders(votes)).tolist()
 
@@ -110,76 +98,38 @@ def _votes(prediction: Prediction | None, position: int) -> Array | None:
     return prediction.probabilities[:, position]
 
 
-@lru_cache(maxsize=4096)
-def is_node(address: str) -> bool:
-    found = _IN_TREE.fullmatch(address)
-    return bool(found and not found[3])
+def is_decision(address: Address) -> bool:
+    """Whether this is the split that a node takes, and not one that it only tries."""
+    return address.kind is Kind.SPLIT and not address.candidate
 
 
-@lru_cache(maxsize=4096)
-def in_tree(address: str) -> tuple[str, tuple[int, ...], str] | None:
-    """The tree's prefix, the branches from its root, and what follows the node's address."""
-    found = _IN_TREE.fullmatch(address)
-    if not found:
-        return None
-    return found[1], tuple(map(int, found[2].split(".")[1:])), found[3] or ""
-
-
-def node_at(prefix: str, path: tuple[int, ...]) -> str:
-    return ".".join([f"{prefix}root", *map(str, path)])
-
-
-def form_of(address: str, problem: Problem) -> Form:
-    kind = addresses.kind_of(address)
-    if is_node(address):
+def form_of(address: Address, problem: Problem) -> Form:
+    if address.kind is None:
         return "node"
-    if kind in _FORMS:
-        return _FORMS[kind]
-    # Gradient boosting works with scores, and only its last word is a class.
-    is_score = problem.criterion.task != "classification" and address.startswith("round")
-    names_class = kind in ("value", "output", "prediction", "oob_prediction")
-    return "class" if problem.data.classes and names_class and not is_score else "number"
+    if address.kind.form != "outcome":
+        return address.kind.form
+    return "class" if problem.is_class(address) else "number"
 
 
-def round_of(address: str) -> float:
+def round_of(address: Address) -> float:
     """0 for the start, and infinity for what the finished model gives."""
-    if number := addresses.number_in(address, "round"):
-        return number
-    if in_tree(address):
-        return 1
-    is_start = addresses.kind_of(address) in _AT_START and not address.startswith("new")
+    if address.round or address.is_in_tree:
+        return address.round or 1
+    is_start = address.kind in (Kind.INIT, Kind.PROBABILITY, Kind.WEIGHT) and not address.new
     return 0 if is_start else math.inf
 
 
 @lru_cache(maxsize=4096)
-def rank_of(address: str) -> tuple[Any, ...]:
+def rank_of(address: Address) -> tuple[Any, ...]:
     """Sorts addresses so that each figure comes after those that it follows from."""
-    number, kind = round_of(address), addresses.kind_of(address)
-    score, row, new, feature, candidate = (
-        addresses.number_in(address, place) or 0
-        for place in ("class", "row", "new", "feature", "candidate")
-    )
-    if place := in_tree(address):
-        part = "candidate" if candidate else place[2] or "node"
-        is_after_growth = part in ("alpha", "value")
-        within = _rank(part, _IN_NODE), candidate, kind == "gain"
-        return number, _IN_ROUND.index("tree"), score, is_after_growth, place[1], *within
-    if number == math.inf:
-        return (
-            number,
-            new,
-            feature,
-            not row,
-            kind != "prediction" if row else 0,
-            row,
-            _is_last(kind),
-        )
-    return number, _rank(kind, _IN_ROUND if number else _AT_START), score, row
-
-
-def _is_last(kind: str) -> bool:
-    return kind == "prediction" or kind.endswith("_r2")
-
-
-def _rank(kind: str, kinds: tuple[str, ...]) -> int:
-    return kinds.index(kind) if kind in kinds else len(kinds)
+    number, kind = round_of(address), address.kind or Kind.SPLIT
+    if address.is_in_tree:
+        is_after_growth = kind in (Kind.PRUNING_ALPHA, Kind.VALUE)
+        stage = _ORDER[Kind.FEATURES if address.candidate else kind]
+        in_node = stage, address.candidate, _ORDER[kind], address.is_node
+        return number, _ORDER[Kind.ROWS], address.score, is_after_growth, address.path, *in_node
+    if number < math.inf:
+        return number, _ORDER[kind], address.score, address.row
+    # A new row's class is read from its probability.
+    stage = -_ORDER[kind] if address.new else _ORDER[kind]
+    return number, address.new, address.feature, stage, address.row

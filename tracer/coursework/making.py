@@ -7,12 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracer.basics import files
+from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.coursework.answers import form_of
-from tracer.coursework.figure_names import written
+from tracer.coursework.model_answers import written
 from tracer.coursework.options import Options
-from tracer.coursework.papers import assignment as papers
-from tracer.coursework.papers.assignment import Assignment
+from tracer.coursework.papers.assignment import (
+    Assignment,
+    answers_to,
+    paper_on,
+    read_assignment,
+    why_too_big,
+)
 from tracer.coursework.papers.folder import RECIPE, RECIPES, Folder
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
@@ -22,7 +28,7 @@ from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
-from tracer.coursework.variants import fairness as screening
+from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.coursework.variants.search import Variants
 from tracer.document.blocks import Document
 from tracer.storage.recipes import Recipe
@@ -66,7 +72,7 @@ def make_homework(
     format: str | None,
     force: bool,
 ) -> Homework:
-    assignment = papers.read_assignment(path)
+    assignment = read_assignment(path)
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
     folder, students = Folder(destination), _students(assignment, variants, names)
     chosen_format = _format(format)
@@ -137,10 +143,10 @@ def _papers(
 ) -> tuple[list[Paper], list[str]]:
     """Also the students whose papers depend on who came before them."""
     options, problem = assignment.options, assignment.problem
-    if reason := papers.why_too_big(options.rows or len(problem.data), len(problem.data.features)):
+    if reason := why_too_big(options.rows or len(problem.data), len(problem.data.features)):
         raise TracerError(reason)
     if not (students or options.rows or options.round_numbers):
-        return [_checked(papers.paper_on(papers.answers_to(problem), options), options)], []
+        return [_checked(paper_on(answers_to(problem), options), options)], []
     variants = Variants(assignment)
     # If two students hit on the same answers the later one tries again, so newcomers go last.
     turns = {student: turn for turn, student in enumerate(earlier)}
@@ -151,7 +157,7 @@ def _papers(
 
 def _checked(paper: Paper, options: Options) -> Paper:
     check_points(options, paper.questions)
-    if (splits := papers.splits_to_score(paper)) > _TOO_HEAVY:
+    if (splits := paper.splits_to_score) > _TOO_HEAVY:
         raise TracerError(
             f"These questions need {splits:,} candidate splits scored, too many to work by hand. "
             "Lower n_estimators or max_depth, or ask only about the first rounds."
@@ -168,8 +174,8 @@ def _sources(
         own = (f"{part}/{roster.stem_of(paper.student)}" for part in _FOR_STUDENTS)
         to_sheet, to_answers, to_key, to_recipe = own if has_students else _FOR_CLASS
         sheets.append(sheet(paper))
-        blanks = ((address, "", words) for address, words in template_lines(paper))
-        solved = ((a, written(paper.answers, a, paper.terms)) for a in paper.figures)
+        blanks = ((str(address), "", str(words)) for address, words in template_lines(paper))
+        solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
         yield f"{to_sheet}.{ending}", write(sheets[-1])
         yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks])
         yield f"{to_key}.{ending}", write(key(paper))
@@ -193,12 +199,12 @@ def _timeless_pdf(source: str) -> bytes:
 
 def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
     first = set_papers[0]
-    if (splits := papers.splits_to_score(first)) > _HEAVY:
+    if (splits := first.splits_to_score) > _HEAVY:
         yield (
             f"A sheet needs {splits} candidate splits scored, which is a lot by hand. "
             "Lower max_depth, or set rounds or rows under [homework]."
         )
-    doubts = (pair for paper in set_papers for pair in screening.doubtful_decisions(paper))
+    doubts = (pair for paper in set_papers for pair in doubtful_decisions(paper))
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
     tiny = (a for paper in set_papers for a in paper.figures if _is_tiny(paper, a))
@@ -209,7 +215,7 @@ def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
         )
 
 
-def _is_tiny(paper: Paper, address: str) -> bool:
+def _is_tiny(paper: Paper, address: Address) -> bool:
     answers, figure = paper.answers, paper.answers.figure_of(address)
     if form_of(figure, answers.problem) != "number":
         return False

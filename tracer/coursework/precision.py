@@ -1,17 +1,18 @@
 """How many places to answer to, and how near an answer must be. All comparing is in decimals."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import QUANTITIES, Number, round_half_away
+from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
-from tracer.coursework.papers.paper import Terms, quantity_of
 from tracer.narration.figures.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
-from tracer.settings.declared import GRADIENT
 from tracer.steps.problem import Problem
 
 # Some quiz platforms turn a smaller answer into zero.
@@ -25,12 +26,34 @@ _LARGEST_SHARE = Fraction(1, 20)
 _TELLING_DIGITS = 3
 
 
+class Terms(NamedTuple):
+    """`places` has the decimal places to answer to, by quantity. `draws` has each node's features.
+
+    Without `is_stated`, no sheet told the student how to round.
+    """
+
+    places: Mapping[str, int]
+    draws: Mapping[Address, tuple[str, ...]]
+    has_tie_rule: bool
+    tolerance: Fraction | None = None
+    is_stated: bool = True
+
+    def places_of(self, address: Address) -> int:
+        return self.places[quantity_of(address)]
+
+
+def quantity_of(address: Address) -> str:
+    """The entry of `digits` that rounds this figure. On a sheet, scores go with errors."""
+    quantity = (address.kind or Kind.VALUE).digits
+    return "error" if quantity in ("", "score") else quantity
+
+
 def places_to_ask(problem: Problem) -> dict[str, int]:
     """`digits`, or else what suits the targets. They never depend on an answer."""
     places = dict.fromkeys(QUANTITIES, places_for(1))
     if not problem.data.classes:
         y = problem.data.target.values
-        is_gradient = problem.settings.algorithm.name in GRADIENT
+        is_gradient = problem.settings.algorithm.fits_residuals
         own, squared = places_for(float(np.ptp(y))), places_for(float(np.var(y)))
         places |= {"init": own, "leaf": own, "prediction": own, "loss": squared}
         if not is_gradient or problem.loss.has_target_units:
@@ -45,7 +68,7 @@ def as_decimal(value: Number) -> Fraction:
     return Fraction(f"{value:.13g}") if isinstance(value, float) else Fraction(value)
 
 
-def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fraction:
+def margin(problem: Problem, terms: Terms, address: Address, value: Number) -> Fraction:
     """The teacher's tolerance, or what rounding along the way can account for."""
     if terms.tolerance is not None:
         return terms.tolerance
@@ -61,7 +84,9 @@ def margin(problem: Problem, terms: Terms, address: str, value: Number) -> Fract
     return units * Fraction(1, 10) ** terms.places_of(address)
 
 
-def is_near(problem: Problem, terms: Terms, address: str, answer: Fraction, value: Number) -> bool:
+def is_near(
+    problem: Problem, terms: Terms, address: Address, answer: Fraction, value: Number
+) -> bool:
     places, exact = terms.places_of(address), as_decimal(value)
     rounded, allowed = _rounded(value, places), margin(problem, terms, address, value)
     if terms.tolerance is not None:
@@ -73,10 +98,9 @@ def is_near(problem: Problem, terms: Terms, address: str, answer: Fraction, valu
     return min(abs(answer - exact), abs(answer - rounded)) <= allowed
 
 
-def from_rounded_parts(answers: Answers, terms: Terms, address: str) -> Number | None:
+def from_rounded_parts(answers: Answers, terms: Terms, address: Address) -> Number | None:
     """A gain or a new weight, for a student who writes down its parts and goes on from those."""
-    kind, number = addresses.kind_of(address), addresses.number_in(address, "round")
-    if kind == "gain":
+    if address.kind is Kind.GAIN:
         places = terms.places["impurity"]
         parent, *children = (
             structs.replace(part, impurity=_rounded(part.impurity, places))
@@ -84,15 +108,15 @@ def from_rounded_parts(answers: Answers, terms: Terms, address: str) -> Number |
         )
         gain: Number = answers.problem.criterion.gain(parent, children)
         return gain
-    if kind != "weight" or not number:
+    if address.kind is not Kind.WEIGHT or not address.round:
         return None
-    at, places = addresses.in_round(number), terms.places["weight"]
+    places = terms.places["weight"]
     raw = {
-        row: _rounded(answers.get(addresses.of_row(at, row, "raw_weight")) or 0, places)
+        row: _rounded(answers.get(address.of_row(row, Kind.RAW_WEIGHT)) or 0, places)
         for row in answers.problem.data.numbers.tolist()
     }
     total = sum(raw.values())
-    return raw[addresses.number_in(address, "row")] / total if total else None
+    return raw[address.row] / total if total else None
 
 
 def is_rounding(answer: Fraction, places: int, value: Number) -> bool:
@@ -111,8 +135,8 @@ def _rounded(value: Number, places: int) -> Fraction:
     return Fraction(round_half_away(value, places))
 
 
-def _divides_by_hessians(problem: Problem, address: str) -> bool:
+def _divides_by_hessians(problem: Problem, address: Address) -> bool:
     if not problem.data.classes or problem.criterion.task == "classification":
         return False
-    kind, is_similarity = addresses.kind_of(address), isinstance(problem.criterion, Similarity)
-    return kind == "value" or (is_similarity and kind in ("impurity", "gain"))
+    kind, is_similarity = address.kind, isinstance(problem.criterion, Similarity)
+    return kind is Kind.VALUE or (is_similarity and kind in (Kind.IMPURITY, Kind.GAIN))

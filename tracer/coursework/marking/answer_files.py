@@ -1,28 +1,31 @@
 """The lines of an answer file. A line that makes no sense never stops the others being read."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tracer.basics import addresses, files
+from tracer.basics import files
+from tracer.basics.addresses import RUN, Address, read_address, read_place
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import is_node
 from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.data.reading import read_table
 from tracer.data.table import Record, tidy
 from tracer.settings.declared import Settings
 
 _LONGEST_ADDRESS = 500
-# What an address has, and no header would.
-_NO_HEADER = re.compile(r"\w\.\w|^(init|probability|root)$|^(train|test|oob)_")
 
 
 class Entry(NamedTuple):
-    """`line` is None for an answer that came from Python."""
+    """`name` is the address as it was typed. `line` is None for an answer from Python."""
 
-    address: str
+    name: str
+    address: Address | None
     text: str
     line: int | None = None
+
+    @classmethod
+    def read(cls, typed: str, text: str, line: int | None = None) -> "Entry":
+        name = "".join(typed.lower().split())
+        return cls(name, read_address(name) if len(name) < _LONGEST_ADDRESS else None, text, line)
 
 
 def entries_of(answers: Mapping[str, Any]) -> list[Entry]:
@@ -31,7 +34,7 @@ def entries_of(answers: Mapping[str, Any]) -> list[Entry]:
             return ", ".join(map(str, value)) or "none"
         return "" if value is None else tidy(str(value))
 
-    return [Entry(addresses.tidy(str(address)), text(value)) for address, value in answers.items()]
+    return [Entry.read(str(address), text(value)) for address, value in answers.items()]
 
 
 def read_entries(path: files.FilePath) -> list[Entry]:
@@ -41,7 +44,7 @@ def read_entries(path: files.FilePath) -> list[Entry]:
     folded = [header.casefold() for header in headers]
     if "address" in folded and "answer" in folded:
         columns = folded.index("address"), folded.index("answer")
-    elif _NO_HEADER.search(addresses.tidy(headers[0])):
+    elif _is_no_header(headers[0]):
         # There is no header, so what was taken for one is the first answer.
         first = min((record.line for record in records), default=2) - 1
         records, columns, headers = [Record(first, headers), *records], (0, 1), ["", ""]
@@ -52,8 +55,12 @@ def read_entries(path: files.FilePath) -> list[Entry]:
     return [_entry(record, *columns, headers, table.separator) for record in sorted(records)]
 
 
-def is_well_formed(address: str) -> bool:
-    return len(address) < _LONGEST_ADDRESS and (addresses.is_address(address) or is_node(address))
+def _is_no_header(cell: str) -> bool:
+    """A plain word such as weight is an address too, but is likelier to head some other table."""
+    place, word = read_place(cell)
+    return place != RUN or bool(
+        read_address(cell) and (word in ("init", "probability") or "_" in word)
+    )
 
 
 def _entry(
@@ -67,4 +74,4 @@ def _entry(
     text = (separator or ",").join(filter(None, cells[answer : answer + extra + 1]))
     address += extra * (address > answer)
     written = cells[address] if address < len(cells) else ""
-    return Entry(addresses.tidy(written), as_entered(text), record.line)
+    return Entry.read(written, as_entered(text), record.line)

@@ -1,46 +1,32 @@
 """What a student is told of their answers."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
-from tracer.basics import addresses
-from tracer.coursework.answers import Answers
+from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    in_turn,
+    listed,
+    ngettext,
+    separated,
+)
+from tracer.coursework.answers import Answers, is_decision
 from tracer.coursework.figure_names import described
-from tracer.coursework.papers.paper import Terms
 from tracer.coursework.papers.working import story_for, working_of
+from tracer.coursework.precision import Terms
 from tracer.data.table import quoted
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
-from tracer.narration.words import counted, listed
 
 Status: TypeAlias = Literal["correct", "follows", "wrong", "blank", "unreadable", "unknown"]
 
-SLIPS = {
-    "flipped_sign": "The sign is flipped. A residual is the target less the prediction.",
-    "flipped_step": "The tree's step is subtracted, where it should be added.",
-    "no_learning_rate": "The learning rate is left out.",
-    "scaled_leaf": "The learning rate is applied too soon. A leaf's value comes before it.",
-    "mean_leaf": "This is the mean residual, which is not the leaf's value under this loss.",
-    "unweighted_children": "The children are not weighted by their sizes.",
-    "impurity_for_gain": "This is the children's impurity. Subtract it from the parent's.",
-    "n_minus_one": "The squares are divided by n − 1, where it should be n.",
-    "log_base": "The logarithm is to the wrong base.",
-    "missing_half": "The factor ½ is missing.",
-    "extra_half": "There is a factor ½ too many.",
-    "not_normalised": "The weights are not normalised. Divide them by their total.",
-    "unweighted_error": "The mistakes are counted, where their weights should be added.",
-    "tie_rule": "This ties with the right answer, but the tie rule picks the other.",
-    "too_few_places": "It is rounded to fewer places than were asked for.",
-}
-_TALLIES = {
-    "correct": "correct",
-    "follows": "following from a slip",
-    "wrong": "wrong",
-    "blank": "blank",
-    "unreadable": "unreadable",
-    "unknown": "unknown",
-}
+Explanations: TypeAlias = Mapping[str, Sentence]
+
 _LINES_LISTED = 60
 
 
@@ -60,103 +46,126 @@ class Mark:
     line: int | None = None
 
 
-class Slip(NamedTuple):
+class FirstSlip(NamedTuple):
     """The first wrong answer, with the run that has it right, and its address there."""
 
     mark: Mark
-    address: str
+    address: Address
     answers: Answers
-
-
-def tally(marks: Sequence[Mark]) -> str:
-    counts = {status: sum(mark.status == status for mark in marks) for status in _TALLIES}
-    return listed(f"{count:,} {_TALLIES[status]}" for status, count in counts.items() if count)
 
 
 def problems_in(marks: Sequence[Mark]) -> tuple[str, ...]:
     """Why each line that could not be marked couldn't, in the order of the file."""
     unmarked = (mark for mark in marks if mark.status in ("unknown", "unreadable"))
-    return tuple(map(_problem, sorted(unmarked, key=lambda mark: mark.line or 0)))
+    return tuple(str(_problem(mark)) for mark in sorted(unmarked, key=lambda m: m.line or 0))
 
 
-def _problem(mark: Mark) -> str:
-    place = f"Line {mark.line}: " if mark.line else ""
-    if mark.status == "unknown":
-        return f"{place}{quoted(mark.address)} is not marked. {mark.note}"
-    return f"{place}{quoted(mark.answer)} can't be read as {mark.address}. {mark.note}"
-
-
-def feedback(marks: Sequence[Mark], first: Slip | None, terms: Terms) -> Iterator[Step]:
-    summary = f"Answers: {tally(marks)}." if marks else "There are no answers."
-    yield Step("tally", (), (Paragraph((summary,)),))
+def feedback(
+    marks: Sequence[Mark], first: FirstSlip | None, terms: Terms, slips: Explanations
+) -> Iterator[Step]:
+    yield step("tally", None, _paragraph(_tally(marks)))
     if first:
-        yield _first_slip(first, terms)
+        yield step("slip", _("First wrong step"), *_first_slip(first, terms, slips))
     later = [
         m for m in marks if m.status in ("wrong", "follows") and not (first and m is first.mark)
     ]
     if later:
-        yield Step("later", ("After that",), tuple(_later(later)))
+        yield step("later", _("After that"), *_later(later, slips))
     if blanks := [mark.address for mark in marks if mark.status == "blank"]:
-        more = len(blanks) - _LINES_LISTED
-        text = ", ".join(blanks[:_LINES_LISTED]) + f" and {more:,} more" * (more > 0)
-        yield Step("blank", ("Left blank",), (Paragraph((text,)),))
+        shown = _and_more(separated(blanks[:_LINES_LISTED]), len(blanks) - _LINES_LISTED)
+        yield step("blank", _("Left blank"), _paragraph(shown))
     if problems := [(problem,) for problem in problems_in(marks)]:
-        yield Step("problems", ("Not marked",), (Bullets(tuple(problems)),))
+        yield step("problems", _("Not marked"), Bullets(tuple(problems)))
 
 
-def verdict(mark: Mark) -> str:
+def verdict(mark: Mark, slips: Explanations) -> Sentence | None:
     """For one answer by itself, as in a quiz."""
     if mark.status == "correct":
-        return "Right."
-    opening = "Not quite. It" if mark.status == "wrong" else "It"
-    return f"{opening} is {mark.expected}. {SLIPS.get(mark.slip or '', '')}".strip()
+        return _("Right.")
+    return in_turn(
+        _("Not quite.") if mark.status == "wrong" else None,
+        _("It is {expected}.", expected=mark.expected),
+        slips.get(mark.slip or ""),
+    )
 
 
-def _first_slip(first: Slip, terms: Terms) -> Step:
+def step(name: str, title: Sentence | None, *blocks: Block) -> Step:
+    return Step(name, (str(title),) if title else (), blocks)
+
+
+def _paragraph(said: Sentence) -> Paragraph:
+    return Paragraph(tuple(said.parts()))
+
+
+def _and_more(first: Sentence | Code, more: int) -> Sentence:
+    if more <= 0:
+        return separated([first])
+    return ngettext("{first} and {count} more", "{first} and {count} more", more, first=first)
+
+
+def _tally(marks: Sequence[Mark]) -> Sentence:
+    if not marks:
+        return _("There are no answers.")
+    of = Counter(mark.status for mark in marks)
+    counts = (
+        ngettext("{count} correct", "{count} correct", of["correct"]),
+        ngettext("{count} following from a slip", "{count} following from a slip", of["follows"]),
+        ngettext("{count} wrong", "{count} wrong", of["wrong"]),
+        ngettext("{count} blank", "{count} blank", of["blank"]),
+        ngettext("{count} unreadable", "{count} unreadable", of["unreadable"]),
+        ngettext("{count} unknown", "{count} unknown", of["unknown"]),
+    )
+    return _("Answers: {counts}.", counts=listed(term for term in counts if term.count))
+
+
+def _problem(mark: Mark) -> Sentence:
+    said = _("{answer} can't be read as {address}. {note}", address=mark.address)
+    if mark.status == "unknown":
+        said = _("{address} is not marked. {note}", address=quoted(mark.address))
+    said = said.filled(answer=quoted(mark.answer), note=mark.note)
+    return _("Line {line}: {problem}", line=mark.line, problem=said) if mark.line else said
+
+
+def _first_slip(first: FirstSlip, terms: Terms, slips: Explanations) -> Iterator[Block]:
     mark, address, answers = first
-    blocks: list[Block] = [
-        Paragraph(
-            (
-                Code(mark.address),
-                f", {described(answers, address)}, is {mark.expected}, not {mark.answer}. ",
-                SLIPS.get(mark.slip or "", ""),
-            ),
-            "notice",
-        )
-    ]
-    working = working_of(story_for(answers, terms, "full"), _worked_as(answers, address))
-    return Step("slip", ("First wrong step",), (*blocks, *(working.blocks if working else ())))
+    said = _(
+        "{address}, {figure}, is {expected}, not {answer}. {slip}",
+        address=Code(mark.address),
+        figure=described(answers, address),
+        expected=mark.expected,
+        answer=mark.answer,
+        slip=slips.get(mark.slip or "", ""),
+    )
+    yield Paragraph(tuple(said.parts()), "notice")
+    if working := working_of(story_for(answers, terms, "full"), _worked_as(answers, address)):
+        yield from working.blocks
 
 
-def _worked_as(answers: Answers, address: str) -> str:
+def _worked_as(answers: Answers, address: Address) -> Address:
     """The address under which the trace works this figure out."""
     figure, node = answers.figure_of(address), answers.node(address)
     if node is None:
         return figure
-    if node.winner and figure == addresses.of_candidate(
-        node.address, node.winner.number or 0, "gain"
-    ):
-        return f"{node.address}.gain"
+    if node.winner and figure.kind is Kind.GAIN and figure.candidate == node.winner.number:
+        return figure.node.of(Kind.GAIN)
     # Why a node is a leaf is told with its value.
-    is_unsearched = figure.endswith(".split") and node.record.features is None
-    return f"{node.address}.value" if is_unsearched else figure
+    return figure.of(Kind.VALUE) if is_decision(figure) and node.record.features is None else figure
 
 
-def _later(marks: Sequence[Mark]) -> Iterator[Block]:
-    columns = (Column((name,), "left") for name in ("Figure", "Answer", "Mark"))
-    rows = (
-        Row(((mark.address,), (mark.answer,), (_outcome(mark),))) for mark in marks[:_LINES_LISTED]
-    )
+def _later(marks: Sequence[Mark], slips: Explanations) -> Iterator[Block]:
+    headers = _("Figure"), _("Answer"), _("Mark")
+    columns = (Column((str(header),), "left") for header in headers)
+    rows = (Row(((m.address,), (m.answer,), (str(_outcome(m)),))) for m in marks[:_LINES_LISTED])
     more = len(marks) - _LINES_LISTED
-    note = (f"{counted(more, 'more answer')} not listed.",) if more > 0 else ()
-    yield Table(tuple(columns), tuple(rows), note)
+    note = ngettext("{count} more answer not listed.", "{count} more answers not listed.", more)
+    yield Table(tuple(columns), tuple(rows), (str(note),) if more > 0 else ())
     for slip, group in groupby((mark for mark in marks if mark.slip), lambda mark: mark.slip):
         first, *others = group
-        also = f" and {len(others)} more" * bool(others)
-        yield Paragraph((Code(first.address), f"{also}: {SLIPS[slip or '']}"))
+        figures = _and_more(Code(first.address), len(others))
+        yield _paragraph(_("{figures}: {slip}", figures=figures, slip=slips[slip or ""]))
 
 
-def _outcome(mark: Mark) -> str:
+def _outcome(mark: Mark) -> Sentence:
     if mark.status == "follows":
-        return "follows from the slip"
-    return f"wrong: should be {mark.expected}"
+        return _("follows from the slip")
+    return _("wrong: should be {expected}", expected=mark.expected)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import Answers
-from tracer.coursework.papers.paper import Terms
+from tracer.basics.kinds import Kind
+from tracer.coursework.answers import LEAF, Answers
+from tracer.coursework.precision import Terms
 from tracer.engine.running import solve
 from tracer.settings.declared import Settings
 
@@ -22,14 +24,12 @@ class Track:
     """`main` is the run in the recipe's own arithmetic, from the figures that were `taken`.
 
     Other readings of it go on from the student's rounded answers, or round in the other way.
-    `reported` holds the figures that were taken, but that no run can go on from.
     """
 
     def __init__(self, key: Answers, terms: Terms, rounds: int) -> None:
         self.main, self._key, self._terms, self._rounds = key, key, terms, rounds
-        self.reported: dict[str, Any] = {}
-        self._firm: dict[str, Any] = {}
-        self._carried: dict[str, Any] = {}
+        self._firm: dict[Address, Any] = {}
+        self._carried: dict[Address, Any] = {}
         self._others: dict[tuple[bool, bool], Answers | None] = {}
 
     def readings(self) -> Iterator[Answers]:
@@ -44,42 +44,40 @@ class Track:
                 if other := self._others[way]:
                     yield other
 
-    def take(self, address: str, value: Any) -> None:
+    def take(self, address: Address, value: Any) -> None:
         """Go on from this figure. One that stops the run, such as a weight below 0, is dropped."""
         rerun = self._rerun(self._firm | {address: value})
-        if rerun and address in rerun.run.replaced:
+        if rerun and (address in rerun.run.replaced or address in rerun.figures):
             self.main = rerun
             self.hold(address, value)
-        elif rerun:
-            self.reported[address] = value
 
-    def hold(self, address: str, value: Any) -> None:
+    def hold(self, address: Address, value: Any) -> None:
         """Keep a decision that `main` has made, however the other readings round."""
         self._firm[address] = value
         self._others.clear()
 
-    def carry(self, address: str, value: Any) -> None:
+    def carry(self, address: Address, value: Any) -> None:
         self._carried[address] = value
         self._others = {way: run for way, run in self._others.items() if not way[1]}
 
-    def _rerun(self, given: dict[str, Any], *, rounds_otherwise: bool = False) -> Answers | None:
+    def _rerun(
+        self, given: dict[Address, Any], *, rounds_otherwise: bool = False
+    ) -> Answers | None:
         problem = self._key.problem
-        settings = replace(
-            problem.settings,
-            n_estimators=self._rounds,
-            given={**self._draws(), **(problem.settings.given or {}), **given},
-        )
+        settings = replace(problem.settings, n_estimators=self._rounds)
+        assumed = self._draws | {a: None if value is LEAF else value for a, value in given.items()}
         if rounds_otherwise:
             settings = rounded_otherwise(settings, self._terms)
         try:
-            return Answers(solve(replace(problem, settings=settings)), self._key.new_rows)
+            return Answers(
+                solve(replace(problem, settings=settings, assumed=assumed)), self._key.new_rows
+            )
         except TracerError:
             return None
 
-    def _draws(self) -> dict[str, Any]:
+    @cached_property
+    def _draws(self) -> dict[Address, Any]:
         """The sheet states these, so they stay as they are whatever else changes."""
-        samples = (f"{addresses.in_round(m)}sample" for m in range(1, self._rounds + 1))
-        return {
-            **{address: rows for address in samples if (rows := self._key.get(address))},
-            **{f"{node}.features": names for node, names in self._terms.draws.items()},
-        }
+        samples = (Address(number, kind=Kind.SAMPLE) for number in range(1, self._rounds + 1))
+        drawn = {address: rows for address in samples if (rows := self._key.get(address))}
+        return drawn | {node.of(Kind.FEATURES): names for node, names in self._terms.draws.items()}

@@ -10,23 +10,34 @@ from typing import Any
 
 from msgspec import structs
 
-from tracer.basics import addresses
-from tracer.basics.errors import TracerError
-from tracer.coursework.answers import LEAF, Answers, in_tree, is_node, node_at, rank_of, round_of
-from tracer.coursework.figure_names import written
-from tracer.coursework.marking.answer_files import Entry, is_well_formed
-from tracer.coursework.marking.feedback import Mark, Status
+from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+)
+from tracer.coursework.answers import LEAF, Answers, is_decision, rank_of, round_of
+from tracer.coursework.marking.answer_files import Entry
+from tracer.coursework.marking.feedback import FirstSlip, Mark, Status
 from tracer.coursework.marking.follow_through import Track
-from tracer.coursework.marking.matching import Comparer, Match
-from tracer.coursework.marking.replies import Reply, Typed, means_nothing, read_reply
-from tracer.coursework.papers.paper import Terms
+from tracer.coursework.marking.matching import Match, Matcher
+from tracer.coursework.marking.replies import (
+    Reply,
+    Typed,
+    is_name,
+    means_nothing,
+    readings_of,
+    why_unreadable,
+)
+from tracer.coursework.model_answers import written
+from tracer.coursework.precision import Terms
 from tracer.scoring.splits import Threshold
 
-_NO_FIGURE = "It is not the address of a figure."
-_TWICE = "It is answered twice, and the first answer counts."
+_NO_FIGURE = _("It is not the address of a figure.")
+_TWICE = _("It is answered twice, and the first answer counts.")
 _OPPOSITE = {"<=": ">", "<": ">=", ">": "<=", ">=": "<"}
 # A run rebuilds what it needs of these, and a rounded one could break a tie.
-_NEVER_CARRIED = ("impurity", "gain", "loss")
+_NEVER_CARRIED = (Kind.IMPURITY, Kind.GAIN, Kind.LOSS)
 
 
 class Marker:
@@ -34,59 +45,56 @@ class Marker:
 
     def __init__(self, key: Answers, terms: Terms, entries: Sequence[Entry]) -> None:
         self.problem, self.terms, self._key = key.problem, terms, key
-        self._comparer = Comparer(key.problem, terms)
-        usable = [entry for entry in entries if is_well_formed(entry.address)]
-        last = max([1, *(round_of(entry.address) for entry in usable)])
+        self._matcher = Matcher(key.problem, terms)
+        usable = [(entry.address, entry) for entry in entries if entry.address]
+        last = max([1, *(round_of(address) for address, _entry in usable)])
         rounds = int(min(last, self.problem.settings.n_estimators))
         self.right, self.own = Track(key, terms, rounds), Track(key, terms, rounds)
-        self.marks: dict[str, Mark] = {}
-        self.strays = [
-            _unjudged(entry, "unknown", _NO_FIGURE)
-            for entry in entries
-            if not is_well_formed(entry.address)
-        ]
-        # The first wrong figure, and the run that works it out rightly.
-        self.first_slip: tuple[str, Answers] | None = None
-        self._turns: dict[str, tuple[int, ...]] = {}
-        for entry in sorted(usable, key=lambda entry: rank_of(entry.address)):
-            self._mark(entry)
+        self.marks: dict[Address, Mark] = {}
+        self.strays = [_unjudged(e, "unknown", _NO_FIGURE) for e in entries if not e.address]
+        self.first_slip: FirstSlip | None = None
+        self._turns: dict[Address, tuple[int, ...]] = {}
+        for address, entry in sorted(usable, key=lambda pair: rank_of(pair[0])):
+            self._mark(entry, self._turned_back(address))
 
-    def _mark(self, entry: Entry) -> None:
-        address = self._turned_back(entry.address)
+    def _mark(self, entry: Entry, address: Address) -> None:
         is_own, is_right = (t.main.get(address) is not None for t in (self.own, self.right))
-        is_void = means_nothing(entry.text) and bool(in_tree(address))
+        is_void, text = means_nothing(entry.text) and address.is_in_tree, entry.text
         if address in self.marks and self.marks[address].status != "blank":
-            if entry.text:
+            if text:
                 self.strays.append(_unjudged(entry, "unknown", _TWICE))
         elif not (is_own or is_right) or (is_void and not is_own):
             # A template has lines for nodes that the tree may lack.
             if not is_void:
                 self.strays.append(_unjudged(entry, "unknown", _why_absent(self.own.main, address)))
-        elif not entry.text or (is_void and is_node(address) and not self._is_class(entry.text)):
+        elif not text or (is_void and address.is_node and not is_name(self.problem, text)):
             self.marks[address] = _unjudged(entry, "blank", "")
+        elif readings := readings_of(self.problem, address, text):
+            self.marks[address] = self._judged(entry, address, self._meant(address, readings))
         else:
-            try:
-                reply = read_reply(self.problem, address, entry.text)
-            except TracerError as error:
-                self.marks[address] = _unjudged(entry, "unreadable", str(error))
-            else:
-                self.marks[address] = self._judged(entry, address, reply)
+            reason = why_unreadable(self.problem, address, text)
+            self.marks[address] = _unjudged(entry, "unreadable", reason)
 
-    def _is_class(self, text: str) -> bool:
-        return text.casefold() in map(str.casefold, self.problem.data.classes)
+    def _meant(self, address: Address, readings: Sequence[Reply]) -> Reply:
+        """If the table's names allow two readings, the student has the benefit of the doubt."""
+        if len(readings) == 1:
+            return readings[0]
+        tracks, match = (self.right, self.own), self._matcher.match
+        return next((r for t in tracks for r in readings if match(t, address, r)), readings[0])
 
-    def _judged(self, entry: Entry, address: str, reply: Reply) -> Mark:
-        right = self._comparer.match(self.right, address, reply)
-        own = self._comparer.match(self.own, address, reply) if self.first_slip else right
+    def _judged(self, entry: Entry, address: Address, reply: Reply) -> Mark:
+        right = self._matcher.match(self.right, address, reply)
+        own = self._matcher.match(self.own, address, reply) if self.first_slip else right
         # After a free choice the right track leaves the key, whose answers still count.
-        is_correct = right or (own and self._comparer.match_in(self._key, address, reply))
+        is_correct = right or (own and self._matcher.match_in(self._key, address, reply))
         status: Status = "correct" if is_correct else "follows" if own else "wrong"
         source = self.own.main if self.own.main.get(address) is not None else self.right.main
         shown = self.right.main if right else source
         expected = written(shown, address, self.terms)
-        slip = self._comparer.slip(source, address, reply) if status == "wrong" else None
+        slip = self._matcher.slip(source, address, reply) if status == "wrong" else None
+        mark = Mark(entry.name, entry.text, status, expected, slip, line=entry.line)
         if status == "wrong" and not self.first_slip:
-            self.first_slip = address, self.right.main
+            self.first_slip = FirstSlip(mark, address, self.right.main)
 
         if right:
             self._accept(self.right, address, reply, right)
@@ -94,22 +102,22 @@ class Marker:
             self._accept(
                 self.own, address, reply, own or match._replace(is_main=False, is_reading=False)
             )
-            if match.branches and "candidate" not in address:
-                self._turns[address.removesuffix(".split")] = match.branches
+            if match.branches and not address.candidate:
+                self._turns[address.node] = match.branches
         else:
             self._go_astray(source, address, reply)
-        return Mark(entry.address, entry.text, status, expected, slip, line=entry.line)
+        return mark
 
-    def _accept(self, track: Track, address: str, reply: Reply, match: Match) -> None:
+    def _accept(self, track: Track, address: Address, reply: Reply, match: Match) -> None:
         figure = reply.figure(address)
-        if not match.is_main and is_node(address) and reply.form != "split":
+        if not match.is_main and address.is_node and reply.form != "split":
             self._make_leaf(track, address)
         if reply.form == "number" and match.is_reading:
-            if addresses.kind_of(figure) not in _NEVER_CARRIED:
+            if figure.kind not in _NEVER_CARRIED:
                 track.carry(figure, _nearest(reply.value, match.value))
         elif not match.is_main:
             track.take(figure, match.value)
-        elif match.branches and "candidate" not in figure:
+        elif match.branches and is_decision(figure):
             track.hold(figure, match.value)
         if isinstance(reply.value, Threshold) and isinstance(match.value, Threshold):
             # It parts this node's rows as the key's does, but may send other rows another way.
@@ -117,39 +125,36 @@ class Marker:
             test = test if match.branches[0] == 1 else _OPPOSITE[test]
             track.carry(figure, structs.replace(reply.value, comparison=test))
 
-    def _go_astray(self, source: Answers, address: str, reply: Reply) -> None:
+    def _go_astray(self, source: Answers, address: Address, reply: Reply) -> None:
         figure, value = reply.figure(address), reply.value
-        if is_node(address) and reply.form != "split":
+        if address.is_node and reply.form != "split":
             self._make_leaf(self.own, address)
         if reply.form == "number":
             value = _nearest(reply.value, source.get(figure) or 0)
         self.own.take(figure, value)
 
-    def _make_leaf(self, track: Track, node: str) -> None:
-        if track.main.figure_of(node).endswith(".split"):
-            track.take(f"{node}.split", LEAF)
+    def _make_leaf(self, track: Track, node: Address) -> None:
+        if track.main.figure_of(node).kind is Kind.SPLIT:
+            track.take(node.of(Kind.SPLIT), LEAF)
 
-    def _turned_back(self, address: str) -> str:
-        place = in_tree(address)
-        if not place or not self._turns:
+    def _turned_back(self, address: Address) -> Address:
+        if not address.path or not self._turns:
             return address
-        prefix, path, rest = place
-        ours: tuple[int, ...] = ()
-        for step in path:
-            branches = self._turns.get(node_at(prefix, ours), ())
-            ours += (branches[step - 1] if 0 < step <= len(branches) else step,)
-        return node_at(prefix, ours) + f".{rest}" * bool(rest)
+        ours = address.root
+        for step in address.path:
+            branches = self._turns.get(ours, ())
+            ours = ours.child(branches[step - 1] if step <= len(branches) else step)
+        return structs.replace(address, path=ours.path)
 
 
-def _unjudged(entry: Entry, status: Status, note: str) -> Mark:
-    return Mark(entry.address, entry.text, status, note=note, line=entry.line)
+def _unjudged(entry: Entry, status: Status, note: Sentence | str) -> Mark:
+    return Mark(entry.name, entry.text, status, note=str(note), line=entry.line)
 
 
-def _why_absent(answers: Answers, address: str) -> str:
-    place = in_tree(address)
-    if place and answers.nodes(place[0]) and not answers.node(node_at(*place[:2])):
-        return "The tree has no such node, given the splits above it."
-    return "This run has no such figure."
+def _why_absent(answers: Answers, address: Address) -> Sentence:
+    if address.is_in_tree and answers.node(address.root) and not answers.node(address.node):
+        return _("The tree has no such node, given the splits above it.")
+    return _("This run has no such figure.")
 
 
 def _nearest(readings: Sequence[Typed], value: Any) -> Any:

@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from tracer.coursework.answers import LEAF, Answers
-from tracer.coursework.marking.derived import derived
+from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
+from tracer.coursework.answers import LEAF, Answers, NoSplit, is_decision
 from tracer.coursework.marking.follow_through import Track
 from tracer.coursework.marking.replies import Reply, Typed
 from tracer.coursework.marking.slips import likely_slips
-from tracer.coursework.papers.paper import Terms
-from tracer.coursework.precision import from_rounded_parts, is_near, is_rounding, is_telling
-from tracer.scoring.splits import Multiway, Split, read_split
+from tracer.coursework.precision import Terms, from_rounded_parts, is_near, is_rounding, is_telling
+from tracer.scoring.splits import Multiway, Split
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 
@@ -18,7 +18,7 @@ class Match(NamedTuple):
     """`value` is the figure that an answer agrees with, in the track's main run or otherwise.
 
     `branches` has, for each branch of the student's split, the one of that figure that it is.
-    A value that no reading of the track has, such as a derived one, is not `is_reading`.
+    A value that no reading of the track has is not `is_reading`.
     """
 
     value: Any
@@ -27,22 +27,19 @@ class Match(NamedTuple):
     is_reading: bool = True
 
 
-class Comparer:
+class Matcher:
     def __init__(self, problem: Problem, terms: Terms) -> None:
         self.problem, self.terms = problem, terms
 
-    def match(self, track: Track, address: str, reply: Reply) -> Match | None:
+    def match(self, track: Track, address: Address, reply: Reply) -> Match | None:
         for answers in track.readings():
             if match := self.match_in(answers, address, reply):
                 return match if answers is track.main else match._replace(is_main=False)
-        value = derived(track.main, track.reported, address)
-        if value is not None and self._agrees(address, reply, value):
-            return Match(value, False, is_reading=False)
         return None
 
-    def match_in(self, answers: Answers, address: str, reply: Reply) -> Match | None:
+    def match_in(self, answers: Answers, address: Address, reply: Reply) -> Match | None:
         figure, value = answers.figure_of(address), answers.get(address)
-        if value is None or (reply.form == "split") != figure.endswith(".split"):
+        if value is None or (reply.form == "split") != (figure.kind is Kind.SPLIT):
             return None
         if reply.form == "split":
             return self._match_split(answers, figure, reply.value)
@@ -51,12 +48,12 @@ class Comparer:
         is_free = reply.form == "class" and not self.terms.has_tie_rule
         return Match(reply.value, False) if is_free and _is_level(answers, figure, reply) else None
 
-    def _agrees(self, figure: str, reply: Reply, value: Any) -> bool:
+    def _agrees(self, figure: Address, reply: Reply, value: Any) -> bool:
         if reply.form == "number":
             return any(self._is_close(figure, typed, value) for typed in reply.value)
         return bool(reply.value == (tuple(sorted(value)) if isinstance(value, tuple) else value))
 
-    def _points_to(self, figure: str, reply: Reply, value: float) -> bool:
+    def _points_to(self, figure: Address, reply: Reply, value: float) -> bool:
         """A single digit, as in 0.01, is the rounding of too many slips to name one."""
         return any(
             is_near(self.problem, self.terms, figure, typed.value, value)
@@ -64,39 +61,41 @@ class Comparer:
             for typed in reply.value
         )
 
-    def _is_pieced(self, answers: Answers, figure: str, reply: Reply) -> bool:
+    def _is_pieced(self, answers: Answers, figure: Address, reply: Reply) -> bool:
         if self.terms.tolerance is not None:
             return False
         value = from_rounded_parts(answers, self.terms, figure)
         places = self.terms.places_of(figure)
         return value is not None and any(is_rounding(t.value, places, value) for t in reply.value)
 
-    def _is_close(self, figure: str, typed: Typed, value: Any) -> bool:
+    def _is_close(self, figure: Address, typed: Typed, value: Any) -> bool:
         if is_near(self.problem, self.terms, figure, typed.value, value):
             return True
         return not self.terms.is_stated and self._is_rounded_too_far(figure, typed, value)
 
-    def _is_rounded_too_far(self, figure: str, typed: Typed, value: Any) -> bool:
+    def _is_rounded_too_far(self, figure: Address, typed: Typed, value: Any) -> bool:
         answer, places = typed
         if places is None or not is_rounding(answer, places, value):
             return False
         return is_telling(typed.digits, places, self.terms.places_of(figure))
 
-    def _match_split(self, answers: Answers, figure: str, split: Split | str) -> Match | None:
-        node, text = answers.node(figure), answers.get(figure)
+    def _match_split(
+        self, answers: Answers, figure: Address, split: Split | NoSplit
+    ) -> Match | None:
+        node, right = answers.node(figure), answers.get(figure)
         assert node is not None
-        if isinstance(split, str) or text == LEAF:
-            return Match(LEAF, True) if split == text else None
-        options = [read_split(text, self.problem.data.features)]
+        if split is LEAF or right is LEAF:
+            return Match(LEAF, True) if split is right else None
+        options = [right]
         is_free = not (self.terms.has_tie_rule or figure in self.problem.givens)
-        if is_free and "candidate" not in figure:
+        if is_free and is_decision(figure):
             options += map(node.listing.split, node.tied)
         for option in options:
             if branches := _branches(node, split, option):
                 return Match(option, option is options[0], branches)
         return None
 
-    def slip(self, answers: Answers, address: str, reply: Reply) -> str | None:
+    def slip(self, answers: Answers, address: Address, reply: Reply) -> str | None:
         figure = answers.figure_of(address)
         if figure != reply.figure(address):
             return None
@@ -111,13 +110,13 @@ class Comparer:
         if reply.form == "class":
             return "tie_rule" if _is_level(answers, figure, reply) else None
         node = answers.node(figure)
-        if node and isinstance(reply.value, Split) and "candidate" not in figure:
+        if node and isinstance(reply.value, Split) and is_decision(figure):
             tied = map(node.listing.split, node.tied if node.children else ())
             return "tie_rule" if any(_branches(node, reply.value, s) for s in tied) else None
         return None
 
 
-def _is_level(answers: Answers, figure: str, reply: Reply) -> bool:
+def _is_level(answers: Answers, figure: Address, reply: Reply) -> bool:
     return answers.problem.data.labels.index(reply.value) in answers.tied_classes(figure)
 
 

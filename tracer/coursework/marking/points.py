@@ -6,15 +6,25 @@ from fractions import Fraction
 from functools import cached_property
 
 from tracer.basics import files
+from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import is_node, rank_of
+from tracer.coursework.answers import is_decision, rank_of
 from tracer.coursework.marking.answer_files import Entry
-from tracer.coursework.marking.feedback import Mark, Slip, feedback
+from tracer.coursework.marking.feedback import Mark, feedback
 from tracer.coursework.marking.marker import Marker
 from tracer.coursework.marking.reports import Report
-from tracer.coursework.papers import assignment as papers
-from tracer.coursework.papers.paper import Paper, Question, Terms
-from tracer.coursework.questions.choosing import nodes_to_give
+from tracer.coursework.marking.slips import explanations
+from tracer.coursework.papers.assignment import (
+    answers_to,
+    paper_on,
+    read_assignment,
+    terms_of,
+    why_too_big,
+)
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.precision import Terms
+from tracer.coursework.questions.choosing import figures_to_give
+from tracer.coursework.questions.question import Question
 
 # A recipe that names one of these has a rule for ties, sheet or no sheet.
 _TIE_SETTINGS = {"tie_break", "class_tie", "split_pool"}
@@ -24,9 +34,9 @@ class Scheme:
     """How a recipe's answers are marked: by its sheet if it has one, or else a point a line."""
 
     def __init__(self, path: files.FilePath, follow_through: float | str | None) -> None:
-        self.recipe, options, problem = papers.read_assignment(path)
+        self.recipe, options, problem = read_assignment(path)
         self.options = options.changed({"follow_through": follow_through})
-        self.key = papers.answers_to(problem)
+        self.key = answers_to(problem)
 
     @property
     def is_varied(self) -> bool:
@@ -60,30 +70,31 @@ class Scheme:
         missing = dict(_missing(marker, paper.questions if paper else ()))
         marks = [*marker.marks.values(), *(missing[a] for a in sorted(missing, key=rank_of))]
         marks += marker.strays
-        first = marker.first_slip and Slip(marker.marks[marker.first_slip[0]], *marker.first_slip)
-        return Report(name, points, possible, marks, feedback(marks, first, terms))
+        slips = explanations(self.key.problem)
+        steps = feedback(marks, marker.first_slip, terms, slips)
+        return Report(name, points, possible, marks, steps, slips=slips)
 
     @cached_property
     def _paper(self) -> Paper | None:
         data = self.key.problem.data
-        if papers.why_too_big(len(data), len(data.features)):
+        if why_too_big(len(data), len(data.features)):
             return None
         if self.recipe.homework:
-            return papers.paper_on(self.key, self.options)
+            return paper_on(self.key, self.options)
         with suppress(TracerError):
-            return papers.paper_on(self.key, self.options)
+            return paper_on(self.key, self.options)
         return None
 
     def _terms(self, has_sheet: bool) -> Terms:
         if self._paper and has_sheet:
             return self._paper.terms
-        terms = papers.terms_of(self.key.run, self.options, 0)
+        terms = terms_of(self.key.run, self.options, 0)
         has_rule = terms.has_tie_rule and bool(_TIE_SETTINGS & self.recipe.settings.keys())
         is_stated = bool(self.key.problem.settings.digits) or self.options.tolerance is not None
         return terms._replace(has_tie_rule=has_rule, is_stated=is_stated)
 
     def _share(self, marker: Marker, question: Question) -> Fraction:
-        asked = _asked(marker, question)
+        asked = figures_to_give(marker.own.main, question)
         credit = sum((self._credit(_mark_for(marker, address)) for address in asked), Fraction(0))
         return credit / (len(asked) or 1)
 
@@ -92,25 +103,18 @@ class Scheme:
         return credits.get(mark.status if mark else "", Fraction(0))
 
 
-def _asked(marker: Marker, question: Question) -> tuple[str, ...]:
-    """After a wrong split, the nodes to give are those of the student's own tree."""
-    if question.kind != "tree":
-        return question.figures
-    own = marker.own.main
-    return nodes_to_give(own, question) if own.nodes(question.prefix) else question.figures
-
-
-def _mark_for(marker: Marker, address: str) -> Mark | None:
+def _mark_for(marker: Marker, address: Address) -> Mark | None:
     """A node may be answered under its own address, or under that of its split or value."""
-    spellings = [address, address.removesuffix(".split")]
-    if is_node(address):
-        spellings.append(marker.own.main.figure_of(address))
+    spellings = [
+        address,
+        address.node if is_decision(address) else marker.own.main.figure_of(address),
+    ]
     found = [marker.marks[spelling] for spelling in spellings if spelling in marker.marks]
     return min(found, key=lambda mark: mark.status == "blank", default=None)
 
 
-def _missing(marker: Marker, questions: Sequence[Question]) -> Iterator[tuple[str, Mark]]:
+def _missing(marker: Marker, questions: Sequence[Question]) -> Iterator[tuple[Address, Mark]]:
     for question in questions:
-        for address in _asked(marker, question):
+        for address in figures_to_give(marker.own.main, question):
             if _mark_for(marker, address) is None:
-                yield address, Mark(address, "", "blank")
+                yield address, Mark(str(address), "", "blank")

@@ -1,21 +1,36 @@
-"""What a student typed, as a number, a class, a split, rows or features."""
+"""What a student typed, as a number, a class, a split, rows or features.
+
+A table's names may be any words at all, ours included, so a text can have more than one reading.
+"""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import LEAF, Form, form_of, is_node
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import (
+    _,
+    separated,
+)
+from tracer.coursework.answers import LEAF, Form, form_of
 from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.scoring.splits import Split, read_split
 from tracer.steps.problem import Problem
 
+LEAF_WORDS: tuple[str, ...] = ("leaf", "none", "no split")
 _NOTHING = ("none", "no rows", "-", "–", "—", "n/a", "{}", "[]", "()", "∅")
 _LONGEST_NUMBER, _LARGEST_EXPONENT, _LONGEST_RANGE = 2500, 100, 10**6
 _RANGE = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?", re.ASCII)
-_EXAMPLES = {
-    "number": "a number, such as 0.25 or 1/4",
-    "rows": "a list of rows, such as 1 2 3, or none",
+_BEFORE_VALUE = re.compile(r"(?:leaf|predict)\b(?: ?[:=] ?| )?(.+)", re.IGNORECASE)
+_BEFORE_SPLIT = re.compile(r"split on (.+)", re.IGNORECASE)
+_EXPECTED = {
+    "number": _("It should be a number, such as 0.25 or 1/4."),
+    "rows": _("It should be a list of rows, such as 1 2 3, or none."),
+    "features": _("It should be a list of features, from: {features}."),
 }
 
 
@@ -40,61 +55,89 @@ class Reply(NamedTuple):
     form: Form
     value: Any
 
-    def figure(self, address: str) -> str:
+    def figure(self, address: Address) -> Address:
         """The figure that this claims to be, which for a node depends on its form."""
-        if not is_node(address):
+        if not address.is_node:
             return address
-        return f"{address}.{'split' if self.form == 'split' else 'value'}"
+        return address.of(Kind.SPLIT if self.form == "split" else Kind.VALUE)
 
 
 def means_nothing(text: str) -> bool:
     return text.casefold() in ("", *_NOTHING)
 
 
-def read_reply(problem: Problem, address: str, text: str) -> Reply:
-    """A node's reply comes back in the form of a split, or of a leaf's value."""
+def is_name(problem: Problem, text: str) -> bool:
+    names = *problem.data.classes, *(feature.name for feature in problem.data.features)
+    return text.casefold() in map(str.casefold, names)
+
+
+def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
+    """All that the text can mean at this address, the likeliest first."""
+    form, readings = form_of(address, problem), []
+    if form == "node":
+        leaf = form_of(address.of(Kind.VALUE), problem)
+        tried = [(leaf, spelling) for spelling in _with_and_without(_BEFORE_VALUE, text)]
+    else:
+        tried = [] if form == "split" else [(form, text)]
+    if form in ("node", "split"):
+        # To fail at reading a split is slow, since the error looks for what was meant.
+        names = tuple(feature.name.casefold() for feature in problem.data.features)
+        spellings = _with_and_without(_BEFORE_SPLIT, text)
+        tried += [("split", s) for s in spellings if s.casefold().startswith(names)]
+    for own, spelling in tried:
+        with suppress(ValueError, ZeroDivisionError):
+            readings.append(Reply(own, _read(problem, own, spelling)))
+    if form == "split" and (text.casefold() in LEAF_WORDS or means_nothing(text)):
+        readings.append(Reply(form, LEAF))
+    return readings
+
+
+def why_unreadable(problem: Problem, address: Address, text: str) -> str:
     form = form_of(address, problem)
+    if form in _EXPECTED:
+        names = separated(feature.name for feature in problem.data.features[:12])
+        return str(_EXPECTED[form].filled(features=names))
+    reason = ""
     try:
-        return _node(problem, address, text) if form == "node" else _read(problem, form, text)
-    except TracerError:
-        raise
-    except (ValueError, ZeroDivisionError):
-        raise TracerError(f"It should be {_EXAMPLES[form]}.") from None
+        *_spellings, bare = _with_and_without(_BEFORE_SPLIT, text)
+        _read(problem, form, bare)
+    except TracerError as error:
+        reason = str(error)
+    if form != "node":
+        return reason
+    if form_of(address.of(Kind.VALUE), problem) == "class":
+        return str(_("It should be a split, or a leaf's class. {reason}", reason=reason))
+    return str(_("It should be a split, or a leaf's number. {reason}", reason=reason))
 
 
-def _read(problem: Problem, form: Form, text: str) -> Reply:
+def _with_and_without(opening: re.Pattern[str], text: str) -> Iterator[str]:
+    yield text
+    if found := opening.fullmatch(text):
+        yield found[1].strip()
+
+
+def _read(problem: Problem, form: Form, text: str) -> Any:
     match form:
         case "number":
-            return Reply(form, _numbers(text))
+            return _numbers(text)
         case "class":
-            return Reply(form, problem.data.labels[problem.class_code(text.replace("−", "-"))])
+            name = text if text in problem.data.classes else text.replace("−", "-")
+            return problem.data.labels[problem.class_code(name)]
         case "rows":
-            return Reply(form, _rows(text))
+            return _rows(text)
         case "features":
-            return Reply(form, _features(problem, text))
+            return _features(problem, text)
         case _:
-            is_leaf = text.casefold() == LEAF or means_nothing(text)
-            return Reply(form, LEAF if is_leaf else _split(problem, text))
-
-
-def _node(problem: Problem, address: str, text: str) -> Reply:
-    form = form_of(f"{address}.value", problem)
-    try:
-        return _read(problem, form, re.sub(r"(?i)^(leaf|predict)\b[ :=]*(?=\S)", "", text))
-    except (ValueError, ZeroDivisionError):
-        pass
-    try:
-        return Reply("split", _split(problem, text))
-    except TracerError as error:
-        raise TracerError(f"It should be a split, or a leaf's {form}. {error}") from None
+            return _split(problem, text)
 
 
 def _split(problem: Problem, text: str) -> Split:
-    features, text = problem.data.features, text.replace("=<", "<=").replace("=>", ">=")
-    try:
-        return read_split(text, features)
-    except TracerError:
-        return read_split(re.sub(r"(?<=\d),(?=\d+\??$)", ".", text), features)
+    with suppress(TracerError):
+        return read_split(text, problem.data.features)
+    text = text.replace("=<", "<=").replace("=>", ">=")
+    with suppress(TracerError):
+        return read_split(text, problem.data.features)
+    return read_split(re.sub(r"(?<=\d),(?=\d+\??$)", ".", text), problem.data.features)
 
 
 def _numbers(text: str) -> tuple[Typed, ...]:
@@ -139,11 +182,14 @@ def _rows(text: str) -> tuple[int, ...]:
 
 def _features(problem: Problem, text: str) -> tuple[str, ...]:
     """Names may hold commas, so they are looked for in the text, the longest first."""
-    names, rest = [feature.name for feature in problem.data.features], text.casefold()
-    found = []
-    for name in sorted(names, key=len, reverse=True):
-        rest, count = re.subn(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", " ", rest)
-        found += [name] * bool(count)
-    if not found or re.search(r"\w", re.sub(r"\band\b", "", rest)):
-        raise TracerError(f"It should be a list of features, from: {', '.join(names[:12])}.")
+    names = sorted((feature.name for feature in problem.data.features), key=len, reverse=True)
+    # As the key writes them, where two names may differ only in their capitals.
+    if set(text.split(", ")) <= set(names):
+        return tuple(sorted(set(text.split(", "))))
+    found, text = [], text.casefold()
+    for name in names:
+        text, count = re.subn(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", " ", text)
+        found += [name] if count else []
+    if not found or re.search(r"\w", re.sub(r"\band\b", "", text)):
+        raise ValueError
     return tuple(sorted(found))

@@ -7,13 +7,21 @@ from typing import Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.coursework.marking.feedback import SLIPS, Mark, problems_in
-from tracer.coursework.papers.paper import points_phrase, points_text
+from tracer.basics.sentences import (
+    _,
+)
+from tracer.coursework.marking.feedback import Explanations, Mark, problems_in, step
 from tracer.coursework.platforms.spreadsheets import csv_text
+from tracer.coursework.questions.question import points_phrase, points_text
 from tracer.document.blocks import Bullets, Column, Document, Row, Section, Step, Table
 from tracer.writers.text import write_text
 
-_COUNTED = ("correct", "follows", "wrong", "blank")
+_COUNTED = {
+    "correct": _("Correct"),
+    "follows": _("Follows"),
+    "wrong": _("Wrong"),
+    "blank": _("Blank"),
+}
 
 
 class Report:
@@ -27,11 +35,12 @@ class Report:
         marks: Sequence[Mark] = (),
         feedback: Iterable[Step] = (),
         failure: str = "",
+        slips: Explanations | None = None,
     ) -> None:
         self.name, self.marks = name, tuple(marks)
         self.points = None if points is None else float(points)
         self.possible = None if possible is None else float(possible)
-        self._feedback, self._failure = feedback, failure
+        self._feedback, self._failure, self._slips = feedback, failure, slips or {}
 
     @property
     def first_slip(self) -> Mark | None:
@@ -50,8 +59,14 @@ class Report:
 
     def _heading(self) -> str:
         if self.points is None or self.possible is None:
-            return f"{self.name}: not marked"
-        return f"{self.name}: {points_text(self.points)} of {points_phrase(self.possible)}"
+            return str(_("{name}: not marked", name=self.name))
+        points, possible = points_text(self.points), points_phrase(self.possible)
+        return str(
+            _("{name}: {points} of {possible}", name=self.name, points=points, possible=possible)
+        )
+
+    def _slip(self) -> str:
+        return str(self._slips.get((self.first_slip and self.first_slip.slip) or "", ""))
 
     def _document(self) -> Document:
         # Working out the first wrong step is slow, and a class's table has no need of it.
@@ -85,7 +100,7 @@ class Grades(Mapping[str, Report]):
         """A line for each student. No cell can start a formula in a spreadsheet."""
         header = ("student", "points", "possible", *_COUNTED, "first_slip", "slip", "problems")
         lines = (
-            (*_figures(report), SLIPS.get(_slip_name(report), ""), " ".join(report.problems))
+            (*_figures(report), report._slip(), " ".join(report.problems))
             for report in self.values()
         )
         return csv_text([header, *lines])
@@ -97,23 +112,20 @@ class Grades(Mapping[str, Report]):
         files.write_file(path, self.to_csv(), inputs=self._inputs)
 
     def _document(self) -> Document:
-        figures = (Column((name.capitalize(),)) for name in ("points", "of", *_COUNTED))
-        columns = (Column(("Student",), "left"), *figures, Column(("First slip",), "left"))
+        figures = (Column((str(name),)) for name in (_("Points"), _("Of"), *_COUNTED.values()))
+        student, slip = (Column((str(name),), "left") for name in (_("Student"), _("First slip")))
+        columns = student, *figures, slip
         rows = (Row(tuple((cell or "–",) for cell in _figures(r))) for r in self.values())
         steps = [Step("grades", (), (Table(columns, tuple(rows)),))]
         problems = tuple((f"{name}: {text}",) for name in self for text in self[name].problems)
         if problems:
-            steps.append(Step("problems", ("Not marked",), (Bullets(problems),)))
-        return Document("Grades", (Section("", tuple(steps)),))
+            steps.append(step("problems", _("Not marked"), Bullets(problems)))
+        return Document(str(_("Grades")), (Section("", tuple(steps)),))
 
 
 def text_of(result: Report | Grades, **options: Any) -> str:
     """`options` are the text writer's."""
     return write_text(result._document(), **options)
-
-
-def _slip_name(report: Report) -> str:
-    return (report.first_slip and report.first_slip.slip) or ""
 
 
 def _figures(report: Report) -> list[str]:

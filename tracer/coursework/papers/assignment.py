@@ -6,8 +6,8 @@ from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
-from tracer.coursework.papers.paper import Paper, Terms
-from tracer.coursework.precision import places_to_ask
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.precision import Terms, places_to_ask
 from tracer.coursework.questions.choosing import choose_questions, rounds_needed
 from tracer.coursework.questions.possible_nodes import feature_draws
 from tracer.coursework.tables import invented_row
@@ -15,10 +15,8 @@ from tracer.data.dataset import Rows
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.running import run_algorithm
 from tracer.engine.setting_up import set_up
-from tracer.scoring.libraries import ScikitLearnConventions
 from tracer.settings.declared import Settings
 from tracer.settings.resolve import read_choices
-from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 from tracer.storage.recipes import Recipe, parse_recipe
@@ -60,9 +58,7 @@ def paper_on(answers: Answers, options: Options) -> Paper:
 def terms_of(run: Run, options: Options, rounds: int) -> Terms:
     problem = run.problem
     # Nobody can follow scikit-learn's rule by hand, since it rests on a random order.
-    is_random = (
-        isinstance(problem.conventions, ScikitLearnConventions) and len(problem.data.features) > 1
-    )
+    is_random = problem.conventions.visits_features_at_random and len(problem.data.features) > 1
     return Terms(
         places_to_ask(problem),
         feature_draws(run, rounds),
@@ -83,17 +79,6 @@ def why_too_big(rows: int, features: int) -> str | None:
             f"{MOST_ROWS}. Add rows = 8 under [homework] for a smaller table like it."
         )
     return None
-
-
-def searched_nodes(paper: Paper) -> list[PlacedNode]:
-    """The nodes at which a student has to look for a split."""
-    roots = (paper.answers.node(f"{tree.prefix}root.split") for tree in paper.trees)
-    nodes = (node for root in roots if root for node in root.walk())
-    return [node for node in nodes if node.record.features is not None]
-
-
-def splits_to_score(paper: Paper) -> int:
-    return sum(len(node.listing.gains) for node in searched_nodes(paper))
 
 
 def _new_rows(problem: Problem) -> Rows:

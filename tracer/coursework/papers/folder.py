@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.narration.words import counted
+from tracer.basics.sentences import ngettext
 
 RECIPE, RECIPES = "recipe.toml", "recipes"
 _RECORD = ".tracer-homework.json"
@@ -96,5 +96,6 @@ def _digest(content: bytes) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _FILES_NAMED
-    return ", ".join(names[:_FILES_NAMED]) + f" and {counted(rest, 'more file')}" * (rest > 0)
+    first, rest = ", ".join(names[:_FILES_NAMED]), len(names) - _FILES_NAMED
+    more = ngettext("{first} and {count} more file", "{first} and {count} more files", rest)
+    return str(more.filled(first=first)) if rest > 0 else first

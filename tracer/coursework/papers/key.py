@@ -1,35 +1,42 @@
 """The key: each question's answers and points, and then the trace's working of them."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.expressions import Numeral
-from tracer.coursework.answers import form_of, in_tree
-from tracer.coursework.figure_names import described, where, written
-from tracer.coursework.papers.paper import FIGURE, Paper, Question, points_phrase
-from tracer.coursework.papers.sheet import title_of
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    capitalised,
+    ngettext,
+)
+from tracer.coursework.answers import LEAF, form_of, is_decision
+from tracer.coursework.model_answers import plainly, written
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.sheet import heading, titled
 from tracer.coursework.papers.working import ending_steps, step_name, story_for
-from tracer.coursework.questions.asking import heading
+from tracer.coursework.questions.question import Question, points_phrase
+from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step
 from tracer.narration.common.data import data_step
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.story import Story
-from tracer.narration.words import capital
 
 
 def key(paper: Paper) -> Document:
     # A figure that is picked by its address may be one that only the full working shows.
     is_full = paper.answers.problem.settings.detail == "full" or any(
-        question.kind == FIGURE for question in paper.questions
+        question.kind is FIGURE for question in paper.questions
     )
     story = story_for(paper.answers, paper.terms, "full" if is_full else "steps")
     sections = [Section("", (data_step(story.n, len(story.n.data)),))]
-    for number, working in enumerate(_workings(story, paper), start=1):
-        answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, number)))
+    worked = zip(paper.questions, _workings(story, paper), strict=True)
+    for number, (question, working) in enumerate(worked, start=1):
+        answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, question)))
         sections.append(Section(heading(paper, number), (answers, *working)))
-    subtitle = " · ".join(filter(None, ["Key", paper.student, points_phrase(paper.points)]))
-    return Document(title_of(paper, story), tuple(sections), subtitle)
+    return titled(paper, story, sections, _("Key"))
 
 
 def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
@@ -41,7 +48,7 @@ def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
     steps += ending_steps(story, set().union(*needed))
     owner = {name: index for index, names in enumerate(needed) for name in names}
     # Nothing follows from AdaBoost's last weights.
-    unused = {f"{addresses.in_round(paper.rounds)}weights"} - owner.keys()
+    unused = {Address(paper.rounds).named("weights")} - owner.keys()
     steps = [step for step in steps if step.name not in unused]
     taken = 0
     for index in range(len(needed)):
@@ -51,35 +58,29 @@ def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
         taken = end
 
 
-def _answers(n: Narrator, paper: Paper, number: int) -> Iterator[Block]:
-    question = paper.questions[number - 1]
-    for label, group in groupby(question.figures, lambda a: _label(n, paper, question, a)):
-        entries = (_entry(n, paper, address) for address in group)
-        yield n.answer(f"{label}: ", joined(entries, "; "), ".", tone="notice")
-    if len(question.figures) > 1:
-        share = points_phrase(question.points / len(question.figures))
-        yield n.say(f"Each of the {len(question.figures)} answers earns {share}.", tone="aside")
+def _answers(n: Narrator, paper: Paper, question: Question) -> Iterator[Block]:
+    labelling = partial(question.kind.label, paper.answers, question.place)
+    for label, group in groupby(question.figures, labelling):
+        entries = joined((_entry(n, paper, address) for address in group), "; ")
+        said = _("{label}: {answers}.", label=capitalised(label), answers=entries)
+        yield n.answer(said, tone="notice")
+    if (count := len(question.figures)) > 1:
+        said = ngettext(
+            "The {count} answer earns {share}.", "Each of the {count} answers earns {share}.", count
+        )
+        yield n.say(said.filled(share=points_phrase(question.points / count)), tone="aside")
 
 
-def _label(n: Narrator, paper: Paper, question: Question, address: str) -> str:
-    """What a run of answers has in common."""
-    if question.kind == "tree":
-        return "Nodes"
-    if "candidate" in address and question.kind == "split":
-        return f"The {n.problem.criterion.gain_noun} of each candidate"
-    words = described(paper.answers, address).replace(where(n.problem, question.prefix), "", 1)
-    row = addresses.number_in(address, "row")
-    return capital(words.replace(f" for row {row}", ", by row"))
-
-
-def _entry(n: Narrator, paper: Paper, address: str) -> Part:
+def _entry(n: Narrator, paper: Paper, address: Address) -> Part:
     answers = paper.answers
     text, figure = written(answers, address, paper.terms), answers.figure_of(address)
-    answer: Part = Numeral(text) if form_of(figure, n.problem) == "number" else text
-    node, place = answers.node(figure), in_tree(address)
-    if node and node.children and node.record.best and figure == f"{node.address}.split":
-        answer = n.values.test(node.record.best)
-    if place and not place[2]:
-        return f"({'.'.join(map(str, place[1])) or 'root'})\u00a0", answer
-    number = addresses.number_in(address, "row") or addresses.number_in(address, "candidate")
-    return (f"({number})\u00a0", answer) if number else answer
+    value, is_plain = answers.get(figure), text == plainly(answers, address, paper.terms)
+    answer: Part = text
+    if is_plain and form_of(figure, n.problem) == "number":
+        answer = Numeral(text)
+    elif is_plain and is_decision(figure) and value is not LEAF:
+        answer = n.values.test(value)
+    tag: Sentence | str | int = address.row or address.candidate
+    if address.is_node:
+        tag = ".".join(map(str, address.path or ())) or _("root")
+    return _("({tag})\u00a0{answer}", tag=tag, answer=answer) if tag else answer

@@ -1,7 +1,6 @@
 """A finished sheet's recipe, with its table inside, so that it needs no other file."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,6 +38,8 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
 
 
 def recipe_text(recipe: Recipe, paper: Paper) -> str:
+    import tomli_w
+
     problem, new_rows = paper.answers.problem, paper.answers.new_rows
     opening = {
         "format_version": FORMAT_VERSION,
@@ -54,8 +55,7 @@ def recipe_text(recipe: Recipe, paper: Paper) -> str:
         **({"predict": _typed(cells_of(new_rows), problem)} if new_rows else {}),
         "homework": homework | ({"student": paper.student} if paper.student else {}),
     }
-    parts = [_lines(opening), *(f"[{name}]\n{_lines(table)}" for name, table in tables.items())]
-    return "\n".join(parts)
+    return tomli_w.dumps(opening | tables)
 
 
 def _typed(columns: Columns, problem: Problem) -> dict[str, list[Any]]:
@@ -71,24 +71,3 @@ def _typed(columns: Columns, problem: Problem) -> dict[str, list[Any]]:
         else list(cells)
         for name, cells in columns.items()
     }
-
-
-def _lines(table: Mapping[str, Any]) -> str:
-    return "".join(f"{_pair(name, value)}\n" for name, value in table.items())
-
-
-def _pair(name: str, value: Any) -> str:
-    return f"{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else _toml(name)} = {_toml(value)}"
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"{{{', '.join(_pair(name, item) for name, item in value.items())}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int | float):
-        return repr(value)
-    # JSON's escapes are TOML's too, but TOML also wants one for DEL.
-    return json.dumps(str(value), ensure_ascii=False).replace("\x7f", r"\u007f")

@@ -5,35 +5,41 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec import structs
 
-from tracer.coursework.figure_names import described, unit_of
+from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext
+from tracer.coursework.families import family_of
+from tracer.coursework.figure_names import described
+from tracer.coursework.papers.answer_forms import handing_in
 from tracer.coursework.papers.method import method
-from tracer.coursework.papers.paper import Paper, points_phrase
-from tracer.coursework.papers.rules import draws, given_values, handing_in, rules
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.rules import draws, given_values, rules
 from tracer.coursework.papers.working import story_for
-from tracer.coursework.questions.asking import asking, heading, new_row_table
-from tracer.document.blocks import Block, Bullets, Document, Section, Step
+from tracer.coursework.questions.blanks import new_row_table
+from tracer.coursework.questions.on_models import NEW_ROWS
+from tracer.coursework.questions.question import points_phrase
+from tracer.document.blocks import Block, Bullets, Document, Section, Space, Step
 from tracer.narration.common.data import data_step
 from tracer.narration.story import Story
-from tracer.narration.words import counted
-
-
-def title_of(paper: Paper, story: Story) -> str:
-    return paper.title or f"{story.title}: homework"
 
 
 def sheet(paper: Paper) -> Document:
     story = story_for(paper.answers, paper.terms, "full")
-    questions = (
-        Step(
-            f"question{number}",
-            (heading(paper, number),),
-            tuple(asking(story.n, paper.answers, question)),
-        )
-        for number, question in enumerate(paper.questions, start=1)
-    )
-    sections = Section("", tuple(_opening(story, paper))), Section("Questions", tuple(questions))
-    subtitle = " · ".join(filter(None, [paper.student, points_phrase(paper.points)]))
-    return Document(title_of(paper, story), sections, subtitle)
+    opening, questions = tuple(_opening(story, paper)), tuple(_questions(story, paper))
+    return titled(paper, story, [Section("", opening), Section(str(_("Questions")), questions)])
+
+
+def titled(paper: Paper, story: Story, sections: Sequence[Section], *tags: Sentence) -> Document:
+    title = paper.title or str(_("{algorithm}: homework", algorithm=story.title))
+    parts = filter(None, [*tags, paper.student, points_phrase(paper.points)])
+    return Document(title, tuple(sections), " · ".join(map(str, parts)))
+
+
+def heading(paper: Paper, number: int) -> str:
+    question = paper.questions[number - 1]
+    title, points = question.kind.heading(paper.answers, question.place), question.points
+    said = _("{number}. {title} ({points})", number=number, title=title)
+    return str(said.filled(points=points_phrase(points)))
 
 
 def all_sheets(sheets: Sequence[Document]) -> Document:
@@ -46,48 +52,50 @@ def all_sheets(sheets: Sequence[Document]) -> Document:
         for position, section in enumerate(one.sections)
     ]
     cover = Section("", (Step("cover", (), (Bullets(tuple((s.subtitle,) for s in sheets)),)),))
-    return Document(sheets[0].title, (cover, *sections), counted(len(sheets), "sheet"))
+    count = ngettext("{count} sheet", "{count} sheets", len(sheets))
+    return Document(sheets[0].title, (cover, *sections), str(count))
 
 
-def template_lines(paper: Paper) -> Iterator[tuple[str, str]]:
+def template_lines(paper: Paper) -> Iterator[tuple[Address, Sentence]]:
     """Each address to fill in, with what it asks."""
     for number, question in enumerate(paper.questions, start=1):
         for address in question.lines:
-            yield address, f"Question {number}: {described(paper.answers, address)}"
+            figure = described(paper.answers, address)
+            yield address, _("Question {number}: {figure}", number=number, figure=figure)
 
 
 def _opening(story: Story, paper: Paper) -> Iterator[Step]:
-    n = story.n
+    n, family = story.n, family_of(story.n.problem)
     instructions = [n.say(" ".join(part.split())) for part in paper.instructions.split("\n\n")]
-    task = n.say(_task(story, paper), handing_in(n, paper))
+    extent = family.extent(paper.rounds, len(story.run.rounds)) if paper.rounds else None
+    task = n.say(in_turn(extent, handing_in(paper)) or ())
     yield Step("task", (), (*(part for part in instructions if part.text), task))
     data = data_step(n, len(n.data))
     yield structs.replace(data, blocks=(*data.blocks, *_other_rows(story, paper)))
-    yield Step("method", ("Method",), tuple(method(story, paper)))
-    yield Step("conventions", ("Conventions",), (rules(story, paper),))
+    yield Step("method", n.text(_("Method")), tuple(method(story, paper)))
+    yield Step("conventions", n.text(_("Conventions")), (rules(story, paper),))
     if drawn := tuple(draws(story, paper)):
-        yield Step("draws", ("Random draws",), drawn)
+        yield Step("draws", n.text(_("Random draws")), drawn)
     if given := tuple(given_values(story, paper)):
-        yield Step("given", ("Given",), given)
+        yield Step("given", n.text(_("Given")), given)
 
 
-def _task(story: Story, paper: Paper) -> str:
-    rounds, unit = len(story.run.rounds), unit_of(story.n.problem)
-    if story.n.settings.algorithm.name == "tree" or not paper.rounds:
-        return ""
-    if paper.rounds < rounds:
-        return f"You work through the first {counted(paper.rounds, unit)} of the model. "
-    return f"The finished model has {counted(rounds, unit)}. "
+def _questions(story: Story, paper: Paper) -> Iterator[Step]:
+    for number, question in enumerate(paper.questions, start=1):
+        blocks = list(question.kind.asking(story.n, paper.answers, question))
+        if lines := question.kind.lines_to_work(paper.answers):
+            blocks.append(Space(lines))
+        yield Step(f"question{number}", (heading(paper, number),), tuple(blocks))
 
 
 def _other_rows(story: Story, paper: Paper) -> Iterator[Block]:
     """Rows that a question picked by address needs, and that no other question shows."""
     n, test = story.n, story.n.problem.test
-    if test and any(address.startswith("test_") for address in paper.figures):
+    if test and paper.asks_for(Kind.TEST_MSE, Kind.TEST_R2, Kind.TEST_ACCURACY):
         rows = np.argsort(test.numbers)
         columns = [*test.features, test.target, *([test.weights] if test.weights else [])]
-        yield n.say("The held-out rows:")
+        yield n.say(_("The held-out rows:"))
         yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=test)
-    is_shown = any(question.kind == "new_rows" for question in paper.questions)
-    if not is_shown and any(address.startswith("new") for address in paper.figures):
+    is_shown = any(question.kind is NEW_ROWS for question in paper.questions)
+    if not is_shown and any(address.new for address in paper.figures):
         yield new_row_table(n, paper.answers)

@@ -19,14 +19,19 @@ def csv_text(rows: Iterable[Iterable[str]]) -> str:
 
 def as_entered(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from taking it for a formula or a date."""
-    return cell.removeprefix("'") if not cell[1:].endswith("'") else cell
+    first, *others = cell.split(";")
+    is_in_quotes = cell[1:].endswith("'") and not _is_formula(first)
+    pieces = [piece.removeprefix("'") if _is_formula(piece) else piece for piece in others]
+    return ";".join([first if is_in_quotes else first.removeprefix("'"), *pieces])
 
 
 def _inert(cell: str) -> str:
     # Where a semicolon parts the cells, what follows one starts a cell of its own.
     first, *others = cell.replace("\t", " ").split(";")
     pieces = [first if _is_plain_number(first) else _quoted(first), *map(_quoted, others)]
-    return ";".join(pieces)
+    text = ";".join(pieces)
+    # An apostrophe of the cell's own must not be taken for ours.
+    return "'" + text if text.startswith("'") and as_entered(text) == cell[1:] else text
 
 
 def _is_plain_number(cell: str) -> bool:
@@ -34,4 +39,8 @@ def _is_plain_number(cell: str) -> bool:
 
 
 def _quoted(piece: str) -> str:
-    return f"'{piece}" if piece.lstrip(' "').startswith(_STARTS_A_FORMULA) else piece
+    return f"'{piece}" if _is_formula(piece) else piece
+
+
+def _is_formula(piece: str) -> bool:
+    return piece.lstrip(" \"'").startswith(_STARTS_A_FORMULA)

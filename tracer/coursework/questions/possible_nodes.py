@@ -4,10 +4,11 @@ from functools import lru_cache
 from itertools import product
 from random import Random
 
-from tracer.coursework.answers import node_at
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
-from tracer.steps.trees import preorder
+from tracer.steps.trees import walk
 
 # Three levels below the root of a binary tree, and two below that of a four-way one.
 _MOST_BLANKS = 21
@@ -15,41 +16,40 @@ _MOST_DRAWS = 31
 _LEAST_LEVELS_DRAWN = 3
 
 
-def possible_nodes(problem: Problem, prefix: str) -> tuple[str, ...]:
-    return _outline(problem, prefix, _deepest(problem), _MOST_BLANKS)
+def possible_nodes(problem: Problem, tree: Address) -> tuple[Address, ...]:
+    return _levels(tree, _width(problem), _deepest(problem), _MOST_BLANKS)
 
 
-def feature_draws(run: Run, rounds: int) -> dict[str, tuple[str, ...]]:
+def feature_draws(run: Run, rounds: int) -> dict[Address, tuple[str, ...]]:
     """The features for each node. A node that the run never searched gets a draw all the same."""
     problem, names = run.problem, [feature.name for feature in run.problem.data.features]
-    is_given = any(address.endswith(".features") for address in problem.givens.values)
+    is_given = any(address.kind is Kind.FEATURES for address in problem.givens)
     if problem.features_per_node == len(names) and not is_given:
         return {}
     trees = [tree for round_ in run.rounds[:rounds] for tree in round_.trees]
     real = {
-        address: node.features
+        place: node.features
         for tree in trees
-        for address, node in preorder(tree.grown, f"{tree.prefix}root")
+        for place, node in walk(tree.grown, tree.place.root)
         if node.features is not None
     }
-    reached = max((address.partition("root")[2].count(".") for address in real), default=0)
+    reached = max((len(node.path or ()) for node in real), default=0)
     depth = min(_deepest(problem) - 1, max(reached, _LEAST_LEVELS_DRAWN - 1))
-    # Every tree lists the same nodes, even those too deep for an outline.
+    # Every tree lists the same nodes, even those too deep for the answer file.
     paths = {
-        node.partition("root")[2] for node in (*_outline(problem, "", depth, _MOST_DRAWS), *real)
+        node.path or () for node in (*_levels(RUN, _width(problem), depth, _MOST_DRAWS), *real)
     }
-    nodes = (f"{tree.prefix}root{path}" for tree in trees for path in sorted(paths))
-    spare = {address: _drawn(problem, address) for address in nodes}
+    nodes = (tree.place.at(path) for tree in trees for path in sorted(paths))
     return {
-        address: tuple(names[feature] for feature in sorted(features))
-        for address, features in (spare | real).items()
+        node: tuple(names[k] for k in sorted(real[node] if node in real else _drawn(problem, node)))
+        for node in nodes
     }
 
 
-def _drawn(problem: Problem, address: str) -> tuple[int, ...]:
-    chance = Random(f"{problem.settings.random_state} {address}")
+def _drawn(problem: Problem, node: Address) -> list[int]:
+    chance = Random(f"{problem.settings.random_state} {node}")
     shuffled = sorted(range(len(problem.data.features)), key=lambda _: chance.random())
-    return tuple(shuffled[: problem.features_per_node])
+    return shuffled[: problem.features_per_node]
 
 
 def _deepest(problem: Problem) -> int:
@@ -58,19 +58,18 @@ def _deepest(problem: Problem) -> int:
     return min(settings.max_depth or most_leaves, most_leaves - 1)
 
 
-def _outline(problem: Problem, prefix: str, depth: int, most: int) -> tuple[str, ...]:
-    """Whole levels, down to `depth` or until there would be more than `most` nodes."""
-    width = 2
-    if problem.settings.category_split == "multiway":
-        width = max(width, *(len(feature.categories or ()) for feature in problem.data.features))
-    return _levels(prefix, width, depth, most)
+def _width(problem: Problem) -> int:
+    if problem.settings.category_split != "multiway":
+        return 2
+    return max(2, *(len(feature.categories or ()) for feature in problem.data.features))
 
 
 @lru_cache
-def _levels(prefix: str, width: int, depth: int, most: int) -> tuple[str, ...]:
+def _levels(tree: Address, width: int, depth: int, most: int) -> tuple[Address, ...]:
+    """Whole levels, down to `depth` or until there would be more than `most` nodes."""
     paths: list[tuple[int, ...]] = [()]
     for level in range(1, depth + 1):
         if level > 1 and len(paths) + width**level > most:
             break
         paths += product(range(1, width + 1), repeat=level)
-    return tuple(node_at(prefix, path) for path in sorted(paths))
+    return tuple(map(tree.at, sorted(paths)))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from tracer.coursework.families import family_of
 from tracer.coursework.tables import Columns, columns_of, places_in, variables_of
 from tracer.steps.problem import Problem
 
@@ -102,12 +103,11 @@ class Varier:
             if variable.categories is None and variable is not data.weights
         }
         self._seed = settings.random_state
-        is_sampled = settings.algorithm.name in ("bagging", "forest") or settings.subsample < 1
-        is_resampled = settings.algorithm.name == "adaboost" and not data.classes
-        has_draws = (is_sampled or is_resampled) and not settings.samples
+        is_sampled = family_of(problem).draws_rows(problem)
+        has_draws = is_sampled and not settings.samples
         self._has_draws = has_draws or problem.features_per_node < len(data.features)
         # Draws and given figures go by row number, and a test set by position.
-        self._can_reorder = not (is_sampled or is_resampled or problem.test or settings.given)
+        self._can_reorder = not (is_sampled or problem.test or settings.given)
 
     def first(self, rows: int | None, chance: Chance) -> Draft:
         """The teacher's own rows, or as many as `rows` drawn from them."""

@@ -6,22 +6,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.errors import TracerError
+from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, form_of, round_of
-from tracer.coursework.figure_names import written
+from tracer.coursework.families import family_of
 from tracer.coursework.marking.follow_through import rounded_otherwise
-from tracer.coursework.papers.assignment import searched_nodes, splits_to_score
+from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
 from tracer.coursework.tables import places_in
 from tracer.engine.running import solve
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.trees import preorder
+from tracer.steps.trees import walk
 
 # A paper's count of splits to score may differ from the usual by this share, or by this many.
 _WORK_SHARE, _WORK_SPLITS = 0.1, 2
 _COST_OF_BARE_TREE = 3
+# A lead in a vote is rounded as an error is.
+_SHARE = Address(kind=Kind.ERROR)
 # A short decimal has up to this many places more than the targets, and a short share this many.
 _EXTRA_PLACES, _PLACES_OF_SHARE = 2, 3
 
@@ -43,19 +46,19 @@ class Workload(NamedTuple):
 
 
 def workload(paper: Paper) -> Workload:
-    grown = sum(bool(node.children) for node in searched_nodes(paper) if not node.parent)
-    return Workload(len(paper.figures), splits_to_score(paper), paper.rounds, grown)
+    grown = sum(bool(node.children) for node in paper.searched_nodes if not node.parent)
+    return Workload(len(paper.figures), paper.splits_to_score, paper.rounds, grown)
 
 
 def fingerprint(paper: Paper) -> tuple[str, ...]:
-    return tuple(written(paper.answers, address, paper.terms) for address in paper.figures)
+    return tuple(plainly(paper.answers, address, paper.terms) for address in paper.figures)
 
 
-def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, str]]:
+def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, Address]]:
     """Each decision that is a tie or a close call, as that fault and the decision's address."""
     answers, problem = paper.answers, paper.answers.problem
-    for node in searched_nodes(paper):
-        address = f"{node.address}.split"
+    for node in paper.searched_nodes:
+        address = node.place.of(Kind.SPLIT)
         if address not in problem.givens and (fault := _doubt_at(paper, node)):
             yield fault, address
     for address in _class_decisions(paper):
@@ -64,7 +67,7 @@ def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, str]]:
             second, first = np.sort(votes)[-2:]
             if len(answers.tied_classes(address)) > 1:
                 yield "ties", address
-            elif (first - second) / votes.sum() <= 2 * margin(problem, paper.terms, "error", 0):
+            elif (first - second) / votes.sum() <= 2 * margin(problem, paper.terms, _SHARE, 0):
                 yield "close_calls", address
 
 
@@ -76,7 +79,7 @@ def is_flipped_by_rounding(paper: Paper) -> bool:
         other = Answers(solve(replace(problem, settings=settings)), answers.new_rows)
     except TracerError:
         return not problem.arithmetic.is_hand
-    decisions = [f"{node.address}.split" for node in searched_nodes(paper)]
+    decisions = [node.place.of(Kind.SPLIT) for node in paper.searched_nodes]
     return any(answers.get(a) != other.get(a) for a in [*decisions, *_class_decisions(paper)])
 
 
@@ -92,26 +95,28 @@ def awkward_numbers(paper: Paper) -> int:
         return sum(_has_more_places(answers.get(address), _PLACES_OF_SHARE) for address in asked)
     target = problem.data.target
     whole = places_in([target.text(row) for row in range(len(problem.data))])
-    is_bag = problem.settings.algorithm.name in ("bagging", "forest")
+    is_bag = family_of(problem).is_round_a_tree
     count = 0
     for address in map(answers.figure_of, paper.figures):
-        kind = addresses.kind_of(address)
-        if kind in ("init", "value") and (is_bag or _is_first(address)):
+        kind = address.kind
+        if kind in (Kind.INIT, Kind.VALUE) and (is_bag or _is_first(address)):
             count += _has_more_places(answers.get(address), whole)
-        elif kind in ("value", "residual") or (kind == "prediction" and _is_first(address)):
+        elif kind in (Kind.VALUE, Kind.RESIDUAL) or (
+            kind is Kind.PREDICTION and _is_first(address)
+        ):
             count += _has_more_places(answers.get(address), whole + _EXTRA_PLACES)
     return count
 
 
-def _is_first(address: str) -> bool:
+def _is_first(address: Address) -> bool:
     return round_of(address) <= 1
 
 
-def _is_share(paper: Paper, address: str) -> bool:
-    criterion, kind = paper.answers.problem.settings.criterion, addresses.kind_of(address)
-    if kind == "impurity":
+def _is_share(paper: Paper, address: Address) -> bool:
+    criterion, kind = paper.answers.problem.settings.criterion, address.kind
+    if kind is Kind.IMPURITY:
         return criterion in ("gini", "misclassification")
-    return kind == "error" or (kind == "probability" and round_of(address) == 0)
+    return kind is Kind.ERROR or (kind is Kind.PROBABILITY and round_of(address) == 0)
 
 
 def _has_more_places(value: Any, places: int) -> bool:
@@ -124,7 +129,7 @@ def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
     if not len(gains):
         return None
     settings, best = problem.settings, gains[-1]
-    near = 2 * float(margin(problem, paper.terms, f"{node.address}.gain", best))
+    near = 2 * float(margin(problem, paper.terms, node.place.of(Kind.GAIN), best))
     if node.children and len(gains) > 1 and best - gains[-2] <= max(near, node.margin(best)):
         return "ties" if best - gains[-2] <= node.margin(best) else "close_calls"
     share = problem.criterion.share(node.record.summary, node.tree.grown.summary)
@@ -133,19 +138,19 @@ def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
     return "close_calls" if is_close or node.margin(best) < abs(best) <= near else None
 
 
-def _class_decisions(paper: Paper) -> list[str]:
+def _class_decisions(paper: Paper) -> list[Address]:
     """The leaves' classes, and the predictions that are asked for or go into a score."""
     answers, problem = paper.answers, paper.answers.problem
     if not problem.data.classes:
         return []
     leaves = [
-        f"{address}.value"
+        address.of(Kind.VALUE)
         for tree in paper.trees
-        for address, node in preorder(tree.root, f"{tree.prefix}root")
+        for address, node in walk(tree.root, tree.place.root)
         if not node.children
     ]
-    numbers = problem.data.numbers.tolist() if "oob_error" in paper.kinds else []
-    missed = [addresses.of_row("", number, "oob_prediction") for number in numbers]
+    numbers = problem.data.numbers.tolist() if paper.asks_for(Kind.OOB_ERROR) else []
+    missed = [RUN.of_row(number, Kind.OOB_PREDICTION) for number in numbers]
     return [
         address
         for address in dict.fromkeys([*leaves, *paper.figures, *missed])

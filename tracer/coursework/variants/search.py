@@ -19,13 +19,13 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import inline_settings
 from tracer.coursework.questions.choosing import MOST_TREES
 from tracer.coursework.tables import cells_of
-from tracer.coursework.variants import fairness as screening
+from tracer.coursework.variants import fairness
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.setting_up import set_up
 from tracer.settings.resolve import read_choices
-from tracer.steps.trees import preorder
+from tracer.steps.trees import Node
 
 # A few seconds' work. Setting a draft up costs about as much as ten nodes.
 _EFFORT, _EFFORT_OF_DRAFT = 15_000, 10
@@ -71,8 +71,8 @@ class Variants:
         if not self._options.rows:
             # The teacher's own table may be worked in class, so nobody gets its answers.
             own = paper_on(answers_to(problem), self._options)
-            self._teachers_answers = screening.fingerprint(own)
-            self._workload = screening.workload(own)
+            self._teachers_answers = fairness.fingerprint(own)
+            self._workload = fairness.workload(own)
             self._shorten(own)
         self._first = self._first_table()
         self._model = cache(self._model_table)
@@ -82,11 +82,11 @@ class Variants:
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
         trial = self._own_table(chance, ())
-        answers = screening.fingerprint(paper := self._passed(trial))
+        answers = fairness.fingerprint(paper := self._passed(trial))
         if answers in self._given_out and "same_answers" not in self._options.allow:
             self.displaced.append(student)
             trial = self._own_table(chance, self._given_out)
-            answers = screening.fingerprint(paper := self._passed(trial))
+            answers = fairness.fingerprint(paper := self._passed(trial))
         self._given_out.add(answers)
         if self._shortcuts:
             paper = self._paper(trial.draft, {})
@@ -123,13 +123,13 @@ class Variants:
             for _ in range(_PILOTS):
                 if paper := self._tried(next(starts)).paper:
                     self._shorten(paper)
-                    workloads.append(screening.workload(paper))
+                    workloads.append(fairness.workload(paper))
             self._workload = sorted(workloads)[len(workloads) // 2] if workloads else None
         trial = self._search(starts, chance, _NUDGES_FOR_FIRST, _EFFORT // 3)
         if trial.faults:
             self._is_work_fixed = False
             trial = self._search(chain([trial.draft], starts), chance, _NUDGES_FOR_FIRST, _EFFORT)
-        self._workload, self._is_work_fixed = screening.workload(self._passed(trial)), True
+        self._workload, self._is_work_fixed = fairness.workload(self._passed(trial)), True
         return trial.draft
 
     def _search(
@@ -178,18 +178,18 @@ class Variants:
         return paper_on(answers_to(problem), self._options)
 
     def _faults(self, paper: Paper, taken: Container[tuple[str, ...]]) -> Counter[str]:
-        faults = Counter(fault for fault, _ in screening.doubtful_decisions(paper))
+        faults = Counter(fault for fault, _ in fairness.doubtful_decisions(paper))
         if self._workload:
             measure = Workload.distance if self._is_work_fixed else Workload.shortfall
-            faults["uneven_work"] = measure(screening.workload(paper), self._workload)
+            faults["uneven_work"] = measure(fairness.workload(paper), self._workload)
         if self._options.round_numbers:
-            faults["round_numbers"] = screening.awkward_numbers(paper)
+            faults["round_numbers"] = fairness.awkward_numbers(paper)
         # These take longest, so they wait until nothing else is wrong.
         if not self._not_allowed(faults):
-            answers = screening.fingerprint(paper)
+            answers = fairness.fingerprint(paper)
             faults["same_answers"] = int(answers in taken or answers == self._teachers_answers)
             is_tied = faults["ties"] > 0
-            faults["close_calls"] += not is_tied and screening.is_flipped_by_rounding(paper)
+            faults["close_calls"] += not is_tied and fairness.is_flipped_by_rounding(paper)
         return self._not_allowed(faults)
 
     def _not_allowed(self, faults: Counter[str]) -> Counter[str]:
@@ -219,4 +219,8 @@ def _strengths() -> Iterator[float]:
 
 def _nodes_in(trial: Trial) -> int:
     trees = trial.paper.answers.run.trees if trial.paper else ()
-    return sum(1 for tree in trees for _ in preorder(tree.grown, ""))
+    return sum(_size(tree.grown) for tree in trees)
+
+
+def _size(node: Node) -> int:
+    return 1 + sum(map(_size, node.children))

@@ -1,0 +1,17 @@
+"""Homework on a single tree."""
+
+from tracer.coursework.families.defaults import Family
+from tracer.steps.problem import Problem
+
+
+class Tree(Family):
+    carried = ("leaf",)
+
+    def usual_questions(self, problem: Problem) -> tuple[str, ...]:
+        return *super().usual_questions(problem), "importance"
+
+    def extent(self, asked: int, rounds: int) -> None:
+        return None
+
+
+FAMILY = Tree()

@@ -1,0 +1,43 @@
+"""The right answer, as a student would type it."""
+
+from fractions import Fraction
+
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import round_half_away
+from tracer.coursework.answers import LEAF, Answers, form_of
+from tracer.coursework.marking.replies import LEAF_WORDS, readings_of
+from tracer.coursework.precision import Terms
+from tracer.scoring.splits import write_split
+
+_LONGEST_FRACTION = 12
+
+
+def written(answers: Answers, address: Address, terms: Terms) -> str:
+    """With a word more, where a name in the table would let it be read in two ways."""
+    text, form = plainly(answers, address, terms), form_of(address, answers.problem)
+    if form not in ("node", "split"):
+        return text
+    if answers.get(address) is LEAF:
+        spellings = LEAF_WORDS
+    elif form_of(answers.figure_of(address), answers.problem) == "split":
+        spellings = text, f"split on {text}"
+    else:
+        spellings = text, f"leaf {text}", f"predict {text}"
+    return next((s for s in spellings if len(readings_of(answers.problem, address, s)) == 1), text)
+
+
+def plainly(answers: Answers, address: Address, terms: Terms) -> str:
+    data, figure, value = answers.problem.data, answers.figure_of(address), answers.get(address)
+    match form_of(figure, answers.problem):
+        case "number":
+            if isinstance(value, Fraction) and len(str(value)) <= _LONGEST_FRACTION:
+                return str(value)
+            return f"{round_half_away(value, terms.places_of(figure)):f}"
+        case "class":
+            return data.classes[data.labels.index(value)]
+        case "rows":
+            return " ".join(map(str, value)) or "none"
+        case "features":
+            return ", ".join(value)
+        case _:
+            return LEAF_WORDS[0] if value is LEAF else write_split(value, data.features)

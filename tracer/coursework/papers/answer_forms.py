@@ -1,0 +1,55 @@
+"""What a sheet says on how to write answers down."""
+
+from tracer.basics.sentences import Sentence, _, alternatives, in_turn
+from tracer.coursework.answers import form_of
+from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.papers.paper import Paper
+from tracer.document.blocks import Code
+from tracer.steps.problem import Problem
+
+# By whether splits are asked for, and whether rows are.
+_FORMS = {
+    (False, False): _("Write numbers as decimals or fractions."),
+    (False, True): _("Write rows as {rows}, and numbers as decimals or fractions."),
+    (True, False): _("Write splits as {splits}, and numbers as decimals or fractions."),
+    (True, True): _(
+        "Write splits as {splits}, rows as {rows}, and numbers as decimals or fractions."
+    ),
+}
+_NODES = _(
+    "For each node of a tree, give its split or, if it is a leaf, its value. Leave blank the nodes "
+    "that your tree lacks, and add a line for any deeper one."
+)
+_SHARED_NAME = _(
+    "Where a name could mean a split or a leaf, put {split} or {leaf} before it.",
+    split=Code("split on"),
+    leaf=Code("leaf"),
+)
+
+
+def handing_in(paper: Paper) -> Sentence | None:
+    problem = paper.answers.problem
+    forms = {form_of(address, problem): address for address in paper.figures}
+    has_shared_name = "node" in forms and any(
+        len(readings_of(problem, forms["node"], f.name)) > 1 for f in problem.data.features
+    )
+    return in_turn(
+        _("Show your working here, and enter your results in the answer file."),
+        _FORMS["split" in forms or "node" in forms, "rows" in forms].filled(
+            splits=alternatives(map(Code, _example_splits(problem))),
+            rows=alternatives([Code("1 2 3"), Code("none")]),
+        ),
+        _NODES if "node" in forms else None,
+        _SHARED_NAME if has_shared_name else None,
+    )
+
+
+def _example_splits(problem: Problem) -> list[str]:
+    """In made-up names, since a real one might be the answer."""
+    examples, settings = [], problem.settings
+    if len(problem.categorical) < len(problem.data.features):
+        examples.append(_("Size {comparison} 2.5", comparison=settings.comparison))
+    if problem.categorical:
+        others = {"multiway": _("Colour"), "subsets": _("Colour in {set}", set="{red, blue}")}
+        examples.append(others.get(settings.category_split, _("Colour = red")))
+    return list(map(str, examples))

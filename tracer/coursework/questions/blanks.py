@@ -1,0 +1,47 @@
+"""Tables with blanks to fill in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from msgspec import structs
+
+from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, pgettext, separated
+from tracer.coursework.answers import Answers
+from tracer.document.blocks import Column, Row, Table
+from tracer.narration.narrator import Heading, Narrator, Part
+
+
+def each_row(answers: Answers, place: Address, kind: Kind) -> list[Address]:
+    return [place.of_row(number, kind) for number in sorted(answers.problem.data.numbers.tolist())]
+
+
+def with_blanks(table: Table, headers: Iterable[Sentence | str | int]) -> Table:
+    columns = [Column((str(header),), is_answer=True) for header in headers]
+    rows = (Row((*row.cells, *[()] * len(columns))) for row in table.rows)
+    return Table((*table.columns, *columns), tuple(rows))
+
+
+def blanks_by_row(
+    n: Narrator, figures: Sequence[Address], letters: Mapping[Kind | None, Part]
+) -> Table:
+    """The rows run across, which takes less of the page. A figure that is given has no blank."""
+    numbers, labels, asked = sorted({address.row for address in figures}), [], []
+    for (kind, score), line in groupby(figures, lambda address: (address.kind, address.score)):
+        labels.append(separated([letters[kind], *([n.class_name(score - 1)] if score else ())]))
+        asked.append({address.row for address in line})
+    table = with_blanks(n.table([Heading(_("Row"), labels)]), numbers)
+    given = n.text(pgettext("in place of a blank", "given"))
+    rows = (
+        Row((row.cells[0], *(() if number in own else given for number in numbers)))
+        for row, own in zip(table.rows, asked, strict=True)
+    )
+    return structs.replace(table, rows=tuple(rows))
+
+
+def new_row_table(n: Narrator, answers: Answers) -> Table:
+    assert answers.new_rows is not None
+    every = range(len(answers.new_rows))
+    columns = n.data_columns(answers.new_rows.features, every)
+    return n.table([Heading(_("New row"), [position + 1 for position in every]), *columns])

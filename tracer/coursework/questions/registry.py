@@ -1,0 +1,33 @@
+"""Every kind of question. To add one, declare it in this folder and list it here."""
+
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.sentences import _
+from tracer.coursework.questions import on_models, on_rounds, on_trees
+from tracer.coursework.questions.question import START, QuestionKind
+
+_DECLARED = (
+    on_rounds.INIT,
+    on_rounds.OUT_OF_BAG,
+    on_rounds.RESIDUALS,
+    on_trees.IMPURITY,
+    on_trees.SPLIT,
+    on_trees.TREE,
+    on_rounds.UPDATE,
+    on_rounds.LOSS,
+    on_rounds.ERROR_AND_ALPHA,
+    on_rounds.WEIGHTS,
+    on_models.PREDICTIONS,
+    on_models.OOB_ERROR,
+    on_models.NEW_ROWS,
+    on_models.IMPORTANCE,
+)
+KINDS = {kind.name: kind for kind in _DECLARED}
+
+# A teacher picks this one by an address, and never by its name.
+FIGURE = QuestionKind("figure", _("A figure"), 1, START, lambda answers, at: [at], room=2)
+
+
+def kind_named(name: str) -> QuestionKind:
+    if name not in KINDS:
+        raise TracerError(f'There is no kind of question "{name}". {did_you_mean(name, KINDS)}')
+    return KINDS[name]
