@@ -101,7 +101,7 @@ def _leaf_differences(node, address, record, tolerance):
 def _judged(node, is_tie):
     record = node.record
     gains_nothing = record.gain is not None and abs(record.gain) <= node.margin(record.gain)
-    if node.problem.settings.algorithm == "xgboost" and record.gain is not None:
+    if node.problem.settings.algorithm.name == "xgboost" and record.gain is not None:
         gains_nothing = record.gain <= XGBOOST_LEAST_GAIN
     if record.stop_reason in ("pure", "no_gain") or gains_nothing:
         return Outcome("zero gain", node.place)

@@ -8,16 +8,16 @@ A tree costs R(T) + α × leaves. The weakest link is the split that lowers R le
 that it adds. Undoing weakest links one by one gives the best tree for every α.
 """
 
-from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, at_most
 from tracer.engine.growing import GrowingTree
+from tracer.steps.links import Link
 
 
 def prune_weakest_links(tree: GrowingTree, price: Number) -> None:
     """Work out the whole sequence, down to the root. Cut while α is at most the price of a leaf."""
     links = tree.links()
 
-    def alpha(t: Address) -> Number:
+    def alpha(t: Link) -> Number:
         """(R(t) − R(Tₜ)) / (|Tₜ| − 1)"""
         return links.rise(t) / (links.leaves[t] - 1)
 

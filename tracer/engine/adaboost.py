@@ -126,8 +126,8 @@ class RoundRecorder:
         return self._record.number(self._place.of(Kind.NORMALISER), total)
 
     def weights(self, shares: Array) -> Array:
-        if self._record.arithmetic.is_exact and self._problem.halves_alpha:
-            shares = self._in_fractions(shares)
+        if self._problem.halves_alpha:
+            shares = self._without_roots(shares)
         self._keep(self._alpha, self._raw, self._record.weights(self._place, shares), "useful")
         return self._record.w
 
@@ -143,8 +143,8 @@ class RoundRecorder:
         learner = (self._tree,), self._before, self._losses, self._error
         self._record.done.append(AdaRound(*learner, alpha, raw, weights, self._sample, verdict))
 
-    def _in_fractions(self, shares: Array) -> Array:
-        """e^α is a root, and so a float. But the ratio of wrong rows to right, e^2α, is exact."""
+    def _without_roots(self, shares: Array) -> Array:
+        """The same shares, exactly: e^α is a root, but wrong rows over right, e^2α, is not."""
         w = self._before
         scaled = np.where(self._losses > 0, w * self._record.arithmetic.exp(self._alpha, 2), w)
         exact: Array = scaled / scaled.sum()

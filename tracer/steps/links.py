@@ -2,12 +2,15 @@
 
 import heapq
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number
 from tracer.scoring.criteria import Criterion
 from tracer.steps.trees import Branching, preorder, walk
+
+# A split, known by its node.
+Link: TypeAlias = Address
 
 
 class Links:
