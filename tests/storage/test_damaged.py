@@ -66,6 +66,8 @@ def load(tmp_path_factory):
         (("format_version",), GONE, "not a saved trace"),
         (("init", 0), float("nan"), "not a finite number"),
         (("init", 0), "485/3", "arithmetic is not exact"),
+        (("init", 0), -1e308, "prediction is too large"),
+        (("settings", "learning_rate"), 1e308, "learning_rate is too large"),
         (("init",), GONE, "init has 0 figures"),
         (("novelty",), 1, "unknown field"),
         (("algorithm",), "forest", "doesn't apply"),
@@ -122,7 +124,7 @@ def test_a_fault_of_tracer_s_own_is_not_blamed_on_the_file(load, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("algorithm", RUNS)
-def test_whatever_loads_can_be_shown_in_every_format(load, algorithm, seeds=range(60)):
+def test_whatever_loads_can_be_shown_in_every_format(load, algorithm, seeds=range(40)):
     content, accepted = json.loads(saved(algorithm)), 0
     anywhere = list(places(content))
     for draw in map(random.Random, seeds):

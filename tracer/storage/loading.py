@@ -72,7 +72,7 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
     replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
     run = replace(_read_run(problem, saved), replaced=replaced)
     # What is worked out on demand is tried now, so that a fault is reported on opening.
-    _ = run.scores, importance_of(run).final, new_rows and run.predict(new_rows)
+    _ = problem.givens, run.scores, importance_of(run).final, new_rows and run.predict(new_rows)
     return run, new_rows
 
 

@@ -1,6 +1,7 @@
 """Figures in a file: floats as they are, and in exact arithmetic fractions as text."""
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +14,8 @@ from tracer.basics.errors import TracerError
 from tracer.steps.problem import Problem
 from tracer.storage import schema
 from tracer.storage.faults import require
+
+_LARGEST_FACTOR = math.sqrt(sys.float_info.max)
 
 
 def write_number(problem: Problem, value: Any) -> schema.Figure:
@@ -61,6 +64,12 @@ def read_numbers(
 
 def read_by_row(problem: Problem, figures: Sequence[schema.Figure], what: str) -> Array:
     return read_numbers(problem, figures, len(problem.data), what)
+
+
+def require_moderate(figures: Any, what: str) -> None:
+    """For figures that the working multiplies together, so that no product can overflow."""
+    largest = np.abs(np.array(figures, dtype=float)).max()
+    require(largest < _LARGEST_FACTOR, f"{what} is too large to work with.")
 
 
 # Through Decimal, since Python refuses to convert between text and very long integers.

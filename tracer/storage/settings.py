@@ -18,7 +18,7 @@ from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 from tracer.storage import schema, tables
 from tracer.storage.faults import require
-from tracer.storage.numbers import read_number, write_number
+from tracer.storage.numbers import read_number, require_moderate, write_number
 from tracer.storage.splits import read_split, write_split
 
 # A saved format would be json, and so hide the working. The rows to predict have their own table.
@@ -45,6 +45,7 @@ def read_settings(algorithm: str, saved: Mapping[str, Any], data: Dataset) -> Se
     weights = data.weights.name if data.weights else None
     require(settings.sample_weight == weights, "sample_weight is not the column of weights.")
     require(_is_criterion_fitting(settings), "Its criterion doesn't suit its algorithm and data.")
+    require_moderate(settings.learning_rate, "learning_rate")
     if settings.loss is not None:
         task = task_of_loss(settings.algorithm, settings.loss)
         require(task == settings.task, "Its loss doesn't suit its data.")

@@ -16,6 +16,7 @@ from tracer.storage.numbers import (
     read_by_row,
     read_number,
     read_numbers,
+    require_moderate,
     write_number,
     write_numbers,
 )
@@ -86,6 +87,8 @@ class Boosting(Family):
 
         has_delta = problem.settings.loss == "huber"
         require((saved.delta is not None) == has_delta, f"{what} must have a delta only for Huber.")
+        delta = None if saved.delta is None else read_number(problem, saved.delta)
+        require_moderate(delta or 0, f"{what}'s delta")
         return BoostRound(
             trees,
             self._fit(
@@ -95,7 +98,7 @@ class Boosting(Family):
             read_number(problem, saved.loss_before),
             read_number(problem, saved.loss),
             sample,
-            None if saved.delta is None else read_number(problem, saved.delta),
+            delta,
         )
 
     def may_stop_early(self, run: BoostRun) -> bool:
@@ -103,6 +106,7 @@ class Boosting(Family):
 
     def _fit(self, scores: Array, p: Array | None) -> Fit:
         require(p is None or 0 <= p.min() <= p.max() <= 1, "A probability is not from 0 to 1.")
+        require_moderate(scores, "A prediction")
         return Fit(self.problem.encoded, scores, p)
 
 
