@@ -7,13 +7,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-# A test is slow if it needs one of these, or if it or a helper in its file uses one of those.
+# A test is slow if it needs one of these programs, or if its name has one of these words.
 SLOW_NEEDS = ("pdflatex", "Chromium")
+SLOW_WORDS = ("diabetes",)
+# So is one that uses one of these names, itself or through a helper in its file.
 SLOW_NAMES = {"subprocess", "process", "NotebookClient"}
-# These sweep over many seeded runs in each case. Their first case stands for the rest.
-SWEEP_NAMES = {"SEEDS", "seeds", "seeds_of", "random_run", "share_accepted"}
-# Of any other test with more cases than this, so many are quick, evenly spread.
-QUICK_CASES = 6
+# These mark a sweep over many seeded inputs. It is slow, but for the first of several cases.
+SWEEP_NAMES = {"SEEDS", "seed", "seeds", "seeds_of", "share_accepted", "st"}
+# Of any other test, at most so many cases are quick, evenly spread.
+QUICK_CASES = 3
 
 
 @pytest.fixture(autouse=True)
@@ -32,12 +34,18 @@ def pytest_collection_modifyitems(items):
     for item in items:
         cases[item.path, item.originalname].append(item)
     for its_cases in cases.values():
-        names = names_used(its_cases[0])
-        count = 0 if names & SLOW_NAMES else 1 if names & SWEEP_NAMES else QUICK_CASES
+        count = quick_count(its_cases)
         quick = {len(its_cases) * step // count for step in range(count)}
         for position, item in enumerate(its_cases):
             if position not in quick or needs_slow_program(item):
                 item.add_marker(pytest.mark.slow)
+
+
+def quick_count(cases):
+    names = names_used(cases[0])
+    if names & SLOW_NAMES or any(word in cases[0].originalname for word in SLOW_WORDS):
+        return 0
+    return min(len(cases) - 1, 1) if names & SWEEP_NAMES else QUICK_CASES
 
 
 def needs_slow_program(item):
