@@ -10,12 +10,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import make_friedman1
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.model_selection import train_test_split
 
 import tracer
 from benchmarks.measuring import best_of, in_new_python, in_process, megabytes_held
+from tracer.data.build import build_dataset
+from tracer.settings.declared import Settings
 
 
 class Row(NamedTuple):
@@ -110,6 +113,26 @@ def start_up() -> Iterator[Row]:
     yield ratio("tracer boost co2 / import", ours, theirs, 0.2)
 
 
+def reading() -> Iterator[Row]:
+    """From the file to a table that is checked and ready to learn from."""
+    numbers = np.random.default_rng(0).normal(size=(100_000, 100))
+    with TemporaryDirectory() as folder:
+        path = f"{folder}/numbers.csv"
+        header = ",".join(f"x{number}" for number in range(numbers.shape[1]))
+        np.savetxt(path, numbers, "%.4f", ",", header=header, comments="")
+        read: dict[str, Any] = {}
+        ours, theirs = best_of(
+            1,
+            in_process(lambda: read.update(ours=build_dataset(path, None, Settings()))),
+            in_process(lambda: read.update(theirs=pd.read_csv(path))),
+        )
+    yield ratio("100,000 × 100 CSV: time / pandas", ours, theirs, 10)
+    values = np.array([*read["ours"].matrix, read["ours"].target.values]).T
+    yield Row(
+        "100,000 × 100 CSV: cells that differ", (values != read["theirs"].values).sum(), 0, ""
+    )
+
+
 def homework() -> Iterator[Row]:
     def variants() -> float:
         with TemporaryDirectory() as folder:
@@ -120,7 +143,7 @@ def homework() -> Iterator[Row]:
     yield ratio("200 CO2 variants / import", ours, theirs, 10)
 
 
-MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, homework)
+MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework)
 
 
 def main(names: list[str]) -> int:

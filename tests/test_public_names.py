@@ -10,6 +10,7 @@ from tests.support.command import ROOT
 from tracer.cli.commands import tracer as verbs
 
 SHARED = """features categorical task sample_weight missing test_size sheet separator decimal
+    encoding header columns missing_values
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
     detail predict fragment notation"""

@@ -17,7 +17,8 @@ from tracer.basics.errors import TracerError
 FilePath: TypeAlias = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GUESSED_ENCODING = "cp1252"
+_ENCODINGS = ["utf_8", "utf_16", GUESSED_ENCODING]
 _OPEN_STREAM = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 _CHUNK_BYTES = 1 << 20
 
@@ -48,11 +49,12 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_text(path: FilePath) -> str:
-    return decode(read_bytes(path), name_of(path))
+    content = read_bytes(path)
+    return decode(content, name_of(path), encoding_of(content))
 
 
-def decode(content: bytes, name: str) -> str:
-    """The text of a file in UTF-8, UTF-16 or cp1252, with \\n ending its lines."""
+def encoding_of(content: bytes) -> str | None:
+    """UTF-8, UTF-16 or else cp1252, if one of them fits. Others can't be told in a short file."""
     from charset_normalizer import from_bytes
 
     # Tables look like noise to a reader of prose, so its scores are set aside: they would rule
@@ -60,10 +62,26 @@ def decode(content: bytes, name: str) -> str:
     matches = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise TracerError(f"Cannot read {name}: it is not text. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
+
+
+def decode(content: bytes, name: str, encoding: str | None) -> str:
+    """The text of a file, with \\n ending its lines."""
+    try:
+        text = content.decode(encoding or "utf_8")
+    except LookupError:
+        raise TracerError(
+            f'There is no encoding "{encoding}". Use a name such as gbk, shift_jis or cp1251.'
+        ) from None
+    except ValueError:
+        text = "\0"
+    if "\0" in text:
+        what = "text" if encoding in (None, *_ENCODINGS) else f"text in {encoding}"
+        raise TracerError(
+            f"Cannot read {name}: it is not {what}. Save it as UTF-8, or if it is a table of data, "
+            "name its encoding with --encoding."
+        )
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePath] = ()) -> None:

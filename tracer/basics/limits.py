@@ -6,6 +6,8 @@ ROWS = 1_000_000
 COLUMNS = 16_384
 FEATURES = 2_000
 CELLS = 20_000_000
+# Braces within braces, in a cell of a LaTeX table.
+TABULAR_BRACES = 20
 CATEGORIES = 1_000
 CLASSES = 100
 # Every two-way grouping is scored, and 12 categories have 2,047 of them.

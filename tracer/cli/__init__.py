@@ -33,9 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _outcome(arguments: Sequence[str]) -> tuple[int, str]:
     try:
         # Imported here, so that Ctrl-C is quiet during the imports too.
+        from tracer.basics.warning import warnings_sent_to
         from tracer.cli.commands import run
+        from tracer.cli.console import report
 
-        run(arguments)
+        with warnings_sent_to(lambda message: report(f"Warning: {message}")):
+            run(arguments)
     except TracerError as error:
         return _REFUSED, str(error)
     except MemoryError:

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from tracer.basics import limits
-from tracer.basics.errors import TracerError
-from tracer.data.cells import holds_numbers, missing_cells
-from tracer.data.checks.features import check_default_features
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.data.cells import holds_numbers
+from tracer.data.checks.features import check_default_features, warn_of_row_numbers
 from tracer.data.checks.header import check_header
 from tracer.data.checks.spellings import check_spellings
 from tracer.data.checks.totals import without_totals
 from tracer.data.dataset import Dataset, Label, Variable
+from tracer.data.missing import noting_placeholders, with_gaps, without_missing
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.roles import Roles, assign_roles
@@ -26,22 +27,26 @@ def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
     if not len(table):
         raise TracerError(f"There are no rows of data in {table.name or 'the table'}.")
     table, roles = assign_roles(table, target, settings)
+    table = with_gaps(table, settings.missing_values)
     table = without_totals(table, roles, settings.missing)
     numeric = _numeric_columns(table, roles, settings.task)
     check_header(table, roles, numeric)
-    table = _without_missing(table, roles, numeric, settings.missing)
+    table = without_missing(table, roles, numeric, settings.missing)
     check_default_features(table, roles, numeric)
-    check_spellings(table, [name for name in roles.used if name not in numeric | roles.categorical])
+    worded = [name for name in roles.used if name not in numeric and name not in roles.categorical]
+    check_spellings(table, worded)
+    table = noting_placeholders(table, worded, settings)
 
     reader = NumberReader(table, settings.decimal)
     features = tuple(
         reader.read(table.column(name), _or_as_categories(name))
         if name in numeric
-        else _categories(table.column(name))
+        else _categories(table, table.column(name))
         for name in roles.features
     )
-    outcome, labels = _target(table.column(roles.target), roles.target in numeric, reader, settings)
+    outcome, labels = _target(table, roles.target, roles.target in numeric, reader, settings)
     weights = _weights(table, table.column(roles.weights), reader) if roles.weights else None
+    warn_of_row_numbers(table, roles)
     return Dataset(
         features=features,
         numbers=table.numbers,
@@ -63,33 +68,26 @@ def _numeric_columns(table: Table, roles: Roles, task: str | None) -> set[str]:
     }
 
 
-def _without_missing(table: Table, roles: Roles, numeric: set[str], missing: str) -> Table:
-    columns = [table.column(name) for name in roles.used]
-    gaps = np.array([missing_cells(column, column.name in numeric) for column in columns])
-    is_incomplete = gaps.any(axis=0)
-    if not is_incomplete.any():
-        return table
-    if missing == "drop" and not is_incomplete.all():
-        return table.without(np.flatnonzero(is_incomplete), "missing")
-    position = int(is_incomplete.argmax())
-    column = columns[gaps[:, position].argmax()]
-    cell = column.texts()[position]
-    fault = f"holds {quoted(cell)} in place of a value" if cell else "is empty"
-    cure = "Fill it in, or leave out such rows with --missing drop."
-    if cell and column.name in numeric and column.name in roles.features:
-        cure += f" If it is a category, use --categorical {quoted(column.name)}."
-    if is_incomplete.all():
-        cure = "Every row lacks a value: fill them in, or choose other columns with --features."
-    raise TracerError(f"{table.place(position, column)} {fault}. {cure}")
-
-
 def _or_as_categories(name: str) -> str:
     return f", or read the column as categories with --categorical {quoted(name)}"
 
 
-def _categories(column: Column) -> Variable:
+def _listed(table: Table, column: Column) -> list[str]:
+    """The categories that the file declares, if it does, whether or not a row has them."""
+    categories = column.declared.categories if column.declared else ()
+    strangers = set(column.texts()).difference(categories) if categories else ()
+    for position, cell in enumerate(column.texts() if strangers else ()):
+        if cell in strangers:
+            raise TracerError(
+                f"{table.place(position, column)} holds {quoted(cell)}, which the header doesn't "
+                f"list. {did_you_mean(cell, categories)}"
+            )
+    return list(categories)
+
+
+def _categories(table: Table, column: Column) -> Variable:
     cells = column.texts()
-    categories = list(dict.fromkeys(cells))
+    categories = _listed(table, column) or list(dict.fromkeys(cells))
     if len(categories) > limits.CATEGORIES:
         raise TracerError(
             f"The column {quoted(column.name)} has {len(categories):,} categories, past the limit "
@@ -99,10 +97,11 @@ def _categories(column: Column) -> Variable:
 
 
 def _target(
-    column: Column, is_numeric: bool, reader: NumberReader, settings: Settings
+    table: Table, name: str, is_numeric: bool, reader: NumberReader, settings: Settings
 ) -> tuple[Variable, tuple[Label, ...]]:
+    column = table.column(name)
     if not is_numeric:
-        return _classes(column, column.texts())
+        return _classes(column, column.texts(), _listed(table, column))
     is_regression = settings.task == "regression"
     otherwise = ". Regression needs numbers" if is_regression else _or_as_categories(column.name)
     numbers = reader.read(column, otherwise)
@@ -112,11 +111,13 @@ def _target(
         return numbers, ()
     # 1, 1.0 and +1 are one class, spelt as it first appears.
     spellings = [numbers.text(position) for position in first]
-    return _classes(column, [spellings[code] for code in codes])
+    return _classes(column, [spellings[code] for code in codes], [])
 
 
-def _classes(column: Column, cells: list[str]) -> tuple[Variable, tuple[Label, ...]]:
-    classes = sorted(set(cells))
+def _classes(
+    column: Column, cells: list[str], listed: list[str]
+) -> tuple[Variable, tuple[Label, ...]]:
+    classes = listed or sorted(set(cells))
     if len(classes) > limits.CLASSES:
         raise TracerError(
             f"The target {quoted(column.name)} has {len(classes):,} classes, past the limit of "
@@ -124,7 +125,7 @@ def _classes(column: Column, cells: list[str]) -> tuple[Variable, tuple[Label, .
         )
     numbers = {name: number for name in classes if (number := parse_number(name)) is not None}
     labels: list[Label] = list(classes)
-    if len(numbers) == len(classes):
+    if len(numbers) == len(classes) and not listed:
         classes.sort(key=numbers.__getitem__)
         labels = list(classes)
         if len(set(numbers.values())) == len(classes) and holds_numbers(column):

@@ -31,9 +31,11 @@ def holds_numbers(column: Column) -> bool:
     """Whether the column is meant as numbers, even if some cells fail to be."""
     if column.is_categorical or not column.is_text:
         return not column.is_categorical
+    if column.plain is not None or (column.declared and column.declared.kind == "numbers"):
+        return True
     if column.marks:
         return not _are_codes(column.cells)
-    counts = Counter(cell for cell in column.texts() if cell and not _stands_for_nothing(cell))
+    counts = Counter(cell for cell in column.texts() if cell and not stands_for_nothing(cell))
     numbers = [cell for cell in counts if is_number(cell)]
     if _are_codes(numbers):
         return False
@@ -49,15 +51,17 @@ def missing_cells(column: Column, is_numeric: bool) -> Array:
     """True for each cell that is empty, an error, or a placeholder among numbers."""
     if not column.is_text:
         return np.asarray(np.isnan(column.cells))
+    if column.plain is not None:
+        return np.zeros(len(column.cells), dtype=bool)
     if column.marks:
         return np.asarray(column.cells == "")
     cells = column.texts()
-    is_missing = _stands_for_nothing if is_numeric else _ERROR_CELL.fullmatch
+    is_missing = stands_for_nothing if is_numeric else _ERROR_CELL.fullmatch
     missing = {"", *filter(is_missing, set(cells))}
     return np.array([cell in missing for cell in cells], dtype=bool)
 
 
-def _stands_for_nothing(cell: str) -> bool:
+def stands_for_nothing(cell: str) -> bool:
     return bool(_ERROR_CELL.fullmatch(cell) or _PLACEHOLDER.fullmatch(cell))
 
 

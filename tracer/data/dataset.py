@@ -62,7 +62,9 @@ class Dataset(Rows):
 
     A feature's categories are in order of first appearance. A target's categories are the
     classes, sorted (as numbers, if they all are), and `labels` holds them as `predict` returns
-    them. `notes` say how the source was read, such as which rows were dropped. Those of a saved
+    them. Where a file lists categories or classes, they keep its order, and some may have no row.
+
+    `notes` say how the source was read, such as which rows were dropped. Those of a saved
     trace are text.
     """
 

@@ -15,8 +15,18 @@ from tracer.data.bundled import BUNDLED
 from tracer.data.cells import missing_cells
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.data.frames import is_collection, is_pandas, table_of
+from tracer.data.missing import with_gaps
 from tracer.data.numerals import parse_number
-from tracer.data.reading import read_table
+from tracer.data.reading import (
+    column_names,
+    companion_encoding,
+    default_names,
+    is_bundled,
+    named,
+    open_file,
+    read_content,
+    read_table,
+)
 from tracer.data.table import Column, Table, likeness, quoted, tidy
 from tracer.data.variables import NumberReader, encode
 from tracer.settings.declared import Settings
@@ -24,8 +34,7 @@ from tracer.settings.declared import Settings
 
 def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
     """Columns are matched by name where the source has names, and otherwise by position."""
-    names = [feature.name for feature in like.features]
-    parts = [_read_part(_table(part, names, settings), like, settings) for part in _parts(source)]
+    parts = [_read_part(_table(part, like, settings), like, settings) for part in _parts(source)]
     features = tuple(_joined(pieces) for pieces in zip(*parts, strict=True))
     return Rows(features, np.arange(1, len(features[0].values) + 1))
 
@@ -41,7 +50,7 @@ def _parts(source: Any) -> list[Any]:
 def _is_file(item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
-    has_ending = re.search(r"\.(csv|tsv|txt|md|xlsx?)$", item, re.IGNORECASE)
+    has_ending = re.search(r"\.(csv|tsv|txt|md|xlsx?|tab|tex|arff)$", item, re.IGNORECASE)
     return bool(has_ending) or item == files.STANDARD_INPUT or os.path.isfile(item)
 
 
@@ -50,11 +59,12 @@ def _is_pairs(item: Any) -> bool:
     return isinstance(item, str) and bool(re.match(r"[^=]*[^=<>]=", item))
 
 
-def _table(source: Any, names: list[str], settings: Settings) -> Table:
+def _table(source: Any, like: Dataset, settings: Settings) -> Table:
+    names = [feature.name for feature in like.features]
     if _is_file(source) or (isinstance(source, str) and source in BUNDLED):
-        return _file_table(source, names, settings)
+        return _file_table(source, like, settings)
     if isinstance(source, Table) or is_pandas(source, "DataFrame"):
-        table = read_table(source, settings)
+        table = read_table(source, Settings())
         is_unlabelled = table.headers == tuple(map(str, range(len(table.headers))))
         is_by_position = is_unlabelled and not set(names) <= set(table.headers)
         return _by_position(table, names) if is_by_position else table
@@ -78,15 +88,39 @@ def _values_table(source: Any, names: list[str]) -> Table:
     return _by_position(table_of([items] if is_one_row else items), names)
 
 
-def _file_table(path: files.FilePath, names: list[str], settings: Settings) -> Table:
-    """A sheet or a separator that was named for the training file may not suit this one."""
-    if (settings.sheet or settings.separator) and path != files.STANDARD_INPUT:
+def _file_table(path: files.FilePath, like: Dataset, settings: Settings) -> Table:
+    """What was said of the training file may not suit this one, so the features' names decide."""
+    if is_bundled(path):
+        return read_table(path, Settings())
+    content, name = open_file(path)
+    plain = Settings(encoding=companion_encoding(content, name, settings.encoding))
+    alike = replace(plain, sheet=settings.sheet, separator=settings.separator)
+    features, found = {feature.name for feature in like.features}, set()
+    for way in [plain] if alike == plain else [alike, plain]:
         with suppress(TracerError):
-            table = read_table(path, settings)
-            if set(names) <= set(table.headers):
+            table = read_content(content, name, replace(way, header=settings.header or None))
+            found = features.intersection(table.headers)
+            if found == features:
                 return table
-        settings = replace(settings, sheet=None, separator=None)
-    return read_table(path, settings)
+    if (settings.header is not False and not settings.columns) or (found and not settings.header):
+        return read_content(content, name, plain)
+    table = read_content(content, name, replace(alike, header=bool(settings.header)))
+    return _named_as_trained(table, like, settings)
+
+
+def _named_as_trained(table: Table, like: Dataset, settings: Settings) -> Table:
+    """A file without the names has the training file's columns, with or without the target."""
+    used = [each.name for each in (*like.features, like.target, like.weights) if each]
+    names = column_names(settings) or default_names(len(used))
+    if not set(names) >= {feature.name for feature in like.features} and settings.columns:
+        names = list(map(tidy, settings.columns))
+    for fitting in (names, [name for name in names if name != like.target.name]):
+        if len(fitting) == len(table.columns):
+            return named(table, fitting)
+    raise TracerError(
+        f"{table.name} has {len(table.columns)} columns, and no header that names the features. "
+        f"Add one, such as {quoted(','.join(feature.name for feature in like.features))}."
+    )
 
 
 def _pairs(text: str, names: list[str]) -> dict[str, str]:
@@ -114,6 +148,7 @@ def _by_position(table: Table, names: list[str]) -> Table:
 def _read_part(table: Table, like: Dataset, settings: Settings) -> list[Variable]:
     if not len(table):
         raise TracerError("There are no rows to predict.")
+    table = with_gaps(table, settings.missing_values)
     reader = NumberReader(table, settings.decimal)
     variables = []
     for feature in like.features:

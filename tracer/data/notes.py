@@ -26,6 +26,22 @@ class EmptyColumn(Note, frozen=True):
     name: str
 
 
+class SetAside(Note, frozen=True):
+    """The file marks this column as no feature."""
+
+    name: str
+
+
+class KeptPlaceholders(Note, frozen=True):
+    """Cells such as NA or ? that were read as categories."""
+
+    cells: tuple[str, ...]
+
+
+class GuessedEncoding(Note, frozen=True):
+    """The file is not Unicode, and was read as Windows-1252."""
+
+
 class RowLabels(Note, frozen=True):
     """A first column with no header was left out."""
 

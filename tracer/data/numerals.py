@@ -4,6 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
+import msgspec
+import numpy as np
+
+from tracer.basics.arithmetic import Array
+
 MARKS = ("point", "comma")
 
 _THOUSANDS = {
@@ -42,14 +47,29 @@ def is_number(cell: str, mark: str | None = None) -> bool:
     return bool(marks) if mark is None else mark in marks
 
 
-def fitting_marks(cells: Sequence[str]) -> list[str]:
+def fitting_marks(cells: Sequence[str], marks: Sequence[str] = MARKS) -> list[str]:
     """The marks under which each cell is a number or empty."""
     text = "\n".join(cells) + "\n"
-    return [mark for mark in MARKS if _COLUMN[mark].fullmatch(text)]
+    return [mark for mark in marks if _COLUMN[mark].fullmatch(text)]
+
+
+def plain_values(lines: str) -> Array | None:
+    """The numbers, one to a line, if each is written as JSON would: -1.50 or 2e3, but not 07 or .5.
+
+    Most large tables are, and a JSON reader checks and converts them ten times as fast.
+    """
+    if not lines or "," in lines or not lines.isascii():
+        return None
+    try:
+        numbers = msgspec.json.decode("[" + lines.replace("\n", ",") + "]", type=list[float])
+    except msgspec.MsgspecError:
+        return None
+    return np.fromiter(numbers, float, len(numbers))
 
 
 def plain_text(numbers: str, mark: str) -> str:
     """Numbers respelt in ASCII with a decimal point, and otherwise as typed."""
     for old, new in _RESPELLINGS[mark].items():
-        numbers = numbers.replace(old, new)
+        if old in numbers:
+            numbers = numbers.replace(old, new)
     return numbers

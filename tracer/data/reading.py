@@ -1,17 +1,21 @@
 """The one reader of tables: data, new rows, rosters and answer files all come through it."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.warning import warn
 from tracer.data.bundled import BUNDLED, bundled_table
 from tracer.data.frames import table_of
+from tracer.data.notes import GuessedEncoding
+from tracer.data.readers import arff, latex, markdown, orange
 from tracer.data.readers.delimited import split_delimited
 from tracer.data.readers.layout import lay_out
-from tracer.data.readers.markdown import has_pipe_table, split_pipe_table
-from tracer.data.table import Table, quoted
+from tracer.data.table import Table, quoted, tidy
 from tracer.settings.declared import Settings
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
@@ -27,32 +31,103 @@ def read_table(source: Any, settings: Settings, *, keep_ragged: bool = False) ->
     if isinstance(source, Table):
         return source
     if not isinstance(source, str | os.PathLike):
-        return table_of(source)
-    if source in BUNDLED and not os.path.isfile(source):
-        return bundled_table(str(source))
-    if source != files.STANDARD_INPUT and not os.path.exists(source):
-        raise _not_found(Path(source))
-    return _read_file(source, settings, keep_ragged)
+        table = table_of(source)
+        if set(table.headers) <= set(column_names(settings, len(table.columns))):
+            return table
+    elif is_bundled(source):
+        table = bundled_table(str(source))
+    else:
+        table = read_content(*open_file(source), settings, keep_ragged)
+        if settings.header is False and not any(column.is_named for column in table.columns):
+            table = named(table, default_names(len(table.columns)))
+    return named(table, column_names(settings, len(table.columns))) if settings.columns else table
 
 
-def _read_file(path: files.FilePath, settings: Settings, keep_ragged: bool) -> Table:
+def is_bundled(source: files.FilePath) -> bool:
+    return source in BUNDLED and not os.path.isfile(source)
+
+
+def open_file(path: files.FilePath) -> tuple[bytes, str]:
+    """A file's content, and what to call it."""
+    if path != files.STANDARD_INPUT and not os.path.exists(path):
+        raise _not_found(Path(path))
+    return files.read_bytes(path), os.path.basename(files.name_of(path))
+
+
+def read_content(content: bytes, name: str, settings: Settings, keep_ragged: bool = False) -> Table:
     """The content decides the format: a pipe has no ending, and a file's may be wrong."""
-    content, name = files.read_bytes(path), os.path.basename(files.name_of(path))
     if content.startswith(_OLD_EXCEL_SIGNATURE):
         raise TracerError(
             f"Cannot read {name}: it is an old xls workbook, or has a password. "
             "Save it as xlsx or CSV."
         )
+    has_header = False if settings.header is None and settings.columns else settings.header
     if content.startswith(_ZIP_SIGNATURE):
         from tracer.data.readers.workbook import split_workbook
 
         records, stored = split_workbook(content, name, settings.sheet)
-        return lay_out(records, name, stored=stored, keep_ragged=keep_ragged)
-    text = files.decode(content, name)
-    if has_pipe_table(text):
-        return lay_out(split_pipe_table(text, name, settings.sheet), name, keep_ragged=keep_ragged)
-    records, separator = split_delimited(text, name, settings.separator, keep_ragged)
-    return lay_out(records, name, separator=separator, keep_ragged=keep_ragged)
+        return lay_out(records, name, has_header=has_header, stored=stored, keep_ragged=keep_ragged)
+    encoding = settings.encoding or files.encoding_of(content)
+    text = files.decode(content, name, encoding)
+    table = _read_text(text, name, settings, has_header, keep_ragged)
+    if encoding == files.GUESSED_ENCODING and not settings.encoding:
+        return replace(table, notes=(GuessedEncoding(), *table.notes))
+    return table
+
+
+def _read_text(
+    text: str, name: str, settings: Settings, has_header: bool | None, keep_ragged: bool
+) -> Table:
+    separator = ""
+    if arff.is_arff(text):
+        return arff.read_arff(text, name)
+    if markdown.has_pipe_table(text):
+        records = markdown.split_pipe_table(text, name, settings.sheet)
+    elif latex.has_tabular(text):
+        records = latex.split_tabular(text, name, settings.sheet)
+    else:
+        records, separator = split_delimited(text, name, settings.separator, keep_ragged)
+        if has_header is not False and orange.is_orange(records, name):
+            return orange.read_orange(records, name)
+    return lay_out(
+        records, name, has_header=has_header, separator=separator, keep_ragged=keep_ragged
+    )
+
+
+def companion_encoding(content: bytes, name: str, encoding: str | None) -> str | None:
+    """For a file that goes with the table: Unicode if it is, and otherwise the table's encoding."""
+    if content.startswith((_ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE)):
+        return None
+    found = files.encoding_of(content)
+    if found == files.GUESSED_ENCODING and not encoding:
+        warn(
+            f"{name} is not Unicode, and is read as Windows-1252. If its letters come out wrong, "
+            "save it as UTF-8."
+        )
+    return encoding if encoding and found in (None, files.GUESSED_ENCODING) else found
+
+
+def default_names(count: int) -> list[str]:
+    return [*(f"x{number}" for number in range(1, count)), "y"]
+
+
+def column_names(settings: Settings, count: int | None = None) -> list[str]:
+    """A flag gives them parted by commas. A list with a name for each column is taken as it is."""
+    items = settings.columns or ()
+    names = items if len(items) == count else [part for item in items for part in item.split(",")]
+    return list(map(tidy, names))
+
+
+def named(table: Table, names: Sequence[str]) -> Table:
+    if len(names) != len(table.columns) or len(set(filter(None, names))) < len(names):
+        raise TracerError(
+            f"--columns needs a different name for each column of {table.name or 'the table'}, "
+            f"which has {len(table.columns)}. It lists {quoted(', '.join(names))}."
+        )
+    columns = zip(table.columns, names, strict=True)
+    return replace(
+        table, columns=tuple(replace(c, name=name, is_named=True) for c, name in columns)
+    )
 
 
 def _not_found(path: Path) -> TracerError:

@@ -9,8 +9,8 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
-from tracer.data.notes import EmptyColumn, Note, RowLabels
-from tracer.data.table import Column, Table, quoted, tidy
+from tracer.data.notes import EmptyColumn, Note, RowLabels, SetAside
+from tracer.data.table import Column, Role, Table, quoted, tidy
 from tracer.settings.declared import Settings
 
 
@@ -39,6 +39,8 @@ def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, 
     categorical = _names(table, settings.categorical or ())
     table, target_name = _name_or_add(table, target, "y")
     table, weights = _name_or_add(table, settings.sample_weight, "weight")
+    target_name = target_name or _declared_as("target", table, "--target")
+    weights = weights or _declared_as("weights", table, "--sample-weight")
     chosen = frozenset(filter(None, (*features, *categorical, target_name, weights)))
 
     if target_name is None and (last := table.columns[-1:]) and _is_empty(last[0]):
@@ -61,6 +63,16 @@ def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, 
         features = tuple(name for name in spare if name != target_name)
     _check_feature_count(table, len(features), target_name)
     return table, Roles(features, target_name, weights, frozenset(categorical), chosen)
+
+
+def _declared_as(role: Role, table: Table, flag: str) -> str | None:
+    names = [column.name for column in table.columns if column.role == role]
+    if len(names) > 1:
+        raise TracerError(
+            f"{table.name} marks both {quoted(names[0])} and {quoted(names[1])} as the {role}. "
+            f"Choose one with {flag}."
+        )
+    return names[0] if names else None
 
 
 def _names(table: Table, items: Iterable[str]) -> tuple[str, ...]:
@@ -96,12 +108,15 @@ def _name_or_add(table: Table, given: Any, default: str) -> tuple[Table, str | N
 
 
 def _without_fillers(table: Table, chosen: frozenset[str]) -> Table:
-    """Leave out empty columns, and the row labels that pandas and R write under no header."""
+    """Leave out what is empty or set aside, and the row labels that pandas and R don't head."""
+    has_several_targets = sum(column.role == "target" for column in table.columns) > 1
     kept = []
     notes: list[Note] = []
     for column in table.columns:
         if column.name in chosen:
             kept.append(column)
+        elif column.role == "aside" or (column.role == "target" and has_several_targets):
+            notes.append(SetAside(column.name))
         elif _is_empty(column):
             notes.append(EmptyColumn(column.name))
         elif column is table.columns[0] and _is_row_labels(column):

@@ -4,19 +4,23 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from tracer.basics import limits
 from tracer.basics.arithmetic import Array, Positions, decimal_text
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.data.notes import DroppedRows, Note
-from tracer.data.numerals import fitting_marks
+from tracer.data.notes import DroppedRows, GuessedEncoding, Note
+from tracer.data.numerals import MARKS, fitting_marks, plain_values
 
 # Marks that come along when text is copied from the web, and that nobody can see.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _LONGEST_QUOTE = 40
+_NAME_THE_ENCODING = " The file is not Unicode: if its letters are garbled, use --encoding."
+
+Kind: TypeAlias = Literal["numbers", "categories", "text"]
+Role: TypeAlias = Literal["target", "weights", "aside"]
 
 
 class Record(NamedTuple):
@@ -24,6 +28,15 @@ class Record(NamedTuple):
 
     line: int
     cells: Sequence[str]
+
+
+class Declared(NamedTuple):
+    """What a file says of a column. `categories` are in order, if it lists them."""
+
+    name: str
+    kind: Kind | None
+    categories: tuple[str, ...] = ()
+    role: Role | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +53,35 @@ class Column:
     is_categorical: bool = False
     has_stored_numbers: bool = False
     originals: Array | None = None
+    declared: Declared | None = None
 
     @property
     def is_text(self) -> bool:
         return bool(self.cells.dtype == object)
 
+    @property
+    def role(self) -> Role | None:
+        return self.declared.role if self.declared else None
+
+    @cached_property
+    def text(self) -> str:
+        """A cell to a line."""
+        return "\n".join(self.texts())
+
+    @cached_property
+    def plain(self) -> Array | None:
+        """The values of a column of text, if every cell is a plainly written number."""
+        return plain_values(self.text)
+
     @cached_property
     def marks(self) -> list[str]:
         """The decimal marks under which every cell that holds something is a number."""
-        return fitting_marks(self.texts()) if self.is_text else []
+        if not self.is_text:
+            return []
+        if self.plain is None:
+            return fitting_marks([self.text])
+        fits_comma = "." not in self.text or fitting_marks([self.text], ["comma"])
+        return list(MARKS) if fits_comma else ["point"]
 
     def texts(self) -> list[str]:
         if self.is_text:
@@ -76,6 +109,7 @@ class Table:
     name: str = ""
     credit: str = ""
     separator: str = ""
+    is_header_guessed: bool = False
     ragged: tuple[Record, ...] = ()
     notes: tuple[Note, ...] = ()
 
@@ -103,6 +137,7 @@ class Table:
             raise TracerError(
                 f"There is no column {quoted(name)} in {self.name or 'the table'}. "
                 + did_you_mean(name, self.headers)
+                + (_NAME_THE_ENCODING if GuessedEncoding() in self.notes else "")
             )
         if len(found) > 1:
             raise TracerError(
@@ -136,13 +171,6 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return " ".join(text.split())
-
-
-def tidy_all(cells: list[str]) -> list[str]:
-    """A row of bare numbers needs no tidying, and is quicker to check as a whole."""
-    text = "".join(cells)
-    is_bare = text.isascii() and text.isprintable() and " " not in text
-    return cells if is_bare else list(map(tidy, cells))
 
 
 def likeness(text: str) -> str:

@@ -15,7 +15,10 @@ from tracer.data.numerals import MARKS, is_number, plain_text
 from tracer.data.table import Column, Table, quoted
 
 # What a float would not print back: 0.50, 5., 1e3, +1, .5, 07, -0, or sixteen whole digits.
-_RESPELT = re.compile(r"[eE+]|\.(?:\d*0)?\n|\n-?(?:\.|0\d|\d{16})|\n-0\n")
+# Apart, because a pattern that opens with a fixed character is searched for much faster.
+_RESPELT = tuple(
+    map(re.compile, ("e", "E", r"\+", r"\.(?:\d*0)?\n", r"\n-?(?:\.|0\d|\d{16})", "\n-0\n"))
+)
 
 
 class NumberReader:
@@ -34,31 +37,31 @@ class NumberReader:
         """`otherwise` ends the message for a cell that is no number, with a way round it."""
         if not column.is_text:
             return Variable(column.name, self._in_range(column, column.cells.astype(float)))
-        cells = column.texts()
-        mark = self._mark(column, cells)
+        mark = self._mark(column)
         if mark not in column.marks:
             raise self._not_a_number(column, mark, otherwise)
-        text = "\n".join(cells)
-        self._note(text, mark)
-        plain = plain_text(text, mark)
-        numerals = plain.split("\n")
-        values = self._in_range(column, np.fromiter(map(float, numerals), float, len(numerals)))
-        typed = None
-        if _RESPELT.search(f"\n{plain}\n"):
-            typed = column.cells if plain == text else np.array(numerals, dtype=object)
-        return Variable(column.name, values, typed=typed)
+        self._note(column.text, mark)
+        plain = plain_text(column.text, mark)
+        is_as_typed = plain == column.text
+        numerals = column.cells if is_as_typed else np.array(plain.split("\n"), dtype=object)
+        values = column.plain if is_as_typed else None
+        values = self._in_range(column, numerals.astype(float) if values is None else values)
+        lines = f"\n{plain}\n"
+        is_respelt = any(pattern.search(lines) for pattern in _RESPELT)
+        return Variable(column.name, values, typed=numerals if is_respelt else None)
 
-    def _mark(self, column: Column, cells: list[str]) -> str:
+    def _mark(self, column: Column) -> str:
         """The setting decides, or else the column's own cells, or else the rest of the table."""
         if column.has_stored_numbers:
             return "point"
         if self._decimal:
             return self._decimal
         if len(column.marks) < len(MARKS):
-            return column.marks[0] if column.marks else _commoner_mark(cells)
-        doubtful = next((at for at, cell in enumerate(cells) if "." in cell or "," in cell), None)
-        if doubtful is None:
+            return column.marks[0] if column.marks else _commoner_mark(column.texts())
+        if "." not in column.text and "," not in column.text:
             return "point"
+        cells = column.texts()
+        doubtful = next(at for at, cell in enumerate(cells) if "." in cell or "," in cell)
         cell, others = cells[doubtful], self._proven_marks
         # Semicolons part the cells in just those countries where 1.234 is over a thousand.
         if "." in cell and self._table.separator != ";" and "comma" not in others:

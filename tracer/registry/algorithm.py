@@ -8,7 +8,7 @@ from typing import Any
 
 TABLE = (
     *("features", "categorical", "task", "sample_weight", "missing", "test_size"),
-    *("sheet", "separator", "decimal"),
+    *("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values"),
 )
 SHOWN = ("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation")
 TREES = (

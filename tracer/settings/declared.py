@@ -26,12 +26,29 @@ def _setting(default: _T, kind: Kind, text: str) -> _T:
 class Reading:
     """Reading files"""
 
-    sheet: str | None = _setting(None, kinds.NAME, "The sheet of a workbook, by name or number.")
+    sheet: str | None = _setting(
+        None, kinds.NAME, "The sheet of a workbook, by name or number, or the table of a page."
+    )
     separator: str | None = _setting(
-        None, kinds.NAME, "What parts a file's cells: one character, or tab. Default: found."
+        None, kinds.NAME, "What parts a file's cells: one character, tab or space. Default: found."
     )
     decimal: str | None = _setting(
         None, choice("point", "comma"), "The decimal mark, where 1,234 could be read either way."
+    )
+    encoding: str | None = _setting(
+        None, kinds.NAME, "The encoding of a file that isn't Unicode, such as gbk or cp1251."
+    )
+    header: bool | None = _setting(
+        None,
+        kinds.SWITCH,
+        "Whether a file's first row names its columns; if not, they are x1, x2, ... and y. "
+        "Default: it does, unless columns names them.",
+    )
+    columns: tuple[str, ...] | None = _setting(
+        None, kinds.NAMES, "Names for all the columns, in order, where the data has no header."
+    )
+    missing_values: tuple[str, ...] | None = _setting(
+        None, kinds.CELLS, "Cells that mean a missing value in any column, such as NA, ? or -999."
     )
 
 
@@ -276,4 +293,5 @@ DECLARATIONS = {
     for group in _GROUPS
     for setting in fields(group)
 }
+READING = tuple(setting.name for setting in fields(Reading))
 SHOWING = tuple(setting.name for setting in fields(Showing))

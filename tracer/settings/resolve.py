@@ -6,7 +6,7 @@ from typing import Any
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration, Settings
-from tracer.settings.kinds import NAME, NAMES
+from tracer.settings.kinds import CELLS, NAME, NAMES
 
 # Each entry's key says when it holds: the run's algorithm, task or both, or "" for always.
 _Conditional = Mapping[str, Mapping[str, Any]]
@@ -109,8 +109,8 @@ def _is_none(declaration: Declaration, value: Any) -> bool:
         value = value[0]
     if not isinstance(value, str):
         return value is None
-    # A class or a column may be called None.
-    return (value if declaration.kind in (NAME, NAMES) else value.lower()) == "none"
+    # A class, a column or a cell may be called None.
+    return (value if declaration.kind in (NAME, NAMES, CELLS) else value.lower()) == "none"
 
 
 def _read(declaration: Declaration, value: Any) -> Any:

@@ -23,6 +23,8 @@ from tracer.storage.splits import read_split, write_split
 
 # A saved format would be json, and so hide the working. The rows to predict have their own table.
 _UNSAVED = ("format", "predict")
+# Left out unless set, so that the first release can still open the file.
+_SAVED_IF_SET = ("encoding", "header", "columns", "missing_values")
 
 
 def write_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
@@ -31,6 +33,7 @@ def write_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
     return {
         name: _plain(getattr(settings, name), data)
         for name in _saved_names(settings.algorithm.name)
+        if name not in _SAVED_IF_SET or getattr(settings, name) is not None
     }
 
 

@@ -1,9 +1,10 @@
-"""Columns that are probably no features: identifiers and dates."""
+"""Columns that are probably no features: identifiers, dates and row numbers."""
 
 import re
 from itertools import pairwise
 
 from tracer.basics.errors import TracerError
+from tracer.basics.warning import warn
 from tracer.data.numerals import is_number
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, quoted
@@ -49,6 +50,24 @@ def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> Non
             f"{table.place(0, column)} holds {quoted(column.texts()[0])}, and the column looks "
             f"like {kind}, not a feature. List the columns to split on with --features; "
             "to keep this one, include it."
+        )
+
+
+def warn_of_row_numbers(table: Table, roles: Roles) -> None:
+    """A first feature that counts the rows may be meant, as a day or a dose, so it stays."""
+    name, *others = roles.features
+    if name in roles.chosen or not others or len(table) < _ROWS_FOR_A_HEADER:
+        return
+    try:
+        offsets = set(table.numbers - table.column(name).cells.astype(float))
+    except ValueError:
+        return
+    if offsets in ({0}, {1}):
+        rest = ",".join(others)
+        example = f" {quoted(rest)}" if quoted(rest) == f'"{rest}"' else " and the other columns"
+        warn(
+            f"The column {quoted(name)} counts the rows, and is used as a feature. To leave it "
+            f"out, use --features{example}. To keep it without this warning, list it there too."
         )
 
 

@@ -1,6 +1,7 @@
 """Whether the row that names the columns really is a header."""
 
 from tracer.basics.errors import TracerError
+from tracer.basics.warning import warn
 from tracer.data.numerals import is_number
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, quoted
@@ -19,21 +20,23 @@ def check_header(table: Table, roles: Roles, numeric: set[str]) -> None:
             )
     for position, cell in enumerate(columns[0].texts()):
         if cell == columns[0].name and all(each.cells[position] == each.name for each in columns):
-            raise TracerError(f"{table.place(position)} repeats the header. Delete that line.")
-    if not roles.has_chosen_features and _is_data(columns, numeric):
-        raise TracerError(
-            f"{table.name} seems to have no header: its first row holds {quoted(columns[0].name)}. "
-            "Add a row of column names, or if these are the names, list them in --features."
-        )
+            cure = "Delete that line" if position else "Delete it, or with --columns use --header"
+            raise TracerError(f"{table.place(position)} repeats the header. {cure}.")
+    if table.is_header_guessed and not roles.has_chosen_features:
+        _check_first_row(table, columns, numeric)
 
 
-def _is_data(columns: list[Column], numeric: set[str]) -> bool:
-    """Whether every header would pass for one of its column's cells."""
+def _check_first_row(table: Table, columns: list[Column], numeric: set[str]) -> None:
+    """Names that would pass for their columns' cells are probably cells."""
     names = [column.name for column in columns]
-    # These are the headers that pandas writes for an array.
-    if names == [str(number) for number in range(len(names))]:
-        return False
-    return all(
-        is_number(column.name) if column.name in numeric else column.name in column.texts()
-        for column in columns
+    # pandas heads an array's columns 0, 1, 2 and so on.
+    if names == list(map(str, range(len(names)))) or not all(map(is_number, numeric)):
+        return
+    doubt = (
+        f"{table.name} seems to have no header: its first row holds {quoted(names[0])}. Use "
+        "--no-header, or name the columns with --columns. If these are the names, use --header."
     )
+    if all(column.name in numeric or column.name in column.texts() for column in columns):
+        raise TracerError(doubt)
+    if numeric:
+        warn(doubt)

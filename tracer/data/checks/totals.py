@@ -26,7 +26,8 @@ _ROWS_FOR_A_BARE_SUM = 4
 
 def without_totals(table: Table, roles: Roles, missing: str) -> Table:
     """A total is an error, unless rows may be dropped."""
-    totals = dict(_totals(table, roles))
+    # A file that declares its columns is no spreadsheet.
+    totals = {} if table.columns[0].declared else dict(_totals(table, roles))
     if not totals:
         return table
     if missing != "drop":
@@ -88,7 +89,7 @@ def _figures(column: Column, position: int) -> tuple[list[float], float] | None:
     marks = fitting_marks(cells)
     if not marks or len(cells) < 3 or column.cells[position] == "":
         return None
-    *above, own = (float(plain_text(cell, marks[0])) for cell in cells)
+    *above, own = map(float, plain_text("\n".join(cells), marks[0]).split("\n"))
     return (above, own) if math.isfinite(sum(above) + own) else None
 
 

@@ -1,106 +1,112 @@
-"""Finding the table among a file's records: its header, its rows and what surrounds them."""
+"""Making a table of a file's records: its header, its rows and what surrounds them."""
 
-from collections import Counter
-from collections.abc import Collection
-from typing import Literal
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Literal, TypeVar
 
 import numpy as np
 
+from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.notes import SkippedLines
-from tracer.data.numerals import is_number
-from tracer.data.table import Column, Record, Table, check_size, quoted
+from tracer.data.readers.header import filled, has_numbers, header_position
+from tracer.data.table import Column, Declared, Record, Table, check_size, quoted
 
 _SAMPLE_RECORDS = 60
+_RECORDS_AT_ONCE = 200
+
+_T = TypeVar("_T")
 
 
 def lay_out(
     records: list[Record],
     name: str,
     *,
+    has_header: bool | None = None,
     separator: str = "",
     stored: Collection[int] = (),
     keep_ragged: bool = False,
 ) -> Table:
-    """`stored` lists the columns in which a workbook stores numbers."""
-    records = [record for record in records if any(record.cells)]
+    """`stored` lists the columns in which a workbook stores numbers.
+
+    Unless `has_header` says, there is a header, and it may be under titles as wide as itself.
+    """
+    records = [record for record in records if (cells := record.cells) and (cells[0] or any(cells))]
     if not records:
         raise TracerError(f"There is no table in {name}: it is empty.")
-    start = _header_position(records[:_SAMPLE_RECORDS], keep_ragged)
+    start = 0
+    if has_header is not False:
+        sample = records[:_SAMPLE_RECORDS]
+        start = header_position(sample, keep_ragged, has_header is None and not keep_ragged)
     stop = len(records) if keep_ragged else _footnote_position(records, start)
-    header, body = records[start], records[start + 1 : stop]
+    first, body = records[start], records[start + (has_header is not False) : stop]
 
-    fitting = [record for record in body if _fits(record, header)]
-    ragged = tuple(record for record in body if not _fits(record, header))
+    fitting = [record for record in body if _fits(record, first)]
+    ragged = tuple(Record(r.line, list(r.cells)) for r in body if not _fits(r, first))
     if ragged and not keep_ragged:
-        raise _ragged_error(ragged[0], header, name)
-    return Table(
-        columns=_columns(header, fitting, stored),
-        numbers=np.arange(1, len(fitting) + 1),
-        lines=tuple(record.line for record in fitting),
-        name=name,
+        model = "line" if has_header is False else "the header on line"
+        raise _ragged_error(ragged[0], f"{model} {first.line} has", len(first.cells), name)
+    titles = [""] * len(first.cells) if has_header is False else first.cells
+    columns = (
+        Column(title or f"column {at + 1}", cells, bool(title), has_stored_numbers=at in stored)
+        for at, (title, cells) in enumerate(
+            zip(titles, _columns(fitting, len(titles)), strict=True)
+        )
+        if title or any(cells)
+    )
+    return replace(
+        _table(tuple(columns), fitting, name),
         separator=separator,
+        is_header_guessed=has_header is None,
         ragged=ragged,
         notes=(*_skipped(records[:start], "above"), *_skipped(records[stop:], "below")),
     )
 
 
-def _filled(record: Record) -> int:
-    return sum(map(bool, record.cells))
+def declared_table(declared: Sequence[Declared], body: list[Record], name: str) -> Table:
+    """For a format that says what each column holds, and so leaves nothing to be found."""
+    header = Record(1, [each.name for each in declared])
+    for record in body:
+        if not _fits(record, header):
+            raise _ragged_error(record, "the header has", len(declared), name)
+    columns = [
+        Column(
+            each.name or f"column {at + 1}",
+            cells,
+            is_named=bool(each.name),
+            is_categorical=each.kind == "categories",
+            has_stored_numbers=each.kind == "numbers",
+            declared=each,
+        )
+        for at, (each, cells) in enumerate(
+            zip(declared, _columns(body, len(declared)), strict=True)
+        )
+    ]
+    return _table(tuple(columns), body, name)
 
 
-def _has_numbers(record: Record) -> bool:
-    return any(map(is_number, record.cells))
+def numbered_table(tables: Sequence[_T], name: str, sheet: str | None) -> _T:
+    """A page's one table, or the one that `sheet` numbers."""
+    by_number = {str(number): table for number, table in enumerate(tables, 1)}
+    chosen = by_number.get(sheet or ("1" if len(tables) == 1 else ""))
+    if chosen is None:
+        raise TracerError(
+            f"The tables in {name} are numbered 1 to {len(tables)}. Choose one, as in --sheet 1."
+        )
+    return chosen
 
 
-def _header_position(records: list[Record], may_be_ragged: bool) -> int:
-    """The header is the first full record, if what stands above it can only be titles."""
-    counts = Counter(_filled(record) for record in records if _filled(record) > 1)
-    if not counts:
-        return 0
-    width = max(counts, key=lambda count: (counts[count], count))
-    if not may_be_ragged and (position := _header_under_wide_titles(records, width)):
-        return position
-    first_wide = next(at for at, record in enumerate(records) if _filled(record) > 1)
-    first_full = next(at for at, record in enumerate(records) if _filled(record) >= width)
-    if first_full == 0:
-        return 0
-    above, header, below = records[first_full - 1], records[first_full], records[first_full + 1 :]
-    is_set_apart = header.line > above.line + 1 and _filled(above) < width - 1
-    heads_numbers = not may_be_ragged and any(map(_has_numbers, below))
-    if not _has_numbers(header) and (is_set_apart or heads_numbers):
-        return first_full
-    # pandas and R leave the corner above their row labels empty.
-    if not above.cells[0] and _filled(above) == width - 1:
-        return first_full - 1
-    return first_wide
-
-
-def _header_under_wide_titles(records: list[Record], width: int) -> int | None:
-    """A title such as "Cars, 2024" may have as many cells as a row, so more has to give it away."""
-    for position, (above, header, first) in enumerate(
-        zip(records, records[1:], records[2:], strict=False), 1
-    ):
-        if _has_numbers(header):
-            break
-        signs = [
-            header.line - above.line > first.line - header.line,
-            len(above.cells) != len(header.cells),
-            _has_numbers(above),
-        ]
-        heads_numbers = all(map(_has_numbers, records[position + 1 :]))
-        if _filled(header) == width and sum(signs) + heads_numbers > 1:
-            return position
-    return None
+def _table(columns: tuple[Column, ...], body: list[Record], name: str) -> Table:
+    return Table(columns, np.arange(1, len(body) + 1), tuple(record.line for record in body), name)
 
 
 def _footnote_position(records: list[Record], start: int) -> int:
     """Footnotes are lone cells of text at the end, set off from the table by an empty line."""
     stop = len(records)
-    if _filled(records[start]) > 1:
+    if filled(records[start]) > 1:
         for position in range(len(records) - 1, start + 1, -1):
             record = records[position]
-            if _filled(record) > 1 or _has_numbers(record):
+            if filled(record) > 1 or has_numbers(record):
                 break
             if record.line > records[position - 1].line + 1:
                 stop = position
@@ -113,32 +119,27 @@ def _skipped(records: list[Record], side: Literal["above", "below"]) -> list[Ski
 
 def _fits(record: Record, header: Record) -> bool:
     """Lengths may differ only by empty cells at the end."""
-    return not any(record.cells[len(header.cells) :]) and not any(header.cells[len(record.cells) :])
+    length, width = len(record.cells), len(header.cells)
+    return length == width or not (any(record.cells[width:]) or any(header.cells[length:]))
 
 
-def _ragged_error(record: Record, header: Record, name: str) -> TracerError:
-    count, expected = len(record.cells), len(header.cells)
+def _ragged_error(record: Record, model: str, expected: int, name: str) -> TracerError:
+    count = len(record.cells)
     cure = "Put quotes round a cell that holds the separator" if count > expected else "Mend it"
     return TracerError(
-        f"Line {record.line} of {name} has {count} {'cell' if count == 1 else 'cells'}, but the "
-        f"header on line {header.line} has {expected}. The line starts {quoted(record.cells[0])}. "
+        f"Line {record.line} of {name} has {count} {'cell' if count == 1 else 'cells'}, but "
+        f"{model} {expected}. The line starts {quoted(record.cells[0])}. "
         f"{cure}, or name the right separator with --separator."
     )
 
 
-def _columns(header: Record, body: list[Record], stored: Collection[int]) -> tuple[Column, ...]:
-    width = len(header.cells)
+def _columns(body: list[Record], width: int) -> list[Array]:
+    """A column's cells are made together, to lie together in memory and be quick to go through."""
     check_size(len(body), width)
-    grid = np.full((len(body), width), "", dtype=object, order="F")
-    for row, record in zip(grid, body, strict=True):
-        row[: len(record.cells)] = record.cells[:width]
-    return tuple(
-        Column(
-            title or f"column {index + 1}",
-            grid[:, index],
-            is_named=bool(title),
-            has_stored_numbers=index in stored,
-        )
-        for index, title in enumerate(header.cells)
-        if title or any(grid[:, index])
-    )
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    for start in range(0, len(body), _RECORDS_AT_ONCE):
+        rows = (list(record.cells) for record in body[start : start + _RECORDS_AT_ONCE])
+        padded = (row + [""] * (width - len(row)) if len(row) < width else row for row in rows)
+        for piece, cells in zip(pieces, zip(*padded, strict=False), strict=False):
+            piece.append("\n".join(cells))
+    return [np.array("\n".join(piece).split("\n")[: len(body)], dtype=object) for piece in pieces]

@@ -3,8 +3,8 @@
 import re
 from itertools import takewhile
 
-from tracer.basics.errors import TracerError
 from tracer.data.numerals import is_number
+from tracer.data.readers.layout import numbered_table
 from tracer.data.table import Record, check_size, tidy
 
 _RULE = re.compile(r"^(?=.*\|)(?=.*(?:--|:-|-:|\| ?- ?\|))[-|: \t]++$", re.MULTILINE)
@@ -26,12 +26,7 @@ def split_pipe_table(text: str, name: str, sheet: str | None) -> list[Record]:
         if _RULE.match(line) and not is_in_a_table:
             body = takewhile(lambda below: "|" in lines[below], range(number + 1, len(lines)))
             tables.append([number - 1, *body])
-    by_number = {str(number): table for number, table in enumerate(tables, 1)}
-    chosen = by_number.get(sheet or ("1" if len(tables) == 1 else ""))
-    if chosen is None:
-        raise TracerError(
-            f"The tables in {name} are numbered 1 to {len(tables)}. Choose one, as in --sheet 1."
-        )
+    chosen = numbered_table(tables, name, sheet)
     check_size(len(chosen) - 1, len(_cells(lines[chosen[0]])))
     return [Record(number, _cells(lines[number])) for number in chosen]
 

@@ -2,7 +2,7 @@
 
 from contextvars import Context
 
-from tracer.basics.sentences import Sentence, _, ngettext, separated
+from tracer.basics.sentences import Sentence, _, listed, ngettext, separated
 from tracer.data import notes
 
 _ROWS_LISTED = 10
@@ -19,6 +19,23 @@ def worded(note: notes.Note | str) -> Sentence | str:
             return _dropped_rows(note)
         case notes.EmptyColumn(name):
             return _('The column "{name}" is empty, and is left out.', name=name)
+        case notes.SetAside(name):
+            return _(
+                'The file marks the column "{name}" as no feature, so it is left out.', name=name
+            )
+        case notes.KeptPlaceholders(cells):
+            return ngettext(
+                "{cells} is read as a category, not as a missing value.",
+                "{cells} are read as categories, not as missing values.",
+                len(cells),
+                cells=listed(_('"{cell}"', cell=cell) for cell in cells),
+            )
+        case notes.GuessedEncoding():
+            return _(
+                "The file is not Unicode, and is read as Windows-1252. If its letters look wrong, "
+                "name its encoding with {flag}.",
+                flag="--encoding",
+            )
         case notes.RowLabels():
             return _("The first column, which has no header, is left out as row labels.")
         case notes.DecimalCommas():
