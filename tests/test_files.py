@@ -56,7 +56,7 @@ def test_an_input_is_never_overwritten(link, old):
 
 
 def run_python(script, **streams):
-    script = f"from tracer.files import write_file; {script}"
+    script = f"from tracer.basics.files import write_file; {script}"
     return subprocess.run([sys.executable, "-c", script], stderr=subprocess.PIPE, **streams)
 
 
