@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-# A test is slow if it needs one of these programs, or if its name has one of these words.
+# A test is slow if it needs one of these programs, or if its full name has one of these words.
 SLOW_NEEDS = ("pdflatex", "Chromium")
-SLOW_WORDS = ("diabetes",)
+SLOW_WORDS = ("diabetes", "variants")
 # So is one that uses one of these names, itself or through a helper in its file.
 SLOW_NAMES = {"subprocess", "process", "NotebookClient"}
 # These mark a sweep over many seeded inputs. It is slow, but for the first of several cases.
@@ -42,8 +42,8 @@ def pytest_collection_modifyitems(items):
 
 
 def quick_count(cases):
-    names = names_used(cases[0])
-    if names & SLOW_NAMES or any(word in cases[0].originalname for word in SLOW_WORDS):
+    names, full_name = names_used(cases[0]), cases[0].nodeid.partition("[")[0]
+    if names & SLOW_NAMES or any(word in full_name for word in SLOW_WORDS):
         return 0
     return min(len(cases) - 1, 1) if names & SWEEP_NAMES else QUICK_CASES
 
