@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 import tracer
+from tracer.basics.expressions import Numeral
+from tracer.scoring.losses import SquaredLoss
 
 
 def prose(trace):
@@ -120,3 +122,20 @@ def test_an_abridged_table_of_links_keeps_the_weakest_in_any_unit(unit):
     links = text.partition("Cut 1:")[2].partition("Showing 8 of 15 links")[0]
     weakest = ["1.1.1", "1.2", "1.2.1", "1.2.2", "2.1.2", "2.2", "2.2.1", "2.2.2"]
     assert re.findall(r"Node ([\d.]+)", links) == weakest
+
+
+def test_a_tie_with_a_given_gain_is_settled_by_the_rule_and_blames_no_library():
+    trace = tracer.tree("co2", max_depth=1, given={"root.candidate1.gain": 5625})
+    text = " ".join(trace.to_text().split())
+    assert "library" not in text
+    assert "The lowest threshold wins, so split on" in text
+
+
+@pytest.mark.parametrize("formula", [None, Numeral("1")])
+def test_any_loss_with_newton_leaves_is_told_as_a_newton_step(monkeypatch, formula):
+    monkeypatch.setattr(SquaredLoss, "leaf_rule", "newton")
+    monkeypatch.setattr(SquaredLoss, "hessian_formula", formula)
+    text = " ".join(tracer.boost("co2", n_estimators=1, max_depth=1).to_text().split())
+    assert "by one Newton step" in text
+    assert "numerical search" not in text
+    assert "not on the scale" not in text

@@ -84,20 +84,20 @@ def pgettext(context: str, template: str, /, **places: Any) -> Sentence:
     return Sentence(template, places, context=context)
 
 
-def capitalised(term: Sentence) -> Sentence:
+def capitalised(term: Sentence | str) -> Sentence:
     """A term as a heading, or at the start of a sentence."""
-    return structs.replace(term, is_capitalised=True)
+    return Sentence("{only}", {"only": term}, is_capitalised=True)
 
 
 def in_turn(*sentences: Sentence | None) -> Sentence | None:
     """Sentences one after another, leaving out any that is None."""
     said = [sentence for sentence in sentences if sentence is not None]
-    return _chained(said, pgettext("two sentences", "{first} {second}")) if said else None
+    return chained(said, pgettext("two sentences", "{first} {second}")) if said else None
 
 
 def separated(items: Iterable[Any]) -> Sentence:
     """a, b, c"""
-    return _chained(list(items), pgettext("list", "{first}, {second}"))
+    return chained(list(items), pgettext("list", "{first}, {second}"))
 
 
 def listed(items: Iterable[Any]) -> Sentence:
@@ -116,12 +116,13 @@ def _with_last(items: Sequence[Any], pair: Sentence) -> Sentence:
     return pair.filled(first=separated(items[:-1]), second=items[-1])
 
 
-def _chained(items: Sequence[Any], pair: Sentence) -> Sentence:
+def chained(items: Sequence[Any], pair: Sentence) -> Sentence:
+    """Any number of items, joined as `pair` joins its {first} and {second}."""
     if len(items) < 2:
         return _("{only}", only=items[0]) if items else pgettext("empty list", "none")
     # By halves, so that a long list doesn't nest deeply.
     half = len(items) // 2
-    return pair.filled(first=_chained(items[:half], pair), second=_chained(items[half:], pair))
+    return pair.filled(first=chained(items[:half], pair), second=chained(items[half:], pair))
 
 
 def _flattened(value: Any) -> Iterator[Any]:

@@ -22,7 +22,8 @@ _SEED_HANDOVERS = {"bagging": 2, "boost": 0}
 class ScikitLearnConventions(Conventions):
     pure_up_to = EPSILON
     library = "scikit-learn"
-    visits_features_at_random = True
+    visits_features_at_random = averages_class_shares = leaves_alpha_whole = True
+    has_own_medians = centres_start = True
     lacks = ("xgboost",)
 
     def counts_distinct_rows(self) -> bool:

@@ -12,7 +12,7 @@ _SHARE_PADDING = 1e-6
 
 class XGBoostConventions(Conventions):
     library = "XGBoost"
-    may_skip_thresholds = True
+    may_skip_thresholds = centres_start = True
 
     def inputs(self, matrix: Array) -> Array:
         return single_precision(matrix)

@@ -1,32 +1,34 @@
 """What every part of a narration shares: the run, the notation, and how much to say."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import structs
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Positions
 from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
-from tracer.basics.sentences import Sentence
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
 from tracer.narration.figures.values import Values
-from tracer.narration.words import counted
+from tracer.narration.words import showing_rows
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
 
 # A piece of a sentence. Pieces may nest, and an empty one says nothing.
-Part: TypeAlias = Inline | Sentence | int | Sequence["Part"]
+Part: TypeAlias = Inline | Sentence | int | Sequence["Part"] | None
 _Item = TypeVar("_Item")
 
 SHOW_ALL = Code("--detail full")
 _ROUNDED = {
-    "float": "Tables show rounded figures, but the working carries more digits.",
-    "hand": "Impurities, gains and losses are shown rounded, but are used in full.",
+    "float": _("Tables show rounded figures, but the working carries more digits."),
+    "hand": _("Impurities, gains and losses are shown rounded, but are used in full."),
 }
 _SMALL_TABLE = 25
 _FEATURES_BESIDE_ROWS = 4
@@ -68,7 +70,7 @@ class Narrator:
 
     def __init__(self, run: Run, showing: Settings, new_rows: Rows | None = None) -> None:
         self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
-        self.replaced = run.replaced
+        self.run, self.replaced = run, run.replaced
         self.settings, self.new_rows = showing, new_rows
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
@@ -79,13 +81,24 @@ class Narrator:
         abridged = _SMALL_RUN if self.is_small else _BIG_RUN
         self.room = _FULL if self.is_full else abridged
         self.rows = self.shown_rows(self.data)
-        self._said: set[str] = set()
+        self._said: dict[str, object] = {}
 
     def once(self, topic: str) -> bool:
         """True the first time that a topic comes up, when it needs explaining."""
-        is_new = topic not in self._said
-        self._said.add(topic)
-        return is_new
+        return self.is_example(topic, object())
+
+    def is_example(self, topic: str, case: object) -> bool:
+        """Whether this case was the first to raise the topic. Its pieces all get one answer."""
+        return self._said.setdefault(topic, case) == case
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """For a while, narrate as if nothing had been said."""
+        said, self._said = self._said, {}
+        try:
+            yield
+        finally:
+            self._said = said
 
     def shown_rows(self, rows: Rows) -> Positions:
         """The positions of the rows that tables show: all, or a few spread over the source."""
@@ -97,14 +110,13 @@ class Narrator:
         """Those to be worked: all of them in full detail, and otherwise the first."""
         return list(items) if self.is_full else list(items)[:1]
 
-    def worked_rows(self, prefix: str, kind: str, *examples: int) -> list[int]:
+    def worked_rows(self, place: Address, kind: Kind, *examples: int) -> list[int]:
         """The rows whose figure is worked in full: the examples, and any whose figure is given."""
         if self.is_full:
             return list(map(int, self.rows))
+        given = [a.row for a in self.givens if a.kind is kind and a.tree == place]
         chosen = set(examples or self.rows[:1].tolist())
-        if self.givens.has_any(addresses.of_row(prefix, 1, kind)):
-            everyone = range(len(self.data))
-            chosen |= {row for row in everyone if self.address(prefix, row, kind) in self.givens}
+        chosen.update(np.flatnonzero(np.isin(self.data.numbers, given)).tolist())
         return sorted(chosen, key=self.number)
 
     def number(self, row: int) -> int:
@@ -113,8 +125,8 @@ class Narrator:
     def numbers(self, rows: Positions) -> list[int]:
         return sorted(self.data.numbers[rows].tolist())
 
-    def address(self, prefix: str, row: int, kind: str) -> str:
-        return addresses.of_row(prefix, self.number(row), kind)
+    def address(self, place: Address, row: int, kind: Kind) -> Address:
+        return place.of_row(self.number(row), kind)
 
     def text(self, *parts: Part) -> Text:
         inlines: list[Inline] = []
@@ -127,7 +139,7 @@ class Narrator:
                 inlines.append(Numeral(str(part)))
             elif isinstance(part, str | Code):
                 inlines += [part] if part else []
-            else:
+            elif part is not None:
                 inlines += self.text(*part)
         return tuple(inlines)
 
@@ -148,15 +160,14 @@ class Narrator:
         working: Expression | None,
         result: Quantity,
         formula: Expression | None = None,
-        address: str | None = None,
+        address: Address | None = None,
     ) -> list[Block]:
         """An equation. For a figure that was given, it works out the one that was replaced."""
-        if address not in self.replaced:
+        if address is None or address.kind is None or address not in self.replaced:
             return [self.printer.equation(name, formula, working, result, address)]
-        assert address is not None
         computed = self.replaced[address]
-        quantity = addresses.kind_of(address)
-        replaced = Quantity(computed, max(result.places, self.format(quantity, [computed]).places))
+        places = self.format(address.kind.digits, [computed]).places
+        replaced = Quantity(computed, max(result.places, places))
         equation = self.printer.equation(name, formula, working, replaced, address)
         return [equation, *self.given_notice(name, result, replaced)]
 
@@ -164,9 +175,12 @@ class Narrator:
         to_same_places = structs.replace(given, places=replaced.places)
         if self.printer.numeral(to_same_places) == self.printer.numeral(replaced):
             return []
-        source = "The model has " if self.problem.library else "Given: "
-        instead = ", which is used in place of ", replaced, "."
-        return [self.say(source, self.equals(name, given), instead, tone="notice")]
+        if self.problem.library:
+            notice = _("The model has {given}, which is used in place of {computed}.")
+        else:
+            notice = _("Given: {given}, which is used in place of {computed}.")
+        notice = notice.filled(given=self.equals(name, given), computed=replaced)
+        return [self.say(notice, tone="notice")]
 
     def table(
         self,
@@ -185,19 +199,22 @@ class Narrator:
             Row(tuple(map(self._cell, line)), index in marked, numbers[index] if numbers else None)
             for index, line in enumerate(lines)
         )
-        *words, last = self.text(note, self._rounding_remark(headings)) or ("",)
-        trimmed = self.text(words, last.rstrip() if isinstance(last, str) else last)
-        return Table(columns, rows, trimmed)
+        notes = filter(None, (note, self._rounding_remark(headings)))
+        return Table(columns, rows, self.text(joined(notes, " ")))
 
     def row_table(
-        self, *headings: Heading, rows: Any = None, of: Rows | None = None, note: Part = ()
+        self,
+        *headings: Heading,
+        rows: Any = None,
+        of: Rows | None = None,
+        note: Sentence | None = None,
     ) -> Table:
         """A line for each shown row. The headings' cells must be for those rows."""
         source = of or self.data
         numbers = source.numbers[self.rows if rows is None else rows].tolist()
         if rows is None or of is not None:
-            note = (self.left_out(len(numbers), len(source), "row"), note)
-        return self.table([Heading("Row", numbers), *headings], self.text(note), numbers=numbers)
+            note = in_turn(self.left_out(len(numbers), showing_rows(len(source))), note)
+        return self.table([Heading(_("Row"), numbers), *headings], note, numbers=numbers)
 
     def column(self, header: Part, spell: Any, values: Any, *, is_answer: bool = True) -> Heading:
         """A figure for each shown row, from one for every row."""
@@ -222,7 +239,7 @@ class Narrator:
         """The data's own weights, if it has any."""
         weights = (of or self.data).weights
         columns = self.data_columns([weights] if weights else [], rows)
-        return [column._replace(header="Weight") for column in columns]
+        return [column._replace(header=_("Weight")) for column in columns]
 
     def target(self, row: int) -> Expression:
         return self.values.number(self.data.target, row)
@@ -241,18 +258,20 @@ class Narrator:
     def class_names(self) -> list[str]:
         return list(map(self.class_name, range(len(self.data.classes))))
 
-    def left_out(self, shown: int, total: int, noun: str, plural: str = "") -> Part:
-        if shown >= total:
-            return ()
-        return f"Showing {shown:,} of {counted(total, noun, plural)}; ", SHOW_ALL, " shows all. "
+    def left_out(self, shown: int, showing: Sentence) -> Sentence | None:
+        """A note, if fewer are shown than `showing` counts. That has a place for {shown}."""
+        if shown >= showing.count:
+            return None
+        showing = showing.filled(shown=f"{shown:,}")
+        return _("{showing}; {flag} shows all.", showing=showing, flag=SHOW_ALL)
 
-    def _rounding_remark(self, headings: Sequence[Heading]) -> str:
+    def _rounding_remark(self, headings: Sequence[Heading]) -> Sentence | None:
         """For the first table that shows a rounded result."""
         remark = _ROUNDED.get(self.settings.arithmetic)
         if not remark or "rounding" in self._said:
-            return ""
+            return None
         results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
-        return remark if any(map(self._is_rounded, results)) and self.once("rounding") else ""
+        return remark if any(map(self._is_rounded, results)) and self.once("rounding") else None
 
     def _cell(self, part: Part) -> Text:
         if self.problem.arithmetic.is_exact and self._is_rounded(part):

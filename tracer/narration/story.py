@@ -1,62 +1,124 @@
-"""The parts of a run's story that differ between algorithms, as a single tree tells them."""
+"""The parts of a run's story that differ between algorithms. Each family has its own Story."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Symbol
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
+from tracer.document.charts import Chart
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
-from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
+from tracer.narration.pieces import Name, Piece, StepPlan, made, step_for
 from tracer.narration.tree.gains import mean_format
 from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
-from tracer.narration.words import rows_phrase
+from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
 from tracer.scoring.averages import leaders
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Prediction, Run
-from tracer.steps.trees import Tree, preorder
+from tracer.steps.trees import Tree
+
+_STEPS_OF_A_TREE = {None: "tree", Kind.VALUE: "leaves", Kind.PRUNING_ALPHA: "pruning"}
+_STEPS_AT_THE_END: dict[Kind | None, str] = {
+    Kind.PREDICTION: "model",
+    Kind.IMPORTANCE: "importance",
+}
 
 
 class Story:
-    title = "Decision tree"
+    """The `plan_` methods list a family's pieces, in steps, without making any."""
+
+    title: Sentence
+    words = ROUNDS
+    unit = "round"  # LEGACY: see `words` and `step_of`
+    tie_notice = _("Tied vote on {rows}: {rule}.")
+    # Whether importance is worked at the usual detail, and how the trees' are brought together.
+    works_importance = False
+    importance_rules: Mapping[str, Sentence] = {
+        "per_tree": _("Each tree's totals are turned into shares, and these are averaged."),
+        "pooled": _("The totals of all trees are pooled."),
+        "per_split": _(
+            "All trees' totals are pooled, and divided by the feature's number of splits."
+        ),
+    }
     # What one round is called.
-    unit = "tree"
-    tie_name = "Tied vote"
 
     def __init__(self, n: Narrator, run: Run) -> None:
         self.n, self.run = n, run
         self.subject = target_subject(n)
 
-    def conventions(self) -> Iterator[Part]:
+    def conventions(self) -> Iterator[Sentence]:
         return iter(())
 
-    def start(self) -> Iterator[Step]:
+    def plan_start(self) -> Iterator[StepPlan]:
         return iter(())
+
+    def plan_round(self, number: int) -> Iterator[StepPlan]:
+        return self.tree_story(self.run.rounds[number - 1].tree).plan()
+
+    def plan_ending(self) -> Iterator[StepPlan]:
+        """How the trees make one model."""
+        raise NotImplementedError
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        """How the model comes to its prediction of one new row."""
+        raise NotImplementedError
+
+    def step_of(self, address: Address) -> Name:
+        """The step that works a figure out. A family adds the figures that are its own."""
+        if address.is_in_tree:
+            word = _STEPS_OF_A_TREE.get(address.kind)
+            return Name(address.tree, word) if word else Name(address.node)
+        if address.new:
+            return Name(address.place)
+        return Name(RUN, _STEPS_AT_THE_END.get(address.kind, "scores"))
+
+    def own_scores(self) -> Iterator[Block]:
+        """For a summary, the scores that the ending would have worked."""
+        return iter(())
+
+    def own_plots(self) -> Mapping[str, Callable[..., list[Chart]]]:
+        """The plots that only this family has, or that it draws in its own way."""
+        return {}
+
+    def own_loss_chart(self) -> Chart | None:
+        """For a family that lowers a loss of its own."""
+        return None
+
+    def start(self) -> Iterator[Step]:
+        return made(self.n, self.plan_start())
 
     def round_count(self) -> int:
         return len(self.run.rounds)
 
     def round(self, number: int) -> Iterator[Step]:
-        return self.tree_story(self.run.rounds[number - 1].tree).steps()
+        return made(self.n, self.plan_round(number))
+
+    def round_title(self, number: int) -> Sentence:
+        return self.words.title.filled(number=number, count=self.round_count())
+
+    def fit_title(self, number: int) -> Sentence:
+        return self.words.after(number)
 
     def tree_story(self, tree: Tree) -> TreeStory:
-        number = addresses.number_in(tree.prefix, "round")
-        return TreeStory(self.n, tree, self.subject, self.learner(number) if number else ())
+        number = tree.place.round
+        return TreeStory(self.n, tree, self.subject, self.learner(number) if number else None)
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         """The figures that sum up these rounds."""
         return []
 
     def ending(self) -> Iterator[Step]:
-        """How the trees make one model."""
-        yield Step("model", ("Predictions",), tuple(self.predictions(self.n.data, self.run.fitted)))
+        return made(self.n, self.plan_ending())
 
     def predictions(
-        self, data: Dataset, prediction: Prediction, *parts: Heading, note: Part = ()
+        self, data: Dataset, prediction: Prediction, *parts: Heading, note: Sentence | None = None
     ) -> Iterator[Block]:
         """A table of rows and their predictions, with the trees' `parts` or else the features."""
         n, rows = self.n, self.n.shown_rows(data)
@@ -70,20 +132,16 @@ class Story:
         """What the classes are ranked by. A single tree's ties are told at its leaves."""
         return prediction.scores if self.n.data.classes else None
 
-    def ties(self, prediction: Prediction, numbers: Array, noun: str = "row") -> Iterator[Block]:
+    def ties(
+        self,
+        prediction: Prediction,
+        numbers: Array,
+        named: Callable[[Sequence[int]], Sentence] = rows_phrase,
+    ) -> Iterator[Block]:
         votes = self.votes(prediction)
         if votes is not None and (tied := sorted(numbers[leaders(votes).sum(axis=0) > 1].tolist())):
-            rule = f"{self.tie_name} on {rows_phrase(tied, noun)}: {class_tie_rule(self.n)}."
-            yield self.n.answer(rule, tone="notice")
-
-    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
-        """How the model comes to its prediction of one new row."""
-        n, tree = self.n, self.run.trees[0]
-        path, value = self.path(tree, rows, position)
-        yield n.answer(f"Its path: {path}.")
-        if not n.data.classes:
-            result = self.tree_story(tree).format(value)
-            yield from n.work(hatted(n.letters.target), None, result, address=new_address(position))
+            notice = self.tie_notice.filled(rows=named(tied), rule=class_tie_rule(self.n))
+            yield self.n.answer(notice, tone="notice")
 
     def prediction_format(self, values: Any) -> Format:
         return mean_format(self.n, self.subject, values, "prediction")
@@ -91,15 +149,15 @@ class Story:
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, values = self.n, prediction.values[rows]
         if n.data.classes:
-            return [answers("Predicted", map(n.class_name, values))]
+            return [answers(_("Predicted"), map(n.class_name, values))]
         spell = self.prediction_format(prediction.values)
         return [answers(hatted(n.letters.target), map(spell, values))]
 
-    def path(self, tree: Tree, rows: Rows, position: int) -> tuple[str, Any]:
+    def path(self, tree: Tree, rows: Rows, position: int) -> tuple[Part, Any]:
         """The tests that a row meets in a tree, and the value that it comes to."""
         n = self.n
         nodes = PlacedNode.root(n.problem, tree).path(n.problem.inputs_of(rows)[:, position])
-        steps = [
+        steps: list[Part] = [
             n.values.condition(node.parent.record.best, node.branch, is_known=False)
             for node in nodes
             if node.parent and node.parent.record.best
@@ -107,40 +165,50 @@ class Story:
         last = nodes[-1].record
         if last.children and isinstance(last.best, Multiway):
             column = rows.features[last.best.feature]
-            steps.append(f"{column.name} = {column.text(position)} has no branch, so it stops here")
-        return " → ".join(steps) or "the tree is one leaf", last.value
+            steps.append(
+                _(
+                    "{feature} = {value} has no branch, so it stops here",
+                    feature=column.name,
+                    value=column.text(position),
+                )
+            )
+        return joined(steps, " → ") or _("the tree is one leaf"), last.value
 
     def path_table(self, rows: Rows, position: int, header: Part, *extra: Heading) -> Block:
         """A line for each of the first trees. The cells of `extra` are for every tree."""
         n, trees = self.n, self.run.trees[: self.n.room.trees]
         paths = [self.path(tree, rows, position) for tree in trees]
-        values = [self.tree_story(t).value(v) for t, (_, v) in zip(trees, paths, strict=True)]
+        values = [self.tree_story(t).value(v) for t, (_path, v) in zip(trees, paths, strict=True)]
         headings = [
-            Heading("Tree", [self.tree_label(tree) for tree in trees]),
-            answers("Path", [path for path, _ in paths]),
+            Heading(_("Tree"), [self.tree_label(tree) for tree in trees]),
+            answers(_("Path"), [path for path, _value in paths]),
             answers(header, values),
             *(heading._replace(cells=heading.cells[: len(trees)]) for heading in extra),
         ]
-        return n.table(headings, n.left_out(len(trees), len(self.run.trees), "tree"))
+        return n.table(headings, n.left_out(len(trees), showing_trees(len(self.run.trees))))
 
     def tree_label(self, tree: Tree) -> Part:
-        return addresses.number_in(tree.prefix, "round") or 1
+        return tree.place.round or 1
 
     def shape_columns(self, trees: Sequence[Tree]) -> list[Heading]:
-        roots = [tree.root for tree in trees]
-        tests = [self.n.values.test(r.best) if r.children and r.best else "none" for r in roots]
-        leaves = [sum(not node.children for _, node in preorder(root, "")) for root in roots]
-        return [answers("Root split", tests), answers("Leaves", leaves)]
+        roots, unsplit = [tree.root for tree in trees], pgettext("split", "none")
+        tests = [self.n.values.test(r.best) if r.children and r.best else unsplit for r in roots]
+        leaves = [len(tree.leaves()) for tree in trees]
+        return [answers(_("Root split"), tests), answers(_("Leaves"), leaves)]
 
     def learner(self, number: int) -> Symbol:
         return self.n.letters.learner[number]
 
 
-def verdict(n: Narrator, votes: Array, winner: Any) -> str:
+def verdict(n: Narrator, votes: Array, winner: Any) -> Sentence | None:
     if leaders(votes).sum() > 1:
-        return f"That is a tie. {class_tie(n, winner)}"
-    return f"So the prediction is {n.class_name(winner)}."
+        return in_turn(_("That is a tie."), class_tie(n, winner))
+    return _("So the prediction is {name}.", name=n.class_name(winner))
 
 
-def new_address(position: int, kind: str = "prediction") -> str:
-    return f"new{position + 1}.{kind}"
+def new_address(position: int, kind: Kind = Kind.PREDICTION) -> Address:
+    return Address(new=position + 1, kind=kind)
+
+
+def plan_model(title: Sentence, make: Callable[[], Iterable[Block]]) -> StepPlan:
+    return step_for(Piece(RUN, "model", _("The finished model and its predictions"), make), title)

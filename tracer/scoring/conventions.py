@@ -33,6 +33,10 @@ class Conventions:
     library: ClassVar[str] = ""
     visits_features_at_random: ClassVar[bool] = False
     may_skip_thresholds: ClassVar[bool] = False
+    averages_class_shares: ClassVar[bool] = False
+    leaves_alpha_whole: ClassVar[bool] = False
+    has_own_medians: ClassVar[bool] = False
+    centres_start: ClassVar[bool] = False
     # The algorithms that the library doesn't have.
     lacks: ClassVar[tuple[str, ...]] = ()
 

@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from tracer.basics.arithmetic import Arithmetic, Array, Number, Positions
 from tracer.basics.expressions import HALF, Cases, Expression, Relation, Summation, Symbol, call
+from tracer.basics.sentences import Sentence, _
 from tracer.scoring.averages import mean, quantile, ratio, weighted_total
 from tracer.scoring.conventions import Conventions
 
@@ -47,7 +48,7 @@ class Leaf(Struct, frozen=True, eq=False):
 
 class BoostingLoss:
     task: ClassVar[str] = "regression"
-    name: str
+    name: Sentence | str
     # How the start and a leaf are found. The narration has a passage for each way.
     start_rule: ClassVar[Literal["mean", "quantile", "log_odds", "log_shares", "search"]]
     leaf_rule: ClassVar[Literal["mean", "quantile", "huber", "newton", "search"]]
@@ -106,7 +107,7 @@ class BoostingLoss:
 
 
 class SquaredLoss(BoostingLoss):
-    name, start_rule, leaf_rule = "squared error", "mean", "mean"
+    name, start_rule, leaf_rule = _("squared error"), "mean", "mean"
     has_target_units = True
     formula = HALF * (Y - F) ** 2
     residual_formula = Y - F
@@ -130,7 +131,7 @@ class SquaredLoss(BoostingLoss):
 
 
 class AbsoluteLoss(BoostingLoss):
-    name, start_rule = "absolute error", "quantile"
+    name, start_rule = _("absolute error"), "quantile"
     leaf_rule: ClassVar[Literal["quantile", "huber"]] = "quantile"
     formula: Expression = call("abs", Y - F)
     residual_formula: Expression = call("sign", Y - F)
@@ -154,7 +155,7 @@ class AbsoluteLoss(BoostingLoss):
 
 
 class QuantileLoss(AbsoluteLoss):
-    name = "quantile loss"
+    name = _("quantile loss")
     formula = Cases(Relation(Y, "≥", F), TAU * (Y - F), (1 - TAU) * (F - Y))
     residual_formula = Cases(Relation(Y, ">", F), TAU, TAU - 1)
 
@@ -179,7 +180,7 @@ class QuantileLoss(AbsoluteLoss):
 class HuberLoss(AbsoluteLoss):
     """Squared within δ of the target and absolute beyond (Friedman 2001, algorithm 4)."""
 
-    name, leaf_rule = "Huber loss", "huber"
+    name, leaf_rule = _("Huber loss"), "huber"
     has_target_units = True
     _is_near = Relation(call("abs", Y - F), "≤", DELTA)
     formula = Cases(_is_near, HALF * (Y - F) ** 2, DELTA * (call("abs", Y - F) - DELTA / 2))
@@ -237,7 +238,7 @@ class ClassLoss(BoostingLoss):
 
 
 class LogLoss(ClassLoss):
-    name = "log loss"
+    name = _("log loss")
     formula: Expression = call("ln", 1 + call("exp", F)) - Y * F
     residual_formula = Y - P
     hessian_formula = P * (1 - P)
@@ -306,7 +307,7 @@ class SoftmaxLoss(LogLoss):
 class ExponentialLoss(ClassLoss):
     """AdaBoost's loss. The classes are y = ±1, and F is half the log-odds."""
 
-    name = "exponential loss"
+    name = _("exponential loss")
     formula = hessian_formula = call("exp", -(Y * F))
     residual_formula = Y * call("exp", -(Y * F))
     probability_formula = 1 / (1 + call("exp", -(2 * F)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, middle_positions
+from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Round, Run
 
 Verdict: TypeAlias = Literal["useful", "perfect", "chance"]
@@ -31,6 +32,24 @@ class AdaRound(Round, frozen=True, eq=False):
     weights: Array
     sample: Positions | None = None
     verdict: Verdict = "useful"
+
+    @property
+    def normaliser(self) -> Any:
+        return self.raw.sum()
+
+    @property
+    def total_before(self) -> Any:
+        """It needn't be 1, where weights are rounded or given."""
+        return self.before.sum()
+
+    def weight_before(self, is_counted: Array) -> Any:
+        return self.before[is_counted].sum()
+
+    def error_sizes(self, problem: Problem) -> Array:
+        """|y − h(x)| for each row that has any weight."""
+        errors = problem.conventions.difference(problem.y, self.tree.predict(problem.matrix))
+        sizes: Array = np.abs(errors) * (self.before > 0)
+        return sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +106,7 @@ class AdaRun(Run):
             yield from self.row_figures(place, Kind.RAW_WEIGHT, round_.raw)
             yield (
                 (total := place.of(Kind.NORMALISER)),
-                self.problem.givens.get(total, round_.raw.sum()),
+                self.problem.givens.get(total, round_.normaliser),
             )
             yield from self.row_figures(place, Kind.WEIGHT, round_.weights)
 
@@ -110,3 +129,13 @@ class AdaRun(Run):
         alphas = np.array(self.tree_weights()[: len(outputs)], dtype=float)
         medians = [column[middle_positions(column, alphas, 0.5)[0]] for column in outputs.T]
         return Prediction(np.array(medians, dtype=outputs.dtype))
+
+    def wrong_counts(self) -> list[int]:
+        """How many training rows the vote gets wrong after each round."""
+        data = self.problem.data
+        return [int(self.errors(data, stage.values).sum()) for stage in self.stages(data)]
+
+    def running_alphas(self, outputs: Array) -> tuple[Array, Array]:
+        """What the learners say of one row, from the lowest up, and their α added up so far."""
+        order = np.argsort(outputs, kind="stable")
+        return outputs[order], np.cumsum(np.array(self.tree_weights())[order])

@@ -27,6 +27,11 @@ class BoostRound(Round, frozen=True, eq=False):
     sample: Positions | None = None
     delta: Number | None = None
 
+    @property
+    def fall(self) -> Number:
+        """How much the round lowered the loss."""
+        return self.loss_before - self.loss
+
 
 @dataclass(frozen=True, eq=False)
 class BoostRun(Run):
@@ -95,6 +100,12 @@ class BoostRun(Run):
     def _places_of_scores(self) -> list[Address]:
         scores = len(self.start.F)
         return [RUN.in_class(score, scores) for score in range(scores)]
+
+    def steps_taken(self, number: int, score: int) -> Array:
+        """ν hₘ, for each training row."""
+        outputs = self.rounds[number - 1].trees[score].predict(self.problem.matrix)
+        steps: Array = self.problem.rate * outputs
+        return steps
 
 
 def gains_too_little(round_: BoostRound, tol: Number | None) -> bool:

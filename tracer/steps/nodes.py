@@ -9,6 +9,7 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
+from tracer.scoring.criteria import Summary
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Split
 from tracer.steps.givens import take_given_gains
@@ -185,6 +186,20 @@ class PlacedNode:
         sizes = tuple(len(rows) if counts is None else int(counts[rows].sum()) for rows in parts)
         impurities = tuple(self.scorer.summarise(rows).impurity for rows in parts)
         return Candidate(number, split, gain, sizes, impurities)
+
+    def own_decrease(self) -> Any:
+        """The fall in impurity at this node, before its share of the tree is counted."""
+        children = [child.summary for child in self.record.children]
+        return self.problem.criterion.decrease(self.record.gain, self.record.summary, children)
+
+    def worth(self) -> Any:
+        """The best gain, as it counts in the whole tree."""
+        share = self.problem.criterion.share(self.record.summary, self.tree.grown.summary)
+        return share * self.record.gain
+
+    def weighted_impurity(self, children: Sequence[Summary]) -> Any:
+        """What a split into these children would leave."""
+        return sum(child.weight * child.impurity for child in children) / self.record.summary.weight
 
 
 def weighted_decrease(problem: Problem, root: Node, node: Node) -> Any:

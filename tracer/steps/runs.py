@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
+import numpy as np
 from msgspec import Struct, structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.averages import mean
@@ -128,7 +129,39 @@ class Run:
         if data.classes:
             return {f"{part}_accuracy": mean(prediction.values == y, weights)}
         error = mean((y - prediction.values) ** 2, weights)
-        variance = mean((y - mean(y, weights)) ** 2, weights)
+        variance = self.variance(data)
         # Targets that never vary leave nothing to explain.
         explained = {f"{part}_r2": 1 - error / variance} if variance > self.problem.noise**2 else {}
         return {f"{part}_mse": error, **explained}
+
+    def residuals(self, data: Dataset, values: Array) -> Array:
+        residuals: Array = self.problem.targets_of(data) - values
+        return residuals
+
+    def errors(self, data: Dataset, values: Array) -> Array:
+        """For each row, whether its class is wrong, or its squared error."""
+        if data.classes:
+            return np.asarray(values != self.problem.targets_of(data))
+        return self.residuals(data, values) ** 2
+
+    def errors_by_round(self, data: Dataset) -> list[Number]:
+        """The error rate or the MSE after each round."""
+        weights = self.problem.weights_of(data)
+        return [mean(self.errors(data, stage.values), weights) for stage in self.stages(data)]
+
+    def variance(self, data: Dataset) -> Any:
+        y, weights = self.problem.targets_of(data), self.problem.weights_of(data)
+        return mean((y - mean(y, weights)) ** 2, weights)
+
+    def confusion(self, prediction: Prediction) -> list[Array]:
+        """For each class, how many training rows of each class are predicted to be of it."""
+        y, classes = self.problem.y, len(self.problem.data.classes)
+        return [np.bincount(y[prediction.values == k], minlength=classes) for k in range(classes)]
+
+    def margins(self, votes: Array) -> Any:
+        """Of two classes, the positive one's lead."""
+        positive = self.problem.positive_class
+        return votes[positive] - votes[1 - positive]
+
+    def times_drawn(self, sample: Positions) -> Array:
+        return np.bincount(sample, minlength=len(self.problem.data))

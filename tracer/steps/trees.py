@@ -126,6 +126,9 @@ class Tree(Struct, frozen=True, eq=False):
             shares[:, rows] = (node.summary.centre / node.summary.centre.sum())[:, None]
         return shares
 
+    def leaves(self) -> list[Node]:
+        return [node for _, node in walk(self.root, self.place.root) if not node.children]
+
 
 def walk(root: _Node, place: Address) -> Iterator[tuple[Address, _Node]]:
     """A node and all below it, in preorder."""

@@ -1,85 +1,119 @@
 """AdaBoost: the starting weights, the rounds in brief, and the weighted vote or median."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Summation, Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext, separated
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Equation, Step
+from tracer.document.blocks import Block, Equation
+from tracer.document.charts import Chart
+from tracer.narration.adaboost.charts import weight_charts
 from tracer.narration.adaboost.rounds import AdaBoostRound
-from tracer.narration.bagging.story import sample_blocks
+from tracer.narration.common.samples import plan_sample
 from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
-from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
-from tracer.narration.story import Story, new_address, verdict
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree.walkthrough import class_tie
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.runs import Prediction
 
 _VOTES = Symbol("V")
+_STEPS: dict[Kind | None, str] = {
+    Kind.SAMPLE: "sample",
+    **dict.fromkeys((Kind.OUTPUT, Kind.RELATIVE_LOSS, Kind.ERROR, Kind.ALPHA), "error"),
+    **dict.fromkeys((Kind.RAW_WEIGHT, Kind.NORMALISER, Kind.WEIGHT), "weights"),
+}
 
 
 class AdaBoostStory(Story):
     run: AdaRun
-    unit = "round"
+    importance_rules = MappingProxyType(
+        {
+            "per_tree": _(
+                "Each tree's totals are turned into shares, and these are averaged by α."
+            ),
+            "pooled": _("The totals of all trees are pooled by α."),
+            "per_split": _(
+                "All trees' totals are pooled, and divided by the feature's number of splits by α."
+            ),
+        }
+    )
 
     def __init__(self, n: Narrator, run: AdaRun) -> None:
         super().__init__(n, run)
         self.classes = len(n.data.classes)
-        self.title = {0: "AdaBoost.R2", 2: "AdaBoost"}.get(self.classes, "AdaBoost (SAMME)")
+        self.title = {0: _("AdaBoost.R2"), 2: _("AdaBoost")}.get(
+            self.classes, _("AdaBoost (SAMME)")
+        )
         self.alphas = np.array(run.tree_weights())
         self.alpha = n.format("alpha", self.alphas)
 
-    def conventions(self) -> Iterator[Part]:
+    def conventions(self) -> Iterator[Sentence]:
         n, alpha = self.n, self.n.letters.alpha
         if self.classes == 2:
             positive = n.problem.positive_class
             plus, minus = n.class_name(positive), n.class_name(1 - positive)
             if (plus, minus) != ("+1", "−1"):
-                yield f"{plus} counts as +1, and {minus} as −1."
+                yield _("{plus} counts as +1, and {minus} as −1.", plus=plus, minus=minus)
         if not self.classes:
-            seed = n.settings.random_state
-            yield f"Each tree learns from rows that are drawn by weight. The seed is {seed}."
+            yield _(
+                "Each tree learns from rows that are drawn by weight. The seed is {seed}.",
+                seed=n.settings.random_state,
+            )
         elif n.problem.halves_alpha:
-            effect = "the weights of both wrong and right rows change"
-            yield alpha, f" has the factor ½, and so {effect}."
+            yield _(
+                "{alpha} has the factor ½, and so the weights of both wrong and right rows change.",
+                alpha=alpha,
+            )
         else:
-            yield alpha, " has no factor ½, and so only the weights of wrong rows change."
+            yield _(
+                "{alpha} has no factor ½, and so only the weights of wrong rows change.",
+                alpha=alpha,
+            )
         if n.settings.learning_rate != 1:
             rate = constant(n.settings.learning_rate)
-            yield "Each ", alpha, " is scaled by the learning rate, ", rate, "."
+            yield _("Each {alpha} is scaled by the learning rate, {rate}.", alpha=alpha, rate=rate)
 
-    def start(self) -> Iterator[Step]:
+    def plan_start(self) -> Iterator[StepPlan]:
+        yield step_for(Piece(RUN, "init", _("The starting weights"), self._starting_weights), None)
+
+    def _starting_weights(self) -> Iterator[Block]:
         n, weights = self.n, self.run.attempts[0].before
         terms = Terms(n, np.arange(len(n.data)), n.problem.weights)
         spell = weight_format(n, weights)
-        how = "its own weight, scaled so that they total 1" if n.data.weights else "the same weight"
-        blocks: list[Block] = [n.say(f"Every row starts with {how}.")]
-        is_by_row = n.data.weights or n.givens.values or n.is_full
-        for row in n.worked_rows("", "weight"):
+        if n.data.weights:
+            yield n.say(_("Every row starts with its own weight, scaled so that they total 1."))
+        else:
+            yield n.say(_("Every row starts with the same weight."))
+        is_by_row = n.data.weights or len(n.givens) or n.is_full
+        for row in n.worked_rows(RUN, Kind.WEIGHT):
             name = n.letters.weight[n.number(row) if is_by_row else I]
             working = terms.weight(n.problem.weights[row]) / terms.total_weight
-            address = n.address("", row, "weight")
-            blocks += n.work(name, working, spell(weights[row]), address=address)
-        yield Step("init", (), tuple(blocks))
+            address = n.address(RUN, row, Kind.WEIGHT)
+            yield from n.work(name, working, spell(weights[row]), address=address)
 
     def round_count(self) -> int:
         return len(self.run.attempts)
 
-    def round(self, number: int) -> Iterator[Step]:
-        n, round_, prefix = self.n, self.run.attempts[number - 1], addresses.in_round(number)
+    def plan_round(self, number: int) -> Iterator[StepPlan]:
+        n, round_ = self.n, self.run.attempts[number - 1]
         if round_.sample is not None:
-            blocks = tuple(sample_blocks(n, prefix, round_.sample, "by weight, with replacement"))
-            drawn = tuple(n.numbers(np.unique(round_.sample)))
-            yield Step(f"{prefix}sample", ("Sample",), blocks, drawn)
+            drawn = _("Drawn by weight, with replacement: rows {rows}")
+            yield plan_sample(n, number, round_.sample, _("Sample"), drawn)
         tree = self.tree_story(round_.tree)
-        yield from tree.steps()
-        yield from AdaBoostRound(n, number, round_, tree).steps()
+        yield from tree.plan()
+        yield from AdaBoostRound(n, number, round_, tree).plan()
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         n, rounds = self.n, [self.run.attempts[number - 1] for number in numbers]
@@ -91,20 +125,28 @@ class AdaBoostStory(Story):
             answers(n.letters.alpha, alphas),
         ]
         if self.classes:
-            wrong: list[Part] = [np.sum(s.values != n.problem.y) for s in self.run.stages(n.data)]
+            wrong: list[Part] = [*self.run.wrong_counts()]
             # A learner that was rejected comes last, and has no stage.
             cells = [wrong[number - 1] if number <= len(wrong) else "–" for number in numbers]
-            columns.append(answers("Rows that the vote gets wrong", cells))
+            columns.append(answers(_("Rows that the vote gets wrong"), cells))
         return columns
 
-    def ending(self) -> Iterator[Step]:
-        title = "The weighted vote" if self.classes else "The weighted median"
-        yield Step("model", (title,), tuple(self._model()))
+    def plan_ending(self) -> Iterator[StepPlan]:
+        title = _("The weighted vote") if self.classes else _("The weighted median")
+        yield plan_model(title, self._model)
+
+    def step_of(self, address: Address) -> Name:
+        if address.kind not in _STEPS:
+            return super().step_of(address)
+        return Name(address.tree, _STEPS[address.kind] if address.round else "init")
+
+    def own_plots(self) -> Mapping[str, Callable[..., list[Chart]]]:
+        return {"weights": partial(weight_charts, self.run)}
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         says = Heading(self.n.letters.alpha, list(map(self.alpha, self.alphas)))
         if self.run.rounds:
-            yield self.path_table(rows, position, "Says", says)
+            yield self.path_table(rows, position, _("Says"), says)
         outputs, prediction = self.run.outputs(rows)[:, position], self.run.predict(rows)
         yield from self._combined(outputs, prediction, position, X, new_address(position))
 
@@ -113,34 +155,39 @@ class AdaBoostStory(Story):
         if votes is None:
             return columns
         if self.classes == 2:
-            return [answers(n.letters.model, map(self.alpha, self._margin(votes)[rows])), *columns]
+            return [
+                answers(n.letters.model, map(self.alpha, self.run.margins(votes)[rows])),
+                *columns,
+            ]
         tallies = [
             answers(_VOTES[Words(name)], map(self.alpha, line[rows]))
             for name, line in zip(n.class_names, votes, strict=True)
         ]
         return [*tallies, *columns]
 
-    def _margin(self, votes: Array) -> Any:
-        positive = self.n.problem.positive_class
-        return votes[positive] - votes[1 - positive]
-
     def _model(self) -> Iterator[Block]:
         n, run = self.n, self.run
         if not run.rounds:
             winner = n.problem.favourite_class
-            yield n.answer(f"No learner has a say, so the classes tie. {class_tie(n, winner)}")
+            tie = _("No learner has a say, so the classes tie.")
+            yield n.answer(in_turn(tie, class_tie(n, winner)))
             return
         yield from self._combining_rule()
         outputs = run.outputs(n.data)
         for row in n.examples(n.rows):
-            point, address = X[n.number(row)], n.address("", row, "prediction")
+            point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
             yield from self._combined(outputs[:, row], run.fitted, row, point, address)
         trees = run.trees[: n.room.trees]
         said = [
             n.column(self.learner(number), self.tree_story(tree).value, outputs[number - 1])
             for number, tree in enumerate(trees, start=1)
         ]
-        note = n.left_out(len(trees), len(run.trees), "learner")
+        showing = ngettext(
+            "Showing {shown} of {count} learner",
+            "Showing {shown} of {count} learners",
+            len(run.trees),
+        )
+        note = n.left_out(len(trees), showing)
         yield from self.predictions(n.data, run.fitted, *said, note=note)
 
     def _combining_rule(self) -> Iterator[Block]:
@@ -148,23 +195,33 @@ class AdaBoostStory(Story):
         alpha, m = letters.alpha, letters.round
         if self.classes == 2:
             yield n.say(
-                ("Each learner votes +1 or −1 with its ", alpha),
-                ", and the sign of the total decides:",
+                _(
+                    "Each learner votes +1 or −1 with its {alpha}, and the sign of the total "
+                    "decides:",
+                    alpha=alpha,
+                )
             )
             yield Equation(letters.model(X), Summation(alpha[m] * letters.learner[m](X), m))
         elif self.classes:
             yield n.say(
-                ("Each learner adds its ", alpha, " to the total ", _VOTES),
-                " of the class that it names. The largest wins.",
+                _(
+                    "Each learner adds its {alpha} to the total {votes} of the class that it "
+                    "names. The largest wins.",
+                    alpha=alpha,
+                    votes=_VOTES,
+                )
             )
         else:
             yield n.say(
-                ("The learners' predictions are sorted, and their ", alpha),
-                " added up from the lowest. The one that reaches half the total is the model's.",
+                _(
+                    "The learners' predictions are sorted, and their {alpha} added up from the "
+                    "lowest. The one that reaches half the total is the model's.",
+                    alpha=alpha,
+                )
             )
 
     def _combined(
-        self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: str
+        self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: Address
     ) -> Iterator[Block]:
         """One row's prediction, from what each learner says of it."""
         if prediction.scores is None:
@@ -172,16 +229,19 @@ class AdaBoostStory(Story):
         return self._vote(outputs, prediction.scores[:, at], prediction.values[at], point)
 
     def _median(
-        self, outputs: Array, median: Any, point: Expression, address: str
+        self, outputs: Array, median: Any, point: Expression, address: Address
     ) -> Iterator[Block]:
         n, spell = self.n, self.prediction_format(outputs)
         if len(outputs) <= n.room.terms:
-            order = np.argsort(outputs, kind="stable")
-            ranked = joined(map(spell, outputs[order]))
-            running = joined(map(self.alpha, np.cumsum(self.alphas[order])))
+            ranked, running = self.run.running_alphas(outputs)
             yield n.answer(
-                ("For ", point, ", in order: ", ranked, ". "),
-                ("Their running ", n.letters.alpha, " is ", running, "."),
+                _(
+                    "For {row}, in order: {outputs}. Their running {alpha} is {totals}.",
+                    row=point,
+                    outputs=separated(map(spell, ranked)),
+                    alpha=n.letters.alpha,
+                    totals=separated(map(self.alpha, running)),
+                )
             )
         yield from n.work(n.letters.model(point), None, spell(median), address=address)
 
@@ -194,10 +254,13 @@ class AdaBoostStory(Story):
             signs = np.where(outputs == n.problem.positive_class, 1, -1).tolist()
             terms = (alpha * sign for alpha, sign in zip(alphas, signs, strict=True))
             working = total(terms) if is_short else None
-            yield from n.work(n.letters.model(point), working, self.alpha(self._margin(votes)))
+            yield from n.work(n.letters.model(point), working, self.alpha(self.run.margins(votes)))
         elif self.classes > 2:
             for code in np.unique(outputs).astype(int):
                 own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
                 name = _VOTES[Words(n.class_name(code))](point)
                 yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
         yield n.answer(verdict(n, votes, winner))
+
+
+story_for = AdaBoostStory

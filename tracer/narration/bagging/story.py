@@ -5,100 +5,111 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.expressions import Applied, Expression, Summation, Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Equation, Step
-from tracer.narration.common.scores import ScoreWorking
+from tracer.document.blocks import Block, Equation
+from tracer.narration.common.samples import plan_sample
+from tracer.narration.common.scores import ScoreWorking, score_equation
 from tracer.narration.figures.notation import X
-from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.story import Story, new_address, verdict
-from tracer.narration.words import counted, listed, row_list, rows_phrase
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import Name, Piece, StepPlan
+from tracer.narration.story import Story, new_address, plan_model, verdict
+from tracer.narration.words import (
+    TREES,
+    count_draws,
+    row_list,
+    rows_phrase,
+    showing_rows,
+    showing_trees,
+)
 from tracer.steps.bagging import BagRun
 from tracer.steps.runs import Prediction
 
-_DRAWS_LISTED = 25
-
-
-def sample_blocks(n: Narrator, prefix: str, sample: Positions, how: str) -> Iterator[Block]:
-    """The rows of a sample in the order drawn, and how often each one was."""
-
-    def listing(positions: Positions) -> str:
-        most = len(positions) if n.is_full or len(positions) <= _DRAWS_LISTED else 10
-        numbers = n.data.numbers[positions[:most]].tolist()
-        return ", ".join(map(str, numbers)) + (", …" if most < len(positions) else ".")
-
-    if f"{prefix}sample" in n.replaced and not n.problem.library:
-        drawn = n.replaced[f"{prefix}sample"]
-        yield n.say(f"Given: rows {listing(sample)}", tone="notice")
-        if drawn is not None and (n.is_full or n.once("given sample")):
-            yield n.say(f"The seed would have drawn {listing(np.asarray(drawn))}", tone="aside")
-    else:
-        yield n.say(f"Drawn {how}: rows {listing(sample)}")
-    counts = np.bincount(sample, minlength=len(n.data))
-    if counts.max() > 1:
-        distinct = np.sum(counts > 0)
-        yield n.say(f"The sample has {len(sample):,} draws of {distinct:,} distinct rows.")
-        if len(n.rows) == len(n.data):
-            times = [answers(n.number(row), [counts[row]]) for row in n.rows]
-            yield n.table([Heading("Row", ["Times drawn"]), *times])
+_OUT_OF_BAG = Name(RUN, "out-of-bag")
 
 
 class BagStory(Story):
     run: BagRun
+    words, works_importance = TREES, True
+    unit = "tree"  # LEGACY
 
     def __init__(self, n: Narrator, run: BagRun) -> None:
         super().__init__(n, run)
-        self.title = "Random forest" if n.settings.algorithm.name == "forest" else "Bagging"
+        self.is_forest = n.settings.algorithm.takes("max_features")
+        self.title = _("Random forest") if self.is_forest else _("Bagging")
         self.is_soft = n.settings.voting == "probability"
 
-    def conventions(self) -> Iterator[Part]:
+    def conventions(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
         if not n.settings.samples:
-            draws = counted(len(self.run.rounds[0].sample), "draw")
-            how = ", each row with a chance in proportion to its weight" if n.data.weights else ""
-            seed = n.settings.random_state
-            yield f"Each tree learns from its own {draws} of the rows{how}. The seed is {seed}."
+            if n.data.weights:
+                rule = _(
+                    "Each tree learns from its own {draws} of the rows, each row with a chance in "
+                    "proportion to its weight. The seed is {seed}."
+                )
+            else:
+                rule = _("Each tree learns from its own {draws} of the rows. The seed is {seed}.")
+            draws = count_draws(len(self.run.rounds[0].sample))
+            yield rule.filled(draws=draws, seed=n.settings.random_state)
         elif n.data.weights:
-            yield "The draws are given, so the rows' weights count only in the scores."
+            yield _("The draws are given, so the rows' weights count only in the scores.")
         if problem.conventions.counts_distinct_rows():
-            yield "A row drawn twice counts twice in every figure, but once in the size limits."
+            yield _("A row drawn twice counts twice in every figure, but once in the size limits.")
         else:
-            yield "A row drawn twice counts twice, in every figure and in the size limits."
-        are_given = any(address.endswith(".features") for address in n.givens.values)
-        is_unrestricted = problem.features_per_node == len(n.data.features) and not are_given
-        if n.settings.algorithm.name == "forest" and is_unrestricted:
-            yield "Every feature is allowed at every split, so this forest is plain bagging."
+            yield _("A row drawn twice counts twice, in every figure and in the size limits.")
+        are_given = any(address.kind is Kind.FEATURES for address in n.givens)
+        if self.is_forest and problem.features_per_node == len(n.data.features) and not are_given:
+            yield _("Every feature is allowed at every split, so this forest is plain bagging.")
         if n.data.classes and self.is_soft:
-            yield "The trees' class shares are averaged, and the largest average wins."
+            yield _("The trees' class shares are averaged, and the largest average wins.")
         elif n.data.classes:
-            yield "Each tree casts one vote, and the majority wins."
+            yield _("Each tree casts one vote, and the majority wins.")
 
-    def round(self, number: int) -> Iterator[Step]:
-        n, round_, prefix = self.n, self.run.rounds[number - 1], addresses.in_round(number)
-        missed = n.numbers(np.flatnonzero(round_.is_out_of_bag))
-        blocks = (
-            *sample_blocks(n, prefix, round_.sample, "with replacement"),
-            n.answer(f"Out of bag, never drawn: {rows_phrase(missed)}."),
-        )
-        drawn = tuple(n.numbers(np.unique(round_.sample)))
-        yield Step(f"{prefix}sample", ("Bootstrap sample",), blocks, drawn)
-        yield from super().round(number)
+    def plan_round(self, number: int) -> Iterator[StepPlan]:
+        n, round_ = self.n, self.run.rounds[number - 1]
+
+        def never_drawn() -> Iterator[Block]:
+            rows = rows_phrase(n.numbers(np.flatnonzero(round_.is_out_of_bag)))
+            yield n.answer(_("Out of bag, never drawn: {rows}.", rows=rows))
+
+        missed = Piece(Address(round=number), "out_of_bag", _("The rows never drawn"), never_drawn)
+        drawn = _("Drawn with replacement: rows {rows}")
+        yield plan_sample(n, number, round_.sample, _("Bootstrap sample"), drawn, missed)
+        yield from super().plan_round(number)
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         rounds = [self.run.rounds[number - 1] for number in numbers]
         missed = [self.n.numbers(np.flatnonzero(round_.is_out_of_bag)) for round_ in rounds]
         cells = [row_list(rows, ",") if self.n.is_small else len(rows) for rows in missed]
-        return [answers("Out of bag", cells), *self.shape_columns([r.tree for r in rounds])]
+        return [answers(_("Out of bag"), cells), *self.shape_columns([r.tree for r in rounds])]
 
-    def ending(self) -> Iterator[Step]:
-        title = "The vote" if self.n.data.classes and not self.is_soft else "The average"
-        yield Step("model", (title,), tuple(self._combining()))
-        yield Step("out-of-bag", ("Out-of-bag error",), tuple(self._out_of_bag()))
+    def plan_ending(self) -> Iterator[StepPlan]:
+        is_vote = self.n.data.classes and not self.is_soft
+        yield plan_model(_("The vote") if is_vote else _("The average"), self._combining)
+        summary = _("Each row predicted by the trees that never saw it")
+        piece = Piece(RUN, "out_of_bag", summary, self._out_of_bag)
+        yield StepPlan(_OUT_OF_BAG, _("Out-of-bag error"), [piece])
+
+    def step_of(self, address: Address) -> Name:
+        if address.kind in (Kind.SAMPLE, Kind.OUT_OF_BAG):
+            return Name(address.place, "sample")
+        if address.kind in (Kind.OOB_PREDICTION, Kind.OOB_ERROR, Kind.OOB_MSE):
+            return _OUT_OF_BAG
+        return super().step_of(address)
+
+    def own_scores(self) -> Iterator[Block]:
+        n = self.n
+        if self.run.own_scores():
+            yield from score_equation(
+                n, n.data, Kind.OOB_ERROR if n.data.classes else Kind.OOB_MSE, None
+            )
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
-        yield self.path_table(rows, position, "Says")
+        yield self.path_table(rows, position, _("Says"))
         ballots = self._ballots(self.n.problem.inputs_of(rows)[:, [position]])[..., 0]
         prediction = self.run.predict(rows)
         name = self.n.letters.model(X)
@@ -112,11 +123,17 @@ class BagStory(Story):
         n, run, model = self.n, self.run, self.n.letters.model
         ballots, b = self._ballots(n.problem.matrix[:, n.rows]), n.letters.round
         if not n.data.classes:
-            yield n.say(f"The model is the mean of its {counted(len(run.trees), 'tree')}:")
+            yield n.say(
+                ngettext(
+                    "The model is the mean of its {count} tree:",
+                    "The model is the mean of its {count} trees:",
+                    len(run.trees),
+                )
+            )
             size = Symbol(b.name.upper())
             yield Equation(model(X), Summation(n.letters.learner[b](X), b) / size)
         for index, row in enumerate(n.examples(n.rows)):
-            point, address = X[n.number(row)], n.address("", row, "prediction")
+            point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
             yield from self._tally(ballots[..., index], run.fitted, row, model(point), address)
 
         trees = run.trees[: n.room.trees]
@@ -124,7 +141,7 @@ class BagStory(Story):
         for number, tree in enumerate(trees, start=1):
             said = tree.predict(n.problem.matrix[:, n.rows])
             outputs.append(answers(self.learner(number), map(self.tree_story(tree).value, said)))
-        note = n.left_out(len(trees), len(run.trees), "tree")
+        note = n.left_out(len(trees), showing_trees(len(run.trees)))
         yield from self.predictions(n.data, run.fitted, *outputs, note=note)
 
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
@@ -136,13 +153,15 @@ class BagStory(Story):
             shares = enumerate(prediction.probabilities[:, rows])
             return [*(answers(n.chance_of(k), map(spell, line)) for k, line in shares), *columns]
         votes = prediction.scores[:, rows].astype(int)
-        tallies = [answers(f"Votes {name}", votes[k]) for k, name in enumerate(n.class_names)]
+        tallies = [
+            answers(_("Votes {name}", name=name), votes[k]) for k, name in enumerate(n.class_names)
+        ]
         if n.data.labels == (-1, 1):
-            tallies.append(answers("Sum", votes[1] - votes[0]))
+            tallies.append(answers(_("Sum"), self.run.margins(votes)))
         return [*tallies, *columns]
 
     def _tally(
-        self, ballots: Array, prediction: Prediction, at: int, name: Applied, address: str
+        self, ballots: Array, prediction: Prediction, at: int, name: Applied, address: Address
     ) -> Iterator[Block]:
         """One row's average or vote, from the ballots that count. `name` is such as F(x₃)."""
         n, (point,) = self.n, name.arguments
@@ -161,37 +180,40 @@ class BagStory(Story):
         assert prediction.scores is not None
         if self.is_soft:
             spell = n.format("probability", np.append(ballots, prediction.probabilities))
-            yield n.say("For ", point, ", the trees' shares of each class are averaged:")
+            yield n.say(_("For {row}, the trees' shares of each class are averaged:", row=point))
             for code in range(min(len(n.data.classes), n.room.terms)):
                 share = spell(prediction.probabilities[code, at])
                 yield from n.work(n.chance_of(code), average(ballots[:, code], spell), share)
         votes = zip(n.class_names, prediction.scores[:, at], strict=True)
-        counts = listed(f"{int(count)} for {label}" for label, count in votes if count)
-        yield n.answer(
-            "" if self.is_soft else ("The votes on ", point, f" are {counts}. "),
-            verdict(n, prediction.scores[:, at], prediction.values[at]),
+        counts = listed(
+            _("{votes} for {name}", votes=int(count), name=label) for label, count in votes if count
         )
+        tally = _("The votes on {row} are {votes}.", row=point, votes=counts)
+        outcome = verdict(n, prediction.scores[:, at], prediction.values[at])
+        yield n.answer(in_turn(None if self.is_soft else tally, outcome))
 
     def _out_of_bag(self) -> Iterator[Block]:
         n, run = self.n, self.run
         rows, prediction = run.out_of_bag
         if prediction is None:
-            yield n.say("Every tree saw every row, so there is no out-of-bag error.")
+            yield n.say(_("Every tree saw every row, so there is no out-of-bag error."))
             return
-        yield n.say("Each row is predicted by only those trees that never saw it.")
+        yield n.say(_("Each row is predicted by only those trees that never saw it."))
         yield from self._out_of_bag_predictions(rows, prediction)
         yield from self.ties(prediction, n.data.numbers[rows])
         seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
         if seen:
-            yield n.answer(f"Left out, because every tree saw them: {rows_phrase(seen)}.")
+            yield n.answer(
+                _("Left out, because every tree saw them: {rows}.", rows=rows_phrase(seen))
+            )
         values = np.zeros(len(n.data), dtype=prediction.values.dtype)
         values[rows] = prediction.values
-        working = ScoreWorking(n, run.scores, n.data, rows, values)
+        working = ScoreWorking(n, n.data, rows, values)
         if n.data.classes:
-            yield from working.error_rate("OOB error", "oob_error")
+            yield from working.error_rate(Kind.OOB_ERROR)
         else:
             spell = self.prediction_format(prediction.values)
-            yield from working.squared_error("OOB MSE", "oob_mse", spell)
+            yield from working.squared_error(Kind.OOB_MSE, spell)
 
     def _out_of_bag_predictions(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
         """The example is the row that the most trees missed."""
@@ -201,16 +223,19 @@ class BagStory(Story):
         ballots = self._ballots(n.problem.matrix[:, rows[shown]])
         for index in range(len(shown)) if n.is_full else [int(missed.sum(axis=0).argmax())]:
             row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
-            address = n.address("", row, "oob_prediction")
-            name = n.letters.model[Words("oob")](X[n.number(row)])
+            address = n.address(RUN, row, Kind.OOB_PREDICTION)
+            name = n.letters.model[Words(str(pgettext("subscript", "oob")))](X[n.number(row)])
             yield from self._tally(counting, prediction, shown[index], name, address)
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
         is_few = len(run.rounds) <= n.room.trees
         yield n.row_table(
             *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
-            answers("Trees", [row_list(t, ",") if is_few else len(t) for t in trees]),
+            answers(_("Trees"), [row_list(t, ",") if is_few else len(t) for t in trees]),
             *self.prediction_columns(prediction, shown),
             rows=rows[shown],
-            note=n.left_out(len(shown), len(rows), "row"),
+            note=n.left_out(len(shown), showing_rows(len(rows))),
         )
+
+
+story_for = BagStory

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics import addresses
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Numeral, Symbol, Words, substitute
 from tracer.narration.figures.calculator import chosen_case
@@ -43,9 +43,6 @@ class Scoresheet:
 
     def point(self, row: int) -> Symbol:
         return X[self.n.number(row)]
-
-    def prefix(self, number: int, k: int) -> str:
-        return addresses.in_class(addresses.in_round(number) if number else "", k, self.scores)
 
     def error_size(self, number: int) -> float:
         """How far the scores are from the targets after a round. Their places follow from it."""
@@ -103,3 +100,6 @@ class Scoresheet:
 
     def _probability_format(self, number: int) -> Format:
         return self.n.format("probability", self.fit(number).p, size=1)
+
+    def place(self, number: int, k: int) -> Address:
+        return Address(round=number).in_class(k, self.scores)

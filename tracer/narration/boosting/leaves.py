@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracer.basics.expressions import Expression, Numeral, Summation, Symbol
+from tracer.basics.expressions import Expression, Numeral, Summation
+from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.boosting.start import quantile_name
-from tracer.narration.figures.notation import I, J
+from tracer.narration.figures.notation import I, J, word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import Heading, answers
-from tracer.narration.tree.gains import HESSIAN, LAMBDA, NodeScores, Subject, mean_format
+from tracer.narration.tree.gains import HESSIAN, NodeScores, Subject, mean_format
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.scoring import losses
 from tracer.scoring.averages import quantile
 from tracer.scoring.losses import ClassLoss, HuberLoss, Leaf
 from tracer.steps.nodes import PlacedNode
 
-_Working = tuple[list[Block], Expression | None]
-_MEDIAN = Symbol("med")
+Working = tuple[list[Block], Expression | None]
 
 
 class BoostedTree(TreeStory):
@@ -40,35 +40,67 @@ class BoostedTree(TreeStory):
     def leaf_rule(self) -> Iterator[Block]:
         n, loss, r = self.n, self.loss, self.n.letters.residual
         errors = n.letters.target - n.letters.model
-        weighted = "weighted " if has_weights(self.tree.targets) else ""
-        aim = f"the step that most lowers its rows' {loss.name}"
-        if loss.leaf_rule == "mean":
-            yield n.say(f"A leaf's value is {aim}: their {weighted}mean residual.")
-        elif loss.leaf_rule == "quantile":
-            middle = f"the {weighted}{quantile_name(loss.share)} of "
-            yield n.say(f"A leaf's value is {aim}: ", middle, errors, ", not the mean of ", r, ".")
-        elif loss.leaf_rule == "huber":
-            yield n.say(
-                (f"A leaf's value approximates {aim}. It is the {weighted}median of ", errors),
-                (", plus the mean distance from that, each clipped to ±", losses.DELTA, "."),
+        places = {"errors": errors, "r": r, "F": n.letters.model, "delta": losses.DELTA}
+        yield n.say(self._rule().filled(loss=loss.name, **places))
+        if loss.leaf_rule == "newton":
+            hessian = self.sheet.in_letters(
+                loss.hessian_formula or HESSIAN[I], I, n.letters.model[I]
             )
-        elif isinstance(loss, ClassLoss) and loss.hessian_formula:
-            yield n.say(
-                ("Residuals are not on the scale of ", n.letters.model),
-                f", so a leaf can't be their mean. It approximates {aim} by one Newton step: "
-                "their total, over the total of the second derivatives",
-                ", scaled down because all the classes move at once" * (self.sheet.scores > 1),
-                ":",
-            )
-            hessian = self.sheet.in_letters(loss.hessian_formula, I, n.letters.model[I])
             yield Equation(self.letter[J], self._scaled(self.summed(r[I]) / self.summed(hessian)))
-        else:
-            yield n.say(f"A leaf's value is {aim}, found by numerical search.")
+
+    def _rule(self) -> Sentence:
+        rule, is_weighted = self.loss.leaf_rule, has_weights(self.tree.targets)
+        if rule == "mean" and is_weighted:
+            return _(
+                "A leaf's value is the step that most lowers its rows' {loss}: their weighted "
+                "mean residual."
+            )
+        if rule == "mean":
+            return _(
+                "A leaf's value is the step that most lowers its rows' {loss}: their mean residual."
+            )
+        if rule == "quantile":
+            return _(
+                "A leaf's value is the step that most lowers its rows' {loss}: the {average} of "
+                "{errors}, not the mean of {r}."
+            ).filled(average=quantile_name(self.loss.share, is_weighted))
+        if rule == "huber":
+            return _(
+                "A leaf's value approximates the step that most lowers its rows' {loss}. It is "
+                "the {average} of {errors}, plus the mean distance from that, each clipped to "
+                "±{delta}."
+            ).filled(average=quantile_name(0.5, is_weighted))
+        if rule == "newton":
+            return self._newton_rule()
+        return _(
+            "A leaf's value is the step that most lowers its rows' {loss}, found by numerical "
+            "search."
+        )
+
+    def _newton_rule(self) -> Sentence:
+        if not isinstance(self.loss, ClassLoss):
+            return _(
+                "A leaf's value approximates the step that most lowers its rows' {loss} by one "
+                "Newton step: the total of their residuals, over the total of the second "
+                "derivatives:"
+            )
+        if self.sheet.scores > 1:
+            return _(
+                "Residuals are not on the scale of {F}, so a leaf can't be their mean. It "
+                "approximates the step that most lowers its rows' {loss} by one Newton step: "
+                "their total, over the total of the second derivatives, scaled down because all "
+                "the classes move at once:"
+            )
+        return _(
+            "Residuals are not on the scale of {F}, so a leaf can't be their mean. It "
+            "approximates the step that most lowers its rows' {loss} by one Newton step: their "
+            "total, over the total of the second derivatives:"
+        )
 
     def summed(self, term: Expression) -> Expression:
         return Summation(NodeScores(self.n, self.root, self.subject).weighted(term))
 
-    def leaf_working(self, node: PlacedNode, terms: Terms) -> _Working:
+    def leaf_working(self, node: PlacedNode, terms: Terms) -> Working:
         if self.loss.leaf_rule == "mean":
             return super().leaf_working(node, terms)
         if self.loss.leaf_rule == "search":
@@ -79,7 +111,7 @@ class BoostedTree(TreeStory):
             return self._newton(leaf, terms)
         return self._quantile(leaf, terms)
 
-    def _quantile(self, leaf: Leaf, terms: Terms) -> _Working:
+    def _quantile(self, leaf: Leaf, terms: Terms) -> Working:
         """Huber's loss starts from the median too, and adds a step to it."""
         errors = self.loss.errors(leaf)
         spell = self.sheet.error_format(self.number - 1, errors)
@@ -92,8 +124,9 @@ class BoostedTree(TreeStory):
         distances = self.loss.clipped(errors - middle)
         spell = self.sheet.error_format(self.number - 1, [middle, *distances])
         clipped = dict(zip(terms.rows.tolist(), distances, strict=True))
+        name = word_symbol(pgettext("symbol", "med"))
         step = terms.mean(lambda row: spell(clipped[row]), distances, spell)
-        return [*first, *self.n.work(_MEDIAN, working, spell(middle))], spell(middle) + step
+        return [*first, *self.n.work(name, working, spell(middle))], spell(middle) + step
 
     def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
         """Where a leaf isn't the mean residual, the two side by side."""
@@ -101,40 +134,29 @@ class BoostedTree(TreeStory):
             return []
         means = [node.record.summary.centre for node in leaves]
         spell = mean_format(self.n, self.subject, means, "impurity")
-        return [answers(("Mean ", self.subject.letter), map(spell, means))]
+        return [answers(_("Mean {r}", r=self.subject.letter), map(spell, means))]
 
-    def _newton(self, leaf: Leaf, terms: Terms) -> _Working:
+    def _newton(self, leaf: Leaf, terms: Terms) -> Working:
         hessians, formula = self.loss.hessians(leaf), self.loss.hessian_formula
-        assert formula is not None
+        by_row, spell = (
+            dict(zip(terms.rows.tolist(), hessians, strict=True)),
+            self.n.format("gain", (), size=1),
+        )
         if not hessians @ leaf.w > 0:
-            return [self.n.say("The second derivatives total 0, so this leaf takes no step.")], None
+            flat = _("The second derivatives total 0, so this leaf takes no step.")
+            return [self.n.say(flat)], None
 
         def hessian(row: int) -> Expression:
             if isinstance(self.loss, losses.ExponentialLoss):
                 return self.subject.format(abs(self.tree.targets.values[row]))
+            if formula is None:
+                return spell(by_row[row])
             return self.sheet.in_numbers(formula, self.number - 1, self.k, row)
 
         top = terms.sum(self.subject.term, leaf.r, self.subject.format)
-        bottom = terms.sum(hessian, hessians, self.n.format("gain", (), size=1))
+        bottom = terms.sum(hessian, hessians, spell)
         return [], self._scaled(top / bottom)
 
     def _scaled(self, step: Expression) -> Expression:
         classes = self.sheet.scores
         return Numeral(f"{classes - 1}/{classes}") * step if classes > 1 else step
-
-
-class XGBoostTree(BoostedTree):
-    def leaf_rule(self) -> Iterator[Block]:
-        yield self.n.say("A leaf's weight is a Newton step, shrunk towards 0 by ", LAMBDA, ":")
-        step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
-        yield Equation(self.letter[J], step)
-
-    def leaf_working(self, node: PlacedNode, terms: Terms) -> _Working:
-        if not node.record.summary.weight + self.n.settings.reg_lambda > 0:
-            return [self.n.say("The cover is 0, so this leaf takes no step.")], None
-        residual, cover = NodeScores(self.n, node, self.subject).similarity_parts(node.rows)
-        return [], residual / cover
-
-    def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
-        covers = [node.record.summary.weight for node in leaves]
-        return [answers("Cover", map(self.n.format("gain", covers), covers))]

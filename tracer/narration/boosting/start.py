@@ -1,22 +1,31 @@
 """Where boosting starts: the loss, F₀, and for classes the probabilities that F₀ stands for."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+from tracer.basics.addresses import RUN
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Summation, call, substitute, total
-from tracer.document.blocks import Block, Equation, Step
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _
+from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.figures.notation import I, N
 from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import Terms
+from tracer.narration.pieces import Name, Piece, StepPlan
 from tracer.scoring import losses
-from tracer.scoring.libraries import ScikitLearnConventions
-from tracer.scoring.losses import ClassLoss
+from tracer.scoring.losses import BoostingLoss, ClassLoss
 
 
-def start_step(sheet: Scoresheet) -> Step:
-    return Step("init", (), (*_loss(sheet), *_start(sheet), *_probabilities(sheet)))
+def plan_start(sheet: Scoresheet) -> StepPlan:
+    pieces = [
+        Piece(RUN, "loss", _("The loss that is lowered"), partial(_loss, sheet)),
+        Piece(RUN, "init", _("The starting prediction"), partial(_start, sheet)),
+        Piece(RUN, "probability", _("The starting probabilities"), partial(_probabilities, sheet)),
+    ]
+    return StepPlan(Name(RUN, "init"), None, pieces)
 
 
 def probability_working(sheet: Scoresheet, scores: Array, k: int, spell: Format) -> Expression:
@@ -32,20 +41,28 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
     n, loss = sheet.n, sheet.loss
     y, model = n.letters.target, n.letters.model
     if loss.formula is None:
-        yield n.say(f'The loss is "{loss.name}", which was given as code.')
+        yield n.say(_('The loss is "{loss}", which was given as code.', loss=loss.name))
         return
-    is_quantile = isinstance(loss, losses.QuantileLoss)
-    level = (", with ", n.equals(losses.TAU, constant(n.settings.quantile))) if is_quantile else ""
-    yield n.say(f"The model is built up in small steps, each to lower the {loss.name}", level, ":")
+    if isinstance(loss, losses.QuantileLoss):
+        aim = _("The model is built up in small steps, each to lower the {loss}, with {level}:")
+    else:
+        aim = _("The model is built up in small steps, each to lower the {loss}:")
+    yield n.say(
+        aim.filled(loss=loss.name, level=n.equals(losses.TAU, constant(n.settings.quantile)))
+    )
     yield Equation(n.letters.loss(y, model), sheet.in_letters(loss.formula, None, model))
 
 
 def _start(sheet: Scoresheet) -> Iterator[Block]:
-    n, loss, spell = sheet.n, sheet.loss, sheet.score_format(0)
+    n, spell = sheet.n, sheet.score_format(0)
     terms = Terms.of_training_rows(n)
-    yield n.say(f"The constant with the least {loss.name} is {_best_constant(sheet, terms)}.")
+    yield n.say(
+        _best_constant(sheet).filled(
+            loss=sheet.loss.name, average=average_name(sheet.loss, terms.is_weighted)
+        )
+    )
     for k, value in enumerate(sheet.run.init):
-        address, name = f"{sheet.prefix(0, k)}init", sheet.model(0, k)
+        address, name = sheet.place(0, k).of(Kind.INIT), sheet.model(0, k)
         first, formula, working = _best_working(sheet, terms, k)
         yield from first
         yield from n.work(name, working, spell(value), formula, address)
@@ -60,29 +77,47 @@ def _from_given_probability(sheet: Scoresheet) -> Iterator[Block]:
     if sheet.scores > 1 or "init" in (n.settings.given or {}):
         return
     p = constant(init[0] if isinstance(init, tuple) else init)
-    yield n.say("That comes from the given probability, ", p, ":")
+    yield n.say(_("That comes from the given probability, {p}:", p=p))
     working = times(loss.odds_factor, call("ln", p / (1 - p)))
     yield from n.work(sheet.model(0, 0), working, sheet.score_format(0)(sheet.run.init[0]))
 
 
-def _best_constant(sheet: Scoresheet, terms: Terms) -> str:
+def _best_constant(sheet: Scoresheet) -> Sentence:
     n, loss = sheet.n, sheet.loss
-    weighted = "weighted " * terms.is_weighted
-    if loss.start_rule == "quantile":
-        if isinstance(loss, losses.HuberLoss):
-            return f"not known in closed form, so the start is the {weighted}median"
-        return f"the {weighted}{quantile_name(loss.share)}"
+    if isinstance(loss, losses.HuberLoss):
+        return _(
+            "The constant with the least {loss} is not known in closed form, so the start is the "
+            "{average}."
+        )
+    if loss.start_rule in ("mean", "quantile"):
+        return _("The constant with the least {loss} is the {average}.")
     if loss.start_rule == "log_odds":
-        half = "half " if isinstance(loss, losses.ExponentialLoss) else ""
-        return f"{half}the log-odds of class {n.class_name(n.problem.positive_class)}"
+        if isinstance(loss, losses.ExponentialLoss):
+            odds = _("The constant with the least {loss} is half the log-odds of class {name}.")
+        else:
+            odds = _("The constant with the least {loss} is the log-odds of class {name}.")
+        return odds.filled(name=n.class_name(n.problem.positive_class))
+    if loss.start_rule == "log_shares" and n.problem.conventions.centres_start:
+        return _(
+            "The constant with the least {loss} is the logarithm of each class's share, less the "
+            "mean of them all."
+        )
     if loss.start_rule == "log_shares":
-        is_centred = isinstance(n.problem.conventions, ScikitLearnConventions)
-        return "the logarithm of each class's share" + ", less the mean of them all" * is_centred
-    return f"the {weighted}mean" if loss.start_rule == "mean" else "found by numerical search"
+        return _("The constant with the least {loss} is the logarithm of each class's share.")
+    return _("The constant with the least {loss} is found by numerical search.")
 
 
-def quantile_name(share: Any) -> str:
-    return "median" if share == 0.5 else f"{constant(share).text}-quantile"
+def average_name(loss: BoostingLoss, is_weighted: bool) -> Sentence:
+    if loss.start_rule == "quantile":
+        return quantile_name(loss.share, is_weighted)
+    return _("weighted mean") if is_weighted else _("mean")
+
+
+def quantile_name(share: Any, is_weighted: bool = False) -> Sentence:
+    if share == 0.5:
+        return _("weighted median") if is_weighted else _("median")
+    name = _("weighted {share}-quantile") if is_weighted else _("{share}-quantile")
+    return name.filled(share=constant(share).text)
 
 
 def _best_working(
@@ -100,12 +135,12 @@ def _best_working(
         return first, None, working
     if not isinstance(loss, ClassLoss):
         return [], None, None
-    members = [terms.weights[line > 0].sum() for line in y]
+    members = [terms.weight_of(line > 0) for line in y]
     if sheet.scores == 1:
-        odds = terms.weight(members[0]) / terms.weight(terms.weights[y[0] <= 0].sum())
+        odds = members[0] / terms.weight_of(y[0] <= 0)
         return [], None, times(loss.odds_factor, call("ln", odds))
-    logarithms = [call("ln", terms.weight(part) / terms.total_weight) for part in members]
-    if isinstance(n.problem.conventions, ScikitLearnConventions):
+    logarithms = [call("ln", part / terms.total_weight) for part in members]
+    if n.problem.conventions.centres_start:
         return [], None, logarithms[k] - total(logarithms) / len(logarithms)
     return [], None, logarithms[k]
 
@@ -116,12 +151,12 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
         return
     p, is_many = n.letters.probability, sheet.scores > 1
     positive = n.class_name(n.problem.positive_class)
-    one = f"A score stands for the probability of class {positive}:"
-    yield n.say("The softmax turns the scores into probabilities:" if is_many else one)
+    one = _("A score stands for the probability of class {name}:", name=positive)
+    yield n.say(_("The softmax turns the scores into probabilities:") if is_many else one)
     formula = sheet.in_letters(loss.probability_formula, None, n.letters.model)
     yield Equation(p[losses.K] if is_many else p, formula)
     for k in range(sheet.scores):
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))
         result = sheet.probability_format(0)(start.p[k, 0])
-        address = f"{sheet.prefix(0, k)}probability"
+        address = sheet.place(0, k).of(Kind.PROBABILITY)
         yield from n.work(sheet.probability(0, k), working, result, address=address)

@@ -1,25 +1,29 @@
-"""Gradient boosting and XGBoost: the conventions, the rounds in brief, and the final sum."""
+"""Gradient boosting: the conventions, the rounds in brief, and the final sum."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
-from tracer.basics import addresses
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Quantity, Summation, Symbol, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Code, Equation, Step
+from tracer.document.blocks import Block, Code, Equation
+from tracer.document.charts import Chart
+from tracer.narration.boosting.charts import residual_charts, training_loss_chart
 from tracer.narration.boosting.figures import Scoresheet
-from tracer.narration.boosting.leaves import BoostedTree, XGBoostTree
+from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
-from tracer.narration.boosting.start import probability_working, start_step
+from tracer.narration.boosting.start import plan_start, probability_working
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import median_rule
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.story import Story, new_address, verdict
-from tracer.narration.tree.gains import LAMBDA
-from tracer.narration.words import counted
+from tracer.narration.pictures.charts import error_chart
+from tracer.narration.pieces import Name, StepPlan
+from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
 from tracer.scoring.averages import leaders
 from tracer.steps.boosting import BoostRun
@@ -29,59 +33,74 @@ from tracer.steps.trees import Tree
 
 class BoostStory(Story):
     run: BoostRun
-    unit, tie_name = "round", "Tied scores"
+    title, tie_notice = _("Gradient boosting"), _("Tied scores on {rows}: {rule}.")
+    tree_type, round_type = BoostedTree, BoostingRound
+    is_xgboost = False  # LEGACY: ask algorithm.takes("reg_lambda")
 
     def __init__(self, n: Narrator, run: BoostRun) -> None:
         super().__init__(n, run)
-        self.is_xgboost = n.settings.algorithm.name == "xgboost"
-        self.title = "XGBoost" if self.is_xgboost else "Gradient boosting"
         self.sheet, self.last = Scoresheet(n, run), len(run.rounds)
-        self._tree = cache(XGBoostTree if self.is_xgboost else BoostedTree)
+        self._tree = cache(self.tree_type)
 
-    def conventions(self) -> Iterator[Part]:
+    def conventions(self) -> Iterator[Sentence]:
         n, settings = self.n, self.n.settings
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))
-        yield "The learning rate is ", rate, "."
-        yield from self._loss_conventions()
-        if self.is_xgboost:
-            penalty = n.equals(LAMBDA, constant(settings.reg_lambda))
-            half = "the ½ of its paper" if settings.halve_gain else "no ½, as in its library"
-            yield "XGBoost's penalty on leaf weights is ", penalty, f". The gain has {half}."
+        yield _("The learning rate is {rate}.", rate=rate)
+        yield from self.loss_conventions()
         if (sample := self.run.rounds[0].sample) is not None and not settings.samples:
-            share = f"{constant(settings.subsample).text} of them, rounded down"
-            seen = f"{len(sample):,} of the rows" + f" ({share})" * (settings.subsample < 1)
-            yield f"Each round sees {seen}. The seed is {settings.random_state}."
+            if settings.subsample < 1:
+                rule = _(
+                    "Each round sees {size} of the rows ({share} of them, rounded down). The seed "
+                    "is {seed}."
+                )
+            else:
+                rule = _("Each round sees {size} of the rows. The seed is {seed}.")
+            share = constant(settings.subsample).text
+            yield rule.filled(size=f"{len(sample):,}", share=share, seed=settings.random_state)
         if settings.tol is not None:
-            least = constant(settings.tol)
-            yield "Boosting stops after a round that lowers the loss by less than ", least, "."
+            yield _(
+                "Boosting stops after a round that lowers the loss by less than {least}.",
+                least=constant(settings.tol),
+            )
 
-    def _loss_conventions(self) -> Iterator[Part]:
+    def loss_conventions(self) -> Iterator[Sentence]:
         n, loss = self.n, self.sheet.loss
         if isinstance(loss, losses.SquaredLoss):
-            yield "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
+            yield _(
+                "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
+            )
         if self.sheet.scores > 1:
-            yield "Each class has its own score and trees, in which it counts as 1, the rest as 0."
+            yield _(
+                "Each class has its own score and trees, in which it counts as 1, the rest as 0."
+            )
         elif n.data.classes:
             positive = n.problem.positive_class
             other = "−1" if isinstance(loss, losses.ExponentialLoss) else "0"
             names = n.class_name(positive), n.class_name(1 - positive)
             if (names[0].lstrip("+"), names[1]) != ("1", other):
-                yield f"Class {names[0]} counts as 1, and class {names[1]} as {other}."
+                yield _(
+                    "Class {positive} counts as 1, and class {negative} as {other}.",
+                    positive=names[0],
+                    negative=names[1],
+                    other=other,
+                )
         if isinstance(loss, losses.AbsoluteLoss):
-            yield f"A median or quantile that falls between two values is {median_rule(n)}."
+            yield _(
+                "A median or quantile that falls between two values is {choice}.",
+                choice=median_rule(n),
+            )
             if not isinstance(loss, losses.HuberLoss):
                 yield corner_rule(n)
 
-    def start(self) -> Iterator[Step]:
-        yield start_step(self.sheet)
+    def plan_start(self) -> Iterator[StepPlan]:
+        yield plan_start(self.sheet)
 
-    def round(self, number: int) -> Iterator[Step]:
+    def plan_round(self, number: int) -> Iterator[StepPlan]:
         trees = [self._tree(self.sheet, number, k) for k in range(self.sheet.scores)]
-        return BoostingRound(self.sheet, number, trees).steps()
+        return self.round_type(self.sheet, number, trees).plan()
 
     def tree_story(self, tree: Tree) -> BoostedTree:
-        number, k = (addresses.number_in(tree.prefix, place) or 1 for place in ("round", "class"))
-        return self._tree(self.sheet, number, k - 1)
+        return self._tree(self.sheet, tree.place.round, (tree.place.score or 1) - 1)
 
     def tree_label(self, tree: Tree) -> Part:
         story = self.tree_story(tree)
@@ -96,16 +115,33 @@ class BoostStory(Story):
         shapes = self.shape_columns([r.tree for r in rounds]) if self.sheet.scores == 1 else []
         return [*shapes, answers(loss_name(self.sheet), [spell(r.loss) for r in rounds])]
 
-    def ending(self) -> Iterator[Step]:
-        yield Step("model", ("The model",), tuple(self._model()))
+    def plan_ending(self) -> Iterator[StepPlan]:
+        yield plan_model(_("The model"), self._model)
+
+    def step_of(self, address: Address) -> Name:
+        kind, round_ = address.kind, Address(round=address.round)
+        if kind is Kind.INIT or (kind is Kind.PROBABILITY and not (address.row or address.new)):
+            return Name(RUN, "init")
+        if address.is_in_tree or not address.round:
+            return super().step_of(address)
+        if kind in (Kind.DELTA, Kind.RESIDUAL, Kind.HESSIAN):
+            return Name(address.tree, "residuals")
+        return Name(round_, "sample" if kind is Kind.SAMPLE else "update")
+
+    def own_plots(self) -> Mapping[str, Callable[..., list[Chart]]]:
+        return {"residuals": partial(residual_charts, self.run)}
+
+    def own_loss_chart(self) -> Chart:
+        """Beside a test set it gives way to the error, which both sets have."""
+        return error_chart(self) if self.n.problem.test else training_loss_chart(self.run)
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         n, sheet, stages = self.n, self.sheet, list(self.run.stages(rows))
         scores = [stage.scores[:, position] for stage in stages if stage.scores is not None]
         spell = self.prediction_format(scores)
         running = [spell(score) for line in scores for score in line]
-        so_far = answers((n.letters.model, " so far"), running)
-        yield self.path_table(rows, position, "Leaf", so_far)
+        so_far = answers(_("{F} so far", F=n.letters.model), running)
+        yield self.path_table(rows, position, _("Leaf"), so_far)
         matrix = n.problem.inputs_of(rows)[:, [position]]
         before = scores[-2] if len(scores) > 1 else self.run.init
         address = None if n.data.classes else new_address(position)
@@ -119,7 +155,7 @@ class BoostStory(Story):
             return
         assert votes is not None and final.scores is not None
         shares = n.format("probability", final.probabilities, size=1)
-        address = new_address(at, "probability") if sheet.scores == 1 else None
+        address = new_address(at, Kind.PROBABILITY) if sheet.scores == 1 else None
         for k, code in enumerate(self._modelled_classes()):
             working = probability_working(sheet, final.scores[:, at], k, spell)
             result = shares(final.probabilities[code, at])
@@ -165,27 +201,42 @@ class BoostStory(Story):
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
         before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
         # A score that was given along the way is no longer the sum of its trees.
-        is_a_sum = not any(address.endswith(".prediction") for address in n.replaced)
+        is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
         for row in n.examples(n.rows) if is_a_sum else ():
             matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
-            address = None if n.data.classes else n.address("", row, "prediction")
+            address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
             for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
                 yield from self._sum(matrix, k, point, spell(before[k, row]), spell(score), address)
         if sheet.scores > 1:
-            yield n.say("The class with the highest score, and so probability, is predicted.")
+            yield n.say(_("The class with the highest score, and so probability, is predicted."))
         elif n.data.classes:
             name = n.class_name(n.problem.positive_class)
-            yield n.say(f"A score above 0, which is a probability above ½, predicts class {name}.")
+            yield n.say(
+                _(
+                    "A score above 0, which is a probability above ½, predicts class {name}.",
+                    name=name,
+                )
+            )
         yield from self.predictions(n.data, run.fitted)
 
     def _why_it_stopped(self) -> Block:
-        n, final = self.n, self.run.rounds[-1]
+        n, fall = self.n, self.run.rounds[-1].fall
         if not self.run.has_converged:
-            return n.say(f"Boosting stops at {counted(self.last, 'round')}, the number asked for.")
-        fall = final.loss_before - final.loss
+            return n.say(
+                ngettext(
+                    "Boosting stops at {count} round, the number asked for.",
+                    "Boosting stops at {count} rounds, the number asked for.",
+                    self.last,
+                )
+            )
         return n.answer(
-            (f"Round {self.last} lowers the loss by ", n.format("loss", (), size=fall)(fall)),
-            (", which is less than ", Code("tol"), ", so boosting stops there."),
+            _(
+                "Round {number} lowers the loss by {fall}, which is less than {setting}, so "
+                "boosting stops there.",
+                number=self.last,
+                fall=n.format("loss", (), size=fall)(fall),
+                setting=Code("tol"),
+            )
         )
 
     def _sum(
@@ -195,7 +246,7 @@ class BoostStory(Story):
         point: Symbol,
         before: Quantity,
         result: Quantity,
-        address: str | None,
+        address: Address | None,
     ) -> list[Block]:
         """F₀ + ν Σ h for one row. On paper each round is rounded, so there it is the last step."""
         n, sheet, last = self.n, self.sheet, self.last
@@ -209,3 +260,11 @@ class BoostStory(Story):
         trees = total(leaves) if last <= n.room.terms else Quantity(sum(outputs), result.places)
         working = sheet.score_format(0)(self.run.init[k]) + rate * trees
         return n.work(name, working, result, address=address)
+
+
+def story_for(n: Narrator, run: BoostRun) -> BoostStory:
+    if not n.settings.algorithm.takes("reg_lambda"):
+        return BoostStory(n, run)
+    from tracer.narration.boosting.xgboost import XGBoostStory
+
+    return XGBoostStory(n, run)

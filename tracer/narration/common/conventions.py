@@ -2,33 +2,47 @@
 
 from collections.abc import Iterator
 
-from tracer.document.blocks import Bullets, Code, Step
+from tracer.basics.addresses import RUN
+from tracer.basics.sentences import Sentence, _, alternatives, in_turn, ngettext, separated
+from tracer.document.blocks import Block, Bullets, Code
+from tracer.narration.common.libraries import first_feature, library_rules
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator, Part
+from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
+from tracer.narration.tree.decisions import WINNING_THRESHOLD
 from tracer.narration.tree.walkthrough import class_tie_rule
-from tracer.narration.words import counted, listed
-from tracer.scoring.criteria import Entropy
-from tracer.scoring.libraries import ScikitLearnConventions
+from tracer.narration.words import quoted
+from tracer.scoring.criteria import Criterion, Entropy
+from tracer.scoring.criteria.classes import Gini
 from tracer.settings.declared import DECLARATIONS
 
 _CATEGORY_RULES = {
-    "one_vs_rest": "A category is split off from the rest, and a new one goes with the rest.",
-    "subsets": "Categories are parted into two groups in every way. A new one takes the no branch.",
-    "multiway": "Each category gets its own branch. A row with a new one stops at that node, "
-    "and gets what the node would predict.",
+    "one_vs_rest": _("A category is split off from the rest, and a new one goes with the rest."),
+    "subsets": _(
+        "Categories are parted into two groups in every way. A new one takes the no branch."
+    ),
+    "multiway": _(
+        "Each category gets its own branch. A row with a new one stops at that node, and gets "
+        "what the node would predict."
+    ),
 }
-_THRESHOLDS = {
-    "midpoint": "halfway between neighbouring values",
-    "lower": "the lower of two neighbouring values",
-    "upper": "the higher of two neighbouring values",
+_THRESHOLD_RULES = {
+    "midpoint": _("A threshold is halfway between neighbouring values, and the test is {sign}."),
+    "lower": _("A threshold is the lower of two neighbouring values, and the test is {sign}."),
+    "upper": _("A threshold is the higher of two neighbouring values, and the test is {sign}."),
 }
-_LIBRARIES = {"sklearn": "scikit-learn", "xgboost": "XGBoost"}
 
 
-def conventions_step(n: Narrator, story: Story) -> Step:
-    rules = (*model_rules(n, story), *_idle(n), *_library(n), *_arithmetic(n))
-    return Step("conventions", ("Conventions",), (Bullets(tuple(map(n.text, rules))),))
+def plan_conventions(story: Story) -> StepPlan:
+    n = story.n
+
+    def make() -> Iterator[Block]:
+        rules = (*model_rules(n, story), *_idle(n), *library_rules(n), *_arithmetic(n))
+        yield Bullets(tuple(map(n.text, rules)))
+
+    piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
+    return step_for(piece, _("Conventions"))
 
 
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
@@ -39,144 +53,171 @@ def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[P
 def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
     has_numbers = len(problem.categorical) < features
-    yield _scoring_rule(n)
+    yield in_turn(_scoring_rule(n), _logarithms(n))
     if problem.features_per_node < features:
-        drawn = f"{problem.features_per_node} of the {features} features"
-        yield f"Each node draws {drawn} at random, and tries no others."
+        yield _(
+            "Each node draws {some} of the {all} features at random, and tries no others.",
+            some=problem.features_per_node,
+            all=features,
+        )
     if problem.pool:
-        tests = ", ".join(f'"{n.values.test(split)}"' for split in problem.pool)
-        ties = " Of tied ones, the first in this list wins." * with_ties
-        yield f"The only splits allowed are {tests}.{ties}"
+        tests = separated(quoted(n.values.test(split)) for split in problem.pool)
+        ties = _("Of tied ones, the first in this list wins.") if with_ties else None
+        yield in_turn(_("The only splits allowed are {tests}.", tests=tests), ties)
     else:
         if has_numbers:
-            test = "≤" if settings.comparison == "<=" else "<"
-            yield f"A threshold is {_THRESHOLDS[settings.threshold]}, and the test is {test}."
+            sign = "≤" if settings.comparison == "<=" else "<"
+            yield _THRESHOLD_RULES[settings.threshold].filled(sign=sign)
         if problem.categorical:
             yield _CATEGORY_RULES[settings.category_split]
         if with_ties:
             yield _tie_rule(n, has_numbers)
     if n.data.classes and with_ties:
-        yield f"Of tied classes, {class_tie_rule(n)}."
+        yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
 
 
-def _scoring_rule(n: Narrator) -> Part:
-    criterion, base = n.problem.criterion, n.settings.log_base
-    link = " in" if criterion.gain_noun == "reduction" else ", from the"
-    rule = f"A split is scored by its {criterion.gain_noun}{link} {criterion.noun}"
-    name = () if criterion.symbol.name in criterion.noun else (" (", criterion.symbol, ")")
-    if not isinstance(criterion, Entropy):
-        return rule, name, "."
-    logarithms = "natural" if isinstance(base, str) else ("to base ", constant(base))
-    return rule, name, ". Logarithms are ", logarithms, "."
+def _scoring_rule(n: Narrator) -> Sentence:
+    criterion = n.problem.criterion
+    impurity = _("{impurity} ({symbol})", impurity=criterion.noun, symbol=criterion.symbol)
+    # The Gini impurity's symbol is already in its name.
+    named = criterion.noun if isinstance(criterion, Gini) else impurity
+    if criterion.gain_noun is Criterion.gain_noun:
+        return _("A split is scored by its reduction in {impurity}.", impurity=named)
+    return _(
+        "A split is scored by its {gain}, from the {impurity}.",
+        gain=criterion.gain_noun,
+        impurity=named,
+    )
 
 
-def _tie_rule(n: Narrator, has_numbers: bool) -> str:
-    is_visited = isinstance(n.problem.conventions, ScikitLearnConventions)
-    column = "the first in scikit-learn's random order" if is_visited else "the first column"
-    within = [f"{n.settings.tie_break} threshold"] if has_numbers else []
+def _logarithms(n: Narrator) -> Sentence | None:
+    if not isinstance(n.problem.criterion, Entropy):
+        return None
+    if isinstance(base := n.settings.log_base, str):
+        return _("Logarithms are natural.")
+    return _("Logarithms are to base {base}.", base=constant(base))
+
+
+def _tie_rule(n: Narrator, has_numbers: bool) -> Sentence:
+    within = [WINNING_THRESHOLD[n.settings.tie_break]] if has_numbers else []
     if n.problem.categorical and n.settings.category_split != "multiway":
-        within.append("first category in the table")
-    if len(n.data.features) == 1 and within:
-        return f"Of tied splits, the {within[0]} wins."
-    then = f", and then its {listed(within, 'or')}" if within else ""
-    return f"Of tied splits, {column} wins{then}."
+        within.append(_("first category in the table"))
+    if not within:
+        return _("Of tied splits, {feature} wins.", feature=first_feature(n))
+    if len(n.data.features) == 1:
+        return _("Of tied splits, the {candidate} wins.", candidate=within[0])
+    return _(
+        "Of tied splits, {feature} wins, and then its {candidate}.",
+        feature=first_feature(n),
+        candidate=alternatives(within),
+    )
 
 
 def _stopping(n: Narrator) -> Iterator[Part]:
-    settings, problem, criterion = n.settings, n.problem, n.problem.criterion
-    least = settings.min_impurity_decrease
-    reasons: list[str] = []
-    if settings.max_depth:
-        reasons.append(f"at depth {settings.max_depth}")
-    if problem.least_to_split > 2:
-        reasons.append(f"with fewer than {problem.least_to_split} rows")
-    if criterion.stops_when_pure:
-        is_class = criterion.task == "classification"
-        reasons.append("when it holds one class" if is_class else "when its values are all equal")
-    if least is None:
-        reasons.append("when no split gains anything")
-    elif least > 0:
-        share = " × its share of the rows" * criterion.is_per_row
-        reasons.append(f"when its best gain{share} is below {constant(least).text}")
-    allowance = " A split that gains nothing is allowed." * (least == 0)
-    yield f"A node is a leaf {listed(reasons, 'or')}.{allowance}"
+    settings, problem = n.settings, n.problem
+    allowed = (
+        _("A split that gains nothing is allowed.") if settings.min_impurity_decrease == 0 else None
+    )
+    yield in_turn(_("A node is a leaf {cases}.", cases=alternatives(_leaf_cases(n))), allowed)
     if problem.least_in_leaf > 1:
-        yield f"A split must leave at least {problem.least_in_leaf} rows in each child."
+        yield ngettext(
+            "A split must leave at least {count} row in each child.",
+            "A split must leave at least {count} rows in each child.",
+            problem.least_in_leaf,
+        )
     if settings.min_child_weight > 0:
-        yield "Each child needs a cover of at least ", constant(settings.min_child_weight), "."
+        least = constant(settings.min_child_weight)
+        yield _("Each child needs a cover of at least {least}.", least=least)
     if settings.max_leaf_nodes:
-        yield f"A tree grows best-first, up to {settings.max_leaf_nodes} leaves."
+        yield ngettext(
+            "A tree grows best-first, up to {count} leaf.",
+            "A tree grows best-first, up to {count} leaves.",
+            settings.max_leaf_nodes,
+        )
     if settings.min_split_loss > 0:
         price = constant(settings.min_split_loss)
-        yield "Splits that gain less than ", price, " are then pruned, from the bottom up."
+        yield _(
+            "Splits that gain less than {price} are then pruned, from the bottom up.", price=price
+        )
     if settings.ccp_alpha:
-        yield "A grown tree is pruned at a price of ", constant(settings.ccp_alpha), " per leaf."
+        price = constant(settings.ccp_alpha)
+        yield _("A grown tree is pruned at a price of {price} per leaf.", price=price)
 
 
-def _idle(n: Narrator) -> Iterator[Part]:
+def _leaf_cases(n: Narrator) -> Iterator[Sentence]:
+    criterion, least = n.problem.criterion, n.settings.min_impurity_decrease
+    if n.settings.max_depth:
+        yield _("at depth {depth}", depth=n.settings.max_depth)
+    if (rows := n.problem.least_to_split) > 2:
+        yield ngettext("with fewer than {count} row", "with fewer than {count} rows", rows)
+    if criterion.stops_when_pure:
+        is_class = criterion.task == "classification"
+        yield _("when it holds one class") if is_class else _("when its values are all equal")
+    if least is None:
+        yield _("when no split gains anything")
+    elif least > 0 and criterion.is_per_row:
+        yield _(
+            "when its best gain × its share of the rows is below {least}",
+            least=constant(least).text,
+        )
+    elif least > 0:
+        yield _("when its best gain is below {least}", least=constant(least).text)
+
+
+def _idle(n: Narrator) -> Iterator[Sentence]:
     """Settings that were changed to no effect, which may mean that another was forgotten."""
-    settings, is_sklearn = n.settings, n.settings.preset == "sklearn"
+    settings, is_preset = n.settings, n.problem.conventions.has_own_medians
     if n.problem.library:
         return
-    is_used = {
-        "quantile": settings.loss in ("huber", "quantile"),
-        "median": settings.loss in ("absolute_error", "huber", "quantile") or is_sklearn,
-        "zero_sign": settings.loss in ("absolute_error", "quantile") or is_sklearn,
-        "log_base": isinstance(n.problem.criterion, Entropy),
-    }
-    for name, used in is_used.items():
-        if not used and getattr(settings, name) != DECLARATIONS[name].default:
-            cause = "criterion" if name == "log_base" else "loss"
-            yield "The setting ", Code(name), f" has no effect with this {cause}."
+    by_loss = _("The setting {name} has no effect with this loss.")
+    by_criterion = _("The setting {name} has no effect with this criterion.")
+    cases = [
+        ("quantile", by_loss, settings.loss in ("huber", "quantile")),
+        ("median", by_loss, settings.loss in ("absolute_error", "huber", "quantile") or is_preset),
+        ("zero_sign", by_loss, settings.loss in ("absolute_error", "quantile") or is_preset),
+        ("log_base", by_criterion, isinstance(n.problem.criterion, Entropy)),
+    ]
+    for name, remark, is_used in cases:
+        if not is_used and getattr(settings, name) != DECLARATIONS[name].default:
+            yield remark.filled(name=Code(name))
 
 
-def _library(n: Narrator) -> Iterator[Part]:
-    library = _LIBRARIES.get(n.problem.library or n.settings.preset or "")
-    if library is None:
-        return
-    if n.problem.library:
-        yield f"The splits are those that {library} chose. Every other figure is worked out afresh."
-    conventions = ["rounds features to 32 bits, so a value on a threshold may go either way"]
-    if library == _LIBRARIES["sklearn"]:
-        conventions += _scikit_learn_habits(n)
-    yield f"Unlike a textbook, {library} {'; '.join(conventions)}."
-
-
-def _scikit_learn_habits(n: Narrator) -> Iterator[str]:
-    settings, algorithm, classes = n.settings, n.settings.algorithm.name, len(n.data.classes)
-    if len(n.data.features) > 1:
-        yield "visits features in a random order"
-    if algorithm in ("bagging", "forest") and classes and settings.voting == "probability":
-        yield "averages class shares instead of counting votes"
-    if algorithm == "adaboost" and classes == 2 and not settings.halve_alpha:
-        yield "leaves the ½ out of α"
-    if algorithm == "boost" and n.problem.loss.start_rule == "quantile":
-        yield "takes the lower median in a leaf but interpolates at the start"
-
-
-def _arithmetic(n: Narrator) -> Iterator[Part]:
+def _arithmetic(n: Narrator) -> Iterator[Sentence]:
     if n.problem.arithmetic.is_exact:
-        yield "Fractions are exact. Logarithms, roots and long fractions are rounded, and marked ≈."
+        yield _(
+            "Fractions are exact. Logarithms, roots and long fractions are rounded, and marked ≈."
+        )
     elif n.problem.arithmetic.is_hand:
-        yield (
-            f"As on paper, figures are rounded {places_rule(n)}, halves away from zero, and the "
-            "rounded value is carried on. Impurities and gains are compared unrounded."
+        yield _(
+            "As on paper, figures are rounded {places}, halves away from zero, and the rounded "
+            "value is carried on. Impurities and gains are compared unrounded.",
+            places=places_rule(n),
         )
     else:
-        yield (
+        yield _(
             "Full precision is carried. Figures are rounded only for show, halves away from zero, "
             "and an equation shows more digits where it needs them."
         )
     if len(n.data) > n.room.terms and n.settings.detail != "summary":
-        yield f"A sum of more than {n.room.terms} terms is written as its total."
+        yield ngettext(
+            "A sum of more than {count} term is written as its total.",
+            "A sum of more than {count} terms is written as its total.",
+            n.room.terms,
+        )
 
 
-def places_rule(n: Narrator) -> str:
+def places_rule(n: Narrator) -> Sentence:
     """Such as: to 2 places (leaf to 1 place)."""
     digits = dict(n.problem.settings.digits or {})
     default = digits.pop("default", None)
-    named = ", ".join(f"{name} to {counted(places, 'place')}" for name, places in digits.items())
+    named = separated(
+        ngettext("{name} to {count} place", "{name} to {count} places", places, name=name)
+        for name, places in digits.items()
+    )
     if default is None:
-        return f"where stated ({named})"
-    usual = f"to {counted(default, 'place')}"
-    return f"{usual} ({named})" if named else usual
+        return _("where stated ({named})", named=named)
+    if digits:
+        return ngettext(
+            "to {count} place ({named})", "to {count} places ({named})", default, named=named
+        )
+    return ngettext("to {count} place", "to {count} places", default)

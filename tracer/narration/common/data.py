@@ -1,65 +1,94 @@
 """How every trace opens: the data, and how it was read."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
+from tracer.basics.addresses import RUN
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Step
 from tracer.narration.common.notes import worded
-from tracer.narration.narrator import Narrator
-from tracer.narration.words import counted, listed, rows_phrase
+from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.pieces import Name, Piece, StepPlan, made
+from tracer.narration.words import count_more, rows_phrase, showing_features
 
 _NAMES_LISTED = 12
 
 
-def data_step(n: Narrator, most_rows: int) -> Step:
+def plan_data(n: Narrator, most_rows: int) -> StepPlan:
     """A table of up to `most_rows` is shown whole, even if the others show only a few rows."""
+    pieces = [
+        Piece(
+            RUN,
+            "task",
+            _("What is predicted, and from what"),
+            lambda: [n.say(in_turn(*_description(n)))],
+        ),
+        Piece(RUN, "data", _("The table of data"), partial(_table, n, most_rows)),
+        Piece(RUN, "notes", _("How the data was read, and its source"), partial(_notes, n)),
+    ]
+    return StepPlan(Name(RUN, "data"), _("Data"), pieces)
+
+
+def data_step(n: Narrator, most_rows: int) -> Step:
+    return next(made(n, [plan_data(n, most_rows)]))
+
+
+def _table(n: Narrator, most_rows: int) -> Iterator[Block]:
+    if not most_rows:
+        return
     data = n.data
     rows = np.argsort(data.numbers) if len(data) <= most_rows else n.rows
     features = data.features[: n.room.features]
     target = n.target_column(rows=rows)._replace(header=data.target.name)
     weights = n.data_columns([data.weights] if data.weights else [], rows)
-    blocks: list[Block] = [n.say(_description(n))]
-    if most_rows:
-        note = n.left_out(len(features), len(data.features), "feature")
-        columns = (*n.data_columns(features, rows), target, *weights)
-        blocks.append(n.row_table(*columns, rows=rows, of=data, note=note))
-    if notes := " ".join(_notes(n)):
-        blocks.append(n.say(notes, tone="aside"))
-    return Step("data", ("Data",), tuple(blocks))
+    note = n.left_out(len(features), showing_features(len(data.features)))
+    yield n.row_table(
+        *n.data_columns(features, rows), target, *weights, rows=rows, of=data, note=note
+    )
 
 
-def _description(n: Narrator) -> str:
+def _description(n: Narrator) -> Iterator[Sentence]:
     data, test = n.data, n.problem.test
     if data.classes:
-        noun = "class" if len(data.classes) == 1 else "classes"
-        task = f"Classification of {data.target.name}, with the {noun} {_names(n.class_names)}."
+        yield ngettext(
+            "Classification of {target}, with the class {names}.",
+            "Classification of {target}, with the classes {names}.",
+            len(data.classes),
+            target=data.target.name,
+            names=_names(n.class_names),
+        )
     else:
-        task = f"Regression on {data.target.name}."
-    rows = f"{counted(len(data), 'row')}."
+        yield _("Regression on {target}.", target=data.target.name)
     if test:
-        held = rows_phrase(sorted(test.numbers.tolist()))
-        rows = f"{counted(len(data), 'training row')}; {held} held out to test on."
-    kinds = [
-        f"{kind}: {_names(names)}."
-        for kind, is_numeric in (("Numeric", True), ("Categorical", False))
-        if (names := [f.name for f in data.features if (f.categories is None) == is_numeric])
-    ]
-    sentences = [task, rows, *kinds]
+        yield ngettext(
+            "{count} training row; {rows} held out to test on.",
+            "{count} training rows; {rows} held out to test on.",
+            len(data),
+            rows=rows_phrase(sorted(test.numbers.tolist())),
+        )
+    else:
+        yield ngettext("{count} row.", "{count} rows.", len(data))
+    if names := [feature.name for feature in data.features if feature.categories is None]:
+        yield _("Numeric: {names}.", names=_names(names))
+    if names := [feature.name for feature in data.features if feature.categories is not None]:
+        yield _("Categorical: {names}.", names=_names(names))
     if data.weights:
-        sentences.append(f"Rows are weighted by {data.weights.name}, and so are the scores.")
-    return " ".join(sentences)
+        yield _("Rows are weighted by {column}, and so are the scores.", column=data.weights.name)
 
 
-def _names(names: list[str]) -> str:
-    rest = [f"{len(names) - _NAMES_LISTED:,} more"] if len(names) > _NAMES_LISTED else []
+def _names(names: list[str]) -> Sentence:
+    rest = [count_more(len(names) - _NAMES_LISTED)] if len(names) > _NAMES_LISTED else []
     return listed([*names[:_NAMES_LISTED], *rest])
 
 
-def _notes(n: Narrator) -> Iterator[str]:
-    yield from (str(worded(note)) for note in n.data.notes)
+def _notes(n: Narrator) -> Iterator[Block]:
+    notes: list[Part] = [*map(worded, n.data.notes)]
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
-        yield "Long decimals in the data are shown rounded, and used in full."
+        notes.append(_("Long decimals in the data are shown rounded, and used in full."))
     if n.data.credit:
-        yield f"Source: {n.data.credit.rstrip('.')}."
+        notes.append(_("Source: {credit}.", credit=n.data.credit.rstrip(".")))
+    if notes:
+        yield n.say(joined(notes, " "), tone="aside")

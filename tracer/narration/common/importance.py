@@ -5,35 +5,37 @@ from typing import Any
 
 import numpy as np
 
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.document.blocks import Block, Step
 from tracer.narration.figures.printing import Format
-from tracer.narration.figures.sums import Terms, measure_of, share_of
-from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.figures.sums import Terms, has_weights, share_of
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import Piece, StepPlan, made, step_for
+from tracer.narration.story import Story
 from tracer.narration.tree.nodes import node_label
-from tracer.scoring.criteria import GainRatio
+from tracer.narration.words import showing_features, showing_splits, showing_trees
+from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
 
 _DECREASE, _SHARE, _IMPORTANCE = Symbol("D"), Symbol("S"), Symbol("I")
-_RULES = {
-    "per_tree": "Each tree's totals are turned into shares, and these are averaged",
-    "pooled": "The totals of all trees are pooled",
-    "per_split": "All trees' totals are pooled, and divided by the feature's number of splits",
-}
 
 
 def importance_step(n: Narrator, run: Run, is_worked: bool) -> Iterator[Step]:
-    """With one feature, or with no gain anywhere, there is nothing to rank."""
-    if len(n.data.features) > 1 and (importance := importance_of(run)).final.any():
-        blocks = _Working(n, run, importance).blocks(is_worked)
-        yield Step("importance", ("Feature importance",), tuple(blocks))
+    # LEGACY: see workings.ending_steps.
+    from tracer.narration.documents import story_of
+
+    return made(n, plan_importance(story_of(run, n.settings), is_worked=is_worked))
 
 
 class _Working:
-    def __init__(self, n: Narrator, run: Run, importance: Importance) -> None:
+    def __init__(self, story: Story, importance: Importance) -> None:
+        n, run, self.rules = story.n, story.run, story.importance_rules
         self.n, self.run, self.importance = n, run, importance
         self.names = [feature.name for feature in n.data.features]
         self.decrease = n.format("gain", (), size=importance.decreases.max())
@@ -41,23 +43,17 @@ class _Working:
         ranked = np.argsort(-importance.final.astype(float), kind="stable").tolist()
         self.ranked: list[int] = ranked[: n.room.features]
         self.is_shared = n.problem.criterion.is_per_row
-        self.measure = measure_of(run.trees[0].targets)
+        self.has_weights = has_weights(run.trees[0].targets)
         self.is_single = len(run.trees) == 1
         self.says = run.tree_weights()
         self.is_per_tree = n.settings.importance == "per_tree"
         self.averages_shares = self.is_per_tree and not self.is_single
 
     def blocks(self, is_worked: bool) -> Iterator[Block]:
-        n, criterion = self.n, self.n.problem.criterion
-        gain = "information gain" if isinstance(criterion, GainRatio) else criterion.gain_noun
-        rule = _RULES[n.settings.importance] + " by α" * (n.settings.algorithm.name == "adaboost")
-        yield n.say(
-            f"Each split credits its feature with its {gain}",
-            f" × the node's share of the {self.measure}" * self.is_shared,
-            ". " if self.is_single and self.is_per_tree else f". {rule}. ",
-            "Importances are scaled to total 1.",
-            self._letters() if is_worked else "",
-        )
+        n = self.n
+        rule = None if self.is_single and self.is_per_tree else self.rules[n.settings.importance]
+        scaled, letters = _("Importances are scaled to total 1."), self._letters()
+        yield n.say(in_turn(self._credit(), rule, scaled, letters if is_worked else None))
         if is_worked:
             for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
                 yield from self._tree(line)
@@ -66,10 +62,36 @@ class _Working:
                 yield from combine(feature)
         yield self._table(is_worked)
 
-    def _letters(self) -> Part:
-        credit = _DECREASE, " is a feature's total credit"
-        share = (", ", _SHARE, " its share in a tree") if self.averages_shares else ""
-        return " Below, ", credit, share, " and ", _IMPORTANCE, " its importance."
+    def _credit(self) -> Sentence:
+        criterion = self.n.problem.criterion
+        if not self.is_shared:
+            credit = _("Each split credits its feature with its {gain}.")
+        elif self.has_weights:
+            credit = _(
+                "Each split credits its feature with its {gain} × the node's share of the weight."
+            )
+        else:
+            credit = _(
+                "Each split credits its feature with its {gain} × the node's share of the rows."
+            )
+        return credit.filled(
+            gain=(Entropy if isinstance(criterion, GainRatio) else criterion).gain_noun
+        )
+
+    def _letters(self) -> Sentence:
+        if self.averages_shares:
+            return _(
+                "Below, {D} is a feature's total credit, {S} its share in a tree and {I} its "
+                "importance.",
+                D=_DECREASE,
+                S=_SHARE,
+                I=_IMPORTANCE,
+            )
+        return _(
+            "Below, {D} is a feature's total credit and {I} its importance.",
+            D=_DECREASE,
+            I=_IMPORTANCE,
+        )
 
     def _first_useful_tree(self) -> int:
         return int(np.argmax(self.importance.decreases[:, self.ranked[0]] > 0))
@@ -88,23 +110,23 @@ class _Working:
             return share_of(terms, node.record.summary.weight, root.record.summary.weight)
 
         def gain(node: PlacedNode) -> Expression:
-            own = n.problem.criterion.share(node.record.summary, root.record.summary)
-            return self.decrease(node.decrease() / own)
+            return self.decrease(node.own_decrease())
 
         if not self.is_single:
-            yield n.say(f"In tree {line + 1}:")
+            yield n.say(_("In tree {number}:", number=line + 1))
+        header = _("Share of weight") if self.has_weights else _("Share of rows")
         factors = [
-            Heading(f"Share of {self.measure}", [share(node) for node, _ in shown]),
-            answers(n.letters.gain, [gain(node) for node, _ in shown]),
+            Heading(header, [share(node) for node, _split in shown]),
+            answers(n.letters.gain, [gain(node) for node, _split in shown]),
         ]
         yield n.table(
             [
-                Heading("Node", [node_label(node) for node, _ in shown]),
-                Heading("Feature", [self.names[split.feature] for _, split in shown]),
+                Heading(_("Node"), [node_label(node) for node, _split in shown]),
+                Heading(_("Feature"), [self.names[split.feature] for _node, split in shown]),
                 *(factors if self.is_shared else []),
-                answers("Credit", [self.decrease(node.decrease()) for node, _ in shown]),
+                answers(_("Credit"), [self.decrease(node.decrease()) for node, _split in shown]),
             ],
-            n.left_out(len(shown), len(splits), "split"),
+            n.left_out(len(shown), showing_splits(len(splits))),
         )
         decreases = self.importance.decreases[line]
         for feature in n.examples(self.ranked):
@@ -120,8 +142,8 @@ class _Working:
     def _averaged(self, feature: int) -> Iterator[Block]:
         n, importance = self.n, self.importance
         useful = np.flatnonzero(importance.decreases.sum(axis=1) > 0)
-        which = " that gained anything" if len(useful) < len(self.says) else ""
-        yield n.say(f"Over the trees{which}:")
+        are_all = len(useful) == len(self.says)
+        yield n.say(_("Over the trees:") if are_all else _("Over the trees that gained anything:"))
         says = np.array(self.says)[useful]
         top = self._sum(importance.shares[useful, feature], self.share, says)
         bottom = len(useful) if np.all(says == 1) else self._sum(says, n.format("alpha", says))
@@ -132,7 +154,7 @@ class _Working:
         n, importance, name = self.n, self.importance, Words(self.names[feature])
         combined = importance.decreases[0] if self.is_per_tree else importance.combined
         if not self.is_per_tree:
-            yield n.say("Over the trees:")
+            yield n.say(_("Over the trees:"))
             pooled = self._sum(importance.decreases[:, feature], self.decrease, np.array(self.says))
             splits = int(importance.splits[:, feature].sum())
             working = pooled / splits if n.settings.importance == "per_split" and splits else pooled
@@ -142,7 +164,8 @@ class _Working:
     def _final(self, feature: int, working: Expression) -> list[Block]:
         name = _IMPORTANCE[Words(self.names[feature])]
         result = self.share(self.importance.final[feature])
-        return self.n.work(name, working, result, address=f"feature{feature + 1}.importance")
+        address = Address(feature=feature + 1, kind=Kind.IMPORTANCE)
+        return self.n.work(name, working, result, address=address)
 
     def _share_of_all(self, decreases: Array, feature: int) -> Expression:
         whole = self._sum(decreases[decreases != 0], self.decrease)
@@ -163,11 +186,24 @@ class _Working:
         else:
             letter, lines, spell = _DECREASE, importance.decreases, self.decrease
         trees = lines[: n.room.trees if is_worked else 0]
-        columns = [Heading("Feature", [self.names[feature] for feature in features])]
+        columns = [Heading(_("Feature"), [self.names[feature] for feature in features])]
         for number, line in enumerate(trees, start=1):
-            header = letter if self.is_single else (letter, f" in tree {number}")
+            in_tree = _("{letter} in tree {number}", letter=letter, number=number)
+            header = letter if self.is_single else in_tree
             columns.append(answers(header, map(spell, line[features])))
-        columns.append(answers("Importance", map(self.share, importance.final[features])))
-        more_features = n.left_out(len(features), len(self.names), "feature")
-        more_trees = n.left_out(len(trees), len(lines), "tree") if is_worked else ()
-        return n.table(columns, (more_features, more_trees))
+        columns.append(answers(_("Importance"), map(self.share, importance.final[features])))
+        more_features = n.left_out(len(features), showing_features(len(self.names)))
+        more_trees = n.left_out(len(trees), showing_trees(len(lines))) if is_worked else None
+        return n.table(columns, in_turn(more_features, more_trees))
+
+
+def plan_importance(story: Story, *, is_worked: bool) -> Iterator[StepPlan]:
+    """With one feature there is nothing to rank."""
+
+    def make() -> Iterator[Block]:
+        if (importance := importance_of(story.run)).final.any():
+            yield from _Working(story, importance).blocks(is_worked)
+
+    if len(story.n.data.features) > 1:
+        piece = Piece(RUN, "importance", _("How much each feature matters"), make)
+        yield step_for(piece, _("Feature importance"))

@@ -1,70 +1,84 @@
 """Scores: the mean squared error, R², accuracy and error rates."""
 
-from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
-
-from tracer.basics.arithmetic import Array, Number, Positions
-from tracer.basics.expressions import Expression, Symbol, Words
+from tracer.basics.addresses import RUN
+from tracer.basics.arithmetic import Array, Positions
+from tracer.basics.expressions import Expression, Words
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Dataset
 from tracer.document.blocks import Block
+from tracer.narration.figures.notation import word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Narrator
-from tracer.scoring.averages import mean
+
+SCORE_NAMES = {
+    Kind.TRAIN_ACCURACY: _("Training accuracy"),
+    Kind.TRAIN_MSE: _("Training MSE"),
+    Kind.TRAIN_R2: _("Training R²"),
+    Kind.TEST_ACCURACY: _("Test accuracy"),
+    Kind.TEST_MSE: _("Test MSE"),
+    Kind.TEST_R2: _("Test R²"),
+    Kind.OOB_ERROR: _("OOB error"),
+    Kind.OOB_MSE: _("OOB MSE"),
+}
 
 
 class ScoreWorking:
     """The scores of some rows of a table. `values` has a prediction for each row of the table."""
 
-    def __init__(
-        self,
-        n: Narrator,
-        scores: Mapping[str, Number],
-        data: Dataset,
-        rows: Positions,
-        values: Array,
-    ) -> None:
-        self.n, self.scores, self.data, self.values = n, scores, data, values
-        self.y, self.weights = n.problem.targets_of(data), n.problem.weights_of(data)
-        self.terms = Terms(n, rows, self.weights, data)
+    def __init__(self, n: Narrator, data: Dataset, rows: Positions, values: Array) -> None:
+        self.n, self.data, self.values = n, data, values
+        self.terms = Terms(n, rows, n.problem.weights_of(data), data)
+        self.errors = n.run.errors(data, values)[self.terms.rows]
 
-    def squared_error(self, name: str, address: str, spell: Format) -> list[Block]:
-        n, rows, score = self.n, self.terms.rows, self.scores[address]
-        squares = (self.y[rows] - self.values[rows]) ** 2
-        loss = n.format("loss", (), size=score)
+    def squared_error(self, kind: Kind, spell: Format) -> list[Block]:
+        n, score = self.n, score_of(self.n, kind)
 
         def square(row: int) -> Expression:
             return (n.values.number(self.data.target, row) - spell(self.values[row])) ** 2
 
-        working = self.terms.mean(square, squares, loss) if score else None
-        return n.work(score_name(name, self.data), working, loss(score), address=address)
+        loss = n.format(kind.digits, (), size=score)
+        working = self.terms.mean(square, self.errors, loss) if score else None
+        return score_equation(n, self.data, kind, working)
 
-    def r_squared(self, name: str, part: str) -> list[Block]:
-        """`part` is "train" or "test". Targets that are all equal have no R²."""
-        n, address = self.n, f"{part}_r2"
-        if address not in self.scores:
+    def r_squared(self, kind: Kind, error: Kind) -> list[Block]:
+        """Targets that are all equal have no R²."""
+        n = self.n
+        if (score := score_of(n, kind)) is None:
             return []
-        error = self.scores[f"{part}_mse"]
-        variance = mean((self.y - mean(self.y, self.weights)) ** 2, self.weights)
-        top, bottom = (n.format("loss", (), size=value)(value) for value in (error, variance))
-        formula = 1 - Symbol("MSE") / Symbol("Var")(n.letters.target) if n.once("r2") else None
-        result = n.format("score", (), size=1)(self.scores[address])
-        return n.work(Words(name), 1 - top / bottom, result, formula, address)
+        parts = score_of(n, error), n.run.variance(self.data)
+        top, bottom = (n.format(error.digits, (), size=value)(value) for value in parts)
+        mse, variance = word_symbol(_("MSE")), word_symbol(pgettext("symbol", "Var"))
+        formula = 1 - mse / variance(n.letters.target) if n.once("r2") else None
+        name, result = Words(str(SCORE_NAMES[kind])), n.format(kind.digits, (), size=1)(score)
+        return n.work(name, 1 - top / bottom, result, formula, RUN.of(kind))
 
-    def accuracy(self, name: str, address: str) -> list[Block]:
-        return self._share(name, address, self.y == self.values)
+    def accuracy(self, kind: Kind) -> list[Block]:
+        return self._share(kind, ~self.errors)
 
-    def error_rate(self, name: str, address: str) -> list[Block]:
-        return self._share(name, address, self.y != self.values)
+    def error_rate(self, kind: Kind) -> list[Block]:
+        return self._share(kind, self.errors)
 
-    def _share(self, name: str, address: str, is_counted: Array) -> list[Block]:
-        n, terms, score = self.n, self.terms, self.scores[address]
-        counted = np.sum(terms.weights[is_counted[terms.rows]])
-        working = terms.weight(counted) / terms.total_weight
-        result = n.format("score", [score], size=1)(score)
-        return n.work(score_name(name, self.data), working, result, address=address)
+    def _share(self, kind: Kind, is_counted: Array) -> list[Block]:
+        working = self.terms.weight_of(is_counted) / self.terms.total_weight
+        return score_equation(self.n, self.data, kind, working)
 
 
-def score_name(name: str, data: Dataset) -> Words:
-    return Words(f"{name}, weighted" if data.weights else name)
+def score_of(n: Narrator, kind: Kind) -> Any:
+    return n.run.scores.get(kind.word)
+
+
+def score_equation(
+    n: Narrator, data: Dataset, kind: Kind, working: Expression | None
+) -> list[Block]:
+    """An accuracy or an error rate for classes, and an MSE for numbers."""
+    score = score_of(n, kind)
+    spell = n.format(kind.digits, [score], 1) if data.classes else n.format(kind.digits, (), score)
+    return n.work(score_name(SCORE_NAMES[kind], data), working, spell(score), address=RUN.of(kind))
+
+
+def score_name(name: Sentence, data: Dataset) -> Words:
+    return Words(str(_("{score}, weighted", score=name) if data.weights else name))

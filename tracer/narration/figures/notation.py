@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from tracer.basics.expressions import Symbol
+from tracer.basics.sentences import Sentence, pgettext
 from tracer.settings.declared import Settings
 
 X, I, J, K, N = map(Symbol, "xijkn")  # noqa: E741
@@ -14,12 +15,6 @@ _USUAL = {
     "loss": "L", "gain": "Δ", "target": "y", "probability": "p", "weight": "w", "error": "ε",
     "alpha": "α",
 }  # fmt: skip
-_BY_ALGORITHM = {
-    "bagging": {"round": "b"},
-    "forest": {"round": "b"},
-    # Its paper has h for the Hessian, γ for the price of a split and w for a leaf.
-    "xgboost": {"learner": "f", "rate": "η", "leaf": "w", "weight": "s", "gain": "Gain"},
-}
 _ISLR = {"model": "f̂", "learner": "f", "rate": "λ", "round": "b"}
 _WITHOUT_ACCENTS = re.compile(r"\\?(.+?)([_ -]?hat)?")
 
@@ -41,11 +36,19 @@ class Notation(NamedTuple):
 
 
 def notation_of(settings: Settings) -> Notation:
-    is_islr = settings.preset == "islr" and settings.algorithm.name != "xgboost"
-    letters = _USUAL | _BY_ALGORITHM.get(settings.algorithm.name, {}) | (_ISLR if is_islr else {})
-    letters |= {"gain": "Gain"} if settings.criterion in ("entropy", "gain_ratio") else {}
+    own = settings.algorithm.letters
+    # An algorithm that names its learners as its own paper does takes no letters from a book.
+    is_islr = settings.preset == "islr" and "learner" not in own
+    letters = {**_USUAL, **own, **(_ISLR if is_islr else {})}
+    if settings.criterion in ("entropy", "gain_ratio"):
+        letters["gain"] = str(pgettext("symbol", "Gain"))
     letters |= {role: _letter(text) for role, text in (settings.notation or {}).items()}
     return Notation(**{role: Symbol(letter) for role, letter in letters.items()})
+
+
+def word_symbol(word: Sentence) -> Symbol:
+    """A symbol that is a word, and so is translated."""
+    return Symbol(str(word))
 
 
 def accented(symbol: Symbol, accent: str) -> Symbol:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Logarithm, Number, decimal_text, round_half_away
 from tracer.basics.expressions import HALF, Expression, Numeral, Quantity, call, rewrite
 from tracer.document.blocks import Equation
@@ -117,12 +118,13 @@ class Printer:
         formula: Expression | None,
         working: Expression | None,
         result: Quantity,
-        address: str | None,
+        address: Address | None,
     ) -> Equation:
         """The working gets the shortest numerals that give the printed result."""
         shown = self.numeral(result)
         is_inexact = self._arithmetic.is_exact and self.is_rounded(result)
-        line = partial(Equation, name, formula, result=_with_powers(shown), address=address)
+        anchor = None if address is None else str(address)
+        line = partial(Equation, name, formula, result=_with_powers(shown), address=anchor)
         if working is None or isinstance(working, Quantity | Numeral) or _spells(working, shown):
             return line(None, is_approximate=is_inexact)
         working = _each_quantity(working, lambda part: self.symbolic(part.value) or part)

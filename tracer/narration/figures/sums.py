@@ -7,10 +7,12 @@ import numpy as np
 
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.expressions import Expression, Numeral, Quantity, call, total
+from tracer.basics.sentences import Sentence, _, in_turn, separated
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
+from tracer.narration.common.libraries import interpolated_start
 from tracer.narration.figures.printing import Format, constant
-from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.narrator import Narrator
 from tracer.scoring.averages import middle_positions
 from tracer.scoring.criteria import Targets
 
@@ -34,6 +36,9 @@ class Terms:
 
     def weight(self, value: Any) -> Expression:
         return Numeral(str(int(value))) if self.are_counts else self._format(value)
+
+    def weight_of(self, is_counted: Array) -> Expression:
+        return self.weight(self.weights[is_counted].sum())
 
     @property
     def total_weight(self) -> Expression:
@@ -75,32 +80,37 @@ class Terms:
     def _reaching(
         self, order: Array, ranked: list[Expression], share: Any, is_even: bool, ends: Any
     ) -> Iterator[Block]:
-        n, needed = self._n, constant(share) * self.total_weight
-        weights: Part = ()
         if self.is_weighted:
-            weights = ", with weights ", joined(map(self.weight, self.weights[order]))
-        listing = ("In order: ", joined(ranked), weights, ". ")
-        measure = "weight" if self.is_weighted else "count"
-        between = (". The next is ", ends[1], f", and the rule takes {median_rule(n)}.")
-        yield n.say(
-            listing if ranked else "",
-            (f"From the smallest up, the running {measure} must reach ", needed),
-            (f". It does so {'exactly ' * is_even}at the value ", ends[0]),
-            between if is_even else ".",
+            weights = separated(map(self.weight, self.weights[order]))
+            listing = _("In order: {values}, with weights {weights}.").filled(weights=weights)
+            goal = _("From the smallest up, the running weight must reach {needed}.")
+        else:
+            listing = _("In order: {values}.")
+            goal = _("From the smallest up, the running count must reach {needed}.")
+        if is_even:
+            reached = _(
+                "It does so exactly at the value {value}. The next is {next}, and the rule takes "
+                "{choice}.",
+                value=ends[0],
+                next=ends[1],
+                choice=median_rule(self._n),
+            )
+        else:
+            reached = _("It does so at the value {value}.", value=ends[0])
+        goal = goal.filled(needed=constant(share) * self.total_weight)
+        yield self._n.say(
+            in_turn(listing.filled(values=separated(ranked)) if ranked else None, goal, reached)
         )
 
     def _interpolated(
         self, term: Callable[[int], Expression], values: Array, share: Any
     ) -> tuple[list[Block], Expression]:
-        order = np.argsort(values, kind="stable")
+        n, order = self._n, np.argsort(values, kind="stable")
         below, beyond = divmod(share * (len(order) - 1), 1)
         above = min(int(below) + 1, len(order) - 1)
         low, high = (term(int(self.rows[order[place]])) for place in (int(below), above))
-        words = self._n.say(
-            f"scikit-learn's start interpolates between values {int(below) + 1} and {above + 1} "
-            f"of the {len(order)}, counting from the smallest."
-        )
-        return [words], low + self._n.format("weight", [beyond])(beyond) * (high - low)
+        words = n.say(interpolated_start(n, int(below) + 1, above + 1, len(order)))
+        return [words], low + n.format("weight", [beyond])(beyond) * (high - low)
 
 
 def has_weights(targets: Targets) -> bool:
@@ -108,14 +118,9 @@ def has_weights(targets: Targets) -> bool:
     return bool(np.any(targets.weights != (1 if targets.counts is None else targets.counts)))
 
 
-def measure_of(targets: Targets) -> str:
-    """What a node or a class has a share of."""
-    return "weight" if has_weights(targets) else "rows"
-
-
-def median_rule(n: Narrator) -> str:
+def median_rule(n: Narrator) -> Sentence:
     """What is taken of two values that a median or a quantile falls between."""
-    return "their mean" if n.settings.median == "average" else "the lower"
+    return _("their mean") if n.settings.median == "average" else _("the lower")
 
 
 def weight_format(n: Narrator, weights: Any) -> Format:

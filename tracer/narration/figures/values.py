@@ -9,6 +9,7 @@ import numpy as np
 
 from tracer.basics.arithmetic import Array, decimal_text, round_half_away
 from tracer.basics.expressions import Expression, Numeral, Quantity
+from tracer.basics.sentences import pgettext
 from tracer.data.dataset import Rows, Variable
 from tracer.narration.words import signed
 from tracer.scoring.splits import TESTS, Membership, Multiway, Split, Threshold, category_names
@@ -18,6 +19,7 @@ from tracer.steps.problem import Problem
 _TYPED_DIGITS = 12
 _SAMPLED_CELLS = 200
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+SIDES = pgettext("branch", "yes"), pgettext("branch", "no")
 _SIGNS = {"<=": ("≤", ">"), "<": ("<", "≥"), ">": (">", "≤"), ">=": ("≥", "<")}
 
 
@@ -59,7 +61,7 @@ class Values:
 
     def branch(self, split: Split, branch: int) -> str:
         if isinstance(split, Threshold | Membership):
-            return ("yes", "no")[branch]
+            return str(SIDES[branch])
         return category_names(split, self._features)[branch]
 
     def threshold(self, split: Threshold) -> str:

@@ -1,6 +1,6 @@
 """A run's charts, as plain numbers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
@@ -8,15 +8,13 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.arithmetic import Array
+from tracer.basics.sentences import Sentence, _, separated
 from tracer.data.dataset import Rows, Variable
 from tracer.document.charts import Chart, Regions, Series
 from tracer.narration.story import Story
-from tracer.narration.words import capital, counted
-from tracer.scoring.averages import mean
 from tracer.scoring.splits import Threshold
-from tracer.steps.boosting import BoostRun
 from tracer.steps.runs import Prediction, Run
-from tracer.steps.trees import preorder
+from tracer.steps.trees import walk
 
 _CURVE_POINTS = 500
 _GRID_CELLS = 120
@@ -26,17 +24,41 @@ _ROUNDS_FOR_A_LOSS_CHART = 5
 _PRINTED_POINTS = 500
 
 
-def series(label: str, mark: Any, x: Any, y: Any, group: int | None = None) -> Series:
-    return Series(label, mark, tuple(map(float, x)), tuple(map(float, y)), group)
+def series(label: Sentence | str, mark: Any, x: Any, y: Any, group: int | None = None) -> Series:
+    return Series(str(label), mark, tuple(map(float, x)), tuple(map(float, y)), group)
+
+
+def chart(
+    title: Sentence,
+    across: Sentence | str,
+    up: Sentence | str,
+    lines: Iterable[Series],
+    **more: Any,
+) -> Chart:
+    return Chart(str(title), str(across), str(up), tuple(lines), **more)
+
+
+def is_curve(run: Run) -> bool:
+    """Whether the model is a function of one number."""
+    return len(run.problem.data.features) == 1 and not run.problem.categorical
+
+
+def row_axis(run: Run) -> tuple[Sentence | str, Array]:
+    """What the rows are plotted against: the only feature, or else their numbers."""
+    data = run.problem.data
+    return (
+        (data.features[0].name, data.features[0].values)
+        if is_curve(run)
+        else (_("Row"), data.numbers)
+    )
 
 
 def fitting_charts(story: Story) -> Iterator[Chart]:
     """The charts that are worth their room in a printed solution."""
-    data = story.n.data
-    if len(data.features) == 1 and not story.n.problem.categorical and len(data) <= _PRINTED_POINTS:
+    if is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS:
         yield from fit_charts(story, [len(story.run.rounds)])
-    if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and isinstance(story.run, BoostRun):
-        yield loss_chart(story)
+    if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and (loss := story.own_loss_chart()):
+        yield loss
 
 
 def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, ...]]:
@@ -76,9 +98,7 @@ def fit_charts(
     """The model after each of these rounds: a curve, regions, or predicted against actual."""
     data, run = story.n.data, story.run
     points = np.unique(np.linspace(0, len(data) - 1, min(len(data), most_points)).astype(int))
-    titles = [f"After {counted(number, story.unit)}" for number in numbers]
-    if story.n.settings.algorithm.name == "tree":
-        titles = ["The fitted tree"] * len(numbers)
+    titles = list(map(story.fit_title, numbers))
     if not _has_axes(story):
         stages = stages_after(run, data, numbers)
         return [_against_actual(story, t, s, points) for t, s in zip(titles, stages, strict=True)]
@@ -89,7 +109,7 @@ def fit_charts(
 
 def _curves(
     story: Story,
-    titles: Sequence[str],
+    titles: Sequence[Sentence],
     numbers: Sequence[int],
     points: Array,
     truth: Callable[[Array], Any] | None,
@@ -100,17 +120,22 @@ def _curves(
     is_named = not all(isinstance(name, int | float) for name in data.labels)
     heights = np.array(range(len(data.labels)) if is_named else data.labels)
     if is_named:
-        label += f" ({', '.join(f'{code} = {name}' for code, name in enumerate(data.classes))})"
+        codes = separated(f"{code} = {name}" for code, name in enumerate(data.classes))
+        label = str(_("{target} ({codes})", target=label, codes=codes))
 
     def height(values: Array) -> Array:
         return heights[values.astype(int)] if data.classes else values
 
-    scatter = series("Data", "points", feature.values[points], height(data.target.values[points]))
+    scatter = series(
+        _("Data"), "points", feature.values[points], height(data.target.values[points])
+    )
     even = np.linspace(grid[0], grid[-1], _CURVE_POINTS)
-    true = (series("True curve", "dashed", even, map(truth, even)),) if truth else ()
+    true = (series(_("True curve"), "dashed", even, map(truth, even)),) if truth else ()
     stages = stages_after(story.run, _rows(data, [grid]), numbers)
     return [
-        Chart(title, feature.name, label, (scatter, curve("Model", grid, height(s.values)), *true))
+        chart(
+            title, feature.name, label, (scatter, curve(_("Model"), grid, height(s.values)), *true)
+        )
         for title, s in zip(titles, stages, strict=True)
     ]
 
@@ -128,25 +153,20 @@ def stages_after(run: Run, rows: Rows, numbers: Sequence[int]) -> list[Predictio
     return [kept[number] for number in numbers]
 
 
-def loss_chart(story: Story) -> Chart:
-    """Boosting's own loss; for the others, and beside a test set, the MSE or the error rate."""
+def error_chart(story: Story) -> Chart:
+    """The MSE or the error rate after each round."""
     run, problem = story.run, story.n.problem
-    rounds = range(1, len(run.rounds) + 1)
-    if isinstance(run, BoostRun) and not problem.test:
-        losses = [run.rounds[0].loss_before, *(round_.loss for round_ in run.rounds)]
-        name = "MSE" if problem.settings.loss == "squared_error" else f"Mean {problem.loss.name}"
-        line = series("Training", "line", [0, *rounds], losses)
-        return Chart("Loss by round", "Round", name, (line,))
-    lines = []
-    for label, data in (("Training", problem.data), ("Test", problem.test)):
-        if data:
-            y, weights = problem.targets_of(data), problem.weights_of(data)
-            errors = (
-                s.values != y if data.classes else (y - s.values) ** 2 for s in run.stages(data)
-            )
-            lines.append(series(label, "line", rounds, [mean(e, weights) for e in errors]))
-    name = "Error rate" if problem.data.classes else "MSE"
-    return Chart(f"{name} by {story.unit}", capital(story.unit) + "s", name, tuple(lines))
+    lines = [
+        series(label, "line", range(1, len(run.rounds) + 1), run.errors_by_round(data))
+        for label, data in ((_("Training"), problem.data), (_("Test"), problem.test))
+        if data
+    ]
+    name = _("Error rate") if problem.data.classes else _("MSE")
+    return chart(story.words.chart_title.filled(score=name), story.words.axis, name, lines)
+
+
+def loss_chart(story: Story) -> Chart:
+    return story.own_loss_chart() or error_chart(story)
 
 
 def curve_grid(run: Run) -> Array:
@@ -154,7 +174,10 @@ def curve_grid(run: Run) -> Array:
     values = run.problem.data.features[0].values
     low, high = float(values.min()), float(values.max())
     splits = (
-        node.best for tree in run.trees for _, node in preorder(tree.root, "") if node.children
+        node.best
+        for tree in run.trees
+        for _place, node in walk(tree.root, tree.place.root)
+        if node.children
     )
     cuts = np.array([split.value for split in splits if isinstance(split, Threshold)])
     cuts = np.unique(cuts[(low <= cuts) & (cuts < high)])
@@ -163,7 +186,7 @@ def curve_grid(run: Run) -> Array:
     return np.concatenate([[low], np.minimum(cuts + 1e-6 * (high - low), high), [high]])
 
 
-def curve(label: str, grid: Array, values: Array) -> Series:
+def curve(label: Sentence, grid: Array, values: Array) -> Series:
     changes = np.concatenate([[True], values[1:-1] != values[:-2], [True]])
     return series(label, "steps", grid[changes], values[changes])
 
@@ -174,7 +197,7 @@ def _rows(like: Rows, columns: Sequence[Array]) -> Rows:
 
 
 def _regions(
-    story: Story, titles: Sequence[str], numbers: Sequence[int], points: Array, cells: int
+    story: Story, titles: Sequence[Sentence], numbers: Sequence[int], points: Array, cells: int
 ) -> list[Chart]:
     data = story.n.data
     (across, up), y = data.features, data.target.values
@@ -185,11 +208,13 @@ def _regions(
     centres = np.meshgrid(*((edge[1:] + edge[:-1]) / 2 for edge in edges))
     grid = _rows(data, [centre.ravel() for centre in centres])
     bounds = np.linspace(y.min(), y.max(), _LEVELS + 1)
-    labels = data.classes or tuple(f"{a:.3g} to {b:.3g}" for a, b in pairwise(bounds))
+    labels = data.classes or tuple(
+        str(_("{low} to {high}", low=f"{a:.3g}", high=f"{b:.3g}")) for a, b in pairwise(bounds)
+    )
     groups = [(name, points[y[points] == code], code) for code, name in enumerate(data.classes)]
     dots = tuple(
         series(name, "points", across.values[rows], up.values[rows], code)
-        for name, rows, code in groups or [("Data", points, 0)]
+        for name, rows, code in groups or [(str(_("Data")), points, 0)]
     )
     x_edges, y_edges = (tuple(edge.tolist()) for edge in edges)
     charts = []
@@ -199,23 +224,23 @@ def _regions(
             levels = np.digitize(levels.astype(float), bounds[1:-1])
         lines = tuple(map(tuple, levels.reshape(cells, cells).tolist()))
         regions = Regions(x_edges, y_edges, lines, labels, not data.classes)
-        charts.append(Chart(title, across.name, up.name, dots, regions=regions))
+        charts.append(chart(title, across.name, up.name, dots, regions=regions))
     return charts
 
 
-def _against_actual(story: Story, title: str, stage: Prediction, points: Array) -> Chart:
+def _against_actual(story: Story, title: Sentence, stage: Prediction, points: Array) -> Chart:
     data = story.n.data
     y, name = data.target.values, data.target.name
+    actual = _("Actual {target}", target=name)
     if data.classes:
-        codes = range(len(data.classes))
-        bars = []
-        for code, predicted in enumerate(data.classes):
-            counts = [np.sum((y == actual) & (stage.values == code)) for actual in codes]
-            bars.append(series(f"Predicted {predicted}", "bars", codes, counts))
-        return Chart(title, f"Actual {name}", "Rows", tuple(bars), x_names=data.classes)
+        bars = [
+            series(_("Predicted {name}", name=predicted), "bars", range(len(counts)), counts)
+            for predicted, counts in zip(data.classes, story.run.confusion(stage), strict=True)
+        ]
+        return chart(title, actual, _("Rows"), bars, x_names=data.classes)
     ends = [y.min(), y.max()]
     lines = (
-        series("Rows", "points", y[points], stage.values[points]),
-        series("Perfect fit", "dashed", ends, ends),
+        series(_("Rows"), "points", y[points], stage.values[points]),
+        series(_("Perfect fit"), "dashed", ends, ends),
     )
-    return Chart(title, f"Actual {name}", f"Predicted {name}", lines)
+    return chart(title, actual, _("Predicted {target}", target=name), lines)

@@ -1,15 +1,17 @@
 """The table of a node's candidate splits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, separated
 from tracer.document.blocks import Table
-from tracer.narration.narrator import SHOW_ALL, Heading, Part, answers, joined
-from tracer.narration.tree.gains import INFORMATION, SPLIT_INFORMATION, NodeScores
-from tracer.narration.words import capital, row_list
+from tracer.narration.figures.values import SIDES
+from tracer.narration.narrator import Heading, Part, answers, joined
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.words import row_list
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode
@@ -43,25 +45,25 @@ def candidate_table(scores: NodeScores, candidates: Sequence[Candidate]) -> Tabl
     children = [[node.scorer.summarise(rows) for rows in part] for part in parts]
     is_multiway = any(isinstance(candidate.split, Multiway) for candidate in candidates)
     sides = (_branch_columns if is_multiway else _side_columns)(scores, candidates, parts, children)
-    headings = [Heading("Split", [n.values.test(c.split) for c in candidates]), *sides]
+    headings = [Heading(_("Split"), [n.values.test(c.split) for c in candidates]), *sides]
 
     parent, spell = node.record.summary, scores.impurity_format
     if isinstance(criterion, GainRatio):
         information = [spell(criterion.information_gain(parent, group)) for group in children]
         spread = [spell(criterion.split_information(parent, group)) for group in children]
         headings += [
-            answers(INFORMATION, information),
-            answers(SPLIT_INFORMATION, spread),
+            answers(scores.information, information),
+            answers(scores.split_information, spread),
         ]
     elif isinstance(criterion, Mixture):
-        left = [sum(c.weight * c.impurity for c in group) / parent.weight for group in children]
-        headings.append(answers(("Weighted ", criterion.symbol), map(spell, left)))
+        left = map(node.weighted_impurity, children)
+        headings.append(answers(_("Weighted {symbol}", symbol=criterion.symbol), map(spell, left)))
     gains = [scores.gain_format(candidate.gain) for candidate in candidates]
-    headings.append(answers(capital(criterion.gain_noun), gains))
+    headings.append(answers(capitalised(criterion.gain_noun), gains))
 
     winner = node.winner.number if node.winner and node.children else -1
     chosen = [index for index, candidate in enumerate(candidates) if candidate.number == winner]
-    return n.table(headings, _note(scores, len(candidates)), chosen)
+    return n.table(headings, in_turn(*_notes(scores, len(candidates))), chosen)
 
 
 def _side_columns(
@@ -70,21 +72,21 @@ def _side_columns(
     parts: Sequence[Sequence[Positions]],
     children: Sequence[Sequence[Summary]],
 ) -> list[Heading]:
-    sides, criterion = list(enumerate(("yes", "no"))), scores.criterion
+    sides, criterion = list(enumerate(SIDES)), scores.criterion
     headings = []
     for b, side in sides:
         pairs = zip(parts, children, strict=True)
         members = [_members(scores, part[b], group[b]) for part, group in pairs]
-        headings.append(Heading(f"{_members_noun(scores)} {side}", members))
+        headings.append(Heading(_members_headers(scores)[0].filled(side=side), members))
     if isinstance(criterion, Similarity) and scores.n.data.classes:
         spell = scores.n.format("gain", (), size=scores.node.record.summary.weight)
         headings += [
-            answers(f"Cover {side}", [spell(group[b].weight) for group in children])
+            answers(_("Cover {side}", side=side), [spell(group[b].weight) for group in children])
             for b, side in sides
         ]
     for b, side in sides:
         impurities = [scores.impurity_format(candidate.impurities[b]) for candidate in candidates]
-        headings.append(answers(criterion.symbol[Words(side)], impurities))
+        headings.append(answers(criterion.symbol[Words(str(side))], impurities))
     return headings
 
 
@@ -97,7 +99,8 @@ def _branch_columns(
     members, impurities = [], []
     for candidate, part, group in zip(candidates, parts, children, strict=True):
         filled = [branch for branch, rows in enumerate(part) if len(rows)]
-        shown, rest = filled[: scores.n.room.terms], "; …" * (len(filled) > scores.n.room.terms)
+        shown = filled[: scores.n.room.terms]
+        rest = "; …" if len(shown) < len(filled) else ""
         named = (
             (scores.n.values.branch(candidate.split, b), ": ", _members(scores, part[b], group[b]))
             for b in shown
@@ -106,8 +109,8 @@ def _branch_columns(
         figures = (scores.impurity_format(candidate.impurities[branch]) for branch in shown)
         impurities.append([joined(figures, "; "), rest])
     return [
-        Heading(f"{_members_noun(scores)} by branch", members),
-        answers((scores.criterion.symbol, " by branch"), impurities),
+        Heading(_members_headers(scores)[1], members),
+        answers(_("{symbol} by branch", symbol=scores.criterion.symbol), impurities),
     ]
 
 
@@ -115,29 +118,44 @@ def _shows_counts(scores: NodeScores) -> bool:
     return isinstance(scores.criterion, Mixture) and not scores.has_weights
 
 
-def _members_noun(scores: NodeScores) -> str:
+def _names_rows(scores: NodeScores) -> bool:
+    return len(scores.node.draws()) <= _ROWS_BY_NUMBER
+
+
+def _members_headers(scores: NodeScores) -> tuple[Sentence, Sentence]:
+    """For a column of one side, and for a column of all the branches."""
     if _shows_counts(scores):
-        return "Counts"
-    return "Rows" if len(scores.node.draws()) <= _ROWS_BY_NUMBER else "Size"
+        return _("Counts {side}"), _("Counts by branch")
+    if _names_rows(scores):
+        return _("Rows {side}"), _("Rows by branch")
+    return _("Size {side}"), _("Size by branch")
+
+
+def _notes(scores: NodeScores, shown: int) -> Iterator[Sentence | None]:
+    n, count = scores.n, len(scores.node.listing.gains)
+    if _shows_counts(scores):
+        yield _("Counts are by class: [{names}].", names=separated(n.class_names))
+    if len(n.data.features) == 1:
+        showing = ngettext(
+            "Showing {shown} of {count} candidate, the best",
+            "Showing {shown} of {count} candidates, the best",
+            count,
+        )
+    else:
+        showing = ngettext(
+            "Showing {shown} of {count} candidate, the best overall and by feature",
+            "Showing {shown} of {count} candidates, the best overall and by feature",
+            count,
+        )
+    yield n.left_out(shown, showing)
+    if scores.node.scorer.limits_sides and n.once("small sides"):
+        yield _("A split that would leave a child too small is no candidate.")
 
 
 def _members(scores: NodeScores, rows: Positions, summary: Summary) -> Part:
     if _shows_counts(scores):
         return f"[{', '.join(str(int(count)) for count in summary.centre)}]"
     draws = scores.node.draws(rows)
-    if _members_noun(scores) == "Rows":
+    if _names_rows(scores):
         return row_list(scores.n.numbers(draws), ",")
     return len(draws)
-
-
-def _note(scores: NodeScores, shown: int) -> Part:
-    n, total = scores.n, len(scores.node.listing.gains)
-    note: list[Part] = []
-    if _shows_counts(scores):
-        note.append(f"Counts are by class: [{', '.join(n.class_names)}]. ")
-    if shown < total:
-        best = "the best" if len(n.data.features) == 1 else "the best overall and by feature"
-        note += [f"Showing {shown} of {total:,} candidates, {best}; ", SHOW_ALL, " shows all. "]
-    if scores.node.scorer.limits_sides and n.once("small sides"):
-        note.append("A split that would leave a child too small is no candidate. ")
-    return note

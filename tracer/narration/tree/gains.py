@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import (
     Expression,
@@ -14,17 +15,19 @@ from tracer.basics.expressions import (
     rewrite,
     total,
 )
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
-from tracer.narration.figures.notation import I, K, N, barred
+from tracer.narration.figures.notation import I, K, N, barred, word_symbol
 from tracer.narration.figures.printing import Format, constant
-from tracer.narration.figures.sums import Terms, has_weights, measure_of, share_of
+from tracer.narration.figures.sums import Terms, has_weights, share_of
+from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 
 LAMBDA, HESSIAN = Symbol("λ"), Symbol("h")
-INFORMATION, SPLIT_INFORMATION = Symbol("Gain"), Symbol("SplitInfo")
 
 
 class Subject(NamedTuple):
@@ -43,7 +46,11 @@ class NodeScores:
         self.terms = Terms(n, node.rows, self.targets.weights)
         self.has_weights = has_weights(self.targets)
         self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
-        self.gain_letter = Symbol("Ratio") if self.is_ratio else n.letters.gain
+        self.gain_letter = (
+            word_symbol(pgettext("symbol", "Ratio")) if self.is_ratio else n.letters.gain
+        )
+        self.information = word_symbol(pgettext("symbol", "Gain"))
+        self.split_information = word_symbol(pgettext("symbol", "SplitInfo"))
 
     @property
     def is_ratio(self) -> bool:
@@ -57,8 +64,8 @@ class NodeScores:
         """The formulas in letters."""
         size = Symbol("W") if self.has_weights else N
         if self.has_weights and not isinstance(self.criterion, Similarity):
-            counts = "Each row counts by its weight ", self.n.letters.weight[I]
-            yield self.n.say(counts, ", and ", size, " is a node's total.")
+            counts = _("Each row counts by its weight {w}, and {W} is a node's total.")
+            yield self.n.say(counts.filled(w=self.n.letters.weight[I], W=size))
         yield from self._impurity_definition(size)
         yield from self._gain_definition(size)
 
@@ -66,53 +73,69 @@ class NodeScores:
         n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
         value, weighted = self.subject.letter[I], self.weighted
         if isinstance(criterion, Mixture):
-            measure = measure_of(self.targets)
-            share = ("With ", Symbol("p")[K], " for class ", K, f"'s share of the {measure}:")
-            yield n.say(f"A node's {criterion.noun} measures how mixed its classes are. ", share)
+            if self.has_weights:
+                share = _("With {p} for class {k}'s share of the weight:")
+            else:
+                share = _("With {p} for class {k}'s share of the rows:")
+            meaning = _(
+                "A node's {impurity} measures how mixed its classes are.", impurity=criterion.noun
+            )
+            yield n.say(in_turn(meaning, share.filled(p=Symbol("p")[K], k=K)))
             yield Equation(symbol, criterion.definition)
         elif isinstance(criterion, Spread):
             squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
-            yield n.say(f"A node's {criterion.noun} measures the spread around its mean:")
+            yield n.say(
+                _(
+                    "A node's {impurity} measures the spread around its mean:",
+                    impurity=criterion.noun,
+                )
+            )
             yield Equation(symbol, criterion.formula(squares, size))
         else:
             cover = Summation(weighted(HESSIAN[I]))
             yield n.say(
-                "A node's similarity is high when its residuals agree. ",
-                ("Its cover is ", cover, ", and ", LAMBDA),
-                " lowers the similarity of nodes with little cover:",
+                _(
+                    "A node's similarity is high when its residuals agree. Its cover is {cover}, "
+                    "and {penalty} lowers the similarity of nodes with little cover:",
+                    cover=cover,
+                    penalty=LAMBDA,
+                )
             )
             yield Equation(symbol, Summation(weighted(value)) ** 2 / (cover + LAMBDA))
 
     def _gain_definition(self, size: Symbol) -> Iterator[Block]:
         n, criterion, symbol, child = self.n, self.criterion, self.criterion.symbol, Symbol("c")
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
-        sides: Sequence[Expression] = [child] if is_multiway else [Words("yes"), Words("no")]
+        sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
         shares = [size[side] / size for side in sides]
         gain = criterion.gain_formula(symbol, shares, [symbol[side] for side in sides])
-        branches = ("; ", child, " runs over its branches") if is_multiway else ""
-        yield n.say(f"The split with the largest {criterion.gain_noun} wins", branches, ":")
-        name = INFORMATION if self.is_ratio else self.gain_letter
+        if is_multiway:
+            rule = _("The split with the largest {gain} wins; {c} runs over its branches:")
+        else:
+            rule = _("The split with the largest {gain} wins:")
+        yield n.say(rule.filled(gain=criterion.gain_noun, c=child))
+        name = self.information if self.is_ratio else self.gain_letter
         yield Equation(name, _summed_over(gain, child) if is_multiway else gain)
         if self.is_ratio:
-            yield Equation(self.gain_letter, INFORMATION / SPLIT_INFORMATION)
-            yield n.say("The split information is the entropy of the branches' sizes.")
+            yield Equation(self.gain_letter, self.information / self.split_information)
+            yield n.say(_("The split information is the entropy of the branches' sizes."))
 
     def impurity(self, is_worked: bool) -> list[Block]:
         node, symbol = self.node, self.criterion.symbol
-        address = f"{node.address}.impurity"
+        address = node.place.of(Kind.IMPURITY)
         result = self.impurity_format(node.record.summary.impurity)
         if not is_worked and address not in self.n.givens:
             return self.n.work(symbol, None, result, address=address)
         mean, working = self._impurity_working(node.rows, node.scorer.summarise(node.rows), None)
         return [*mean, *self.n.work(symbol, working, result, address=address)]
 
-    def gain(self, split: Split, address: str | None, with_children: bool) -> Iterator[Block]:
+    def gain(self, split: Split, address: Address | None, with_children: bool) -> Iterator[Block]:
         """The children's impurities if asked for, and then the gain that follows from them."""
         n, node, criterion = self.n, self.node, self.criterion
         parent, spell = node.record.summary, self.impurity_format
         branches = enumerate(node.scorer.divide(split, node.rows))
         parts = [(branch, rows) for branch, rows in branches if len(rows)]
-        children = [node.scorer.summarise(rows) for _, rows in parts]
+        children = [node.scorer.summarise(rows) for _branch, rows in parts]
         for (branch, rows), child in zip(parts, children, strict=True):
             if with_children and len(parts) <= n.room.terms:
                 side = Words(n.values.branch(split, branch))
@@ -125,8 +148,8 @@ class NodeScores:
         if isinstance(criterion, GainRatio):
             information = spell(criterion.information_gain(parent, children))
             spread = spell(criterion.split_information(parent, children))
-            yield from n.work(INFORMATION, working, information)
-            yield from n.work(SPLIT_INFORMATION, criterion.formula(shares), spread)
+            yield from n.work(self.information, working, information)
+            yield from n.work(self.split_information, criterion.formula(shares), spread)
             working = information / spread
         result = self.gain_format(criterion.gain(parent, children))
         yield n.printer.equation(self.gain_letter, None, working, result, address)

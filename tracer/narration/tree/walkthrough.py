@@ -1,23 +1,28 @@
 """One tree, from its root's search to its leaves and its drawing."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tracer.basics.expressions import Expression, Symbol
-from tracer.document.blocks import Block, Step, TreeDiagram, TreeNode
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.document.blocks import Block, TreeDiagram, TreeNode
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
-from tracer.narration.figures.sums import Terms, has_weights, measure_of
+from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
+from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
-from tracer.narration.tree.nodes import node_step, stop_phrase
-from tracer.narration.tree.pruning import growth_order, pruning
-from tracer.narration.words import counted, listed, row_list
+from tracer.narration.tree.nodes import plan_node
+from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
+from tracer.narration.words import count_draws, count_rows, row_list
 from tracer.scoring.averages import leaders
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.trees import Tree, preorder
+from tracer.steps.trees import Tree
 
 _ROWS_BY_NUMBER = 16
 
@@ -32,46 +37,61 @@ def target_subject(n: Narrator) -> Subject:
 class TreeStory:
     """A tree whose leaves are means or majorities. Boosting's trees value theirs in other ways."""
 
-    def __init__(self, n: Narrator, tree: Tree, subject: Subject, name: Part = ()) -> None:
+    def __init__(self, n: Narrator, tree: Tree, subject: Subject, name: Part = None) -> None:
         self.n, self.tree, self.subject, self.name = n, tree, subject, name
         self.root = PlacedNode.root(n.problem, tree)
         self.is_for_classes = n.problem.criterion.task == "classification"
         self.letter: Symbol = hatted(n.letters.target)
-        self.leaf_values = [node.value for _, node in preorder(tree.root, "") if not node.children]
+        self.leaf_values = [node.value for node in tree.leaves()]
         self.format = self.leaf_format()
 
     def leaf_format(self) -> Format:
         return mean_format(self.n, self.subject, self.leaf_values)
 
-    def steps(self) -> Iterator[Step]:
-        n = self.n
-        if n.once("scoring"):
-            definitions = NodeScores(n, self.root, self.subject).definitions()
-            yield Step(f"{self.tree.prefix}scoring", ("Scoring a split",), tuple(definitions))
+    def plan(self) -> Iterator[StepPlan]:
+        n, piece = self.n, partial(Piece, self.tree.place)
+        scoring = piece(
+            "scoring", _("The formulas that score a split"), self._scoring, topic="scoring"
+        )
+        yield step_for(scoring, _("Scoring a split"))
         grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
-        yield from self._searches(grown)
-        yield from growth_order(n, grown)
-        yield from pruning(n, grown)
-        yield Step(f"{self.tree.prefix}leaves", ("Leaves",), tuple(self._leaves()))
-        yield self.drawing_step()
+        yield from self._plan_searches(grown)
+        yield from plan_growth_order(n, grown)
+        yield from plan_pruning(n, grown)
+        leaves = [
+            piece("leaf_rule", _("How a leaf gets its value"), self.leaf_rule, topic="leaf rule"),
+            piece("leaf_values", _("The working of the leaves' values"), self._leaf_values),
+            piece("leaves", _("The table of leaves"), self._leaf_table),
+        ]
+        yield StepPlan(Name(self.tree.place, "leaves"), _("Leaves"), leaves)
+        yield self.plan_drawing()
 
-    def drawing_step(self) -> Step:
-        title = self.n.text("The tree", (" ", self.name) if self.name else ())
-        diagram, hidden = self.diagram(self.n.room.leaves)
-        note = self.n.say("Branches marked … are left out; ", SHOW_ALL, " draws all.", tone="aside")
-        return Step(f"{self.tree.prefix}tree", title, (diagram, note) if hidden else (diagram,))
+    def plan_drawing(self) -> StepPlan:
+        title = _("The tree {name}", name=self.name) if self.name else _("The tree")
+        return step_for(Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing), title)
+
+    def _scoring(self) -> Iterator[Block]:
+        return NodeScores(self.n, self.root, self.subject).definitions()
+
+    def _drawing(self) -> Iterator[Block]:
+        diagram, is_abridged = self.diagram(self.n.room.leaves)
+        yield diagram
+        if is_abridged:
+            note = _("Branches marked … are left out; {flag} draws all.", flag=SHOW_ALL)
+            yield self.n.say(note, tone="aside")
 
     def value(self, value: Any) -> Part:
         return self.n.class_name(value) if self.is_for_classes else self.format(value)
 
     def leaf_rule(self) -> Iterator[Block]:
         """How a leaf gets its value."""
-        n, targets = self.n, self.tree.targets
         if self.is_for_classes:
-            yield n.say(f"A leaf predicts the class with the most {measure_of(targets)}.")
+            plain = _("A leaf predicts the class with the most rows.")
+            weighted = _("A leaf predicts the class with the most weight.")
         else:
-            mean = "weighted mean" if has_weights(targets) else "mean"
-            yield n.say(f"A leaf predicts the {mean} of its rows.")
+            plain = _("A leaf predicts the mean of its rows.")
+            weighted = _("A leaf predicts the weighted mean of its rows.")
+        yield self.n.say(weighted if has_weights(self.tree.targets) else plain)
 
     def leaf_working(self, node: PlacedNode, terms: Terms) -> tuple[list[Block], Expression | None]:
         """Any lines that must come first, and the working of a leaf's value."""
@@ -84,11 +104,11 @@ class TreeStory:
             return []
         scores = NodeScores(self.n, self.root, self.subject)
         cells = [scores.class_weights(s.record.summary) if len(s.rows) else "–" for s in leaves]
-        return [Heading("Weights" if scores.has_weights else "Counts", cells)]
+        return [Heading(_("Weights") if scores.has_weights else _("Counts"), cells)]
 
     def diagram(self, most_leaves: int) -> tuple[TreeDiagram, bool]:
         """The top levels that fit in so many leaves, and whether any were left out."""
-        n, numbers = self.n, {node.address: j for j, node in enumerate(self.root.leaves(), start=1)}
+        n, numbers = self.n, {node.place: j for j, node in enumerate(self.root.leaves(), start=1)}
         edge, depth = [self.root], 0
         while len(wider := [c for s in edge for c in s.children or [s]]) > len(edge):
             if len(wider) > most_leaves and depth:
@@ -98,103 +118,123 @@ class TreeStory:
         def drawn(node: PlacedNode, level: int) -> TreeNode:
             best = node.parent and node.parent.record.best
             branch = n.values.branch(best, node.branch) if best else ""
-            size = counted(len(node.draws()), "row" if node.tree.targets.counts is None else "draw")
+            count = count_rows if node.tree.targets.counts is None else count_draws
+            size = n.text(count(len(node.draws())))
             if not node.children or not node.record.best:
-                label = self._leaf_label(numbers[node.address], node.record.value)
-                return TreeNode(node.address, n.text(label), (size,), branch)
+                label = self._leaf_label(numbers[node.place], node.record.value)
+                return TreeNode(str(node.place), n.text(label), size, branch)
             if level == depth:
-                below = counted(len(node.leaves()), "leaf", "leaves")
-                return TreeNode(node.address, (f"… {below}",), (size,), branch)
+                below = ngettext("… {count} leaf", "… {count} leaves", len(node.leaves()))
+                return TreeNode(str(node.place), n.text(below), size, branch)
             children = tuple(drawn(child, level + 1) for child in node.children)
-            question = f"{n.values.test(node.record.best)}?"
-            return TreeNode(node.address, (question,), (), branch, children)
+            question = _("{test}?", test=n.values.test(node.record.best))
+            return TreeNode(str(node.place), n.text(question), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
 
     def _leaf_label(self, number: int, value: Any) -> Part:
         if self.is_for_classes:
-            return f"predict {self.n.class_name(value)}"
+            return _("predict {name}", name=self.n.class_name(value))
         return self.n.equals(self.letter[number], self.format(value))
 
-    def _searches(self, grown: Sequence[PlacedNode]) -> Iterator[Step]:
+    def _plan_searches(self, grown: Sequence[PlacedNode]) -> Iterator[StepPlan]:
         """The searched nodes in the order of growth. If there are too many, the top ones."""
-        n = self.n
+        n, plan = self.n, partial(plan_node, self.n, subject=self.subject)
         searched = list(filter(self._has_working, grown))
-        kept = set(sorted(searched, key=lambda node: node.address.count("."))[: n.room.nodes])
+        kept = set(sorted(searched, key=lambda node: len(node.place.path or ()))[: n.room.nodes])
         shown = [node for node in searched if node in kept]
         if n.settings.max_leaf_nodes:
             shown.sort(key=lambda node: node.parent.record.turn if node.parent else 0)
-        yield from (node_step(n, node, self.subject) for node in shown)
-        if len(shown) < len(searched):
-            rest = counted(len(searched) - len(shown), "more node is", "more nodes are")
-            note = f"{rest} searched in the same way; ", SHOW_ALL, " shows all."
-            yield Step(f"{self.tree.prefix}more", (), (n.say(note, tone="aside"),))
+        yield from map(plan, shown)
+        if rest := [node for node in searched if node not in kept]:
+            note = ngettext(
+                "{count} more node is searched in the same way; {flag} shows all.",
+                "{count} more nodes are searched in the same way; {flag} shows all.",
+                len(rest),
+                flag=SHOW_ALL,
+            )
+            more = Piece(
+                self.tree.place,
+                "more",
+                _("How many nodes are left out"),
+                lambda: [n.say(note, tone="aside")],
+            )
+            yield StepPlan(more.name, None, [more], left_out=lambda: map(plan, rest))
 
     def _has_working(self, node: PlacedNode) -> bool:
         if self.n.is_full:
             return len(node.rows) > 0
         was_searched = node.record.features is not None
-        return was_searched or not node.parent or f"{node.address}.impurity" in self.n.givens
+        return was_searched or not node.parent or node.place.of(Kind.IMPURITY) in self.n.givens
 
-    def _leaves(self) -> Iterator[Block]:
+    def _leaf_values(self) -> Iterator[Block]:
         n, leaves = self.n, self.root.leaves()
         shown = leaves[: n.room.leaves]
-        if n.once("leaf rule"):
-            yield from self.leaf_rule()
         example = next((node for node in shown if len(node.rows) > 1), shown[0])
         for number, node in enumerate(leaves, start=1):
-            is_shown = n.is_full or node is example or f"{node.address}.value" in n.givens
+            is_shown = n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens
             if self.is_for_classes and number <= len(shown):
                 yield from self._majority(number, node)
             elif is_shown and not self.is_for_classes:
                 yield from self._valued(number, node)
-        yield self._leaf_table(leaves)
 
-    def _leaf_table(self, leaves: Sequence[PlacedNode]) -> Block:
+    def _leaf_table(self) -> Iterator[Block]:
+        leaves = self.root.leaves()
         n, shown = self.n, leaves[: self.n.room.leaves]
         is_short = len(self.root.draws()) <= _ROWS_BY_NUMBER
         rows = [row_list(n.numbers(s.draws()), ",") if is_short else len(s.draws()) for s in shown]
-        header = "Class" if self.is_for_classes else self.letter
+        header = _("Class") if self.is_for_classes else self.letter
         headings = [
-            Heading("Leaf", range(1, len(shown) + 1)),
-            Heading("Rows" if is_short else "Size", rows),
-            Heading("Why it stops", [stop_phrase(n, node) for node in shown]),
+            Heading(_("Leaf"), range(1, len(shown) + 1)),
+            Heading(_("Rows") if is_short else _("Size"), rows),
+            Heading(_("Why it stops"), [stop_phrase(n, node) for node in shown]),
             *self.leaf_columns(shown),
             answers(header, [self.value(node.record.value) for node in shown]),
         ]
-        return n.table(headings, n.left_out(len(shown), len(leaves), "leaf", "leaves"))
+        showing = ngettext(
+            "Showing {shown} of {count} leaf", "Showing {shown} of {count} leaves", len(leaves)
+        )
+        yield n.table(headings, n.left_out(len(shown), showing))
 
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
         source = node if len(node.rows) or not node.parent else node.parent
         terms = Terms(self.n, source.rows, self.tree.targets.weights)
         first, working = self.leaf_working(source, terms)
         yield from first
-        result, address = self.format(node.record.value), f"{node.address}.value"
+        result, address = self.format(node.record.value), node.place.of(Kind.VALUE)
         yield from self.n.work(self.letter[number], working, result, address=address)
 
     def _majority(self, number: int, node: PlacedNode) -> Iterator[Block]:
-        n, address = self.n, f"{node.address}.value"
-        winner = n.replaced.get(address, node.record.value)
+        n = self.n
+        winner = n.replaced.get(node.place.of(Kind.VALUE), node.record.value)
         tied = np.flatnonzero(leaders(node.record.summary.centre))
         if len(tied) > 1:
-            where = "" if len(node.rows) else " in its parent"
-            level = f"{listed(map(n.class_name, tied))} are level{where}"
-            yield n.answer(f"Tie in leaf {number}: {level}. {class_tie(n, winner)}", tone="notice")
+            if len(node.rows):
+                tie = _("Tie in leaf {number}: {names} are level.")
+            else:
+                tie = _("Tie in leaf {number}: {names} are level in its parent.")
+            tie = tie.filled(number=number, names=listed(map(n.class_name, tied)))
+            yield n.answer(in_turn(tie, class_tie(n, winner)), tone="notice")
         if winner != node.record.value:
-            source = "In the model," if n.problem.library else "Given:"
-            given, replaced = n.class_name(node.record.value), n.class_name(winner)
-            yield n.say(f"{source} leaf {number} predicts {given}, not {replaced}.", tone="notice")
+            if n.problem.library:
+                notice = _("In the model, leaf {number} predicts {given}, not {computed}.")
+            else:
+                notice = _("Given: leaf {number} predicts {given}, not {computed}.")
+            given, computed = n.class_name(node.record.value), n.class_name(winner)
+            yield n.say(notice.filled(number=number, given=given, computed=computed), tone="notice")
 
 
-def class_tie_rule(n: Narrator) -> str:
+def class_tie_rule(n: Narrator) -> Sentence:
     if not (n.settings.class_tie or n.problem.favourite_class):
-        return "the first in sorted order wins"
-    failing = ", and failing that the first in sorted order" * (len(n.data.classes) > 2)
-    return f"{n.class_name(n.problem.favourite_class)} wins{failing}"
+        return _("the first in sorted order wins")
+    name = n.class_name(n.problem.favourite_class)
+    if len(n.data.classes) > 2:
+        return _("{name} wins, and failing that the first in sorted order", name=name)
+    return _("{name} wins", name=name)
 
 
-def class_tie(n: Narrator, winner: Any) -> str:
-    favourite = n.problem.favourite_class
-    is_favoured = winner == favourite and (n.settings.class_tie or favourite)
-    rule = "the class that wins ties" if is_favoured else "the first in sorted order"
-    return f"The winner is {n.class_name(winner)}, {rule}."
+def class_tie(n: Narrator, winner: Any) -> Sentence:
+    favourite, name = n.problem.favourite_class, n.class_name(winner)
+    if winner == favourite and (n.settings.class_tie or favourite):
+        return _("The winner is {name}, the class that wins ties.", name=name)
+    return _("The winner is {name}, the first in sorted order.", name=name)

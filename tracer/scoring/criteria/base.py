@@ -13,6 +13,7 @@ from tracer.basics.expressions import (
     Symbol,
     total,
 )
+from tracer.basics.sentences import Sentence, _
 from tracer.scoring.averages import totals_after, totals_before
 from tracer.settings.declared import Settings
 
@@ -51,8 +52,8 @@ CRITERIA: dict[str, type["Criterion"]] = {}
 class Criterion:
     task: ClassVar[str]
     symbol: ClassVar[Symbol]
-    noun: ClassVar[str]
-    gain_noun: ClassVar[str] = "reduction"
+    noun: ClassVar[Sentence]
+    gain_noun: ClassVar[Sentence] = _("reduction")
     # Whether rows with no impurity can't be improved on.
     stops_when_pure: ClassVar[bool] = True
     # Whether the impurity is an average over the rows, and not a total.

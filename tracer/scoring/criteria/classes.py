@@ -18,6 +18,7 @@ from tracer.basics.expressions import (
     call,
     total,
 )
+from tracer.basics.sentences import _
 from tracer.scoring.averages import ratio, totals_after, totals_before
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms, as_floats
 from tracer.settings.declared import Settings
@@ -65,7 +66,7 @@ class Mixture(Criterion):
 
 
 class Gini(Mixture, name="gini"):
-    symbol, noun = Symbol("Gini"), "Gini impurity"
+    symbol, noun = Symbol("Gini"), _("Gini impurity")
     definition = 1 - Summation(_P**2, _K)
 
     def of_shares(self, shares: Iterable[Any]) -> Any:
@@ -76,7 +77,7 @@ class Gini(Mixture, name="gini"):
 
 
 class Misclassification(Mixture, name="misclassification"):
-    symbol, noun = Symbol("Error"), "misclassification rate"
+    symbol, noun = Symbol("Error"), _("misclassification rate")
     definition = 1 - call("max", _P)
 
     def of_shares(self, shares: Iterable[Any]) -> Any:
@@ -87,7 +88,7 @@ class Misclassification(Mixture, name="misclassification"):
 
 
 class Entropy(Mixture, name="entropy"):
-    symbol, noun, gain_noun = Symbol("H"), "entropy", "information gain"
+    symbol, noun, gain_noun = Symbol("H"), _("entropy"), _("information gain")
 
     def __init__(self, settings: Settings, classes: int) -> None:
         super().__init__(settings, classes)
@@ -110,7 +111,7 @@ class Entropy(Mixture, name="entropy"):
 class GainRatio(Entropy, name="gain_ratio"):
     """Information gain over the split information: the entropy of the branches' sizes."""
 
-    gain_noun = "gain ratio"
+    gain_noun = _("gain ratio")
 
     def information_gain(self, parent: Summary, children: Sequence[Summary]) -> Any:
         return super().gain(parent, children)

@@ -14,6 +14,7 @@ from tracer.basics.expressions import (
     call,
     total,
 )
+from tracer.basics.sentences import _
 from tracer.scoring.averages import total_of, totals_after, totals_before, weighted_total
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms, as_floats
 
@@ -58,7 +59,7 @@ class Spread(Criterion):
 
 
 class SquaredError(Spread, name="squared_error"):
-    symbol, noun = Symbol("MSE"), "mean squared error"
+    symbol, noun = Symbol("MSE"), _("mean squared error")
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
         return squares / weight
@@ -97,7 +98,7 @@ class SquaredError(Spread, name="squared_error"):
 
 
 class SumOfSquares(SquaredError, name="sse"):
-    symbol, noun = Symbol("SSE"), "sum of squared errors"
+    symbol, noun = Symbol("SSE"), _("sum of squared errors")
     is_per_row = False
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
@@ -119,7 +120,7 @@ class SumOfSquares(SquaredError, name="sse"):
 
 
 class StandardDeviation(Spread, name="std"):
-    symbol, noun = Symbol("SD"), "standard deviation"
+    symbol, noun = Symbol("SD"), _("standard deviation")
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
         return np.sqrt(as_floats(squares / weight))

@@ -10,6 +10,7 @@ from tracer.basics.expressions import (
     Symbol,
     total,
 )
+from tracer.basics.sentences import _
 from tracer.scoring.averages import ratio
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms
 from tracer.settings.declared import Settings
@@ -21,7 +22,7 @@ class Similarity(Criterion):
     It stands in the place of an impurity, but more is better. The centre is the leaf's weight.
     """
 
-    task, symbol, noun, gain_noun = "regression", Symbol("Sim"), "similarity", "gain"
+    task, symbol, noun, gain_noun = "regression", Symbol("Sim"), _("similarity"), _("gain")
     stops_when_pure = is_per_row = False
 
     def __init__(self, settings: Settings, reg_lambda: Number, noise: float) -> None:

@@ -1,0 +1,95 @@
+"""What XGBoost adds to gradient boosting: Hessians, and a penalty on the leaves' weights."""
+
+from collections.abc import Iterator, Sequence
+
+from tracer.basics.expressions import Derivative, Relation, Symbol
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _
+from tracer.document.blocks import Block, Equation
+from tracer.narration.boosting.leaves import BoostedTree, Working
+from tracer.narration.boosting.rounds import BoostingRound
+from tracer.narration.boosting.story import BoostStory
+from tracer.narration.figures.notation import I, J, X
+from tracer.narration.figures.printing import constant, times
+from tracer.narration.figures.sums import Terms
+from tracer.narration.narrator import Heading, answers
+from tracer.narration.tree.gains import HESSIAN, LAMBDA, NodeScores
+from tracer.steps.nodes import PlacedNode
+
+
+class XGBoostTree(BoostedTree):
+    def leaf_rule(self) -> Iterator[Block]:
+        yield self.n.say(
+            _("A leaf's weight is a Newton step, shrunk towards 0 by {penalty}:", penalty=LAMBDA)
+        )
+        step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
+        yield Equation(self.letter[J], step)
+
+    def leaf_working(self, node: PlacedNode, terms: Terms) -> Working:
+        if not node.record.summary.weight + self.n.settings.reg_lambda > 0:
+            return [self.n.say(_("The cover is 0, so this leaf takes no step."))], None
+        residual, cover = NodeScores(self.n, node, self.subject).similarity_parts(node.rows)
+        return [], residual / cover
+
+    def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
+        covers = [node.record.summary.weight for node in leaves]
+        return [answers(_("Cover"), map(self.n.format("gain", covers), covers))]
+
+
+class XGBoostRound(BoostingRound):
+    @property
+    def _doubling(self) -> int:
+        return self.n.problem.conventions.hessian_factor(len(self.trees))
+
+    def residual_formulas(self) -> Iterator[Block]:
+        yield from super().residual_formulas()
+        n, letters = self.n, self.n.letters
+        if self._doubling == 2:
+            words = _(
+                "XGBoost writes the gradient as {g}. The Hessian is the second derivative, which "
+                "it doubles for many classes:"
+            )
+        else:
+            words = _("XGBoost writes the gradient as {g}. The Hessian is the second derivative:")
+        yield n.say(words.filled(g=Relation(Symbol("g"), "=", -letters.residual)))
+        score = letters.model[letters.round - 1](X[I])
+        curve = self.sheet.in_letters(self.loss.hessian_formula or constant(1), I, score)
+        second = times(self._doubling, Derivative(letters.loss, letters.model, 2))
+        yield Equation(HESSIAN[I], Relation(second, "=", times(self._doubling, curve)))
+
+    def residual_examples(self, k: int) -> Iterator[Block]:
+        yield from super().residual_examples(k)
+        n, tree, formula = self.n, self.trees[k].tree, self.loss.hessian_formula
+        hessians = tree.targets.hessians
+        if formula is None or hessians is None:
+            return
+        spell = n.format("gain", hessians)
+        for row in n.worked_rows(tree.place, Kind.HESSIAN):
+            curve = self.sheet.in_numbers(formula, self.number - 1, k, row)
+            working, result = times(self._doubling, curve), spell(hessians[row])
+            address = n.address(tree.place, row, Kind.HESSIAN)
+            yield from n.work(HESSIAN[n.number(row)], working, result, address=address)
+
+    def residual_columns(self, k: int) -> Iterator[Heading]:
+        yield from super().residual_columns(k)
+        hessians = self.trees[k].tree.targets.hessians
+        yield self.n.column(HESSIAN, self.n.format("gain", hessians), hessians)
+
+
+class XGBoostStory(BoostStory):
+    title, tree_type, round_type = _("XGBoost"), XGBoostTree, XGBoostRound
+    is_xgboost = True  # LEGACY
+
+    def loss_conventions(self) -> Iterator[Sentence]:
+        yield from super().loss_conventions()
+        n = self.n
+        if n.settings.halve_gain:
+            rule = _(
+                "XGBoost's penalty on leaf weights is {penalty}. The gain has the ½ of its paper."
+            )
+        else:
+            rule = _(
+                "XGBoost's penalty on leaf weights is {penalty}. The gain has no ½, as in its "
+                "library."
+            )
+        yield rule.filled(penalty=n.equals(LAMBDA, constant(n.settings.reg_lambda)))

@@ -1,0 +1,192 @@
+"""What a node's search came to: the split that won and any tie, or why the node is a leaf."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    alternatives,
+    capitalised,
+    in_turn,
+    listed,
+    ngettext,
+)
+from tracer.document.blocks import Block, Code
+from tracer.narration.common.libraries import tie_by_rounding, why_best_was_missed, winning_feature
+from tracer.narration.figures.printing import constant
+from tracer.narration.narrator import Narrator
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.words import count_more, quoted
+from tracer.scoring.splits import Multiway, Threshold
+from tracer.steps.nodes import PlacedNode
+from tracer.steps.trees import Candidate
+
+WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest threshold")}
+_MOST_NAMES = 6
+
+
+def decision(scores: NodeScores) -> Iterator[Block]:
+    n, node = scores.n, scores.node
+    winner, is_given = node.winner, node.place.of(Kind.SPLIT) in n.givens
+    if winner is None or not node.children:
+        yield n.answer(_why_not_split(scores), tone="notice" if is_given else "plain")
+        return
+    test, best = quoted(n.values.test(winner.split)), node.best_indices()
+    is_best = winner.number is not None and winner.number - 1 in best
+    if is_given and not (is_best and n.problem.library):
+        yield n.answer(_given_split(scores, winner, best, is_best), tone="notice")
+    elif node.tied:
+        yield n.answer(
+            in_turn(_tie(scores, winner), _tie_rule(n, node, winner, test)), tone="notice"
+        )
+    else:
+        yield n.answer(in_turn(_("Split on {test}.", test=test), _narrow_lead(scores, winner)))
+    gains_nothing = abs(float(winner.gain)) <= node.margin(winner.gain)
+    if gains_nothing and (n.problem.library or not is_given):
+        yield n.answer(
+            _("This split gains nothing. It is made all the same, because a gain of 0 is allowed."),
+            tone="notice",
+        )
+    if isinstance(winner.split, Multiway):
+        yield from _empty_branches(n, node, winner.split)
+
+
+def _empty_branches(n: Narrator, node: PlacedNode, split: Multiway) -> Iterator[Block]:
+    empty = [n.values.branch(split, child.branch) for child in node.children if not len(child.rows)]
+    if not empty:
+        return
+    if len(empty) > _MOST_NAMES:
+        unused = _("No row here takes the branch {names}, among others.")
+    else:
+        unused = _("No row here takes the branch {names}.")
+    kept = _("An empty branch is kept, and predicts what this node would.")
+    yield n.answer(in_turn(unused.filled(names=alternatives(empty[:_MOST_NAMES])), kept))
+
+
+def _tie(scores: NodeScores, winner: Candidate) -> Sentence:
+    n, node = scores.n, scores.node
+    others = [node.listing.split(index) for index in node.tied[:_MOST_NAMES]]
+    names = [quoted(n.values.test(split)) for split in (winner.split, *others)]
+    if len(node.tied) > len(others):
+        names.append(count_more(len(node.tied) - len(others)))
+    return _(
+        "Tie: {tests} share the best {gain}, {value}.",
+        tests=listed(names),
+        gain=scores.criterion.gain_noun,
+        value=scores.gain_format(winner.gain),
+    )
+
+
+def _tie_rule(n: Narrator, node: PlacedNode, winner: Candidate, test: Sentence) -> Sentence:
+    computed = n.replaced.get(node.place.of(Kind.SPLIT), winner.split)
+    # Only a followed model comes here with a split other than the one that the rules chose.
+    if computed != winner.split and (
+        computed is None or node.index_of(computed) != (winner.number or 0) - 1
+    ):
+        return tie_by_rounding(test)
+    is_alike = node.listing.features[node.tied] == winner.split.feature
+    if n.problem.pool:
+        rule = _("The first in the list wins, so split on {test}.")
+    elif not is_alike.any():
+        rule = _("{feature} wins, so split on {test}.")
+    elif is_alike.all():
+        rule = _("The {candidate} wins, so split on {test}.")
+    else:
+        rule = _("{feature} wins, and then its {candidate}, so split on {test}.")
+    is_cut = isinstance(winner.split, Threshold)
+    within = WINNING_THRESHOLD[n.settings.tie_break] if is_cut else _("first candidate")
+    return rule.filled(feature=capitalised(winning_feature(n)), candidate=within, test=test)
+
+
+def _narrow_lead(scores: NodeScores, winner: Candidate) -> Sentence | None:
+    """More digits, if the runner-up is printed with the winner's gain."""
+    gains = scores.node.listing.gains
+    if len(gains) < 2 or not winner.number:
+        return None
+    second = np.delete(gains, winner.number - 1).max()
+    spell = scores.n.printer.told_apart(winner.gain, second, scores.gain_format)
+    if spell == scores.gain_format:
+        return None
+    return _(
+        "It only looks like a tie: it leads by {best} to {second}.",
+        best=spell(winner.gain),
+        second=spell(second),
+    )
+
+
+def _given_split(
+    scores: NodeScores, winner: Candidate, best: list[int], is_best: bool
+) -> Sentence | None:
+    n, node, test = scores.n, scores.node, scores.n.values.test(winner.split)
+    opening = (
+        _("The model splits on {test}.") if n.problem.library else _("Given: split on {test}.")
+    )
+    opening = opening.filled(test=quoted(test))
+    computed = n.replaced.get(node.place.of(Kind.SPLIT))
+    if computed is None or not best:
+        return in_turn(opening, _("The rules alone would have made this node a leaf."))
+    rival = n.values.test(computed)
+    if is_best and rival == test:
+        return _("Given: split on {test}, which is the best.", test=quoted(test))
+    if is_best:
+        return _(
+            "Given: split on {test}, which is as good as the usual {rival}.",
+            test=quoted(test),
+            rival=quoted(rival),
+        )
+    gain = scores.gain_format(node.listing.gains[best[0]])
+    better = _("The best split is {rival}, with {gain}.", rival=quoted(rival), gain=gain)
+    return in_turn(opening, better, why_best_was_missed(n))
+
+
+def _why_not_split(scores: NodeScores) -> Sentence:
+    n, node = scores.n, scores.node
+    reason, noun = node.record.stop_reason, scores.criterion.gain_noun
+    if reason == "min_impurity_decrease":
+        return _(
+            "The best {gain}, as it counts in the whole tree, is {value}. That is below "
+            "{setting}, {least}, so this is a leaf.",
+            gain=noun,
+            value=scores.gain_format(node.worth()),
+            setting=Code("min_impurity_decrease"),
+            least=constant(n.settings.min_impurity_decrease or 0),
+        )
+    if reason == "max_leaf_nodes":
+        return _("This node could be split, but the tree reaches its limit of leaves first.")
+    if reason == "given" and n.problem.library:
+        return _("The model leaves this node unsplit, although the rules would split it.")
+    if reason == "given":
+        return _("Given: leave this node unsplit, although the rules would split it.")
+    if reason == "no_gain":
+        return _("No split's {gain} is above zero, so this is a leaf.", gain=noun)
+    return _("This is a leaf: {reason}.", reason=stop_phrase(n, node))
+
+
+def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:
+    settings, problem = n.settings, n.problem
+    is_class = problem.criterion.task == "classification"
+    if node.record.stop_reason in ("pure", "min_samples_split") and len(node.rows) == 1:
+        return _("one row") if len(node.draws()) == 1 else _("one distinct row")
+    is_drawn = node.record.features is not None and len(node.record.features) < len(n.data.features)
+    is_limited = node.scorer.limits_sides or problem.pool
+    none_varies = _("no drawn feature varies") if is_drawn else _("no feature varies")
+    return {
+        "pure": _("one class") if is_class else _("equal values"),
+        "max_depth": _("depth limit {depth}", depth=settings.max_depth),
+        "min_samples_split": ngettext(
+            "fewer than {count} row", "fewer than {count} rows", problem.least_to_split
+        ),
+        "min_samples_leaf": _("too few rows for two leaves of {size}", size=problem.least_in_leaf),
+        "no_candidates": _("no split is allowed") if is_limited else none_varies,
+        "no_gain": _("no split gains"),
+        "min_impurity_decrease": _("gain too small"),
+        "max_leaf_nodes": ngettext(
+            "limit of {count} leaf", "limit of {count} leaves", settings.max_leaf_nodes or 0
+        ),
+        "empty": _("no rows"),
+        "pruned": _("pruned"),
+        "given": _("the model's choice") if problem.library else _("given"),
+    }[node.record.stop_reason or "given"]

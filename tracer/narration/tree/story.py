@@ -1,0 +1,36 @@
+"""A single decision tree."""
+
+from collections.abc import Iterator
+
+from tracer.basics.sentences import Sentence, _
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block
+from tracer.narration.figures.notation import hatted
+from tracer.narration.pieces import StepPlan
+from tracer.narration.story import Story, new_address, plan_model
+from tracer.narration.words import TREES
+
+
+class SingleTreeStory(Story):
+    title, words, works_importance = _("Decision tree"), TREES, True
+    unit = "tree"  # LEGACY
+
+    def round_title(self, number: int) -> Sentence:
+        return _("Growing the tree")
+
+    def fit_title(self, number: int) -> Sentence:
+        return _("The fitted tree")
+
+    def plan_ending(self) -> Iterator[StepPlan]:
+        yield plan_model(_("Predictions"), lambda: self.predictions(self.n.data, self.run.fitted))
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        n, tree = self.n, self.run.trees[0]
+        path, value = self.path(tree, rows, position)
+        yield n.answer(_("Its path: {path}.", path=path))
+        if not n.data.classes:
+            result = self.tree_story(tree).format(value)
+            yield from n.work(hatted(n.letters.target), None, result, address=new_address(position))
+
+
+story_for = SingleTreeStory
