@@ -10,10 +10,15 @@ import tracer
 TEMPLATES = {"_": slice(0, 1), "ngettext": slice(0, 2), "pgettext": slice(1, 2)}
 
 
-def faults(source):
+def filled_later(source):
+    """The places that `filled` is given, for sentences that are declared ahead of their values."""
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    return {k.arg for c in calls if getattr(c.func, "attr", "") == "filled" for k in c.keywords}
+
+
+def faults(source, later=frozenset()):
     nodes = list(ast.walk(ast.parse(source)))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    # A sentence that is given none of its places is declared ahead, and is `filled` later.
     for call in calls:
         if (marker := getattr(call.func, "id", "")) not in TEMPLATES:
             continue
@@ -25,7 +30,7 @@ def faults(source):
         own = {"count"} if marker == "ngettext" else set()
         for template in call.args[TEMPLATES[marker]]:
             places = set(re.findall(r"\{(\w+)\}", template.value))
-            if given and None not in given and places - own != given - own:
+            if None not in given and not given <= places | own <= given | own | later:
                 yield call.lineno, "places differ from keywords"
     if any(isinstance(node, ast.alias) and node.name == "_" for node in nodes):
         for node in nodes:
@@ -38,7 +43,8 @@ def test_the_source_has_no_faulty_sentence():
     sources = {path: path.read_text("utf-8") for path in Path(tracer.__file__).parent.rglob("*.py")}
     marked = {path: text for path, text in sources.items() if "basics.sentences" in text}
     assert len(marked) > 20
-    assert [(path.name, *fault) for path, text in marked.items() for fault in faults(text)] == []
+    later = set().union(*(filled_later(text) for text in sources.values() if ".filled(" in text))
+    assert [(p.name, *fault) for p, text in marked.items() for fault in faults(text, later)] == []
 
 
 def test_each_kind_of_fault_is_found():

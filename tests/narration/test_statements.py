@@ -128,7 +128,7 @@ def test_a_tie_with_a_given_gain_is_settled_by_the_rule_and_blames_no_library():
     trace = tracer.tree("co2", max_depth=1, given={"root.candidate1.gain": 5625})
     text = " ".join(trace.to_text().split())
     assert "library" not in text
-    assert "The lowest threshold wins, so split on" in text
+    assert 'The first column wins, so split on "Car type = 2 Door".' in text
 
 
 @pytest.mark.parametrize("formula", [None, Numeral("1")])

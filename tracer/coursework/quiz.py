@@ -18,11 +18,11 @@ from tracer.coursework.marking.slips import explanations
 from tracer.coursework.model_answers import written
 from tracer.coursework.options import Options
 from tracer.coursework.papers.assignment import terms_of
-from tracer.coursework.papers.working import step_name
 from tracer.coursework.questions.on_models import new_row_figures
 from tracer.document.blocks import Step
 from tracer.narration.documents import story_of
 from tracer.narration.tree.candidates import shown_candidates
+from tracer.narration.workings import step_name
 from tracer.solutions.solution import Solution
 from tracer.steps.nodes import PlacedNode
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Document, Section, Step
+from tracer.document.blocks import Document, Section
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_data
@@ -116,12 +116,3 @@ def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
         yield story.tree_story(story.run.trees[0]).plan_drawing()
     yield plan_scores(story)
     yield from plan_importance(story, is_worked=False)
-
-
-# LEGACY: what follows gives way to workings.ending_steps.
-def score_blocks(story: Story) -> Iterable[Block]:
-    return plan_scores(story).pieces[0].make()
-
-
-def new_row_steps(story: Story, rows: Rows) -> Iterator[Step]:
-    return made(story.n, plan_new_rows(story))

@@ -36,7 +36,6 @@ class Story:
 
     title: Sentence
     words = ROUNDS
-    unit = "round"  # LEGACY: see `words` and `step_of`
     tie_notice = _("Tied vote on {rows}: {rule}.")
     # Whether importance is worked at the usual detail, and how the trees' are brought together.
     works_importance = False

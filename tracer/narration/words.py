@@ -1,6 +1,6 @@
 """Counts, row numbers and other terms that many sentences share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tracer.basics.sentences import Sentence, _, ngettext, pgettext
@@ -129,18 +129,3 @@ TREES = RoundWords(
         count,
     ),
 )
-
-
-# LEGACY: what follows gives way to basics/sentences.py.
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *others, final = [*items] or ["none"]
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
-def capital(words: Sentence | str) -> str:
-    text = str(words)
-    return text[:1].upper() + text[1:]

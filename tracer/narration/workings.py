@@ -1,6 +1,6 @@
 """Finding the working of one figure among a story's steps."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -12,7 +12,7 @@ from tracer.document.blocks import Block, Equation, Step
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.results import plan_new_rows, plan_scores
 from tracer.narration.documents import story_of
-from tracer.narration.pieces import Piece, StepPlan, made
+from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
 
 
@@ -28,7 +28,11 @@ def ending_steps(story: Story, names: Collection[str]) -> Iterator[Step]:
 
 def working_of(story: Story, address: Address) -> Step | None:
     """The lines that lead to one figure, or its whole step if no one equation gives it."""
-    step = next(made(story.n, _plan_of(story, address)), None)
+    name = story.step_of(address)
+    plans = _plans_around(story, address)
+    # A round is told from its beginning, so that a later step repeats no rule.
+    told = plans if name.place.round or address.is_in_tree else _named(plans, name)
+    step = next((step for step in made(story.n, told) if step.name == str(name)), None)
     if step is None:
         return None
     worked = list(map(_figure_of, step.blocks))
@@ -50,19 +54,21 @@ def working_piece(story: Story, address: Address) -> Piece:
 
     def make() -> list[Block]:
         full = story_of(story.run, replace(story.n.settings, detail="full"), story.n.new_rows)
-        blocks = (block for step in made(full.n, _plan_of(full, address)) for block in step.blocks)
+        plans = _named(_plans_around(full, address), full.step_of(address))
+        blocks = (block for step in made(full.n, plans) for block in step.blocks)
         return [block for block in blocks if _figure_of(block) == address]
 
     summary = _("The working of {figure}", figure=address.kind.noun)
     return Piece(address.place, f"{address.kind.word}.working", summary, make)
 
 
-def _plan_of(story: Story, address: Address) -> Iterator[StepPlan]:
-    name = story.step_of(address)
-    if address.is_in_tree or name.place.round:
-        plans = story.plan_round(address.round or 1)
-    else:
-        plans = chain(story.plan_start(), _plan_ending(story))
+def _plans_around(story: Story, address: Address) -> Iterator[StepPlan]:
+    if address.is_in_tree or story.step_of(address).place.round:
+        return story.plan_round(address.round or 1)
+    return chain(story.plan_start(), _plan_ending(story))
+
+
+def _named(plans: Iterable[StepPlan], name: Name) -> Iterator[StepPlan]:
     return (plan for plan in plans if plan.name == name)
 
 

@@ -356,8 +356,8 @@ class RelativeLoss(NamedTuple):
 
 
 RELATIVE_LOSSES = {
-    "absolute_error": RelativeLoss(lambda share, _: share, lambda share: share),
-    "squared_error": RelativeLoss(lambda share, _: share**2, lambda share: share**2),
+    "absolute_error": RelativeLoss(lambda share, _arithmetic: share, lambda share: share),
+    "squared_error": RelativeLoss(lambda share, _arithmetic: share**2, lambda share: share**2),
     "exponential": RelativeLoss(
         lambda share, arithmetic: 1 - arithmetic.exp(-share), lambda share: 1 - call("exp", -share)
     ),

@@ -160,7 +160,7 @@ def _numbers_in(text: str) -> tuple[Typed, ...]:
         raise ValueError
     readings = []
     for plain in (plain_text(text, mark).lower() for mark in marks):
-        digits, _, exponent = plain.partition("e")
+        digits, _e, exponent = plain.partition("e")
         if abs(int(exponent or 0)) > _LARGEST_EXPONENT or abs(float(plain)) > 1e200:
             raise ValueError
         places = len(digits.partition(".")[2]) - int(exponent or 0)

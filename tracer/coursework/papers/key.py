@@ -16,13 +16,14 @@ from tracer.coursework.answers import LEAF, form_of, is_decision
 from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.sheet import heading, titled
-from tracer.coursework.papers.working import ending_steps, step_name, story_for
+from tracer.coursework.papers.working import story_for
 from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step
 from tracer.narration.common.data import data_step
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.story import Story
+from tracer.narration.workings import ending_steps, step_name
 
 
 def key(paper: Paper) -> Document:

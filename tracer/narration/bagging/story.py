@@ -35,7 +35,6 @@ _OUT_OF_BAG = Name(RUN, "out-of-bag")
 class BagStory(Story):
     run: BagRun
     words, works_importance = TREES, True
-    unit = "tree"  # LEGACY
 
     def __init__(self, n: Narrator, run: BagRun) -> None:
         super().__init__(n, run)

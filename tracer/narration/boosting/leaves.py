@@ -40,8 +40,8 @@ class BoostedTree(TreeStory):
     def leaf_rule(self) -> Iterator[Block]:
         n, loss, r = self.n, self.loss, self.n.letters.residual
         errors = n.letters.target - n.letters.model
-        places = {"errors": errors, "r": r, "F": n.letters.model, "delta": losses.DELTA}
-        yield n.say(self._rule().filled(loss=loss.name, **places))
+        rule = self._rule().filled(loss=loss.name, errors=errors, delta=losses.DELTA)
+        yield n.say(rule.filled(r=r, F=n.letters.model))
         if loss.leaf_rule == "newton":
             hessian = self.sheet.in_letters(
                 loss.hessian_formula or HESSIAN[I], I, n.letters.model[I]

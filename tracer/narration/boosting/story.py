@@ -35,7 +35,6 @@ class BoostStory(Story):
     run: BoostRun
     title, tie_notice = _("Gradient boosting"), _("Tied scores on {rows}: {rule}.")
     tree_type, round_type = BoostedTree, BoostingRound
-    is_xgboost = False  # LEGACY: ask algorithm.takes("reg_lambda")
 
     def __init__(self, n: Narrator, run: BoostRun) -> None:
         super().__init__(n, run)

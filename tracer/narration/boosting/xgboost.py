@@ -78,7 +78,6 @@ class XGBoostRound(BoostingRound):
 
 class XGBoostStory(BoostStory):
     title, tree_type, round_type = _("XGBoost"), XGBoostTree, XGBoostRound
-    is_xgboost = True  # LEGACY
 
     def loss_conventions(self) -> Iterator[Sentence]:
         yield from super().loss_conventions()

@@ -10,27 +10,19 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
-from tracer.document.blocks import Block, Step
+from tracer.document.blocks import Block
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights, share_of
-from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Piece, StepPlan, made, step_for
+from tracer.narration.narrator import Heading, answers
+from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.tree.nodes import node_label
 from tracer.narration.words import showing_features, showing_splits, showing_trees
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.runs import Run
 
 _DECREASE, _SHARE, _IMPORTANCE = Symbol("D"), Symbol("S"), Symbol("I")
-
-
-def importance_step(n: Narrator, run: Run, is_worked: bool) -> Iterator[Step]:
-    # LEGACY: see workings.ending_steps.
-    from tracer.narration.documents import story_of
-
-    return made(n, plan_importance(story_of(run, n.settings), is_worked=is_worked))
 
 
 class _Working:

@@ -13,7 +13,6 @@ from tracer.narration.words import TREES
 
 class SingleTreeStory(Story):
     title, words, works_importance = _("Decision tree"), TREES, True
-    unit = "tree"  # LEGACY
 
     def round_title(self, number: int) -> Sentence:
         return _("Growing the tree")
