@@ -139,3 +139,11 @@ def test_any_loss_with_newton_leaves_is_told_as_a_newton_step(monkeypatch, formu
     assert "by one Newton step" in text
     assert "numerical search" not in text
     assert "not on the scale" not in text
+
+
+def test_classes_in_a_declared_order_are_not_called_sorted(tmp_path):
+    path = tmp_path / "play.arff"
+    path.write_text("@relation p\n@attribute x real\n@attribute y {yes,no}\n@data\n1,no\n1,yes\n")
+    text = " ".join(tracer.tree(path, "y").to_text().split())
+    assert "The winner is yes, the first listed." in text
+    assert "sorted order" not in text

@@ -9,6 +9,7 @@ import numpy as np
 from tracer.basics.expressions import Expression, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.data.numerals import parse_number
 from tracer.document.blocks import Block, TreeDiagram, TreeNode
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
@@ -226,10 +227,10 @@ class TreeStory:
 
 def class_tie_rule(n: Narrator) -> Sentence:
     if not (n.settings.class_tie or n.problem.favourite_class):
-        return _("the first in sorted order wins")
+        return _("{first} wins", first=_first_class(n))
     name = n.class_name(n.problem.favourite_class)
     if len(n.data.classes) > 2:
-        return _("{name} wins, and failing that the first in sorted order", name=name)
+        return _("{name} wins, and failing that {first}", name=name, first=_first_class(n))
     return _("{name} wins", name=name)
 
 
@@ -237,4 +238,14 @@ def class_tie(n: Narrator, winner: Any) -> Sentence:
     favourite, name = n.problem.favourite_class, n.class_name(winner)
     if winner == favourite and (n.settings.class_tie or favourite):
         return _("The winner is {name}, the class that wins ties.", name=name)
-    return _("The winner is {name}, the first in sorted order.", name=name)
+    return _("The winner is {name}, {first}.", name=name, first=_first_class(n))
+
+
+def _first_class(n: Narrator) -> Sentence:
+    """A file that declares its classes keeps them in its own order."""
+    names = list(n.data.classes)
+    numbers = [number for name in names if (number := parse_number(name)) is not None]
+    is_sorted = names == sorted(names) or (
+        len(numbers) == len(names) and numbers == sorted(numbers)
+    )
+    return _("the first in sorted order") if is_sorted else _("the first listed")
