@@ -67,6 +67,9 @@ class Kind(Enum):
         self.noun, self.digits, self.can_be_given, self.form, self.most, word = self.value
         self.word: str = word or self.name.lower()
 
+    # Every lookup by address hashes a kind, and Enum's own way is slow.
+    __hash__ = object.__hash__
+
     noun: Sentence
     digits: str
     can_be_given: bool

@@ -46,9 +46,11 @@ class Answers:
 
     def _get(self, address: Address) -> Any:
         """None if the run has no such figure."""
-        if is_decision(address):
-            return self.node(address) and self.figures.get(address, LEAF)
-        return self.figures.get(self.figure_of(address))
+        figure = self.figure_of(address)
+        if is_decision(figure):
+            node = self.node(figure)
+            return node and (node.record.best if node.children else LEAF)
+        return self.figures.get(figure)
 
     def figure_of(self, address: Address) -> Address:
         """A node's address becomes that of its split, or of its value."""
