@@ -134,5 +134,5 @@ def rank_of(address: Address) -> tuple[Any, ...]:
         return number, _ORDER[kind], address.score, address.row
     # A new row's class is read from its probability, and R² from the error. Other scores are level.
     is_last = kind in (Kind.PREDICTION, Kind.TRAIN_R2, Kind.TEST_R2)
-    stage = (0, _ORDER[kind], address.row) if address.row else (1, is_last)
-    return number, address.new, address.feature, *stage
+    turn = (0, _ORDER[kind], address.row) if address.row else (1, is_last)
+    return number, address.new, address.feature, *turn

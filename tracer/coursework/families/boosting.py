@@ -1,7 +1,6 @@
 """Homework on gradient boosting and XGBoost."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from typing import ClassVar
 
 from tracer.basics.addresses import Address
@@ -12,6 +11,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Family, Slips
 from tracer.coursework.marking.slips import other_logarithms
 from tracer.document.blocks import Block, Equation
+from tracer.narration.boosting.start import quantile_name
 from tracer.narration.boosting.story import BoostStory
 from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import constant, times
@@ -65,7 +65,7 @@ class Boosting(Family):
         if isinstance(loss, losses.HuberLoss):
             size, share = call("abs", letters.target - letters.model), n.settings.quantile
             rule = _("In each round {delta} is the {quantile} of {size}.", delta=losses.DELTA)
-            yield n.say(rule.filled(quantile=_quantile(share), size=size))
+            yield n.say(rule.filled(quantile=quantile_name(share), size=size))
         if isinstance(loss, losses.QuantileLoss | losses.HuberLoss):
             yield n.say(_QUANTILE)
 
@@ -129,10 +129,6 @@ class Boosting(Family):
         return Address(place.round + 1) if is_shown else None
 
 
-def _quantile(share: float | Fraction) -> Sentence:
-    return _("median") if share == 0.5 else _("{share}-quantile", share=constant(share).text)
-
-
 def _start(n: Narrator) -> Sentence:
     loss = n.problem.loss
     if loss.start_rule == "log_odds":
@@ -147,7 +143,7 @@ def _start(n: Narrator) -> Sentence:
     said = _("The start {start} is the {average} of {target}.")
     if n.data.weights:
         said = _("The start {start} is the weighted {average} of {target}.")
-    average = _("mean") if loss.start_rule == "mean" else _quantile(loss.share)
+    average = _("mean") if loss.start_rule == "mean" else quantile_name(loss.share)
     return said.filled(average=average, target=n.data.target.name)
 
 

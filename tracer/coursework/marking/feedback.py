@@ -18,7 +18,7 @@ from tracer.basics.sentences import (
 )
 from tracer.coursework.answers import Answers, is_decision
 from tracer.coursework.figure_names import described
-from tracer.coursework.papers.working import story_for
+from tracer.coursework.papers.paper import story_for
 from tracer.coursework.precision import Terms
 from tracer.data.table import quoted
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table

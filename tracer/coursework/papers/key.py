@@ -14,9 +14,8 @@ from tracer.basics.sentences import (
 )
 from tracer.coursework.answers import LEAF, form_of, is_decision
 from tracer.coursework.model_answers import plainly, written
-from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.sheet import heading, titled
-from tracer.coursework.papers.working import story_for
 from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step

@@ -38,7 +38,7 @@ def method(story: Story, paper: Paper) -> Iterator[Block]:
         yield n.say(_importance(story) or ())
 
 
-def _in_whole_tree(n: Narrator, measure: Sentence | str) -> Sentence | str:
+def _in_whole_tree(n: Narrator, measure: Sentence) -> Sentence:
     is_per_row = n.problem.criterion.is_per_row
     return _("{measure} × its share of the rows", measure=measure) if is_per_row else measure
 

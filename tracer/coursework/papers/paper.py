@@ -1,5 +1,6 @@
 """What one student is set: a run, the questions on it, and the terms that the sheet states."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.question import Question
+from tracer.narration.documents import story_of
+from tracer.narration.story import Story
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
@@ -49,3 +52,9 @@ class Paper(NamedTuple):
     @property
     def splits_to_score(self) -> int:
         return sum(len(node.listing.gains) for node in self.searched_nodes)
+
+
+def story_for(answers: Answers, terms: Terms, detail: str) -> Story:
+    """The trace, told to the places that the sheet asks for."""
+    showing = replace(answers.problem.settings, detail=detail, digits=terms.places)
+    return story_of(answers.run, showing, answers.new_rows)

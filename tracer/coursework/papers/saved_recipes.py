@@ -9,11 +9,12 @@ from tracer.coursework.options import MAKING
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.tables import Columns, cells_of, columns_of
 from tracer.data.numerals import parse_number
+from tracer.settings.declared import READING
 from tracer.steps.problem import Problem
 from tracer.storage.recipes import FORMAT_VERSION, Recipe
 
 # These say how to read a file, or are replaced by what they led to.
-_SPENT = ("sheet", "separator", "decimal", "predict", "missing", "sample_weight", "categorical")
+_SPENT = (*READING, "predict", "missing", "sample_weight", "categorical")
 _TOO_LONG_TO_GO_BARE = 15
 
 

@@ -12,9 +12,8 @@ from tracer.coursework.families import family_of
 from tracer.coursework.figure_names import described
 from tracer.coursework.papers.answer_forms import handing_in
 from tracer.coursework.papers.method import method
-from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.rules import draws, given_values, rules
-from tracer.coursework.papers.working import story_for
 from tracer.coursework.questions.blanks import new_row_table
 from tracer.coursework.questions.on_models import NEW_ROWS
 from tracer.coursework.questions.question import points_phrase
