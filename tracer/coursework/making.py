@@ -135,7 +135,9 @@ def _students(
         raise TracerError(
             "A roster sets the number of variants. Give variants or roster, not both."
         )
-    return roster.numbered(count or 0) if names is None else roster.read_roster(names)
+    if names is None:
+        return roster.numbered(count or 0)
+    return roster.read_roster(names, assignment.problem.settings.encoding)
 
 
 def _papers(

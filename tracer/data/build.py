@@ -74,15 +74,14 @@ def _or_as_categories(name: str) -> str:
 
 def _listed(table: Table, column: Column) -> list[str]:
     """The categories that the file declares, if it does, whether or not a row has them."""
-    categories = column.declared.categories if column.declared else ()
-    strangers = set(column.texts()).difference(categories) if categories else ()
-    for position, cell in enumerate(column.texts() if strangers else ()):
-        if cell in strangers:
+    known = set(column.listed)
+    for position, cell in enumerate(column.texts() if known else ()):
+        if cell not in known:
             raise TracerError(
                 f"{table.place(position, column)} holds {quoted(cell)}, which the header doesn't "
-                f"list. {did_you_mean(cell, categories)}"
+                f"list. {did_you_mean(cell, column.listed)}"
             )
-    return list(categories)
+    return list(column.listed)
 
 
 def _categories(table: Table, column: Column) -> Variable:

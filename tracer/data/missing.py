@@ -70,12 +70,13 @@ def noting_placeholders(table: Table, names: Sequence[str], settings: Settings) 
     kept: dict[str, None] = {}
     holders = []
     for column in map(table.column, names):
+        cells = dict.fromkeys(column.texts())
         found = [
             cell
-            for cell in dict.fromkeys(column.texts())
+            for cell in cells
             if cell == "?" or (settings.missing != "error" and stands_for_nothing(cell))
         ]
-        if found and not (column.declared and column.declared.categories):
+        if found and not column.listed and not cells.keys() <= {"+", "-", "–"}:
             kept |= dict.fromkeys(found)
             holders.append(column.name)
     if not kept:

@@ -102,7 +102,7 @@ def companion_encoding(content: bytes, name: str, encoding: str | None) -> str |
     if found == files.GUESSED_ENCODING and not encoding:
         warn(
             f"{name} is not Unicode, and is read as Windows-1252. If its letters come out wrong, "
-            "save it as UTF-8."
+            "save it as UTF-8, or set encoding."
         )
     return encoding if encoding and found in (None, files.GUESSED_ENCODING) else found
 

@@ -63,6 +63,11 @@ class Column:
     def role(self) -> Role | None:
         return self.declared.role if self.declared else None
 
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The categories that the file lists for the column, if it does."""
+        return self.declared.categories if self.declared else ()
+
     @cached_property
     def text(self) -> str:
         """A cell to a line."""
@@ -145,6 +150,14 @@ class Table:
                 "Rename them, or choose other columns with --features and --target."
             )
         return found[0]
+
+    def without_lists(self) -> "Table":
+        """As if the file had not listed any column's categories."""
+        columns = (
+            replace(column, declared=column.declared and column.declared._replace(categories=()))
+            for column in self.columns
+        )
+        return replace(self, columns=tuple(columns))
 
     def place(self, position: int, column: Column | None = None) -> str:
         """Where a cell is, to open a message: Row 3, column "x" (line 5 of cars.csv)."""

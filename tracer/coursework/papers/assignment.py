@@ -13,6 +13,7 @@ from tracer.coursework.questions.possible_nodes import feature_draws
 from tracer.coursework.tables import invented_row
 from tracer.data.dataset import Rows
 from tracer.data.new_rows import read_new_rows
+from tracer.data.reading import read_table
 from tracer.engine.running import run_algorithm
 from tracer.engine.setting_up import set_up
 from tracer.settings.declared import Settings
@@ -40,7 +41,9 @@ def read_assignment(path: files.FilePath) -> Assignment:
     except TracerError as error:
         raise TracerError(f"{name}: {error}") from None
     chosen = read_choices(recipe.algorithm, recipe.settings)
-    return Assignment(recipe, options, set_up(recipe.algorithm, recipe.data, recipe.target, chosen))
+    # Students get the rows alone, so the key can't rest on categories that a file only lists.
+    table = read_table(recipe.data, Settings(**chosen)).without_lists()
+    return Assignment(recipe, options, set_up(recipe.algorithm, table, recipe.target, chosen))
 
 
 def answers_to(problem: Problem) -> Answers:

@@ -8,6 +8,7 @@ from tracer.basics.arithmetic import decimal_text
 from tracer.coursework.options import MAKING
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.tables import Columns, cells_of, columns_of
+from tracer.data.cells import stands_for_nothing
 from tracer.data.numerals import parse_number
 from tracer.settings.declared import READING
 from tracer.steps.problem import Problem
@@ -25,11 +26,9 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
     settings |= {"task": problem.settings.task, "features": [f.name for f in data.features]}
     if problem.categorical:
         settings["categorical"] = [f.name for f in data.features if f.categories is not None]
-    if (
-        data.classes
-        and isinstance(data.labels[0], str)
-        and parse_number(data.labels[0]) is not None
-    ):
+    first = next(iter(data.labels), None)
+    is_numeral = isinstance(first, str) and parse_number(first) is not None
+    if is_numeral or any(map(stands_for_nothing, data.classes)):
         settings["categorical"] = [*settings.get("categorical", ()), data.target.name]
     if data.weights:
         settings["sample_weight"] = data.weights.name

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.coursework.options import MOST_VARIANTS
-from tracer.data.reading import read_table
+from tracer.data.reading import companion_encoding, open_file, read_content
 from tracer.data.table import quoted, tidy
 from tracer.settings.declared import Settings
 
@@ -26,9 +26,11 @@ def numbered(count: int) -> list[str]:
     return [f"Variant {number:03}" for number in range(1, count + 1)]
 
 
-def read_roster(source: files.FilePath | Iterable[str]) -> list[str]:
+def read_roster(source: files.FilePath | Iterable[str], encoding: str | None = None) -> list[str]:
     """A list of names, or a file: a name to a line, or a table with a column of names."""
-    listed = _names_in(source) if isinstance(source, str | os.PathLike) else map(str, source)
+    listed = (
+        _names_in(source, encoding) if isinstance(source, str | os.PathLike) else map(str, source)
+    )
     names = list(filter(None, map(tidy, listed)))
     if not 0 < len(names) <= MOST_VARIANTS:
         raise TracerError(f"A roster needs from 1 to {MOST_VARIANTS} names, not {len(names):,}.")
@@ -65,15 +67,17 @@ def _unaccented(text: str) -> str:
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 
-def _names_in(path: files.FilePath) -> list[str]:
-    if not files.read_bytes(path).startswith(b"PK"):
-        lines = files.read_text(path).strip().split("\n")
+def _names_in(path: files.FilePath, table_encoding: str | None) -> list[str]:
+    content, name = open_file(path)
+    encoding = companion_encoding(content, name, table_encoding)
+    if not content.startswith(b"PK"):
+        lines = files.decode(content, name, encoding).strip().split("\n")
         headers = {plain_words(cell).replace("-", " ") for cell in re.split(r"[,;\t|]", lines[0])}
         if not headers & {*_NAME_HEADERS, *_ID_HEADERS, *_PART_HEADERS[0], *_PART_HEADERS[1]}:
             return lines
         if len(headers) == 1:
             return [line.strip('" ') for line in lines[1:]]
-    table = read_table(path, Settings())
+    table = read_content(content, name, Settings(encoding=encoding))
     columns = {plain_words(c.name).replace("-", " "): c.texts() for c in table.columns}
 
     def found(headers: Sequence[str]) -> list[list[str]]:

@@ -7,7 +7,7 @@ from tracer.data.table import Table, likeness, quoted
 def check_spellings(table: Table, names: list[str]) -> None:
     """Yes and yes are a slip, but the genotypes Aa and AA are not, and only the author knows."""
     for column in map(table.column, names):
-        cells = [] if column.declared and column.declared.categories else column.texts()
+        cells = [] if column.listed else column.texts()
         spellings: dict[str, str] = {}
         for cell in dict.fromkeys(cells):
             first = spellings.setdefault(likeness(cell), cell)
