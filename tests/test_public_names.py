@@ -10,16 +10,17 @@ from tests.support.command import ROOT
 from tracer.cli.commands import tracer as verbs
 
 SHARED = """features categorical task sample_weight missing test_size sheet separator decimal
-    encoding header columns missing_values
+    encoding header columns missing_values validation
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
     detail predict fragment notation"""
-IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha"
+IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha prune_cost"
+PRUNING = "prune prune_tie leaf_penalty confidence"
 ENSEMBLE = "n_estimators samples show_rounds"
 BOOSTING = f"{ENSEMBLE} learning_rate loss positive_class max_features"
 GRADIENT = f"{BOOSTING} subsample tol init"
 SETTINGS = {
-    "tree": f"{SHARED} {IMPURITY} max_features",
+    "tree": f"{SHARED} {IMPURITY} {PRUNING} folds max_features",
     "bagging": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting",
     "forest": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting max_features",
     "boost": f"{SHARED} {IMPURITY} {GRADIENT} quantile median zero_sign",

@@ -37,4 +37,6 @@ def choose_split(node: GrowingNode, rules: Rules) -> Split | None:
         return node.stop("no_gain")
     if rules.least_gain is not None and not node.gains_at_least(rules.least_gain):
         return node.stop("min_impurity_decrease")
+    if rules.prunes_early and not node.helps_validation(split):
+        return node.stop("validation")
     return node.accept(split)

@@ -6,7 +6,6 @@ it and in stored files. Everything in it counts from 1, and 0 stands for no such
 """
 
 import re
-from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct, structs
@@ -14,10 +13,13 @@ from msgspec import Struct, structs
 from tracer.basics.kinds import Kind
 
 _NUMBER = r"[1-9]\d{0,8}"
+# The places of which an address names at most one, outside a tree.
+_INNER = ("row", "new", "validation", "feature", "subtree")
 _PLACE = re.compile(
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
     rf"(?:root(?P<path>(?:\.{_NUMBER})*)\.(?:candidate(?P<candidate>{_NUMBER})\.)?"
-    rf"|row(?P<row>{_NUMBER})\.|new(?P<new>{_NUMBER})\.|feature(?P<feature>{_NUMBER})\.)?",
+    + "".join(rf"|{name}(?P<{name}>{_NUMBER})\." for name in _INNER)
+    + ")?",
     re.ASCII,
 )
 _KINDS = {kind.word: kind for kind in Kind if kind is not Kind.PRUNING_ALPHA}
@@ -27,7 +29,8 @@ _KINDS_IN_TREE = _KINDS | {Kind.PRUNING_ALPHA.word: Kind.PRUNING_ALPHA}
 class Address(Struct, frozen=True, gc=False):
     """`score` is the class whose tree is meant, where each class has its own.
 
-    `path` has the branches from the root, and is None outside a tree. `new` is a row to predict.
+    `path` has the branches from the root, and is None outside a tree. `new` is a row to predict,
+    `validation` one that validates, and `subtree` one of the pruning sequence.
     """
 
     round: int = 0
@@ -37,22 +40,21 @@ class Address(Struct, frozen=True, gc=False):
     row: int = 0
     new: int = 0
     feature: int = 0
+    validation: int = 0
+    subtree: int = 0
     kind: Kind | None = None
 
     def __str__(self) -> str:
         return self.named(self.kind.word if self.kind else "")
 
-    def endswith(self, text: str) -> bool:  # LEGACY
-        return str(self).endswith(text)
-
     def named(self, word: str) -> str:
         """The name of something at this place, such as the piece round1.tree."""
         outer = ("round", self.round), ("class", self.score)
-        inner = ("candidate", self.candidate), ("row", self.row), ("new", self.new)
+        inner = ((name, getattr(self, name)) for name in ("candidate", *_INNER))
         parts = [
             *(f"{name}{number}" for name, number in outer if number),
             *(() if self.path is None else ("root", *map(str, self.path))),
-            *(f"{name}{number}" for name, number in (*inner, ("feature", self.feature)) if number),
+            *(f"{name}{number}" for name, number in inner if number),
             word,
         ]
         return ".".join(filter(None, parts))
@@ -132,49 +134,3 @@ def read_address(text: str) -> Address | None:
         return place
     kind = (_KINDS_IN_TREE if place.is_in_tree else _KINDS).get(word)
     return place.of(kind) if kind else None
-
-
-# LEGACY: addresses as text. Nothing new may use what follows.
-_PLACES = r"(round\d+\.)?(class\d+\.)?(root\.(\d+\.)*(candidate\d+\.)?|(row|new|feature)\d+\.)?"
-_ADDRESS = re.compile(_PLACES + r"[a-z][a-z_2]*", re.ASCII)
-
-
-def tidy(address: str) -> str:
-    """The address as Tracer spells it: capitals and spaces don't count."""
-    return "".join(address.lower().split())
-
-
-def is_address(text: str) -> bool:
-    return _ADDRESS.fullmatch(text) is not None
-
-
-def kind_of(address: str) -> str:
-    return address.rpartition(".")[2]
-
-
-def place_of(address: str) -> str:
-    return address.rpartition(".")[0]
-
-
-def in_round(number: int) -> str:
-    return f"round{number}."
-
-
-def in_class(prefix: str, index: int, scores: int) -> str:
-    """A model with a single score needs no class in its addresses."""
-    return f"{prefix}class{index + 1}." if scores > 1 else prefix
-
-
-def of_row(prefix: str, number: int, kind: str) -> str:
-    return f"{prefix}row{number}.{kind}"
-
-
-def of_candidate(node: str, number: int, kind: str) -> str:
-    return f"{node}.candidate{number}.{kind}"
-
-
-@lru_cache(maxsize=4096)
-def number_in(address: str, place: str) -> int | None:
-    """The number of the round, class, row or other place that the address names, if it does."""
-    found = re.search(rf"(?:^|\.){place}(\d+)\.", address)
-    return int(found[1]) if found else None

@@ -4,6 +4,7 @@ order  a node's rows, once for each feature, sorted by that feature
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -11,7 +12,7 @@ from msgspec import Struct, structs
 
 from tracer.basics import limits
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Number, Positions, tie_margin
+from tracer.basics.arithmetic import Number, Positions, at_least, at_most, tie_margin
 from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
 from tracer.engine.recorder import BaseRecorder
@@ -19,10 +20,11 @@ from tracer.scoring.averages import majority
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Multiway, Split, write_split
+from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors
 from tracer.steps.givens import GivenError, take_given_gains
 from tracer.steps.links import Links
 from tracer.steps.problem import Problem
-from tracer.steps.trees import Cut, Node, StopReason, Tree, walk
+from tracer.steps.trees import Comparison, Cut, Node, StopReason, Tree, Trial, walk
 
 LeafRule: TypeAlias = Callable[[Positions], Any]
 Seed: TypeAlias = Callable[[], int]
@@ -36,8 +38,13 @@ class Rules(NamedTuple):
     least_to_split: int
     least_in_leaf: int
     least_gain: Number | None
-    price_of_leaf: Number | None
+    price_of_leaf: Any
     price_of_split: Number
+    has_folds: bool
+    prunes_at_zero: bool
+    prunes_early: bool
+    prunes_by_errors: bool
+    cuts_ties: bool
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
@@ -49,8 +56,14 @@ class Rules(NamedTuple):
             problem.least_to_split,
             problem.least_in_leaf,
             None if gain is None else number(gain),
-            None if price is None else number(price),
+            price if isinstance(price, str | None) else number(price),
             number(settings.min_split_loss),
+            has_folds=bool(settings.folds),
+            # Breiman's sequence starts without the splits that save nothing.
+            prunes_at_zero=bool(settings.folds) or settings.prune_cost == "errors",
+            prunes_early=settings.prune == "pre",
+            prunes_by_errors=settings.prune not in (None, "pre"),
+            cuts_ties=settings.prune_tie == "cut",
         )
 
 
@@ -79,6 +92,10 @@ class GrowingTree:
         self.has_givens = bool(problem.givens)
         self.pure_up_to = problem.conventions.pure_up_to if self.criterion.stops_when_pure else -1
         self.cuts: list[Cut] = []
+        self.judged: list[GrowingNode] = []
+        self.comparisons: list[Comparison] = []
+        self.trials: tuple[Trial, ...] = ()
+        self.price: Number | None = None
         self.turns = count(1)
         self._leaf_rule = leaf_rule
         self._is_for_classes = self.criterion.task == "classification"
@@ -106,17 +123,35 @@ class GrowingTree:
         return node
 
     def links(self) -> Links:
-        return Links(self.root, self.place.root, self.criterion)
+        return Links(self.root, self.place.root, self.problem)
+
+    def priced_at(self, price: Any) -> Any:
+        """A price that cross-validation had a part in is a figure of the working."""
+        if self.rules.has_folds:
+            self.price = price = self.record.number(self.place.of(Kind.CCP_ALPHA), price)
+        return price
+
+    @cached_property
+    def validation(self) -> ValidationRows:
+        return ValidationRows(self.problem)
+
+    def value_of(self, summary: Summary, rows: Positions) -> Any:
+        """What a leaf with these rows predicts."""
+        if self._is_for_classes:
+            return int(majority(summary.centre, self.problem.favourite_class))
+        value = self._leaf_rule(rows) if self._leaf_rule else summary.centre
+        return self.problem.arithmetic.carry("leaf", value)
 
     def with_leaf_values(self) -> Tree:
         if self.has_givens and self.rules.most_leaves:
             self._prefer_the_limit()
         grown = self._frozen(self.root, None, is_pruned=False)
-        is_pruned = any(cut.is_made for cut in self.cuts)
+        is_pruned = any(node.is_cut for node in self.judged)
         root = self._frozen(self.root, None, is_pruned) if is_pruned else grown
         # The nodes refer to this tree, and their rows would wait for the garbage collector.
-        del self.root
-        return Tree(self.place, self.scorer.targets, root, grown, tuple(self.cuts))
+        del self.root, self.judged
+        pruning = tuple(self.cuts), tuple(self.comparisons), self.trials, self.price
+        return Tree(self.place, self.scorer.targets, root, grown, *pruning)
 
     def _prefer_the_limit(self) -> None:
         """A full tree is reason enough for a leaf, even one that was given."""
@@ -135,16 +170,12 @@ class GrowingTree:
             stop_reason = "pruned"
         elif node.children:
             children = tuple([self._frozen(child, node, is_pruned) for child in node.children])
-        value = summary.centre
-        if self._is_for_classes:
-            value = int(majority(value, self.problem.favourite_class))
         # Rows of a category that no branch has come to rest at a multiway split.
-        if not children or type(node.best) is Multiway:
-            if not self._is_for_classes:
-                value = self._leaf_rule(source.rows) if self._leaf_rule else value
-                value = self.problem.arithmetic.carry("leaf", value)
-            if self.has_givens:
-                value = self.record.taken(node.place.of(Kind.VALUE), value)
+        does_predict = not children or type(node.best) is Multiway
+        is_valued = does_predict or self._is_for_classes
+        value = self.value_of(summary, source.rows) if is_valued else summary.centre
+        if self.has_givens and does_predict:
+            value = self.record.taken(node.place.of(Kind.VALUE), value)
         return Node(
             summary, value, node.features, node.best, node.gain, children, stop_reason, node.turn
         )
@@ -240,7 +271,67 @@ class GrowingNode(Struct, eq=False):
     def weigh(self, worth: Number, is_cut: bool) -> None:
         """Pruning has judged the node's split by this figure."""
         self.is_cut = bool(is_cut)
+        self.tree.judged.append(self)
         self.tree.cuts.append(Cut(self.place, worth, self.is_cut))
+
+    def compare(self, as_leaf: Number, as_subtree: Number, is_cut: bool) -> None:
+        """Pruning has set the node's errors as a leaf against those of its subtree."""
+        self.is_cut = is_cut
+        self.tree.judged.append(self)
+        self.tree.comparisons.append(Comparison(self.place, as_leaf, as_subtree, is_cut))
+
+    def keep_estimate(self, errors: Number) -> Number:
+        self.tree.comparisons.append(Comparison(self.place, errors))
+        return errors
+
+    @property
+    def value(self) -> Any:
+        """What the node predicts if it ends as a leaf. An empty one predicts as its parent does."""
+        tree, source = self.tree, self
+        if self.is_empty:
+            source = tree.node_at(self.place.parent or self.place)
+        computed = tree.value_of(source.summary, source.rows)
+        return tree.problem.givens.get(self.place.of(Kind.VALUE), computed)
+
+    def errors_as_leaf(self) -> Number:
+        tree = self.tree
+        if tree.problem.settings.prune in BY_VALIDATION:
+            errors = tree.validation.errors(self._validation_rows(), self.value)
+        else:
+            errors = estimated_errors(tree.problem, self.summary, self.value)
+        kept: Number = tree.record.number(self.place.of(Kind.LEAF_ERRORS), errors)
+        return kept
+
+    def errors_as_subtree(self, of_children: Sequence[Number]) -> Number:
+        """A validation row of a category that has no branch gets the node's own value."""
+        tree, errors = self.tree, sum(of_children)
+        if tree.problem.settings.prune in BY_VALIDATION and self.best:
+            stranded = tree.validation.stranded(self.best, self._validation_rows())
+            errors += tree.validation.errors(stranded, self.value)
+        kept: Number = tree.record.number(self.place.of(Kind.SUBTREE_ERRORS), errors)
+        return kept
+
+    def helps_validation(self, split: Split) -> bool:
+        """Whether the validation rows fare better under the split, with its children as leaves."""
+        tree, errors = self.tree, []
+        held_out = tree.validation.divide(split, self._validation_rows())
+        for rows, own in zip(tree.scorer.divide(split, self.rows), held_out, strict=True):
+            value = tree.value_of(tree.scorer.summarise(rows), rows) if len(rows) else self.value
+            errors.append(tree.validation.errors(own, value))
+        as_leaf, as_split = self.errors_as_leaf(), self.errors_as_subtree(errors)
+        is_cut = (
+            at_most(as_leaf, as_split) if tree.rules.cuts_ties else not at_least(as_leaf, as_split)
+        )
+        tree.comparisons.append(Comparison(self.place, as_leaf, as_split, is_cut))
+        return not is_cut
+
+    def _validation_rows(self) -> Positions:
+        node, rows = self.tree.root, self.tree.validation.everyone
+        for branch in self.path:
+            assert node.best
+            rows = self.tree.validation.divide(node.best, rows)[branch - 1]
+            node = node.children[branch - 1]
+        return rows
 
     def _margin(self) -> Any:
         return tie_margin(self.gain, self.tree.criterion.scale(self.summary, self.gain))

@@ -13,13 +13,14 @@ from tracer.basics.kinds import Kind
 from tracer.data.build import build_dataset
 from tracer.data.dataset import Dataset
 from tracer.data.reading import read_table
-from tracer.engine.draws import Draws
+from tracer.engine.holding_out import without_test_rows, without_validation_rows
 from tracer.engine.running import recorder_of
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
 from tracer.settings.declared import Settings
 from tracer.settings.resolve import resolve
+from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
 _ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha")
@@ -32,20 +33,24 @@ def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) ->
 
 
 def pose(table: Dataset, settings: Settings, library: str | None = None) -> Problem:
-    """Hold out the test rows, and refuse whatever can't be run."""
-    problem = Problem(table, settings, library=library)
-    if settings.test_size is not None:
-        train, test = Draws(settings.random_state).holding_out(len(table), settings.test_size)
-        if not len(train):
-            raise TracerError(f"test_size holds out all {len(table)} rows. Make it smaller.")
-        problem = replace(problem, data=table.take(train), test=table.take(test))
+    """Hold rows out, and refuse whatever can't be run."""
+    table, validation = without_validation_rows(table, settings)
+    table, test = without_test_rows(table, settings)
+    problem = Problem(table, settings, test, library, validation=validation)
     check_problem(problem)
     return problem
 
 
 def check_problem(problem: Problem) -> None:
     own_check = recorder_of(problem.settings.algorithm).check
-    for check in (_check_choices, _check_size, _check_classes, own_check, _check_values):
+    for check in (
+        _check_choices,
+        _check_pruning,
+        _check_size,
+        _check_classes,
+        own_check,
+        _check_values,
+    ):
         check(problem)
 
 
@@ -118,6 +123,29 @@ def _check_choices(problem: Problem) -> None:
     _ = problem.pool, problem.favourite_class, problem.positive_class
 
 
+def _check_pruning(problem: Problem) -> None:
+    settings, method = problem.settings, problem.settings.prune
+    if method and (settings.ccp_alpha is not None or settings.folds):
+        raise TracerError("prune is one way to prune, and ccp_alpha and folds another. Keep one.")
+    if method in BY_VALIDATION and not problem.validation:
+        raise TracerError(f"prune {method} needs --validation: a labelled file, or row numbers.")
+    if not problem.data.classes and method not in (None, *BY_VALIDATION):
+        raise TracerError(
+            f"prune {method} counts mistakes, so it is for classes. Use reduced_error."
+        )
+    if settings.prune_cost == "errors" and problem.criterion.task != "classification":
+        raise TracerError("prune_cost errors is for trees that predict classes. Leave it out.")
+    if settings.prune_cost == "errors" and settings.ccp_alpha is None:
+        raise TracerError("prune_cost needs a price for each leaf. Add --ccp-alpha, or --folds.")
+    if isinstance(settings.ccp_alpha, str) and not settings.folds:
+        raise TracerError(
+            f"ccp_alpha {settings.ccp_alpha} is for a single tree with --folds, such as 5."
+        )
+    for fold in np.unique(problem.folds) if settings.folds else ():
+        if not problem.weights[problem.folds != fold].any():
+            raise TracerError(f"Outside fold {fold} every row has weight 0. Change the folds.")
+
+
 def _is_start(address: str) -> bool:
     return read_place(address)[1] == Kind.INIT.word
 
@@ -159,7 +187,11 @@ def _check_classes(problem: Problem) -> None:
 
 
 def _check_values(problem: Problem) -> None:
-    for part, name in ((problem.data, "training"), (problem.test, "test")):
+    for part, name in (
+        (problem.data, "training"),
+        (problem.test, "test"),
+        (problem.validation, "validation"),
+    ):
         if part and part.weights and not part.weights.values.any():
             raise TracerError(f"Every {name} row has weight 0. Change the weights or --test-size.")
     target = problem.data.target

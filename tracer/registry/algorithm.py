@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 TABLE = (
-    *("features", "categorical", "task", "sample_weight", "missing", "test_size"),
+    *("features", "categorical", "task", "sample_weight", "missing", "test_size", "validation"),
     *("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values"),
 )
 SHOWN = ("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation")
@@ -16,7 +16,8 @@ TREES = (
     *("preset", "category_split", "threshold", "comparison", "tie_break", "class_tie"),
     *("importance", "split_pool"),
 )
-IMPURITY = ("criterion", "log_base", "min_impurity_decrease", "ccp_alpha")
+IMPURITY = ("criterion", "log_base", "min_impurity_decrease", "ccp_alpha", "prune_cost")
+PRUNING = ("prune", "prune_tie", "leaf_penalty", "confidence")
 ROUNDS = ("n_estimators", "samples", "show_rounds")
 BOOSTING = (*ROUNDS, "learning_rate", "loss", "positive_class", "max_features")
 

@@ -12,9 +12,6 @@ from tracer.registry.tree import TREE
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 
-# LEGACY
-GRADIENT = ("boost", "xgboost")
-
 _T = TypeVar("_T")
 
 
@@ -77,6 +74,9 @@ class Data:
     test_size: int | float | None = _setting(
         None, count_or_share(1), "Rows to hold out and score, drawn as train_test_split draws them."
     )
+    validation: Any = _setting(
+        None, kinds.ROWS_OR_FILE, "Rows to score and prune by. Rows of the table are held out."
+    )
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,6 @@ class Size:
         "The least gain, times the node's share of the rows, that a split needs. "
         "With none it must gain something; 0 also allows a split that gains nothing.",
     )
-    ccp_alpha: Number | None = _setting(
-        None, kinds.NOT_NEGATIVE, "Prune by cost-complexity, at this price per leaf."
-    )
     max_features: int | float | str | None = _setting(
         None,
         either(choice("sqrt", "log2", "third"), count_or_share(1)),
@@ -112,6 +109,45 @@ class Size:
     )
     subsample: Number = _setting(1.0, kinds.SHARE, "The share of rows that each round's tree sees.")
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """Pruning"""
+
+    ccp_alpha: Any = _setting(
+        None,
+        either(kinds.NOT_NEGATIVE, choice("cv", "one_se")),
+        "Prune by cost-complexity, at this price per leaf. With folds: the price with the least "
+        "cross-validated error, or the highest within one standard error of that.",
+    )
+    prune_cost: str = _setting(
+        "impurity",
+        choice("impurity", "errors"),
+        "What a leaf costs under ccp_alpha. errors is its mistakes, as a share of all rows.",
+    )
+    folds: int | tuple[int, ...] | None = _setting(
+        None,
+        kinds.FOLDS,
+        "Cross-validate in so many folds of consecutive rows, or in those listed.",
+    )
+    prune: str | None = _setting(
+        None,
+        choice("pre", "reduced_error", "pessimistic", "c45", "normal"),
+        "Prune by the validation rows, while growing or afterwards; by a penalty for each leaf; "
+        "or by C4.5's confidence limit, or Witten and Frank's form of it.",
+    )
+    prune_tie: str = _setting(
+        "cut", choice("cut", "keep"), "What prune does when a leaf and its subtree are as good."
+    )
+    leaf_penalty: Number = _setting(
+        0.5, kinds.NOT_NEGATIVE, "The errors that pessimistic pruning adds for each leaf."
+    )
+    confidence: Number = _setting(
+        0.25,
+        kinds.real("a number above 0 and at most 0.5", lambda c: 1e-12 <= c <= 0.5),
+        "The confidence of c45 and normal pruning. Less prunes more.",
+    )
 
 
 @dataclass(frozen=True)
@@ -265,7 +301,7 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Settings(Showing, Numbers, Givens, Course, Scoring, Size, Data, Reading):
+class Settings(Showing, Numbers, Givens, Course, Scoring, Pruning, Size, Data, Reading):
     """All that a run was asked to do."""
 
     algorithm: Algorithm = TREE
@@ -287,7 +323,7 @@ class Declaration(NamedTuple):
         return "--" + self.name.replace("_", "-")
 
 
-_GROUPS = (Data, Reading, Size, Scoring, Course, Givens, Numbers, Showing)
+_GROUPS = (Data, Reading, Size, Pruning, Scoring, Course, Givens, Numbers, Showing)
 DECLARATIONS = {
     setting.name: Declaration(setting.name, setting.default, str(group.__doc__), **setting.metadata)
     for group in _GROUPS

@@ -171,14 +171,45 @@ def _samples(value: Any) -> tuple[tuple[int, ...], ...]:
 def _rounds(value: Any) -> str | tuple[int, ...]:
     if isinstance(value, str) and value == "all":
         return value
-    rounds: set[int] = set()
+    return tuple(sorted(set(_numbers(value, limits.TREES))))
+
+
+class RowNumbers(tuple[int, ...]):
+    """Rows of the table itself, where a file could stand instead."""
+
+
+def _numbers(value: Any, most: int) -> list[int]:
+    """Such as 4,5,8-13."""
+    numbers: list[int] = []
     for piece in _pieces(value, ","):
         first, dash, last = str(piece).replace("–", "-").partition("-")
-        start, stop = (whole(1, limits.TREES).read(end) for end in (first, last if dash else first))
+        start, stop = (whole(1, most).read(end) for end in (first, last if dash else first))
         _require(start <= stop)
-        rounds.update(range(start, stop + 1))
-    _require(rounds)
-    return tuple(sorted(rounds))
+        numbers += range(start, stop + 1)
+    _require(numbers)
+    return numbers
+
+
+def _rows_or_source(value: Any) -> Any:
+    is_text = isinstance(value, str) and re.fullmatch(r"[\d\s,–-]*", value)
+    is_list = isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
+    if (
+        is_text
+        or isinstance(value, int)
+        or (is_list and all(isinstance(n, numbers.Real) for n in value))
+    ):
+        text_free = re.sub(r"(?<=\d)\s+(?=\d)", ",", value) if is_text else value
+        return RowNumbers(sorted(set(_numbers(text_free, limits.ROWS))))
+    return value
+
+
+def _folds(value: Any) -> int | tuple[int, ...]:
+    pieces = _pieces(value.replace(",", " ").split() if isinstance(value, str) else value, ",")
+    if len(pieces) == 1:
+        return int(whole(2).read(pieces[0]))
+    folds = tuple(whole(0).read(piece) for piece in pieces)
+    _require(len(set(folds)) > 1)
+    return folds
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -219,6 +250,10 @@ ROUNDS = Kind("rounds such as 1-3,100, or all", "ROUNDS", _rounds)
 DIGITS = Kind(f"a number of places up to {limits.DIGITS}, or pairs such as leaf=2", "N", _digits)
 GIVEN = Kind("pairs of the form address=value", "ADDRESS=VALUE", _pairs, is_repeatable=True)
 SYMBOLS = Kind("pairs such as rate=λ", "ROLE=SYMBOL", _symbols, is_repeatable=True)
+FOLDS = Kind("a number of folds, 2 or more, or each row's fold", "N|FOLDS", _folds)
+ROWS_OR_FILE = Kind(
+    "a labelled file, or row numbers such as 4,5,8-13", "FILE|ROWS", _rows_or_source
+)
 # These are checked by the layer that knows the table or the losses.
 COLUMN_OR_VALUES = Kind("a column name", "NAME", lambda value: value)
 NAME_OR_OBJECT = Kind("a name", "NAME", lambda value: value)

@@ -70,6 +70,10 @@ def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings
         values["max_depth"] = None
     if classes > 2:
         values["halve_alpha"] = False
+    if chosen.get("folds") and declared.takes("ccp_alpha") and not chosen.get("prune"):
+        values["ccp_alpha"] = "cv"
+    if chosen.get("ccp_alpha") is not None or chosen.get("folds"):
+        values["prune"] = None
     values |= chosen
     if test := _TEST_AT.get(values.get("threshold", "")):
         if chosen.get("comparison", test) != test:

@@ -72,7 +72,9 @@ def work_out(
     if vet:
         vet(chosen)
     problem = set_up(algorithm, data, target, chosen)
-    return solution_of(run_algorithm(problem, progress)).guarding([data])
+    return solution_of(run_algorithm(problem, progress)).guarding(
+        [data, problem.settings.validation]
+    )
 
 
 def open_source(

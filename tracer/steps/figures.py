@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.addresses import RUN, Address, read_address
+from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.splits import Split, write_split
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
+from tracer.steps.pruning import pruning_figures
 from tracer.steps.runs import Figure, Run
 from tracer.steps.trees import Tree
 
@@ -23,14 +24,10 @@ class Figures(Mapping[Address, Any]):
         self._run, self._new_rows = run, new_rows
         self._trees = {tree.place: tree for tree in run.trees}
         self._rounds: dict[int, dict[Address, Any]] = {}
+        self._prunings: dict[Address, dict[Address, Any]] = {}
         self._roots: dict[tuple[Address, bool], PlacedNode] = {}
 
-    def __getitem__(self, address: Any) -> Any:
-        if isinstance(address, str):  # LEGACY
-            typed = read_address(address)
-            if typed is None or str(typed) != address:
-                raise KeyError(address)
-            return self.as_typed(typed)
+    def __getitem__(self, address: Address) -> Any:
         return _plain(self._neighbours(address)[address])
 
     def __iter__(self) -> Iterator[Address]:
@@ -47,14 +44,8 @@ class Figures(Mapping[Address, Any]):
         value, features = self[address], self._run.problem.data.features
         return write_split(value, features) if isinstance(value, Split) else value
 
-    def node(self, address: Any, *, before_pruning: bool = True) -> PlacedNode | None:
+    def node(self, address: Address, *, before_pruning: bool = True) -> PlacedNode | None:
         """The node that an address names or belongs to, if there is one."""
-        if isinstance(address, str):  # LEGACY
-            from tracer.basics.addresses import read_place
-
-            address, word = read_place(address)
-            if not word or "." in word:
-                return None
         if address.path is None or address.tree not in self._trees:
             return None
         node = self._root(self._trees[address.tree], before_pruning)
@@ -75,7 +66,7 @@ class Figures(Mapping[Address, Any]):
                     for index in range(len(node.listing.gains)):
                         yield from self._candidate(node, index)
                     yield from self._decision(node)
-                yield from self._cuts(tree)
+                yield from pruning_figures(run.problem, tree)
                 for node in PlacedNode.root(run.problem, tree).walk():
                     yield from self._value(node)
             yield from run.figures_after_trees(number)
@@ -90,7 +81,14 @@ class Figures(Mapping[Address, Any]):
                 return dict(self._candidate(node, address.candidate - 1) if is_listed else ())
             if address.kind is Kind.VALUE:
                 return dict(self._value(node))
-            return dict([*self._opening(node), *self._decision(node), *self._cuts(node.tree)])
+            return dict(
+                [
+                    *self._opening(node),
+                    *self._decision(node),
+                ]
+            ) | self._pruning(node.tree)
+        if address.tree in self._trees and address in self._pruning(self._trees[address.tree]):
+            return self._prunings[address.tree]
         if 0 < number <= len(run.rounds):
             if number not in self._rounds:
                 figures = *run.figures_before_trees(number), *run.figures_after_trees(number)
@@ -121,9 +119,10 @@ class Figures(Mapping[Address, Any]):
             yield node.place.of(Kind.SPLIT), node.record.best
             yield node.place.of(Kind.GAIN), node.record.gain
 
-    def _cuts(self, tree: Tree) -> Iterator[Figure]:
-        if self._run.problem.settings.ccp_alpha is not None:
-            yield from ((cut.place.of(Kind.PRUNING_ALPHA), cut.worth) for cut in tree.cuts)
+    def _pruning(self, tree: Tree) -> dict[Address, Any]:
+        if tree.place not in self._prunings:
+            self._prunings[tree.place] = dict(pruning_figures(self._run.problem, tree))
+        return self._prunings[tree.place]
 
     def _value(self, node: PlacedNode) -> Iterator[Figure]:
         address, value = node.place.of(Kind.VALUE), node.record.value
@@ -137,6 +136,13 @@ class Figures(Mapping[Address, Any]):
     def _ending(self) -> dict[Address, Any]:
         run = self._run
         figures = dict(run.figures_at_end())
+        if run.problem.validation and run.validated:
+            said = zip(
+                run.problem.validation.numbers.tolist(),
+                run.labelled(run.validated.values),
+                strict=True,
+            )
+            figures |= {Address(validation=n, kind=Kind.PREDICTION): value for n, value in said}
         figures |= {RUN.of(Kind[name.upper()]): score for name, score in run.scores.items()}
         for number, share in enumerate(importance_of(run).final, start=1):
             figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share

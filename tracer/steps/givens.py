@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from msgspec import structs
 
-from tracer.basics.addresses import Address, read_address
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, Positions, is_logarithm
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.kinds import Kind
@@ -31,29 +31,29 @@ class GivenError(TracerError):
         return cls(f"The given {address} can't be used. {reason}")
 
 
-class Givens:
+class Givens(Mapping[Address, Any]):
     """Each value is read as its figure's form when it is first asked for.
 
     A split is a `Split`, or None for a leaf. Classes and features are codes, and rows positions.
     """
 
     def __init__(self, problem: "Problem", written: Mapping[Address, Any]) -> None:
-        self._problem, self.written = problem, written
+        self._problem, self._written = problem, written
         self._read: dict[Address, Any] = {}
         self._patterns = set(map(_pattern, written))
 
     def __contains__(self, address: object) -> bool:
-        return _legacy(address) in self.written
+        return address in self._written
 
     def __iter__(self) -> Iterator[Address]:
-        return iter(self.written)
+        return iter(self._written)
 
     def __len__(self) -> int:
-        return len(self.written)
+        return len(self._written)
 
     def __getitem__(self, address: Address) -> Any:
         if address not in self._read:
-            value = self.written[address]
+            value = self._written[address]
             try:
                 self._read[address] = self._value(address, value)
             except TracerError as error:
@@ -65,16 +65,12 @@ class Givens:
                 ) from None
         return self._read[address]
 
-    def get(self, address: Address, default: Any = None) -> Any:  # LEGACY
-        return self[address] if address in self.written else default
+    def get(self, address: Address, default: Any = None) -> Any:
+        return self[address] if address in self._written else default
 
-    @property
-    def values(self) -> dict[str, Any]:  # LEGACY
-        return {str(address): value for address, value in self.written.items()}
-
-    def has_any(self, address: Any) -> bool:
+    def has_any(self, address: Address) -> bool:
         """Whether this figure is given for any row, or for any candidate."""
-        return bool(self.written) and _pattern(_legacy(address)) in self._patterns
+        return bool(self._written) and _pattern(address) in self._patterns
 
     def _value(self, address: Address, value: Any) -> Any:
         assert address.kind
@@ -152,18 +148,3 @@ def _within(most: float | None, value: Number) -> Number:
 
 def _pattern(address: Address) -> Address:
     return structs.replace(address, row=min(address.row, 1), candidate=min(address.candidate, 1))
-
-
-def _legacy(address: Any) -> Any:  # LEGACY
-    return read_address(address) if isinstance(address, str) else address
-
-
-class LegacyReplaced(dict[Any, Any]):  # LEGACY
-    def __contains__(self, key: object) -> bool:
-        return super().__contains__(_legacy(key))
-
-    def __getitem__(self, key: Any) -> Any:
-        return super().__getitem__(_legacy(key))
-
-    def get(self, key: Any, default: Any = None) -> Any:
-        return super().get(_legacy(key), default)

@@ -1,13 +1,14 @@
 """The bookkeeping of cost-complexity pruning: what each split costs to undo, and what it saves."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Number
-from tracer.scoring.criteria import Criterion
-from tracer.steps.trees import Branching, preorder, walk
+from tracer.basics.arithmetic import Number, at_most
+from tracer.scoring.criteria import Summary
+from tracer.steps.problem import Problem
+from tracer.steps.trees import Branching, walk
 
 # A split, known by its node.
 Link: TypeAlias = Address
@@ -21,31 +22,28 @@ class Links:
     leaves  |Tₜ|, how many those are
     """
 
-    def __init__(self, root: Branching, place: Any, criterion: Criterion) -> None:
-        nodes: dict[Any, Any] = dict((preorder if isinstance(place, str) else walk)(root, place))  # type: ignore[arg-type]  # LEGACY
-        self._children: dict[Any, Any] = {
-            at: [f"{at}.{n}" if isinstance(at, str) else at.child(n) for n in range(1, len(node.children) + 1)]  # noqa: E501
-            for at, node in nodes.items()
-        }  # fmt: skip
-        self._parents = {child: at for at, below in self._children.items() for child in below}
-        self.own = {
-            at: criterion.share(node.summary, root.summary) * node.summary.impurity
+    def __init__(self, root: Branching, place: Address, problem: Problem) -> None:
+        nodes = dict(walk(root, place))
+        self._children = {
+            at: [at.child(n) for n in range(1, len(node.children) + 1)]
             for at, node in nodes.items()
         }
+        self._parents = {child: at for at, below in self._children.items() for child in below}
+        self.own = {at: _cost(problem, node.summary, root.summary) for at, node in nodes.items()}
         self.standing = {at: rank for rank, at in enumerate(nodes) if self._children[at]}
-        self.below: dict[Any, Any] = {}
-        self.leaves: dict[Any, int] = {}
+        self.below: dict[Address, Any] = {}
+        self.leaves: dict[Address, int] = {}
         self._changed = list(self.standing)
         self._queue: list[tuple[float, int, int, Address]] = []
         for at in reversed(nodes):
             self._total(at)
 
-    def rise(self, place: Any) -> Number:
-        """R(t) − R(Tₜ), which only rounding error could make negative."""
+    def rise(self, place: Address) -> Number:
+        """R(t) − R(Tₜ), without what rounding error leaves of a true zero."""
         rise: Number = self.own[place] - self.below[place]
-        return max(rise, rise * 0)
+        return rise * 0 if at_most(self.own[place], self.below[place]) else rise
 
-    def alpha(self, place: Any) -> Any:
+    def alpha(self, place: Address) -> Any:
         return self.rise(place) / (self.leaves[place] - 1)
 
     def least(self, key: Callable[[Address], Number]) -> Address:
@@ -61,14 +59,15 @@ class Links:
                 return at
             heapq.heappop(self._queue)
 
-    def collapse(self, place: Any) -> None:
+    def collapse(self, place: Address) -> None:
         """Make the node a leaf."""
         waiting = [place]
         for at in waiting:
             if self.standing.pop(at, None) is not None:
                 waiting += self._children[at]
         self._total(place)
-        while place := self._parents.get(place):
+        while place in self._parents:
+            place = self._parents[place]
             self._total(place)
             self._changed.append(place)
 
@@ -79,3 +78,19 @@ class Links:
             self.leaves[place] = sum(self.leaves[child] for child in children)
         else:
             self.below[place], self.leaves[place] = self.own[place], 1
+
+
+def distinct_alphas(alphas: Sequence[Number]) -> list[Number]:
+    """The α at which each subtree takes over. Links that tie go together, and the first is 0."""
+    largest = max(alphas, default=0)
+    distinct: list[Number] = [largest * 0]
+    for alpha in alphas:
+        if not at_most(alpha, distinct[-1]):
+            distinct.append(alpha)
+    return distinct
+
+
+def _cost(problem: Problem, node: Summary, root: Summary) -> Any:
+    if problem.settings.prune_cost == "errors":
+        return (node.weight - node.centre.max()) / root.weight if node.weight else node.weight
+    return problem.criterion.share(node, root) * node.impurity

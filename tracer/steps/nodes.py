@@ -44,10 +44,6 @@ class PlacedNode:
         node = tree.grown if before_pruning else tree.root
         return cls(problem, Scorer(problem, tree.targets), tree, node, tree.place.root, rows)
 
-    @property
-    def address(self) -> str:  # LEGACY
-        return str(self.place)
-
     @cached_property
     def children(self) -> tuple["PlacedNode", ...]:
         if not self.record.children or self.record.best is None:

@@ -32,6 +32,7 @@ class Problem(SearchSpace):
     test: Dataset | None = None
     library: str | None = None
     assumed: Mapping[Address, Any] = field(default_factory=dict)
+    validation: Dataset | None = field(default=None, kw_only=True)
 
     @cached_property
     def conventions(self) -> Conventions:
@@ -100,6 +101,22 @@ class Problem(SearchSpace):
     @cached_property
     def weights(self) -> Array:
         return self.weights_of(self.data)
+
+    @cached_property
+    def folds(self) -> Positions:
+        """Each row's fold. A count cuts the rows in order, with the longer folds first."""
+        folds, rows = self.settings.folds or 1, len(self.data)
+        if isinstance(folds, int) and folds <= rows:
+            return np.repeat(
+                np.arange(1, folds + 1), rows // folds + (np.arange(folds) < rows % folds)
+            )
+        if isinstance(folds, int) or len(folds) != rows:
+            listed = folds if isinstance(folds, int) else f"a list of {len(folds)}"
+            raise TracerError(
+                f"folds is {listed}, but there are {rows} training rows. Give a number up to "
+                f"{rows}, or a fold for each row."
+            )
+        return np.array(folds)
 
     @property
     def trees_per_round(self) -> int:

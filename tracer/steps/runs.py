@@ -14,7 +14,6 @@ from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.averages import mean
-from tracer.steps.givens import LegacyReplaced
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 
@@ -46,10 +45,7 @@ class Run:
 
     problem: Problem
     rounds: Sequence[Round]
-    replaced: Mapping[Any, Any] = field(default_factory=dict, kw_only=True)
-
-    def __post_init__(self) -> None:  # LEGACY
-        object.__setattr__(self, "replaced", LegacyReplaced(self.replaced))
+    replaced: Mapping[Address, Any] = field(default_factory=dict, kw_only=True)
 
     @property
     def trees(self) -> list[Tree]:
@@ -78,6 +74,10 @@ class Run:
     def tested(self) -> Prediction | None:
         return self.predict(self.problem.test) if self.problem.test else None
 
+    @cached_property
+    def validated(self) -> Prediction | None:
+        return self.predict(self.problem.validation) if self.problem.validation else None
+
     def tree_weights(self) -> Sequence[Number]:
         """What each tree counts for when importances are combined."""
         return [1] * len(self.trees)
@@ -87,6 +87,8 @@ class Run:
         scores = self._scores("train", self.problem.data, self.fitted)
         if self.problem.test and self.tested:
             scores |= self._scores("test", self.problem.test, self.tested)
+        if self.problem.validation and self.validated:
+            scores |= self._scores("validation", self.problem.validation, self.validated)
         return scores | self.own_scores()
 
     def own_scores(self) -> dict[str, Number]:

@@ -23,6 +23,7 @@ StopReason: TypeAlias = Literal[
     "empty",
     "pruned",
     "given",
+    "validation",
 ]
 
 
@@ -80,23 +81,39 @@ class Cut(Struct, frozen=True):
     worth: Number
     is_made: bool
 
-    @property
-    def address(self) -> str:  # LEGACY
-        return str(self.place)
+
+class Comparison(Struct, frozen=True):
+    """A node's estimated errors as a leaf, and as a subtree unless it never was one."""
+
+    place: Address
+    as_leaf: Number
+    as_subtree: Number | None = None
+    is_made: bool = False
+
+
+class Trial(Struct, frozen=True):
+    """The subtree that is best from `alpha` up, cross-validated. `errors` has each fold's total."""
+
+    alpha: Number
+    errors: tuple[Number, ...]
+    error: Number
+    standard_error: Number
 
 
 class Tree(Struct, frozen=True, eq=False):
-    """`grown` is the root before pruning. `place` is its round, and its class if it has one."""
+    """`grown` is the root before pruning. `place` is its round, and its class if it has one.
+
+    Pruning leaves `cuts` or `comparisons`. Cross-validation adds `trials`, and the `price` used.
+    """
 
     place: Address
     targets: Targets
     root: Node
     grown: Node
     cuts: tuple[Cut, ...] = ()
-
-    @property
-    def prefix(self) -> str:  # LEGACY
-        return self.place.named("x")[:-1]
+    comparisons: tuple[Comparison, ...] = ()
+    trials: tuple[Trial, ...] = ()
+    price: Number | None = None
 
     def destinations(self, matrix: Array) -> Iterator[tuple[Node, Positions]]:
         """Each node at which some of these rows come to rest, with those rows."""
@@ -137,11 +154,3 @@ def walk(root: _Node, place: Address) -> Iterator[tuple[Address, _Node]]:
         place, node = waiting.pop()
         yield place, node
         waiting += reversed([(place.child(n), child) for n, child in enumerate(node.children, 1)])
-
-
-def preorder(node: Node, address: str) -> Iterator[tuple[str, Node]]:  # LEGACY
-    waiting = [(address, node)]
-    while waiting:
-        address, node = waiting.pop()
-        yield address, node
-        waiting += reversed([(f"{address}.{n}", child) for n, child in enumerate(node.children, 1)])

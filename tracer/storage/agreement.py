@@ -5,7 +5,7 @@ Nothing is searched or chosen again. Gains and leaf values stand as the file giv
 
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.steps.trees import Candidate, Tree, walk
+from tracer.steps.trees import Candidate, Tree
 from tracer.storage import schema
 from tracer.storage.faults import require
 from tracer.storage.splits import read_candidate
@@ -14,7 +14,7 @@ from tracer.storage.tables import write_rows
 # Wide enough for a file whose figures have been through a program that keeps ten digits.
 _TOLERANCE = 1e-6
 _STOPS_BY_SETTING = ("max_depth", "min_impurity_decrease", "max_leaf_nodes")
-_STOPS_AFTER_SEARCH = ("no_gain", "min_impurity_decrease", "max_leaf_nodes", "pruned")
+_STOPS_AFTER_SEARCH = ("no_gain", "min_impurity_decrease", "max_leaf_nodes", "pruned", "validation")
 
 
 def check_tree(problem: Problem, tree: Tree, saved: schema.Tree) -> None:
@@ -24,7 +24,6 @@ def check_tree(problem: Problem, tree: Tree, saved: schema.Tree) -> None:
             _check_rows(node, written)
             _check_search(node, written)
             _check_decision(node, written)
-    _check_pruning(tree)
 
 
 def _check_rows(node: PlacedNode, saved: schema.Node) -> None:
@@ -69,16 +68,3 @@ def _check_decision(node: PlacedNode, saved: schema.Node) -> None:
     require(saved.best or reason not in _STOPS_AFTER_SEARCH, unfounded)
     if reason in _STOPS_BY_SETTING:
         require(getattr(node.problem.settings, reason) is not None, unfounded)
-
-
-def _check_pruning(tree: Tree) -> None:
-    """What is left must be the tree as it was grown, less what the cuts took."""
-    address = tree.place.root
-    grown, fault = dict(walk(tree.grown, address)), f"The cuts under {address} don't fit it."
-    for cut in tree.cuts:
-        require(cut.place in grown and grown[cut.place].children, fault)
-    made = {cut.place for cut in tree.cuts if cut.is_made}
-    for place, node in walk(tree.root, address):
-        require(place in grown and grown[place].best == node.best, fault)
-        require((node.stop_reason == "pruned") == (place in made), fault)
-        require(place in made or len(node.children) == len(grown[place].children), fault)

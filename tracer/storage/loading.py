@@ -61,13 +61,13 @@ def _finite(text: str) -> float:
 
 
 def _read(saved: Any) -> tuple[Run, Rows | None]:
-    data, test = read_data(saved.data)
+    data, test, validation = read_data(saved.data)
     settings = read_settings(saved.algorithm, saved.settings, data)
     require((test is None) == (settings.test_size is None), "Test rows need a test_size.")
     new_rows = read_new_rows(saved.new_rows, data) if saved.new_rows else None
     if new_rows:
         settings = replace(settings, predict=_columns(new_rows))
-    problem = Problem(data, settings, test, saved.library)
+    problem = Problem(data, settings, test, saved.library, validation=validation)
     check_problem(problem)
     replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
     run = replace(_read_run(problem, saved), replaced=replaced)

@@ -51,8 +51,8 @@ def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
     algorithm, folder = _algorithm(table.get("algorithm")), Path(path).parent
     settings = {key: value for key, value in table.items() if key in DECLARATIONS}
     read_choices(algorithm, settings)
-    if "predict" in settings:
-        settings["predict"] = _new_rows(settings["predict"], folder)
+    for key in {"predict", "validation"} & settings.keys():
+        settings[key] = _new_rows(settings[key], folder)
     target, homework = table.get("target"), table.get("homework", {})
     if not isinstance(target, str | None):
         raise TracerError('target must be the name of a column, in quotes: target = "y".')

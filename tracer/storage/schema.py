@@ -60,6 +60,7 @@ class Data(Part, kw_only=True):
     labels: list[str | int | float | bool] = []
     training: Table
     test: Table | None = None
+    validation: Table | None = None
 
 
 class Split(Part, kw_only=True):
@@ -115,6 +116,7 @@ class Node(Part, kw_only=True):
             "empty",
             "pruned",
             "given",
+            "validation",
         ]
         | None
     ) = None
@@ -127,6 +129,24 @@ class Cut(Part):
     address: str
     worth: Figure
     made: bool
+
+
+class Comparison(Part):
+    """A node's estimated errors as a leaf, and as a subtree unless it never was one."""
+
+    address: str
+    as_leaf: Figure
+    as_subtree: Figure | None = None
+    made: bool = False
+
+
+class Trial(Part):
+    """The subtree that is best from alpha up, cross-validated. errors has each fold's total."""
+
+    alpha: Figure
+    errors: Figures
+    error: Figure
+    standard_error: Figure
 
 
 class Tree(Part, kw_only=True):
@@ -143,6 +163,9 @@ class Tree(Part, kw_only=True):
     nodes: list[Node]
     nodes_before_pruning: list[Node] | None = None
     cuts: list[Cut] = []
+    comparisons: list[Comparison] = []
+    trials: list[Trial] = []
+    price: Figure | None = None
 
 
 class Round(Part, tag_field="kind"):

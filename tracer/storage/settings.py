@@ -13,6 +13,7 @@ from tracer.scoring import splits
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss, SavedLoss
 from tracer.settings.declared import DECLARATIONS, Settings
+from tracer.settings.kinds import RowNumbers
 from tracer.settings.resolve import applies, read_choices, resolve
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
@@ -23,17 +24,28 @@ from tracer.storage.splits import read_split, write_split
 
 # A saved format would be json, and so hide the working. The rows to predict have their own table.
 _UNSAVED = ("format", "predict")
-# Left out unless set, so that the first release can still open the file.
-_SAVED_IF_SET = ("encoding", "header", "columns", "missing_values")
+# The others are left out unless set, so that a file which uses none opens in the first release.
+_ALWAYS_SAVED = """features categorical task sample_weight missing test_size sheet separator decimal
+    n_estimators learning_rate max_depth max_leaf_nodes min_samples_split min_samples_leaf
+    min_impurity_decrease ccp_alpha max_features max_samples subsample random_state criterion loss
+    quantile tol reg_lambda min_split_loss min_child_weight preset category_split threshold
+    comparison tie_break class_tie positive_class log_base voting importance median zero_sign
+    halve_alpha halve_gain init samples split_pool given arithmetic digits detail show_rounds
+    fragment notation""".split()  # noqa: SIM905
 
 
 def write_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
     # Weights that were given as values are a column of the saved data.
     settings = replace(settings, sample_weight=data.weights.name if data.weights else None)
+    if not isinstance(settings.validation, RowNumbers):
+        settings = replace(settings, validation=None)
+    algorithm, preset = settings.algorithm.name, {"preset": settings.preset}
+    usual = resolve(algorithm, preset, len(data.classes))
+    names = sorted(_saved_names(algorithm), key=[*_ALWAYS_SAVED, *DECLARATIONS].index)
     return {
         name: _plain(getattr(settings, name), data)
-        for name in _saved_names(settings.algorithm.name)
-        if name not in _SAVED_IF_SET or getattr(settings, name) is not None
+        for name in names
+        if name in _ALWAYS_SAVED or getattr(settings, name) != getattr(usual, name)
     }
 
 

@@ -24,6 +24,7 @@ def write_data(problem: Problem) -> schema.Data:
         labels=list(map(_label, data.labels)),
         training=write_table(data),
         test=write_table(problem.test) if problem.test else None,
+        validation=write_table(problem.validation) if problem.validation else None,
     )
 
 
@@ -35,14 +36,18 @@ def write_table(rows: Rows) -> schema.Table:
     return table
 
 
-def read_data(saved: schema.Data) -> tuple[Dataset, Dataset | None]:
-    """The training rows, and the test rows."""
+def read_data(saved: schema.Data) -> tuple[Dataset, Dataset | None, Dataset | None]:
+    """The training rows, the test rows and the validation rows."""
     training = _read_dataset(saved.training, saved)
-    if saved.test is None:
-        return training, None
-    test = _read_dataset(saved.test, saved)
-    _require_alike((*test.features, test.target), (*training.features, training.target))
-    return training, test
+
+    def held_out(table: schema.Table | None) -> Dataset | None:
+        if table is None:
+            return None
+        rows = _read_dataset(table, saved, may_be_unseen=True)
+        _require_alike((*rows.features, rows.target), (*training.features, training.target))
+        return rows
+
+    return training, held_out(saved.test), held_out(saved.validation)
 
 
 def read_new_rows(saved: schema.Table, like: Dataset) -> Rows:
@@ -103,7 +108,7 @@ def _read_table(saved: schema.Table) -> Rows:
     return Rows(features, np.array(saved.rows, dtype=np.intp))
 
 
-def _read_dataset(saved: schema.Table, data: schema.Data) -> Dataset:
+def _read_dataset(saved: schema.Table, data: schema.Data, may_be_unseen: bool = False) -> Dataset:
     rows = _read_table(saved)
     require(saved.target, "A table has no target.")
     assert saved.target
@@ -112,7 +117,7 @@ def _read_dataset(saved: schema.Table, data: schema.Data) -> Dataset:
         rows.features, rows.numbers, target, tuple(data.labels), None, data.name, data.credit
     )
     require(len(data.labels) == len(dataset.classes), "There must be a label for each class.")
-    for column in (*rows.features, target):
+    for column in (target,) if may_be_unseen else (*rows.features, target):
         is_known = column.categories is None or UNSEEN not in column.values
         require(is_known, f"{column.name} holds a value that is none of its categories.")
     weights = _read_column(saved.weights, len(rows)) if saved.weights else None

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics import limits
-from tracer.basics.addresses import Address, read_place
+from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Positions
 from tracer.scoring.criteria import Summary, Targets
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.steps.trees import Cut, Node, SavedSearch, Tree
+from tracer.steps.trees import Node, SavedSearch, Tree
 from tracer.storage import schema, tables
 from tracer.storage.agreement import check_tree
 from tracer.storage.faults import require
@@ -23,6 +23,7 @@ from tracer.storage.numbers import (
     write_number,
     write_numbers,
 )
+from tracer.storage.pruning import read_pruning, write_pruning
 from tracer.storage.splits import read_candidate, write_candidate
 
 
@@ -42,10 +43,7 @@ def write_tree(problem: Problem, tree: Tree, lists_all: bool) -> schema.Tree:
         noise=float(targets.noise),
         nodes=nodes(False),
         nodes_before_pruning=None if tree.root is tree.grown else nodes(True),
-        cuts=[
-            schema.Cut(str(cut.place), write_number(problem, cut.worth), cut.is_made)
-            for cut in tree.cuts
-        ],
+        **write_pruning(problem, tree),
     )
 
 
@@ -65,17 +63,11 @@ def read_tree(
         return root
 
     root, unpruned = read_root(saved.nodes), saved.nodes_before_pruning
-    cuts = tuple(_read_cut(problem, cut) for cut in saved.cuts)
     targets = _read_targets(problem, saved, sample, is_reweighed, what)
-    tree = Tree(place, targets, root, root if unpruned is None else read_root(unpruned), cuts)
+    grown = root if unpruned is None else read_root(unpruned)
+    tree = read_pruning(problem, saved, Tree(place, targets, root, grown))
     check_tree(problem, tree, saved)
     return tree
-
-
-def _read_cut(problem: Problem, saved: schema.Cut) -> Cut:
-    place, _ = read_place(saved.address)
-    require(str(place) == saved.address, f'A cut has the address "{saved.address[:40]}".')
-    return Cut(place, read_number(problem, saved.worth), saved.made)
 
 
 def _read_targets(

@@ -117,7 +117,7 @@ class _WeakestLinks:
     def __init__(self, n: Narrator, nodes: Sequence[PlacedNode]) -> None:
         self.n, self.root, self.cuts = n, nodes[0], nodes[0].tree.cuts
         self.nodes = {node.place: node for node in nodes}
-        self.links = Links(self.root.record, self.root.place, n.problem.criterion)
+        self.links = Links(self.root.record, self.root.place, n.problem)
         self.cost = n.format("impurity", (), size=self.links.own[self.root.place])
         least = min((cut.worth for cut in self.cuts if cut.worth > 0), default=0)
         self.alpha = n.format("gain", (), size=least)

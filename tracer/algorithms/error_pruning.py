@@ -1,0 +1,24 @@
+"""Pruning by estimated errors (Quinlan 1987 and 1993).
+
+The methods differ only in how they estimate the errors of a leaf with E mistakes among N rows:
+
+reduced_error  its mistakes on the validation rows
+pessimistic    E and a penalty
+c45, normal    N times an upper confidence limit on E / N (`scoring/error_estimates.py`)
+"""
+
+from tracer.basics.arithmetic import Number, at_least, at_most
+from tracer.engine.growing import GrowingNode
+
+
+def error_pruning(node: GrowingNode, cuts_ties: bool) -> Number:
+    """Prune from the bottom up and from left to right. Gives the errors of what is left."""
+    as_leaf = node.errors_as_leaf()
+    if node.is_leaf:
+        return node.keep_estimate(as_leaf)
+    as_subtree = node.errors_as_subtree(
+        [error_pruning(child, cuts_ties) for child in node.children]
+    )
+    is_cut = at_most(as_leaf, as_subtree) if cuts_ties else not at_least(as_leaf, as_subtree)
+    node.compare(as_leaf, as_subtree, is_cut)
+    return as_leaf if is_cut else as_subtree

@@ -1,0 +1,107 @@
+"""The figures of a tree's pruning, derived from its cuts, comparisons and trials."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import Number, Positions, at_most
+from tracer.basics.kinds import Kind
+from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
+from tracer.steps.links import Links
+from tracer.steps.problem import Problem
+from tracer.steps.runs import Figure
+from tracer.steps.trees import Node, Tree, walk
+
+
+class Totals(NamedTuple):
+    """A whole tree's errors: on its training rows, as estimated, and on the validation rows."""
+
+    leaves: int
+    mistakes: Any
+    estimated: Any
+    validation: Any
+
+
+class Subtree(NamedTuple):
+    """One tree of the cost-complexity sequence."""
+
+    splits: int
+    leaves: int
+    cost: Number
+
+
+def pruning_figures(problem: Problem, tree: Tree) -> Iterator[Figure]:
+    if problem.settings.ccp_alpha is not None:
+        yield from ((cut.place.of(Kind.PRUNING_ALPHA), cut.worth) for cut in tree.cuts)
+    for number, trial in enumerate(tree.trials, start=1):
+        yield Address(subtree=number, kind=Kind.CV_ERROR), trial.error
+        yield Address(subtree=number, kind=Kind.STANDARD_ERROR), trial.standard_error
+    if tree.price is not None:
+        yield tree.place.of(Kind.CCP_ALPHA), tree.price
+    if problem.settings.prune not in (None, "pre"):
+        yield from rates(problem, tree, totals_of(problem, tree, tree.grown))
+    for each in tree.comparisons:
+        yield each.place.of(Kind.LEAF_ERRORS), each.as_leaf
+        if each.as_subtree is not None:
+            yield each.place.of(Kind.SUBTREE_ERRORS), each.as_subtree
+
+
+def rates(problem: Problem, tree: Tree, totals: Totals) -> Iterator[Figure]:
+    root, weight = tree.place.root, tree.grown.summary.weight
+    if totals.mistakes is not None:
+        yield root.of(Kind.OPTIMISTIC_ERROR), totals.mistakes / weight
+    if totals.estimated is not None:
+        yield root.of(Kind.ESTIMATED_ERROR), totals.estimated / weight
+    if totals.validation is not None:
+        yield root.of(Kind.VALIDATION_ERROR), totals.validation / ValidationRows(problem).weight
+
+
+def totals_of(problem: Problem, tree: Tree, root: Node) -> Totals:
+    """`root` is the tree's, before pruning or after. A total that doesn't apply is None."""
+    leaves = {at: node for at, node in walk(root, tree.place.root) if not node.children}
+    wrong = estimated = held_out = None
+    if problem.data.classes:
+        wrong = sum(mistakes(node.summary, node.value) for node in leaves.values())
+    if problem.settings.prune not in BY_VALIDATION:
+        estimated = sum(each.as_leaf for each in tree.comparisons if each.place in leaves)
+    if problem.validation:
+        rows = ValidationRows(problem)
+        said = structs.replace(tree, root=root).predict(problem.inputs_of(problem.validation))
+        held_out = rows.errors(rows.everyone, said)
+    return Totals(len(leaves), wrong, estimated, held_out)
+
+
+def validation_rows_by_node(problem: Problem, tree: Tree) -> dict[Address, Positions]:
+    rows = ValidationRows(problem)
+    reaching = {tree.place.root: rows.everyone}
+    for place, node in walk(tree.grown, tree.place.root):
+        if node.children and node.best:
+            parts = enumerate(rows.divide(node.best, reaching[place]), start=1)
+            reaching |= {place.child(branch): part for branch, part in parts}
+    return reaching
+
+
+def errors_by_turn(problem: Problem, tree: Tree) -> Iterator[tuple[Number, Number]]:
+    """For each comparison, the whole tree's validation errors without that split and with it."""
+    is_early = problem.settings.prune == "pre"
+    errors = (
+        tree.comparisons[0].as_leaf if is_early else totals_of(problem, tree, tree.grown).validation
+    )
+    for each in tree.comparisons:
+        if each.as_subtree is not None:
+            saved = each.as_leaf - each.as_subtree
+            without, with_split = (errors, errors - saved) if is_early else (errors + saved, errors)
+            yield without, with_split
+            errors = without if each.is_made else with_split
+
+
+def subtrees(problem: Problem, tree: Tree) -> Iterator[Subtree]:
+    """The one that each trial is of."""
+    root, waiting = tree.place.root, list(reversed(tree.cuts))
+    links = Links(tree.grown, root, problem)
+    for trial in tree.trials:
+        while waiting and at_most(waiting[-1].worth, trial.alpha):
+            links.collapse(waiting.pop().place)
+        yield Subtree(len(links.standing), links.leaves[root], links.below[root])
