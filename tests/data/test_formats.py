@@ -135,6 +135,7 @@ def test_a_tabular_s_rows_alone_and_several_tabulars(file):
     two = TABULAR + rf"\begin{{tabular*}}{{\textwidth}}{{cc}}{bare}\end{{tabular*}}"
     assert "--sheet" in refusal(file(two))
     assert rows(file(two), sheet="2") == expected
+    assert rows(file(TABULAR + r"\[\begin{array}{c}1\end{array}\]")) == rows(file(TABULAR))
     assert rows(file("unit,path\nR&D,\\\\host\n"))[1] == ("R&D", "\\\\host")
 
 
@@ -156,6 +157,7 @@ def test_what_a_tabular_may_not_hold(cell, message, file):
     "content",
     [
         ALIGNED,
+        '"Car type"\t"x" y\n"2 Door" 10\t200\n"van"\t20  300\n',
         "Car type   x    y\n2 Door    10  200\nvan       20  300\n",
         "Car type\t\tx\ty\n2 Door\t10\t\t200\nvan\t\t20\t300\n",
         "Car type  x\ty\n2 Door    10\t200\nvan       20\t300\n",
@@ -175,6 +177,8 @@ def test_two_numbers_never_run_together(file):
     assert rows(file("x y z\n10\t200 a\n20\t300 b\n"), separator="space") == expected
     assert rows(file("x y z\n10\t200 a\n20\t300 b\n")) == expected
     assert rows(file("x y   z\n10 200  a\n20 300  b\n")) == expected
+    with pytest.warns(UserWarning, match="--separator space"):
+        assert rows(file("x y\tz\n10 200\ta\n"))[1] == ("10 200", "a")
     assert "--separator space" in refusal(file("x,z\n10\t200,a\n20,b\n"))
 
 

@@ -137,7 +137,8 @@ def _is_row_labels(column: Column) -> bool:
 
 def _check_feature_count(table: Table, count: int, target: str) -> None:
     if count == 0:
-        hint = " If the cells were not told apart, use --separator." if table.separator else ""
+        hint = " If the cells were not told apart, use --separator, as in --separator space."
+        hint = hint if table.separator else ""
         raise TracerError(f"There are no features, only the target {quoted(target)}.{hint}")
     if count > limits.FEATURES:
         raise TracerError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tracer.basics.warning import warn
 from tracer.data.numerals import is_number
 from tracer.data.table import Record, tidy
 
@@ -13,24 +14,35 @@ PHRASES = re.compile(rf"{_QUOTED}|(\S+(?: \S+)*)")
 
 _GAP = re.compile(r"""\S(?:\s*\t\s*|\s\s+)\S|" | \"""")
 _WIDE_GAP = re.compile(r"\S  +\S")
+_BESIDE_QUOTES = re.compile(r'\S" +\S|\S +"\S')
 _TWO_NUMBERS = re.compile(r"\d [-+.]?\d")
 _RULE = re.compile(r"\s*[-=]{3}[-=+\s]*")
 
 
-def find_alignment(sample: list[str], separator: str) -> re.Pattern[str] | None:
+def find_alignment(sample: list[str], separator: str, name: str) -> re.Pattern[str] | None:
     """What a cell looks like, if these lines are lined up rather than parted by the separator."""
     lines = _table_lines(sample)
-    if len(lines) < 2 or _is_parted_by(separator, lines):
+    if len(lines) < 2:
         return None
-    for cell in (PHRASES, WORDS):
-        rows = [record.cells for record in split_aligned(lines, cell)]
-        is_even = len(set(map(len, rows))) == 1 and len(rows[0]) > 1
-        is_run_together = cell is PHRASES and any(
-            _TWO_NUMBERS.search(text) for row in rows[1:] for text in row
+    if not _is_parted_by(separator, lines):
+        if _is_even(lines, PHRASES) and not _joins_numbers(lines):
+            return PHRASES
+        return WORDS if _is_even(lines, WORDS) else None
+    if separator == "\t" and _joins_numbers(lines) and _is_even(lines, WORDS):
+        warn(
+            f"{name} is cut at its tabs alone, so 10 200 would be one number. If spaces part its "
+            "cells too, use --separator space; if not, --separator tab."
         )
-        if is_even and not is_run_together:
-            return cell
     return None
+
+
+def _is_even(lines: list[str], cell: re.Pattern[str]) -> bool:
+    widths = {len(record.cells) for record in split_aligned(lines, cell)}
+    return len(widths) == 1 and widths != {1}
+
+
+def _joins_numbers(lines: list[str]) -> bool:
+    return any(_TWO_NUMBERS.search(re.sub(_QUOTED, "", line)) for line in lines[1:])
 
 
 def split_aligned(lines: list[str], cell: re.Pattern[str]) -> list[Record]:
@@ -81,7 +93,7 @@ def _is_parted_by(separator: str, lines: list[str]) -> bool:
     # Empty cells at the end may have lost their tabs, or gained some.
     header = lines[0].rstrip().split("\t")
     fits = all(len(row) >= len(header) and not "".join(row[len(header) :]).strip() for row in rows)
-    is_also_spaced = all(map(_WIDE_GAP.search, lines))
+    is_also_spaced = all(map(_WIDE_GAP.search, lines)) or any(map(_BESIDE_QUOTES.search, lines))
     # Tabs that only line things up leave values under no name.
     has_strays = any(
         row[at].strip() for row in rows if fits for at in range(1, len(header)) if not header[at]

@@ -52,7 +52,7 @@ def split_delimited(
     lines = [line.strip(" ") for line in typed]
     if separator is None:
         separator = _find_separator(lines)
-        cell = None if keep_ragged else find_alignment(typed[:_SAMPLE_LINES], separator)
+        cell = None if keep_ragged else find_alignment(typed[:_SAMPLE_LINES], separator, name)
     else:
         separator = _named(separator)
         cell = WORDS if separator == " " else None

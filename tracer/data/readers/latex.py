@@ -11,7 +11,7 @@ from tracer.data.readers.layout import numbered_table
 from tracer.data.table import Record, check_size, quoted, tidy
 
 _BEGIN = re.compile(r"\\begin\s*\{(tabular[*xy]?|longtable|array)\}")
-_ROW_END = re.compile(r"&.*\\\\\s*(?:$|[\\%\[])")
+_ROW_END = re.compile(r"\\\\\s*(?:$|[\\%\[])")
 _SAMPLE_LINES = 20
 _COMMENT = re.compile(r"(\\.)|%.*")
 _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\\\\*|\\.|---?|\s+|[^\W_]+|.", re.DOTALL)
@@ -76,7 +76,9 @@ def has_tabular(text: str) -> bool:
 def split_tabular(text: str, name: str, sheet: str | None) -> list[Record]:
     """The records of the file's one tabular, or of the one that `sheet` numbers."""
     text = _COMMENT.sub(lambda match: match[1] or "", text)
-    beginnings = list(_BEGIN.finditer(text))
+    found = list(_BEGIN.finditer(text))
+    # Beside a tabular, an array is part of a formula.
+    beginnings = [begin for begin in found if begin[1] != "array"] or found
     begin = numbered_table(beginnings, name, sheet) if beginnings else None
     return list(_Tabular(text, name, begin).records())
 
