@@ -80,3 +80,11 @@ def test_homework_from_arff_agrees_with_its_saved_recipe(tmp_path):
     key, marking = (read_assignment(source).problem.data for source in (path, saved))
     assert contents(key) == contents(marking)
     assert (key.classes, key.features[0].categories) == (("no", "yes"), ("u", "v"))
+
+
+@pytest.mark.parametrize(
+    ("listed", "rule"), [("v, u", "that the file lists"), ("u, v", "in the table")]
+)
+def test_the_tie_rule_is_true_of_listed_categories(listed, rule, file):
+    arff = f"@relation r\n@attribute c {{{listed}}}\n@attribute y real\n@data\nu,2\nv,5\n"
+    assert f"the first category {rule} wins" in tracer.tree(file(arff)).to_text()

@@ -43,7 +43,8 @@ class Recorder(BaseRecorder):
         for code in np.setdiff1d(range(len(data.classes)), problem.y[problem.weights > 0]):
             raise TracerError(
                 f"No training row is of class {data.classes[code]}, so it has no log-odds. "
-                "Change --test-size, --random-state or the weights."
+                "Change --test-size, --random-state or the weights. If the file only lists the "
+                "class, take it off the list."
             )
 
     def follow(self, lesson: Lesson) -> BoostRun:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, alternatives, in_turn, ngettext, separated
 from tracer.document.blocks import Block, Bullets, Code
@@ -98,10 +100,21 @@ def _logarithms(n: Narrator) -> Sentence | None:
     return _("Logarithms are to base {base}.", base=constant(base))
 
 
+def _first_category(n: Narrator) -> Sentence:
+    """A file may list the categories in another order than its rows have them."""
+    parts = [part for part in (n.data, n.problem.test) if part]
+    order = np.argsort(np.concatenate([part.numbers for part in parts]))
+    for feature in n.problem.categorical:
+        codes = np.concatenate([part.features[feature].values for part in parts])[order]
+        if (np.diff(np.unique(codes, return_index=True)[1]) < 0).any():
+            return _("first category that the file lists")
+    return _("first category in the table")
+
+
 def _tie_rule(n: Narrator, has_numbers: bool) -> Sentence:
     within = [WINNING_THRESHOLD[n.settings.tie_break]] if has_numbers else []
     if n.problem.categorical and n.settings.category_split != "multiway":
-        within.append(_("first category in the table"))
+        within.append(_first_category(n))
     if not within:
         return _("Of tied splits, {feature} wins.", feature=first_feature(n))
     if len(n.data.features) == 1:
