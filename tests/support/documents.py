@@ -87,6 +87,10 @@ def long_mean(terms=30):
     return Equation(F[0], Summation(y[i], i) / Symbol("n"), working, Numeral("-0.50"))
 
 
+def short_equations():
+    return [Equation(w[n], None, Numeral(f"{n}.5") / 10, Numeral(f"0.{n}5")) for n in range(1, 7)]
+
+
 def tree_of(leaves, *, fan=2, feature="Cylinders", branches=("yes", "no"), root="root"):
     """A balanced tree whose leaves hold 1.25, 2.25 and so on."""
     numbers = count(1)

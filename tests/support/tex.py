@@ -19,10 +19,15 @@ needs_tex = pytest.mark.skipif(
 )
 
 
-def compile_and_check(source):
-    """The PDF's text, with a form feed after each page. An error or an overfull box fails."""
+def compile_and_check(source, least_scale=0.7):
+    """The PDF's text, with a form feed after each page.
+
+    An error or an overfull box fails, and so does a box that TeX had to shrink too far.
+    """
     result = typeset(source)
     faults = re.findall(r"^(?:Overfull \\[hv]box|Missing character).*", result.log, re.MULTILINE)
+    scales = re.finditer(r"^Tracer: scaled by ([\d.]+).*", result.log, re.MULTILINE)
+    faults += [found[0] for found in scales if float(found[1]) < least_scale]
     assert not faults, "\n".join(faults)
     command = ["pdftotext", "-layout", "-enc", "UTF-8", "-", "-"]
     return subprocess.run(

@@ -31,7 +31,7 @@ def hosted(*fragments, size="10pt"):
     """A standard article that loads what the first fragment's comment asks for."""
     preamble = "\n".join(re.findall(r"^%   (.*)", fragments[0], re.MULTILINE))
     body = "".join(fragments)
-    opening = rf"\documentclass[{size}]{{article}}"
+    opening = rf"\documentclass[{size}]{{article}}\usepackage[T1]{{fontenc}}\usepackage{{lmodern}}"
     return "\n".join([opening, preamble, r"\begin{document}", body, r"\end{document}"])
 
 
@@ -158,12 +158,6 @@ def test_a_chart_of_many_points_stays_within_the_memory_of_tex():
     ys = tuple(n * 7919 % 1009 for n in xs)
     chart = Chart("Crowd", "x", "y", (Series("a", "points", xs, ys), Series("b", "line", xs, ys)))
     assert "Crowd" in compile_and_check(write_latex(document_of(chart)))
-
-
-@needs_tex
-def test_slides_give_each_step_a_frame():
-    steps = sum(len(section.steps) for section in lesson().sections)
-    assert compile_and_check(write_beamer(lesson())).count("\f") == 1 + steps
 
 
 @needs_tex

@@ -1,5 +1,6 @@
 """The blocks. Every string is plain text, perhaps a user's, and every number is already printed."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -89,7 +90,24 @@ class Space(Struct, frozen=True):
     lines: int
 
 
-Block: TypeAlias = Paragraph | Bullets | Equation | Table | TreeDiagram | Chart | Space
+class SideBySide(Struct, frozen=True):
+    """Narrow panels, as many to a line as fit: a tree and its data, or a run of short equations."""
+
+    panels: tuple[tuple["Block", ...], ...]
+
+    def equations(self) -> tuple[Equation, ...]:
+        """The panels, if each is one equation."""
+        alone = [panel[0] for panel in self.panels if len(panel) == 1]
+        equations = tuple(block for block in alone if isinstance(block, Equation))
+        return equations if len(equations) == len(self.panels) else ()
+
+
+Block: TypeAlias = Paragraph | Bullets | Equation | Table | TreeDiagram | Chart | Space | SideBySide
+
+
+def side_by_side(*panels: Block | Sequence[Block]) -> SideBySide:
+    """Each panel is a block, or several blocks one above another."""
+    return SideBySide(tuple(tuple(one) if isinstance(one, Sequence) else (one,) for one in panels))
 
 
 class Step(Struct, frozen=True):

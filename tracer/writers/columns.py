@@ -26,6 +26,15 @@ def fit_columns(needs: Sequence[Need], width: float, gap: float) -> list[Part]:
     return [_widths({index: needs[index] for index in group}, width, gap) for group in groups]
 
 
+def most_abreast(widths: Sequence[float], width: float, gap: float) -> int:
+    """How many things to put in each row of a grid, for the fewest rows and the evenest."""
+    for rows in range(1, len(widths)):
+        abreast = -(-len(widths) // rows)
+        if sum(max(widths[n::abreast]) + gap for n in range(abreast)) - gap <= width:
+            return abreast
+    return 1
+
+
 def _groups(needs: Sequence[Need], width: float, gap: float, most: int) -> list[list[int]]:
     groups = [[0]]
     for index in range(1, len(needs)):

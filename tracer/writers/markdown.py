@@ -1,7 +1,7 @@
 """A document as GitHub-flavoured Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import dedent
 from typing import assert_never
 
@@ -14,8 +14,8 @@ from tracer.document.blocks import (
     Equation,
     Inline,
     Paragraph,
+    SideBySide,
     Space,
-    Step,
     Table,
     Text,
     TreeDiagram,
@@ -25,9 +25,9 @@ from tracer.writers.characters import visible
 from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
-from tracer.writers.maths.tex import TexMaths, typeset_lines
+from tracer.writers.maths.tex import Display, TexMaths, shared_lines, typeset_lines
 from tracer.writers.spelling import Spelling
-from tracer.writers.text import write_step
+from tracer.writers.text import panel_rows, write_text_blocks
 
 # In ems. Only equations are broken into lines; the viewer wraps the rest.
 _EQUATION_WIDTH = 42
@@ -42,6 +42,11 @@ _BLANK = r"\_" * 6
 
 def write_markdown(document: Document) -> str:
     return "\n\n".join(filter(None, _document(document))) + "\n"
+
+
+def write_markdown_blocks(blocks: Sequence[Block]) -> str:
+    """Blocks alone, under no heading."""
+    return "\n\n".join(filter(None, map(_block, blocks))) + "\n"
 
 
 def _document(document: Document) -> Iterator[str]:
@@ -68,6 +73,8 @@ def _block(block: Block) -> str:
             return _table(block)
         case TreeDiagram():
             return _fenced(block)
+        case SideBySide():
+            return _beside(block)
         case Space(lines):
             return "<br>" * lines
         case Chart():
@@ -119,8 +126,27 @@ def _equation(equation: Equation) -> str:
     if len(lines) == 1:
         maths = _MATHS.row(lines[0].lead + lines[0].body)
     else:
-        maths = f"\\begin{{aligned}}\n{_MATHS.aligned(lines)}\n\\end{{aligned}}"
+        maths = _aligned([[line] for line in lines])
     return f"$$\n{_shielded(maths)}\n$$"
+
+
+def _aligned(rows: Display) -> str:
+    return f"\\begin{{aligned}}\n{_MATHS.grid(rows)}\n\\end{{aligned}}"
+
+
+def _beside(block: SideBySide) -> str:
+    rows = shared_lines(block.equations(), _EQUATION_WIDTH)
+    if rows and all(_can_be_maths(line.lead + line.body) for row in rows for line in row):
+        return f"$$\n{_shielded(_aligned(rows))}\n$$"
+    # Markdown has no columns, but viewers read it inside HTML's cells, between blank lines.
+    parts = []
+    for row in panel_rows(block):
+        cells = [write_markdown_blocks(panel) for panel in row]
+        if len(cells) > 1:
+            inside = "".join(f'<td valign="top">\n\n{cell}\n</td>' for cell in cells)
+            cells = [f"<table><tr>{inside}</tr></table>"]
+        parts.append(cells[0].rstrip("\n"))
+    return "\n\n".join(parts)
 
 
 def _table(table: Table) -> str:
@@ -143,7 +169,7 @@ def _cell(text: Text) -> str:
 
 
 def _fenced(block: Block) -> str:
-    drawing = dedent(write_step(Step("", (), (block,))))
+    drawing = dedent(write_text_blocks((block,)))
     fence = _longer_backticks(drawing, 3)
     return f"{fence}text\n{drawing}{fence}"
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unicodedata import name
@@ -11,11 +12,12 @@ from unicodedata import name
 from msgspec import Struct
 
 from tracer.basics.errors import TracerError
+from tracer.document.blocks import Block
+from tracer.writers.latex.article import write_cropped
 from tracer.writers.latex.escaping import beyond_pdflatex
 from tracer.writers.latex.preamble import NEEDS_LUALATEX
 
 TIMEOUT_SECONDS = 300
-_MOST_RUNS = 3
 _GET_TEX = (
     "Install TeX Live, MacTeX or MiKTeX (on Debian or Ubuntu: apt install "
     "texlive-latex-recommended texlive-pictures lmodern{}), or write a .tex file and compile it "
@@ -38,8 +40,13 @@ def compile_pdf(source: str) -> bytes:
     return typeset(source).pdf
 
 
+def cropped_pdf(blocks: Sequence[Block]) -> bytes:
+    """One page, no larger than the blocks, to place in a slide or a word processor."""
+    return compile_pdf(write_cropped(blocks))
+
+
 def typeset(source: str) -> Typeset:
-    """Run the engine that the source asks for, again if its tables haven't settled."""
+    """Run the engine that the source asks for."""
     program = "lualatex" if source.startswith(NEEDS_LUALATEX) else "pdflatex"
     engine = find_engine(program)
     if engine is None:
@@ -47,12 +54,9 @@ def typeset(source: str) -> Typeset:
     with TemporaryDirectory(prefix="tracer-") as temporary:
         folder = Path(temporary)
         (folder / "trace.tex").write_text(source, encoding="utf-8")
-        for _ in range(_MOST_RUNS):
-            succeeded, log = _run(engine, folder)
-            if not succeeded or not (folder / "trace.pdf").exists():
-                raise TracerError(_diagnosis(source, program, log))
-            if "Table widths have changed" not in log:
-                break
+        succeeded, log = _run(engine, folder)
+        if not succeeded or not (folder / "trace.pdf").exists():
+            raise TracerError(_diagnosis(source, program, log))
         return Typeset((folder / "trace.pdf").read_bytes(), log)
 
 

@@ -1,10 +1,13 @@
 """The look that worked solutions and listings share in a terminal."""
 
+import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from tracer.writers.characters import display_width
-from tracer.writers.columns import Need
-from tracer.writers.wrapping import GLUE
+from tracer.document.blocks import Table
+from tracer.writers.characters import display_width, padded
+from tracer.writers.columns import Need, Part
+from tracer.writers.wrapping import GLUE, wrap
 
 MARGIN = "  "
 GAP = 2
@@ -17,6 +20,31 @@ def styled(text: str, style: str, colour: bool) -> str:
     if colour and style != "plain" and text:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
     return text
+
+
+def unstyled(text: str) -> str:
+    return re.sub("\x1b\\[\\d+m", "", text)
+
+
+def aligned_rows(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]:
+    """The lines of each row. The first row is the header, which sits on its bottom line."""
+    columns = []
+    for index, room in part.items():
+        cells = [wrap(row[index], room) for row in rows]
+        width = max(display_width(line) for cell in cells for line in cell)
+        columns.append((cells, width, table.columns[index].align))
+    depth = max(len(cells[0]) for cells, *_layout in columns)
+    for cells, *_layout in columns:
+        cells[0][:0] = [""] * (depth - len(cells[0]))
+
+    def line(texts: tuple[str, ...]) -> str:
+        pairs = zip(texts, columns, strict=True)
+        return (" " * GAP).join(
+            padded(text, width, align) for text, (_cells, width, align) in pairs
+        )
+
+    by_row = zip(*(cells for cells, *_layout in columns), strict=True)
+    return [list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row]
 
 
 def column_need(header: str, cells: Sequence[str], align: str, width: int) -> Need:

@@ -1,10 +1,10 @@
 """A document for the terminal or a plain text file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import assert_never
+from typing import TypeAlias, assert_never
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tracer.basics.sentences import _
 from tracer.document.blocks import (
@@ -13,6 +13,7 @@ from tracer.document.blocks import (
     Document,
     Equation,
     Paragraph,
+    SideBySide,
     Space,
     Step,
     Table,
@@ -21,15 +22,27 @@ from tracer.document.blocks import (
 )
 from tracer.document.charts import Chart
 from tracer.writers.characters import display_width, padded
-from tracer.writers.columns import Part, fit_columns
+from tracer.writers.columns import fit_columns, most_abreast
 from tracer.writers.maths.breaking import equation_lines
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.spelling import Spelling
-from tracer.writers.terminal import GAP, MARGIN, NARROW_COLUMN, column_need, styled
+from tracer.writers.terminal import (
+    GAP,
+    MARGIN,
+    NARROW_COLUMN,
+    aligned_rows,
+    column_need,
+    styled,
+    unstyled,
+)
 from tracer.writers.trees.subtrees import cut_tree
 from tracer.writers.wrapping import wrap
 
 _BLANK = "______"
+# In cells: between panels, besides their margins, and the narrowest that a panel's prose is set.
+_BETWEEN, _PROSE = 2, 32
+
+Panel: TypeAlias = tuple[Block, ...]
 
 
 def write_text(
@@ -46,6 +59,19 @@ def write_step(
     return _joined(_Page(width, colour, Spelling(encoding)).step(step))
 
 
+def write_text_blocks(
+    blocks: Sequence[Block], *, width: int = 100, colour: bool = False, encoding: str = "utf-8"
+) -> str:
+    """Blocks alone, under no heading."""
+    return _joined(_Page(width, colour, Spelling(encoding)).blocks(blocks))
+
+
+def panel_rows(block: SideBySide, width: int = 100) -> list[list[Panel]]:
+    """The panels that share each line of a page so wide. Those that show nothing are left out."""
+    rows = _Page(width, False, Spelling()).grid(block)
+    return [[panel for panel, _room in row] for row in rows]
+
+
 def _joined(lines: Iterator[str]) -> str:
     return "".join(line.rstrip() + "\n" for line in lines)
 
@@ -54,6 +80,8 @@ class _Page(Struct, frozen=True):
     width: int
     colour: bool
     spelling: Spelling
+    # A panel is only as wide as its tree, which is no reason to cut the tree.
+    is_panel: bool = False
 
     def document(self, document: Document) -> Iterator[str]:
         yield from self._heading(document.title, "═")
@@ -72,8 +100,11 @@ class _Page(Struct, frozen=True):
     def step(self, step: Step) -> Iterator[str]:
         if step.title:
             yield from self._hanging(MARGIN, self.spelling.text(step.title), "heading")
+        yield from self.blocks(step.blocks)
+
+    def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
         previous: Block | None = None
-        for block in step.blocks:
+        for block in blocks:
             lines = list(self._block(block))
             if lines:
                 if previous and (_stands_apart(block) or _stands_apart(previous)):
@@ -95,12 +126,58 @@ class _Page(Struct, frozen=True):
                 yield from self._table(block)
             case TreeDiagram(root):
                 yield from self._tree(root)
+            case SideBySide():
+                yield from self._beside(block)
             case Space(lines):
                 yield from [""] * lines
             case Chart():
                 pass
             case _:
                 assert_never(block)
+
+    def grid(self, block: SideBySide) -> list[list[tuple[Panel, int]]]:
+        """Rows of panels, each with the width of its column."""
+        sized = [(panel, need) for panel in block.panels if (need := self._needed(panel))]
+        abreast = most_abreast([need for _panel, need in sized], self.width, _BETWEEN)
+        widths = [
+            max((need for _panel, need in sized[n::abreast]), default=0) for n in range(abreast)
+        ]
+        return [
+            [(panel, room) for (panel, _need), room in zip(sized[n:], widths, strict=False)]
+            for n in range(0, len(sized), abreast)
+        ]
+
+    def _needed(self, panel: Panel) -> int:
+        """The width at which nothing but prose has to wrap."""
+        plain, widths = structs.replace(self, colour=False), [0]
+        for block in panel:
+            if isinstance(block, Table) and block.note:
+                widths.append(self._needed((Paragraph(block.note),)))
+                block = structs.replace(block, note=())
+            widest = max(map(display_width, plain._block(block)), default=0)
+            if isinstance(block, TreeDiagram):
+                # A node leaves room for the trunk that would run beside its second line.
+                widest += 2
+            widths.append(min(widest, _PROSE) if isinstance(block, Paragraph | Bullets) else widest)
+        return max(widths)
+
+    def _beside(self, block: SideBySide) -> Iterator[str]:
+        rows = self.grid(block)
+        for position, row in enumerate(rows):
+            if position and _stands_apart(block):
+                yield ""
+            if len(rows[0]) == 1:
+                yield from self.blocks(row[0][0])
+                continue
+            columns = [
+                structs.replace(self, width=room, is_panel=True).blocks(panel)
+                for panel, room in row
+            ]
+            for lines in zip_longest(*columns, fillvalue=""):
+                yield "".join(
+                    line + " " * (room + _BETWEEN - display_width(unstyled(line)))
+                    for line, (_panel, room) in zip(lines, row, strict=True)
+                ).rstrip()
 
     def _heading(self, title: str, rule: str) -> Iterator[str]:
         lines = wrap(self.spelling.words(title), self.width)
@@ -141,7 +218,7 @@ class _Page(Struct, frozen=True):
         for position, part in enumerate(fit_columns(needs, self.width - len(MARGIN), GAP)):
             if position:
                 yield ""
-            header, *body = _aligned(table, [headers, *rows], part)
+            header, *body = aligned_rows(table, [headers, *rows], part)
             yield from (MARGIN + self._styled(line.rstrip(), "heading") for line in header)
             rule = self.spelling.words("─") * display_width(header[0])
             yield MARGIN + self._styled(rule, "aside")
@@ -155,7 +232,7 @@ class _Page(Struct, frozen=True):
 
     def _tree(self, root: TreeNode) -> Iterator[str]:
         # Indentation may take half the width. Deeper nodes start again at the margin.
-        levels = max(2, self.width // 8)
+        levels = self.width if self.is_panel else max(2, self.width // 8)
         for piece in cut_tree(root, lambda node: _is_within(node, levels)):
             if piece.caption:
                 yield ""
@@ -180,28 +257,9 @@ class _Page(Struct, frozen=True):
             yield from self._node(child, under + fork, under + below, room)
 
 
-def _aligned(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]:
-    """The lines of each row. The first row is the header, which sits on its bottom line."""
-    columns = []
-    for index, room in part.items():
-        cells = [wrap(row[index], room) for row in rows]
-        width = max(display_width(line) for cell in cells for line in cell)
-        columns.append((cells, width, table.columns[index].align))
-    depth = max(len(cells[0]) for cells, *_layout in columns)
-    for cells, *_layout in columns:
-        cells[0][:0] = [""] * (depth - len(cells[0]))
-
-    def line(texts: tuple[str, ...]) -> str:
-        pairs = zip(texts, columns, strict=True)
-        return (" " * GAP).join(
-            padded(text, width, align) for text, (_cells, width, align) in pairs
-        )
-
-    by_row = zip(*(cells for cells, *_layout in columns), strict=True)
-    return [list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row]
-
-
 def _stands_apart(block: Block) -> bool:
+    if isinstance(block, SideBySide):
+        return not block.equations()
     return isinstance(block, Table | TreeDiagram)
 
 

@@ -11,6 +11,7 @@ from tracer.document.blocks import (
     Inline,
     Paragraph,
     Row,
+    SideBySide,
     Space,
     Table,
     Text,
@@ -48,6 +49,9 @@ def block_html(block: Block) -> str:
             return tree_figure(block)
         case Chart():
             return chart_figure(block)
+        case SideBySide(panels):
+            inside = "".join(f"<div>{''.join(map(block_html, panel))}</div>" for panel in panels)
+            return f"<div class=beside>{inside}</div>"
         case Space(lines):
             return f'<div style="height:{2 * lines}em"></div>'
         case _:

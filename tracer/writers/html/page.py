@@ -1,8 +1,9 @@
 """The page around the blocks. The markup is the whole solution; the script only hides parts."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
-from tracer.document.blocks import Document, Section, Step
+from tracer.document.blocks import Block, Document, Section, Step
 from tracer.writers.html.blocks import block_html, prose
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import attribute, escape
@@ -46,12 +47,20 @@ def write_html(document: Document) -> str:
 def write_html_fragment(document: Document) -> str:
     """No script and no ids, and styles that reach nothing outside it."""
     sections = "\n".join(_section(section, is_stepped=False) for section in document.sections)
+    return _embedded(f"{_header(document)}\n{sections}")
+
+
+def write_html_blocks(blocks: Sequence[Block]) -> str:
+    """Blocks alone, under no heading, for a notebook or another page."""
+    return _embedded(_step(Step("", (), tuple(blocks)), is_stepped=False))
+
+
+def _embedded(markup: str) -> str:
     # The last two classes keep a notebook's MathJax from reading "$5 or $6" as a formula.
     return f"""<div class="tracer tex2jax_ignore mathjax_ignore">
 <style>
 {asset("blocks.css")}</style>
-{_header(document)}
-{sections}
+{markup}
 </div>
 """
 

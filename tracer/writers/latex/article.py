@@ -1,12 +1,17 @@
 """A handout: a whole document, or a fragment to \\input into one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from tracer.document.blocks import Document, Section
+from msgspec import structs
+
+from tracer.document.blocks import Block, Bullets, Document, Paragraph, Section, Table
 from tracer.writers.latex import preamble
-from tracer.writers.latex.blocks import heading, joined, set_blocks
-from tracer.writers.latex.page import FRAGMENT, HANDOUT, Page
-from tracer.writers.latex.prose import prose
+from tracer.writers.latex.blocks import heading, set_blocks
+from tracer.writers.latex.page import HANDOUT, HOSTED, Page, joined
+from tracer.writers.latex.prose import prose, prose_width
+
+# In ems: the longest line of prose on a cropped page, and the tallest that its panels may be.
+_CROPPED_PROSE, _CROPPED_HEIGHT = 32, 100
 
 # The text block fits both A4 and US letter paper.
 _CLASS = r"""\documentclass[11pt]{article}
@@ -22,32 +27,55 @@ _HEADINGS = r"""\makeatletter
 
 
 def write_latex(document: Document, *, fragment: bool = False) -> str:
-    return "\n".join(_fragment(document) if fragment else _handout(document)) + "\n"
+    return _fragment(document) if fragment else "\n".join(_handout(document)) + "\n"
+
+
+def write_latex_blocks(blocks: Sequence[Block]) -> str:
+    """Blocks alone, under no heading, to \\input wherever a paragraph could go."""
+    return preamble.as_guest(f"\\tracerblocks{{%\n{joined(set_blocks(blocks, HOSTED))}}}")
+
+
+def write_cropped(blocks: Sequence[Block]) -> str:
+    """A whole document of one page, which is just as large as the blocks."""
+    line = min(_CROPPED_PROSE, max(map(_prose_line, blocks), default=0))
+    page = structs.replace(HOSTED, height=_CROPPED_HEIGHT)
+    body = f"\\tracercropped{{{line:.1f}}}{{%\n{joined(set_blocks(blocks, page))}}}"
+    return "\n".join(_whole(r"\documentclass[11pt]{article}", "", body)) + "\n"
+
+
+def _prose_line(block: Block) -> float:
+    match block:
+        case Paragraph(text):
+            return prose_width(text) + 2
+        case Table(note=note):
+            return min(prose_width(note), _CROPPED_PROSE / 2)
+        case Bullets():
+            return _CROPPED_PROSE
+    return 0
 
 
 def _handout(document: Document) -> Iterator[str]:
-    title = [rf"  {{\LARGE\bfseries {heading((document.title,))}\par}}"]
+    title = [rf"  {{\LARGE\bfseries {heading((document.title,), HANDOUT)}\par}}"]
     if document.subtitle:
         title.append(rf"  {{\large {prose((document.subtitle,))}\par}}")
     opening = "\n".join([r"\begin{center}", *title, r"\end{center}"])
     body = "\n\n".join([opening, *_sections(document, HANDOUT, "section")])
+    return _whole(_CLASS, _HEADINGS, body)
+
+
+def _whole(opening: str, settings: str, body: str) -> Iterator[str]:
     yield from preamble.engine_comment(body)
-    yield from (_CLASS, preamble.fonts(body), preamble.packages(body), "")
-    yield from (preamble.definitions(body), _HEADINGS, "")
+    yield from (opening, preamble.fonts(body), preamble.packages(body), "")
+    yield from (preamble.definitions(body), r"\tracerspacing", settings, "")
     yield from (r"\begin{document}", "", body, "", r"\end{document}")
 
 
-def _fragment(document: Document) -> Iterator[str]:
-    opening = [rf"\section*{{{heading((document.title,))}}}"]
+def _fragment(document: Document) -> str:
+    title = rf"\section*{{{heading((document.title,), HOSTED)}}}"
+    opening = [r"\tracerspacing\tracerheadings", title]
     if document.subtitle:
-        opening.append(prose((document.subtitle,)))
-    body = "\n\n".join([*opening, *_sections(document, FRAGMENT, "subsection")])
-    needs = [preamble.packages(body), *preamble.fonts(body).splitlines()]
-    yield "% The preamble of the document that inputs this file needs:"
-    yield from (f"%   {line}" for line in needs)
-    yield from preamble.engine_comment(body)[1:]
-    # The group keeps the definitions from clashing with the host's, or another fragment's.
-    yield from (r"\begingroup", preamble.definitions(body), "", body, "", r"\endgroup")
+        opening.append(joined(set_blocks([Paragraph((document.subtitle,))], HOSTED)))
+    return preamble.as_guest("\n\n".join([*opening, *_sections(document, HOSTED, "subsection")]))
 
 
 def _sections(document: Document, page: Page, level: str) -> Iterator[str]:
@@ -58,14 +86,10 @@ def _sections(document: Document, page: Page, level: str) -> Iterator[str]:
 
 
 def _section(section: Section, page: Page, level: str) -> Iterator[str]:
-    headings = [rf"\{level}*{{{heading((section.title,))}}}"] if section.title else []
+    headings = [rf"\{level}*{{{heading((section.title,), page)}}}"] if section.title else []
     for step in section.steps:
         if step.title:
-            headings.append(rf"\sub{level}*{{{heading(step.title)}}}")
-        slabs = set_blocks(step.blocks, page)
-        # A longtable may start a page by itself, which would leave its heading behind.
-        if headings and any(r"\begin{longtable}" in slab.source for slab in slabs[:2]):
-            headings.insert(0, r"\tracerroom")
-        yield "\n".join([*headings, joined(slabs)])
+            headings.append(rf"\sub{level}*{{{heading(step.title, page)}}}")
+        yield "\n".join([*headings, joined(set_blocks(step.blocks, page))])
         headings = []
     yield from headings

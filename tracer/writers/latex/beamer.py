@@ -1,16 +1,14 @@
-"""Slides: a frame for each step, continued on further frames if it is long."""
+"""Slides: a whole deck, or frames to put in one."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from msgspec import structs
-
-from tracer.basics.sentences import _
-from tracer.document.blocks import Document, Section, Step, Text
-from tracer.writers.characters import visible, with_curly_quotes
+from tracer.document.blocks import Document, Section
+from tracer.writers.characters import visible
 from tracer.writers.latex import preamble
-from tracer.writers.latex.blocks import joined, set_blocks
-from tracer.writers.latex.page import SLIDE, Slab
-from tracer.writers.latex.prose import line_count, prose
+from tracer.writers.latex.frames import Frame, frames_of
+from tracer.writers.latex.page import HOSTED_SLIDE, SLIDE, Slab, joined
+from tracer.writers.latex.prose import prose
 from tracer.writers.metrics import text_width
 from tracer.writers.wrapping import wrap
 
@@ -28,52 +26,54 @@ _THEME = r"""\usefonttheme{serif}
   \hspace{7mm}\strut\tracersection\hfill\insertframenumber\hspace{7mm}\vspace{2mm}}
 \AtBeginDocument{\abovedisplayskip=0.5em \belowdisplayskip=\abovedisplayskip}"""
 
-# How many of their own ems fit a line of the title and of the footer, and a title line's height.
-_TITLE_WIDTH, _FOOTER_WIDTH, _TITLE_LINE = 33, 42, 1.5
+# How many of its own ems fit the footer.
+_FOOTER_WIDTH = 42
 
 
-def write_beamer(document: Document) -> str:
+def write_beamer(document: Document, *, fragment: bool = False, overlays: bool = False) -> str:
+    """A `fragment` is frames alone, for any deck. `overlays` reveal each frame a part at a time."""
+    if fragment:
+        frames = (one for part in document.sections for one in frames_of(part, HOSTED_SLIDE))
+        return preamble.as_guest("\n\n".join(_frame(one, overlays, True) for one in frames))
     title = rf"\title{{{prose((document.title,))}}}"
     subtitle = rf"\subtitle{{{prose((document.subtitle,))}}}"
-    frames = (frame for section in document.sections for frame in _section(section))
-    body = "\n\n".join([r"\frame[c, plain]{\titlepage}", *frames])
+    sources = (source for section in document.sections for source in _section(section, overlays))
+    body = "\n\n".join([r"\frame[c, plain]{\titlepage}", *sources])
     everything = title + subtitle + body
     lines = [
         *preamble.engine_comment(everything),
         *(_CLASS, preamble.fonts(everything), preamble.packages(body), ""),
-        *(preamble.definitions(body), _THEME, ""),
+        *(preamble.definitions(body), r"\tracerspacing", _THEME, ""),
         *(title, subtitle, r"\author{}\date{}", ""),
         *(r"\begin{document}", "", body, "", r"\end{document}"),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _section(section: Section) -> Iterator[str]:
+def _section(section: Section, overlays: bool) -> Iterator[str]:
     footer, *cut = wrap(visible(section.title), _FOOTER_WIDTH, text_width)
     if cut:
         footer += "…"
     yield rf"\renewcommand{{\tracersection}}{{{prose((footer,))}}}"
-    for step in section.steps:
-        yield from _frames(step, with_curly_quotes(step.title or (section.title,)))
+    for frame in frames_of(section, SLIDE):
+        yield _frame(frame, overlays, may_overflow=frame.height > 0.8 * frame.room)
 
 
-def _frames(step: Step, title: Text) -> Iterator[str]:
-    continued = tuple(_("{title} (continued)", title=title).parts())
-    height = SLIDE.height - _TITLE_LINE * (line_count(continued, _TITLE_WIDTH) - 1)
-    page = structs.replace(SLIDE, height=max(height, SLIDE.height / 2))
-    for position, slabs in enumerate(_packed(set_blocks(step.blocks, page), page.height)):
-        heading = rf"\frametitle{{{prose(continued if position else title)}}}"
-        yield "\n".join([r"\begin{frame}", heading, joined(slabs), r"\end{frame}"])
+def _frame(frame: Frame, overlays: bool, may_overflow: bool) -> str:
+    body = _revealed(frame.slabs) if overlays else joined(frame.slabs)
+    if may_overflow:
+        body = f"\\tracerframed{{%\n{body}}}"
+    title = rf"\frametitle{{{prose(frame.title)}}}"
+    return "\n".join([r"\begin{frame}", title, body, r"\end{frame}"])
 
 
-def _packed(slabs: list[Slab], room: float) -> list[list[Slab]]:
-    """Frames filled in turn. A paragraph moves on with what it introduces, if both will fit."""
-    frames: list[list[Slab]] = [[]]
-    for slab in slabs:
-        frame = frames[-1]
-        if frame and sum(placed.height for placed in frame) + slab.height > room:
-            introduces = frame[-1].kind == "prose" and slab.kind != "prose"
-            moves = introduces and frame[-1].height + slab.height <= room
-            frames.append([frame.pop()] if moves else [])
-        frames[-1].append(slab)
-    return frames
+def _revealed(slabs: list[Slab]) -> str:
+    """A part at each click. Words come with whatever they introduce."""
+    parts = [slabs[:1]]
+    for before, slab in pairwise(slabs):
+        if not before.introduces(slab):
+            parts.append([])
+        parts[-1].append(slab)
+    first, *later = map(joined, parts)
+    covered = (f"\\uncover<{n}->{{%\n{part}\\par}}" for n, part in enumerate(later, start=2))
+    return "\n\n".join([first, *covered])

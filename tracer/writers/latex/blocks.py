@@ -1,7 +1,7 @@
 """The blocks of a step, one after another, for a handout or a slide."""
 
 import re
-from math import inf
+from collections.abc import Sequence
 from typing import TypeAlias, assert_never
 
 from tracer.document.blocks import (
@@ -9,6 +9,7 @@ from tracer.document.blocks import (
     Bullets,
     Equation,
     Paragraph,
+    SideBySide,
     Space,
     Table,
     Text,
@@ -17,47 +18,37 @@ from tracer.document.blocks import (
 from tracer.document.charts import Chart
 from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
+from tracer.writers.latex.beside import set_beside
 from tracer.writers.latex.charts import set_chart
 from tracer.writers.latex.equations import set_equations
-from tracer.writers.latex.page import Page, Slab, even_runs
+from tracer.writers.latex.page import Page, Slab, chosen_by_width, even_runs
 from tracer.writers.latex.prose import line_count, prose
 from tracer.writers.latex.tables import set_table
 from tracer.writers.latex.trees import set_tree
 
-_Group: TypeAlias = Paragraph | Bullets | list[Equation] | Table | TreeDiagram | Chart | Space
+_Group: TypeAlias = (
+    Paragraph | Bullets | list[Equation] | Table | TreeDiagram | Chart | Space | SideBySide
+)
 
 # In ems.
 _LINE, _PARAGRAPH_GAP, _INDENT, _HANDWRITING_LINE = 1.25, 0.6, 2.5, 2
+# The longest that a word or a formula is left unbroken, where the line may be a narrow one.
+_HOSTED_WORD = 9
 _SOURCE_WIDTH = 100
 _WORD = re.compile("[^ ,]+[ ,]*|[ ,]+")
 
 
-def set_blocks(blocks: tuple[Block, ...], page: Page) -> list[Slab]:
+def set_blocks(blocks: Sequence[Block], page: Page) -> list[Slab]:
     return [slab for block in _with_equations_grouped(blocks) for slab in _block(block, page)]
 
 
-def joined(slabs: list[Slab]) -> str:
-    source, previous = "", "other"
-    for slab in slabs:
-        if slab.kind == "display":
-            # A display belongs to the paragraph before it. Without one, TeX adds an empty line.
-            source += "\n" if previous == "prose" else "\n\n\\noindent\n"
-        elif previous == "prose" and slab.kind == "other":
-            source += "\\par\\nopagebreak\n\n"
-        else:
-            source += "\n\n"
-        source += slab.source
-        previous = slab.kind
-    return source.strip()
-
-
-def heading(text: Text) -> str:
+def heading(text: Text, page: Page) -> str:
     """The words of a bold heading."""
-    source = prose(with_curly_quotes(text))
+    source = prose(with_curly_quotes(text), _HOSTED_WORD if page.is_hosted else page.width)
     return rf"\boldmath {source}" if "$" in source.replace(r"\$", "") else source
 
 
-def _with_equations_grouped(blocks: tuple[Block, ...]) -> list[_Group]:
+def _with_equations_grouped(blocks: Sequence[Block]) -> list[_Group]:
     groups: list[_Group] = []
     for block in blocks:
         if not isinstance(block, Equation):
@@ -79,13 +70,17 @@ def _block(block: _Group, page: Page) -> list[Slab]:
         case Bullets(items):
             return _bullets(items, page) if items else []
         case list():
-            return set_equations(tuple(block), page)
+            return set_equations(tuple(block), page, False)
+        case SideBySide() if block.equations():
+            return set_equations(block.equations(), page, True)
+        case SideBySide():
+            return set_beside(block, page, set_blocks)
         case Table():
             return set_table(block, page)
         case TreeDiagram():
             return set_tree(block, page)
         case Chart():
-            return set_chart(block, page)
+            return _hosted_chart(block, page) if page.is_hosted else set_chart(block, page)
         case Space(lines):
             height = min(lines * _HANDWRITING_LINE, page.height - _LINE)
             return [Slab(rf"\vspace*{{{height:g}em}}", height)]
@@ -93,12 +88,25 @@ def _block(block: _Group, page: Page) -> list[Slab]:
             assert_never(block)
 
 
+def _hosted_chart(chart: Chart, page: Page) -> list[Slab]:
+    wide, narrow = (
+        set_chart(chart, Page(width, min(page.height, height)))
+        for width, height in ((34, 21), (25, 21) if chart.x_names else (21, 19))
+    )
+    source = chosen_by_width([(28, _on_lines(wide)), (0, _on_lines(narrow))])
+    return [Slab(source, sum(slab.height for slab in (wide if page.width > 28 else narrow)))]
+
+
+def _on_lines(slabs: list[Slab]) -> str:
+    return "\n".join(slab.source for slab in slabs)
+
+
 def _bullets(items: tuple[Text, ...], page: Page) -> list[Slab]:
     passages = [passage for item in items for passage in _passages(item, page)]
     # Items sit closer together than paragraphs.
     heights = [height - _PARAGRAPH_GAP / 2 for _, height in passages]
     slabs = []
-    for run in even_runs(heights, inf if page.flows else page.height - _LINE):
+    for run in even_runs(heights, page.slab_room - _LINE):
         lines = "".join(f"  \\item {source}\n" for source, _ in passages[run])
         source = f"\\begin{{itemize}}\\itemsep=0pt\n{lines}\\end{{itemize}}"
         slabs.append(Slab(source, sum(heights[run]) + _LINE))
@@ -117,13 +125,13 @@ def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
         )
         if middle := len(words) // 2:
             return _passages(words[:middle], page) + _passages(words[middle:], page)
-    return [(_paragraph(text), height)]
+    return [(_paragraph(text, _HOSTED_WORD if page.is_hosted else page.width - _INDENT), height)]
 
 
-def _paragraph(text: Text) -> str:
+def _paragraph(text: Text, width: float) -> str:
     """Wrapped for whoever edits the source."""
     lines = [""]
-    for word in prose(with_curly_quotes(text)).split(" "):
+    for word in prose(with_curly_quotes(text), width).split(" "):
         if word and lines[-1] and len(lines[-1] + word) > _SOURCE_WIDTH:
             lines.append("")
         lines[-1] += word + " "

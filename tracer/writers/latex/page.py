@@ -1,6 +1,7 @@
 """The room that blocks are set in. Lengths are in ems, so they hold at any size of type."""
 
-from math import ceil
+from collections.abc import Iterable
+from math import ceil, inf
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from msgspec import Struct
 _SMALL_EMS = 1.06
 # The space above and below a table or a drawing.
 _FIGURE_GAP = 1.3
+# A slide takes this much more than fits, in smaller type, rather than be continued.
+SQUEEZE = 1.2
 
 
 class Slab(Struct, frozen=True):
@@ -16,7 +19,10 @@ class Slab(Struct, frozen=True):
 
     source: str
     height: float
-    kind: Literal["prose", "display", "other"] = "other"
+    kind: Literal["prose", "display", "heading", "other"] = "other"
+
+    def introduces(self, following: "Slab") -> bool:
+        return self.kind == "heading" or (self.kind == "prose" and following.kind != "prose")
 
 
 def figure_slab(source: str, small_height: float) -> Slab:
@@ -24,11 +30,24 @@ def figure_slab(source: str, small_height: float) -> Slab:
 
 
 class Page(Struct, frozen=True):
-    """`height` is the most that a slab may take. Text `flows` from page to page, but not slides."""
+    """`height` is the most that a slab may take. Text `flows` from page to page, but not slides.
+
+    A page that `is_hosted` is in someone else's document, so its size is only a guess. Blocks
+    then come in several layouts, and TeX sets the first that suits the line.
+    """
 
     width: float
     height: float
     flows: bool = True
+    is_hosted: bool = False
+
+    @property
+    def slab_room(self) -> float:
+        return inf if self.flows else self.height
+
+    @property
+    def most_height(self) -> float:
+        return self.height if self.flows else self.height * SQUEEZE
 
     @property
     def small_width(self) -> float:
@@ -40,9 +59,46 @@ class Page(Struct, frozen=True):
 
 
 HANDOUT = Page(41, 50)
-# What the standard classes leave at 10, 11 or 12 points, with their own margins.
-FRAGMENT = Page(32.5, 38)
+HOSTED = Page(44, 36, is_hosted=True)
 SLIDE = Page(41, 21, flows=False)
+HOSTED_SLIDE = Page(36, 19, flows=False, is_hosted=True)
+
+
+def in_normal_ems(small_width: float) -> float:
+    return small_width / _SMALL_EMS
+
+
+def chosen_by_tex(layouts: Iterable[str]) -> str:
+    """Layouts from the widest to the narrowest, of which TeX sets the first that fits."""
+    *wider, narrowest = dict.fromkeys(layouts)
+    if not wider:
+        return narrowest
+    tries = (rf"\tracertry{{{layout}}}" for layout in wider)
+    return "\n".join([*tries, rf"\tracerelse{{{narrowest}}}"])
+
+
+def chosen_by_width(layouts: Iterable[tuple[float, str]]) -> str:
+    """For drawings, which are slow to measure. Each layout comes with the least line it takes."""
+    *wider, (narrowest, _) = {source: ems for ems, source in layouts}.items()
+    if not wider:
+        return narrowest
+    tries = (f"\\tracerfrom{{{ems:.1f}}}{{%\n{source}}}" for source, ems in wider)
+    return "\n".join([*tries, f"\\tracerelse{{%\n{narrowest}}}"])
+
+
+def joined(slabs: list[Slab]) -> str:
+    source, previous = "", "other"
+    for slab in slabs:
+        if slab.kind == "display":
+            # A display belongs to the paragraph before it. Without one, TeX adds an empty line.
+            source += "\n" if previous == "prose" else "\n\n\\noindent\n"
+        elif previous == "prose" and slab.kind == "other":
+            source += "\\par\\nopagebreak\n\n"
+        else:
+            source += "\n\n"
+        source += slab.source
+        previous = slab.kind
+    return source.strip()
 
 
 def even_runs(heights: list[float], room: float) -> list[slice]:

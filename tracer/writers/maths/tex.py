@@ -1,7 +1,8 @@
 """A row of atoms in TeX's notation, which LaTeX and Markdown share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 from unicodedata import normalize
 
 from msgspec import Struct
@@ -15,6 +16,11 @@ from tracer.writers.metrics import maths_width
 
 _BRACKET_SIZES = ("", r"\big", r"\bigg", r"\Bigg")
 _BUILT_IN_FUNCTIONS = ("ln", "log", "exp", "min", "max")
+# In ems: before a line that continues a side, and between equations that share a line.
+_INDENT, _BETWEEN = 2, 3
+
+# Rows, each of one line or of several short equations.
+Display: TypeAlias = list[list[Line]]
 
 
 class TexMaths(Struct, frozen=True):
@@ -31,9 +37,10 @@ class TexMaths(Struct, frozen=True):
             source += atom
         return source.strip()
 
-    def aligned(self, lines: list[Line]) -> str:
-        """The inside of an alignment, with a line of source for each line of the display."""
-        return f" {self.newline}\n".join(map(self._line, lines))
+    def grid(self, rows: Display) -> str:
+        """The inside of an alignment, with a line of source for each row of the display."""
+        sources = (r" &\qquad".join(map(self._line, row)) for row in rows)
+        return f" {self.newline}\n".join(sources)
 
     def _line(self, line: Line) -> str:
         indent = r"\qquad {}" if line.continues else ""
@@ -92,6 +99,23 @@ def typeset_lines(equation: Equation, width: float) -> list[Line]:
     room = width - min(maths_width(FLAT.row(equation.name)), width / 3) - 4
     layout = Layout(lambda row: maths_width(row) <= room, stacks=True)
     return equation_lines(equation, layout, maths_width, width)
+
+
+def display_width(lines: Sequence[Line]) -> float:
+    lead = max(maths_width(line.lead) for line in lines)
+    return lead + max(maths_width(line.body) + _INDENT * line.continues for line in lines)
+
+
+def shared_lines(equations: Sequence[Equation], width: float) -> Display:
+    """Several equations to a row, or nothing if they aren't short enough."""
+    lines = [line for equation in equations for line in typeset_lines(equation, width)]
+    if len(lines) == len(equations):
+        for rows in range(1, len(lines)):
+            abreast = -(-len(lines) // rows)
+            columns = (display_width(lines[n::abreast]) + _BETWEEN for n in range(abreast))
+            if sum(columns) - _BETWEEN <= width:
+                return [lines[n : n + abreast] for n in range(0, len(lines), abreast)]
+    return []
 
 
 def maths_character(character: str) -> str | None:

@@ -1,0 +1,77 @@
+"""Panels beside one another, each with a share of the line that suits what it holds."""
+
+from collections.abc import Callable, Sequence
+from typing import assert_never
+
+from msgspec import structs
+
+from tracer.document.blocks import (
+    Block,
+    Bullets,
+    Equation,
+    Paragraph,
+    SideBySide,
+    Space,
+    Table,
+    TreeDiagram,
+)
+from tracer.document.charts import Chart
+from tracer.writers.columns import most_abreast
+from tracer.writers.latex.equations import equation_width
+from tracer.writers.latex.page import Page, Slab, joined
+from tracer.writers.latex.prose import prose_width
+from tracer.writers.latex.tables import table_width
+from tracer.writers.latex.trees import tree_width
+
+# In ems: between panels, above and below them, and the narrowest that prose and charts are set.
+_GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
+
+
+def set_beside(
+    block: SideBySide, page: Page, set_blocks: Callable[[Sequence[Block], Page], list[Slab]]
+) -> list[Slab]:
+    panels = [panel for panel in block.panels if panel]
+    needs = [max(map(_least_width, panel)) for panel in panels]
+    abreast = most_abreast(needs, page.width, _GAP)
+    slabs: list[Slab] = []
+    for start in range(0, len(panels), abreast):
+        row, widths = panels[start : start + abreast], needs[start : start + abreast]
+        gaps = _GAP * (len(row) - 1)
+        shares = [width / sum(widths) * (1 - gaps / page.width) for width in widths]
+        columns = [
+            set_blocks(panel, structs.replace(page, width=share * page.width + 1e-6))
+            for panel, share in zip(row, shares, strict=True)
+        ]
+        height = max(sum(slab.height for slab in column) for column in columns)
+        # Panels can't break across pages.
+        if len(row) == 1 or height > page.most_height:
+            slabs += (slab for panel in row for slab in set_blocks(panel, page))
+            continue
+        line = sum(widths) + gaps if page.is_hosted else 0
+        source = "".join(
+            f"\\tracerpanel{{{share:.3f}}}{{%\n{joined(column)}}}\n"
+            for share, column in zip(shares, columns, strict=True)
+        )
+        slabs.append(Slab(f"\\tracerbeside{{{line:.1f}}}{{\n{source}}}", height + _MARGINS))
+    return slabs
+
+
+def _least_width(block: Block) -> float:
+    """The shortest line on which a block still reads as it would by itself."""
+    match block:
+        case Paragraph(text):
+            return min(_PROSE, prose_width(text) + 2)
+        case Bullets() | Space():
+            return _PROSE
+        case Equation():
+            return equation_width(block)
+        case Table():
+            return table_width(block)
+        case TreeDiagram():
+            return tree_width(block)
+        case Chart():
+            return _NAMED_CHART if block.x_names else _CHART
+        case SideBySide(panels):
+            return max((_least_width(part) for panel in panels for part in panel), default=_PROSE)
+        case _:
+            assert_never(block)

@@ -1,0 +1,178 @@
+"""The columns of a table that share a line: their widths, and their rows as LaTeX."""
+
+from collections.abc import Iterator
+from math import ceil, inf
+
+from msgspec import Struct
+
+from tracer.document.blocks import Row, Table, Text
+from tracer.writers.characters import with_curly_quotes
+from tracer.writers.columns import Need, Part, fit_columns
+from tracer.writers.latex.page import (
+    Page,
+    Slab,
+    even_runs,
+    figure_slab,
+)
+from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
+
+GAP = 1.1
+# How many more ems fit a line in \footnotesize than in \small.
+_FOOTNOTE_EMS = 1.08
+_NARROW_COLUMN = 8
+_BLANK_WIDTH = 4
+# Sums of widths carry rounding noise.
+_SLACK = 1e-6
+# In ems: a line of a table, one with room for handwriting, and the three rules.
+_LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
+# A table no taller than this stays on one page.
+_SHORT_TABLE = 25
+# TeX holds a long table in its memory, so one taller than this is written as several.
+_LONGEST_TABLE = 400
+
+
+def grids_of(table: Table, page: Page) -> list["Grid"]:
+    has_mark = any(row.is_chosen for row in table.rows)
+    needs = [column_need(table, index, page) for index in range(len(table.columns))]
+    width = page.small_width - GAP * (1 + has_mark)
+    layouts = {
+        "": fit_columns(needs, width, GAP),
+        r"\footnotesize": fit_columns(needs, width * _FOOTNOTE_EMS, GAP * _FOOTNOTE_EMS),
+    }
+
+    def cost(size: str) -> tuple[int, bool]:
+        """Smaller type is a lesser evil than a further part, or than wrapped cells."""
+        parts = layouts[size]
+        return len(parts), any(needs[n].body > part[n] + _SLACK for part in parts for n in part)
+
+    size = min(layouts, key=cost)
+    return [Grid(table, needs, part, has_mark, size) for part in layouts[size]]
+
+
+def column_need(table: Table, index: int, page: Page) -> Need:
+    column = table.columns[index]
+    cells = [row.cells[index] for row in table.rows]
+    body = max((prose_width(cell) if cell else _BLANK_WIDTH for cell in cells), default=0)
+    widest = page.small_width / 2 - 2 * GAP
+    if column.align == "right" and body <= widest:
+        least = body
+    else:
+        # A row can't break across pages, so a long cell needs a column wide enough to hold it.
+        least = min(body, widest, max(_NARROW_COLUMN, 2.5 * _LINE * body / page.small_height))
+        least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
+    header = prose_width(column.header)
+    least = max(least, least_width(column.header, _NARROW_COLUMN), min(widest, header / 4))
+    return Need(least, body, max(body, header))
+
+
+def note_height(note: Text, page: Page) -> float:
+    return _LINE * line_count(note, page.small_width) + 0.5 if note else 0
+
+
+def row_runs(heights: list[float], frame: float, page: Page, may_break: bool) -> list[slice]:
+    """The rows of each table that is written. `frame` is the height of all but the rows."""
+    room = page.small_height - frame
+    # A slide squeezes in a table that is only a little too long.
+    fits = sum(heights) <= room + page.most_height - page.height
+    return even_runs(heights, _LONGEST_TABLE if may_break or fits else room)
+
+
+def indented(lines: list[str]) -> str:
+    return "".join(f"  {line}\n" for line in lines)
+
+
+class Grid(Struct, frozen=True):
+    """The columns of a table that go side by side. `size` is a command, if not \\small."""
+
+    table: Table
+    needs: list[Need]
+    widths: Part
+    has_mark: bool
+    size: str
+
+    def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
+        heights = [self.height(row) for row in self.table.rows]
+        is_long = page.flows and self.frame() + sum(heights) > _SHORT_TABLE
+        runs = row_runs(heights, self.frame() + note_height(note, page), page, is_long)
+        for run in runs:
+            said = note if run is runs[-1] else ()
+            height = self.frame() + sum(heights[run]) + note_height(said, page)
+            yield figure_slab(self._tabular(self.table.rows[run], said, is_long), height)
+
+    def frame(self) -> float:
+        return _RULES + self.height(Row(tuple(column.header for column in self.table.columns)))
+
+    def breakable(self, header: list[str], rows: tuple[Row, ...]) -> list[str]:
+        """Lines for a table that may break, though never leaving a row by itself."""
+        ends = (0, len(rows) - 2, len(rows) - 1)
+        body = (
+            self._row(row) + (r" \tracerkeep" if n in ends else "") for n, row in enumerate(rows)
+        )
+        return [*self._head(header), r"\tracerendhead", *body, r"\bottomrule"]
+
+    def hosted_columns(self) -> str:
+        def column(index: int) -> str:
+            letter = self.table.columns[index].align[0]
+            if index not in self.widths:
+                return "-"
+            if self.needs[index].whole <= self.widths[index] + _SLACK:
+                return letter
+            return f"{letter.upper()}{{{ceil(self.widths[index] - _SLACK)}}}"
+
+        return "c" * self.has_mark + "".join(map(column, range(len(self.table.columns))))
+
+    def _tabular(self, rows: tuple[Row, ...], note: Text, is_long: bool) -> str:
+        header = [self._header(index) for index in self.widths]
+        if is_long:
+            name, place, lines = "tracerlong", "[t]", self.breakable(header, rows)
+        else:
+            name, place = "tracerfigure", ""
+            lines = [*self._head(header), *map(self._row, rows), r"\bottomrule"]
+        columns = "c" * self.has_mark + "".join(map(self._column, self.widths))
+        source = f"\\begin{{tabular}}{place}{{{columns}}}\n{indented(lines)}\\end{{tabular}}\n"
+        if note:
+            source += f"\\tracernote{{{prose(with_curly_quotes(note))}}}\n"
+        return f"\\begin{{{name}}}{self.size}\n{source}\\end{{{name}}}"
+
+    def _column(self, index: int) -> str:
+        if self._wraps(index):
+            return rf">{{{self._ragged(index)}\arraybackslash}}p{{{self._length(index)}}}"
+        return self.table.columns[index].align[0]
+
+    def _head(self, header: list[str]) -> list[str]:
+        cells = [""] * self.has_mark + header
+        return [r"\toprule", " & ".join(cells) + r" \\", r"\midrule"]
+
+    def _header(self, index: int) -> str:
+        header = self.table.columns[index].header
+        if prose_width(header) <= self.widths[index] + _SLACK:
+            return prose(header, inf)
+        text = prose(header, self.widths[index])
+        return rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
+
+    def _row(self, row: Row) -> str:
+        mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
+        return " & ".join(mark + [self._cell(row.cells[n], n) for n in self.widths]) + r" \\"
+
+    def _cell(self, cell: Text, index: int) -> str:
+        if not cell:
+            return r"\tracerblank"
+        return prose(cell, self.widths[index] if self._wraps(index) else inf)
+
+    def height(self, row: Row) -> float:
+        def of_cell(cell: Text, index: int) -> float:
+            if not cell:
+                return _BLANK_LINE
+            width = self.widths[index] + _SLACK
+            return _LINE if self.needs[index].whole <= width else _LINE * line_count(cell, width)
+
+        return max(of_cell(row.cells[index], index) for index in self.widths)
+
+    def _wraps(self, index: int) -> bool:
+        return self.needs[index].body > self.widths[index] + _SLACK
+
+    def _ragged(self, index: int) -> str:
+        return r"\raggedright" if self.table.columns[index].align == "left" else r"\raggedleft"
+
+    def _length(self, index: int) -> str:
+        return f"{ceil(self.widths[index] * 10) / 10:g}em"
