@@ -12,6 +12,7 @@ from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_data
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.results import plan_new_rows, plan_rounds, plan_scores
+from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.narrator import Narrator
 from tracer.narration.pictures.charts import round_views
 from tracer.narration.pieces import Piece, StepPlan, made, pieces_in
@@ -26,28 +27,35 @@ _SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 _PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
 
 
-def story_of(run: Run, showing: Settings, new_rows: Rows | None = None) -> Story:
+def story_of(
+    run: Run, showing: Settings, new_rows: Rows | None = None, focus: Focus = UNFOCUSED
+) -> Story:
     """Each family's folder has a module `story`, with a `story_for(n, run)`."""
     family = showing.algorithm.module_in("tracer.narration")
-    n = Narrator(run, showing, new_rows)
+    n = Narrator(run, showing, new_rows, focus)
     story: Story = import_module(f"{family.__name__}.story").story_for(n, run)
     return story
 
 
 def pieces_of(story: Story) -> Iterator[Piece]:
     """The pieces of every round and node, none of them made. `workings` has the figures'."""
-    yield from pieces_in([plan_data(story.n, 1), plan_conventions(story), *story.plan_start()])
-    for number in range(1, story.round_count() + 1):
-        yield from pieces_in(story.plan_round(number))
-    yield from pieces_in(_plan_result(story, ()))
-    yield from pieces_in(plan_new_rows(story))
+    return pieces_in(plans_of(story, range(1, story.round_count() + 1)))
+
+
+def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:
+    """The steps of these rounds, and all that come before and after the rounds."""
+    yield from (plan_data(story.n, 1), plan_conventions(story), *story.plan_start())
+    for number in rounds:
+        yield from story.plan_round(number)
+    yield from _plan_result(story, ())
+    yield from plan_new_rows(story)
 
 
 def narrate(
     run: Run, showing: Settings, new_rows: Rows | None, *, for_page: bool = False
 ) -> Document:
     story = story_of(run, showing, new_rows)
-    n, shown, is_summary = story.n, _shown_rounds(story, for_page), showing.detail == "summary"
+    n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
     opening = plan_data(n, most_rows=0 if is_summary else whole_table), plan_conventions(story)
     views = round_views(story, shown) if for_page else {}
@@ -84,7 +92,7 @@ def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
 
 
-def _shown_rounds(story: Story, for_page: bool) -> list[int]:
+def shown_rounds(story: Story, for_page: bool = False) -> list[int]:
     n, count = story.n, story.round_count()
     asked, every = n.settings.show_rounds, list(range(1, count + 1))
     if isinstance(asked, tuple):

@@ -17,6 +17,7 @@ from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, 
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
 from tracer.narration.figures.values import Values
+from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.words import showing_rows
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
@@ -68,18 +69,21 @@ def answers(header: Part, cells: Iterable[Part]) -> Heading:
 class Narrator:
     """Called `n` wherever it is used. It makes the sentences, equations and tables of one run."""
 
-    def __init__(self, run: Run, showing: Settings, new_rows: Rows | None = None) -> None:
+    def __init__(
+        self, run: Run, showing: Settings, new_rows: Rows | None = None, focus: Focus = UNFOCUSED
+    ) -> None:
         self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
         self.run, self.replaced = run, run.replaced
-        self.settings, self.new_rows = showing, new_rows
+        self.settings, self.new_rows, self.focus = showing, new_rows, focus
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
         self.printer = Printer(Arithmetic(showing.arithmetic, showing.digits))
         self.format = self.printer.format
-        self.is_full = showing.detail == "full"
+        self.is_full = showing.detail == "full" or focus.works_all
         self.is_small = len(self.data) <= _SMALL_TABLE
         abridged = _SMALL_RUN if self.is_small else _BIG_RUN
-        self.room = _FULL if self.is_full else abridged
+        room = _FULL if showing.detail == "full" else abridged
+        self.room = room._replace(**dict.fromkeys(focus.unlimited, _EVERYTHING))
         self.rows = self.shown_rows(self.data)
         self._said: dict[str, object] = {}
 
@@ -102,6 +106,10 @@ class Narrator:
 
     def shown_rows(self, rows: Rows) -> Positions:
         """The positions of the rows that tables show: all, or a few spread over the source."""
+        if len(rows) > _SMALL_TABLE and self.focus.rows:
+            asked = np.flatnonzero(np.isin(rows.numbers, self.focus.rows))
+            if len(asked):
+                return asked[np.argsort(rows.numbers[asked])]
         most = len(rows) if len(rows) <= _SMALL_TABLE else min(self.room.rows, len(rows))
         spread = np.linspace(0, len(rows) - 1, most).round().astype(int)
         return np.argsort(rows.numbers).take(spread)

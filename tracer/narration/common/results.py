@@ -32,7 +32,7 @@ def plan_rounds(story: Story, shown: Sequence[int]) -> StepPlan:
 def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
     n, count, words = story.n, story.round_count(), story.words
     numbers = list(range(1, count + 1))
-    if n.settings.detail == "steps" and count > _LINES_OF_ROUNDS:
+    if n.settings.detail == "steps" and count > max(_LINES_OF_ROUNDS, n.room.trees):
         extra = shown if len(shown) <= _LINES_OF_ROUNDS else ()
         numbers = sorted({*(number for number in _MILESTONES if number < count), *extra, count})
     note = None

@@ -147,7 +147,7 @@ def _notes(scores: NodeScores, shown: int) -> Iterator[Sentence | None]:
             "Showing {shown} of {count} candidates, the best overall and by feature",
             count,
         )
-    yield n.left_out(shown, showing)
+    yield None if n.focus.candidates else n.left_out(shown, showing)
     if scores.node.scorer.limits_sides and n.once("small sides"):
         yield _("A split that would leave a child too small is no candidate.")
 

@@ -86,7 +86,8 @@ class _Search:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return list(map(self.node.candidate, shown_candidates(self.node, self.n.room.candidates)))
+        pick = self.n.focus.candidates or partial(shown_candidates, most=self.n.room.candidates)
+        return list(map(self.node.candidate, pick(self.node)))
 
     @property
     def is_worked(self) -> bool:
