@@ -44,6 +44,7 @@ class Kind(Enum):
     CV_ERROR = Facts(_("the cross-validated error"), "error", most=inf)
     STANDARD_ERROR = Facts(_("the standard error"), "error")
     CCP_ALPHA = Facts(_("the price of a leaf"), "gain", most=inf)
+    LEAVES_LEFT = Facts(_("the number of leaves after pruning"))
     OPTIMISTIC_ERROR = Facts(_("the optimistic error rate before pruning"), "error")
     ESTIMATED_ERROR = Facts(_("the estimated error rate before pruning"), "error")
     VALIDATION_ERROR = Facts(_("the validation error before pruning"), "error")

@@ -21,6 +21,7 @@ from tracer.scoring.criteria import Summary
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
+from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import walk
 
@@ -80,6 +81,8 @@ class Answers:
             return np.asarray(node.record.summary.centre)
         if address.round:
             return None
+        if address.validation and (data := self.problem.validation):
+            return _votes(self.run.validated, data.numbers.tolist().index(address.validation))
         if address.new:
             return _votes(self._predicted, address.new - 1)
         numbers, prediction = family_of(self.problem).predicted_rows(self.run, address)
@@ -115,7 +118,7 @@ def form_of(address: Address, problem: Problem) -> Form:
 
 def round_of(address: Address) -> float:
     """0 for the start, and infinity for what the finished model gives."""
-    if address.round or address.is_in_tree:
+    if address.round or address.is_in_tree or address.kind in PRUNING_KINDS:
         return address.round or 1
     is_start = address.kind in (Kind.INIT, Kind.PROBABILITY, Kind.WEIGHT) and not address.new
     return 0 if is_start else math.inf
@@ -125,6 +128,19 @@ def round_of(address: Address) -> float:
 def rank_of(address: Address) -> tuple[Any, ...]:
     """Sorts addresses so that each figure comes after those that it follows from."""
     number, kind = round_of(address), address.kind or Kind.SPLIT
+    if kind in PRUNING_KINDS and kind is not Kind.PRUNING_ALPHA:
+        # Errors are summed from the bottom up, and the rest is read from them.
+        is_summed = kind in (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS)
+        below_first = (*(address.path or ()), math.inf) if is_summed else (math.inf, math.inf)
+        return (
+            number,
+            _ORDER[Kind.ROWS],
+            address.score,
+            2,
+            below_first,
+            _ORDER[kind],
+            address.subtree,
+        )
     if address.is_in_tree:
         is_after_growth = kind in (Kind.PRUNING_ALPHA, Kind.VALUE)
         stage = _ORDER[Kind.FEATURES if address.candidate else kind]
@@ -133,6 +149,6 @@ def rank_of(address: Address) -> tuple[Any, ...]:
     if number < math.inf:
         return number, _ORDER[kind], address.score, address.row
     # A new row's class is read from its probability, and R² from the error. Other scores are level.
-    is_last = kind in (Kind.PREDICTION, Kind.TRAIN_R2, Kind.TEST_R2)
-    turn = (0, _ORDER[kind], address.row) if address.row else (1, is_last)
+    is_last = kind in (Kind.PREDICTION, Kind.TRAIN_R2, Kind.TEST_R2, Kind.VALIDATION_R2)
+    turn = (0, _ORDER[kind], row) if (row := address.row or address.validation) else (1, is_last)
     return number, address.new, address.feature, *turn

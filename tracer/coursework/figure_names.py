@@ -16,6 +16,8 @@ _OF_NODE = {
     Kind.SPLIT: _("the split at {node}"),
     Kind.GAIN: _("the {gain} of the split at {node}"),
     Kind.PRUNING_ALPHA: _("the pruning alpha of {node}"),
+    Kind.LEAF_ERRORS: _("the errors of {node} as a leaf"),
+    Kind.SUBTREE_ERRORS: _("the errors of {node} as a subtree"),
     Kind.VALUE: _("the value of {node}"),
 }
 
@@ -29,6 +31,10 @@ def described(
         term = _("{figure}, by row", figure=term)
     elif address.row:
         term = _("{figure} for row {number}", figure=term, number=address.row)
+    elif address.validation:
+        term = _("{figure} for validation row {number}", figure=term, number=address.validation)
+    elif address.subtree:
+        term = _("{figure} of subtree {number}", figure=term, number=address.subtree)
     elif address.new:
         term = _("{figure} for new row {number}", figure=term, number=address.new)
     rest = Address(0 if within.round else address.round, 0 if within.score else address.score)
@@ -89,6 +95,8 @@ def _probability(address: Address) -> Sentence:
 
 
 def _of_node(answers: Answers, address: Address) -> Sentence:
+    if address.kind and address.kind not in _OF_NODE:
+        return address.kind.noun
     criterion, term = answers.problem.criterion, _OF_NODE[address.kind]
     if address.candidate:
         candidate = _("candidate {number}", number=address.candidate)

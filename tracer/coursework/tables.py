@@ -8,6 +8,7 @@ import numpy as np
 
 from tracer.basics.arithmetic import decimal_text, round_half_away
 from tracer.data.dataset import Dataset, Rows, Variable
+from tracer.settings.kinds import RowNumbers
 from tracer.steps.problem import Problem
 
 Columns: TypeAlias = dict[str, list[str]]
@@ -20,8 +21,11 @@ def variables_of(data: Dataset) -> list[Variable]:
 
 
 def columns_of(problem: Problem) -> Columns:
-    """Training and test rows together. A row that was dropped stays, empty, to keep the numbers."""
-    parts = [part for part in (problem.data, problem.test) if part]
+    """With the rows held out. A row that was dropped stays, empty, to keep the numbers."""
+    is_held_out = isinstance(problem.settings.validation, RowNumbers)
+    parts = [
+        part for part in (problem.data, problem.test, is_held_out and problem.validation) if part
+    ]
     length = max(int(part.numbers.max()) for part in parts)
     columns = {variable.name: [""] * length for variable in variables_of(problem.data)}
     for part in parts:

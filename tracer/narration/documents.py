@@ -12,6 +12,7 @@ from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_data
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.results import plan_new_rows, plan_rounds, plan_scores
+from tracer.narration.common.validation import plan_validation
 from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.narrator import Narrator
 from tracer.narration.pictures.charts import round_views
@@ -114,6 +115,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
         yield plan_rounds(story, shown)
     yield from story.plan_ending()
     yield plan_scores(story)
+    yield from plan_validation(story)
     yield from plan_importance(story, is_worked=story.n.is_full or story.works_importance)
 
 
@@ -123,4 +125,5 @@ def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     else:
         yield story.tree_story(story.run.trees[0]).plan_drawing()
     yield plan_scores(story)
+    yield from plan_validation(story)
     yield from plan_importance(story, is_worked=False)

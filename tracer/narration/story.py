@@ -21,13 +21,17 @@ from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
 from tracer.scoring.averages import leaders
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode
+from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import Tree
 
-_STEPS_OF_A_TREE = {None: "tree", Kind.VALUE: "leaves", Kind.PRUNING_ALPHA: "pruning"}
+_STEPS_OF_A_TREE = {None: "tree", Kind.VALUE: "leaves"}
 _STEPS_AT_THE_END: dict[Kind | None, str] = {
     Kind.PREDICTION: "model",
     Kind.IMPORTANCE: "importance",
+    **dict.fromkeys(
+        (Kind.VALIDATION_ACCURACY, Kind.VALIDATION_MSE, Kind.VALIDATION_R2), "validation"
+    ),
 }
 
 
@@ -46,7 +50,6 @@ class Story:
             "All trees' totals are pooled, and divided by the feature's number of splits."
         ),
     }
-    # What one round is called.
 
     def __init__(self, n: Narrator, run: Run) -> None:
         self.n, self.run = n, run
@@ -71,6 +74,10 @@ class Story:
 
     def step_of(self, address: Address) -> Name:
         """The step that works a figure out. A family adds the figures that are its own."""
+        if address.kind in PRUNING_KINDS:
+            return Name(address.tree, "pruning")
+        if address.validation:
+            return Name(RUN, "validation")
         if address.is_in_tree:
             word = _STEPS_OF_A_TREE.get(address.kind)
             return Name(address.tree, word) if word else Name(address.node)

@@ -11,9 +11,11 @@ from tracer.basics.sentences import _
 from tracer.document.blocks import Block, Equation, Step
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.results import plan_new_rows, plan_scores
+from tracer.narration.common.validation import plan_validation
 from tracer.narration.documents import story_of
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
+from tracer.steps.pruning import PRUNING_KINDS
 
 
 def step_name(story: Story, address: Address) -> str:
@@ -63,7 +65,7 @@ def working_piece(story: Story, address: Address) -> Piece:
 
 
 def _plans_around(story: Story, address: Address) -> Iterator[StepPlan]:
-    if address.is_in_tree or story.step_of(address).place.round:
+    if address.is_in_tree or address.kind in PRUNING_KINDS or story.step_of(address).place.round:
         return story.plan_round(address.round or 1)
     return chain(story.plan_start(), _plan_ending(story))
 
@@ -75,6 +77,7 @@ def _named(plans: Iterable[StepPlan], name: Name) -> Iterator[StepPlan]:
 def _plan_ending(story: Story) -> Iterator[StepPlan]:
     yield from story.plan_ending()
     yield plan_scores(story, with_charts=False)
+    yield from plan_validation(story)
     yield from plan_importance(story, is_worked=True)
     yield from plan_new_rows(story)
 

@@ -8,11 +8,18 @@ from msgspec import structs
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, Positions, at_most
 from tracer.basics.kinds import Kind
+from tracer.scoring.criteria import SquaredError
 from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
 from tracer.steps.links import Links
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure
 from tracer.steps.trees import Node, Tree, walk
+
+PRUNING_KINDS = (
+    *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.LEAVES_LEFT),
+    *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
+    *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
+)
 
 
 class Totals(NamedTuple):
@@ -46,6 +53,8 @@ def pruning_figures(problem: Problem, tree: Tree) -> Iterator[Figure]:
         yield each.place.of(Kind.LEAF_ERRORS), each.as_leaf
         if each.as_subtree is not None:
             yield each.place.of(Kind.SUBTREE_ERRORS), each.as_subtree
+    if tree.comparisons:
+        yield tree.place.root.of(Kind.LEAVES_LEFT), len(tree.leaves())
 
 
 def rates(problem: Problem, tree: Tree, totals: Totals) -> Iterator[Figure]:
@@ -105,3 +114,38 @@ def subtrees(problem: Problem, tree: Tree) -> Iterator[Subtree]:
         while waiting and at_most(waiting[-1].worth, trial.alpha):
             links.collapse(waiting.pop().place)
         yield Subtree(len(links.standing), links.leaves[root], links.below[root])
+
+
+def per_row(errors: Any, weight: Any) -> Any:
+    return errors / weight if weight else None
+
+
+def least_error(tree: Tree) -> int:
+    """The index of the trial with the least error: the smallest tree, on a tie."""
+    least = min(trial.error for trial in tree.trials)
+    return max(k for k, trial in enumerate(tree.trials) if at_most(trial.error, least))
+
+
+def one_se_limit(tree: Tree) -> Number:
+    best = tree.trials[least_error(tree)]
+    return best.error + best.standard_error
+
+
+def relative_to_root(problem: Problem, tree: Tree) -> list[tuple[Number, ...]]:
+    """Each subtree's α, cost, cross-validated error and its SE, as rpart scales them.
+
+    They have one scale only where a leaf's cost is the error that is cross-validated.
+    """
+    is_error = problem.settings.prune_cost == "errors" or isinstance(
+        problem.criterion, SquaredError
+    )
+    sequence = list(subtrees(problem, tree))
+    if not is_error or not (cost := sequence[-1].cost):
+        return []
+    # A sum of squares is the only cost that isn't per row already.
+    is_total = not problem.criterion.is_per_row
+    error = cost / tree.grown.summary.weight if is_total else cost
+    return [
+        (t.alpha / cost, subtree.cost / cost, t.error / error, t.standard_error / error)
+        for t, subtree in zip(tree.trials, sequence, strict=True)
+    ]

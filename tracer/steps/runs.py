@@ -76,7 +76,14 @@ class Run:
 
     @cached_property
     def validated(self) -> Prediction | None:
-        return self.predict(self.problem.validation) if self.problem.validation else None
+        if not (data := self.problem.validation):
+            return None
+        prediction, givens = self.predict(data), self.problem.givens
+        values = prediction.values.copy()
+        for position, number in enumerate(data.numbers.tolist() if self.problem.assumed else ()):
+            address = Address(validation=number, kind=Kind.PREDICTION)
+            values[position] = givens.get(address, values[position])
+        return structs.replace(prediction, values=values)
 
     def tree_weights(self) -> Sequence[Number]:
         """What each tree counts for when importances are combined."""

@@ -8,7 +8,13 @@ class Tree(Family):
     carried = ("leaf",)
 
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
-        return *super().usual_questions(problem), "importance"
+        return (
+            *super().usual_questions(problem),
+            "pruning",
+            "error_rates",
+            "cross_validation",
+            "importance",
+        )
 
     def extent(self, asked: int, rounds: int) -> None:
         return None

@@ -9,7 +9,10 @@ from tracer.coursework.papers.paper import Paper
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.story import Story
+from tracer.narration.tree.cross_validation import folds_rule, standard_error_formula
+from tracer.narration.tree.error_pruning import estimate_formulas
 from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.pruning import leaf_cost
 from tracer.scoring.criteria import GainRatio
 
 _PRUNING = _(
@@ -29,7 +32,12 @@ def method(story: Story, paper: Paper) -> Iterator[Block]:
         yield from tree.leaf_rule()
     yield from family.method_after_trees(story)
     if n.settings.ccp_alpha is not None:
-        yield n.say(_PRUNING.filled(cost=_in_whole_tree(n, criterion.noun)))
+        yield n.say(_PRUNING.filled(cost=leaf_cost(story.tree_story(story.run.trees[0]).root)))
+    if n.settings.folds:
+        yield from folds_rule(n)
+        yield from standard_error_formula(n) if n.settings.ccp_alpha == "one_se" else ()
+    if n.settings.prune:
+        yield from estimate_formulas(n)
     if n.settings.min_split_loss > 0:
         yield n.say(_("In pruning, a weak split stays for as long as a split below it does."))
     if n.settings.max_leaf_nodes:

@@ -11,6 +11,7 @@ from tracer.coursework.tables import Columns, cells_of, columns_of
 from tracer.data.cells import stands_for_nothing
 from tracer.data.numerals import parse_number
 from tracer.settings.declared import READING
+from tracer.settings.kinds import RowNumbers
 from tracer.steps.problem import Problem
 from tracer.storage.recipes import FORMAT_VERSION, Recipe
 
@@ -30,6 +31,11 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
     is_numeral = isinstance(first, str) and parse_number(first) is not None
     if is_numeral or any(map(stands_for_nothing, data.classes)):
         settings["categorical"] = [*settings.get("categorical", ()), data.target.name]
+    if isinstance(problem.settings.validation, RowNumbers):
+        settings["validation"] = list(problem.settings.validation)
+    elif rows := problem.validation:
+        labels = list(map(rows.target.text, range(len(rows))))
+        settings["validation"] = cells_of(rows) | {data.target.name: labels}
     if data.weights:
         settings["sample_weight"] = data.weights.name
     if "" in columns_of(problem)[data.target.name]:

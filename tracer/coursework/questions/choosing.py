@@ -62,7 +62,8 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
 
 
 def _usual(answers: Answers, rounds: int) -> Iterator[Question]:
-    for kind in map(kind_named, family_of(answers.problem).usual_questions(answers.problem)):
+    names = *family_of(answers.problem).usual_questions(answers.problem), "validation"
+    for kind in map(kind_named, names):
         if not kind.scope.needs_every_round or rounds == len(answers.run.rounds):
             yield from _of_kind(answers, kind, kind.in_three_rounds if rounds == 3 else rounds)
 

@@ -80,7 +80,7 @@ def _ask_tree(n: Narrator, answers: Answers, question: Question) -> Iterator[Blo
         leaves = _("each leaf's class")
     elif n.settings.algorithm.fits_residuals:
         leaves = _("each leaf's value before the learning rate")
-    is_pruned = bool(n.settings.ccp_alpha) or n.settings.min_split_loss > 0
+    is_pruned = bool(n.settings.ccp_alpha or n.settings.prune) or n.settings.min_split_loss > 0
     yield n.say(
         _TREE_TASKS[question.place.root in question.settled, is_pruned].filled(leaves=leaves)
     )

@@ -2,7 +2,7 @@
 
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.sentences import _
-from tracer.coursework.questions import on_models, on_rounds, on_trees
+from tracer.coursework.questions import on_models, on_pruning, on_rounds, on_trees
 from tracer.coursework.questions.question import START, QuestionKind
 
 _DECLARED = (
@@ -12,12 +12,16 @@ _DECLARED = (
     on_trees.IMPURITY,
     on_trees.SPLIT,
     on_trees.TREE,
+    on_pruning.PRUNING,
+    on_pruning.ERROR_RATES,
+    on_pruning.CROSS_VALIDATION,
     on_rounds.UPDATE,
     on_rounds.LOSS,
     on_rounds.ERROR_AND_ALPHA,
     on_rounds.WEIGHTS,
     on_models.PREDICTIONS,
     on_models.OOB_ERROR,
+    on_pruning.VALIDATION,
     on_models.NEW_ROWS,
     on_models.IMPORTANCE,
 )

@@ -106,8 +106,10 @@ class Varier:
         is_sampled = family_of(problem).draws_rows(problem)
         has_draws = is_sampled and not settings.samples
         self._has_draws = has_draws or problem.features_per_node < len(data.features)
-        # Draws and given figures go by row number, and a test set by position.
-        self._can_reorder = not (is_sampled or problem.test or settings.given)
+        # Draws and given figures go by row number, and folds and held-out rows by position.
+        self._can_reorder = not (
+            is_sampled or problem.test or settings.given or settings.folds or problem.validation
+        )
 
     def first(self, rows: int | None, chance: Chance) -> Draft:
         """The teacher's own rows, or as many as `rows` drawn from them."""

@@ -13,6 +13,7 @@ from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.tree.decisions import WINNING_THRESHOLD
+from tracer.narration.tree.pruning import pruning_convention
 from tracer.narration.tree.walkthrough import class_tie_rule
 from tracer.narration.words import quoted
 from tracer.scoring.criteria import Criterion, Entropy
@@ -152,9 +153,8 @@ def _stopping(n: Narrator) -> Iterator[Part]:
         yield _(
             "Splits that gain less than {price} are then pruned, from the bottom up.", price=price
         )
-    if settings.ccp_alpha:
-        price = constant(settings.ccp_alpha)
-        yield _("A grown tree is pruned at a price of {price} per leaf.", price=price)
+    if settings.ccp_alpha or settings.prune:
+        yield pruning_convention(n)
 
 
 def _leaf_cases(n: Narrator) -> Iterator[Sentence]:

@@ -12,12 +12,15 @@ from tracer.narration.common.notes import worded
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.words import count_more, rows_phrase, showing_features
+from tracer.settings.kinds import RowNumbers
 
 _NAMES_LISTED = 12
 
 
 def plan_data(n: Narrator, most_rows: int) -> StepPlan:
     """A table of up to `most_rows` is shown whole, even if the others show only a few rows."""
+    summary, make = _("The validation rows"), partial(_validation_table, n, most_rows)
+    validation = [Piece(RUN, "validation_data", summary, make)] if n.problem.validation else []
     pieces = [
         Piece(
             RUN,
@@ -26,6 +29,7 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
             lambda: [n.say(in_turn(*_description(n)))],
         ),
         Piece(RUN, "data", _("The table of data"), partial(_table, n, most_rows)),
+        *validation,
         Piece(RUN, "notes", _("How the data was read, and its source"), partial(_notes, n)),
     ]
     return StepPlan(Name(RUN, "data"), _("Data"), pieces)
@@ -49,6 +53,14 @@ def _table(n: Narrator, most_rows: int) -> Iterator[Block]:
     )
 
 
+def _validation_table(n: Narrator, most_rows: int) -> Iterator[Block]:
+    if most_rows and (data := n.problem.validation):
+        rows = np.arange(len(data)) if len(data) <= most_rows else n.shown_rows(data)
+        columns = *data.features[: n.room.features], data.target, *filter(None, [data.weights])
+        yield n.say(_("The validation rows:"))
+        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=data)
+
+
 def _description(n: Narrator) -> Iterator[Sentence]:
     data, test = n.data, n.problem.test
     if data.classes:
@@ -70,6 +82,15 @@ def _description(n: Narrator) -> Iterator[Sentence]:
         )
     else:
         yield ngettext("{count} row.", "{count} rows.", len(data))
+    if (validation := n.problem.validation) and isinstance(n.settings.validation, RowNumbers):
+        rows = rows_phrase(validation.numbers.tolist())
+        yield _("Held out for validation: {rows}.", rows=rows)
+    elif validation:
+        yield ngettext(
+            "{count} more row is for validation.",
+            "{count} more rows are for validation.",
+            len(validation),
+        )
     if names := [feature.name for feature in data.features if feature.categories is None]:
         yield _("Numeric: {names}.", names=_names(names))
     if names := [feature.name for feature in data.features if feature.categories is not None]:

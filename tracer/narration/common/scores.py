@@ -21,6 +21,9 @@ SCORE_NAMES = {
     Kind.TEST_ACCURACY: _("Test accuracy"),
     Kind.TEST_MSE: _("Test MSE"),
     Kind.TEST_R2: _("Test R²"),
+    Kind.VALIDATION_ACCURACY: _("Validation accuracy"),
+    Kind.VALIDATION_MSE: _("Validation MSE"),
+    Kind.VALIDATION_R2: _("Validation R²"),
     Kind.OOB_ERROR: _("OOB error"),
     Kind.OOB_MSE: _("OOB MSE"),
 }

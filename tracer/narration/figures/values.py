@@ -26,7 +26,9 @@ _SIGNS = {"<=": ("≤", ">"), "<": ("<", "≥"), ">": (">", "≤"), ">=": ("≥"
 class Values:
     def __init__(self, problem: Problem, new_rows: Rows | None) -> None:
         self._problem, self._features = problem, problem.data.features
-        self._known = [rows for rows in (problem.data, problem.test, new_rows) if rows]
+        self._known = [
+            rows for rows in (problem.data, problem.test, problem.validation, new_rows) if rows
+        ]
         self.rounding = cache(_rounding)
         self._known_values = cache(self._sorted_values)
 

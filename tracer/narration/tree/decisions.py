@@ -188,5 +188,6 @@ def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:
         ),
         "empty": _("no rows"),
         "pruned": _("pruned"),
+        "validation": _("its split doesn't lower the validation error"),
         "given": _("the model's choice") if problem.library else _("given"),
     }[node.record.stop_reason or "given"]

@@ -1,7 +1,8 @@
 """What comes between growing a tree and valuing its leaves: the order of growth, and pruning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from tracer.basics.arithmetic import Number
 from tracer.basics.expressions import Symbol, call
@@ -11,8 +12,8 @@ from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import has_weights
-from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Piece, StepPlan, step_for
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name
 from tracer.narration.words import showing_splits, showing_trees
 from tracer.steps.links import Links
@@ -79,14 +80,46 @@ def _tied_turns(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
             yield n.answer(tie, tone="notice")
 
 
-def plan_pruning(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[StepPlan]:
-    def make() -> Iterator[Block]:
-        is_by_gain = n.settings.ccp_alpha is None
-        return _weak_gains(n, nodes) if is_by_gain else _WeakestLinks(n, nodes).blocks()
+def plan_pruning(
+    n: Narrator,
+    nodes: Sequence[PlacedNode],
+    draw_grown: Callable[[], Iterable[Block]],
+    value: Callable[[Any], Part],
+) -> Iterator[StepPlan]:
+    """`nodes` are those before pruning. `value` spells what a leaf predicts."""
+    tree, pieces = nodes[0].tree, []
+    if tree.root is not tree.grown and (tree.comparisons or tree.trials):
+        pieces.append(Piece(tree.place, "grown_tree", _("The tree before pruning"), draw_grown))
+    if tree.cuts:
+        summary = _("The splits that pruning undoes")
+        by_gain = n.settings.ccp_alpha is None
+        make = (
+            partial(_weak_gains, n, nodes) if by_gain else lambda: _WeakestLinks(n, nodes).blocks()
+        )
+        pieces.append(Piece(tree.place, "pruning", summary, make))
+    if tree.comparisons:
+        from tracer.narration.tree.error_pruning import ErrorPruning
 
-    if (tree := nodes[0].tree).cuts:
-        piece = Piece(tree.place, "pruning", _("The splits that pruning undoes"), make)
-        yield step_for(piece, _("Pruning"))
+        pieces += ErrorPruning(n, nodes, value).pieces()
+    if tree.trials:
+        from tracer.narration.tree.cross_validation import CrossValidation
+
+        pieces += CrossValidation(n, tree).pieces()
+    if pieces:
+        yield StepPlan(Name(tree.place, "pruning"), _("Pruning"), pieces)
+
+
+def pruning_convention(n: Narrator) -> Sentence | None:
+    from tracer.narration.tree.cross_validation import price_rule
+    from tracer.narration.tree.error_pruning import pruning_rule
+
+    return pruning_rule(n) if n.settings.prune else price_rule(n)
+
+
+def leaf_cost(node: PlacedNode) -> Sentence:
+    if node.problem.settings.prune_cost == "errors":
+        return _("mistakes as a share of all the rows")
+    return _in_whole_tree(node, node.problem.criterion.noun)
 
 
 def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
@@ -145,7 +178,7 @@ class _WeakestLinks:
                 "cost, for each leaf saved, by",
                 node=_NODE,
                 cost=_R(_NODE),
-                impurity=_in_whole_tree(self.root, n.problem.criterion.noun),
+                impurity=leaf_cost(self.root),
                 subtree=subtree,
                 total=_R(subtree),
                 size=call("abs", subtree),
@@ -197,8 +230,10 @@ class _WeakestLinks:
         note = n.left_out(len(turns), showing_trees(len(cuts) + 1))
         yield n.say(_("Cutting the weakest link again and again gives this sequence of trees:"))
         yield n.table(headings, note, chosen=[made - first])
+        if self.root.tree.trials:
+            return
         price = n.settings.ccp_alpha or 0
-        if price:
+        if price or n.settings.prune_cost == "errors":
             rule = ngettext(
                 "Cuts are made while {alpha} is at most {price}, which leaves {count} leaf.",
                 "Cuts are made while {alpha} is at most {price}, which leaves {count} leaves.",

@@ -1,6 +1,7 @@
 """One tree, from its root's search to its leaves and its drawing."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -58,7 +59,7 @@ class TreeStory:
         grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
         yield from self._plan_searches(grown)
         yield from plan_growth_order(n, grown)
-        yield from plan_pruning(n, grown)
+        yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
         leaves = [
             piece("leaf_rule", _("How a leaf gets its value"), self.leaf_rule, topic="leaf rule"),
             piece("leaf_values", _("The working of the leaves' values"), self._leaf_values),
@@ -80,6 +81,12 @@ class TreeStory:
         if is_abridged:
             note = _("Branches marked … are left out; {flag} draws all.", flag=SHOW_ALL)
             yield self.n.say(note, tone="aside")
+
+    def _grown_drawing(self, root: PlacedNode) -> Iterator[Block]:
+        unpruned = copy(self)
+        unpruned.root = root
+        yield self.n.say(_("Before pruning:"))
+        yield from unpruned._drawing()
 
     def value(self, value: Any) -> Part:
         return self.n.class_name(value) if self.is_for_classes else self.format(value)

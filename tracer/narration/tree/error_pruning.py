@@ -1,0 +1,248 @@
+"""Pruning by errors: each node's estimate as a leaf, set against that of its subtree."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from tracer.basics.arithmetic import at_least, at_most
+from tracer.basics.expressions import HALF, Expression, Symbol, Words, call, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext
+from tracer.document.blocks import Block, Equation
+from tracer.narration.figures.printing import constant
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import Piece
+from tracer.narration.tree.nodes import node_label, node_name
+from tracer.narration.words import row_list, showing_splits
+from tracer.scoring.error_estimates import z_score
+from tracer.steps import pruning
+from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
+from tracer.steps.nodes import PlacedNode
+from tracer.steps.trees import Comparison
+
+_N, _E, _U, _F, _Z, _C = map(Symbol, "NEUfzc")
+_ROWS_BY_NUMBER = 16
+_METHODS = {
+    "pre": _("A node is split only if that lowers the error on the validation rows."),
+    "reduced_error": _(
+        "From the bottom up and from left to right, a subtree becomes a leaf if that lowers the "
+        "error on the validation rows."
+    ),
+}
+_BY_ESTIMATE = _(
+    "From the bottom up and from left to right, a subtree becomes a leaf if that lowers the "
+    "estimated errors."
+)
+_TIES = {"cut": _("On a tie the leaf wins."), "keep": _("On a tie the split stays.")}
+
+
+def pruning_rule(n: Narrator) -> Sentence | None:
+    settings = n.settings
+    return in_turn(_METHODS.get(settings.prune or "", _BY_ESTIMATE), _TIES[settings.prune_tie])
+
+
+def estimate_formulas(n: Narrator) -> Iterator[Block]:
+    """How a leaf's errors are estimated, where no validation rows count them."""
+    settings = n.settings
+    if settings.prune in BY_VALIDATION:
+        return
+    said = _(
+        "A leaf with {mistakes} mistakes among {rows} rows is expected to make {errors} errors:"
+    )
+    yield n.say(said.filled(mistakes=_E, rows=_N, errors=_U))
+    if settings.prune == "pessimistic":
+        yield Equation(_U, _E + constant(settings.leaf_penalty))
+        return
+    yield Equation(_U, _upper_limit(_N, _F, _Z))
+    z, c = (
+        n.format("error", (), size=1)(z_score(settings.confidence)),
+        constant(settings.confidence),
+    )
+    if settings.prune == "normal":
+        said = _("Here {rate}, and {z} for the confidence {confidence}.")
+        yield n.say(said.filled(rate=n.equals(_F, _E / _N), z=n.equals(_Z, z), confidence=c))
+        return
+    yield n.say(
+        _(
+            "Here {rate}, and {z} for the confidence {confidence}. A leaf with no mistake has the "
+            "exact limit {exact}, and no leaf has more errors than rows.",
+            rate=n.equals(_F, (_E + HALF) / _N),
+            z=n.equals(_Z, z),
+            confidence=n.equals(_C, c),
+            exact=_N * (1 - _C ** (1 / _N)),
+        )
+    )
+
+
+def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
+    spread = call("sqrt", f / rows - f**2 / rows + z**2 / (4 * rows**2))
+    return rows * ((f + z**2 / (2 * rows) + z * spread) / (1 + z**2 / rows))
+
+
+class ErrorPruning:
+    """`nodes` are those of the tree as it was grown."""
+
+    def __init__(self, n: Narrator, nodes: Sequence[PlacedNode], value: Any) -> None:
+        self.n, self.tree, self.value = n, nodes[0].tree, value
+        self.nodes = {node.place: node for node in nodes}
+        self.weighed = [each for each in self.tree.comparisons if each.as_subtree is not None]
+        figures = [each.as_leaf for each in self.tree.comparisons]
+        self.errors = n.format("error" if n.data.classes else "loss", figures)
+        self.rate = n.format("error", (), size=1)
+
+    def pieces(self) -> Iterator[Piece]:
+        piece = partial(Piece, self.tree.place)
+        if self.n.settings.prune not in BY_VALIDATION:
+            yield piece("estimates", _("Each node's estimated errors"), self._estimates)
+        yield piece("pruning", _("Each subtree, compared with a leaf"), self._comparisons)
+        if self.n.settings.prune != "pre":
+            yield piece("error_rates", _("The error rates before and after"), self._rates)
+
+    def _estimates(self) -> Iterator[Block]:
+        n, shown = self.n, self.tree.comparisons[: 2 * self.n.room.leaves]
+        yield from estimate_formulas(n)
+        nodes = [self.nodes[each.place] for each in shown]
+        sizes = [node.record.summary.weight for node in nodes]
+        wrong = [mistakes(node.record.summary, node.record.value) for node in nodes]
+        count = n.format("error", [*sizes, *wrong])
+        example = max(range(len(shown)), key=lambda index: wrong[index] >= 1)
+        for index in range(len(shown)) if n.is_full else [example]:
+            working = self._estimate(count(sizes[index]), count(wrong[index]))
+            name, each = _U[Words(str(node_name(nodes[index])))], shown[index]
+            yield from n.work(
+                name, working, self.errors(each.as_leaf), address=each.place.of(Kind.LEAF_ERRORS)
+            )
+        rates = [pruning.per_row(each.as_leaf, s) for each, s in zip(shown, sizes, strict=True)]
+        headings = [
+            Heading(_("Node"), list(map(node_label, nodes))),
+            Heading(_("As a leaf"), [self.value(node.record.value) for node in nodes]),
+            Heading(_N, list(map(count, sizes))),
+            Heading(_E, list(map(count, wrong))),
+            answers(_U, [self.errors(each.as_leaf) for each in shown]),
+            answers(_U / _N, ["–" if rate is None else self.rate(rate) for rate in rates]),
+        ]
+        showing = ngettext(
+            "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(self.nodes)
+        )
+        yield n.table(headings, n.left_out(len(shown), showing))
+
+    def _estimate(self, rows: Any, wrong: Any) -> Expression | None:
+        settings = self.n.settings
+        z = self.rate(z_score(settings.confidence))
+        if settings.prune == "pessimistic":
+            penalised: Expression = wrong + constant(settings.leaf_penalty)
+            return penalised
+        if settings.prune == "normal":
+            return _upper_limit(rows, wrong / rows, z) if rows.value else None
+        if rows.value and not wrong.value:
+            exact: Expression = rows * (1 - constant(settings.confidence) ** (1 / rows))
+            return exact
+        is_usual = 1 <= wrong.value < rows.value - 0.5
+        return _upper_limit(rows, (wrong + HALF) / rows, z) if is_usual else None
+
+    def _comparisons(self) -> Iterator[Block]:
+        n, shown = self.n, self.weighed[: self.n.room.leaves]
+        yield n.say(pruning_rule(n))
+        if not shown:
+            yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
+            return
+        nodes = [self.nodes[each.place] for each in shown]
+        if n.settings.prune in BY_VALIDATION:
+            columns = self._validation_columns(shown)
+        else:
+            for each in n.examples(shown):
+                yield from self._subtree_sum(each)
+            columns = self._estimate_columns(shown)
+        headings = [
+            Heading(_("Node"), list(map(node_label, nodes))),
+            Heading(_("Split"), [n.values.test(s.record.best) for s in nodes if s.record.best]),
+            *columns,
+            answers(_("Outcome"), list(map(self._outcome, shown))),
+        ]
+        yield n.table(headings, n.left_out(len(shown), showing_splits(len(self.weighed))))
+
+    def _subtree_sum(self, each: Comparison) -> list[Block]:
+        left = {own.place: own for own in self.tree.comparisons}
+        node = self.nodes[each.place]
+        parts = (left[child.place] for child in node.children)
+        terms = (own.as_leaf if own.is_made else own.as_subtree or own.as_leaf for own in parts)
+        name = _U[Words(str(_("below {node}", node=node_name(node))))]
+        working, address = total(map(self.errors, terms)), each.place.of(Kind.SUBTREE_ERRORS)
+        return self.n.work(name, working, self.errors(each.as_subtree), address=address)
+
+    def _estimate_columns(self, shown: Sequence[Comparison]) -> Iterator[Heading]:
+        sizes = [self.nodes[each.place].record.summary.weight for each in shown]
+        sides: list[list[Any]] = [
+            [each.as_leaf for each in shown],
+            [each.as_subtree for each in shown],
+        ]
+        headers = _("{figure} as a leaf"), _("{figure} as a subtree")
+        for header, side in zip(headers, sides, strict=True):
+            yield answers(header.filled(figure=_U), map(self.errors, side))
+        for header, side in zip(headers, sides, strict=True):
+            rates = map(pruning.per_row, side, sizes)
+            yield answers(header.filled(figure=_U / _N), map(self.rate, rates))
+
+    def _validation_columns(self, shown: Sequence[Comparison]) -> Iterator[Heading]:
+        n, data = self.n, self.n.problem.validation
+        assert data
+        reaching = pruning.validation_rows_by_node(n.problem, self.tree)
+        rows = [data.numbers[reaching[each.place]].tolist() for each in shown]
+        is_short = len(data) <= _ROWS_BY_NUMBER
+        yield answers(
+            _("Validation rows"), [row_list(r, ",") if is_short else len(r) for r in rows]
+        )
+        values = [self.value(self.nodes[each.place].record.value) for each in shown]
+        yield answers(_("As a leaf"), values)
+        figure = _("Errors") if n.data.classes else _("SSE")
+        as_leaf, as_split = _("{figure} as a leaf"), _("{figure} with the split")
+        yield answers(as_leaf.filled(figure=figure), [self.errors(c.as_leaf) for c in shown])
+        yield answers(as_split.filled(figure=figure), [self.errors(c.as_subtree) for c in shown])
+        # Best-first, a split may pass the test and still not be made, so no running total holds.
+        if n.data.classes and not (n.settings.prune == "pre" and n.settings.max_leaf_nodes):
+            weight = ValidationRows(n.problem).weight
+            turns = list(pruning.errors_by_turn(n.problem, self.tree))[: len(shown)]
+            for side, header in enumerate((_("Accuracy without"), _("Accuracy with"))):
+                yield answers(header, [self.rate(1 - turn[side] / weight) for turn in turns])
+
+    def _outcome(self, each: Comparison) -> Sentence:
+        is_tie = at_most(each.as_leaf, each.as_subtree) and at_least(each.as_leaf, each.as_subtree)
+        if self.n.settings.prune == "pre":
+            outcome = _("not split") if each.is_made else _("split")
+        else:
+            outcome = _("pruned") if each.is_made else _("kept")
+        return _("{outcome}: a tie", outcome=outcome) if is_tie else outcome
+
+    def _rates(self) -> Iterator[Block]:
+        n, tree = self.n, self.tree
+        sides = [pruning.totals_of(n.problem, tree, root) for root in (tree.grown, tree.root)]
+        before, after = (dict(pruning.rates(n.problem, tree, side)) for side in sides)
+        headers = {
+            Kind.OPTIMISTIC_ERROR: _("Optimistic error"),
+            Kind.ESTIMATED_ERROR: _("Pessimistic error"),
+            Kind.VALIDATION_ERROR: _("Validation error") if n.data.classes else _("Validation MSE"),
+        }
+        spell = self.rate if n.data.classes else self.errors
+        weight, grown = constant(tree.grown.summary.weight), sides[0]
+        for address, rate in before.items() if n.data.classes else ():
+            top: Expression = self.errors(grown.estimated or 0)
+            if address.kind is Kind.OPTIMISTIC_ERROR:
+                top = constant(grown.mistakes)
+            elif address.kind is Kind.VALIDATION_ERROR:
+                top, weight = constant(grown.validation), constant(ValidationRows(n.problem).weight)
+            elif n.settings.prune == "pessimistic":
+                top = constant(grown.mistakes) + constant(n.settings.leaf_penalty) * grown.leaves
+            assert address.kind
+            name = Words(str(_("{error} before pruning", error=headers[address.kind])))
+            yield from n.work(name, top / weight, spell(rate), address=address)
+        yield n.table(
+            [
+                Heading(_("Tree"), [_("Before pruning"), _("After pruning")]),
+                answers(_("Leaves"), [side.leaves for side in sides]),
+                *(
+                    answers(headers[at.kind], [spell(before[at]), spell(after[at])])
+                    for at in before
+                    if at.kind
+                ),
+            ]
+        )
