@@ -11,14 +11,14 @@ Some books halve α and shrink the weights of right rows too. Others do neither.
 import numpy as np
 
 from tracer.algorithms.decision_tree import decision_tree
-from tracer.basics.arithmetic import Number, at_least
-from tracer.engine.adaboost import Recorder
+from tracer.basics.arithmetic import Array, Number, at_least
+from tracer.engine.adaboost import Recorder, RoundRecorder
 from tracer.engine.recorder import Data
 
 
 def adaboost(data: Data, rate: Number, is_halved: bool, record: Recorder) -> None:
     """The model is the vote of the learners, each with its α."""
-    K, log, exp = data.classes, record.arithmetic.log, record.arithmetic.exp
+    K = data.classes
     w = record.start(data.w / data.w.sum())
     for m in record.rounds():
         h = decision_tree(m.new_tree(weights=w))
@@ -28,11 +28,24 @@ def adaboost(data: Data, rate: Number, is_halved: bool, record: Recorder) -> Non
             return m.stop_as_perfect()
         if at_least(error * K, K - 1):
             return m.stop_as_chance()
-
-        odds = (1 - error) / error * (K - 1)
-        alpha = m.alpha(log(odds, times=rate / 2 if is_halved else rate))
-        if_right = exp(alpha, times=-1) if is_halved else 1
-        raw = m.raw_weights(np.where(is_wrong, w * exp(alpha), w * if_right))
-        Z = m.normaliser(raw.sum())
-        w = m.weights(raw / Z)
+        w = reweigh(w, is_wrong, error, K, rate, is_halved, m)
     return None
+
+
+def reweigh(
+    w: Array,
+    is_wrong: Array,
+    error: Number,
+    K: int,
+    rate: Number,
+    is_halved: bool,
+    m: RoundRecorder,
+) -> Array:
+    """Give the learner its say, and move weight to the rows that it got wrong."""
+    log, exp = m.arithmetic.log, m.arithmetic.exp
+    odds = (1 - error) / error * (K - 1)
+    alpha = m.alpha(log(odds, times=rate / 2 if is_halved else rate))
+    if_right = exp(alpha, times=-1) if is_halved else 1
+    raw = m.raw_weights(np.where(is_wrong, w * exp(alpha), w * if_right))
+    Z = m.normaliser(raw.sum())
+    return m.weights(raw / Z)

@@ -17,6 +17,12 @@ TREES = 10_000
 ROWS_TIMES_TREES = 50_000_000
 DEPTH = 200
 DIGITS = 12
+# Trees and rules that are written as text.
+TREE_CHARACTERS = 2_000_000
+WRITTEN_DEPTH = 100
+RULE_CHARACTERS = 10_000
+RULE_DEPTH = 20
+LEARNERS = 2_000
 EXACT_CELLS = 20_000
 # Denominators multiply from round to round.
 EXACT_FRACTION_DIGITS = 1_000

@@ -72,6 +72,9 @@ class RoundRecorder:
     def __init__(self, record: Recorder, place: Address, draws: Draws) -> None:
         self._record, self._problem, self._place = record, record.problem, place
         self._draws, self._seed, self._before = draws, draws.seed(), record.w
+        self.arithmetic = record.arithmetic
+        self._trees: tuple[Tree, ...] = ()
+        self._sample: Positions | None = None
 
     def draw_with_replacement(self, chances: Array) -> Positions:
         return self._draws.with_replacement(len(chances), len(chances), chances)
@@ -89,7 +92,7 @@ class RoundRecorder:
         return GrowingTree(self._record, self._place, targets, partial(int, self._seed))
 
     def outputs(self, tree: Tree, outputs: Array) -> Array:
-        self._tree = tree
+        self._trees = (tree,)
         return self._record.by_row(self._place, Kind.OUTPUT, outputs)
 
     def mistakes(self, is_wrong: Array) -> Array:
@@ -131,16 +134,16 @@ class RoundRecorder:
         self._keep(self._alpha, self._raw, self._record.weights(self._place, shares), "useful")
         return self._record.w
 
-    def stop_as_perfect(self) -> None:
-        earlier = sum((round_.alpha for round_ in self._record.done), self._error * 0)
-        alpha = self.alpha(self._record.conventions.perfect_alpha(earlier))
+    def stop_as_perfect(self, sign: int = 1) -> None:
+        earlier = sum((abs(round_.alpha) for round_ in self._record.done), self._error * 0)
+        alpha = self.alpha(sign * self._record.conventions.perfect_alpha(earlier))
         self._keep(alpha, self._before, self._before, "perfect")
 
     def stop_as_chance(self) -> None:
         self._keep(self._error * 0, self._before, self._before, "chance")
 
     def _keep(self, alpha: Number, raw: Array, weights: Array, verdict: Verdict) -> None:
-        learner = (self._tree,), self._before, self._losses, self._error
+        learner = self._trees, self._before, self._losses, self._error
         self._record.done.append(AdaRound(*learner, alpha, raw, weights, self._sample, verdict))
 
     def _without_roots(self, shares: Array) -> Array:

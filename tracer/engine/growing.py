@@ -102,7 +102,7 @@ class GrowingTree:
         order = problem.order
         if targets.is_weighted:
             order = order[(targets.weights > 0).take(order)].reshape(len(order), -1)
-        if not order.size:
+        if not order.size and len(problem.data):
             raise TracerError(f"No row of {place.root} has a weight above 0, so nothing can grow.")
         self.root = self.new_node((), order)
 
@@ -145,9 +145,9 @@ class GrowingTree:
     def with_leaf_values(self) -> Tree:
         if self.has_givens and self.rules.most_leaves:
             self._prefer_the_limit()
-        grown = self._frozen(self.root, None, is_pruned=False)
+        grown = self._frozen(self.root, is_pruned=False)
         is_pruned = any(node.is_cut for node in self.judged)
-        root = self._frozen(self.root, None, is_pruned) if is_pruned else grown
+        root = self._frozen(self.root, is_pruned) if is_pruned else grown
         # The nodes refer to this tree, and their rows would wait for the garbage collector.
         del self.root, self.judged
         pruning = tuple(self.cuts), tuple(self.comparisons), self.trials, self.price
@@ -160,16 +160,17 @@ class GrowingTree:
             if leaf.stop_reason == "given" and len(leaves) == self.rules.most_leaves:
                 leaf.leave("max_leaf_nodes")
 
-    def _frozen(self, node: "GrowingNode", parent: "GrowingNode | None", is_pruned: bool) -> Node:
+    def _frozen(self, node: "GrowingNode", is_pruned: bool) -> Node:
         """The node and all below it as records. An empty branch predicts as its parent does."""
         summary, source, stop_reason = node.summary, node, node.stop_reason
-        if node.is_empty and parent:
-            summary, source = structs.replace(summary, centre=parent.summary.centre), parent
+        if node.is_empty:
+            source = node.nearest_with_rows()
+            summary = structs.replace(summary, centre=source.summary.centre)
         children: tuple[Node, ...] = ()
         if is_pruned and node.is_cut:
             stop_reason = "pruned"
         elif node.children:
-            children = tuple([self._frozen(child, node, is_pruned) for child in node.children])
+            children = tuple([self._frozen(child, is_pruned) for child in node.children])
         # Rows of a category that no branch has come to rest at a multiway split.
         does_predict = not children or type(node.best) is Multiway
         is_valued = does_predict or self._is_for_classes
@@ -210,6 +211,11 @@ class GrowingNode(Struct, eq=False):
     def share(self) -> Any:
         """What the node's gain counts for in the whole tree."""
         return self.tree.criterion.share(self.summary, self.tree.root.summary)
+
+    def nearest_with_rows(self) -> "GrowingNode":
+        """Itself or its parent, except in a given tree, which may split a node that has none."""
+        parent = self.is_empty and self.place.parent
+        return self.tree.node_at(parent).nearest_with_rows() if parent else self
 
     def has_fewer_rows_than(self, size: int) -> bool:
         return len(self.rows) < size and self.tree.scorer.size(self.rows) < size
@@ -287,9 +293,7 @@ class GrowingNode(Struct, eq=False):
     @property
     def value(self) -> Any:
         """What the node predicts if it ends as a leaf. An empty one predicts as its parent does."""
-        tree, source = self.tree, self
-        if self.is_empty:
-            source = tree.node_at(self.place.parent or self.place)
+        tree, source = self.tree, self.nearest_with_rows()
         computed = tree.value_of(source.summary, source.rows)
         return tree.problem.givens.get(self.place.of(Kind.VALUE), computed)
 

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -84,6 +85,29 @@ def read_split(text: Any, features: Sequence[Variable]) -> Split:
     if isinstance(text, Split):
         return text
     written = str(text).strip()
+    try:
+        return _read(written, features)
+    except TracerError:
+        if _is_list(written, features):
+            raise TracerError(
+                f'"{written}" is several splits in one. Give each by itself: repeat the flag, as '
+                'in --split-pool "a <= 1" --split-pool "a <= 2", or write a list.'
+            ) from None
+        raise
+
+
+def _is_list(written: str, features: Sequence[Variable]) -> bool:
+    """Whether a split ends at some comma or semicolon, and a feature's name follows."""
+    names = tuple(feature.name.casefold() for feature in features)
+    for mark in re.finditer(r"[,;]\s*", written):
+        with suppress(TracerError):
+            _read(written[: mark.start()].strip(), features)
+            if written[mark.end() :].casefold().startswith(names):
+                return True
+    return False
+
+
+def _read(written: str, features: Sequence[Variable]) -> Split:
     # A name may hold signs of its own, so names are matched first, the longest before the rest.
     by_length = sorted(range(len(features)), key=lambda index: -len(features[index].name))
     for spell in (str, str.casefold):

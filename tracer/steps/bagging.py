@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -11,10 +10,9 @@ from msgspec import structs
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
-from tracer.data.dataset import Rows
-from tracer.scoring.averages import majority, mean
-from tracer.steps.runs import Figure, Prediction, Round, Run
-from tracer.steps.trees import Tree
+from tracer.scoring.averages import mean
+from tracer.steps.committees import Committee
+from tracer.steps.runs import Figure, Prediction, Round
 
 
 class BagRound(Round, frozen=True, eq=False):
@@ -28,43 +26,13 @@ class BagRound(Round, frozen=True, eq=False):
 
 
 @dataclass(frozen=True, eq=False)
-class BagRun(Run):
+class BagRun(Committee):
     rounds: Sequence[BagRound]
-
-    def ballot(self, tree: Tree, matrix: Array, rows: Any = None) -> Array:
-        """What a tree adds to the tally: its number, a vote for one class, or its class shares.
-
-        `rows` says which training rows the matrix holds, if it holds those.
-        """
-        problem = self.problem
-        if problem.data.classes and problem.settings.voting == "probability":
-            return tree.class_shares(matrix)
-        said = tree.predict(matrix) if rows is None else self.said(tree, rows)
-        if not problem.data.classes:
-            return said[None]
-        codes = np.arange(len(problem.data.classes))[:, None]
-        return problem.arithmetic.array(np.where(said == codes, 1, 0))
-
-    def said(self, tree: Tree, rows: Any = ...) -> Array:
-        """A tree's prediction of these training rows."""
-        predictions = tree.predict(self.problem.matrix[:, rows])
-        return self.as_assumed(tree.place, Kind.PREDICTION, predictions, rows)
 
     def missed(self, round_: BagRound) -> Array:
         """Which rows are out of a tree's bag."""
         rows = self.problem.givens.get(round_.tree.place.of(Kind.OUT_OF_BAG))
         return round_.is_out_of_bag if rows is None else np.isin(range(len(self.problem.y)), rows)
-
-    def predict_training_rows(self) -> Prediction:
-        tally = sum(self.ballot(tree, self.problem.matrix, ...) for tree in self.trees)
-        return self._combined(tally, len(self.rounds))
-
-    def stages(self, rows: Rows) -> Iterator[Prediction]:
-        matrix = self.problem.inputs_of(rows)
-        tally: Any = 0
-        for trees, round_ in enumerate(self.rounds, start=1):
-            tally = tally + self.ballot(round_.tree, matrix)
-            yield self._combined(tally, trees)
 
     @cached_property
     def out_of_bag(self) -> tuple[Positions, Prediction | None]:
@@ -95,10 +63,6 @@ class BagRun(Run):
         yield place.of(Kind.SAMPLE), tuple(numbers[round_.sample].tolist())
         yield place.of(Kind.OUT_OF_BAG), tuple(sorted(numbers[self.missed(round_)].tolist()))
 
-    def figures_after_trees(self, number: int) -> Iterator[Figure]:
-        predictions = self.labelled(self.said(self.rounds[number - 1].tree))
-        return self.row_figures(Address(number), Kind.PREDICTION, predictions)
-
     def figures_at_end(self) -> Iterator[Figure]:
         yield from super().figures_at_end()
         rows, prediction = self.out_of_bag
@@ -106,10 +70,3 @@ class BagRun(Run):
             numbers = self.problem.data.numbers[rows].tolist()
             for number, value in zip(numbers, self.labelled(prediction.values), strict=True):
                 yield RUN.of_row(number, Kind.OOB_PREDICTION), value
-
-    def _combined(self, tally: Any, trees: Any) -> Prediction:
-        problem = self.problem
-        if not problem.data.classes:
-            return Prediction(problem.arithmetic.carry("prediction", tally[0] / trees))
-        shares = problem.arithmetic.carry("probability", tally / trees)
-        return Prediction(majority(tally, problem.favourite_class), shares, tally)
