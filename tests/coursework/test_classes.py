@@ -9,7 +9,7 @@ import pytest
 import tracer
 from tests.coursework.cases import co2, read_csv, statuses
 from tests.support.tex import compile_and_check, needs_tex
-from tracer.coursework.platforms.roster import read_roster, stem_of
+from tracer.coursework.platforms.roster import enrol, read_roster, stem_of
 
 AWKWARD = ["=SUM(A1)", "@x;+1", "../../up", "CON", "Ünal & Søn_100%", "\\input{x} #1", "-2+3"]
 
@@ -140,13 +140,13 @@ def test_variants_are_never_marked_against_the_teacher_s_table(tmp_path):
 )
 def test_the_forms_of_a_roster(tmp_path, content):
     (tmp_path / "class.csv").write_text(content)
-    assert read_roster(tmp_path / "class.csv") == ["Student A", "B, Student"]
+    assert [p.name for p in read_roster(tmp_path / "class.csv")] == ["Student A", "B, Student"]
 
 
 @pytest.mark.parametrize("names", [[], ["Student A", "student a."], ["A" * 200]])
 def test_a_roster_that_cannot_be_used(names):
     with pytest.raises(tracer.TracerError, match="roster"):
-        read_roster(names)
+        enrol(read_roster(names))
 
 
 def test_names_are_safe_as_files_and_in_a_spreadsheet(tmp_path):

@@ -11,6 +11,7 @@ from tests.support.command import ROOT
 from tests.support.tex import compile_and_check, needs_tex
 from tracer.coursework import making
 from tracer.coursework.families.boosting import Boosting
+from tracer.coursework.papers import typesetting
 
 ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 
@@ -38,7 +39,7 @@ def test_pdfs_are_alike_from_run_to_run_and_made_once(tmp_path, monkeypatch):
     assert (tmp_path / "hw" / "sheet.pdf").read_bytes().startswith(b"%PDF")
     tracer.homework(recipe, tmp_path / "again")
     assert len({(tmp_path / name / "key.pdf").read_bytes() for name in ("hw", "again")}) == 1
-    monkeypatch.setattr(making, "compile_pdf", None)
+    monkeypatch.setattr(typesetting, "compile_pdf", None)
     assert tmp_path / "hw" / "key.pdf" in tracer.homework(recipe, tmp_path / "hw").files
 
 

@@ -40,7 +40,7 @@ def read_bytes(path: FilePath) -> bytes:
                 content += chunk
                 size = max(size, len(content))
     except (OSError, ValueError) as error:
-        raise TracerError(f"Cannot read {name_of(path)}: {_reason(error)}.") from None
+        raise TracerError(f"Cannot read {name_of(path)}: {reason_for(error)}.") from None
     if size > limits.FILE_BYTES:
         raise TracerError(
             f"Cannot read {name_of(path)}: it is past the limit of {limits.FILE_BYTES / 1e6:g} MB."
@@ -86,10 +86,7 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
 
 def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePath] = ()) -> None:
     """Write text as UTF-8. After any failure the path holds what it held before."""
-    if any(_is_same_file(path, source) for source in inputs):
-        raise TracerError(f"Cannot write {path}: it is an input of this run. Choose another name.")
-    if not os.path.basename(path) or os.path.isdir(path):
-        raise TracerError(f"Cannot write {path}: it names a folder, not a file.")
+    check_destination(path, inputs)
     try:
         encoded = content.encode() if isinstance(content, str) else content
         if _is_stream(path):
@@ -102,7 +99,14 @@ def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePat
         raise
     except (OSError, ValueError) as error:
         reason = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        raise TracerError(f"Cannot write {path}: {reason or _reason(error)}.") from None
+        raise TracerError(f"Cannot write {path}: {reason or reason_for(error)}.") from None
+
+
+def check_destination(path: FilePath, inputs: Iterable[FilePath]) -> None:
+    if any(_is_same_file(path, source) for source in inputs):
+        raise TracerError(f"Cannot write {path}: it is an input of this run. Choose another name.")
+    if not os.path.basename(path) or os.path.isdir(path):
+        raise TracerError(f"Cannot write {path}: it names a folder, not a file.")
 
 
 def _is_same_file(path: FilePath, source: FilePath) -> bool:
@@ -122,21 +126,30 @@ def _is_stream(path: FilePath) -> bool:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError("it is read-only")
-    draft = path.with_name(f".tracer-{os.urandom(8).hex()}")
+    draft = draft_beside(path)
     try:
-        with open(draft, "xb") as stream:
-            if path.exists():
-                shutil.copymode(path, draft)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        write_draft(draft, path, content)
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def _reason(error: Exception) -> str:
+def draft_beside(path: Path) -> Path:
+    return path.with_name(f".tracer-{os.urandom(8).hex()}")
+
+
+def write_draft(draft: Path, path: Path, content: bytes) -> None:
+    """A file that is ready to take the place of `path`."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError("it is read-only")
+    with open(draft, "xb") as stream:
+        if path.exists():
+            shutil.copymode(path, draft)
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def reason_for(error: Exception) -> str:
     reason = getattr(error, "strerror", None) or str(error)
     return reason[:1].lower() + reason[1:]

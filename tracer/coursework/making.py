@@ -1,8 +1,7 @@
 """Making a homework: a paper for the class or for each student, and the files of each."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +23,10 @@ from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import recipe_text
 from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
+from tracer.coursework.papers.typesetting import check_names, compiled
 from tracer.coursework.platforms import roster
+from tracer.coursework.platforms.people import Person
+from tracer.coursework.platforms.roster import Student
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
@@ -34,17 +36,11 @@ from tracer.document.blocks import Document
 from tracer.storage.recipes import Recipe
 from tracer.writers.latex import write_latex
 from tracer.writers.markdown import write_markdown
-from tracer.writers.pdf import compile_pdf, find_engine
+from tracer.writers.pdf import find_engine
 
 FORMATS = ("pdf", "latex", "markdown")
 # Counted in candidate splits to score: a long evening's work, and more than anyone should do.
 _HEAVY, _TOO_HEAVY = 100, 600
-_BEGIN = r"\begin{document}"
-# Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
-_WITHOUT_DATES = (
-    r"\ifdefined\pdftrailerid \pdfinfoomitdate=1 \pdftrailerid{}\fi"
-    r"\ifdefined\pdfvariable \pdfvariable suppressoptionalinfo 608\relax\fi"
-)
 _FOR_CLASS = ("sheet", "answers", "key", RECIPE.removesuffix(".toml"))
 _FOR_STUDENTS = ("sheets", "answers", "keys", RECIPES)
 
@@ -74,11 +70,13 @@ def make_homework(
 ) -> Homework:
     assignment = read_assignment(path)
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
-    folder, students = Folder(destination), _students(assignment, variants, names)
-    chosen_format = _format(format)
+    folder, chosen_format = Folder(destination), _format(format)
+    students = roster.enrol(_people(assignment, variants, names), folder.students)
+    if chosen_format == "pdf":
+        check_names([student.label for student in students])
     set_papers, displaced = _papers(assignment, students, folder.students)
 
-    sources = dict(_sources(assignment.recipe, set_papers, bool(students), chosen_format))
+    sources = dict(_sources(assignment.recipe, set_papers, students, chosen_format))
     # A saved recipe that the teacher has edited and run again is left as it is.
     contents = {
         name: text.encode()
@@ -95,11 +93,12 @@ def make_homework(
         if not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
     }
     inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
-    folder.write(contents | _compiled(stale), students, inputs)
+    current = sorted([*sources, *pdfs])
+    changes = folder.write(contents | compiled(stale), current, students, inputs)
 
-    warnings = [*_warnings(set_papers), folder.leftovers([*sources, *pdfs])]
+    warnings = [*changes, *_warnings(set_papers)]
     # Numbered variants keep their order, so only a roster can put a newcomer first.
-    if displaced and students != roster.numbered(len(students)):
+    if displaced and not all(student.is_numbered for student in students):
         warnings.append(
             f"{displaced[0]} got a second table, as the first gave another student's answers. "
             "To keep every sheet as it is, add any new student at the end of the roster, or write "
@@ -107,8 +106,8 @@ def make_homework(
         )
     if format is None and chosen_format != "pdf":
         warnings.append("pdflatex isn't installed, so there are .tex files but no PDFs.")
-    paths = tuple(folder.path / name for name in sorted([*sources, *pdfs]))
-    return Homework(folder.path, paths, tuple(students), tuple(filter(None, warnings)))
+    paths = tuple(folder.path / name for name in current)
+    return Homework(folder.path, paths, tuple(s.label for s in students), tuple(warnings))
 
 
 def _format(format: str | None) -> str:
@@ -121,11 +120,11 @@ def _format(format: str | None) -> str:
     return format
 
 
-def _students(
+def _people(
     assignment: Assignment,
     variants: int | str | None,
     names: files.FilePath | Iterable[str] | None,
-) -> list[str]:
+) -> list[Person]:
     """The arguments beat the recipe."""
     count = Options().changed({"variants": variants}).variants
     if count is None and names is None:
@@ -141,7 +140,7 @@ def _students(
 
 
 def _papers(
-    assignment: Assignment, students: Sequence[str], earlier: Sequence[str]
+    assignment: Assignment, students: Sequence[Student], earlier: Sequence[Student]
 ) -> tuple[list[Paper], list[str]]:
     """Also the students whose papers depend on who came before them."""
     options, problem = assignment.options, assignment.problem
@@ -151,10 +150,11 @@ def _papers(
         return [_checked(paper_on(answers_to(problem), options), options)], []
     variants = Variants(assignment)
     # If two students hit on the same answers the later one tries again, so newcomers go last.
-    turns = {student: turn for turn, student in enumerate(earlier)}
-    in_turn = sorted(students, key=lambda student: turns.get(student, len(turns)))
-    made = {name: _checked(variants.paper_for(name), options) for name in in_turn or [""]}
-    return [made[name] for name in students or [""]], variants.displaced
+    turns = {student.label: turn for turn, student in enumerate(earlier)}
+    labels = [student.label for student in students] or [""]
+    in_turn = sorted(labels, key=lambda label: turns.get(label, len(turns)))
+    made = {label: _checked(variants.paper_for(label), options) for label in in_turn}
+    return [made[label] for label in labels], variants.displaced
 
 
 def _checked(paper: Paper, options: Options) -> Paper:
@@ -168,13 +168,14 @@ def _checked(paper: Paper, options: Options) -> Paper:
 
 
 def _sources(
-    recipe: Recipe, set_papers: Sequence[Paper], has_students: bool, format: str
+    recipe: Recipe, set_papers: Sequence[Paper], students: Sequence[Student], format: str
 ) -> Iterator[tuple[str, str]]:
     write, ending = (write_markdown, "md") if format == "markdown" else (write_latex, "tex")
     sheets: list[Document] = []
+    stems = {student.label: student.stem for student in students}
     for paper in set_papers:
-        own = (f"{part}/{roster.stem_of(paper.student)}" for part in _FOR_STUDENTS)
-        to_sheet, to_answers, to_key, to_recipe = own if has_students else _FOR_CLASS
+        own = (f"{part}/{stems[paper.student]}" for part in _FOR_STUDENTS)
+        to_sheet, to_answers, to_key, to_recipe = own if students else _FOR_CLASS
         sheets.append(sheet(paper))
         blanks = ((str(address), "", str(words)) for address, words in template_lines(paper))
         solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
@@ -183,20 +184,8 @@ def _sources(
         yield f"{to_key}.{ending}", write(key(paper))
         yield f"{to_key}.csv", csv_text([("address", "answer"), *solved])
         yield f"{to_recipe}.toml", recipe_text(recipe, paper)
-    if has_students:
+    if students:
         yield f"all-sheets.{ending}", write(all_sheets(sheets))
-
-
-def _compiled(sources: Mapping[str, str]) -> dict[str, bytes]:
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        return dict(zip(sources, pool.map(_timeless_pdf, sources.values()), strict=True))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _timeless_pdf(source: str) -> bytes:
-    return compile_pdf(source.replace(_BEGIN, _WITHOUT_DATES + _BEGIN, 1))
 
 
 def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from tracer.data.notes import GuessedEncoding
 from tracer.data.readers import arff, latex, markdown, orange
 from tracer.data.readers.delimited import split_delimited
 from tracer.data.readers.layout import lay_out
-from tracer.data.table import Table, quoted, tidy
+from tracer.data.table import Record, Table, quoted, tidy
 from tracer.settings.declared import Settings
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
@@ -56,11 +56,7 @@ def open_file(path: files.FilePath) -> tuple[bytes, str]:
 
 def read_content(content: bytes, name: str, settings: Settings, keep_ragged: bool = False) -> Table:
     """The content decides the format: a pipe has no ending, and a file's may be wrong."""
-    if content.startswith(_OLD_EXCEL_SIGNATURE):
-        raise TracerError(
-            f"Cannot read {name}: it is an old xls workbook, or has a password. "
-            "Save it as xlsx or CSV."
-        )
+    _refuse_old_excel(content, name)
     has_header = False if settings.header is None and settings.columns else settings.header
     if content.startswith(_ZIP_SIGNATURE):
         from tracer.data.readers.workbook import split_workbook
@@ -73,6 +69,27 @@ def read_content(content: bytes, name: str, settings: Settings, keep_ragged: boo
     if encoding == files.GUESSED_ENCODING and not settings.encoding:
         return replace(table, notes=(GuessedEncoding(), *table.notes))
     return table
+
+
+def read_records(content: bytes, name: str, encoding: str | None) -> tuple[list[Record], str]:
+    """Every line's cells and their separator, for a caller who knows the header by its words."""
+    _refuse_old_excel(content, name)
+    if content.startswith(_ZIP_SIGNATURE):
+        from tracer.data.readers.workbook import split_workbook
+
+        return split_workbook(content, name, None).records, ""
+    text = files.decode(content, name, encoding)
+    if markdown.has_pipe_table(text):
+        return markdown.split_pipe_table(text, name, None), ""
+    return split_delimited(text, name, None, keep_ragged=True)
+
+
+def _refuse_old_excel(content: bytes, name: str) -> None:
+    if content.startswith(_OLD_EXCEL_SIGNATURE):
+        raise TracerError(
+            f"Cannot read {name}: it is an old xls workbook, or has a password. "
+            "Save it as xlsx or CSV."
+        )
 
 
 def _read_text(

@@ -11,7 +11,8 @@ from tracer.coursework.marking.answer_files import Entry, entries_of, read_entri
 from tracer.coursework.marking.points import Scheme
 from tracer.coursework.marking.reports import Grades, Report
 from tracer.coursework.papers.folder import RECIPE, RECIPES
-from tracer.coursework.platforms.roster import plain_words, stem_of
+from tracer.coursework.platforms.people import plain_words
+from tracer.coursework.platforms.roster import stem_of
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".xlsx")
 _USE_FOLDER = "Mark against the folder that `tracer homework` wrote, or a recipe saved in it."

@@ -1,34 +1,79 @@
-"""A homework's folder. It remembers what was written there, so that edits are never lost."""
+"""A homework's folder. It remembers what was written there, so that no edit or sheet is lost."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+
+import msgspec
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import ngettext
+from tracer.basics.together import write_together
+from tracer.coursework.papers.editions import edition_of, student_of
+from tracer.coursework.platforms.people import Person
+from tracer.coursework.platforms.roster import Student, stem_of
 
-RECIPE, RECIPES = "recipe.toml", "recipes"
+RECIPE, RECIPES, EARLIER = "recipe.toml", "recipes", "earlier"
 _RECORD = ".tracer-homework.json"
-_FILES_NAMED, _WRITERS = 5, 8
+_FILES_NAMED = 5
+
+
+class _Record(msgspec.Struct, omit_defaults=True):
+    """Each file's digest, the students' labels in turn, and what the roster said of them."""
+
+    files: dict[str, str]
+    students: list[str]
+    people: dict[str, Person] = {}
 
 
 class Folder:
-    """`students` are those who have had a variant, in the order in which they got it."""
-
     def __init__(self, path: files.FilePath) -> None:
         self.path = Path(path)
         if self.path.exists() and not self.path.is_dir():
             raise TracerError(f"Cannot write to {path}: it is a file. Name a folder.")
-        self._digests: dict[str, str] = {}
-        self.students: list[str] = []
         # Without a readable record every file counts as the teacher's own.
-        with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            record = json.loads((self.path / _RECORD).read_bytes())
-            self._digests, self.students = dict(record["files"]), list(map(str, record["students"]))
+        self._record = _Record({}, [])
+        with suppress(OSError, msgspec.DecodeError, ValueError, RecursionError):
+            self._record = msgspec.json.decode((self.path / _RECORD).read_bytes(), type=_Record)
+        # A folder may come from anyone, so its record is believed only about what lies inside it.
+        self._digests = {n: d for n, d in self._record.files.items() if self._is_inside(n)}
+
+    @cached_property
+    def variants(self) -> dict[str, Path]:
+        """The saved recipes, by their students' labels."""
+        found: dict[str, Path] = {}
+        for path in sorted((self.path / RECIPES).glob("[!.]*.toml")):
+            label = student_of(files.read_bytes(path))
+            found[label if label and label not in found else path.stem] = path
+        return found
+
+    @cached_property
+    def students(self) -> list[Student]:
+        """Those who have had a variant, in the order in which they got it."""
+        return [
+            Student(
+                label,
+                self.variants[label].stem if label in self.variants else stem_of(label),
+                self._record.people.get(label) or Person(label),
+            )
+            for label in dict.fromkeys([*self._record.students, *self.variants])
+        ]
+
+    @property
+    def class_recipe(self) -> Path | None:
+        """Beside variants, a recipe that Tracer didn't write is their source, and no sheet."""
+        is_a_sheet = RECIPE in self._digests or not self.variants
+        return self.path / RECIPE if is_a_sheet and (self.path / RECIPE).is_file() else None
+
+    @property
+    def earlier(self) -> list["Folder"]:
+        """The editions that later runs replaced, with the latest first."""
+        kept = [p for p in (self.path / EARLIER).glob("*") if p.name.isdecimal() and p.is_dir()]
+        return [Folder(path) for path in sorted(kept, key=lambda path: -int(path.name))]
 
     def holds(self, name: str, content: bytes) -> bool:
         return self._digest_of(name) == _digest(content)
@@ -54,37 +99,61 @@ class Folder:
     def write(
         self,
         contents: Mapping[str, bytes],
-        students: Sequence[str],
+        current: Collection[str],
+        students: Sequence[Student],
         inputs: Sequence[files.FilePath],
-    ) -> None:
-        """The record is saved whatever happens, so that a run cut short can be run again."""
-        self.students += [student for student in students if student not in self.students]
-        for folder in {self.path, *((self.path / name).parent for name in contents)}:
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise TracerError(f"Cannot make {folder}: {str(error.strerror).lower()}.") from None
+    ) -> list[str]:
+        """All or nothing. `current` also names the files that stay. Returns what to warn of."""
+        changes: dict[str, bytes | None] = {}
+        old = self._existing(self._digests.keys() - set(current))
+        warnings = []
+        if self._is_replaced_by(contents, current):
+            number = 1 + max((int(folder.path.name) for folder in self.earlier), default=0)
+            kept = f"{EARLIER}/{number}"
+            names = self._existing([*self._digests, *self._recipes(), *current, _RECORD])
+            changes = {f"{kept}/{name}": files.read_bytes(self.path / name) for name in names}
+            changes |= dict.fromkeys({*old, *self._recipes()} - set(current))
+            warnings.append(
+                f"These sheets differ from those that were in {self.path}, which are now in "
+                f"{self.path / kept}. `tracer check` marks each script against the sheet that it "
+                "answers. If the earlier sheets were never handed out, delete that folder."
+            )
+        elif old:
+            warnings.append(f"Left from an earlier run, and perhaps out of date: {_some(old)}.")
+        digests = {n: d for n, d in self._digests.items() if n not in changes}
+        digests |= {name: _digest(content) for name, content in contents.items()}
+        written = {**contents, _RECORD: self._new_record(digests, students)}
+        changes |= {name: new for name, new in written.items() if not self.holds(name, new)}
+        write_together({self.path / name: new for name, new in changes.items()}, inputs)
+        return warnings
 
-        def write_one(name: str) -> None:
-            if not self.holds(name, contents[name]):
-                files.write_file(self.path / name, contents[name], inputs=inputs)
-            self._digests[name] = _digest(contents[name])
+    def _is_replaced_by(self, contents: Mapping[str, bytes], current: Collection[str]) -> bool:
+        """Whether a sheet changes, or one for the class and variants take each other's place."""
+        return any(
+            edition_of(contents[name]) != edition_of(files.read_bytes(self.path / name))
+            if name in contents
+            else name not in current and (name == RECIPE or RECIPE in current)
+            for name in self._recipes()
+        )
 
-        try:
-            # Each file waits for the disk, and they may as well wait together.
-            with ThreadPoolExecutor(_WRITERS) as pool:
-                list(pool.map(write_one, contents))
-        finally:
-            record = {"files": dict(sorted(self._digests.items())), "students": self.students}
-            files.write_file(self.path / _RECORD, json.dumps(record, indent=1) + "\n")
+    def _recipes(self) -> list[str]:
+        names = [path.relative_to(self.path).as_posix() for path in self.variants.values()]
+        # With no record, a lone recipe is a sheet's if its key is beside it.
+        is_ours = RECIPE in self._digests or (not names and (self.path / "key.csv").is_file())
+        own = [name for name in names if name in self._digests or not self._digests]
+        return self._existing([*own, *([RECIPE] if is_ours else [])])
 
-    def leftovers(self, current: Iterable[str]) -> str | None:
-        """A warning about the files of an earlier run that this one has not renewed."""
-        old = sorted(self._digests.keys() - set(current))
-        old = [name for name in old if (self.path / name).exists()]
-        if not old:
-            return None
-        return f"Left from an earlier run, and perhaps out of date: {_some(old)}."
+    def _new_record(self, digests: Mapping[str, str], students: Sequence[Student]) -> bytes:
+        everyone = {student.label: student.person for student in (*self.students, *students)}
+        people = {label: person for label, person in everyone.items() if person.ids}
+        record = _Record(dict(sorted(digests.items())), list(everyone), people)
+        return (json.dumps(msgspec.to_builtins(record), indent=1) + "\n").encode()
+
+    def _existing(self, names: Iterable[str]) -> list[str]:
+        return sorted({name for name in names if (self.path / name).is_file()})
+
+    def _is_inside(self, name: str) -> bool:
+        return not Path(name).anchor and ".." not in Path(name).parts and "\0" not in name
 
     def _digest_of(self, name: str) -> str | None:
         path = self.path / name

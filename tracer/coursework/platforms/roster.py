@@ -3,88 +3,123 @@
 import hashlib
 import os
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.warning import warn
 from tracer.coursework.options import MOST_VARIANTS
-from tracer.data.reading import companion_encoding, open_file, read_content
-from tracer.data.table import quoted, tidy
-from tracer.settings.declared import Settings
+from tracer.coursework.platforms.class_lists import class_list
+from tracer.coursework.platforms.people import ID_KINDS, Person, plain_words, words_of
+from tracer.data.reading import companion_encoding, open_file, read_records
+from tracer.data.table import Record, likeness, quoted, tidy
 
-_NAME_HEADERS = ("name", "student", "full name", "student name", "names", "students")
-_PART_HEADERS = (("first name", "given name"), ("last name", "surname", "family name"))
-_ID_HEADERS = ("id", "student id", "username", "login", "email")
 _LONGEST_NAME, _LONGEST_STEM = 100, 40
 # Windows keeps these for devices, whatever the ending.
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_NUMBERED = re.compile(r"Variant \d{3}")
+_LIKE_AN_ID = re.compile(r"\d+|\S+@\S+\.\S+")
 
 
-def numbered(count: int) -> list[str]:
+class Student(NamedTuple):
+    """`label` is on their sheet, and seeds it: their name, with an ID if another shares it."""
+
+    label: str
+    stem: str
+    person: Person
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(_NUMBERED.fullmatch(self.label))
+
+
+def numbered(count: int) -> list[Person]:
     # Padded to a fixed width, so that a larger class renames nobody.
-    return [f"Variant {number:03}" for number in range(1, count + 1)]
+    return [Person(f"Variant {number:03}") for number in range(1, count + 1)]
 
 
-def read_roster(source: files.FilePath | Iterable[str], encoding: str | None = None) -> list[str]:
-    """A list of names, or a file: a name to a line, or a table with a column of names."""
-    listed = (
-        _names_in(source, encoding) if isinstance(source, str | os.PathLike) else map(str, source)
-    )
-    names = list(filter(None, map(tidy, listed)))
-    if not 0 < len(names) <= MOST_VARIANTS:
-        raise TracerError(f"A roster needs from 1 to {MOST_VARIANTS} names, not {len(names):,}.")
-    seen: dict[str, str] = {}
-    for name in names:
-        if len(name) > _LONGEST_NAME:
-            raise TracerError(f"{quoted(name)} in the roster is too long for a name. Shorten it.")
-        if stem_of(name) in seen:
-            raise TracerError(
-                f"The roster has {quoted(seen[stem_of(name)])} and {quoted(name)}, whose files "
-                "would have the same name. Tell them apart, by an initial or a number."
-            )
-        seen[stem_of(name)] = name
-    return names
+def read_roster(
+    source: files.FilePath | Iterable[str], encoding: str | None = None
+) -> list[Person]:
+    """A list of names, or a file: a name to a line, or a table of students."""
+    if isinstance(source, str | os.PathLike):
+        people = _people_in(source, encoding)
+    else:
+        people = [Person(name) for name in map(tidy, map(str, source)) if name]
+    if not 0 < len(people) <= MOST_VARIANTS:
+        raise TracerError(f"A roster needs from 1 to {MOST_VARIANTS} names, not {len(people):,}.")
+    if name := next((p.name for p in people if len(p.name) > _LONGEST_NAME), None):
+        raise TracerError(f"{quoted(name)} in the roster is too long for a name. Shorten it.")
+    return people
 
 
-def stem_of(name: str) -> str:
-    """A file name that any system takes. It depends on no other student's."""
+def enrol(people: Sequence[Person], earlier: Sequence[Student] = ()) -> list[Student]:
+    """Those who are among the `earlier` keep their label and files, and so their sheet."""
+    namesakes: dict[str, list[Person]] = {}
+    for person in people:
+        namesakes.setdefault(likeness(person.name), []).append(person)
+    stems = {student.label: student.stem for student in earlier}
+    students: dict[str, Student] = {}
+    for person in people:
+        label = _label(person, namesakes[likeness(person.name)], earlier)
+        if label in students:
+            raise TracerError(f"The roster has {quoted(label)} twice. Tell them apart by an ID.")
+        if label not in stems:
+            is_taken = stem_of(label) in stems.values()
+            stems[label] = stem_of(label, is_taken)
+        students[label] = Student(label, stems[label], person)
+    return list(students.values())
+
+
+def stem_of(name: str, is_taken: bool = False) -> str:
+    """A file name that any system takes. Where two names might share it, it ends in a code."""
     stem = plain_words(name)
-    has_lost_letters = any(char.isalnum() and not char.isascii() for char in _unaccented(name))
-    if not stem or has_lost_letters or len(stem) > _LONGEST_STEM or _DEVICES.fullmatch(stem):
+    is_whole = "".join(words_of(name)).isascii() and 0 < len(stem) <= _LONGEST_STEM
+    if is_taken or not is_whole or _DEVICES.fullmatch(stem):
         digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
         return f"{stem[:_LONGEST_STEM].rstrip('-') or 'student'}-{digest}"
     return stem
 
 
-def plain_words(text: str) -> str:
-    """In small ASCII letters and digits, with hyphens between the words."""
-    return "-".join(re.findall(r"[a-z0-9]+", _unaccented(text)))
+def _label(person: Person, namesakes: Sequence[Person], earlier: Sequence[Student]) -> str:
+    for student in earlier:
+        may_be_them = student.person.name == person.name and not person.is_not(student.person)
+        if may_be_them and any(person.agrees_on(student.person, kind) for kind in ID_KINDS):
+            return student.label
+    if len(namesakes) == 1:
+        return person.name
+    for kind in ID_KINDS:
+        if len({other.ids[kind] for other in namesakes if kind in other.ids}) == len(namesakes):
+            return f"{person.name} ({person.ids[kind]})"
+    raise TracerError(
+        f"The roster has {quoted(namesakes[0].name)} and {quoted(namesakes[1].name)}. Tell them "
+        'apart, by an initial, or by a column headed "ID".'
+    )
 
 
-def _unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(char for char in letters if not unicodedata.combining(char))
-
-
-def _names_in(path: files.FilePath, table_encoding: str | None) -> list[str]:
+def _people_in(path: files.FilePath, table_encoding: str | None) -> list[Person]:
     content, name = open_file(path)
     encoding = companion_encoding(content, name, table_encoding)
-    if not content.startswith(b"PK"):
-        lines = files.decode(content, name, encoding).strip().split("\n")
-        headers = {plain_words(cell).replace("-", " ") for cell in re.split(r"[,;\t|]", lines[0])}
-        if not headers & {*_NAME_HEADERS, *_ID_HEADERS, *_PART_HEADERS[0], *_PART_HEADERS[1]}:
-            return lines
-        if len(headers) == 1:
-            return [line.strip('" ') for line in lines[1:]]
-    table = read_content(content, name, Settings(encoding=encoding))
-    columns = {plain_words(c.name).replace("-", " "): c.texts() for c in table.columns}
-
-    def found(headers: Sequence[str]) -> list[list[str]]:
-        return [columns[header] for header in headers if header in columns][:1]
-
-    parts = found(_NAME_HEADERS) or [*found(_PART_HEADERS[0]), *found(_PART_HEADERS[1])]
-    parts = parts or found(_ID_HEADERS)
-    if not parts:
-        raise TracerError(f'{files.name_of(path)} has no column of names. Head one "name".')
-    return [" ".join(words) for words in zip(*parts, strict=True)]
+    records, separator = read_records(content, name, encoding)
+    if table := class_list(records, name):
+        # A student who is in two sections may be listed twice.
+        once = {(p.name, *p.ids.items()) if p.ids else p: p for p, _ in table.rows}
+        return list(once.values())
+    lines = [Record(line, [cell for cell in cells if cell]) for line, cells in records]
+    lines = [record for record in lines if record.cells]
+    widths = Counter(len(record.cells) for record in lines)
+    has_ids = any(_LIKE_AN_ID.fullmatch(c) for r in lines[1:] if r.cells[1:] for c in r.cells)
+    if has_ids or (lines and widths.most_common(1)[0][0] > 2):
+        raise TracerError(
+            f'{name} has no column of names. Head one "name", or two "first name" and "last name".'
+        )
+    # Between two cells of a workbook there is no comma, and in a typed list it is part of the name.
+    typed = files.decode(content, name, encoding).split("\n") if separator else []
+    names = [
+        tidy(typed[line - 1]) if typed and cells[1:] else " ".join(cells) for line, cells in lines
+    ]
+    if len(lines) > 2 and lines[1].line - lines[0].line > lines[2].line - lines[1].line:
+        warn(f"{quoted(names.pop(0))} stands apart in {name}, and is taken for a title.")
+    return list(map(Person, names))
