@@ -58,7 +58,8 @@ def _stub() -> str:
     others = (name for name in tracer.__all__ if name not in ALGORITHMS)
     imports = (f"from {getattr(tracer, n).__module__} import {n} as {n}" for n in others)
     functions = (
-        f"def {name}(data: Any, target: Any = None, **settings: Any) -> Trace:\n"
+        f"def {name}({''.join(f'{each}: Any = None, ' for each in algorithm.arguments)}"
+        "**settings: Any) -> Trace:\n"
         f'    """{algorithm.traced}"""'
         for name, algorithm in ALGORITHMS.items()
     )

@@ -106,7 +106,7 @@ def test_the_members_of_a_round(algorithm, own):
 @pytest.mark.parametrize("algorithm", SETTINGS)
 def test_the_settings_of_an_algorithm(algorithm):
     function = getattr(tracer, algorithm)
-    assert shape(function).startswith("(data, target=None, *, ")
+    assert shape(function).startswith("(data=None, target=None, *, ")
     assert set(list(inspect.signature(function).parameters)[2:]) == names(SETTINGS[algorithm])
     assert set(function("co2").settings) == names(SETTINGS[algorithm])
     assert flags(algorithm) == as_flags(SETTINGS[algorithm]) | OTHER_FLAGS

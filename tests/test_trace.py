@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import tracer
-from tracer.settings.declared import ALGORITHMS
+from tests.support.random_runs import ALGORITHMS
 
 
 @pytest.fixture(scope="module")

@@ -13,20 +13,20 @@ from tracer.views.trace import Trace as Trace
 
 __version__: str
 
-def tree(data: Any, target: Any = None, **settings: Any) -> Trace:
+def tree(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace a decision tree: every candidate split, the winner, and each leaf."""
 
-def bagging(data: Any, target: Any = None, **settings: Any) -> Trace:
+def bagging(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace bagging: each bootstrap sample, its tree, and the average or the vote."""
 
-def forest(data: Any, target: Any = None, **settings: Any) -> Trace:
+def forest(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace a random forest: bagging, with features drawn at each node."""
 
-def boost(data: Any, target: Any = None, **settings: Any) -> Trace:
+def boost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace gradient boosting: the start, and each round's residuals, tree and update."""
 
-def adaboost(data: Any, target: Any = None, **settings: Any) -> Trace:
+def adaboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace AdaBoost, SAMME or AdaBoost.R2: each learner's error, its say and the new weights."""
 
-def xgboost(data: Any, target: Any = None, **settings: Any) -> Trace:
+def xgboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace XGBoost-style boosting: similarities, gains, pruning and leaf weights."""

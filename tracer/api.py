@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from tracer.coursework.making import Homework
     from tracer.coursework.marking.reports import Grades, Report
 
-_ARGUMENTS = """\
+_TABLE = """\
 data
     A DataFrame, an array, a file, or the name of a bundled table.
 target
-    The name of the column to predict, or its values. Default: the last column."""
+    The name of the column to predict, or its values. Default: {target}."""
 
 
 class _ByTask:
@@ -35,17 +35,24 @@ class _ByTask:
 
 def _function_for(algorithm: str) -> Callable[..., Trace]:
     """Its settings are spelt out in the signature and the docstring, for `help()`."""
+    declared, settings = ALGORITHMS[algorithm], manual.settings_of(algorithm)
+    positional = Parameter.POSITIONAL_OR_KEYWORD
+    leading = [Parameter(name, positional, default=None) for name in declared.arguments]
+    # Other keywords are let through, since the settings' own reader can say what was meant.
+    lenient = Signature([*leading, Parameter("settings", Parameter.VAR_KEYWORD)])
 
-    def function(data: Any, target: Any = None, **settings: Any) -> Trace:
-        return Trace(work_out(algorithm, data, target, settings))
+    def function(*arguments: Any, **keywords: Any) -> Trace:
+        written = lenient.bind(*arguments, **keywords).arguments
+        data, target = written.pop("data", None), written.pop("target", None)
+        return Trace(work_out(algorithm, data, target, written.pop("settings", {}) | written))
 
     function.__name__ = function.__qualname__ = algorithm
-    positional = Parameter.POSITIONAL_OR_KEYWORD
-    settings = manual.settings_of(algorithm)
-    parameters = [Parameter("data", positional), Parameter("target", positional, default=None)]
-    parameters += (_keyword(setting, algorithm) for setting in settings)
+    keywords = (setting for setting in settings if setting.name not in declared.arguments)
+    parameters = [*leading, *(_keyword(setting, algorithm) for setting in keywords)]
     function.__signature__ = Signature(parameters, return_annotation=Trace)  # type: ignore[attr-defined]
-    parts = [ALGORITHMS[algorithm].traced, _ARGUMENTS]
+    parts = [declared.traced]
+    if declared.takes_table:
+        parts.append(_TABLE.format(target=declared.usual_target))
     for group, members in manual.by_group(settings).items():
         entries = (_entry(setting, algorithm) for setting in members)
         parts.append("\n".join([group, "-" * len(group), *entries]))

@@ -5,8 +5,9 @@ import pytest
 
 import tracer
 from tests.support.command import command, refusal
+from tests.support.random_runs import ALGORITHMS as GROWERS
 from tracer.data.bundled import BUNDLED
-from tracer.settings.declared import ALGORITHMS
+from tracer.registry import ALGORITHMS
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +22,7 @@ def settings(line):
     return json.loads(out)["settings"]
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", GROWERS)
 def test_a_verb_prints_what_the_function_gives(algorithm):
     expected = getattr(tracer, algorithm)("co2", "Fuel type", max_depth=1).to_text()
     assert command(algorithm, "co2", "--target", "Fuel type", "--max-depth", 1) == (0, expected, "")
@@ -91,7 +92,13 @@ def test_help_lists_the_verbs():
     assert all(f"\n  {verb} " in command().out for verb in (*ALGORITHMS, "show", "datasets"))
 
 
-@pytest.mark.parametrize("verb", [*ALGORITHMS, "show"])
+def test_help_lists_each_verb_under_its_heading():
+    sections = {part.split(":")[0]: part for part in command().out.split("\n\n")}
+    assert all(f"\n  {name} " in sections[own.group] for name, own in ALGORITHMS.items())
+    assert "\n  check " in sections["Set and mark homework"]
+
+
+@pytest.mark.parametrize("verb", [*GROWERS, "show"])
 def test_help_groups_the_flags_and_has_examples(verb):
     status, out, _ = command(verb, "--help")
     assert status == 0
@@ -111,7 +118,7 @@ def test_the_examples_in_the_help_run(algorithm, tmp_path):
     ("line", "message"),
     [
         ("bost co2", 'Did you mean "boost"?'),
-        ("boost", "Missing argument 'DATA'. See: tracer boost --help"),
+        ("boost", "boost needs DATA (a file or a bundled table)"),
         ("boost co2 extra", "unexpected extra argument"),
         ("boost co2 --max-depth", "requires an argument"),
         ("boost co2 --max-dept 2", 'Did you mean "--max-depth"?'),

@@ -8,8 +8,8 @@ import pytest
 
 import tracer
 from tests.support.command import ROOT
+from tests.support.random_runs import ALGORITHMS
 from tracer.basics import limits
-from tracer.registry import ALGORITHMS
 
 SCHEMA = json.loads((ROOT / "docs/trace.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)

@@ -1,7 +1,7 @@
 import pytest
 
 import tracer
-from tracer.settings.declared import ALGORITHMS
+from tests.support.random_runs import ALGORITHMS
 
 TABLES = ("rows", "rounds", "nodes", "candidates")
 

@@ -15,8 +15,12 @@ from tracer.basics.kinds import Kind
 _NUMBER = r"[1-9]\d{0,8}"
 # The places of which an address names at most one, outside a tree.
 _INNER = ("row", "new", "validation", "feature", "subtree")
+# Places that only some families have, as in member2.alpha.
+PARTS = ("criterion", "node", "split", "branch", "member", "size", "case", "wrong")
+_PART = re.compile(rf"({'|'.join(PARTS)})({_NUMBER})\.", re.ASCII)
 _PLACE = re.compile(
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
+    rf"(?P<parts>(?:{_PART.pattern})*)"
     rf"(?:root(?P<path>(?:\.{_NUMBER})*)\.(?:candidate(?P<candidate>{_NUMBER})\.)?"
     + "".join(rf"|{name}(?P<{name}>{_NUMBER})\." for name in _INNER)
     + ")?",
@@ -30,7 +34,8 @@ class Address(Struct, frozen=True, gc=False):
     """`score` is the class whose tree is meant, where each class has its own.
 
     `path` has the branches from the root, and is None outside a tree. `new` is a row to predict,
-    `validation` one that validates, and `subtree` one of the pruning sequence.
+    `validation` one that validates, and `subtree` one of the pruning sequence. `parts` are a
+    family's own places, each as its word and its number.
     """
 
     round: int = 0
@@ -43,6 +48,7 @@ class Address(Struct, frozen=True, gc=False):
     validation: int = 0
     subtree: int = 0
     kind: Kind | None = None
+    parts: tuple[tuple[str, int], ...] = ()
 
     def __str__(self) -> str:
         return self.named(self.kind.word if self.kind else "")
@@ -52,7 +58,7 @@ class Address(Struct, frozen=True, gc=False):
         outer = ("round", self.round), ("class", self.score)
         inner = ((name, getattr(self, name)) for name in ("candidate", *_INNER))
         parts = [
-            *(f"{name}{number}" for name, number in outer if number),
+            *(f"{name}{number}" for name, number in (*outer, *self.parts) if number),
             *(() if self.path is None else ("root", *map(str, self.path))),
             *(f"{name}{number}" for name, number in inner if number),
             word,
@@ -68,6 +74,13 @@ class Address(Struct, frozen=True, gc=False):
 
     def of_candidate(self, number: int, kind: Kind) -> Self:
         return structs.replace(self, candidate=number, kind=kind)
+
+    def within(self, word: str, number: int) -> Self:
+        """One of the `PARTS` of this place."""
+        return structs.replace(self, parts=(*self.parts, (word, number)))
+
+    def part(self, word: str) -> int:
+        return dict(self.parts).get(word, 0)
 
     def in_class(self, index: int, scores: int) -> Self:
         """`index` counts from 0. A model with a single score needs no class in its addresses."""
@@ -122,9 +135,10 @@ def read_place(text: str) -> tuple[Address, str]:
     tidied = "".join(text.lower().split())
     found = _PLACE.match(tidied + ".")
     assert found
-    numbers = {name: int(n) for name, n in found.groupdict().items() if n and name != "path"}
+    numbers = {name: int(n) for name, n in found.groupdict().items() if n and n.isdigit()}
+    parts = tuple((word, int(number)) for word, number in _PART.findall(found["parts"]))
     path = None if found["path"] is None else tuple(map(int, found["path"].split(".")[1:]))
-    return Address(path=path, kind=None, **numbers), tidied[found.end() :]
+    return Address(path=path, kind=None, parts=parts, **numbers), tidied[found.end() :]
 
 
 def read_address(text: str) -> Address | None:

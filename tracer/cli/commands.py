@@ -1,6 +1,7 @@
 """The verbs of the command. Each is imported and built only when it is called for."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -10,13 +11,14 @@ from tracer import __version__
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.registry import ALGORITHMS
 
-# Each verb's module in this package. It has a function that builds the verb: `show_command`.
+# Each verb's module in this package, which has a function that builds it, such as `show_command`,
+# and its heading in the help.
 _OTHER_VERBS = {
-    "show": "tracing",
-    "step": "stepping",
-    "homework": "homework",
-    "check": "homework",
-    "datasets": "datasets",
+    "show": ("tracing", "Use a recipe or a saved trace"),
+    "step": ("stepping", "Use a recipe or a saved trace"),
+    "homework": ("homework", "Set and mark homework"),
+    "check": ("homework", "Set and mark homework"),
+    "datasets": ("datasets", "Look up"),
 }
 _HELP = """Write worked solutions for decision trees, bagging, random forests and boosting.
 
@@ -31,6 +33,17 @@ class _Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*ALGORITHMS, *_OTHER_VERBS]
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        verbs, groups = self.list_commands(ctx), defaultdict(list)
+        width = max(map(len, verbs))
+        for verb in verbs:
+            heading = ALGORITHMS[verb].group if verb in ALGORITHMS else _OTHER_VERBS[verb][1]
+            summary = self.get_command(ctx, verb).get_short_help_str(formatter.width)
+            groups[heading].append((verb.ljust(width), summary))
+        for heading, lines in groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(lines)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name in ALGORITHMS:
             from tracer.cli.tracing import algorithm_command
@@ -39,7 +52,7 @@ class _Verbs(click.Group):
         if cmd_name not in _OTHER_VERBS:
             hint = did_you_mean(cmd_name, self.list_commands(ctx))
             raise TracerError(f'There is no command "{cmd_name}". {hint}')
-        module = import_module(f"tracer.cli.{_OTHER_VERBS[cmd_name]}")
+        module = import_module(f"tracer.cli.{_OTHER_VERBS[cmd_name][0]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")()
         return command
 

@@ -7,6 +7,7 @@ import click
 
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.cli import console
+from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration
 from tracer.settings.kinds import SWITCH
 from tracer.views import manual
@@ -84,12 +85,13 @@ class SettingsCommand(click.Command):
 
 def setting_flags(settings: Iterable[Declaration], algorithm: str | None = None) -> list[Flag]:
     """With an algorithm, each flag's help gives its default."""
+    several = ALGORITHMS[algorithm].several if algorithm else ()
     return [
         Flag(
             setting.flag,
             group=setting.group,
             metavar=f"[{setting.kind.metavar}]" if setting.kind is SWITCH else setting.kind.metavar,
-            multiple=setting.kind.is_repeatable,
+            multiple=setting.kind.is_repeatable or setting.name in several,
             help=manual.described(setting, algorithm),
         )
         for setting in settings

@@ -1,6 +1,6 @@
 """The verbs that write a trace: one for each algorithm, and `show`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -23,8 +23,9 @@ _SHOW_EXAMPLES = ("examples/co2.toml --show-rounds 2", "saved.json --detail full
 _PLOTS_OF_MANY_ROUNDS = ("stages", "residuals", "weights")
 _DATA = (
     "DATA is a CSV, TSV, Excel or Markdown file, - for standard input, or one of the tables "
-    "that `tracer datasets` lists. A flag takes none to switch its setting off."
+    "that `tracer datasets` lists."
 )
+_NONE = "A flag takes none to switch its setting off."
 _SHOW = """Run a recipe, or show a saved trace.
 
 SOURCE is a .toml recipe, whose settings the flags override, or a saved .json trace, which takes
@@ -32,40 +33,61 @@ only the flags under Showing and Output, and --digits."""
 
 
 def algorithm_command(algorithm: Algorithm) -> click.Command:
-    def solve(source: str, settings: dict[str, Any], progress: Progress, vet: Vet) -> Solution:
-        if output.ending_of(source) in (".toml", ".json"):
-            raise TracerError(f"{source} is not a table. Open it with: tracer show {source}")
-        target = settings.pop("target", None)
-        return work_out(algorithm.name, source, target, settings, progress, vet)
+    def solve(settings: dict[str, Any], progress: Progress, vet: Vet) -> Solution:
+        data, target = settings.pop("data", None), settings.pop("target", None)
+        if data and output.ending_of(data) in (".toml", ".json"):
+            raise TracerError(f"{data} is not a table. Open it with: tracer show {data}")
+        return work_out(algorithm.name, data, target, settings, progress, vet)
 
-    flags = setting_flags(manual.settings_of(algorithm.name), algorithm.name)
-    help = f"{algorithm.summary}\n\n{_DATA}"
-    return _command(algorithm.name, help, algorithm.examples, "DATA", flags, solve)
+    settings = (s for s in manual.settings_of(algorithm.name) if s.name != algorithm.argument)
+    parameters = [*_inputs(algorithm), *setting_flags(settings, algorithm.name)]
+    about = [_DATA] if algorithm.takes_table else []
+    if own := DECLARATIONS.get(algorithm.argument):
+        about.insert(0, f"{own.name.upper()}: {own.help}")
+    help = "\n\n".join([algorithm.summary, " ".join([*about, _NONE])])
+    return _command(algorithm.name, help, algorithm.examples, parameters, solve)
+
+
+def _inputs(algorithm: Algorithm) -> Iterator[click.Parameter]:
+    """The verb's argument, and the flags that name its table and its target."""
+    if name := algorithm.argument:
+        takes_many = name in DECLARATIONS and DECLARATIONS[name].kind.is_repeatable
+        yield click.Argument([name], required=False, nargs=-1 if takes_many else 1)
+    if algorithm.takes_table and name != "data":
+        yield Flag("--data", group="Data", metavar="DATA", help="The table, if there is one.")
+    if algorithm.takes_table:
+        yield _target_flag(algorithm.usual_target)
+
+
+def _target_flag(default: str) -> Flag:
+    help = f"The column to predict. Default: {default}."
+    return Flag("--target", group="Data", metavar="NAME", help=help)
 
 
 def show_command() -> click.Command:
-    flags = setting_flags(DECLARATIONS.values())
-    return _command("show", _SHOW, _SHOW_EXAMPLES, "SOURCE", flags, open_source)
+    def solve(settings: dict[str, Any], progress: Progress, vet: Vet) -> Solution:
+        return open_source(settings.pop("source"), settings, progress, vet)
+
+    inputs = click.Argument(["source"]), _target_flag("the recipe's")
+    parameters = [*inputs, *setting_flags(DECLARATIONS.values())]
+    return _command("show", _SHOW, _SHOW_EXAMPLES, parameters, solve)
 
 
 def _command(
     name: str,
     help: str,
     examples: tuple[str, ...],
-    source_name: str,
-    flags: list[Flag],
-    solve: Callable[[str, dict[str, Any], Progress, Vet], Solution],
+    parameters: list[click.Parameter],
+    solve: Callable[[dict[str, Any], Progress, Vet], Solution],
 ) -> click.Command:
-    def callback(
-        source: str, path: str | None, plot: str | None, node: str | None, **values: Any
-    ) -> None:
+    def callback(path: str | None, plot: str | None, node: str | None, **values: Any) -> None:
         path = None if path == "-" else path
         if plot is None and node is not None:
             raise TracerError("--node says where to plot, so it needs --plot splits.")
         if plot is not None and path is None:
             raise TracerError("--plot needs a file to write, such as -o plot.png.")
         vet = partial(_check_ending, path, plot, values["format"] is not None)
-        solution = solve(source, written(values), console.progress, vet)
+        solution = solve(written(values), console.progress, vet)
         if path is None:
             _print(solution)
         elif plot is None:
@@ -78,17 +100,7 @@ def _command(
         examples=[f"tracer {name} {example}" for example in examples],
         help=help,
         callback=callback,
-        params=[
-            click.Argument(["source"], metavar=source_name),
-            Flag(
-                "--target",
-                group="Data",
-                metavar="NAME",
-                help="The column to predict. Default: the last.",
-            ),
-            *flags,
-            *_output_flags(),
-        ],
+        params=[*parameters, *_output_flags()],
     )
 
 

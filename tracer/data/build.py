@@ -1,5 +1,6 @@
 """From any source to a `Dataset`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from tracer.data.missing import noting_placeholders, with_gaps, without_missing
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.roles import Roles, assign_roles
-from tracer.data.table import Column, Table, quoted
+from tracer.data.table import Column, Table, quoted, unused_name
 from tracer.data.variables import NumberReader, encode
 from tracer.settings.declared import Settings
 
@@ -57,6 +58,14 @@ def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
         credit=table.credit,
         notes=(*table.notes, *reader.notes),
     )
+
+
+def build_unlabelled(table: Table, settings: Settings) -> Dataset:
+    """For a table that has no target, so that any column may be a feature."""
+    stand_in = Column(unused_name("y", table.headers), np.zeros(len(table)))
+    table = replace(table, columns=(*table.columns, stand_in))
+    data = build_dataset(table, stand_in.name, replace(settings, task="regression"))
+    return replace(data, is_labelled=False)
 
 
 def _numeric_columns(table: Table, roles: Roles, task: str | None) -> set[str]:

@@ -1,5 +1,6 @@
 """A table that is ready to learn from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -66,6 +67,8 @@ class Dataset(Rows):
 
     `notes` say how the source was read, such as which rows were dropped. Those of a saved
     trace are text.
+
+    Rows that aren't `is_labelled` have no target. Theirs only names the classes, and holds zeros.
     """
 
     target: Variable
@@ -74,6 +77,20 @@ class Dataset(Rows):
     name: str = ""
     credit: str = ""
     notes: tuple[Note | str, ...] = ()
+    is_labelled: bool = True
+
+    @classmethod
+    def without_rows(
+        cls, features: Mapping[str, Sequence[str] | None], classes: Sequence[str]
+    ) -> Self:
+        """For an exercise that names features, with their categories if any, and has no table."""
+        nothing = np.zeros(0)
+        variables = tuple(
+            Variable(name, nothing, None if categories is None else tuple(categories))
+            for name, categories in features.items()
+        )
+        target = Variable("y", nothing, tuple(classes) or None)
+        return cls(variables, np.arange(0), target, tuple(classes), is_labelled=False)
 
     @property
     def classes(self) -> tuple[str, ...]:

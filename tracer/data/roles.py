@@ -10,7 +10,7 @@ from tracer.basics import limits
 from tracer.basics.errors import TracerError
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
 from tracer.data.notes import EmptyColumn, Note, RowLabels, SetAside
-from tracer.data.table import Column, Role, Table, quoted, tidy
+from tracer.data.table import Column, Role, Table, quoted, tidy, unused_name
 from tracer.settings.declared import Settings
 
 
@@ -35,8 +35,8 @@ class Roles:
 
 def assign_roles(table: Table, target: Any, settings: Settings) -> tuple[Table, Roles]:
     """The table gains a column for a target or weights that were given as values."""
-    features = _names(table, settings.features or ())
-    categorical = _names(table, settings.categorical or ())
+    features = column_names(table, settings.features or ())
+    categorical = column_names(table, settings.categorical or ())
     table, target_name = _name_or_add(table, target, "y")
     table, weights = _name_or_add(table, settings.sample_weight, "weight")
     target_name = target_name or _declared_as("target", table, "--target")
@@ -75,7 +75,7 @@ def _declared_as(role: Role, table: Table, flag: str) -> str | None:
     return names[0] if names else None
 
 
-def _names(table: Table, items: Iterable[str]) -> tuple[str, ...]:
+def column_names(table: Table, items: Iterable[str]) -> tuple[str, ...]:
     """An item is a column's name if it can be, and otherwise names parted by commas."""
     pieces = (
         piece
@@ -102,8 +102,7 @@ def _name_or_add(table: Table, given: Any, default: str) -> tuple[Table, str | N
     namesakes = [other for other in table.columns if other.name == column.name]
     if any(other.texts() == column.texts() for other in namesakes):
         return table, column.name
-    while column.name in table.headers:
-        column = replace(column, name=column.name + "′")
+    column = replace(column, name=unused_name(column.name, table.headers))
     return replace(table, columns=(*table.columns, column)), column.name
 
 

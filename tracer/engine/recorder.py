@@ -1,12 +1,13 @@
 """What every recorder does: it keeps a figure, rounded if that is the mode, or else as given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
+from tracer.data.dataset import Dataset
 from tracer.registry import Algorithm
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
@@ -37,6 +38,11 @@ class BaseRecorder:
         self.arithmetic, self.conventions = problem.arithmetic, problem.conventions
         self.replaced: dict[Address, Any] = {}
         self._progress = progress
+
+    @classmethod
+    def own_table(cls, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset | None:
+        """For a family that doesn't learn a target from a table. `data` may be None."""
+        return None
 
     @classmethod
     def task_of_loss(cls, algorithm: Algorithm, loss: Any) -> str:

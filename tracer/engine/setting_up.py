@@ -28,7 +28,11 @@ _ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha")
 
 def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
     """`chosen` has been through `read_choices`."""
-    table = _read(algorithm, data, target, chosen)
+    declared = ALGORITHMS[algorithm]
+    _check_source(declared, data, target, chosen)
+    table = recorder_of(declared).own_table(data, target, chosen)
+    if table is None:
+        table = _read(algorithm, data, target, chosen)
     return pose(table, resolve(algorithm, chosen, len(table.classes)))
 
 
@@ -52,6 +56,18 @@ def check_problem(problem: Problem) -> None:
         _check_values,
     ):
         check(problem)
+
+
+def _check_source(algorithm: Algorithm, data: Any, target: Any, chosen: Mapping[str, Any]) -> None:
+    name, others = algorithm.name, list(filter(algorithm.takes, algorithm.instead_of_table))
+    if not algorithm.takes_table and not (data is None and target is None):
+        raise TracerError(f"{name} works without a table. Leave out data and target.")
+    if data is None and algorithm.needs_table(chosen):
+        wanted = ", or ".join(["DATA (a file or a bundled table)", *(f"--{o}" for o in others)])
+        raise TracerError(f"{name} needs {wanted}. See: tracer {name} --help")
+    for other in others:
+        if chosen.get(other) is not None and not (data is None and target is None):
+            raise TracerError(f"{other} takes the place of a table and its target. Leave one out.")
 
 
 def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
@@ -195,7 +211,7 @@ def _check_values(problem: Problem) -> None:
         if part and part.weights and not part.weights.values.any():
             raise TracerError(f"Every {name} row has weight 0. Change the weights or --test-size.")
     target = problem.data.target
-    largest = float(np.abs(target.values).max())
+    largest = float(np.abs(target.values).max(initial=0))
     if largest and not limits.SMALLEST_TARGET <= largest <= limits.LARGEST_TARGET:
         raise TracerError(
             f"{target.name} reaches {largest:.3g}, whose square can't be worked with. Change its "

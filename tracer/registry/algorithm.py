@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
+READING = ("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values")
 TABLE = (
     *("features", "categorical", "task", "sample_weight", "missing", "test_size", "validation"),
-    *("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values"),
+    *READING,
 )
 SHOWN = ("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation")
+# For an algorithm that takes no new rows.
+WORKED = tuple(name for name in SHOWN if name != "predict")
 TREES = (
     *("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "random_state"),
     *("preset", "category_split", "threshold", "comparison", "tie_break", "class_tie"),
@@ -20,6 +23,9 @@ IMPURITY = ("criterion", "log_base", "min_impurity_decrease", "ccp_alpha", "prun
 PRUNING = ("prune", "prune_tie", "leaf_penalty", "confidence")
 ROUNDS = ("n_estimators", "samples", "show_rounds")
 BOOSTING = (*ROUNDS, "learning_rate", "loss", "positive_class", "max_features")
+
+# The heading, in `tracer --help`, of the algorithms that learn from no table.
+FROM_FIGURES = "Work on what an exercise gives"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,12 @@ class Algorithm:
     losses    the names that `loss` takes, if not all of them
     fits_residuals  whether its trees learn pseudo-residuals, and so numbers even for classes
     regression_lesson  its lesson for numbers, if that is another
+    group     the heading that `tracer --help` lists it under
+    argument  what follows the verb: "data", the name of a setting, or nothing
+    table     whether it is "needed", "optional", or there is "none"
+    instead_of_table  the settings that can stand in for one that is needed
+    usual_target      the target if none is named, in words
+    several   the settings that take several names here, and one elsewhere
     """
 
     name: str
@@ -50,9 +62,33 @@ class Algorithm:
     losses: tuple[str, ...] | None = None
     fits_residuals: bool = False
     regression_lesson: str = ""
+    group: str = "Learn from a table"
+    argument: str = "data"
+    table: Literal["needed", "optional", "none"] = "needed"
+    instead_of_table: tuple[str, ...] = ("formula",)
+    usual_target: str = "the last column"
+    several: tuple[str, ...] = ()
 
     def takes(self, setting: str) -> bool:
         return setting in self.settings
+
+    def needs_table(self, chosen: Mapping[str, Any]) -> bool:
+        has_other = any(chosen.get(name) is not None for name in self.instead_of_table)
+        return self.table == "needed" and not has_other
+
+    @property
+    def takes_table(self) -> bool:
+        return self.table != "none"
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """What its function takes by position."""
+        table = ("data", "target") if self.takes_table else ()
+        return tuple(dict.fromkeys(filter(None, (self.argument, *table))))
+
+    @property
+    def grows_trees(self) -> bool:
+        return self.takes("max_depth")
 
     @property
     def is_ensemble(self) -> bool:

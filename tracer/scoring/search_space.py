@@ -39,7 +39,7 @@ class SearchSpace:
     @cached_property
     def noise(self) -> float:
         """How far apart floating-point error can put figures that come from the targets."""
-        largest = float(np.abs(self.data.target.values).max())
+        largest = float(np.abs(self.data.target.values).max(initial=0))
         return 0.0 if self.arithmetic.is_exact else NOISE * largest
 
     @cached_property

@@ -306,6 +306,13 @@ class Settings(Showing, Numbers, Givens, Course, Scoring, Pruning, Size, Data, R
 
     algorithm: Algorithm = TREE
 
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        """Most algorithms take only one."""
+        named = self.criterion or ""
+        names = named.split(",") if "criterion" in self.algorithm.several else [named]
+        return tuple(dict.fromkeys(map(str.strip, names)))
+
 
 class Declaration(NamedTuple):
     name: str

@@ -50,6 +50,8 @@ def read_choices(algorithm: str, written: Mapping[str, Any]) -> dict[str, Any]:
     chosen = {}
     for name, value in written.items():
         declaration = _declaration(algorithm, name)
+        if name in ALGORITHMS[algorithm].several and isinstance(value, list | tuple):
+            value = ",".join(map(str, value))
         if not _is_none(declaration, value):
             chosen[name] = _read(declaration, value)
         elif declaration.default is None and name not in ("criterion", "loss"):

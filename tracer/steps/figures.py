@@ -144,7 +144,7 @@ class Figures(Mapping[Address, Any]):
             )
             figures |= {Address(validation=n, kind=Kind.PREDICTION): value for n, value in said}
         figures |= {RUN.of(Kind[name.upper()]): score for name, score in run.scores.items()}
-        for number, share in enumerate(importance_of(run).final, start=1):
+        for number, share in enumerate(importance_of(run).final if run.is_fitted else (), start=1):
             figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share
         if self._new_rows:
             prediction = run.predict(self._new_rows)

@@ -51,6 +51,11 @@ class Run:
     def trees(self) -> list[Tree]:
         return [tree for round_ in self.rounds for tree in round_.trees]
 
+    @property
+    def is_fitted(self) -> bool:
+        """Whether trees were fitted to rows, which gives training scores and importances."""
+        return True
+
     def stages(self, rows: Rows) -> Iterator[Prediction]:
         """The model's prediction after each round."""
         matrix, tree = self.problem.inputs_of(rows), self.rounds[0].tree
@@ -112,6 +117,10 @@ class Run:
 
     def figures_at_end(self) -> Iterator[Figure]:
         return self.row_figures(RUN, Kind.PREDICTION, self.labelled(self.fitted.values))
+
+    def standings(self, address: Address) -> Array | None:
+        """What each contender scored, if this figure is a choice whose scores the run kept."""
+        return None
 
     def row_figures(self, place: Address, kind: Kind, values: Any) -> Iterator[Figure]:
         for number, value in zip(self.problem.data.numbers.tolist(), values, strict=True):

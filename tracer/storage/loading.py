@@ -9,8 +9,11 @@ import msgspec
 import numpy as np
 
 from tracer.basics.errors import TracerError
-from tracer.data.dataset import Rows
+from tracer.data.dataset import Dataset, Rows
+from tracer.engine.running import recorder_of
 from tracer.engine.setting_up import check_problem
+from tracer.registry import ALGORITHMS
+from tracer.settings.resolve import read_choices
 from tracer.steps.importance import importance_of
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
@@ -61,7 +64,11 @@ def _finite(text: str) -> float:
 
 
 def _read(saved: Any) -> tuple[Run, Rows | None]:
-    data, test, validation = read_data(saved.data)
+    data, test, validation = (
+        read_data(saved.data) if saved.data else (_table_of_settings(saved), None, None)
+    )
+    needs_target = ALGORITHMS[saved.algorithm].grows_trees
+    require(data.is_labelled or not needs_target, "A table has no target.")
     settings = read_settings(saved.algorithm, saved.settings, data)
     require((test is None) == (settings.test_size is None), "Test rows need a test_size.")
     new_rows = read_new_rows(saved.new_rows, data) if saved.new_rows else None
@@ -72,8 +79,18 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
     replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
     run = replace(_read_run(problem, saved), replaced=replaced)
     # What is worked out on demand is tried now, so that a fault is reported on opening.
-    _ = problem.givens, run.scores, importance_of(run).final, new_rows and run.predict(new_rows)
+    _ = problem.givens, run.scores, new_rows and run.predict(new_rows)
+    if run.is_fitted:
+        importance_of(run)
     return run, new_rows
+
+
+def _table_of_settings(saved: Any) -> Dataset:
+    chosen = read_choices(saved.algorithm, saved.settings)
+    table = recorder_of(ALGORITHMS[saved.algorithm]).own_table(None, None, chosen)
+    require(table is not None, "It has no data.")
+    assert table is not None
+    return table
 
 
 def _read_run(problem: Problem, saved: Any) -> Run:
@@ -83,6 +100,8 @@ def _read_run(problem: Problem, saved: Any) -> Run:
         require(is_own, f"Round {number} is not a round of {saved.algorithm}.")
         rounds.append(family.read_round(round_, number))
     run = family.read_run(saved, tuple(rounds))
+    if not problem.settings.algorithm.grows_trees:
+        return run
     count, most = len(rounds), problem.settings.n_estimators
     require(
         0 < len(family.grown(run)) <= most, f"It has {count} rounds, and n_estimators is {most}."

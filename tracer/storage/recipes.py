@@ -18,10 +18,10 @@ _OWN_KEYS = ("format_version", "algorithm", "data", "target", "homework")
 
 
 class Recipe(NamedTuple):
-    """`data` is a path, a bundled name or a table of columns. `settings` are as written."""
+    """`data` is a path, a bundled name, a table of columns or None. `settings` are as written."""
 
     algorithm: str
-    data: Path | str | Mapping[str, list[Any]]
+    data: Path | str | Mapping[str, list[Any]] | None
     target: str | None
     settings: Mapping[str, Any]
     homework: Mapping[str, Any]
@@ -58,7 +58,9 @@ def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
         raise TracerError('target must be the name of a column, in quotes: target = "y".')
     if not isinstance(homework, dict):
         raise TracerError("homework must be a table, under a line that reads [homework].")
-    return Recipe(algorithm, _data(table.get("data"), folder), target, settings, homework, path)
+    has_data = "data" in table or ALGORITHMS[algorithm].needs_table(settings)
+    data = _data(table.get("data"), folder) if has_data else None
+    return Recipe(algorithm, data, target, settings, homework, path)
 
 
 def _check_version(version: Any) -> None:

@@ -24,7 +24,7 @@ def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
         algorithm=showing.algorithm.name,
         library=problem.library,
         settings=write_settings(showing, problem.data),
-        data=write_data(problem),
+        data=write_data(problem) if len(problem.data) else None,
         new_rows=write_table(new_rows) if new_rows else None,
         candidates_listed="all" if lists_all else "winners_and_ties",
         rounds=[family.write_round(round_, lists_all) for round_ in run.rounds],
@@ -49,10 +49,11 @@ def _can_list_all(family: Family, run: Run) -> bool:
 def _results(run: Run, new_rows: Rows | None) -> schema.Results:
     problem = run.problem
     names = (feature.name for feature in problem.data.features)
+    shares = write_numbers(problem, importance_of(run).final) if run.is_fitted else ()
     return schema.Results(
         {name: write_number(problem, score) for name, score in run.scores.items()},
-        dict(zip(names, write_numbers(problem, importance_of(run).final), strict=True)),
-        write_outcomes(problem, run.fitted.values),
+        dict(zip(names, shares, strict=run.is_fitted)),
+        write_outcomes(problem, run.fitted.values) if len(problem.data) else [],
         write_outcomes(problem, run.tested.values) if run.tested else None,
         write_outcomes(problem, run.predict(new_rows).values) if new_rows else None,
     )

@@ -52,12 +52,16 @@ class Table(Part):
 
 
 class Data(Part, kw_only=True):
-    """The table that was learnt from. labels are the classes as predict returns them."""
+    """The table that was learnt from. labels are the classes as predict returns them.
+
+    classes names them where the rows have no target.
+    """
 
     name: str
     credit: str = ""
     notes: list[str] = []
     labels: list[str | int | float | bool] = []
+    classes: list[str] = []
     training: Table
     test: Table | None = None
     validation: Table | None = None
@@ -200,7 +204,7 @@ class Results(Part):
 
 
 class Heading(Part, kw_only=True):
-    """A saved trace. Rows, rounds and candidates count from 1.
+    """A saved trace. Rows, rounds and candidates count from 1. A run with no table has no data.
 
     In exact arithmetic a figure is a fraction such as "485/3", and a JSON number is approximate.
     library names the one whose fitted model was followed. init has a start for each tree of a
@@ -211,6 +215,6 @@ class Heading(Part, kw_only=True):
     algorithm: str
     library: Literal["sklearn", "xgboost"] | None = None
     settings: dict[str, Any]
-    data: Data
+    data: Data | None = None
     new_rows: Table | None = None
     candidates_listed: Literal["all", "winners_and_ties"]

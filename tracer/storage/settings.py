@@ -56,7 +56,8 @@ def read_settings(algorithm: str, saved: Mapping[str, Any], data: Dataset) -> Se
     if isinstance(loss := chosen.get("loss"), dict) and "custom" in loss:
         chosen["loss"] = SavedLoss(str(loss["custom"]))
     settings = resolve(algorithm, chosen, len(data.classes))
-    require(chosen.get("task") == settings.task, f"Its task must be {settings.task}, as its data.")
+    task = chosen.get("task") if applies("task", algorithm) else settings.task
+    require(task == settings.task, f"Its task must be {settings.task}, as its data.")
     weights = data.weights.name if data.weights else None
     require(settings.sample_weight == weights, "sample_weight is not the column of weights.")
     require(_is_criterion_fitting(settings), "Its criterion doesn't suit its algorithm and data.")
@@ -144,4 +145,4 @@ def _is_criterion_fitting(settings: Settings) -> bool:
     if settings.criterion is None:
         return not settings.algorithm.takes("criterion")
     task = "regression" if settings.algorithm.fits_residuals else settings.task
-    return settings.criterion in CRITERIA and CRITERIA[settings.criterion].task == task
+    return all(name in CRITERIA and CRITERIA[name].task == task for name in settings.criteria)

@@ -22,6 +22,7 @@ def write_data(problem: Problem) -> schema.Data:
         credit=data.credit,
         notes=list(map(in_english, data.notes)),
         labels=list(map(_label, data.labels)),
+        classes=[] if data.is_labelled else list(data.classes),
         training=write_table(data),
         test=write_table(problem.test) if problem.test else None,
         validation=write_table(problem.validation) if problem.validation else None,
@@ -31,7 +32,7 @@ def write_data(problem: Problem) -> schema.Data:
 def write_table(rows: Rows) -> schema.Table:
     table = schema.Table(rows.numbers.tolist(), list(map(_write_column, rows.features)))
     if isinstance(rows, Dataset):
-        table.target = _write_column(rows.target)
+        table.target = _write_column(rows.target) if rows.is_labelled else None
         table.weights = _write_column(rows.weights) if rows.weights else None
     return table
 
@@ -110,9 +111,9 @@ def _read_table(saved: schema.Table) -> Rows:
 
 def _read_dataset(saved: schema.Table, data: schema.Data, may_be_unseen: bool = False) -> Dataset:
     rows = _read_table(saved)
-    require(saved.target, "A table has no target.")
-    assert saved.target
-    target = _read_column(saved.target, len(rows))
+    require(len(set(data.classes)) == len(data.classes), "Its classes must differ.")
+    unlabelled = Variable("y", np.zeros(len(rows)), tuple(data.classes) or None)
+    target = _read_column(saved.target, len(rows)) if saved.target else unlabelled
     dataset = Dataset(
         rows.features, rows.numbers, target, tuple(data.labels), None, data.name, data.credit
     )
@@ -124,7 +125,9 @@ def _read_dataset(saved: schema.Table, data: schema.Data, may_be_unseen: bool = 
     if weights:
         are_weights = weights.categories is None and weights.values.min() >= 0
         require(are_weights and weights.values.any(), f"{weights.name} must hold weights.")
-    return replace(dataset, weights=weights, notes=tuple(data.notes))
+    return replace(
+        dataset, weights=weights, notes=tuple(data.notes), is_labelled=bool(saved.target)
+    )
 
 
 def _read_column(saved: schema.Column, rows: int) -> Variable:

@@ -41,6 +41,8 @@ class Trace(Displayed):
     def __repr__(self) -> str:
         data, trees = self._problem.data, counted(len(self._run.trees), "tree")
         algorithm, rows = self._problem.settings.algorithm.name, counted(len(data), "row")
+        if not self._run.is_fitted:
+            return f"<Trace of {algorithm}: {rows}>" if len(data) else f"<Trace of {algorithm}>"
         return f"<Trace of {algorithm} for {data.target.name!r}: {rows}, {trees}>"
 
     def __reduce__(self) -> tuple[type["Trace"], tuple[Solution]]:
@@ -84,6 +86,8 @@ class Trace(Displayed):
         """Each feature's share of the decrease in impurity, by name."""
         import pandas as pd
 
+        if not self._run.is_fitted:
+            raise TracerError("No tree was fitted to rows here, so there are no importances.")
         names = pd.Index([feature.name for feature in self._problem.data.features], name="feature")
         shares = plain_array(self._problem, importance_of(self._run).final)
         return pd.Series(shares, names, name="importance")
