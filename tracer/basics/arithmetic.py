@@ -71,6 +71,12 @@ def at_most(value: Number, bound: Any) -> bool:
     return bool(value <= bound + tie_margin(value, bound))
 
 
+def difference(first: Number, second: Number) -> Number:
+    """first − second, where a difference that is only rounding error counts as none."""
+    gap = first - second
+    return gap if abs(gap) > tie_margin(gap, first) else abs(gap) * 0
+
+
 class Logarithm(float):
     """multiple × ln(argument), which remembers both so that `exp` can undo it exactly."""
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from tracer.basics.sentences import Sentence, _
 
 # An outcome is a number, or a class where classes are predicted.
-Form: TypeAlias = Literal["number", "outcome", "split", "rows", "features"]
+Form: TypeAlias = Literal["number", "outcome", "split", "rows", "features", "feature"]
 
 
 class Facts(NamedTuple):
@@ -37,7 +37,11 @@ class Kind(Enum):
     IMPURITY = Facts(_("the impurity"), "impurity", True, most=inf)
     FEATURES = Facts(_("the features drawn"), can_be_given=True, form="features")
     SPLIT = Facts(_("the split"), can_be_given=True, form="split")
+    WEIGHTED_IMPURITY = Facts(_("the weighted impurity"), "impurity", True, most=inf)
+    INFORMATION_GAIN = Facts(_("the information gain"), "gain", True)
+    SPLIT_INFORMATION = Facts(_("the split information"), "impurity", True, most=inf)
     GAIN = Facts(_("the gain"), "gain", True)
+    WINNER = Facts(_("the best split"), can_be_given=True, form="feature")
     PRUNING_ALPHA = Facts(_("the pruning alpha"), "gain", word="alpha")
     LEAF_ERRORS = Facts(_("the errors as a leaf"), "error", most=inf)
     SUBTREE_ERRORS = Facts(_("the errors as a subtree"), "error", most=inf)
@@ -57,8 +61,12 @@ class Kind(Enum):
     RAW_WEIGHT = Facts(_("the weight before normalising"), "weight", most=inf)
     NORMALISER = Facts(_("the total of the weights before normalising"), "weight", most=inf)
     WEIGHT = Facts(_("the new weight"), "weight", True, most=inf)
+    VOTES = Facts(_("the total of the votes"), "alpha")
+    MARGIN = Facts(_("the sum of the signed votes"), "alpha")
     PREDICTION = Facts(_("the prediction"), "prediction", True, "outcome")
     PROBABILITY = Facts(_("the probability"), "probability", True, most=1)
+    MEAN = Facts(_("the mean probability"), "probability", True, most=1)
+    MEAN_PREDICTION = Facts(_("the class that the mean favours"), "prediction", True, "outcome")
     LOSS = Facts(_("the mean loss after the update"), "loss", True)
 
     OOB_PREDICTION = Facts(_("the out-of-bag prediction"), "prediction", form="outcome")
@@ -74,6 +82,21 @@ class Kind(Enum):
     OOB_MSE = Facts(_("the out-of-bag MSE"), "loss")
     OOB_ERROR = Facts(_("the out-of-bag error rate"), "score")
     IMPORTANCE = Facts(_("the importance"), "importance")
+    ERROR_RATE = Facts(_("the error rate"), "score")
+    ACCURACY = Facts(_("the accuracy"), "score")
+    MEAN_ERROR_RATE = Facts(_("the error rate of the mean"), "score")
+    MSE = Facts(_("the mean squared error"), "loss")
+
+    LEFT_OUT = Facts(_("the chance that a row is left out"), "probability", True, most=1)
+    DRAWN = Facts(_("the chance that a row is drawn"), "probability", True, most=1)
+    LIMIT = Facts(_("the limit of the chance of being left out"), "probability", most=1)
+    CHANCE = Facts(_("the chance"), "probability", most=1)
+    MAJORITY_WRONG = Facts(_("the chance that most are wrong"), "probability", True, most=1)
+    EVEN_SPLIT = Facts(_("the chance of an even split"), "probability", True, most=1)
+    VOTE_ERROR = Facts(_("the vote's error"), "probability", True, most=1)
+    ERROR_BOUND = Facts(_("the bound on the vote's error"), "probability", most=1)
+    MOST_ERROR = Facts(_("the most that the vote's error can be"), "probability", most=1)
+    LEAST_ERROR = Facts(_("the least that the vote's error can be"), "probability", most=1)
 
     def __init__(self, *fields: object) -> None:
         self.noun, self.digits, self.can_be_given, self.form, self.most, word = self.value

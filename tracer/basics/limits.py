@@ -17,6 +17,16 @@ TREES = 10_000
 ROWS_TIMES_TREES = 50_000_000
 DEPTH = 200
 DIGITS = 12
+# A truth table doubles with each variable. The depth counts brackets and nots.
+FORMULA_VARIABLES = 10
+FORMULA_CHARACTERS = 1_000
+FORMULA_DEPTH = 30
+COUNTED_SPLITS = 100
+CHANCE_CASES = 100
+CHANCE_ROWS = 1_000_000_000
+MEMBERS = 10_000
+# Members with errors of their own take time by the square of their number.
+UNLIKE_MEMBERS = 100
 # Trees and rules that are written as text.
 TREE_CHARACTERS = 2_000_000
 WRITTEN_DEPTH = 100

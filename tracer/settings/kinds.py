@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tracer.basics import limits
 from tracer.basics.arithmetic import QUANTITIES
 from tracer.basics.errors import TracerError, did_you_mean
@@ -90,6 +92,15 @@ def either(first: Kind, second: Kind) -> Kind:
 
     expects = f"{first.expects}, or {second.expects}"
     return Kind(expects, f"{first.metavar}|{second.metavar}", read)
+
+
+def list_of(kind: Kind, expects: str) -> Kind:
+    def read(value: Any) -> tuple[Any, ...]:
+        items = tuple(map(kind.read, _pieces(value, ",")))
+        _require(items)
+        return items
+
+    return Kind(expects, f"{kind.metavar},{kind.metavar}", read, is_repeatable=True)
 
 
 def _require(condition: object) -> None:
@@ -216,6 +227,43 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(map(_name, _items(value)))
 
 
+def _classes(value: Any) -> tuple[str, ...]:
+    """In a list of several, a name may hold a comma."""
+    items = _items(value)
+    names = tuple(_name(name).strip() for name in (items if items[1:] else _pieces(items, ",")))
+    _require(all(names) and 2 <= len(set(names)) == len(names))
+    return names
+
+
+def _probabilities(value: Any) -> tuple[tuple[Any, ...], ...]:
+    """For each member, its probability of the positive class, or of each class."""
+    members = tuple(CHANCES.read(member) for member in _pieces(value, ";"))
+    _require(members)
+    return members if members[1:] else tuple((chance,) for chance in members[0])
+
+
+def _counted_splits(value: Any) -> tuple[str, ...]:
+    """As text. Python may also give a node or a split as lists of counts, and name it in a dict."""
+
+    def typed(counts: Any) -> str:
+        if isinstance(counts, str):
+            return counts
+        if isinstance(counts, Mapping):
+            return "|".join(f"{branch}:{typed(own)}" for branch, own in counts.items())
+        parts = list(counts)
+        if all(isinstance(part, numbers.Number) for part in parts):
+            return ",".join(map(str, parts))
+        return "|".join(",".join(map(_name, _items(part))) for part in parts)
+
+    if isinstance(value, Mapping):
+        return tuple(f"{name}={typed(counts)}" for name, counts in value.items())
+    items = _items(value)
+    _require(items)
+    # Counts alone are one node, and a list of lists of counts is one split.
+    is_one = not isinstance(items[0], str | Mapping) and np.ndim(items[0]) < 2
+    return tuple(map(typed, [items] if is_one else items))
+
+
 def _symbols(value: Any) -> dict[str, str]:
     symbols = {role: _name(symbol) for role, symbol in _comma_pairs(value).items()}
     for role, symbol in symbols.items():
@@ -238,6 +286,11 @@ NUMBERS = Kind(
     "P,P,P",
     lambda value: tuple(PROPER_SHARE.read(piece) for piece in _pieces(value, ",")),
 )
+CHANCES = list_of(real("", lambda number: 0 <= number <= 1), "a list of numbers from 0 to 1")
+WEIGHTS = list_of(real("", lambda number: abs(number) < limits.LARGEST_TARGET), "a list of numbers")
+PROBABILITIES = Kind("a list of numbers from 0 to 1", "P,P", _probabilities, is_repeatable=True)
+CLASSES = Kind("two or more names that differ", "NAMES", _classes, is_repeatable=True)
+COUNTED_SPLITS = Kind('class counts such as "A=3,1|1,3"', "COUNTS", _counted_splits, True)
 SIGN = Kind("0, -1 or 1", "0|-1|1", lambda value: whole(-1, 1).read(value))
 SWITCH = Kind("true or false", "true|false", _switch)
 NAME = Kind("a name", "NAME", _name)

@@ -8,12 +8,15 @@ from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS, Declaration, Settings
 from tracer.settings.kinds import CELLS, NAME, NAMES
 
-# Each entry's key says when it holds: the run's algorithm, task or both, or "" for always.
+# Each entry's key says when it holds: the run's algorithm, its task, a setting that was chosen,
+# several of these, or "" for always.
 _Conditional = Mapping[str, Mapping[str, Any]]
 
 _DEFAULTS: _Conditional = {
     "regression": {"criterion": "squared_error", "loss": "squared_error"},
     "classification": {"criterion": "gini", "loss": "log_loss"},
+    # A function such as xor needs splits that gain nothing.
+    "formula": {"category_split": "multiway", "min_impurity_decrease": 0.0},
 }
 
 PRESETS: Mapping[str, _Conditional] = {
@@ -66,7 +69,11 @@ def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings
     values: dict[str, Any] = {}
     for layer in (_DEFAULTS, declared.defaults, PRESETS.get(chosen.get("preset", ""), {})):
         for condition, entries in layer.items():
-            if set(condition.split()) <= {algorithm, task}:
+            if set(condition.split()) <= {
+                algorithm,
+                task,
+                *(n for n in chosen if chosen[n] is not None),
+            }:
                 values |= {n: v for n, v in entries.items() if applies(n, algorithm)}
     if chosen.get("max_leaf_nodes"):
         values["max_depth"] = None

@@ -81,6 +81,9 @@ class Givens(Mapping[Address, Any]):
                 return self._split(value)
             case "features":
                 return self._features(value)
+            case "feature":
+                (feature,) = self._features(value)
+                return feature
             case "rows":
                 return self._rows(value, address.kind)
             case "number" | "outcome":

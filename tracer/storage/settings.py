@@ -77,6 +77,8 @@ def write_replaced(run: Run) -> list[schema.Replaced]:
                 entry.split = write_split(problem, computed)
             case "features":
                 entry.features = tables.write_features(problem, computed)
+            case "feature":
+                entry.features = tables.write_features(problem, [computed])
             case "rows":
                 entry.rows = tables.write_rows(problem, computed)
             case "class":
@@ -103,6 +105,8 @@ def _read_computed(problem: Problem, address: Address, entry: schema.Replaced) -
             return entry.split and read_split(problem, entry.split)
         case "features":
             return tables.read_features(problem, entry.features or ())
+        case "feature":
+            return tables.read_features(problem, entry.features or ())[0]
         case "rows":
             return (
                 None if entry.rows is None else tables.read_rows(problem, entry.rows, entry.address)
