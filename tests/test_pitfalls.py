@@ -28,7 +28,7 @@ def test_a_classifiers_leaves_are_newton_steps_on_the_log_odds():
     assert leaves(trace) == pytest.approx([-2.5, 5 / 3])
     assert trace.predict_proba(table)[[0, 4], 1] == pytest.approx([0.5388, 0.6393], abs=5e-5)
     # The leaf, the scaled leaf and the new score stand side by side.
-    assert "1 0.4055 −2.5000 −0.2500 0.1555 0.5388" in " ".join(trace.to_text().split())
+    assert "1 −2.5000 −0.2500 0.1555 0.5388" in " ".join(trace.to_text().split())
 
 
 @pytest.mark.parametrize(("halved", "gain", "count"), [(False, 128 / 3, 2), (True, 64 / 3, 1)])
@@ -130,7 +130,7 @@ def test_punctuation_and_symbols_reach_the_pdf_as_typed(category_split):
 
 def test_wide_characters_are_padded_by_their_width_on_screen():
     table = pd.DataFrame({"天気": ["晴れ", "rain", "晴れ", "rain"], "y": [10, 20, 30, 45]})
-    lines = tracer.tree(table).to_text().splitlines()
+    lines = tracer.tree(table).to_text(detail="full").splitlines()
     top = next(index for index, text in enumerate(lines) if text.split()[:1] == ["Row"])
     assert len({display_width(text) for text in lines[top : top + 6]}) == 1
 

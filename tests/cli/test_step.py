@@ -13,10 +13,12 @@ import pytest
 import tracer
 from tests.coursework.cases import CASES, random_recipe
 from tests.support.command import COMMAND, ROOT, command, environment
+from tests.support.documents import unfolded
 from tracer.coursework.quiz import Quiz
 from tracer.document.blocks import Equation
 from tracer.solutions.output import document_of
 from tracer.solutions.solution import open_source
+from tracer.writers.text import write_text
 
 termios = pytest.importorskip("termios")
 
@@ -97,7 +99,8 @@ def test_a_short_terminal_gets_every_line_a_page_at_a_time(start, tmp_path):
     while "The end" not in pages[-1]:
         pages.append(terminal.press("\n"))
     assert max(page.count("\n") for page in pages) < 10
-    whole = tracer.load(tmp_path / "saved.json").to_text().splitlines()
+    stepped = document_of(open_source(tmp_path / "saved.json", {}), is_stepped=True)
+    whole = write_text(stepped).splitlines()
     assert all(line in "".join(pages) for line in whole if line.startswith("  "))
     os.write(terminal.ours, b" ")
     assert terminal.ends() == 0
@@ -136,14 +139,17 @@ def test_the_quiz_asks_for_every_figure_that_a_step_works_out(tmp_path, case, de
     recipe = random_recipe(tmp_path, case, "float", 1)
     solution = open_source(recipe, {"detail": detail, "predict": "size=3,colour=red,age=1"})
     quiz, figures = Quiz(solution), tracer.Trace(solution).figures
-    for step in (step for section in document_of(solution).sections for step in section.steps):
+    sections = document_of(solution, is_stepped=True).sections
+    for step in (step for section in sections for step in section.steps):
         for address in quiz.waiting(step):
             answer = figures.get(str(address), "leaf")
             typed = (
                 " ".join(map(str, answer)) or "none" if isinstance(answer, tuple) else str(answer)
             )
             assert quiz.question(address) and quiz.answer(address, typed).status == "correct"
-        worked = {str(b.address) for b in step.blocks if isinstance(b, Equation) and b.address}
+        worked = {
+            str(b.address) for b in unfolded(step.blocks) if isinstance(b, Equation) and b.address
+        }
         unasked = worked - {mark.address for mark in quiz.marks}
         # These repeat a figure that has been asked for under another address.
         repeats = r".*root[.\d]*\.gain|row\d+\.(weight|prediction)|train_mse"

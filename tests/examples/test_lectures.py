@@ -35,7 +35,8 @@ def test_co2_starts_from_the_true_mean():
 def test_co2_repeats_none_of_the_articles_slips():
     text = example("co2").to_text(detail="full").lower()
     assert "vote" not in text
-    assert "weight" not in text
+    # A split's children are averaged by their sizes, but no row is ever reweighted.
+    assert "weight" not in text.replace("weighted mse", "")
 
 
 def test_co2_as_the_article_has_it():

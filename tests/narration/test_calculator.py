@@ -7,8 +7,13 @@ import pytest
 import tracer
 from tests.support.pocket_calculator import calculate, redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS, random_run
-from tracer.basics.addresses import kind_of
+from tracer.basics.addresses import read_address
 from tracer.narration.figures.printing import Printer
+
+
+def kind_of(address):
+    return read_address(address).kind.word
+
 
 WIDE = 100_000
 SEEDS = range(14)

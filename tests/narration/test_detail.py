@@ -12,7 +12,7 @@ def test_each_level_works_more_than_the_last():
     summary, steps, full = (trace.to_text(detail=level) for level in ("summary", "steps", "full"))
     assert "Round 1 of 3" not in summary
     assert "Fuel type = Gasoline       4  5175.73" in summary
-    assert [text.count("    r₁ = ") for text in (summary, steps, full)] == [0, 3, 3]
+    assert [text.count("    r₁ = ") for text in (summary, steps, full)] == [0, 1, 3]
     assert [text.count("    r₂ = ") for text in (summary, steps, full)] == [0, 0, 3]
 
 
@@ -20,7 +20,12 @@ def test_a_big_run_is_abridged_and_names_the_flags_that_show_the_rest():
     trace = tracer.boost("sine", n_estimators=100)
     text = trace.to_text()
     assert len(text.splitlines()) < 400
-    for notice in ("Showing 6 of 80 rows; --detail full", "rounds 1 and 100 only; --show-rounds"):
+    for notice in (
+        "Showing 6 of 80 rows.",
+        "--detail full",
+        "rounds 1 and 100 only.",
+        "--show-rounds",
+    ):
         assert notice in text
     chosen = trace.to_text(show_rounds="2-3,50")
     assert [line for line in chosen.splitlines() if line.startswith("Round")] == [

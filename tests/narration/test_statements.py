@@ -10,8 +10,8 @@ from tracer.basics.expressions import Numeral
 from tracer.scoring.losses import SquaredLoss
 
 
-def prose(trace):
-    return " ".join(trace.to_text(width=500).split())
+def prose(trace, **showing):
+    return " ".join(trace.to_text(width=500, **showing).split())
 
 
 def test_rounded_weights_that_drift_are_reported_and_never_decide_a_verdict():
@@ -32,7 +32,7 @@ def test_a_starting_probability_must_not_round_to_certainty():
     [("tree", "MSE = (Σ wᵢ(yᵢ − ȳ)²) / W"), ("xgboost", "wⱼ = (Σ sᵢ rᵢ) / (Σ sᵢ hᵢ + λ)")],
 )
 def test_whole_weights_appear_in_the_formulas_and_the_scores(algorithm, formula):
-    text = prose(getattr(tracer, algorithm)("co2", sample_weight=[1, 2, 1, 3, 1, 1]))
+    text = prose(getattr(tracer, algorithm)("co2", sample_weight=[1, 2, 1, 3, 1, 1]), detail="full")
     assert formula in text
     assert "Training MSE, weighted =" in text
     assert "Cylinders Weight y" in text
@@ -43,7 +43,7 @@ def test_on_paper_the_errors_in_the_table_are_those_that_are_squared():
     text = prose(
         tracer.boost(table, arithmetic="hand", digits=0, n_estimators=1, learning_rate=0.5)
     )
-    assert "1 5 −4 −2 3 −1.5" in text
+    assert "1 −4 −2 3 −1.5" in text
     assert "MSE = ((−1.5)² + 1.5²) / 2" in text
     assert "F₁(x₁) = F₀(x₁) + ν h₁(x₁) = 5 + 0.5 × (−4) = 3" in text
 

@@ -26,6 +26,7 @@ from tracer.document.blocks import (
     Paragraph,
     Row,
     Section,
+    SideBySide,
     Space,
     Step,
     Table,
@@ -346,3 +347,12 @@ def long_run(rounds=100):
         views = (fit_chart(number), loss_chart(number))
         sections.append(Section(f"Round {number}", tuple(steps), number, views=views))
     return Document("A long run", tuple(sections))
+
+
+def unfolded(blocks):
+    """The blocks, with those of side-by-side panels in their places."""
+    for block in blocks:
+        if isinstance(block, SideBySide):
+            yield from unfolded(one for panel in block.panels for one in panel)
+        else:
+            yield block

@@ -112,9 +112,16 @@ def rounds_to(value, printed):
     return math.floor(size / unit + Fraction(1, 2)) * unit == abs(wanted) and value * wanted >= 0
 
 
+def _equations(text):
+    """Each indented line, and each part of a line that has several things side by side."""
+    for line in text.splitlines():
+        parts = re.split(r"(?<=\S) {4,}", line)
+        yield from (part if not at else "    " + part for at, part in enumerate(parts))
+
+
 def redo(text):
     """Each printed sum as (line, whether it says ≈, the calculator's value, the printed result)."""
-    for line in text.splitlines():
+    for line in _equations(text):
         if not re.fullmatch(r" {4}(\S+ )+[=≈] −?[0-9./]+( × 10[⁻⁰¹²³⁴-⁹]+)?", line):
             continue
         _, *sides, printed = re.split(" [=≈] ", line)

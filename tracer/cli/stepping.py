@@ -56,7 +56,12 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
         return
     if solution.showing.algorithm.is_ensemble and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})
-    stepper = _Stepper(output.document_of(solution), _quiz_on(solution) if quiz else None)
+    if quiz and solution.showing.detail == "brief":
+        # A question is asked before the step that answers it, and brief runs those steps together.
+        solution = solution.shown_with({"detail": "steps"})
+    stepper = _Stepper(
+        output.document_of(solution, is_stepped=True), _quiz_on(solution) if quiz else None
+    )
     try:
         with keyboard() as keys, suppress(EOFError):
             stepper.run(keys)

@@ -89,6 +89,9 @@ class Quiz:
 
     def _in_search(self, node: PlacedNode) -> Iterator[Address]:
         """The step shows the children's impurities too, and the means that become leaves."""
+        if not self._story.tree_story(node.tree).shows_gains:
+            yield node.place.of(Kind.SPLIT)
+            return
         if not node.parent:
             yield node.place.of(Kind.IMPURITY)
         if node.record.features is None:

@@ -2,21 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from itertools import chain
 
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Document, Section
+from tracer.document.blocks import Document, Section, Step
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
-from tracer.narration.common.data import plan_data
+from tracer.narration.common.data import opening_panels, plan_data
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.results import plan_new_rows, plan_rounds, plan_scores
 from tracer.narration.common.validation import plan_validation
 from tracer.narration.focus import UNFOCUSED, Focus
+from tracer.narration.layout import laid_out
 from tracer.narration.narrator import Narrator
 from tracer.narration.pictures.charts import round_views
-from tracer.narration.pieces import Piece, StepPlan, made, pieces_in
+from tracer.narration.pieces import (
+    ALWAYS,
+    IN_STEPS,
+    STEP_BY_STEP,
+    Piece,
+    StepPlan,
+    merged,
+    only_in,
+    pieces_in,
+)
 from tracer.narration.story import Story
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
@@ -26,14 +37,20 @@ from tracer.steps.trees import Tree
 _SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 # A page shows one step at a time, so it has room for more.
 _PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
+_OPENING_ORDER = {"data": 0, "notes": 2, "validation_data": 3}
 
 
 def story_of(
-    run: Run, showing: Settings, new_rows: Rows | None = None, focus: Focus = UNFOCUSED
+    run: Run,
+    showing: Settings,
+    new_rows: Rows | None = None,
+    focus: Focus = UNFOCUSED,
+    *,
+    is_read_whole: bool = False,
 ) -> Story:
     """Each family's folder has a module `story`, with a `story_for(n, run)`."""
     family = showing.algorithm.module_in("tracer.narration")
-    n = Narrator(run, showing, new_rows, focus)
+    n = Narrator(run, showing, new_rows, focus, is_read_whole=is_read_whole)
     story: Story = import_module(f"{family.__name__}.story").story_for(n, run)
     return story
 
@@ -53,20 +70,39 @@ def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:
 
 
 def narrate(
-    run: Run, showing: Settings, new_rows: Rows | None, *, for_page: bool = False
+    run: Run,
+    showing: Settings,
+    new_rows: Rows | None,
+    *,
+    for_page: bool = False,
+    is_stepped: bool = False,
+    with_advice: bool = False,
 ) -> Document:
-    story = story_of(run, showing, new_rows)
+    """A page, like a document that `is_stepped` through, shows one step at a time."""
+    story = story_of(run, showing, new_rows, is_read_whole=not (for_page or is_stepped))
     n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
-    opening = plan_data(n, most_rows=0 if is_summary else whole_table), plan_conventions(story)
+    opening = [plan_data(n, most_rows=0 if is_summary else whole_table), plan_conventions(story)]
     views = round_views(story, shown) if for_page else {}
+    start, new = story.plan_start(), plan_new_rows(story)
+    result = (_plan_summary if is_summary else _plan_result)(story, shown)
+    opening[0] = opening[0]._replace(panels=opening_panels(n))
+    if n.is_brief:
+        both = merged(opening, _("Data and conventions"), *opening[0].panels)
+        # The table comes first, so that all the words make one paragraph.
+        pieces = sorted(both.pieces, key=lambda piece: _OPENING_ORDER.get(piece.word, 1))
+        opening, start = [both._replace(pieces=pieces), *start], iter(())
+        result, new = chain(result, new), iter(())
     sections = [
         _section(story, "", opening),
-        _section(story, pgettext("heading", "Start"), story.plan_start()),
+        _section(story, pgettext("heading", "Start"), start),
         *(_round(story, number, views.get(number, ())) for number in shown),
-        _section(story, _("Result"), (_plan_summary if is_summary else _plan_result)(story, shown)),
-        _section(story, _("New rows"), plan_new_rows(story)),
+        _section(story, _("Result"), result),
+        _section(story, _("New rows"), new),
     ]
+    if with_advice:
+        advice = tuple(n.say(line, tone="aside") for line in n.advice)
+        sections.append(Section("", (Step("advice", (), advice),) if advice else ()))
     title = story.title
     if n.data.name:
         title = _("{algorithm} on {data}", algorithm=title, data=n.data.name)
@@ -84,11 +120,12 @@ def narrate_tree(run: Run, showing: Settings, tree: Tree) -> Document:
 
 
 def _section(story: Story, title: Sentence | str, plans: Iterable[StepPlan]) -> Section:
-    return Section(str(title), tuple(made(story.n, plans)))
+    return Section(str(title), tuple(laid_out(story.n, plans)))
 
 
 def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
-    title, steps = str(story.round_title(number)), tuple(story.round(number))
+    title = str(story.round_title(number))
+    steps = tuple(laid_out(story.n, story.plan_round(number)))
     is_one_of_many = story.n.settings.algorithm.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
 
@@ -111,12 +148,17 @@ def shown_rounds(story: Story, for_page: bool = False) -> list[int]:
 
 
 def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
-    if story.n.settings.algorithm.is_ensemble:
-        yield plan_rounds(story, shown)
+    n = story.n
+    if n.settings.algorithm.is_ensemble:
+        adds_nothing = len(shown) == story.round_count() and not story.has_figures_by_round
+        yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
     yield from story.plan_ending()
     yield plan_scores(story)
     yield from plan_validation(story)
-    yield from plan_importance(story, is_worked=story.n.is_full or story.works_importance)
+    is_worked = n.is_full or (story.works_importance and not n.is_brief)
+    is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)
+    importance = plan_importance(story, is_worked=is_worked)
+    yield from (only_in(ALWAYS if is_a_result else IN_STEPS, plan) for plan in importance)
 
 
 def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:

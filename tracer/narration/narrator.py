@@ -11,13 +11,14 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Positions
 from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
 from tracer.narration.figures.values import Values
 from tracer.narration.focus import UNFOCUSED, Focus
+from tracer.narration.tables import turned, with_equal_rows_merged
 from tracer.narration.words import showing_rows
 from tracer.settings.declared import Settings
 from tracer.steps.runs import Run
@@ -26,7 +27,7 @@ from tracer.steps.runs import Run
 Part: TypeAlias = Inline | Sentence | int | Sequence["Part"] | None
 _Item = TypeVar("_Item")
 
-SHOW_ALL = Code("--detail full")
+SHOW_ALL = "--detail full shows what is left out."
 _ROUNDED = {
     "float": _("Tables show rounded figures, but the working carries more digits."),
     "hand": _("Impurities, gains and losses are shown rounded, but are used in full."),
@@ -46,6 +47,9 @@ class Room(NamedTuple):
     terms: int
     trees: int
 
+    def is_limited(self, field: str) -> bool:
+        return bool(getattr(self, field) < _EVERYTHING)
+
 
 _EVERYTHING = 10**9
 _SMALL_RUN = Room(_SMALL_TABLE, 12, nodes=15, candidates=24, leaves=25, terms=16, trees=10)
@@ -59,6 +63,7 @@ class Heading(NamedTuple):
     header: Part
     cells: Sequence[Part]
     is_answer: bool = False
+    align: Literal["left", "right"] | None = None
 
 
 def answers(header: Part, cells: Iterable[Part]) -> Heading:
@@ -67,10 +72,21 @@ def answers(header: Part, cells: Iterable[Part]) -> Heading:
 
 
 class Narrator:
-    """Called `n` wherever it is used. It makes the sentences, equations and tables of one run."""
+    """Called `n` wherever it is used. It makes the sentences, equations and tables of one run.
+
+    telling   "brief", "steps" or "full", as the detail is. But for a reader who sees a step at a
+              time (a page, a quiz, a key, one piece), steps are "stepwise": each stands alone
+    is_tight  in "brief" and "steps", which share tables and work each calculation only once
+    """
 
     def __init__(
-        self, run: Run, showing: Settings, new_rows: Rows | None = None, focus: Focus = UNFOCUSED
+        self,
+        run: Run,
+        showing: Settings,
+        new_rows: Rows | None = None,
+        focus: Focus = UNFOCUSED,
+        *,
+        is_read_whole: bool = False,
     ) -> None:
         self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
         self.run, self.replaced = run, run.replaced
@@ -80,12 +96,20 @@ class Narrator:
         self.printer = Printer(Arithmetic(showing.arithmetic, showing.digits))
         self.format = self.printer.format
         self.is_full = showing.detail == "full" or focus.works_all
+        self.is_brief = showing.detail == "brief" and not self.is_full
+        self.is_tight = self.is_brief or (showing.detail == "steps" and is_read_whole)
+        self.telling = showing.detail if self.is_tight or showing.detail == "full" else "stepwise"
         self.is_small = len(self.data) <= _SMALL_TABLE
         abridged = _SMALL_RUN if self.is_small else _BIG_RUN
         room = _FULL if showing.detail == "full" else abridged
         self.room = room._replace(**dict.fromkeys(focus.unlimited, _EVERYTHING))
         self.rows = self.shown_rows(self.data)
         self._said: dict[str, object] = {}
+        self.advice: dict[str, None] = {}
+
+    def advise(self, advice: str) -> None:
+        """Words about flags. They are for the teacher's terminal, and never for a handout."""
+        self.advice[advice] = None
 
     def once(self, topic: str) -> bool:
         """True the first time that a topic comes up, when it needs explaining."""
@@ -94,6 +118,13 @@ class Narrator:
     def is_example(self, topic: str, case: object) -> bool:
         """Whether this case was the first to raise the topic. Its pieces all get one answer."""
         return self._said.setdefault(topic, case) == case
+
+    def has_said(self, topic: str) -> bool:
+        return topic in self._said
+
+    def was_example(self, topic: str, case: object) -> bool:
+        """The same question, without raising the topic."""
+        return self._said.get(topic) == case
 
     @contextmanager
     def afresh(self) -> Iterator[None]:
@@ -119,11 +150,15 @@ class Narrator:
         return list(items) if self.is_full else list(items)[:1]
 
     def worked_rows(self, place: Address, kind: Kind, *examples: int) -> list[int]:
-        """The rows whose figure is worked in full: the examples, and any whose figure is given."""
+        """The rows whose figure is worked in full: the examples, and any whose figure is given.
+
+        On paper, each kind of figure has examples only where it first comes up.
+        """
         if self.is_full:
             return list(map(int, self.rows))
         given = [a.row for a in self.givens if a.kind is kind and a.tree == place]
-        chosen = set(examples or self.rows[:1].tolist())
+        is_old = self.is_tight and not self.is_example(f"rows' {kind.word}", place)
+        chosen = set(() if is_old else examples or self.rows[:1].tolist())
         chosen.update(np.flatnonzero(np.isin(self.data.numbers, given)).tolist())
         return sorted(chosen, key=self.number)
 
@@ -157,6 +192,13 @@ class Narrator:
     def answer(self, *parts: Part, tone: Literal["plain", "notice"] = "plain") -> Paragraph:
         """Prose that gives a result away."""
         return Paragraph(self.text(*parts), tone, is_answer=True)
+
+    def led_by(self, opening: Sentence, blocks: Sequence[Block]) -> list[Block]:
+        """The blocks, with words that say what they are about put in front of the first."""
+        if not blocks or not isinstance(first := blocks[0], Paragraph):
+            return [self.say(opening), *blocks]
+        both = pgettext("two sentences", "{first} {second}", first=opening, second=first.text)
+        return [structs.replace(first, text=self.text(both)), *blocks[1:]]
 
     def equals(self, name: Expression, value: Expression) -> Relation:
         is_inexact = self.problem.arithmetic.is_exact and self._is_rounded(value)
@@ -199,8 +241,12 @@ class Narrator:
     ) -> Table:
         """Columns of figures are set to the right. `chosen` are the indices of marked lines."""
         columns = tuple(
-            Column(self.text(header), "right" if _holds_figures(cells) else "left", is_answer)
-            for header, cells, is_answer in headings
+            Column(
+                self.text(header),
+                align or ("right" if _holds_figures(cells) else "left"),
+                is_answer,
+            )
+            for header, cells, is_answer, align in headings
         )
         marked, lines = set(chosen), zip(*(heading.cells for heading in headings), strict=True)
         rows = tuple(
@@ -216,21 +262,30 @@ class Narrator:
         rows: Any = None,
         of: Rows | None = None,
         note: Sentence | None = None,
+        may_turn: bool = False,
     ) -> Table:
         """A line for each shown row. The headings' cells must be for those rows."""
         source = of or self.data
         numbers = source.numbers[self.rows if rows is None else rows].tolist()
         if rows is None or of is not None:
             note = in_turn(self.left_out(len(numbers), showing_rows(len(source))), note)
-        return self.table([Heading(_("Row"), numbers), *headings], note, numbers=numbers)
+        table = self.table([Heading(_("Row"), numbers), *headings], note, numbers=numbers)
+        if may_turn:
+            return turned(table) if self.is_tight else table
+        return with_equal_rows_merged(table) if self.is_brief else table
 
     def column(self, header: Part, spell: Any, values: Any, *, is_answer: bool = True) -> Heading:
         """A figure for each shown row, from one for every row."""
         return Heading(header, [spell(values[row]) for row in self.rows], is_answer)
 
     def feature_columns(self, of: Rows | None = None, rows: Any = None) -> list[Heading]:
-        """The features beside a row's figures, if there are few enough to help."""
+        """The features beside a row's figures, if there are few enough to help.
+
+        On paper, the table of data is not repeated.
+        """
         features = (of or self.data).features
+        if self.is_tight and len(self.rows) == len(self.data) and (of is None or of is self.data):
+            return []
         return self.data_columns(features if len(features) <= _FEATURES_BESIDE_ROWS else (), rows)
 
     def data_columns(self, columns: Iterable[Variable], rows: Any = None) -> list[Heading]:
@@ -270,13 +325,13 @@ class Narrator:
         """A note, if fewer are shown than `showing` counts. That has a place for {shown}."""
         if shown >= showing.count:
             return None
-        showing = showing.filled(shown=f"{shown:,}")
-        return _("{showing}; {flag} shows all.", showing=showing, flag=SHOW_ALL)
+        self.advise(SHOW_ALL)
+        return _("{showing}.", showing=showing.filled(shown=f"{shown:,}"))
 
     def _rounding_remark(self, headings: Sequence[Heading]) -> Sentence | None:
         """For the first table that shows a rounded result."""
         remark = _ROUNDED.get(self.settings.arithmetic)
-        if not remark or "rounding" in self._said:
+        if not remark or self.is_tight or "rounding" in self._said:
             return None
         results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
         return remark if any(map(self._is_rounded, results)) and self.once("rounding") else None
@@ -292,8 +347,8 @@ class Narrator:
 
 def _holds_figures(cells: Sequence[Part]) -> bool:
     def is_figure(cell: Part) -> bool:
-        first = cell[0] if isinstance(cell, tuple) and len(cell) == 2 else cell
-        return isinstance(first, Quantity | Numeral | int | np.integer)
+        parts = cell if isinstance(cell, tuple) and len(cell) == 2 else (cell,)
+        return any(isinstance(part, Quantity | Numeral | int | np.integer) for part in parts)
 
     filled = [cell for cell in cells if cell not in ("", "–")]
     return bool(filled) and all(map(is_figure, filled))

@@ -11,6 +11,13 @@ from tracer.basics.sentences import Sentence
 from tracer.document.blocks import Block, Step
 from tracer.narration.narrator import Narrator
 
+# The tellings (see `Narrator`) in which a document shows a piece. By its name, any can be had.
+IN_BRIEF, IN_FULL = frozenset({"brief"}), frozenset({"full"})
+ON_PAPER = frozenset({"brief", "steps"})
+STEP_BY_STEP = frozenset({"stepwise", "full"})
+IN_STEPS = STEP_BY_STEP | {"steps"}
+ALWAYS = IN_BRIEF | IN_STEPS
+
 
 class Name(NamedTuple):
     """A place and a word, such as round1.tree. A node's step is named by its place alone."""
@@ -33,6 +40,7 @@ class Piece(NamedTuple):
     word: str
     summary: Sentence
     make: Callable[[], Iterable[Block]]
+    shown_in: frozenset[str] = ALWAYS
     topic: str = ""
 
     @property
@@ -46,18 +54,40 @@ class Piece(NamedTuple):
 
 
 class StepPlan(NamedTuple):
-    """A step that is yet to be made. `left_out` plans the steps that this one stands in for."""
+    """A step that is yet to be made.
+
+    left_out  plans the steps that this one stands in for
+    panels    the pieces to set side by side: for each panel, their words with spaces between
+    """
 
     name: Name
     title: Sentence | None
     pieces: Sequence[Piece]
     rows: Sequence[int] = ()
     left_out: Callable[[], Iterable["StepPlan"]] = tuple
+    panels: Sequence[str] = ()
 
 
 def step_for(piece: Piece, title: Sentence | None, rows: Sequence[int] = ()) -> StepPlan:
     """A step of one piece, which has that piece's name."""
     return StepPlan(piece.name, title, [piece], rows)
+
+
+def only_in(tellings: frozenset[str], plan: StepPlan) -> StepPlan:
+    return plan._replace(
+        pieces=[one._replace(shown_in=one.shown_in & tellings) for one in plan.pieces]
+    )
+
+
+def merged(plans: Iterable[StepPlan], title: Sentence | None, *panels: str) -> StepPlan:
+    """Several steps as one, which has the first one's name."""
+    steps = list(plans)
+    pieces = [piece for step in steps for piece in step.pieces]
+
+    def left_out() -> Iterator[StepPlan]:
+        return (plan for step in steps for plan in step.left_out())
+
+    return StepPlan(steps[0].name, title, pieces, steps[0].rows, left_out, panels)
 
 
 def pieces_in(plans: Iterable[StepPlan]) -> Iterator[Piece]:
@@ -66,9 +96,15 @@ def pieces_in(plans: Iterable[StepPlan]) -> Iterator[Piece]:
         yield from pieces_in(plan.left_out())
 
 
+def told(n: Narrator, plan: StepPlan) -> Iterator[tuple[Piece, tuple[Block, ...]]]:
+    """The pieces that have a place at this detail, and that repeat no rule."""
+    for piece in plan.pieces:
+        if n.telling in piece.shown_in and (not piece.topic or n.once(piece.topic)):
+            yield piece, tuple(piece.make())
+
+
 def made(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[Step]:
-    """The steps as a document tells them, in turn. One with nothing to say is dropped."""
+    """The steps in turn, each a plain run of blocks. One with nothing to say is dropped."""
     for plan in plans:
-        pieces = (piece for piece in plan.pieces if not piece.topic or n.once(piece.topic))
-        if blocks := tuple(block for piece in pieces for block in piece.make()):
+        if blocks := tuple(block for _piece, own in told(n, plan) for block in own):
             yield Step(str(plan.name), n.text(plan.title), blocks, tuple(plan.rows))

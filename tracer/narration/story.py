@@ -41,6 +41,8 @@ class Story:
     title: Sentence
     words = ROUNDS
     tie_notice = _("Tied vote on {rows}: {rule}.")
+    # Whether the line for each round has figures that the rounds' own working lacks.
+    has_figures_by_round = False
     # Whether importance is worked at the usual detail, and how the trees' are brought together.
     works_importance = False
     importance_rules: Mapping[str, Sentence] = {
@@ -57,6 +59,10 @@ class Story:
 
     def conventions(self) -> Iterator[Sentence]:
         return iter(())
+
+    def scoring_rule(self) -> Sentence | None:
+        """How a split is chosen, where that has plainer words than the criterion's."""
+        return None
 
     def plan_start(self) -> Iterator[StepPlan]:
         return iter(())
@@ -216,5 +222,5 @@ def new_address(position: int, kind: Kind = Kind.PREDICTION) -> Address:
     return Address(new=position + 1, kind=kind)
 
 
-def plan_model(title: Sentence, make: Callable[[], Iterable[Block]]) -> StepPlan:
+def plan_model(title: Sentence | None, make: Callable[[], Iterable[Block]]) -> StepPlan:
     return step_for(Piece(RUN, "model", _("The finished model and its predictions"), make), title)

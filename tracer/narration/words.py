@@ -110,8 +110,8 @@ ROUNDS = RoundWords(
         "Showing {shown} of {count} round", "Showing {shown} of {count} rounds", count
     ),
     worked=lambda count: ngettext(
-        "The working above is for round {numbers} only; {flag} picks others.",
-        "The working above is for rounds {numbers} only; {flag} picks others.",
+        "The working above is for round {numbers} only.",
+        "The working above is for rounds {numbers} only.",
         count,
     ),
 )
@@ -124,8 +124,8 @@ TREES = RoundWords(
     after=lambda count: ngettext("After {count} tree", "After {count} trees", count),
     showing=showing_trees,
     worked=lambda count: ngettext(
-        "The working above is for tree {numbers} only; {flag} picks others.",
-        "The working above is for trees {numbers} only; {flag} picks others.",
+        "The working above is for tree {numbers} only.",
+        "The working above is for trees {numbers} only.",
         count,
     ),
 )

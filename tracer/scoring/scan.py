@@ -30,10 +30,16 @@ class Scorer:
         self.space, self.targets, self.criterion = space, targets, space.criterion
         self.counts = None if space.conventions.counts_distinct_rows() else targets.counts
         self.least_cover = space.settings.min_child_weight
-        self.limits_sides = space.least_in_leaf > 1 or self.least_cover > 0
+        self.least_rows = space.least_in_leaf
+        self.limits_sides = self.least_rows > 1 or self.least_cover > 0
         self._everything = _everything(len(space.matrix))
         # Where each feature begins when the matrix is read as one long line.
         self._line_starts = np.arange(0, space.matrix.size, len(space.data))[:, None]
+
+    def without_limits(self) -> "Scorer":
+        free = Scorer(self.space, self.targets)
+        free.least_rows, free.least_cover, free.limits_sides = 1, 0, False
+        return free
 
     def size(self, rows: Positions) -> int:
         """The number of rows, as the size limits count them."""
@@ -154,7 +160,7 @@ class Scorer:
 
     def _is_enough(self, size: Any, cover: Any) -> Any:
         least = self.least_cover - tie_margin(self.least_cover, self.least_cover)
-        return (size >= self.space.least_in_leaf) & (cover >= least)
+        return (size >= self.least_rows) & (cover >= least)
 
 
 class Scan:

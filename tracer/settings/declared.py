@@ -285,8 +285,8 @@ class Showing:
     )
     detail: str = _setting(
         "steps",
-        choice("steps", "summary", "full"),
-        "Work one of each calculation, give a line per round, or work everything.",
+        choice("steps", "brief", "summary", "full"),
+        "One of each calculation, a textbook's short solution, a line per round, or everything.",
     )
     show_rounds: tuple[int, ...] | str | None = _setting(
         None, kinds.ROUNDS, "The rounds to work through. Default: all of a short run."

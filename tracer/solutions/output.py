@@ -21,21 +21,39 @@ NARROWEST = 20
 _WIDEST = 120
 
 
-def document_of(solution: Solution, *, for_page: bool = False) -> Document:
+def document_of(
+    solution: Solution,
+    *,
+    for_page: bool = False,
+    is_stepped: bool = False,
+    with_advice: bool = False,
+) -> Document:
     from tracer.narration.documents import narrate
 
-    return narrate(solution.run, solution.showing, solution.new_rows, for_page=for_page)
+    return narrate(
+        solution.run,
+        solution.showing,
+        solution.new_rows,
+        for_page=for_page,
+        is_stepped=is_stepped,
+        with_advice=with_advice,
+    )
 
 
-def render(solution: Solution, format: str, **text_options: Any) -> str:
-    """`text_options` are the text writer's: width, colour and encoding."""
+def render(solution: Solution, format: str, *, is_saved: bool = False, **text_options: Any) -> str:
+    """`text_options` are the text writer's: width, colour and encoding.
+
+    Advice about flags comes only with text for the screen: a file may be handed out.
+    """
     declared = format_named(format)
     module, _, function = declared.writer.rpartition(".")
     write: Callable[..., str] = getattr(import_module(f"tracer.{module}"), function)
     if declared.source == "run":
         return write(solution.run, solution.showing, solution.new_rows)
     settings = {name: getattr(solution.showing, name) for name in declared.settings}
-    document = document_of(solution, for_page=declared.source == "page")
+    document = document_of(
+        solution, for_page=declared.source == "page", with_advice=declared is TEXT and not is_saved
+    )
     return write(document, **settings, **text_options)
 
 
@@ -49,7 +67,7 @@ def save(solution: Solution, path: files.FilePath, written: Mapping[str, Any]) -
 
         content = compile_pdf(render(solution.shown_with({"fragment": False}), format))
     else:
-        content = render(solution, format)
+        content = render(solution, format, is_saved=True)
     files.write_file(path, content, inputs=solution.inputs)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import mul
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -11,6 +13,7 @@ from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import majority, middle_positions
+from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Round, Run
 
@@ -45,11 +48,30 @@ class AdaRound(Round, frozen=True, eq=False):
     def weight_before(self, is_counted: Array) -> Any:
         return self.before[is_counted].sum()
 
+    def is_balanced(self, problem: Problem) -> bool:
+        """Whether each new weight is w (K − 1) / Kε if wrong, and w / K(1 − ε) if right.
+
+        It is, unless α was scaled, rounded or given, or the weights were.
+        """
+        classes = len(problem.data.classes)
+        if not classes or problem.arithmetic.is_hand or self.verdict != "useful" or self.error <= 0:
+            return False
+        factors = np.where(self.losses > 0, (classes - 1) / self.error, 1 / (1 - self.error))
+        short = (self.before * factors / classes).astype(float)
+        return bool(np.allclose(short, self.weights.astype(float), rtol=1e-12, atol=0))
+
     def error_sizes(self, problem: Problem) -> Array:
         """|y − h(x)| for each row that has any weight."""
         errors = problem.conventions.difference(problem.y, self.tree.predict(problem.matrix))
         sizes: Array = np.abs(errors) * (self.before > 0)
         return sizes
+
+
+def stump_error(root: PlacedNode, gain: Any) -> Any:
+    """The weight of a stump's mistakes, from its fall in the misclassification rate."""
+    summary = root.record.summary
+    left = summary.impurity - gain
+    return left * summary.weight * (left > root.margin(summary.impurity))
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +156,25 @@ class AdaRun(Run):
         """How many training rows the vote gets wrong after each round."""
         data = self.problem.data
         return [int(self.errors(data, stage.values).sum()) for stage in self.stages(data)]
+
+    def training_errors(self) -> list[Number]:
+        """The share of the starting weight that the vote gets wrong after each round."""
+        data, start = self.problem.data, self.attempts[0]
+        return [start.weight_before(self.errors(data, one.values)) for one in self.stages(data)]
+
+    def error_bounds(self) -> list[float]:
+        """Z₁ Z₂ … after each round that changes the weights, where it bounds the training error.
+
+        That takes two classes, α with its ½, and weights that were neither rounded nor given.
+        """
+        problem = self.problem
+        upsetting = Kind.WEIGHT, Kind.RAW_WEIGHT, Kind.NORMALISER, Kind.OUTPUT, Kind.PREDICTION
+        if len(problem.data.classes) != 2 or not problem.halves_alpha or problem.arithmetic.is_hand:
+            return []
+        if any(address.kind in upsetting for address in problem.givens):
+            return []
+        useful = [float(round_.normaliser) for round_ in self.rounds if round_.verdict == "useful"]
+        return list(accumulate(useful, mul))
 
     def running_alphas(self, outputs: Array) -> tuple[Array, Array]:
         """What the learners say of one row, from the lowest up, and their α added up so far."""

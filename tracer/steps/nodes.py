@@ -160,6 +160,15 @@ class PlacedNode:
         alike = (i for i in near if listing.features[i] == split.feature)
         return next((i for i in alike if self._parts(listing.split(i)) == parts), None)
 
+    def barred(self) -> list[Split]:
+        """The splits that would be candidates, but for the limits on a child's size."""
+        record = self.record
+        if not self.scorer.limits_sides or record.features is None or len(self.rows) < 2:
+            return []
+        scan = self.scorer.without_limits().scan(self._order(), record.features, record.summary)
+        splits = (scan.split(line, slot) for line, slot in scan.numbered())
+        return [split for split in splits if not self.scorer.allows(split, self.rows)]
+
     def decrease(self) -> Any:
         """The fall in impurity at this node, as it counts in the whole tree."""
         return weighted_decrease(self.problem, self.tree.root, self.record)
@@ -196,6 +205,11 @@ class PlacedNode:
     def weighted_impurity(self, children: Sequence[Summary]) -> Any:
         """What a split into these children would leave."""
         return sum(child.weight * child.impurity for child in children) / self.record.summary.weight
+
+
+def total_impurity(children: Sequence[Summary]) -> Any:
+    """For a criterion that is a sum over rows already, such as a similarity."""
+    return sum(child.impurity for child in children)
 
 
 def weighted_decrease(problem: Problem, root: Node, node: Node) -> Any:

@@ -142,6 +142,11 @@ class _Page(Struct, frozen=True):
         widths = [
             max((need for _panel, need in sized[n::abreast]), default=0) for n in range(abreast)
         ]
+        # Prose wraps, so it takes whatever room is spare.
+        spare = self.width - sum(widths) - _BETWEEN * (abreast - 1)
+        is_prose = [any(isinstance(b, Paragraph | Bullets) for b in one) for one, _need in sized]
+        if len(sized) == abreast and any(is_prose):
+            widths[abreast - 1 - is_prose[::-1].index(True)] += max(spare, 0)
         return [
             [(panel, room) for (panel, _need), room in zip(sized[n:], widths, strict=False)]
             for n in range(0, len(sized), abreast)

@@ -11,6 +11,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Family, Slips
 from tracer.coursework.marking.slips import other_logarithms
 from tracer.document.blocks import Block, Equation
+from tracer.narration.boosting.rounds import off_the_corner
 from tracer.narration.boosting.start import quantile_name
 from tracer.narration.boosting.story import BoostStory
 from tracer.narration.figures.notation import I, X
@@ -53,6 +54,7 @@ class Boosting(Family):
             letters.loss(letters.target, letters.model),
             sheet.in_letters(loss.formula, None, letters.model),
         )
+        yield from off_the_corner(n)
         yield Equation(letters.residual[I], sheet.in_letters(loss.residual_formula, I, score))
         if isinstance(loss, losses.ClassLoss):
             p = letters.probability[losses.K] if sheet.scores > 1 else letters.probability

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Numeral
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import (
     Sentence,
     _,
@@ -31,6 +32,9 @@ def key(paper: Paper) -> Document:
         question.kind is FIGURE for question in paper.questions
     )
     story = story_for(paper.answers, paper.terms, "full" if is_full else "steps")
+    asks_gains = paper.asks_for(Kind.GAIN) or paper.asks_for(Kind.IMPURITY)
+    if asks_gains and not all(story.tree_story(tree).shows_gains for tree in story.run.trees):
+        story = story_for(paper.answers, paper.terms, "full")
     sections = [Section("", (data_step(story.n, len(story.n.data)),))]
     worked = zip(paper.questions, _workings(story, paper), strict=True)
     for number, (question, working) in enumerate(worked, start=1):

@@ -17,16 +17,19 @@ from tracer.document.blocks import Block, Equation
 from tracer.document.charts import Chart
 from tracer.narration.adaboost.charts import weight_charts
 from tracer.narration.adaboost.rounds import AdaBoostRound
+from tracer.narration.adaboost.stumps import Stump, has_stumps
+from tracer.narration.adaboost.weights import TOTAL, NewWeights, weights_by_round
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
-from tracer.narration.tree.walkthrough import class_tie
+from tracer.narration.tree.walkthrough import TreeStory, class_tie
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.runs import Prediction
+from tracer.steps.trees import Tree
 
 _VOTES = Symbol("V")
 _STEPS: dict[Kind | None, str] = {
@@ -38,6 +41,7 @@ _STEPS: dict[Kind | None, str] = {
 
 class AdaBoostStory(Story):
     run: AdaRun
+    has_figures_by_round = True
     importance_rules = MappingProxyType(
         {
             "per_tree": _(
@@ -56,6 +60,7 @@ class AdaBoostStory(Story):
         self.title = {0: _("AdaBoost.R2"), 2: _("AdaBoost")}.get(
             self.classes, _("AdaBoost (SAMME)")
         )
+        self.has_stumps = has_stumps(n)
         self.alphas = np.array(run.tree_weights())
         self.alpha = n.format("alpha", self.alphas)
 
@@ -78,7 +83,8 @@ class AdaBoostStory(Story):
             )
         else:
             yield _(
-                "{alpha} has no factor ½, and so only the weights of wrong rows change.",
+                "{alpha} has no factor ½, and so only the weights of wrong rows change before all "
+                "are scaled.",
                 alpha=alpha,
             )
         if n.settings.learning_rate != 1:
@@ -112,28 +118,73 @@ class AdaBoostStory(Story):
             drawn = _("Drawn by weight, with replacement: rows {rows}")
             yield plan_sample(n, number, round_.sample, _("Sample"), drawn)
         tree = self.tree_story(round_.tree)
-        yield from tree.plan()
-        yield from AdaBoostRound(n, number, round_, tree).plan()
+        told = AdaBoostRound(n, number, round_, tree)
+        after = [told.plan(), *([NewWeights(told).plan()] if round_.verdict == "useful" else [])]
+        if n.is_brief and isinstance(tree, Stump):
+            working = "decision leaf_values learner error alpha weight_examples"
+            yield merged([*tree.plan(), *after], None, "candidates", working)
+        elif n.is_tight and isinstance(tree, Stump):
+            choice = list(tree.plan())
+            yield from (merged(choice, choice[0].title), *after)
+        else:
+            yield from (*tree.plan(), *after)
+
+    def tree_story(self, tree: Tree) -> TreeStory:
+        kind = Stump if self.has_stumps else TreeStory
+        return kind(self.n, tree, self.subject, self.learner(tree.place.round))
+
+    def scoring_rule(self) -> Sentence | None:
+        return _("A stump is chosen by its weighted error.") if self.has_stumps else None
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         n, rounds = self.n, [self.run.attempts[number - 1] for number in numbers]
         errors = [round_.error for round_ in rounds]
         alphas = ["–" if r is self.run.rejected else self.alpha(r.alpha) for r in rounds]
         columns = [
-            *self.shape_columns([round_.tree for round_ in rounds]),
+            *self.shape_columns([round_.tree for round_ in rounds])[: 1 if self.has_stumps else 2],
             answers(n.letters.error, map(n.format("error", errors, size=1), errors)),
             answers(n.letters.alpha, alphas),
         ]
-        if self.classes:
+        bounds = self._bound_columns(numbers)
+        if self.classes and not (bounds and n.is_brief):
             wrong: list[Part] = [*self.run.wrong_counts()]
             # A learner that was rejected comes last, and has no stage.
             cells = [wrong[number - 1] if number <= len(wrong) else "–" for number in numbers]
-            columns.append(answers(_("Rows that the vote gets wrong"), cells))
-        return columns
+            columns.append(answers(_("Vote's mistakes"), cells))
+        return [*columns, *bounds]
+
+    def _bound_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        """The training error is at most the product of the Zs so far."""
+        n, bounds = self.n, self.run.error_bounds()
+        if not bounds:
+            return []
+
+        def column(header: Part, figures: Sequence[Any], size: Any = 1) -> Heading:
+            spell = n.format("error", figures, size)
+            return answers(
+                header, [spell(figures[m - 1]) if figures[m - 1 :] else "–" for m in numbers]
+            )
+
+        totals = [round_.normaliser for round_ in self.run.rounds[: len(bounds)]]
+        return [
+            column(TOTAL, totals),
+            column(_("Training error"), self.run.training_errors()),
+            column(_("Bound {product}", product=Words("ΠZ")), bounds, min(bounds)),
+        ]
 
     def plan_ending(self) -> Iterator[StepPlan]:
         title = _("The weighted vote") if self.classes else _("The weighted median")
-        yield plan_model(title, self._model)
+        table = partial(weights_by_round, self.n, self.run)
+        weights = Piece(RUN, "weights", _("Each row's weight in each round"), table)
+        model = plan_model(title, self._model)
+        votes = Piece(
+            RUN, "votes", _("What each learner and the model say of each row"), self._votes
+        )
+        plans = (
+            step_for(weights, _("The weights by round")),
+            model._replace(pieces=[*model.pieces, votes]),
+        )
+        yield from [merged(plans, title, "weights", "votes")] if self.n.is_brief else plans
 
     def step_of(self, address: Address) -> Name:
         if address.kind not in _STEPS:
@@ -177,7 +228,12 @@ class AdaBoostStory(Story):
         for row in n.examples(n.rows):
             point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
             yield from self._combined(outputs[:, row], run.fitted, row, point, address)
-        trees = run.trees[: n.room.trees]
+
+    def _votes(self) -> Iterator[Block]:
+        n, run = self.n, self.run
+        if not run.rounds:
+            return
+        outputs, trees = run.outputs(n.data), run.trees[: n.room.trees]
         said = [
             n.column(self.learner(number), self.tree_story(tree).value, outputs[number - 1])
             for number, tree in enumerate(trees, start=1)
@@ -187,8 +243,12 @@ class AdaBoostStory(Story):
             "Showing {shown} of {count} learners",
             len(run.trees),
         )
-        note = n.left_out(len(trees), showing)
-        yield from self.predictions(n.data, run.fitted, *said, note=note)
+        if n.is_brief and self.classes == 2:
+            # Of two classes, the mistakes that the table of weights marks tell what each one says.
+            yield from self.predictions(n.data, run.fitted)
+        else:
+            note = n.left_out(len(trees), showing)
+            yield from self.predictions(n.data, run.fitted, *said, note=note)
 
     def _combining_rule(self) -> Iterator[Block]:
         n, letters = self.n, self.n.letters

@@ -11,6 +11,7 @@ from tracer.narration.figures.notation import I, J, word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import Heading, answers
+from tracer.narration.pieces import STEP_BY_STEP
 from tracer.narration.tree.gains import HESSIAN, NodeScores, Subject, mean_format
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.scoring import losses
@@ -32,6 +33,9 @@ class BoostedTree(TreeStory):
         subject = Subject(n.letters.residual, lambda row: spell(residuals[row]), spell, size)
         super().__init__(n, round_.trees[k], subject, sheet.learner(number, k))
         self.letter = n.letters.leaf
+        if not self.leaf_columns(()):
+            # The drawing has all that the table would.
+            self.leaves_shown_in = STEP_BY_STEP
 
     def leaf_format(self) -> Format:
         sized = self.subject._replace(size=self.sheet.error_size(self.number - 1), format=Format(0))

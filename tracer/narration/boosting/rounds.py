@@ -20,7 +20,7 @@ from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Heading, Narrator
-from tracer.narration.pieces import Name, Piece, StepPlan
+from tracer.narration.pieces import Name, Piece, StepPlan, merged
 from tracer.scoring import losses
 from tracer.scoring.losses import AbsoluteLoss, SquaredLoss
 
@@ -40,16 +40,41 @@ class BoostingRound:
             use = piece("sample_rule", _("What the subsample is for"), lambda: [n.say(remark)])
             drawn = _("Drawn without replacement: rows {rows}")
             yield plan_sample(n, self.number, sample, _("Subsample"), drawn, use)
+        held: list[StepPlan] = []
+        is_routine = n.is_brief and n.has_said("update")
         for k, tree in enumerate(self.trees):
-            yield self._plan_residuals(k)
-            yield from tree.plan()
+            for plan in self._plan_tree(k, tree):
+                if n.is_tight and len(self.trees) == 1 and plan.name.word == "leaves":
+                    held.append(plan)
+                else:
+                    yield plan
         pieces = [
             piece("update_rule", _("How predictions move"), self._update_formula, topic="update"),
             piece("update_examples", _("The working of some new predictions"), self._update),
             piece("update", _("The table of old and new predictions"), self._update_tables),
             piece("loss", _("The loss after the round"), self._loss),
         ]
-        yield StepPlan(Name(self.place, "update"), _("Update"), pieces)
+        update = StepPlan(Name(self.place, "update"), _("Update"), pieces)
+        title = _("The tree {name} and the update", name=self.trees[0].name)
+        if held and is_routine:
+            yield merged([*held, update], None, "tree", "update loss")
+        else:
+            yield merged([*held, update], title, "tree", "update") if held else update
+
+    def _plan_tree(self, k: int, tree: BoostedTree) -> Iterator[StepPlan]:
+        """In brief, once the rules are told, the residuals stand beside their gains."""
+        is_routine = self.n.is_brief and self.n.has_said("residuals")
+        residuals, plans = self._plan_residuals(k), tree.plan()
+        if is_routine:
+            first = next(plans)
+            if first.name.word == "splits":
+                title = residuals.title if len(self.trees) > 1 else None
+                yield merged([residuals, first], title, "residuals", "splits")
+            else:
+                yield from (residuals, first)
+        else:
+            yield residuals
+        yield from plans
 
     def _plan_residuals(self, k: int) -> StepPlan:
         place, title = self.trees[k].tree.place, _("Pseudo-residuals")
@@ -74,7 +99,8 @@ class BoostingRound:
         ]
         if self.round.delta is not None:
             pieces.insert(0, piece("delta", capitalised(Kind.DELTA.noun), self._delta))
-        return StepPlan(Name(place, "residuals"), title, pieces)
+        panels = ("residual_rule residual_examples", "residuals") if self.n.is_brief else ()
+        return StepPlan(Name(place, "residuals"), title, pieces, panels=panels)
 
     @cached_property
     def outputs(self) -> list[Array]:
@@ -94,7 +120,8 @@ class BoostingRound:
 
     def _residual_table(self, k: int) -> Iterator[Block]:
         n = self.n
-        yield n.row_table(*n.feature_columns(), *n.weight_columns(), *self.residual_columns(k))
+        columns = *n.feature_columns(), *n.weight_columns(), *self.residual_columns(k)
+        yield n.row_table(*columns, may_turn=not n.is_brief)
 
     def residual_columns(self, k: int) -> Iterator[Heading]:
         n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
@@ -119,7 +146,7 @@ class BoostingRound:
         yield n.say(
             _(
                 "The pseudo-residual is the negative gradient of the loss: the way that {F} "
-                "should move. The next tree is fitted to it, not to {y}.",
+                "should move. The next tree is fitted to it, not to {y}:",
                 F=letters.model,
                 y=letters.target,
             )
@@ -127,6 +154,7 @@ class BoostingRound:
         score = letters.model[letters.round - 1](X[I])
         slope = -Derivative(letters.loss, letters.model)
         formula = loss.residual_formula and self.sheet.in_letters(loss.residual_formula, I, score)
+        yield from off_the_corner(n)
         yield Equation(letters.residual[I], Relation(slope, "=", formula) if formula else slope)
         if self.has_corner:
             yield n.say(corner_rule(n))
@@ -199,21 +227,27 @@ class BoostingRound:
     def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
         learner, leaves = sheet.learner(m, k), self.trees[k].format
-        yield self._old_scores(k)
+        if not n.is_tight:
+            yield self._old_scores(k)
         yield n.column(learner, leaves, output)
-        if n.problem.rate != 1:
+        if n.problem.rate != 1 and not n.is_brief:
             scaled = sheet.run.steps_taken(m, k)
             yield n.column(n.letters.rate * learner, self._scaled_format(leaves, scaled), scaled)
         yield n.column(sheet.model(m, k), sheet.score_format(m), fit.F[k])
         if fit.p is not None:
             yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
-        else:
+        elif not n.is_tight or not (n.is_brief or self._errors_are_residuals):
             errors = self.loss.errors(fit)[k]
             spell = sheet.error_format(m - 1, errors)
             yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
         if not self.is_squared and k == len(self.trees) - 1:
             header = _("Loss, over all classes") if len(self.trees) > 1 else _("Loss")
             yield n.column(header, self._loss_format(), self.round.losses)
+
+    @property
+    def _errors_are_residuals(self) -> bool:
+        """If so, the next round's table has them. On paper, a residual is rounded."""
+        return self.is_squared and not self.n.problem.arithmetic.is_hand
 
     def _scaled_format(self, leaves: Format, scaled: Array) -> Format:
         """On paper the product is added unrounded, so there it is shown with all its places."""
@@ -237,9 +271,10 @@ class BoostingRound:
             for row in n.worked_rows(self.place, Kind.LOSS):
                 name = n.letters.loss[n.number(row)]
                 yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
-        working = terms.mean(term, round_.losses[terms.rows], spell)
         address = self.place.of(Kind.LOSS)
-        yield from n.work(loss_name(sheet), working, spell(round_.loss), address=address)
+        if not n.is_tight or n.once("mean loss") or address in n.replaced:
+            working = terms.mean(term, round_.losses[terms.rows], spell)
+            yield from n.work(loss_name(sheet), working, spell(round_.loss), address=address)
         yield self._change_in_loss()
 
     def _change_in_loss(self) -> Block:
@@ -276,6 +311,15 @@ def corner_rule(n: Narrator) -> Sentence:
         ),
     }
     return rules[n.settings.zero_sign].filled(corner=n.equals(n.letters.target, n.letters.model))
+
+
+def off_the_corner(n: Narrator) -> Iterator[Block]:
+    """What must come before the pseudo-residual's formula, which doesn't hold at a corner."""
+    loss = n.problem.loss
+    if isinstance(loss, AbsoluteLoss) and not isinstance(loss, losses.HuberLoss):
+        yield n.say(
+            _("Wherever {unequal}:", unequal=Relation(n.letters.target, "≠", n.letters.model))
+        )
 
 
 def loss_name(sheet: Scoresheet) -> Words:

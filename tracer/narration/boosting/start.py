@@ -8,7 +8,7 @@ from tracer.basics.addresses import RUN
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Summation, call, substitute, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _
+from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.figures.notation import I, N
@@ -25,7 +25,9 @@ def plan_start(sheet: Scoresheet) -> StepPlan:
         Piece(RUN, "init", _("The starting prediction"), partial(_start, sheet)),
         Piece(RUN, "probability", _("The starting probabilities"), partial(_probabilities, sheet)),
     ]
-    return StepPlan(Name(RUN, "init"), None, pieces)
+    return StepPlan(
+        Name(RUN, "init"), pgettext("heading", "Start") if sheet.n.is_brief else None, pieces
+    )
 
 
 def probability_working(sheet: Scoresheet, scores: Array, k: int, spell: Format) -> Expression:

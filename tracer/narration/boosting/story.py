@@ -10,7 +10,7 @@ from tracer.basics.expressions import Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Code, Equation
+from tracer.document.blocks import Block, Equation
 from tracer.document.charts import Chart
 from tracer.narration.boosting.charts import residual_charts, training_loss_chart
 from tracer.narration.boosting.figures import Scoresheet
@@ -56,9 +56,11 @@ class BoostStory(Story):
                 rule = _("Each round sees {size} of the rows. The seed is {seed}.")
             share = constant(settings.subsample).text
             yield rule.filled(size=f"{len(sample):,}", share=share, seed=settings.random_state)
-        if settings.tol is not None:
+        if settings.tol == 0:
+            yield _("Boosting stops after a round that raises the loss.")
+        elif settings.tol is not None:
             yield _(
-                "Boosting stops after a round that lowers the loss by less than {least}.",
+                "Boosting stops after a round that fails to lower the loss by {least}.",
                 least=constant(settings.tol),
             )
 
@@ -115,7 +117,7 @@ class BoostStory(Story):
         return [*shapes, answers(loss_name(self.sheet), [spell(r.loss) for r in rounds])]
 
     def plan_ending(self) -> Iterator[StepPlan]:
-        yield plan_model(_("The model"), self._model)
+        yield plan_model(None if self.n.is_brief else _("The model"), self._model)
 
     def step_of(self, address: Address) -> Name:
         kind, round_ = address.kind, Address(round=address.round)
@@ -196,6 +198,8 @@ class BoostStory(Story):
     def _model(self) -> Iterator[Block]:
         n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
         yield self._why_it_stopped()
+        if n.is_tight:
+            yield n.say(_("The model adds the trees to the start:"))
         trees = Summation(letters.learner[letters.round](X), letters.round)
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
         before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
@@ -216,7 +220,9 @@ class BoostStory(Story):
                     name=name,
                 )
             )
-        yield from self.predictions(n.data, run.fitted)
+        # On paper, the last round's table has these scores already.
+        if n.data.classes or not n.is_tight or n.settings.show_rounds:
+            yield from self.predictions(n.data, run.fitted)
 
     def _why_it_stopped(self) -> Block:
         n, fall = self.n, self.run.rounds[-1].fall
@@ -228,14 +234,21 @@ class BoostStory(Story):
                     self.last,
                 )
             )
-        return n.answer(
-            _(
-                "Round {number} lowers the loss by {fall}, which is less than {setting}, so "
-                "boosting stops there.",
-                number=self.last,
-                fall=n.format("loss", (), size=fall)(fall),
-                setting=Code("tol"),
+        if fall > 0:
+            said = _(
+                "Round {number} lowers the loss by {change}, which is less than {least}, so "
+                "boosting stops there."
             )
+        elif fall < 0:
+            said = _("Round {number} raises the loss by {change}, so boosting stops there.")
+        else:
+            said = _("Round {number} leaves the loss as it was, so boosting stops there.")
+        least = n.settings.tol or 0
+        spell = n.printer.told_apart(
+            abs(float(fall)), float(least), n.format("loss", (), size=fall)
+        )
+        return n.answer(
+            said.filled(number=self.last, change=spell(abs(fall)), least=constant(least))
         )
 
     def _sum(

@@ -6,7 +6,7 @@ import numpy as np
 
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, alternatives, in_turn, ngettext, separated
-from tracer.document.blocks import Block, Bullets, Code
+from tracer.document.blocks import Block, Bullets
 from tracer.narration.common.libraries import first_feature, library_rules
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator, Part
@@ -21,13 +21,17 @@ from tracer.scoring.criteria.classes import Gini
 from tracer.settings.declared import DECLARATIONS
 
 _CATEGORY_RULES = {
-    "one_vs_rest": _("A category is split off from the rest, and a new one goes with the rest."),
-    "subsets": _(
-        "Categories are parted into two groups in every way. A new one takes the no branch."
+    "one_vs_rest": (
+        _("A category is split off from the rest."),
+        _("A new one goes with the rest."),
     ),
-    "multiway": _(
-        "Each category gets its own branch. A row with a new one stops at that node, and gets "
-        "what the node would predict."
+    "subsets": (
+        _("Categories are parted into two groups in every way."),
+        _("A new one takes the no branch."),
+    ),
+    "multiway": (
+        _("Each category gets its own branch."),
+        _("A row with a new one stops at that node, and gets what the node would predict."),
     ),
 }
 _THRESHOLD_RULES = {
@@ -41,8 +45,14 @@ def plan_conventions(story: Story) -> StepPlan:
     n = story.n
 
     def make() -> Iterator[Block]:
-        rules = (*model_rules(n, story), *_idle(n), *library_rules(n), *_arithmetic(n))
-        yield Bullets(tuple(map(n.text, rules)))
+        # In brief, a tie's rule is stated only where there is a tie.
+        rules = (
+            *model_rules(n, story, with_ties=not n.is_brief),
+            *library_rules(n),
+            *_arithmetic(n),
+        )
+        _advise_of_idle_settings(n)
+        yield from map(n.say, rules) if n.is_brief else [Bullets(tuple(map(n.text, rules)))]
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
     return step_for(piece, _("Conventions"))
@@ -50,13 +60,16 @@ def plan_conventions(story: Story) -> StepPlan:
 
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
     """The rules that decide the model. A homework sheet may leave ties to the student."""
-    return (*story.conventions(), *_splitting(n, with_ties), *_stopping(n))
+    # In brief, the formulas say how a split is scored.
+    scoring = (
+        () if n.is_brief else (story.scoring_rule() or in_turn(_scoring_rule(n), _logarithms(n)),)
+    )
+    return (*story.conventions(), *scoring, *_splitting(n, with_ties), *_stopping(n))
 
 
 def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
     has_numbers = len(problem.categorical) < features
-    yield in_turn(_scoring_rule(n), _logarithms(n))
     if problem.features_per_node < features:
         yield _(
             "Each node draws {some} of the {all} features at random, and tries no others.",
@@ -71,8 +84,11 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
         if has_numbers:
             sign = "≤" if settings.comparison == "<=" else "<"
             yield _THRESHOLD_RULES[settings.threshold].filled(sign=sign)
-        if problem.categorical:
-            yield _CATEGORY_RULES[settings.category_split]
+        # Two categories can be parted in only one way.
+        has_choice = any(len(n.data.features[f].categories or ()) > 2 for f in problem.categorical)
+        if problem.categorical and (has_choice or n.new_rows or problem.test or not n.is_brief):
+            rule, if_new = _CATEGORY_RULES[settings.category_split]
+            yield rule if n.is_brief and not (n.new_rows or problem.test) else in_turn(rule, if_new)
         if with_ties:
             yield _tie_rule(n, has_numbers)
     if n.data.classes and with_ties:
@@ -129,9 +145,8 @@ def _tie_rule(n: Narrator, has_numbers: bool) -> Sentence:
 
 def _stopping(n: Narrator) -> Iterator[Part]:
     settings, problem = n.settings, n.problem
-    allowed = (
-        _("A split that gains nothing is allowed.") if settings.min_impurity_decrease == 0 else None
-    )
+    is_allowed = settings.min_impurity_decrease == 0 and not n.is_brief
+    allowed = _("A split that gains nothing is allowed.") if is_allowed else None
     yield in_turn(_("A node is a leaf {cases}.", cases=alternatives(_leaf_cases(n))), allowed)
     if problem.least_in_leaf > 1:
         yield ngettext(
@@ -177,22 +192,21 @@ def _leaf_cases(n: Narrator) -> Iterator[Sentence]:
         yield _("when its best gain is below {least}", least=constant(least).text)
 
 
-def _idle(n: Narrator) -> Iterator[Sentence]:
+def _advise_of_idle_settings(n: Narrator) -> None:
     """Settings that were changed to no effect, which may mean that another was forgotten."""
     settings, is_preset = n.settings, n.problem.conventions.has_own_medians
     if n.problem.library:
         return
-    by_loss = _("The setting {name} has no effect with this loss.")
-    by_criterion = _("The setting {name} has no effect with this criterion.")
+    by_loss, by_criterion = "loss", "criterion"
     cases = [
         ("quantile", by_loss, settings.loss in ("huber", "quantile")),
         ("median", by_loss, settings.loss in ("absolute_error", "huber", "quantile") or is_preset),
         ("zero_sign", by_loss, settings.loss in ("absolute_error", "quantile") or is_preset),
         ("log_base", by_criterion, isinstance(n.problem.criterion, Entropy)),
     ]
-    for name, remark, is_used in cases:
+    for name, cause, is_used in cases:
         if not is_used and getattr(settings, name) != DECLARATIONS[name].default:
-            yield remark.filled(name=Code(name))
+            n.advise(f"The setting {name} has no effect with this {cause}.")
 
 
 def _arithmetic(n: Narrator) -> Iterator[Sentence]:
@@ -206,6 +220,8 @@ def _arithmetic(n: Narrator) -> Iterator[Sentence]:
             "value is carried on. Impurities and gains are compared unrounded.",
             places=places_rule(n),
         )
+    elif n.is_brief:
+        yield _("Figures are shown rounded, and carried in full.")
     else:
         yield _(
             "Full precision is carried. Figures are rounded only for show, halves away from zero, "

@@ -7,14 +7,16 @@ import numpy as np
 
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
-from tracer.document.blocks import Block, Step
+from tracer.data.notes import GuessedEncoding
+from tracer.data.numerals import parse_number
+from tracer.document.blocks import Block, Step, Table
 from tracer.narration.common.notes import worded
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.words import count_more, rows_phrase, showing_features
 from tracer.settings.kinds import RowNumbers
 
-_NAMES_LISTED = 12
+_NAMES_LISTED, _FEW_LINES, _MANY_LINES = 12, 4, 10
 
 
 def plan_data(n: Narrator, most_rows: int) -> StepPlan:
@@ -35,11 +37,21 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
     return StepPlan(Name(RUN, "data"), _("Data"), pieces)
 
 
+def opening_panels(n: Narrator) -> tuple[str, ...]:
+    """As many words stand beside the table of data as it has lines for."""
+    with n.afresh():
+        lines = sum(len(table.rows) for table in _table(n, 1))
+    if not n.is_tight or lines <= _FEW_LINES:
+        return ()
+    is_full = n.is_brief and lines < _MANY_LINES
+    return "data", "task conventions" if is_full else "task conventions notes"
+
+
 def data_step(n: Narrator, most_rows: int) -> Step:
     return next(made(n, [plan_data(n, most_rows)]))
 
 
-def _table(n: Narrator, most_rows: int) -> Iterator[Block]:
+def _table(n: Narrator, most_rows: int) -> Iterator[Table]:
     if not most_rows:
         return
     data = n.data
@@ -49,7 +61,13 @@ def _table(n: Narrator, most_rows: int) -> Iterator[Block]:
     weights = n.data_columns([data.weights] if data.weights else [], rows)
     note = n.left_out(len(features), showing_features(len(data.features)))
     yield n.row_table(
-        *n.data_columns(features, rows), target, *weights, rows=rows, of=data, note=note
+        *n.data_columns(features, rows),
+        target,
+        *weights,
+        rows=rows,
+        of=data,
+        note=note,
+        may_turn=True,
     )
 
 
@@ -58,7 +76,7 @@ def _validation_table(n: Narrator, most_rows: int) -> Iterator[Block]:
         rows = np.arange(len(data)) if len(data) <= most_rows else n.shown_rows(data)
         columns = *data.features[: n.room.features], data.target, *filter(None, [data.weights])
         yield n.say(_("The validation rows:"))
-        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=data)
+        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=data, may_turn=True)
 
 
 def _description(n: Narrator) -> Iterator[Sentence]:
@@ -91,9 +109,14 @@ def _description(n: Narrator) -> Iterator[Sentence]:
             "{count} more rows are for validation.",
             len(validation),
         )
-    if names := [feature.name for feature in data.features if feature.categories is None]:
+    # In brief the table says enough, unless it has categories that look like numbers.
+    looks_numeric = any(
+        parse_number(name) is not None for f in data.features for name in (f.categories or ())[:1]
+    )
+    shown = data.features if looks_numeric or not n.is_brief else ()
+    if names := [feature.name for feature in shown if feature.categories is None]:
         yield _("Numeric: {names}.", names=_names(names))
-    if names := [feature.name for feature in data.features if feature.categories is not None]:
+    if names := [feature.name for feature in shown if feature.categories is not None]:
         yield _("Categorical: {names}.", names=_names(names))
     if data.weights:
         yield _("Rows are weighted by {column}, and so are the scores.", column=data.weights.name)
@@ -106,6 +129,8 @@ def _names(names: list[str]) -> Sentence:
 
 def _notes(n: Narrator) -> Iterator[Block]:
     notes: list[Part] = [*map(worded, n.data.notes)]
+    if GuessedEncoding() in n.data.notes:
+        n.advise("If the file's letters look wrong, name its encoding with --encoding.")
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
         notes.append(_("Long decimals in the data are shown rounded, and used in full."))

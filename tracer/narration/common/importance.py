@@ -10,7 +10,7 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
-from tracer.document.blocks import Block
+from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.narrator import Heading, answers
@@ -46,13 +46,20 @@ class _Working:
         rule = None if self.is_single and self.is_per_tree else self.rules[n.settings.importance]
         scaled, letters = _("Importances are scaled to total 1."), self._letters()
         yield n.say(in_turn(self._credit(), rule, scaled, letters if is_worked else None))
-        if is_worked:
-            for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
-                yield from self._tree(line)
-            combine = self._averaged if self.averages_shares else self._pooled
-            for feature in n.examples(self.ranked):
-                yield from combine(feature)
-        yield self._table(is_worked)
+        working = list(self._working()) if is_worked else []
+        if n.is_tight and self.is_single and working:
+            yield side_by_side(working[0], self._table(is_worked))
+            yield from working[1:]
+        else:
+            yield from (*working, self._table(is_worked))
+
+    def _working(self) -> Iterator[Block]:
+        n = self.n
+        for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
+            yield from self._tree(line)
+        combine = self._averaged if self.averages_shares else self._pooled
+        for feature in n.examples(self.ranked):
+            yield from combine(feature)
 
     def _credit(self) -> Sentence:
         criterion = self.n.problem.criterion

@@ -31,11 +31,7 @@ def worded(note: notes.Note | str) -> Sentence | str:
                 cells=listed(_('"{cell}"', cell=cell) for cell in cells),
             )
         case notes.GuessedEncoding():
-            return _(
-                "The file is not Unicode, and is read as Windows-1252. If its letters look wrong, "
-                "name its encoding with {flag}.",
-                flag="--encoding",
-            )
+            return _("The file is not Unicode, and is read as Windows-1252.")
         case notes.RowLabels():
             return _("The first column, which has no header, is left out as row labels.")
         case notes.DecimalCommas():

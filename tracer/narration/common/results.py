@@ -1,6 +1,6 @@
 """How every solution ends: the rounds in brief, the scores, and the new rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -9,11 +9,11 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, listed, ngettext, separated
 from tracer.data.dataset import UNSEEN, Rows
-from tracer.document.blocks import Block, Code
+from tracer.document.blocks import Block
 from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import Heading
 from tracer.narration.pictures.charts import fitting_charts
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.words import full_list, new_rows_phrase, ranges
 from tracer.steps.runs import Prediction
@@ -26,31 +26,33 @@ _NEW_ROWS_WORKED = 3
 def plan_rounds(story: Story, shown: Sequence[int]) -> StepPlan:
     """`shown` are the rounds that the document works."""
     piece = Piece(RUN, "rounds", _("A line for each round"), partial(_rounds, story, shown))
-    return step_for(piece, story.words.heading)
+    return step_for(piece, None if story.n.is_brief else story.words.heading)
 
 
 def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
     n, count, words = story.n, story.round_count(), story.words
     numbers = list(range(1, count + 1))
-    if n.settings.detail == "steps" and count > max(_LINES_OF_ROUNDS, n.room.trees):
+    if n.settings.detail in ("steps", "brief") and count > max(_LINES_OF_ROUNDS, n.room.trees):
         extra = shown if len(shown) <= _LINES_OF_ROUNDS else ()
         numbers = sorted({*(number for number in _MILESTONES if number < count), *extra, count})
     note = None
     if len(numbers) < count:
         showing = words.showing(count).filled(shown=len(numbers))
-        note = _("{showing}; {flag} lists all.", showing=showing, flag=Code("--detail summary"))
+        note = _("{showing}.", showing=showing)
+        n.advise("--detail summary gives a line for every round.")
     yield n.table([Heading(words.header, numbers), *story.round_columns(numbers)], note)
     if shown and len(shown) < count:
-        named, flag = listed(ranges(shown)), Code("--show-rounds")
-        yield n.say(words.worked(len(shown)).filled(numbers=named, flag=flag), tone="aside")
+        yield n.say(words.worked(len(shown)).filled(numbers=listed(ranges(shown))), tone="aside")
+        n.advise("--show-rounds picks the rounds that are worked.")
 
 
 def plan_scores(story: Story, *, with_charts: bool = True) -> StepPlan:
     pieces = [Piece(RUN, "scores", _("How well the model predicts"), partial(_scores, story))]
     if with_charts:
+        shown_in = IN_STEPS if story.n.is_small else ALWAYS
         summary = _("Charts of the finished model")
-        pieces.append(Piece(RUN, "charts", summary, partial(fitting_charts, story)))
-    return StepPlan(Name(RUN, "scores"), _("Scores"), pieces)
+        pieces.append(Piece(RUN, "charts", summary, partial(fitting_charts, story), shown_in))
+    return StepPlan(Name(RUN, "scores"), None if story.n.is_brief else _("Scores"), pieces)
 
 
 def _scores(story: Story) -> Iterator[Block]:
@@ -69,8 +71,12 @@ def _scores(story: Story) -> Iterator[Block]:
         working = ScoreWorking(n, data, rows, prediction.values)
         if data.classes:
             yield from working.accuracy(accuracy)
-        else:
+            continue
+        # In brief, a loss that the rounds have reported is enough for the training rows.
+        is_passed_over = n.is_brief and data is n.data
+        if not (is_passed_over and n.has_said("mean loss")):
             yield from working.squared_error(error, story.prediction_format(prediction.values))
+        if not is_passed_over or n.problem.library:
             yield from working.r_squared(explained, error)
     if is_summary:
         yield from story.own_scores()
@@ -85,8 +91,17 @@ def plan_new_rows(story: Story) -> Iterator[StepPlan]:
     def plan_path(position: int) -> StepPlan:
         place, title = Address(new=position + 1), _("New row {number}", number=position + 1)
         summary = _("How a new row gets its prediction")
-        piece = Piece(place, "path", summary, lambda: _new_row(story, rows, predicted(), position))
-        return StepPlan(Name(place), title, [piece])
+
+        def make() -> Iterable[Block]:
+            blocks = list(_new_row(story, rows, predicted(), position))
+            return (
+                story.n.led_by(_("{title}:", title=title), blocks) if story.n.is_brief else blocks
+            )
+
+        has_title = not story.n.is_tight or (len(rows) > 1 and not story.n.is_brief)
+        return StepPlan(
+            Name(place), title if has_title else None, [Piece(place, "path", summary, make)]
+        )
 
     yield from map(plan_path, range(worked))
     if len(rows) > 1:

@@ -51,6 +51,6 @@ def _sample(n: Narrator, address: Address, sample: Positions, drawn: Sentence) -
             draws=count_draws(len(sample)),
         )
         yield n.say(sizes)
-        if len(n.rows) == len(n.data):
+        if len(n.rows) == len(n.data) and not n.is_brief:
             times = [answers(n.number(row), [counts[row]]) for row in n.rows]
             yield n.table([Heading(_("Row"), [_("Times drawn")]), *times])

@@ -44,7 +44,8 @@ class ScoreWorking:
             return (n.values.number(self.data.target, row) - spell(self.values[row])) ** 2
 
         loss = n.format(kind.digits, (), size=score)
-        working = self.terms.mean(square, self.errors, loss) if score else None
+        is_worked = score and (not n.is_tight or n.once("mean loss"))
+        working = self.terms.mean(square, self.errors, loss) if is_worked else None
         return score_equation(n, self.data, kind, working)
 
     def r_squared(self, kind: Kind, error: Kind) -> list[Block]:

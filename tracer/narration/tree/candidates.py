@@ -1,23 +1,37 @@
 """The table of a node's candidate splits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, separated
-from tracer.document.blocks import Table
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext
+from tracer.document.blocks import Block, Table
+from tracer.narration.figures.printing import constant
 from tracer.narration.figures.values import SIDES
-from tracer.narration.narrator import Heading, Part, answers, joined
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
-from tracer.narration.words import row_list
+from tracer.narration.words import row_list, showing_splits
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
 from tracer.scoring.splits import Multiway
-from tracer.steps.nodes import PlacedNode
+from tracer.steps.nodes import PlacedNode, total_impurity
 from tracer.steps.trees import Candidate
 
 _ROWS_BY_NUMBER = 12
+# With more classes than this, a branch's counts share one cell.
+_CLASS_COLUMNS = 4
+_ROWS_FOR_BARRED = 200
+
+
+def candidates_of(n: Narrator, node: PlacedNode) -> list[Candidate]:
+    """Those that the node's table shows."""
+    pick = n.focus.candidates
+    return list(
+        map(node.candidate, pick(node) if pick else shown_candidates(node, n.room.candidates))
+    )
 
 
 def shown_candidates(node: PlacedNode, most: int) -> list[int]:
@@ -39,123 +53,219 @@ def shown_candidates(node: PlacedNode, most: int) -> list[int]:
     return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
 
 
-def candidate_table(scores: NodeScores, candidates: Sequence[Candidate]) -> Table:
-    n, node, criterion = scores.n, scores.node, scores.criterion
-    parts = [node.scorer.divide(candidate.split, node.rows) for candidate in candidates]
-    children = [[node.scorer.summarise(rows) for rows in part] for part in parts]
-    is_multiway = any(isinstance(candidate.split, Multiway) for candidate in candidates)
-    sides = (_branch_columns if is_multiway else _side_columns)(scores, candidates, parts, children)
-    headings = [Heading(_("Split"), [n.values.test(c.split) for c in candidates]), *sides]
+class _Branch(NamedTuple):
+    name: str
+    rows: Positions
+    summary: Summary
+    impurity: Any
 
-    parent, spell = node.record.summary, scores.impurity_format
-    if isinstance(criterion, GainRatio):
-        information = [spell(criterion.information_gain(parent, group)) for group in children]
-        spread = [spell(criterion.split_information(parent, group)) for group in children]
-        headings += [
-            answers(scores.information, information),
-            answers(scores.split_information, spread),
+
+class _Parting(NamedTuple):
+    """A candidate, and those of its branches that get a line, or a side."""
+
+    candidate: Candidate
+    branches: Sequence[_Branch]
+    children: Sequence[Summary]
+
+
+class Style(NamedTuple):
+    """What tables must agree in, to have the same columns."""
+
+    is_multiway: bool
+    names_rows: bool
+
+
+class CandidateTable:
+    """A line for each two-way split, with columns for each side. Many-way ones: for each branch."""
+
+    def __init__(
+        self, scores: NodeScores, candidates: Sequence[Candidate], style: Style | None = None
+    ) -> None:
+        self.scores, self.n, self.node = scores, scores.n, scores.node
+        self.is_multiway, self.names_rows = style or self.style_for(self.node, candidates)
+        self.partings = list(map(self._parting, candidates))
+
+    @staticmethod
+    def style_for(node: PlacedNode, candidates: Sequence[Candidate]) -> Style:
+        is_multiway = any(isinstance(one.split, Multiway) for one in candidates)
+        return Style(is_multiway, len(node.draws()) <= _ROWS_BY_NUMBER)
+
+    def _parting(self, candidate: Candidate) -> _Parting:
+        n, scorer = self.n, self.node.scorer
+        parts = scorer.divide(candidate.split, self.node.rows)
+        children = list(map(scorer.summarise, parts))
+        branches = [
+            _Branch(n.values.branch(candidate.split, b), rows, children[b], candidate.impurities[b])
+            for b, rows in enumerate(parts)
+            if len(rows) or not self.is_multiway
         ]
-    elif isinstance(criterion, Mixture):
-        left = map(node.weighted_impurity, children)
-        headings.append(answers(_("Weighted {symbol}", symbol=criterion.symbol), map(spell, left)))
-    gains = [scores.gain_format(candidate.gain) for candidate in candidates]
-    headings.append(answers(capitalised(criterion.gain_noun), gains))
+        return _Parting(candidate, branches[: n.room.terms], children)
 
-    winner = node.winner.number if node.winner and node.children else -1
-    chosen = [index for index, candidate in enumerate(candidates) if candidate.number == winner]
-    return n.table(headings, in_turn(*_notes(scores, len(candidates))), chosen)
+    def table(self) -> Table:
+        left_out = self.left_out(len(self.partings), len(self.node.listing.gains))
+        return self.n.table(list(self.columns()), in_turn(*self.notes(), left_out), self.chosen())
 
+    def chosen(self) -> list[int]:
+        node = self.node
+        winner = node.winner.number if node.winner and node.children else -1
+        numbers = self.by_split(lambda one: one.candidate.number)
+        return [line for line, number in enumerate(numbers) if number == winner]
 
-def _side_columns(
-    scores: NodeScores,
-    candidates: Sequence[Candidate],
-    parts: Sequence[Sequence[Positions]],
-    children: Sequence[Sequence[Summary]],
-) -> list[Heading]:
-    sides, criterion = list(enumerate(SIDES)), scores.criterion
-    headings = []
-    for b, side in sides:
-        pairs = zip(parts, children, strict=True)
-        members = [_members(scores, part[b], group[b]) for part, group in pairs]
-        headings.append(Heading(_members_headers(scores)[0].filled(side=side), members))
-    if isinstance(criterion, Similarity) and scores.n.data.classes:
-        spell = scores.n.format("gain", (), size=scores.node.record.summary.weight)
-        headings += [
-            answers(_("Cover {side}", side=side), [spell(group[b].weight) for group in children])
-            for b, side in sides
-        ]
-    for b, side in sides:
-        impurities = [scores.impurity_format(candidate.impurities[b]) for candidate in candidates]
-        headings.append(answers(criterion.symbol[Words(str(side))], impurities))
-    return headings
+    def by_split(self, cell: Callable[[_Parting], Part]) -> list[Part]:
+        """A figure of a whole split goes on its first line."""
+        cells: list[Part] = []
+        for one in self.partings:
+            cells += [cell(one), *[""] * (len(one.branches) - 1 if self.is_multiway else 0)]
+        return cells
 
+    def by_branch(
+        self,
+        header: Part,
+        of_side: Callable[[Sentence], Part],
+        cell: Callable[[_Branch], Part],
+        *,
+        is_answer: bool = True,
+    ) -> Iterator[Heading]:
+        """One column if each branch has a line, and otherwise one for each side."""
+        if self.is_multiway:
+            yield Heading(
+                header, [cell(b) for one in self.partings for b in one.branches], is_answer
+            )
+            return
+        for at, side in enumerate(SIDES):
+            yield Heading(
+                of_side(side), [cell(one.branches[at]) for one in self.partings], is_answer
+            )
 
-def _branch_columns(
-    scores: NodeScores,
-    candidates: Sequence[Candidate],
-    parts: Sequence[Sequence[Positions]],
-    children: Sequence[Sequence[Summary]],
-) -> list[Heading]:
-    members, impurities = [], []
-    for candidate, part, group in zip(candidates, parts, children, strict=True):
-        filled = [branch for branch, rows in enumerate(part) if len(rows)]
-        shown = filled[: scores.n.room.terms]
-        rest = "; …" if len(shown) < len(filled) else ""
-        named = (
-            (scores.n.values.branch(candidate.split, b), ": ", _members(scores, part[b], group[b]))
-            for b in shown
+    def columns(self) -> Iterator[Heading]:
+        scores, criterion = self.scores, self.scores.criterion
+        symbol, spell = criterion.symbol, scores.impurity_format
+        yield from self.split_columns()
+        yield from self.member_columns()
+        if isinstance(criterion, Similarity) and self.n.data.classes:
+            cover = self.n.format("gain", (), size=self.node.record.summary.weight)
+            yield from self.by_branch(
+                _("Cover"),
+                lambda side: _("Cover {side}", side=side),
+                lambda b: cover(b.summary.weight),
+            )
+        yield from self.by_branch(
+            symbol, lambda side: symbol[Words(str(side))], lambda b: spell(b.impurity)
         )
-        members.append([joined(named, "; "), rest])
-        figures = (scores.impurity_format(candidate.impurities[branch]) for branch in shown)
-        impurities.append([joined(figures, "; "), rest])
-    return [
-        Heading(_members_headers(scores)[1], members),
-        answers(_("{symbol} by branch", symbol=scores.criterion.symbol), impurities),
-    ]
+        yield from self._totals()
+        gains = self.by_split(lambda one: scores.gain_format(one.candidate.gain))
+        yield answers(capitalised(criterion.gain_noun), gains)
 
+    def _totals(self) -> Iterator[Heading]:
+        scores, node, criterion = self.scores, self.node, self.scores.criterion
 
-def _shows_counts(scores: NodeScores) -> bool:
-    return isinstance(scores.criterion, Mixture) and not scores.has_weights
+        def column(header: Part, figure: Callable[[Sequence[Summary]], Any]) -> Heading:
+            return answers(
+                header, self.by_split(lambda one: scores.impurity_format(figure(one.children)))
+            )
 
+        if criterion.is_per_row and not isinstance(criterion, Similarity):
+            yield column(_("Weighted {symbol}", symbol=criterion.symbol), node.weighted_impurity)
+        else:
+            yield column(_("Total {symbol}", symbol=criterion.symbol), total_impurity)
+        if isinstance(criterion, GainRatio):
+            parent = node.record.summary
+            yield column(scores.information, partial(criterion.information_gain, parent))
+            yield column(scores.split_information, partial(criterion.split_information, parent))
 
-def _names_rows(scores: NodeScores) -> bool:
-    return len(scores.node.draws()) <= _ROWS_BY_NUMBER
-
-
-def _members_headers(scores: NodeScores) -> tuple[Sentence, Sentence]:
-    """For a column of one side, and for a column of all the branches."""
-    if _shows_counts(scores):
-        return _("Counts {side}"), _("Counts by branch")
-    if _names_rows(scores):
-        return _("Rows {side}"), _("Rows by branch")
-    return _("Size {side}"), _("Size by branch")
-
-
-def _notes(scores: NodeScores, shown: int) -> Iterator[Sentence | None]:
-    n, count = scores.n, len(scores.node.listing.gains)
-    if _shows_counts(scores):
-        yield _("Counts are by class: [{names}].", names=separated(n.class_names))
-    if len(n.data.features) == 1:
-        showing = ngettext(
-            "Showing {shown} of {count} candidate, the best",
-            "Showing {shown} of {count} candidates, the best",
-            count,
+    def split_columns(self) -> Iterator[Heading]:
+        yield Heading(
+            _("Split"), self.by_split(lambda one: self.n.values.test(one.candidate.split))
         )
-    else:
-        showing = ngettext(
-            "Showing {shown} of {count} candidate, the best overall and by feature",
-            "Showing {shown} of {count} candidates, the best overall and by feature",
-            count,
+        if self.is_multiway:
+            yield Heading(_("Branch"), [b.name for one in self.partings for b in one.branches])
+
+    @property
+    def shows_classes(self) -> bool:
+        return isinstance(self.scores.criterion, Mixture)
+
+    def member_columns(self) -> Iterator[Heading]:
+        """Each branch's count or weight of each class, or else its rows."""
+        n, scores = self.n, self.scores
+        columns = partial(self.by_branch, is_answer=False)
+        if not self.shows_classes:
+            if self.names_rows:
+                yield from columns(_("Rows"), lambda side: _("Rows {side}", side=side), self._rows)
+            else:
+                yield from columns(_("Size"), lambda side: _("Size {side}", side=side), self._size)
+        elif len(n.class_names) > _CLASS_COLUMNS:
+            yield from columns(_("Classes"), capitalised, lambda b: scores.class_weights(b.summary))
+        else:
+            by_class = [list(self._class_columns(code)) for code in range(len(n.class_names))]
+            yield from (column for side in zip(*by_class, strict=True) for column in side)
+
+    def _class_columns(self, code: int) -> Iterator[Heading]:
+        name, weight = self.n.class_name(code), self.scores.terms.weight
+        return self.by_branch(
+            name,
+            lambda side: _("{side}: {name}", side=side, name=name),
+            lambda b: weight(b.summary.centre[code] if len(b.rows) else 0),
+            is_answer=False,
         )
-    yield None if n.focus.candidates else n.left_out(shown, showing)
-    if scores.node.scorer.limits_sides and n.once("small sides"):
-        yield _("A split that would leave a child too small is no candidate.")
+
+    def _rows(self, branch: _Branch) -> str:
+        return row_list(self.n.numbers(self.node.draws(branch.rows)), ",")
+
+    def _size(self, branch: _Branch) -> int:
+        return len(self.node.draws(branch.rows))
+
+    def notes(self) -> Iterator[Sentence | None]:
+        n = self.n
+        if self.shows_classes and not self.is_multiway and (n.is_full or n.once("class columns")):
+            if self.scores.has_weights:
+                yield _("For each branch, yes and no, the table has the weight of each class.")
+            else:
+                yield _("For each branch, yes and no, the table counts the rows of each class.")
+        if any(sum(c.weight > 0 for c in one.children) > n.room.terms for one in self.partings):
+            yield _("Only a split's first {count} branches are listed.", count=n.room.terms)
+        if self.node.scorer.limits_sides and n.once("small sides"):
+            yield _("A split that would leave a child too small is no candidate.")
+
+    def left_out(self, shown: int, count: int) -> Sentence | None:
+        if len(self.n.data.features) == 1:
+            showing = ngettext(
+                "Showing {shown} of {count} candidate, the best",
+                "Showing {shown} of {count} candidates, the best",
+                count,
+            )
+        else:
+            showing = ngettext(
+                "Showing {shown} of {count} candidate, the best overall and by feature",
+                "Showing {shown} of {count} candidates, the best overall and by feature",
+                count,
+            )
+        return None if self.n.focus.candidates else self.n.left_out(shown, showing)
 
 
-def _members(scores: NodeScores, rows: Positions, summary: Summary) -> Part:
-    if _shows_counts(scores):
-        return f"[{', '.join(str(int(count)) for count in summary.centre)}]"
-    draws = scores.node.draws(rows)
-    if _names_rows(scores):
-        return row_list(scores.n.numbers(draws), ",")
-    return len(draws)
+def barred_splits(scores: NodeScores) -> Iterator[Block]:
+    """The splits that would leave a child too small, each with the limit that it breaks."""
+    n, node, scorer = scores.n, scores.node, scores.node.scorer
+    if len(node.rows) > _ROWS_FOR_BARRED or not (barred := node.barred()):
+        return
+    shown, reasons = barred[: n.room.candidates], []
+    for split in shown:
+        children = [rows for rows in scorer.divide(split, node.rows) if len(rows)]
+        if (size := min(map(scorer.size, children))) < scorer.least_rows:
+            reason = ngettext(
+                "a child of {count} row, fewer than {least}",
+                "a child of {count} rows, fewer than {least}",
+                size,
+                least=scorer.least_rows,
+            )
+        else:
+            cover = min(scorer.summarise(rows).weight for rows in children)
+            spell = n.printer.told_apart(cover, scorer.least_cover, n.format("gain", [cover]))
+            reason = _(
+                "a child with a cover of {cover}, less than {least}",
+                cover=spell(cover),
+                least=constant(scorer.least_cover),
+            )
+        reasons.append(reason)
+    tests = Heading(_("Barred split"), [n.values.test(split) for split in shown])
+    note = n.left_out(len(shown), showing_splits(len(barred)))
+    yield n.table([tests, answers(_("It would leave"), reasons)], note)

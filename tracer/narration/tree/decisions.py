@@ -14,9 +14,9 @@ from tracer.basics.sentences import (
     listed,
     ngettext,
 )
-from tracer.document.blocks import Block, Code
+from tracer.document.blocks import Block
 from tracer.narration.common.libraries import tie_by_rounding, why_best_was_missed, winning_feature
-from tracer.narration.figures.printing import constant
+from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Narrator
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import count_more, quoted
@@ -28,7 +28,7 @@ WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest thre
 _MOST_NAMES = 6
 
 
-def decision(scores: NodeScores) -> Iterator[Block]:
+def decision(scores: NodeScores, *, says_the_obvious: bool = True) -> Iterator[Block]:
     n, node = scores.n, scores.node
     winner, is_given = node.winner, node.place.of(Kind.SPLIT) in n.givens
     if winner is None or not node.children:
@@ -42,8 +42,9 @@ def decision(scores: NodeScores) -> Iterator[Block]:
         yield n.answer(
             in_turn(_tie(scores, winner), _tie_rule(n, node, winner, test)), tone="notice"
         )
-    else:
-        yield n.answer(in_turn(_("Split on {test}.", test=test), _narrow_lead(scores, winner)))
+    elif (lead := _narrow_lead(scores, winner)) or says_the_obvious:
+        yield n.answer(in_turn(_("Split on {test}.", test=test), lead))
+    yield from _stand_in(scores, winner)
     gains_nothing = abs(float(winner.gain)) <= node.margin(winner.gain)
     if gains_nothing and (n.problem.library or not is_given):
         yield n.answer(
@@ -52,6 +53,16 @@ def decision(scores: NodeScores) -> Iterator[Block]:
         )
     if isinstance(winner.split, Multiway):
         yield from _empty_branches(n, node, winner.split)
+
+
+def _stand_in(scores: NodeScores, winner: Candidate) -> Iterator[Block]:
+    """A split that was given may be listed under another threshold, or its other categories."""
+    if not winner.number:
+        return
+    n, test = scores.n, scores.n.values.test(winner.split)
+    if (row := n.values.test(scores.node.listing.split(winner.number - 1))) != test:
+        alike = _("The table lists it as {row}, which parts these rows alike.", row=quoted(row))
+        yield n.answer(alike)
 
 
 def _empty_branches(n: Narrator, node: PlacedNode, split: Multiway) -> Iterator[Block]:
@@ -72,12 +83,7 @@ def _tie(scores: NodeScores, winner: Candidate) -> Sentence:
     names = [quoted(n.values.test(split)) for split in (winner.split, *others)]
     if len(node.tied) > len(others):
         names.append(count_more(len(node.tied) - len(others)))
-    return _(
-        "Tie: {tests} share the best {gain}, {value}.",
-        tests=listed(names),
-        gain=scores.criterion.gain_noun,
-        value=scores.gain_format(winner.gain),
-    )
+    return _("Tie: {tests} share {best}.", tests=listed(names), best=scores.best_merit(winner.gain))
 
 
 def _tie_rule(n: Narrator, node: PlacedNode, winner: Candidate, test: Sentence) -> Sentence:
@@ -106,14 +112,14 @@ def _narrow_lead(scores: NodeScores, winner: Candidate) -> Sentence | None:
     gains = scores.node.listing.gains
     if len(gains) < 2 or not winner.number:
         return None
-    second = np.delete(gains, winner.number - 1).max()
-    spell = scores.n.printer.told_apart(winner.gain, second, scores.gain_format)
-    if spell == scores.gain_format:
+    best, second = map(scores.merit, (winner.gain, np.delete(gains, winner.number - 1).max()))
+    spell = scores.n.printer.told_apart(best.value, second.value, Format(best.places))
+    if spell.places == best.places:
         return None
     return _(
         "It only looks like a tie: it leads by {best} to {second}.",
-        best=spell(winner.gain),
-        second=spell(second),
+        best=spell(best.value),
+        second=spell(second.value),
     )
 
 
@@ -129,7 +135,7 @@ def _given_split(
     if computed is None or not best:
         return in_turn(opening, _("The rules alone would have made this node a leaf."))
     rival = n.values.test(computed)
-    if is_best and rival == test:
+    if is_best and (rival == test or node.index_of(computed) == (winner.number or 0) - 1):
         return _("Given: split on {test}, which is the best.", test=quoted(test))
     if is_best:
         return _(
@@ -137,7 +143,7 @@ def _given_split(
             test=quoted(test),
             rival=quoted(rival),
         )
-    gain = scores.gain_format(node.listing.gains[best[0]])
+    gain = scores.merit(node.listing.gains[best[0]])
     better = _("The best split is {rival}, with {gain}.", rival=quoted(rival), gain=gain)
     return in_turn(opening, better, why_best_was_missed(n))
 
@@ -148,10 +154,9 @@ def _why_not_split(scores: NodeScores) -> Sentence:
     if reason == "min_impurity_decrease":
         return _(
             "The best {gain}, as it counts in the whole tree, is {value}. That is below "
-            "{setting}, {least}, so this is a leaf.",
+            "the least allowed, {least}, so this is a leaf.",
             gain=noun,
             value=scores.gain_format(node.worth()),
-            setting=Code("min_impurity_decrease"),
             least=constant(n.settings.min_impurity_decrease or 0),
         )
     if reason == "max_leaf_nodes":
@@ -161,7 +166,7 @@ def _why_not_split(scores: NodeScores) -> Sentence:
     if reason == "given":
         return _("Given: leave this node unsplit, although the rules would split it.")
     if reason == "no_gain":
-        return _("No split's {gain} is above zero, so this is a leaf.", gain=noun)
+        return scores.no_gain.filled(gain=noun)
     return _("This is a leaf: {reason}.", reason=stop_phrase(n, node))
 
 

@@ -9,6 +9,7 @@ from tracer.basics.expressions import (
     Expression,
     Group,
     Product,
+    Quantity,
     Summation,
     Symbol,
     Words,
@@ -16,7 +17,7 @@ from tracer.basics.expressions import (
     total,
 )
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import I, K, N, barred, word_symbol
 from tracer.narration.figures.printing import Format, constant
@@ -40,6 +41,8 @@ class Subject(NamedTuple):
 
 
 class NodeScores:
+    no_gain = _("No split's {gain} is above zero, so this is a leaf.")
+
     def __init__(self, n: Narrator, node: PlacedNode, subject: Subject) -> None:
         self.n, self.node, self.subject = n, node, subject
         self.criterion, self.targets = n.problem.criterion, node.tree.targets
@@ -55,6 +58,13 @@ class NodeScores:
     @property
     def is_ratio(self) -> bool:
         return isinstance(self.criterion, GainRatio)
+
+    def merit(self, gain: Any) -> Quantity:
+        """The figure that candidates are compared by."""
+        return self.gain_format(gain)
+
+    def best_merit(self, gain: Any) -> Sentence:
+        return _("the best {gain}, {value}", gain=self.criterion.gain_noun, value=self.merit(gain))
 
     def weighted(self, term: Expression) -> Expression:
         """A row's term in a formula, with its weight if rows have any."""
@@ -136,7 +146,12 @@ class NodeScores:
         branches = enumerate(node.scorer.divide(split, node.rows))
         parts = [(branch, rows) for branch, rows in branches if len(rows)]
         children = [node.scorer.summarise(rows) for _branch, rows in parts]
-        for (branch, rows), child in zip(parts, children, strict=True):
+        worked = list(zip(parts, children, strict=True))
+        if n.is_tight:
+            # A pure child needs no working, and a sum of squares is long enough to do once.
+            worked = [one for one in worked if one[1].impurity]
+            worked = worked if isinstance(criterion, Mixture) else worked[:1]
+        for (branch, rows), child in worked:
             if with_children and len(parts) <= n.room.terms:
                 side = Words(n.values.branch(split, branch))
                 mean, working = self._impurity_working(rows, child, side)

@@ -1,15 +1,15 @@
 """One node's search: its rows, its impurity, its candidates and their gains."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, chained, listed, ngettext, pgettext
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
-from tracer.narration.pieces import Name, Piece, StepPlan
-from tracer.narration.tree.candidates import candidate_table, shown_candidates
+from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
+from tracer.narration.tree.candidates import CandidateTable, barred_splits, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
 from tracer.narration.words import LONGEST_ROW_LIST, count_draws, quoted, rows_phrase
@@ -39,25 +39,51 @@ def conditions(n: Narrator, node: PlacedNode) -> list[str]:
     return found[::-1]
 
 
-def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
+def node_title(n: Narrator, node: PlacedNode) -> Sentence:
     path, title = conditions(n, node), node_label(node)
     if len(path) > _CONDITIONS_IN_TITLE:
         path = ["…", *path[-_CONDITIONS_IN_TITLE:]]
     if path:
         both = chained(path, pgettext("conditions", "{first} and {second}"))
         title = _("{node}: {conditions}", node=title, conditions=both)
-    search, piece = _Search(n, node, subject), partial(Piece, node.place)
+    return title
+
+
+def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
+    search = Search(n, node, subject)
+
+    def piece(
+        word: str,
+        summary: Sentence,
+        make: Callable[[], Iterable[Block]],
+        shown_in: frozenset[str] = ALWAYS,
+    ) -> Piece:
+        """On paper, only the node that is worked has a step of its own."""
+        return Piece(
+            node.place,
+            word,
+            summary,
+            lambda: make() if not n.is_tight or search.is_worked else (),
+            shown_in,
+        )
+
     pieces = [
         piece("rows", _("The rows that reach the node"), search.rows),
         piece("impurity", _("The node's impurity"), search.impurity),
         piece("features", _("The features that the node drew"), search.features),
         piece("candidates", _("The table of candidate splits"), search.table),
+        piece(
+            "barred",
+            _("The splits that a size limit bars"),
+            lambda: barred_splits(search.scores),
+            IN_FULL,
+        ),
         piece("gains", _("The working of the candidates' gains"), search.gains),
         piece(
             "decision", _("The split that wins, or why none does"), lambda: decision(search.scores)
         ),
     ]
-    return StepPlan(Name(node.place), title, pieces, n.numbers(node.rows))
+    return StepPlan(Name(node.place), node_title(n, node), pieces, n.numbers(node.rows))
 
 
 def members(n: Narrator, node: PlacedNode) -> Sentence:
@@ -76,7 +102,7 @@ def members(n: Narrator, node: PlacedNode) -> Sentence:
     return _("{rows} ({counts})", rows=rows_phrase(draws), counts=counts)
 
 
-class _Search:
+class Search:
     def __init__(self, n: Narrator, node: PlacedNode, subject: Subject) -> None:
         self.n, self.node, self.subject = n, node, subject
 
@@ -86,8 +112,7 @@ class _Search:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        pick = self.n.focus.candidates or partial(shown_candidates, most=self.n.room.candidates)
-        return list(map(self.node.candidate, pick(self.node)))
+        return candidates_of(self.n, self.node)
 
     @property
     def is_worked(self) -> bool:
@@ -139,7 +164,7 @@ class _Search:
 
     def table(self) -> Iterator[Block]:
         if self.candidates:
-            yield candidate_table(self.scores, self.candidates)
+            yield CandidateTable(self.scores, self.candidates).table()
 
     def gains(self) -> Iterator[Block]:
         winner = self.node.winner
@@ -160,7 +185,8 @@ class _Search:
         n, node = self.n, self.node
         address = node.place.of(Kind.GAIN)
         listed_as = node.place.of_candidate(winner.number or 0, Kind.GAIN)
-        if self.is_worked or not node.parent or address in n.givens or listed_as in n.givens:
+        is_example = self.is_worked or not (node.parent or n.is_tight)
+        if is_example or address in n.givens or listed_as in n.givens:
             yield n.answer(self._heading(winner))
             yield from self.scores.gain(winner.split, address, self.is_worked)
             if winner.number:

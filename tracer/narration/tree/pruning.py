@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from tracer.basics.arithmetic import Number
+from tracer.basics.arithmetic import Number, at_least
 from tracer.basics.expressions import Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import lone_root
-from tracer.narration.figures.printing import constant
+from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import has_weights
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, step_for
@@ -36,7 +36,7 @@ def plan_growth_order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Step
 
 def _order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     root, shown, gain = nodes[0], nodes[: n.room.leaves], n.problem.criterion.gain_noun
-    spell = n.format("gain", (), size=root.worth())
+    spell = _down_to_least(n, "gain", [node.worth() for node in shown])
     header = _in_whole_tree(
         root, gain, _("{figure} × share of the rows"), _("{figure} × share of the weight")
     )
@@ -125,8 +125,15 @@ def leaf_cost(node: PlacedNode) -> Sentence:
 def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     tree, splits = nodes[0].tree, [node for node in reversed(nodes) if node.children]
     shown, price = splits[: n.room.leaves], constant(n.settings.min_split_loss)
-    spell = n.format("gain", (), size=max(abs(float(node.record.gain)) for node in splits))
-    outcomes = {cut.place: _("pruned") if cut.is_made else _("kept") for cut in tree.cuts}
+    spell = _down_to_least(n, "gain", [node.record.gain for node in shown])
+    undone = {cut.place for cut in tree.cuts if cut.is_made}
+
+    def outcome(node: PlacedNode) -> Sentence:
+        if node.place in undone:
+            return _("pruned")
+        is_enough = at_least(node.record.gain, n.settings.min_split_loss)
+        return _("kept") if is_enough else _("kept: one below stays")
+
     yield n.say(
         _(
             "From the bottom up, a split is undone if its gain is below {price}. A split stays, "
@@ -137,7 +144,7 @@ def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     headings = [
         *_named(n, shown),
         answers(_("Gain"), [spell(node.record.gain) for node in shown]),
-        answers(_("Outcome"), [outcomes.get(s.place, _("kept: one below stays")) for s in shown]),
+        answers(_("Outcome"), map(outcome, shown)),
     ]
     yield n.table(headings, n.left_out(len(shown), showing_splits(len(splits))))
     if not tree.root.children:
@@ -151,9 +158,12 @@ class _WeakestLinks:
         self.n, self.root, self.cuts = n, nodes[0], nodes[0].tree.cuts
         self.nodes = {node.place: node for node in nodes}
         self.links = Links(self.root.record, self.root.place, n.problem)
-        self.cost = n.format("impurity", (), size=self.links.own[self.root.place])
-        least = min((cut.worth for cut in self.cuts if cut.worth > 0), default=0)
-        self.alpha = n.format("gain", (), size=least)
+        alphas, links = [cut.worth for cut in self.cuts], self.links
+        # An α is a difference of costs, so they need its places too.
+        self.cost = _down_to_least(
+            n, "impurity", [*links.own.values(), *links.below.values(), *alphas]
+        )
+        self.alpha = _down_to_least(n, "gain", alphas)
 
     def blocks(self) -> Iterator[Block]:
         n, links, root = self.n, self.links, self.root.place
@@ -246,6 +256,13 @@ class _WeakestLinks:
                 leaves[made],
             )
         yield n.answer(rule.filled(alpha=_ALPHA, price=constant(price)))
+
+
+def _down_to_least(n: Narrator, quantity: str, figures: Sequence[Number]) -> Format:
+    """With the places that the smallest needs, leaving aside any that is only rounding error."""
+    sizes = [abs(float(figure)) for figure in figures]
+    noise = 1e-12 * max(sizes, default=0)
+    return n.format(quantity, (), size=min((size for size in sizes if size > noise), default=0))
 
 
 def _in_whole_tree(

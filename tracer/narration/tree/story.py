@@ -1,12 +1,13 @@
 """A single decision tree."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from tracer.basics.sentences import Sentence, _
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
-from tracer.narration.pieces import StepPlan
+from tracer.narration.pieces import STEP_BY_STEP, StepPlan, only_in
 from tracer.narration.story import Story, new_address, plan_model
 from tracer.narration.words import TREES
 
@@ -21,7 +22,9 @@ class SingleTreeStory(Story):
         return _("The fitted tree")
 
     def plan_ending(self) -> Iterator[StepPlan]:
-        yield plan_model(_("Predictions"), lambda: self.predictions(self.n.data, self.run.fitted))
+        # On paper, the leaves name their rows.
+        table = partial(self.predictions, self.n.data, self.run.fitted)
+        yield only_in(STEP_BY_STEP, plan_model(_("Predictions"), table))
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         n, tree = self.n, self.run.trees[0]

@@ -16,17 +16,18 @@ from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, step_for
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
-from tracer.narration.tree.nodes import plan_node
+from tracer.narration.tree.nodes import Search, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
-from tracer.narration.words import count_draws, count_rows, row_list
+from tracer.narration.tree.splits import Splits
+from tracer.narration.words import count_draws, count_rows, row_list, rows_phrase
 from tracer.scoring.averages import leaders
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
-_ROWS_BY_NUMBER = 16
+_ROWS_BY_NUMBER, _ROWS_IN_A_LEAF = 16, 5
 
 
 def target_subject(n: Narrator) -> Subject:
@@ -38,6 +39,8 @@ def target_subject(n: Narrator) -> Subject:
 
 class TreeStory:
     """A tree whose leaves are means or majorities. Boosting's trees value theirs in other ways."""
+
+    shows_gains, leaves_shown_in = True, IN_STEPS
 
     def __init__(self, n: Narrator, tree: Tree, subject: Subject, name: Part = None) -> None:
         self.n, self.tree, self.subject, self.name = n, tree, subject, name
@@ -55,18 +58,20 @@ class TreeStory:
         scoring = piece(
             "scoring", _("The formulas that score a split"), self._scoring, topic="scoring"
         )
-        yield step_for(scoring, _("Scoring a split"))
         grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
-        yield from self._plan_searches(grown)
+        yield from self._plan_searches(step_for(scoring, _("Scoring a split")), grown)
         yield from plan_growth_order(n, grown)
         yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
         leaves = [
             piece("leaf_rule", _("How a leaf gets its value"), self.leaf_rule, topic="leaf rule"),
-            piece("leaf_values", _("The working of the leaves' values"), self._leaf_values),
-            piece("leaves", _("The table of leaves"), self._leaf_table),
+            piece("leaf_values", _("The working of the leaves' values"), self.leaf_workings),
+            piece("leaves", _("The table of leaves"), self.leaf_table, self.leaves_shown_in),
         ]
-        yield StepPlan(Name(self.tree.place, "leaves"), _("Leaves"), leaves)
-        yield self.plan_drawing()
+        valued = StepPlan(Name(self.tree.place, "leaves"), _("Leaves"), leaves)
+        drawing = self.plan_drawing()
+        beside = "leaf_rule leaf_values" if n.is_brief and self.is_for_classes else "leaves"
+        both = merged([valued, drawing], drawing.title, "tree", beside)
+        yield from [both] if n.is_tight else [valued, drawing]
 
     def plan_drawing(self) -> StepPlan:
         title = _("The tree {name}", name=self.name) if self.name else _("The tree")
@@ -79,8 +84,8 @@ class TreeStory:
         diagram, is_abridged = self.diagram(self.n.room.leaves)
         yield diagram
         if is_abridged:
-            note = _("Branches marked … are left out; {flag} draws all.", flag=SHOW_ALL)
-            yield self.n.say(note, tone="aside")
+            self.n.advise(SHOW_ALL)
+            yield self.n.say(_("Branches marked … are left out."), tone="aside")
 
     def _grown_drawing(self, root: PlacedNode) -> Iterator[Block]:
         unpruned = copy(self)
@@ -128,6 +133,8 @@ class TreeStory:
             branch = n.values.branch(best, node.branch) if best else ""
             count = count_rows if node.tree.targets.counts is None else count_draws
             size = n.text(count(len(node.draws())))
+            if n.telling not in self.leaves_shown_in and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF:
+                size = n.text(rows_phrase(n.numbers(node.draws())))
             if not node.children or not node.record.best:
                 label = self._leaf_label(numbers[node.place], node.record.value)
                 return TreeNode(str(node.place), n.text(label), size, branch)
@@ -145,7 +152,7 @@ class TreeStory:
             return _("predict {name}", name=self.n.class_name(value))
         return self.n.equals(self.letter[number], self.format(value))
 
-    def _plan_searches(self, grown: Sequence[PlacedNode]) -> Iterator[StepPlan]:
+    def _plan_searches(self, scoring: StepPlan, grown: Sequence[PlacedNode]) -> Iterator[StepPlan]:
         """The searched nodes in the order of growth. If there are too many, the top ones."""
         n, plan = self.n, partial(plan_node, self.n, subject=self.subject)
         searched = list(filter(self._has_working, grown))
@@ -153,20 +160,20 @@ class TreeStory:
         shown = [node for node in searched if node in kept]
         if n.settings.max_leaf_nodes:
             shown.sort(key=lambda node: node.parent.record.turn if node.parent else 0)
-        yield from map(plan, shown)
+        searches = [Search(n, node, self.subject) for node in shown]
+        yield from Splits(n, searches).plan(scoring, lambda: map(plan, shown))
         if rest := [node for node in searched if node not in kept]:
             note = ngettext(
-                "{count} more node is searched in the same way; {flag} shows all.",
-                "{count} more nodes are searched in the same way; {flag} shows all.",
+                "{count} more node is searched in the same way.",
+                "{count} more nodes are searched in the same way.",
                 len(rest),
-                flag=SHOW_ALL,
             )
-            more = Piece(
-                self.tree.place,
-                "more",
-                _("How many nodes are left out"),
-                lambda: [n.say(note, tone="aside")],
-            )
+
+            def remark() -> Iterator[Block]:
+                n.advise(SHOW_ALL)
+                yield n.say(note, tone="aside")
+
+            more = Piece(self.tree.place, "more", _("How many nodes are left out"), remark)
             yield StepPlan(more.name, None, [more], left_out=lambda: map(plan, rest))
 
     def _has_working(self, node: PlacedNode) -> bool:
@@ -175,18 +182,21 @@ class TreeStory:
         was_searched = node.record.features is not None
         return was_searched or not node.parent or node.place.of(Kind.IMPURITY) in self.n.givens
 
-    def _leaf_values(self) -> Iterator[Block]:
+    def leaf_workings(self) -> Iterator[Block]:
         n, leaves = self.n, self.root.leaves()
         shown = leaves[: n.room.leaves]
         example = next((node for node in shown if len(node.rows) > 1), shown[0])
+        is_new = not n.is_tight or n.is_example("leaf", self.tree.place)
         for number, node in enumerate(leaves, start=1):
-            is_shown = n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens
+            is_shown = (
+                n.is_full or (node is example and is_new) or node.place.of(Kind.VALUE) in n.givens
+            )
             if self.is_for_classes and number <= len(shown):
                 yield from self._majority(number, node)
             elif is_shown and not self.is_for_classes:
                 yield from self._valued(number, node)
 
-    def _leaf_table(self) -> Iterator[Block]:
+    def leaf_table(self) -> Iterator[Block]:
         leaves = self.root.leaves()
         n, shown = self.n, leaves[: self.n.room.leaves]
         is_short = len(self.root.draws()) <= _ROWS_BY_NUMBER

@@ -25,6 +25,8 @@ from tracer.writers.latex.trees import tree_width
 
 # In ems: between panels, above and below them, and the narrowest that prose and charts are set.
 _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
+# What a table beside prose may have to spare, so that its headers need not wrap.
+_ELBOW_ROOM = 2.8
 
 
 def set_beside(
@@ -37,7 +39,7 @@ def set_beside(
     for start in range(0, len(panels), abreast):
         row, widths = panels[start : start + abreast], needs[start : start + abreast]
         gaps = _GAP * (len(row) - 1)
-        shares = [width / sum(widths) * (1 - gaps / page.width) for width in widths]
+        shares = [width / page.width for width in _filled(row, widths, page.width - gaps)]
         columns = [
             set_blocks(panel, structs.replace(page, width=share * page.width + 1e-6))
             for panel, share in zip(row, shares, strict=True)
@@ -54,6 +56,22 @@ def set_beside(
         )
         slabs.append(Slab(f"\\tracerbeside{{{line:.1f}}}{{\n{source}}}", height + _MARGINS))
     return slabs
+
+
+def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:
+    """Spare room goes mostly to prose and equations, which then take fewer lines."""
+    wraps = [any(isinstance(one, Paragraph | Bullets | Equation) for one in panel) for panel in row]
+    even = [need * line / sum(needs) for need in needs]
+    if not any(wraps):
+        return even
+    kept = [
+        share if wrap else min(share, need + _ELBOW_ROOM)
+        for need, share, wrap in zip(needs, even, wraps, strict=True)
+    ]
+    return [
+        share + wrap * (line - sum(kept)) / sum(wraps)
+        for share, wrap in zip(kept, wraps, strict=True)
+    ]
 
 
 def _least_width(block: Block) -> float:

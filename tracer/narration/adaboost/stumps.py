@@ -1,0 +1,134 @@
+"""A stump as a course finds it: the one with the least weighted error, in a table of them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from tracer.basics.expressions import Quantity
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, listed
+from tracer.document.blocks import Block
+from tracer.narration.figures.printing import Format
+from tracer.narration.figures.sums import weight_format
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import IN_FULL, ON_PAPER, STEP_BY_STEP, Name, Piece, StepPlan
+from tracer.narration.tree.candidates import CandidateTable, barred_splits, candidates_of
+from tracer.narration.tree.decisions import decision
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.walkthrough import TreeStory
+from tracer.scoring.averages import majority
+from tracer.scoring.criteria.classes import Misclassification
+from tracer.steps.adaboost import stump_error
+
+
+def has_stumps(n: Narrator) -> bool:
+    """Whether the least weighted error is all there is to choosing a learner."""
+    settings = n.settings
+    is_limited = settings.min_impurity_decrease or any(tree.cuts for tree in n.run.trees)
+    return (
+        isinstance(n.problem.criterion, Misclassification)
+        and settings.max_depth == 1
+        and settings.detail != "full"
+        and not is_limited
+        and not any(address.kind in (Kind.GAIN, Kind.IMPURITY) for address in n.givens)
+    )
+
+
+class StumpScores(NodeScores):
+    no_gain = _("No split has a lower weighted error than a single leaf, so the learner is one.")
+
+    def merit(self, gain: Any) -> Quantity:
+        return self.error_format(stump_error(self.node, gain))
+
+    def best_merit(self, gain: Any) -> Sentence:
+        return _("the least weighted error, {value}", value=self.merit(gain))
+
+    @cached_property
+    def error_format(self) -> Format:
+        if self.n.problem.arithmetic.is_hand:
+            return weight_format(self.n, self.targets.weights)
+        gains = self.node.listing.gains[: self.n.room.candidates]
+        least = stump_error(self.node, self.node.record.gain or 0)
+        return self.n.format("error", [least, *stump_error(self.node, gains)], size=least or 1)
+
+
+class _StumpTable(CandidateTable):
+    def columns(self) -> Iterator[Heading]:
+        n, scores = self.n, self.scores
+        yield from self.split_columns()
+        if not n.is_brief:
+            yield from self.member_columns()
+        favourite = n.problem.favourite_class
+        yield from self.by_branch(
+            _("Says"),
+            lambda side: _("If {side}", side=side),
+            lambda branch: n.class_name(majority(branch.summary.centre, favourite)),
+        )
+        yield answers(_("Error"), self.by_split(lambda one: scores.merit(one.candidate.gain)))
+
+    @property
+    def shows_classes(self) -> bool:
+        return not self.n.is_brief and super().shows_classes
+
+
+class Stump(TreeStory):
+    shows_gains = False
+
+    def plan(self) -> Iterator[StepPlan]:
+        n, root, piece = self.n, self.root, partial(Piece, self.tree.place)
+        at_root = partial(Piece, root.place)
+        pieces = [
+            piece("scoring", _("How a stump is chosen"), self._rule, topic="scoring"),
+            at_root("candidates", _("The table of stumps and their errors"), self._table),
+            at_root("barred", _("The splits that a size limit bars"), self._barred, IN_FULL),
+            at_root("decision", _("The stump that wins"), lambda: decision(self.scores)),
+        ]
+        yield StepPlan(Name(root.place), _("Choosing a stump"), pieces, n.numbers(root.rows))
+        leaves = [
+            piece("leaf_values", _("Any tie between a leaf's classes"), self.leaf_workings),
+            piece("leaves", _("The table of leaves"), self.leaf_table, IN_FULL),
+        ]
+        yield StepPlan(Name(self.tree.place, "leaves"), None, leaves)
+        drawing = self.plan_drawing()
+        in_words = piece("learner", _("The stump, in words"), self._in_words, ON_PAPER)
+        drawn = [
+            one._replace(shown_in=STEP_BY_STEP) for one in drawing.pieces if one.word == "tree"
+        ]
+        others = [one for one in drawing.pieces if one.word != "tree"]
+        yield drawing._replace(pieces=[*drawn, in_words, *others])
+
+    @cached_property
+    def scores(self) -> StumpScores:
+        return StumpScores(self.n, self.root, self.subject)
+
+    def _rule(self) -> Iterator[Block]:
+        yield self.n.say(
+            _(
+                "Each branch of a stump says the class with the most weight there. The stump "
+                "with the least error, the total weight of its mistakes, wins."
+            )
+        )
+
+    def _table(self) -> Iterator[Block]:
+        if candidates := candidates_of(self.n, self.root):
+            yield _StumpTable(self.scores, candidates).table()
+
+    def _barred(self) -> Iterator[Block]:
+        return barred_splits(self.scores)
+
+    def _in_words(self) -> Iterator[Block]:
+        n, best = self.n, self.root.record.best
+        cases: Sequence[Sentence] = [
+            _(
+                "{name} if {condition}",
+                name=n.class_name(child.record.value),
+                condition=n.values.condition(best, child.branch),
+            )
+            for child in self.root.children[: n.room.leaves]
+            if best
+        ]
+        if not cases:
+            always = n.class_name(self.root.record.value)
+            yield n.answer(_("{learner} always says {name}.", learner=self.name, name=always))
+        else:
+            yield n.answer(_("{learner} says {cases}.", learner=self.name, cases=listed(cases)))

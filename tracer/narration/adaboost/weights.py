@@ -1,0 +1,239 @@
+"""AdaBoost's new weights: in one step where the books' short form holds, and otherwise by Z."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from tracer.basics.expressions import Cases, Expression, Relation, Symbol, Words, call, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import _, in_turn, ngettext
+from tracer.document.blocks import Block, Equation
+from tracer.narration.adaboost.rounds import LOSS, AdaBoostRound
+from tracer.narration.figures.notation import I, X, accented
+from tracer.narration.figures.printing import Format, constant, times
+from tracer.narration.figures.sums import weight_format
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import IN_STEPS, STEP_BY_STEP, Name, Piece, StepPlan
+from tracer.narration.words import row_list
+from tracer.steps.adaboost import AdaRun
+
+TOTAL = Symbol("Z")
+_CASES_WORKED, _LONGEST_SUBSCRIPT = 4, 12
+_ROUNDS_ABREAST = 6
+
+
+class NewWeights:
+    def __init__(self, told: AdaBoostRound) -> None:
+        n = self.n = told.n
+        self.told, self.round, self.place = told, told.round, told.place
+        self.weight, self.classes = told.weight, told.classes
+        self.raw_letter = accented(n.letters.weight, "\u0303")
+        self.is_short = n.settings.detail != "full" and self.round.is_balanced(n.problem)
+
+    def plan(self) -> StepPlan:
+        piece, topic = partial(Piece, self.place), "short form" if self.is_short else "weights"
+        rule = self._short_rule if self.is_short else self._rule
+        examples = self._short_examples if self.is_short else self._examples
+        # Where no figure comes between old and new, the table of weights by round has them all.
+        shown_in = STEP_BY_STEP if self.is_short else IN_STEPS
+        pieces = [
+            piece("weight_rule", _("How weights change"), rule, topic=topic),
+            piece("weight_examples", _("The working of some new weights"), examples),
+            piece("weights", _("The table of old and new weights"), self._table, shown_in),
+        ]
+        panels = "weight_examples", "weights"
+        return StepPlan(Name(self.place, "weights"), _("New weights"), pieces, panels=panels)
+
+    def _short(self, weight: Expression, error: Expression, is_wrong: bool) -> Expression:
+        classes = constant(self.classes)
+        if is_wrong:
+            return times(self.classes - 1, weight) / (classes * error)
+        return weight / (classes * (1 - error))
+
+    def _short_rule(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        weight, error = letters.weight[I], letters.error[letters.round]
+        alpha = letters.alpha[letters.round]
+        if n.problem.halves_alpha:
+            rule = _(
+                "Multiplying the weights of wrong rows by {up} and of right rows by {down}, and "
+                "dividing by their total {Z}, comes to {wrong} for a wrong row and {right} for a "
+                "right one."
+            )
+        else:
+            rule = _(
+                "Multiplying the weights of wrong rows by {up}, and dividing all by their total "
+                "{Z}, comes to {wrong} for a wrong row and {right} for a right one."
+            )
+        yield n.say(
+            rule.filled(
+                up=call("exp", alpha),
+                down=call("exp", -alpha),
+                Z=TOTAL,
+                wrong=self._short(weight, error, True),
+                right=self._short(weight, error, False),
+            )
+        )
+        if n.problem.halves_alpha and self.classes == 2:
+            root = Relation(TOTAL[letters.round], "=", 2 * call("sqrt", error * (1 - error)))
+            yield n.say(_("Here {total}.", total=root))
+
+    def _short_examples(self) -> Iterator[Block]:
+        n, round_, error = self.n, self.round, self.told.error
+        for rows in [[row] for row in n.rows] if n.is_full else self._cases():
+            row = rows[0]
+            working = self._short(self.weight(round_.before[row]), error, round_.losses[row] > 0)
+            yield from self._new_weight(row, working, rows[1:])
+        if n.problem.halves_alpha and self.classes == 2 and not n.is_brief:
+            working = 2 * call("sqrt", error * (1 - error))
+            whole = n.format("weight", (), size=1)(round_.normaliser)
+            address = self.place.of(Kind.NORMALISER)
+            yield from n.work(TOTAL[self.told.number], working, whole, address=address)
+
+    def _cases(self) -> list[Sequence[int]]:
+        """Rows alike in weight and in loss are worked once. Of many such cases, only two are."""
+        n, round_ = self.n, self.round
+        rows = np.argsort(n.data.numbers)
+        pairs = np.array([round_.before[rows], round_.losses[rows]], dtype=float).round(12)
+        _pairs, firsts, case = np.unique(pairs, axis=1, return_index=True, return_inverse=True)
+        if len(firsts) > _CASES_WORKED:
+            firsts = np.unique([pairs[1].argmax(), pairs[1].argmin()])
+        case = case.ravel()
+        return [rows[case == case[first]].tolist() for first in np.sort(firsts)]
+
+    def _new_weight(self, row: int, working: Expression, alike: Sequence[int] = ()) -> list[Block]:
+        n, result = self.n, self.weight(self.round.weights[row])
+        label = row_list([n.number(one) for one in (row, *alike)], ",")
+        index = Words(label) if alike and len(label) <= _LONGEST_SUBSCRIPT else n.number(row)
+        address = n.address(self.place, row, Kind.WEIGHT)
+        return n.work(n.letters.weight[index], working, result, address=address)
+
+    def _raw(self, weight: Expression, alpha: Expression, loss: Expression | bool) -> Expression:
+        """A new weight before scaling. For classes, `loss` says whether the row is wrong."""
+        if isinstance(loss, Expression):
+            return weight * call("exp", -(alpha * (1 - loss)))
+        if loss:
+            return weight * call("exp", alpha)
+        return weight * call("exp", -alpha) if self.n.problem.halves_alpha else weight
+
+    def _examples(self) -> Iterator[Block]:
+        n, round_, raw, told = self.n, self.round, self._raw_format(), self.told
+        examples = [int(pick(round_.losses)) for pick in (np.argmax, np.argmin)]
+        rows = sorted({*examples, *n.worked_rows(self.place, Kind.WEIGHT, *examples)}, key=n.number)
+
+        def raw_working(row: int) -> Expression:
+            own = bool(told.is_wrong[row]) if self.classes else told.loss(round_.losses[row])
+            return self._raw(self.weight(round_.before[row]), told.alpha, own)
+
+        yield from self._reversal()
+        for row in rows:
+            name = self.raw_letter[n.number(row)]
+            address = n.address(self.place, row, Kind.RAW_WEIGHT)
+            yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
+        whole, summed = raw(round_.normaliser), self._total_working(raw)
+        yield from n.work(TOTAL, summed, whole, address=self.place.of(Kind.NORMALISER))
+        # In fractions the roots cancel, but only if they aren't rounded first.
+        is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
+        for row in rows:
+            if is_symbolic and summed:
+                yield from self._new_weight(row, raw_working(row) / summed)
+            else:
+                yield from self._new_weight(row, raw(round_.raw[row]) / whole)
+
+    def _reversal(self) -> Iterator[Block]:
+        if self.round.alpha > 0:
+            return
+        if self.round.alpha == 0:
+            notice = _("This {alpha} is 0, so every weight is multiplied by 1.")
+        elif self.classes:
+            notice = _("This {alpha} is negative, so the weights of wrong rows shrink.")
+        else:
+            notice = _("This {alpha} is negative, so the best fitted rows gain the most weight.")
+        yield self.n.answer(notice.filled(alpha=self.n.letters.alpha), tone="notice")
+
+    def _table(self) -> Iterator[Block]:
+        n, round_, letter = self.n, self.round, self.n.letters.weight
+        raw = [] if self.is_short else [n.column(self.raw_letter, self._raw_format(), round_.raw)]
+        yield n.row_table(
+            n.column(_("Old {w}", w=letter), self.weight, round_.before, is_answer=False),
+            self.told.loss_column(),
+            *raw,
+            n.column(_("New {w}", w=letter), self.weight, round_.weights),
+        )
+
+    def _raw_format(self) -> Format:
+        spell = weight_format(self.n, self.round.raw)
+        return Format(spell.places + 2) if self.n.problem.arithmetic.is_hand else spell
+
+    def _total_working(self, raw: Format) -> Expression | None:
+        n, round_, is_wrong = self.n, self.round, self.told.is_wrong
+        if not self.classes:
+            is_short = len(n.data) <= n.room.terms
+            return total(raw(round_.raw[row]) for row in n.rows) if is_short else None
+        return total(
+            self._raw(self.weight(round_.weight_before(is_wrong == wrong)), self.told.alpha, wrong)
+            for wrong in (True, False)
+            if wrong in is_wrong
+        )
+
+    def _rule(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        weight, alpha = letters.weight[I], letters.alpha[letters.round]
+        if self.classes:
+            if n.problem.halves_alpha:
+                rule = _(
+                    "A positive {alpha} raises the weights of wrong rows, and lowers those of "
+                    "right rows:"
+                )
+            else:
+                rule = _(
+                    "A positive {alpha} raises the weights of wrong rows, and leaves the others:"
+                )
+            is_wrong = Relation(letters.learner[letters.round](X[I]), "≠", letters.target[I])
+            raw: Expression = Cases(
+                is_wrong, self._raw(weight, alpha, True), self._raw(weight, alpha, False)
+            )
+        else:
+            rule = _(
+                "With a positive {alpha}, the better a row was fitted, the more its weight shrinks:"
+            )
+            raw = self._raw(weight, alpha, LOSS[I])
+        yield n.say(rule.filled(alpha=letters.alpha))
+        yield Equation(self.raw_letter[I], raw)
+        yield n.say(_("Dividing by their total, {Z}, makes the weights total 1 again.", Z=TOTAL))
+        if not self.classes:
+            beta, error = Symbol("β"), letters.error
+            say = times(n.settings.learning_rate, call("ln", 1 / beta))
+            yield n.say(
+                _(
+                    "Drucker works with {beta}, in which the formula for the say is {alpha}.",
+                    beta=Relation(beta, "=", error / (1 - error)),
+                    alpha=Relation(letters.alpha, "=", say),
+                )
+            )
+
+
+def weights_by_round(n: Narrator, run: AdaRun) -> Iterator[Block]:
+    """A line for each row: the weights that each round starts from, and those that are left."""
+    rounds, last = run.attempts, run.attempts[-1]
+    numbers: Sequence[int] = range(1, len(rounds) + 1)
+    if len(rounds) > _ROUNDS_ABREAST and n.room.is_limited("trees"):
+        numbers = [*numbers[: _ROUNDS_ABREAST - 1], len(rounds)]
+    spell = weight_format(n, np.concatenate([rounds[m - 1].before[n.rows] for m in numbers]))
+    columns: list[Heading] = []
+    for number in numbers:
+        round_ = rounds[number - 1]
+        is_marked = (round_.losses > 0) & bool(n.data.classes)
+        cells = [("• " if is_marked[row] else "", spell(round_.before[row])) for row in n.rows]
+        columns.append(answers(_("Round {number}", number=number), cells))
+    if last.verdict == "useful":
+        columns.append(n.column(_("After"), spell, last.weights))
+    showing = ngettext(
+        "Showing {shown} of {count} round", "Showing {shown} of {count} rounds", len(rounds)
+    )
+    if n.data.classes:
+        meaning = _("The weights that each round starts from. A dot marks its learner's mistakes.")
+    else:
+        meaning = _("The weights that each round starts from.")
+    yield n.row_table(*columns, note=in_turn(meaning, n.left_out(len(numbers), showing)))

@@ -1,0 +1,125 @@
+"""How a document sets its pieces: narrow things side by side, and short lines run together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from msgspec import structs
+
+from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, rewrite
+from tracer.basics.sentences import _, pgettext
+from tracer.document.blocks import Block, Equation, Paragraph, Step, side_by_side
+from tracer.narration.narrator import Narrator
+from tracer.narration.pieces import StepPlan, told
+
+# The most numerals, exponents aside, in an equation that is written within a line of prose.
+_SHORT = 8
+
+
+def laid_out(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[Step]:
+    """The same steps as `made` gives. In full detail, each block has its own lines."""
+    for plan in plans:
+        if blocks := _in_panels(n, plan):
+            set_out = blocks if n.is_full else _tightened(n, blocks)
+            yield Step(str(plan.name), n.text(plan.title), tuple(set_out), tuple(plan.rows))
+
+
+def _in_panels(n: Narrator, plan: StepPlan) -> list[Block]:
+    """The panels stand where the last of their pieces would."""
+    panel_of = {word: at for at, words in enumerate(plan.panels) for word in words.split()}
+    panels: list[list[Block]] = [[] for _words in plan.panels]
+    blocks: list[Block] = []
+    position = 0
+    for piece, own in told(n, plan):
+        if piece.word in panel_of and not n.is_full:
+            panels[panel_of[piece.word]] += own
+            position = len(blocks)
+        else:
+            blocks += own
+    filled = [panel for panel in panels if panel]
+    if len(filled) > 1:
+        blocks.insert(position, side_by_side(*(_panel(n, panel) for panel in filled)))
+    elif filled:
+        blocks[position:position] = filled[0]
+    return blocks
+
+
+def _panel(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
+    """In brief, a panel's equations are written flat, so that they end where its neighbour does."""
+    tight = _run_on(n, blocks)
+    if not n.is_brief:
+        return tight
+    return [
+        Paragraph((_flat(one),), is_answer=bool(one.result))
+        if isinstance(one, Equation) and not _has_cases(one)
+        else one
+        for one in tight
+    ]
+
+
+def _tightened(n: Narrator, blocks: Sequence[Block]) -> Iterator[Block]:
+    for is_equation, group in groupby(_run_on(n, blocks), lambda one: isinstance(one, Equation)):
+        run = list(group)
+        yield from [side_by_side(*run)] if is_equation and len(run) > 1 else run
+
+
+def _run_on(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
+    """Sentences make one paragraph. On paper, so does an equation that needs no line of its own."""
+    kept: list[Block] = []
+    for at, block in enumerate(blocks):
+        if (
+            n.is_tight
+            and isinstance(block, Equation)
+            and _belongs_in_prose(n, block, blocks[:at], blocks[at + 1 :])
+        ):
+            follows_formula = at and isinstance(blocks[at - 1], Equation) and block.working
+            said = _("For example, {equation}.") if follows_formula else _("{equation}.")
+            stated = n.text(said.filled(equation=_flat(block)))
+            block = Paragraph(stated, is_answer=bool(block.result))
+        last = kept[-1] if kept else None
+        if (
+            isinstance(last, Paragraph)
+            and isinstance(block, Paragraph)
+            and last.tone == block.tone == "plain"
+            and (n.is_tight or last.is_answer == block.is_answer)
+        ):
+            both = pgettext("two sentences", "{first} {second}", first=last.text, second=block.text)
+            is_answer = last.is_answer or block.is_answer
+            kept[-1] = structs.replace(last, text=n.text(both), is_answer=is_answer)
+        else:
+            kept.append(block)
+    return kept
+
+
+def _flat(equation: Equation) -> Expression:
+    line = equation.name
+    for side in filter(None, (equation.formula, equation.working)):
+        line = Relation(line, "=", side)
+    if equation.result:
+        return Relation(line, "≈" if equation.is_approximate else "=", equation.result)
+    return line
+
+
+def _parts(equation: Equation) -> list[Expression]:
+    parts: list[Expression] = []
+    for side in filter(None, (equation.formula, equation.working)):
+        rewrite(side, parts.append)
+    return parts
+
+
+def _has_cases(equation: Equation) -> bool:
+    return any(isinstance(part, Cases) for part in _parts(equation))
+
+
+def _belongs_in_prose(
+    n: Narrator, equation: Equation, before: Sequence[Block], after: Sequence[Block]
+) -> bool:
+    """A formula that words lead up to, a lone result, and in brief a lone short sum."""
+    if _has_cases(equation):
+        return False
+    if not equation.result:
+        return bool(before) and isinstance(before[-1], Paragraph)
+    neighbours = (*before[-1:], *after[:1])
+    if any(isinstance(block, Equation) and block.result for block in neighbours):
+        return False
+    numerals = sum(isinstance(one, Numeral) - isinstance(one, Power) for one in _parts(equation))
+    return not equation.working or (n.is_brief and numerals <= _SHORT)

@@ -1,0 +1,142 @@
+"""On paper a tree's searches share one table, and a sentence or two says what came of each."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.document.blocks import Block
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
+from tracer.narration.tree.candidates import CandidateTable
+from tracer.narration.tree.decisions import decision
+from tracer.narration.tree.nodes import Search, node_label, node_title
+from tracer.narration.words import row_list
+from tracer.scoring.criteria import Mixture
+
+# The most nodes, and the most different splits, in a table that has a column for each node.
+_NODES_ABREAST, _CROSSED_SPLITS = 4, 14
+
+
+class Splits:
+    """`searches` are those of one tree that are shown, from its root."""
+
+    def __init__(self, n: Narrator, searches: Sequence[Search]) -> None:
+        self.n, self.searches, self.root = n, searches, searches[0]
+
+    def plan(
+        self, scoring: StepPlan, nodes: Callable[[], Iterable[StepPlan]]
+    ) -> Iterator[StepPlan]:
+        """With the steps that come first: the formulas, and each node's own search."""
+        n, place = self.n, self.root.node.tree.place
+        piece = partial(Piece, place, shown_in=ON_PAPER)
+        pieces = [
+            piece("splits", _("Every node's candidates, in one table"), self._table),
+            piece("outcomes", _("The split that wins at each node"), self._outcomes),
+        ]
+        plan = StepPlan(Name(place, "splits"), _("Splits"), pieces)
+        if self.is_crossed:
+            example = piece("example", _("The working of one gain"), self._example)
+            plan = plan._replace(pieces=[pieces[0], example, pieces[1]], left_out=nodes)
+            yield merged([scoring, plan], plan.title, "splits", "example")._replace(name=plan.name)
+            return
+        yield scoring
+        yield from nodes()
+        is_begun = n.was_example("impurity", self.root.node.place)
+        yield plan._replace(title=_("The other nodes")) if is_begun else plan
+
+    @cached_property
+    def searched(self) -> list[Search]:
+        return [search for search in self.searches if search.candidates]
+
+    @cached_property
+    def is_crossed(self) -> bool:
+        """Whether a small tree among others gives only its gains, with a column for each node."""
+        n = self.n
+        if not (n.is_brief and n.is_small and n.settings.algorithm.is_ensemble):
+            return False
+        if isinstance(n.problem.criterion, Mixture) or not 1 < len(self.searched) <= _NODES_ABREAST:
+            return False
+        is_whole = all(len(one.candidates) == len(one.node.listing.gains) for one in self.searched)
+        return is_whole and len(self._tests()) <= _CROSSED_SPLITS
+
+    def _tests(self) -> list[str]:
+        splits = [one.split for search in self.searched for one in search.candidates]
+        splits.sort(key=lambda split: (split.feature, getattr(split, "value", 0)))
+        return list(dict.fromkeys(map(self.n.values.test, splits)))
+
+    def _has_own_step(self, search: Search) -> bool:
+        return not self.is_crossed and self.n.was_example("impurity", search.node.place)
+
+    def _example(self) -> Iterator[Block]:
+        if self.root.is_worked:
+            yield from self.root.gains()
+
+    def _outcomes(self) -> Iterator[Block]:
+        """A split that simply wins is marked in the table. Words then only place its node."""
+        n = self.n
+        for search in self.searches:
+            if self._has_own_step(search):
+                continue
+            node, is_worked = search.node, n.was_example("impurity", search.node.place)
+            given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
+            gains = () if is_worked else search.gains()
+            said = [*search.features(), *given, *gains]
+            is_placed = self.is_crossed or not node.parent
+            said += decision(search.scores, says_the_obvious=bool(said) or not is_placed)
+            if said:
+                yield from n.led_by(_("{node}.", node=node_title(n, node)), said)
+
+    def _table(self) -> Iterator[Block]:
+        if self.is_crossed:
+            yield self._crossed()
+        elif others := [one for one in self.searched if not self._has_own_step(one)]:
+            yield _stacked(self.n, others)
+
+    def _crossed(self) -> Block:
+        n, tests, criterion = self.n, self._tests(), self.n.problem.criterion
+        columns = [Heading(_("Node"), [_("Rows"), criterion.symbol, *tests])]
+        for search in self.searched:
+            node, scores = search.node, search.scores
+            winner = node.winner.number if node.winner and node.children else None
+            gains = {
+                n.values.test(one.split): (
+                    "• " if one.number == winner else "",
+                    scores.merit(one.gain),
+                )
+                for one in search.candidates
+            }
+            cells: list[Part] = [
+                row_list(n.numbers(node.draws()), ","),
+                scores.impurity_format(node.record.summary.impurity),
+                *(gains.get(test, "–") for test in tests),
+            ]
+            columns.append(answers(node_label(node), cells)._replace(align="right"))
+        note = _("Each split's {gain}; a dot marks the one made.", gain=criterion.gain_noun)
+        return n.table(columns, note if n.once("crossed") else None)
+
+
+def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
+    """Each node has a line for its impurity, above its candidates."""
+    every = [candidate for search in searches for candidate in search.candidates]
+    largest = max(searches, key=lambda search: len(search.node.draws()))
+    style = CandidateTable.style_for(largest.node, every)
+    tables = [CandidateTable(search.scores, search.candidates, style) for search in searches]
+    parts = [list(table.columns()) for table in tables]
+    columns: list[list[Part]] = [[] for _heading in parts[0]]
+    chosen: list[int] = []
+    for table, headings in zip(tables, parts, strict=True):
+        chosen += [len(columns[0]) + 1 + line for line in table.chosen()]
+        for at, (column, heading) in enumerate(zip(columns, headings, strict=True)):
+            column += ["" if at else _own_line(table), *heading.cells]
+    whole = [one._replace(cells=cells) for one, cells in zip(parts[0], columns, strict=True)]
+    notes = {str(note): note for table in tables for note in table.notes() if note}
+    left_out = tables[0].left_out(len(every), sum(len(one.node.listing.gains) for one in searches))
+    return n.table(whole, in_turn(*notes.values(), left_out), chosen)
+
+
+def _own_line(table: CandidateTable) -> Sentence:
+    scores, node = table.scores, table.node
+    impurity = scores.impurity_format(node.record.summary.impurity)
+    equation = table.n.equals(scores.criterion.symbol, impurity)
+    return _("{node}: {impurity}", node=node_label(node), impurity=equation)
