@@ -58,6 +58,8 @@ class _Keys:
         if self.take("−"):
             return -self.signed()
         value = self.atom()
+        if self.take("^"):
+            return float(value) ** float(self.atom())
         is_raised = self.keys[0] and self.keys[0][0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
         return value ** int(self.keys.pop(0).translate(_SCRIPTS)) if is_raised else value
 

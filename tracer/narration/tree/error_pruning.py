@@ -9,7 +9,7 @@ from tracer.basics.expressions import HALF, Expression, Symbol, Words, call, tot
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.document.blocks import Block, Equation
-from tracer.narration.figures.printing import constant
+from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.nodes import node_label, node_name
@@ -104,7 +104,7 @@ class ErrorPruning:
         nodes = [self.nodes[each.place] for each in shown]
         sizes = [node.record.summary.weight for node in nodes]
         wrong = [mistakes(node.record.summary, node.record.value) for node in nodes]
-        count = n.format("error", [*sizes, *wrong])
+        count = fewest_places([*sizes, *wrong], self.rate.places)
         example = max(range(len(shown)), key=lambda index: wrong[index] >= 1)
         for index in range(len(shown)) if n.is_full else [example]:
             working = self._estimate(count(sizes[index]), count(wrong[index]))
