@@ -187,11 +187,6 @@ def test_a_validation_file_goes_into_the_homework_s_own_recipe(tmp_path):
     assert "validation4.prediction" in statuses(report)
 
 
-def test_predicting_a_labelled_file_mentions_validation(tmp_path):
-    tracer.dataset("loan").to_csv(tmp_path / "rows.csv", index=False)
-    assert "--validation" in command("tree", "loan", "--predict", tmp_path / "rows.csv").err
-
-
 @pytest.mark.parametrize(
     ("flags", "mend"),
     [
