@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tracer.basics.files import FilePath
 from tracer.data.bundled import bundled_frame
 from tracer.registry import ALGORITHMS
-from tracer.settings.declared import SHOWING, Declaration
+from tracer.settings.declared import Declaration
 from tracer.solutions.solution import open_source, refuse_changes, solution_of, work_out
 from tracer.views import manual
 from tracer.views.trace import Trace
@@ -95,11 +95,12 @@ def explain(model: Any, X: Any, y: Any, **settings: Any) -> Trace:
     """Trace a fitted scikit-learn or XGBoost model, given the rows that it was fitted on.
 
     The conventions are the model's own, so this takes only the showing settings, `digits`, and
-    the `sample_weight` that the model was fitted with.
+    the `sample_weight` that the model was fitted with. An XGBoost model from `load_model` also
+    takes the settings that its file lost. `model` may be a pipeline, or a fitted search.
     """
-    from tracer.fitted import explained_run
+    from tracer.fitted import explained_run, settings_taken
 
-    refuse_changes(settings, (*SHOWING, "digits", "sample_weight"))
+    refuse_changes(settings, settings_taken(model))
     return Trace(solution_of(explained_run(model, X, y, settings)).guarding([X]))
 
 

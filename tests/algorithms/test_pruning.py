@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import tracer
 from tests.coursework.cases import key_to, paper_of, read_csv, statuses, write_recipe
-from tests.support.command import command, refusal
+from tests.support.command import refusal
 from tests.support.pocket_calculator import redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS
 

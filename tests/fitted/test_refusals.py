@@ -7,8 +7,6 @@ from sklearn import ensemble, tree
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier, XGBRegressor, XGBRFRegressor
 
 import tracer
@@ -73,8 +71,7 @@ def test_an_unfitted_model(model):
         (LinearRegression(), "can't explain this LinearRegression"),
         (ensemble.ExtraTreesRegressor(2), "can't explain"),
         (ensemble.HistGradientBoostingRegressor(max_iter=1), "can't explain"),
-        (make_pipeline(StandardScaler(), tree.DecisionTreeRegressor()), "last step"),
-        (GridSearchCV(tree.DecisionTreeRegressor(), {"max_depth": [1]}), "best_estimator_"),
+        (GridSearchCV(tree.DecisionTreeRegressor(), {"max_depth": [1]}, refit=False), "refit=True"),
         (tree.ExtraTreeRegressor(), "splitter"),
         (tree.DecisionTreeRegressor(criterion="absolute_error"), "absolute_error"),
         (tree.DecisionTreeRegressor(min_weight_fraction_leaf=0.1), "min_weight_fraction_leaf"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -96,6 +96,10 @@ class Dataset(Rows):
     def classes(self) -> tuple[str, ...]:
         """The classes as typed; none for regression."""
         return self.target.categories or ()
+
+    def prepared(self, source: Any) -> Any:
+        """Rows to predict, brought to the form that these rows had when they were read."""
+        return source
 
     def take(self, positions: Positions) -> Self:
         return replace(

@@ -34,7 +34,10 @@ from tracer.settings.declared import Settings
 
 def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
     """Columns are matched by name where the source has names, and otherwise by position."""
-    parts = [_read_part(_table(part, like, settings), like, settings) for part in _parts(source)]
+    parts = [
+        _read_part(_table(part, like, settings), like, settings)
+        for part in _parts(like.prepared(source))
+    ]
     features = tuple(_joined(pieces) for pieces in zip(*parts, strict=True))
     return Rows(features, np.arange(1, len(features[0].values) + 1))
 
@@ -68,7 +71,9 @@ def _table(source: Any, like: Dataset, settings: Settings) -> Table:
         is_unlabelled = table.headers == tuple(map(str, range(len(table.headers))))
         is_by_position = is_unlabelled and not set(names) <= set(table.headers)
         return _by_position(table, names) if is_by_position else table
-    if _is_pairs(source):
+    if hasattr(source, "toarray"):
+        source = source.toarray()
+    elif _is_pairs(source):
         source = _pairs(source, names)
     elif is_pandas(source, "Series") and source.index.dtype.kind == "O":
         # A frame's row is indexed by its columns, and a frame's column is named.

@@ -1,6 +1,6 @@
 """How a table was read, as records. `narration/common/notes.py` words them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -56,3 +56,17 @@ class ThousandsCommas(Note, frozen=True):
 
 class ThousandsPoints(Note, frozen=True):
     """1.500 was read as 1500."""
+
+
+class ModelNote(Note, frozen=True):
+    """On a fitted model. `facts` fill the places of the sentence on that topic."""
+
+    topic: str
+    facts: dict[str, Any]
+
+
+class ReadAsClasses(Note, frozen=True):
+    """A target of numbers, which this setting of this algorithm needs to be classes."""
+
+    algorithm: str
+    setting: str

@@ -32,7 +32,8 @@ class RoundRecorder:
 
     def draw_with_replacement(self, size: int) -> Positions:
         problem = self._problem
-        chances = problem.weights if problem.data.weights else None
+        is_steered = problem.conventions.weights_steer_draws
+        chances = problem.weights if problem.data.weights and is_steered else None
         drawn = self._draws.restart(self._seed).with_replacement(len(problem.data), size, chances)
         sample = self._record.sample(self._place, drawn)
         assert sample is not None

@@ -12,6 +12,7 @@ from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
 from tracer.data.build import build_dataset
 from tracer.data.dataset import Dataset
+from tracer.data.notes import ReadAsClasses
 from tracer.data.reading import read_table
 from tracer.engine.holding_out import without_test_rows, without_validation_rows
 from tracer.engine.running import recorder_of
@@ -87,7 +88,7 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
             f"Here {need}, which {name} doesn't hold. Leave {cause} out, or choose another target."
         ) from None
     if len(table.classes) > 2 and all(isinstance(label, int | float) for label in table.labels):
-        return replace(table, notes=(*table.notes, f"The target is read as classes, as {need}."))
+        return replace(table, notes=(*table.notes, ReadAsClasses(algorithm, cause)))
     return table
 
 

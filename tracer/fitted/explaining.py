@@ -13,11 +13,13 @@ from tracer.data.dataset import Dataset
 from tracer.engine.running import solve
 from tracer.engine.setting_up import pose
 from tracer.fitted import scikit_models, xgboost_models
+from tracer.fitted.pipelines import TransformedData, names_after, transformed, unwrapped
 from tracer.fitted.records import FittedModel, FittedTree, cannot_follow, several_targets
 from tracer.fitted.replaying import ReplayedProblem
 from tracer.fitted.training import noted, training_data
 from tracer.fitted.verifying import differences, is_saturated, rows_decided_by_noise
 from tracer.scoring.splits import Split, write_split
+from tracer.settings.declared import SHOWING
 from tracer.settings.resolve import applies, read_choices, resolve
 from tracer.steps.givens import GivenError
 from tracer.steps.problem import Problem
@@ -31,19 +33,38 @@ _FAMILIES = {
 _NEAR_TIE = 1e-9
 
 
+def settings_taken(model: Any) -> tuple[str, ...]:
+    """An XGBoost model that was loaded from a file also takes the settings that it has lost."""
+    model = unwrapped(model).model
+    is_reloaded = hasattr(model, "_Booster") and xgboost_models.is_reloaded(model)
+    return (*SHOWING, "digits", "sample_weight", *(xgboost_models.LOST if is_reloaded else ()))
+
+
 def explained_run(model: Any, X: Any, y: Any, chosen: Mapping[str, Any]) -> Run:
-    """`chosen` may hold showing settings, `digits`, and the `sample_weight` of the model's fit."""
-    family, showing = _family_of(model), dict(chosen)
-    _check_fitted(model, family, X)
-    data = training_data(model, X, y, showing.pop("sample_weight", None))
+    """`chosen` may hold the `settings_taken`."""
+    (model, steps, was_searched), showing = unwrapped(model), dict(chosen)
+    family = _family_of(model)
+    _check_fitted(model, family)
+    names, X = (names_after(steps), transformed(steps, X)) if steps else ((), X)
+    if family == "XGB" and hasattr(X, "toarray"):
+        reason = "XGBoost takes its empty cells for missing values"
+        raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
+    data = training_data(model, X, y, showing.pop("sample_weight", None), names)
+    data = noted(data, "search") if was_searched else data
+    if steps:
+        data = noted(data, "pipeline", steps=[type(step).__name__ for step in steps])
+    passed = {name: showing.pop(name) for name in xgboost_models.LOST if name in chosen}
     if family == "XGB":
-        fitted = xgboost_models.read_model(model, data)
+        fitted = xgboost_models.read_model(model, data, read_choices("xgboost", passed))
     else:
         fitted = scikit_models.read_model(model, family, data)
     showing = read_choices(fitted.algorithm, showing)
-    if fitted.choices.get("ccp_alpha"):
-        return _with_pruned_branches(fitted, showing)
-    return _followed(fitted, showing)
+    run = (_with_pruned_branches if fitted.choices.get("ccp_alpha") else _followed)(fitted, showing)
+    if not steps:
+        return run
+    return replace(
+        run, problem=replace(run.problem, data=TransformedData.of(run.problem.data, steps))
+    )
 
 
 def _family_of(model: Any) -> str:
@@ -58,39 +79,28 @@ def _family_of(model: Any) -> str:
     )
     if isinstance(model, type):
         raise TracerError(f"{model.__name__} is a class. Pass a model that has been fitted.")
-    if hasattr(model, "named_steps"):
-        hint = "Pass its last step: explain(model[-1], model[:-1].transform(X), y)."
-    elif hasattr(model, "best_estimator_"):
-        hint = "Pass the model that it chose: explain(model.best_estimator_, X, y)."
     raise TracerError(f"Tracer can't explain this {type(model).__name__}. {hint}")
 
 
-def _check_fitted(model: Any, family: str, X: Any) -> None:
+def _check_fitted(model: Any, family: str) -> None:
     parts = ("_Booster",) if family == "XGB" else ("tree_", "estimators_")
     if not any(hasattr(model, part) for part in parts):
         name = type(model).__name__
         raise TracerError(f"This {name} has not been fitted. Call model.fit(X, y) first.")
     if getattr(model, "n_outputs_", 1) > 1:
         raise several_targets()
-    if family == "XGB" and hasattr(X, "toarray"):
-        reason = "XGBoost takes its empty cells for missing values"
-        raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
 
 
 def _with_pruned_branches(model: FittedModel, showing: Mapping[str, Any]) -> Run:
     """Grow the pruned branches again. If a tie sends them another way, do without them."""
-    if any(tree.grown is None for tree in model.trees):
-        reason = "The model keeps no record of the branches that it pruned"
-        again = f"{reason}. They are grown again here, and a tie in them may have gone another way."
-        whole = replace(model, data=noted(model.data, again))
-    else:
-        reason, whole = "The model's rounding error settled a tie in its pruning", model
+    are_lost = any(tree.grown is None for tree in model.trees)
+    whole = replace(model, data=noted(model.data, "regrown")) if are_lost else model
     try:
         return _followed(whole, showing)
     except TracerError:
         cut_short = replace(
             model,
-            data=noted(model.data, f"{reason}, so the trace stops at its leaves."),
+            data=noted(model.data, "branches_lost" if are_lost else "pruning_tie"),
             choices={**model.choices, "ccp_alpha": None},
         )
         return _followed(cut_short, showing, regrows=False)
@@ -112,8 +122,8 @@ def _followed(model: FittedModel, showing: Mapping[str, Any], regrows: bool = Tr
     choices |= {"sample_weight": data.weights and data.weights.name, **showing}
     problem = pose(data, resolve(model.algorithm, choices, len(data.classes)), model.library)
     problem = replace(problem, assumed=given)
-    if model.library == "sklearn":
-        problem = ReplayedProblem(data, problem.settings, None, "sklearn", given, model.trees)
+    if not model.is_xgboost:
+        problem = ReplayedProblem(data, problem.settings, None, model.library, given, model.trees)
     try:
         run = solve(problem)
     except GivenError:
@@ -148,17 +158,14 @@ def _settled(run: Run, model: FittedModel) -> Run:
     """The run on an ordinary problem, as a saved trace would be loaded."""
     data, tied = model.data, rows_decided_by_noise(run, model).tolist()
     if tied:
-        rows = ", ".join(map(str, tied[:10])) + (" and others" if len(tied) > 10 else "")
-        note = f"The classes tie for row{'s' * (len(tied) > 1)} {rows}"
-        data = noted(data, f"{note}, where rounding error makes the model pick another.")
+        data = noted(data, "tied_classes", rows=tied)
     # Most leaves would have been leaves anyway, and needn't be marked as given.
     values = run.problem.assumed
     idle = {at for at, value in values.items() if value is None and run.replaced.get(at) is None}
     kept = {at: own for at, own in run.replaced.items() if at not in idle}
     given = {str(at): _as_typed(value, data) for at, value in values.items() if at in kept}
-    if model.library == "xgboost" and any(values.get(at, 0) is None for at in kept):
-        note = "XGBoost leaves a node unsplit unless a cut that it tries gains more than 0.000001"
-        data = noted(data, f"{note}, and at least γ.")
+    if model.is_xgboost and not model.is_reloaded and any(values.get(at, 0) is None for at in kept):
+        data = noted(data, "least_gain")
     problem = Problem(data, replace(run.problem.settings, given=given), library=model.library)
     return replace(run, problem=problem, replaced=kept)
 
@@ -171,6 +178,12 @@ def _as_typed(value: Any, data: Dataset) -> Any:
 
 
 def _mismatch(model: FittedModel, difference: str) -> TracerError:
+    if model.is_reloaded:
+        return TracerError(
+            f"This model was loaded from a file, which keeps none of its training settings, and "
+            f"with those assumed {difference}. Pass the ones that it was fitted with, as in "
+            "explain(model, X, y, learning_rate=0.1, reg_lambda=1), and the rows of model.fit."
+        )
     message = (
         f"The model doesn't follow from this data and its settings: {difference}. Pass the X, y "
         "and sample_weight of model.fit, with the rows in the same order."

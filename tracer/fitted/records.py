@@ -51,6 +51,7 @@ class FittedModel:
 
     `outputs` are its predictions of the training rows: numbers, or class codes that come with
     `probabilities`, a line for each class. A model that `is_binned` cuts only at a bin's edge.
+    One that `is_reloaded` has lost the settings that it was trained with.
     """
 
     library: str
@@ -62,6 +63,11 @@ class FittedModel:
     probabilities: Array | None
     given: Mapping[Address, Any] = field(default_factory=dict)
     is_binned: bool = False
+    is_reloaded: bool = False
+
+    @property
+    def is_xgboost(self) -> bool:
+        return self.library == "xgboost"
 
     @property
     def fits_residuals(self) -> bool:

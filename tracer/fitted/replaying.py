@@ -13,6 +13,7 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Positions
 from tracer.fitted.records import FittedTree
+from tracer.libraries import conventions_of
 from tracer.libraries.scikit_learn import ScikitLearnConventions, VisitingOrder
 from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.settings.declared import Settings
@@ -25,7 +26,9 @@ class ReplayedProblem(Problem):
 
     @cached_property
     def conventions(self) -> Conventions:
-        return _ReplayingConventions(self.settings, self.trees)
+        replaying = _ReplayingConventions(self.settings, self.trees)
+        replaying.weights_steer_draws = conventions_of(self.library).weights_steer_draws
+        return replaying
 
 
 class _ReplayingConventions(ScikitLearnConventions):

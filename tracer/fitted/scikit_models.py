@@ -16,6 +16,7 @@ from tracer.fitted.scikit_rows import (
     class_weighted,
     samples_of,
     weights_of,
+    weights_steer_draws,
     without_validation_rows,
 )
 from tracer.fitted.scikit_trees import count_or_share, seed_of, state_of, tree_choices, tree_nodes
@@ -30,13 +31,14 @@ class _Reading(NamedTuple):
     data: Dataset
     choices: dict[str, Any]
     trees: list[FittedTree]
+    library: str = "sklearn"
 
 
 def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
     with warnings.catch_warnings():
         # It warns that plain arrays lack the column names, which have been checked already.
         warnings.simplefilter("ignore")
-        algorithm, data, choices, trees = _READERS[family](model, data)
+        algorithm, data, choices, trees, library = _READERS[family](model, data)
         outputs = model.predict(data.matrix.T)
         probabilities = model.predict_proba(data.matrix.T).T if data.classes else None
     if data.classes:
@@ -46,7 +48,7 @@ def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
     if (seed := seed_of(model)) is not None:
         choices["random_state"] = seed
     choices["preset"] = "sklearn"
-    return FittedModel("sklearn", algorithm, data, choices, trees, outputs, probabilities)
+    return FittedModel(library, algorithm, data, choices, trees, outputs, probabilities)
 
 
 def _tree(model: Any, data: Dataset) -> _Reading:
@@ -57,13 +59,13 @@ def _tree(model: Any, data: Dataset) -> _Reading:
 
 
 def _forest(model: Any, data: Dataset) -> _Reading:
-    class_weight = getattr(model, "class_weight", None)
+    class_weight, is_steered = getattr(model, "class_weight", None), weights_steer_draws(model)
     if class_weight == "balanced_subsample":
         cure = 'Fit the model with class_weight="balanced".'
         raise cannot_follow('"balanced_subsample"', "each tree has weights of its own", cure)
     if class_weight is not None:
-        data = class_weighted(data, class_weight, weights_of(data))
-    if data.weights and not model.bootstrap:
+        data = class_weighted(data, class_weight, weights_of(data) if is_steered else None)
+    if data.weights and is_steered and not model.bootstrap:
         raise cannot_follow("bootstrap=False with weights", "a bag's weights steer only its draws")
     return _bag("forest", model, data, [None] * len(model.estimators_))
 
@@ -73,7 +75,7 @@ def _bagging(model: Any, data: Dataset) -> _Reading:
     drawn = (tuple(columns.tolist()) for columns in model.estimators_features_)
     shown = [None if columns == everything else columns for columns in drawn]
     if any(shown):
-        data = noted(data, "Each tree is shown only the features that were drawn for it.")
+        data = noted(data, "drawn_features")
     is_forest = _shared_choices(model.estimators_)["max_features"] is not None
     reading = _bag("forest" if is_forest else "bagging", model, data, shown)
     if is_forest:
@@ -85,17 +87,20 @@ def _bagging(model: Any, data: Dataset) -> _Reading:
 def _bag(algorithm: str, model: Any, data: Dataset, shown: list[Any]) -> _Reading:
     choices = _shared_choices(model.estimators_) | {"n_estimators": len(model.estimators_)}
     if not model.bootstrap:
-        data = noted(data, "With bootstrap=False, no tree gets a row more than once.")
+        data = noted(data, "no_bootstrap")
     elif model.max_samples is not None:
         choices["max_samples"] = count_or_share(model.max_samples)
     samples, are_replayed = samples_of(model, data, choices.get("max_samples"))
     if not are_replayed:
         choices["samples"] = tuple(tuple((sample + 1).tolist()) for sample in samples)
-    trees = []
+    is_weighed = data.weights and not weights_steer_draws(model)
+    trees, weights = [], weights_of(data) if is_weighed else 1
     for b, (tree, columns) in enumerate(zip(model.estimators_, shown, strict=True)):
         fitted = _fitted_tree(tree, Address(b + 1), data, state_of(tree), columns)
-        trees.append(_regrown(tree, fitted, data, np.bincount(samples[b], minlength=len(data))))
-    return _Reading(algorithm, data, choices, trees)
+        trees.append(
+            _regrown(tree, fitted, data, weights * np.bincount(samples[b], minlength=len(data)))
+        )
+    return _Reading(algorithm, data, choices, trees, "sklearn-1.6" if is_weighed else "sklearn")
 
 
 def _gradient_boosting(model: Any, data: Dataset) -> _Reading:
@@ -142,11 +147,9 @@ def _adaboost(model: Any, data: Dataset) -> _Reading:
             reason = f"round {at_chance[0] + 1} beats chance only by rounding error"
             raise cannot_follow("this AdaBoost model", reason, "Fit it with deeper trees.")
         learners = learners[: at_chance[0] + 1]
-        note = "The model goes on past the last round shown, but its α is only rounding error."
-        data = noted(data, note)
+        data = noted(data, "noise_rounds")
     elif len(learners) < model.n_estimators and errors[-1] > 0:
-        note = f"The model's round {len(learners) + 1} was no better than chance, so it stopped."
-        data = noted(data, note)
+        data = noted(data, "stopped", number=len(learners) + 1)
     trees = [
         _fitted_tree(tree, Address(m), data, state_of(tree))
         for m, tree in enumerate(learners, start=1)
@@ -203,17 +206,13 @@ def _rate(model: Any) -> float:
 
 
 def _unknown_order(choices: dict[str, Any]) -> str:
-    lost = "pruned branches" if choices["ccp_alpha"] else "a seed"
     if choices.get("max_features"):
         option = "max_features with ccp_alpha" if choices["ccp_alpha"] else "max_features"
         cure = "Leave one out, or trace a seeded tree or forest." if choices["ccp_alpha"] else None
         raise cannot_follow(
             option, "the features that were drawn are not kept", cure or _NEEDS_SEED
         )
-    return (
-        f"The model visited the features in a random order, which can't be replayed without "
-        f"{lost}. Where splits tie, that order decided."
-    )
+    return "order_pruned" if choices["ccp_alpha"] else "order_unseeded"
 
 
 _READERS: dict[str, Callable[[Any, Dataset], _Reading]] = {

@@ -22,8 +22,9 @@ def samples_of(bag: Any, data: Dataset, max_samples: Any) -> tuple[list[Position
     if (seed := seed_of(bag)) is not None:
         size = Problem(data, Settings(max_samples=max_samples)).sample_size
         seeds, draws = Draws(seed), Draws(0)
+        chances = weights_of(data) if weights_steer_draws(bag) else None
         replayed = [
-            draws.restart(seeds.seed()).with_replacement(len(data), size, weights_of(data))
+            draws.restart(seeds.seed()).with_replacement(len(data), size, chances)
             for _ in range(trees)
         ]
         # After a warm start, bagging keeps the rows of only its latest trees.
@@ -33,6 +34,14 @@ def samples_of(bag: Any, data: Dataset, max_samples: Any) -> tuple[list[Position
         reason = "the rows of the earlier trees are not kept"
         raise cannot_follow("this warm start", reason, "Fit the model afresh.")
     return kept, False
+
+
+def weights_steer_draws(bag: Any) -> bool:
+    """They do from 1.9 in a forest and from 1.8 in bagging, whose models keep them for it.
+
+    Before, rows were drawn evenly, and a tree counted each by its draws times its weight.
+    """
+    return hasattr(bag, "_sample_weight")
 
 
 def _check_rows(bag: Any, data: Dataset) -> None:
@@ -58,11 +67,8 @@ def without_validation_rows(model: Any, data: Dataset) -> Dataset:
         random_state=model.random_state,
         stratify=data.target.values if data.classes else None,
     )
-    note = (
-        f"For early stopping the model held out {len(held):,} of the {len(data):,} rows, which "
-        f"are left out here. It stopped after round {len(model.estimators_)}."
-    )
-    return noted(data.take(kept), note)
+    sizes = {"held": f"{len(held):,}", "total": f"{len(data):,}"}
+    return noted(data.take(kept), "held_out", **sizes, number=len(model.estimators_))
 
 
 def class_weighted(data: Dataset, class_weight: Any, counted: Array | None) -> Dataset:
@@ -73,7 +79,7 @@ def class_weighted(data: Dataset, class_weight: Any, counted: Array | None) -> D
         factors = totals.sum() / (len(totals) * np.where(totals > 0, totals, np.inf))
     else:
         factors = np.array([class_weight.get(label, 1.0) for label in data.labels], dtype=float)
-    return noted(weighted(data, factors[codes]), "The rows' weights include class_weight.")
+    return noted(weighted(data, factors[codes]), "class_weight")
 
 
 def weights_of(data: Dataset) -> Array | None:

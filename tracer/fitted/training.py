@@ -1,5 +1,6 @@
 """The rows that a model was fitted on, read as the libraries read them: features are numbers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +11,18 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset, Variable
 from tracer.data.frames import cell_text, column_of, is_collection, is_pandas, name_or, table_of
+from tracer.data.notes import ModelNote
 from tracer.data.table import Column, quoted, tidy
 from tracer.fitted.records import cannot_follow, several_targets
 
 
-def training_data(model: Any, X: Any, y: Any, sample_weight: Any) -> Dataset:
+def training_data(
+    model: Any, X: Any, y: Any, sample_weight: Any, names: Sequence[str] = ()
+) -> Dataset:
+    """`names` are the features', where the model doesn't know them."""
     if not is_collection(X) or not is_collection(y):
         raise TracerError("X and y must be the frames or arrays that were passed to model.fit.")
-    features = tuple(map(_numbers, _feature_columns(model, X)))
+    features = tuple(map(_numbers, _feature_columns(model, X, names)))
     rows = len(features[0].values)
     if getattr(y, "ndim", 1) == 2 and y.shape[1] > 1:
         raise several_targets()
@@ -45,12 +50,21 @@ def weighted(data: Dataset, factors: Array) -> Dataset:
     return replace(data, weights=Variable(name, weights))
 
 
-def noted(data: Dataset, note: str) -> Dataset:
-    return replace(data, notes=(*data.notes, note))
+def noted(data: Dataset, topic: str, **facts: Any) -> Dataset:
+    """`narration/common/model_notes.py` has a sentence on each topic."""
+    return replace(data, notes=(*data.notes, ModelNote(topic, facts)))
 
 
-def _feature_columns(model: Any, X: Any) -> list[Column]:
-    columns = list(table_of(X.toarray() if hasattr(X, "toarray") else X).columns)
+def dense(X: Any) -> Any:
+    if not hasattr(X, "toarray"):
+        return X
+    if (cells := X.shape[0] * X.shape[1]) > limits.CELLS:
+        raise TracerError(f"X has {cells:,} cells, past {limits.CELLS:,}. Fit a model on fewer.")
+    return X.toarray()
+
+
+def _feature_columns(model: Any, X: Any, known: Sequence[str]) -> list[Column]:
+    columns = list(table_of(dense(X)).columns)
     if len(columns) != model.n_features_in_:
         raise TracerError(
             f"The model was fitted on {model.n_features_in_} features, but X has {len(columns)}. "
@@ -65,7 +79,7 @@ def _feature_columns(model: Any, X: Any) -> list[Column]:
                 f"X has the column {quoted(column.name)} where the model was fitted on "
                 f"{quoted(name)}. Pass the X of model.fit."
             )
-    names = names or [column.name for column in columns]
+    names = list(map(tidy, known)) or names or [column.name for column in columns]
     if len(set(names)) < len(names) or not all(names):
         names = [f"x{number}" for number in range(1, len(names) + 1)]
     return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]

@@ -15,8 +15,8 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
 from tracer.steps.trees import Tree
 
-# How closely each library's figures can be matched, as a share of their size.
-_PRECISION = {"sklearn": 1e-9, "xgboost": 1e-5}
+# How closely a model's figures can be matched, as a share of their size, by whether it is XGBoost's.
+_PRECISION = {False: 1e-9, True: 1e-5}
 # A child's totals are taken away from its parent's, so a little of their error comes with them.
 _BORROWED = 1e-5
 # A boosted leaf for classes divides by p(1 − p), which loses digits as p nears 1.
@@ -31,7 +31,7 @@ def differences(run: Run, model: FittedModel) -> Iterator[str]:
         check = _TreeCheck(run, model, tree, fitted)
         for node in PlacedNode.root(run.problem, tree).walk():
             yield from (f"at {node.place} {fault}" for fault in check.faults(node))
-    prediction, precision = run.fitted, 10 * _PRECISION[model.library]
+    prediction, precision = run.fitted, 10 * _PRECISION[model.is_xgboost]
     if model.probabilities is None or prediction.probabilities is None:
         misses = np.abs(prediction.values - model.outputs) > precision * _target_size(run)
     else:
@@ -44,7 +44,7 @@ def is_saturated(model: FittedModel) -> bool:
     """Whether a booster is so sure of some row that rounding error may have set its leaves."""
     if not model.fits_residuals or model.probabilities is None:
         return False
-    return bool(model.probabilities.min() < _PRECISION[model.library])
+    return bool(model.probabilities.min() < _PRECISION[model.is_xgboost])
 
 
 def rows_decided_by_noise(run: Run, model: FittedModel) -> Positions:
@@ -57,8 +57,8 @@ class _TreeCheck:
     def __init__(self, run: Run, model: FittedModel, tree: Tree, fitted: FittedTree) -> None:
         self.problem, self.model, self.fitted = run.problem, model, fitted
         self.replaced = run.replaced
-        self.precision, self.target_size = _PRECISION[model.library], _target_size(run)
-        if model.fits_residuals and model.library == "sklearn" and model.data.classes:
+        self.precision, self.target_size = _PRECISION[model.is_xgboost], _target_size(run)
+        if model.fits_residuals and not model.is_xgboost and model.data.classes:
             self.precision = _NEWTON_PRECISION
         self.total_weight = float(tree.targets.weights.sum())
         self.has_classes = run.problem.criterion.task == "classification"
@@ -88,7 +88,7 @@ class _TreeCheck:
             size = self.target_size + abs(record.value)
             yield from self._compared("value", record.value, stored.value, size)
         was_never_split = self.fitted.grown and not self.fitted.grown[node.place].split
-        if record.stop_reason == "given" and self.model.library == "sklearn" and was_never_split:
+        if record.stop_reason == "given" and not self.model.is_xgboost and was_never_split:
             share = record.summary.weight / self.total_weight
             if share * (record.gain - self._slack(node)) > (settings.min_impurity_decrease or 0):
                 yield "the model passes over a split that is worth making"
@@ -98,7 +98,9 @@ class _TreeCheck:
         column = self.problem.matrix[split.feature]
         if self.model.is_binned:
             is_possible = split.value in column
-        elif self.model.library == "xgboost" and not self.problem.weights.all():
+        elif self.model.is_reloaded and split.value in column:
+            is_possible = True
+        elif self.model.is_xgboost and not self.problem.weights.all():
             # It cuts beside rows of weight 0 too, and Tracer leaves those out of every node.
             is_possible = True
         else:
@@ -107,7 +109,7 @@ class _TreeCheck:
             is_possible = abs(middle - split.value) <= _SINGLE_STEP * abs(middle)
         if not is_possible:
             yield f"the threshold {split.value:.7g} doesn't come from these rows' values"
-        if self.model.library == "sklearn":
+        if not self.model.is_xgboost:
             depth = len(node.place.path or ())
             gains = node.listing.gains[node.listing.features == split.feature]
             is_deep = depth >= (self.problem.settings.max_depth or np.inf)

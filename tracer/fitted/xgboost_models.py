@@ -1,6 +1,7 @@
 """XGBoost's regressors and classifiers as fitted models, read from the JSON that it saves."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,20 @@ _MUST_BE_OFF = {
     "reg_alpha": (0, "it has no L1 penalty"),
     "max_delta_step": (0, "it puts no cap on a leaf"),
 }
+_NO_LIMITS = {"max_depth": None, "max_leaf_nodes": None, "min_split_loss": 0, "min_child_weight": 0}
+LOST = ("learning_rate", "reg_lambda", *_NO_LIMITS)
 _IMPORTANCES = {None: "per_split", "gain": "per_split", "total_gain": "pooled"}
 
 
-def read_model(model: Any, data: Dataset) -> FittedModel:
+def is_reloaded(model: Any) -> bool:
+    """Training sets a metric, unless told not to. A file from save_model has none."""
+    learner = json.loads(model.get_booster().save_config())["learner"]
+    is_silenced = learner["learner_train_param"]["disable_default_eval_metric"] != "0"
+    return not (learner["metrics"] or is_silenced)
+
+
+def read_model(model: Any, data: Dataset, passed: Mapping[str, Any] | None = None) -> FittedModel:
+    """`passed` has those of the `LOST` settings that the user knows, for a reloaded model."""
     booster = model.get_booster()
     learner = json.loads(booster.save_config())["learner"]
     _check_kind(model, learner, data)
@@ -52,12 +63,21 @@ def read_model(model: Any, data: Dataset) -> FittedModel:
         "n_estimators": rounds,
         "importance": _IMPORTANCES.get(model.importance_type, "per_split"),
     }
-    for note in _notes(model, method, rounds < booster.num_boosted_rounds()):
-        data = noted(data, note)
+    if is_lost := is_reloaded(model):
+        # Limits leave no sure mark. The library's own rate and λ are tried, and then verified.
+        unknown = {name: value for name, value in _NO_LIMITS.items() if _is_unset(model, name)}
+        choices, method = choices | unknown | dict(passed or {}), model.tree_method
+        data = noted(data, "reloaded")
+    if method not in ("exact", None):
+        data = noted(data, "bins", method="approx" if method == "approx" else "hist")
+    if rounds < booster.num_boosted_rounds():
+        data = noted(data, "best_round", number=rounds)
+    if model.importance_type not in _IMPORTANCES:
+        data = noted(data, "importance", kind=model.importance_type)
     factor = _single(learner["objective"].get("reg_loss_param", {}).get("scale_pos_weight", 1))
     if factor != 1:
         data = weighted(data, np.where(data.target.values == 1, factor, 1.0))
-        data = noted(data, "The rows' weights include scale_pos_weight.")
+        data = noted(data, "scale_pos_weight")
 
     saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
     scores = len(data.classes) if len(data.classes) > 2 else 1
@@ -72,12 +92,21 @@ def read_model(model: Any, data: Dataset) -> FittedModel:
     init, given = _start(np.broadcast_to(base_score, scores).tolist(), data, choices)
     if idle := _idle_roots(trees, choices["min_child_weight"]):
         given |= {root.of(Kind.VALUE): 0.0 for root in idle}
-        data = noted(data, "XGBoost sets a tree to 0 if its whole cover is below min_child_weight.")
+        data = noted(data, "idle")
     outputs = model.predict(data.matrix.T, validate_features=False)
     shares = model.predict_proba(data.matrix.T, validate_features=False).T if data.classes else None
     choices["init"] = init
     return FittedModel(
-        "xgboost", "xgboost", data, choices, trees, outputs, shares, given, method != "exact"
+        "xgboost",
+        "xgboost",
+        data,
+        choices,
+        trees,
+        outputs,
+        shares,
+        given,
+        method not in ("exact", None),
+        is_lost,
     )
 
 
@@ -124,24 +153,10 @@ def _choices(options: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _notes(model: Any, method: str, has_stopped_early: bool) -> list[str]:
-    notes = []
-    if method != "exact":
-        notes.append(
-            f"The model's {'approx' if method == 'approx' else 'hist'} method sorts each feature "
-            "into bins and cuts only at their edges, so it can miss the best split. Its threshold "
-            "may differ from that of the marked candidate, but parts the node's rows alike."
-        )
-    if has_stopped_early:
-        notes.append(
-            f"Early stopping chose round {model.best_iteration + 1}. The model predicts without "
-            "its later trees, which are left out here, but its importances count them."
-        )
-    if model.importance_type not in _IMPORTANCES:
-        notes.append(
-            f"The importances here are by gain, and the model's by {model.importance_type}."
-        )
-    return notes
+def _is_unset(model: Any, name: str) -> bool:
+    """A setting may be put back on the model itself, under the library's name for it."""
+    own = {"max_leaf_nodes": "max_leaves", "min_split_loss": "gamma"}.get(name, name)
+    return getattr(model, own) is None
 
 
 def _tree(saved: dict[str, Any], place: Address, rate: float, is_pruned: bool) -> FittedTree:

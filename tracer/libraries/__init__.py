@@ -1,11 +1,12 @@
 """Where scikit-learn and XGBoost part from the textbook. docs/libraries.md describes each point."""
 
-from tracer.libraries.scikit_learn import ScikitLearnConventions
+from tracer.libraries.scikit_learn import OlderBagConventions, ScikitLearnConventions
 from tracer.libraries.xgboost import XGBoostConventions
 from tracer.scoring.conventions import Conventions
 
 _BY_NAME: dict[str | None, type[Conventions]] = {
     "sklearn": ScikitLearnConventions,
+    "sklearn-1.6": OlderBagConventions,
     "xgboost": XGBoostConventions,
 }
 

@@ -88,6 +88,12 @@ class ScikitLearnConventions(Conventions):
         return probabilities
 
 
+class OlderBagConventions(ScikitLearnConventions):
+    """Of a weighted forest before version 1.9, and of weighted bagging before 1.8."""
+
+    weights_steer_draws = False
+
+
 class VisitingOrder:
     """The features that scikit-learn visits at each node, in the order that settles its ties.
 

@@ -37,6 +37,8 @@ class Conventions:
     leaves_alpha_whole: ClassVar[bool] = False
     has_own_medians: ClassVar[bool] = False
     centres_start: ClassVar[bool] = False
+    # Whether a bag's row weights set the chances of its draws, or else weigh the rows drawn.
+    weights_steer_draws = True
     # The algorithms that the library doesn't have.
     lacks: ClassVar[tuple[str, ...]] = ()
 

@@ -159,6 +159,8 @@ class Problem(SearchSpace):
         """The targets of a sample: a row that was drawn twice counts twice."""
         counts = np.bincount(sample, minlength=len(self.data))
         weights = self.arithmetic.array(counts)
+        if not self.conventions.weights_steer_draws:
+            return Targets(self.y, weights * self.weights, True, counts, noise=self.noise)
         return Targets(self.y, weights, True, counts, noise=self.noise, has_whole_weights=True)
 
     def class_code(self, name: object) -> int:

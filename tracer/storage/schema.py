@@ -213,7 +213,7 @@ class Heading(Part, kw_only=True):
 
     format_version: Literal[1]
     algorithm: str
-    library: Literal["sklearn", "xgboost"] | None = None
+    library: Literal["sklearn", "sklearn-1.6", "xgboost"] | None = None
     settings: dict[str, Any]
     data: Data | None = None
     new_rows: Table | None = None

@@ -40,8 +40,11 @@ class BagStory(CommitteeStory):
 
     def conventions(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
+        is_steered = n.data.weights and problem.conventions.weights_steer_draws
+        if n.data.weights and not is_steered:
+            yield _("A tree counts each row by its weight, times the number of times it was drawn.")
         if not n.settings.samples:
-            if n.data.weights:
+            if is_steered:
                 rule = _(
                     "Each tree learns from its own {draws} of the rows, each row with a chance in "
                     "proportion to its weight. The seed is {seed}."
@@ -50,7 +53,7 @@ class BagStory(CommitteeStory):
                 rule = _("Each tree learns from its own {draws} of the rows. The seed is {seed}.")
             draws = count_draws(len(self.run.rounds[0].sample))
             yield rule.filled(draws=draws, seed=n.settings.random_state)
-        elif n.data.weights:
+        elif is_steered:
             yield _("The draws are given, so the rows' weights count only in the scores.")
         if problem.conventions.counts_distinct_rows():
             yield _("A row drawn twice counts twice in every figure, but once in the size limits.")
