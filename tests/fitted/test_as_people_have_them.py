@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.ensemble import BaggingClassifier, GradientBoostingRegressor, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
@@ -113,3 +113,9 @@ def test_a_lost_rate_is_asked_for(kind, y, tmp_path):
 def test_a_model_that_keeps_its_settings_takes_none():
     with pytest.raises(tracer.TracerError, match="can't be changed"):
         tracer.explain(XGBRegressor(n_estimators=1).fit(X, Y), X, Y, max_depth=1)
+
+
+def test_boosting_s_least_decrease_is_read_as_its_version_meant_it():
+    model = GradientBoostingRegressor(n_estimators=2, min_impurity_decrease=20, random_state=0)
+    text = " ".join(str(tracer.explain(model.fit(X, Y), X, Y, detail="full")).split())
+    assert "gain too small" in text and "The rules alone" not in text

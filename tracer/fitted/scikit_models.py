@@ -19,7 +19,7 @@ from tracer.fitted.scikit_rows import (
     weights_steer_draws,
     without_validation_rows,
 )
-from tracer.fitted.scikit_trees import count_or_share, seed_of, state_of, tree_choices, tree_nodes
+from tracer.fitted.scikit_trees import count_or_share, counts_total_decrease, seed_of, state_of, tree_choices, tree_nodes
 from tracer.fitted.training import noted
 
 _R2_LOSSES = {"linear": "absolute_error", "square": "squared_error", "exponential": "exponential"}
@@ -45,6 +45,8 @@ def read_model(model: Any, family: str, data: Dataset) -> FittedModel:
         outputs = np.searchsorted(model.classes_, outputs)
     if any(tree.state is None for tree in trees):
         data = noted(data, _unknown_order(choices))
+    if counts_total_decrease(np.ravel(getattr(model, "estimators_", model))[0]):
+        choices["min_impurity_decrease"] /= trees[0].nodes[trees[0].place.root].weight
     if (seed := seed_of(model)) is not None:
         choices["random_state"] = seed
     choices["preset"] = "sklearn"
@@ -94,7 +96,7 @@ def _bag(algorithm: str, model: Any, data: Dataset, shown: list[Any]) -> _Readin
     if not are_replayed:
         choices["samples"] = tuple(tuple((sample + 1).tolist()) for sample in samples)
     is_weighed = data.weights and not weights_steer_draws(model)
-    trees, weights = [], weights_of(data) if is_weighed else 1
+    trees, weights = [], data.weights.values if data.weights and is_weighed else 1
     for b, (tree, columns) in enumerate(zip(model.estimators_, shown, strict=True)):
         fitted = _fitted_tree(tree, Address(b + 1), data, state_of(tree), columns)
         trees.append(

@@ -1,6 +1,7 @@
 """One of scikit-learn's trees: its options as settings, and its arrays as nodes."""
 
 import math
+import sys
 from numbers import Integral
 from typing import Any
 
@@ -65,6 +66,12 @@ def tree_nodes(
         return FittedNode(split, weights[number], values[number], impurity, bool(split or is_open))
 
     return by_address(place, left, right, node)
+
+
+def counts_total_decrease(tree: Any) -> bool:
+    """Before 1.9, Friedman's criterion held a split's decrease in all, not for each row."""
+    release = tuple(map(int, sys.modules["sklearn"].__version__.split(".")[:2]))
+    return bool(tree.criterion == "friedman_mse" and release < (1, 9))
 
 
 def seed_of(estimator: Any) -> int | None:

@@ -15,7 +15,7 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.runs import Run
 from tracer.steps.trees import Tree
 
-# How closely a model's figures can be matched, as a share of their size, by whether it is XGBoost's.
+# How closely figures can be matched, as a share of their size, by whether they are XGBoost's.
 _PRECISION = {False: 1e-9, True: 1e-5}
 # A child's totals are taken away from its parent's, so a little of their error comes with them.
 _BORROWED = 1e-5
