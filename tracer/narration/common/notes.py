@@ -4,6 +4,7 @@ from contextvars import Context
 
 from tracer.basics.sentences import Sentence, _, listed, ngettext, separated
 from tracer.data import notes
+from tracer.narration.common.model_notes import model_note
 
 _ROWS_LISTED = 10
 
@@ -32,6 +33,14 @@ def worded(note: notes.Note | str) -> Sentence | str:
             )
         case notes.GuessedEncoding():
             return _("The file is not Unicode, and is read as Windows-1252.")
+        case notes.ModelNote():
+            return model_note(note)
+        case notes.ReadAsClasses(algorithm, setting):
+            return _(
+                "The target is read as classes, as {algorithm}'s {setting} setting needs classes.",
+                algorithm=algorithm,
+                setting=setting,
+            )
         case notes.RowLabels():
             return _("The first column, which has no header, is left out as row labels.")
         case notes.DecimalCommas():
