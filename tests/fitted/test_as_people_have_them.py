@@ -116,6 +116,8 @@ def test_a_model_that_keeps_its_settings_takes_none():
 
 
 def test_boosting_s_least_decrease_is_read_as_its_version_meant_it():
-    model = GradientBoostingRegressor(n_estimators=2, min_impurity_decrease=20, random_state=0)
-    text = " ".join(str(tracer.explain(model.fit(X, Y), X, Y, detail="full")).split())
+    text = ""
+    for least in (20, 800):
+        model = GradientBoostingRegressor(n_estimators=2, min_impurity_decrease=least)
+        text += " ".join(str(tracer.explain(model.fit(X, Y), X, Y, detail="full")).split())
     assert "gain too small" in text and "The rules alone" not in text

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn import ensemble, tree
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
@@ -103,6 +104,8 @@ def test_an_unfitted_model(model):
     ],
 )
 def test_a_model_or_option_that_cannot_be_followed(model, words):
+    if words == "bootstrap" and sklearn.__version__.startswith("1.6."):
+        pytest.skip("there the weights don't steer the draws, and the model is followed")
     with pytest.raises(tracer.TracerError, match=words):
         tracer.explain(model.fit(X, target_for(model)), X, target_for(model))
 

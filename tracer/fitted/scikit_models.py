@@ -19,7 +19,14 @@ from tracer.fitted.scikit_rows import (
     weights_steer_draws,
     without_validation_rows,
 )
-from tracer.fitted.scikit_trees import count_or_share, counts_total_decrease, seed_of, state_of, tree_choices, tree_nodes
+from tracer.fitted.scikit_trees import (
+    count_or_share,
+    counts_total_decrease,
+    seed_of,
+    state_of,
+    tree_choices,
+    tree_nodes,
+)
 from tracer.fitted.training import noted
 
 _R2_LOSSES = {"linear": "absolute_error", "square": "squared_error", "exponential": "exponential"}
