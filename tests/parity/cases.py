@@ -77,10 +77,9 @@ def scikit_case(seed):
     own = {"random_state": seed}
     if algorithm != "tree":
         own["n_estimators"] = pick([2, 3, 5])
-    if algorithm in ("bagging", "forest"):
-        # scikit-learn 1.6 has no None for it in bagging.
-        if size := pick([None, None, 0.7, 12]):
-            own["max_samples"] = size
+    # scikit-learn 1.6 has no None for it in bagging.
+    if algorithm in ("bagging", "forest") and (size := pick([None, None, 0.7, 12])):
+        own["max_samples"] = size
     if algorithm in ("boost", "adaboost"):
         own["learning_rate"] = pick([0.1, 0.5, 1.0])
     renamed = {}
