@@ -8,7 +8,9 @@ import tracer
 from tests.support.pocket_calculator import calculate, redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS, random_run
 from tracer.basics.addresses import read_address
+from tracer.narration import documents
 from tracer.narration.figures.printing import Printer
+from tracer.narration.pieces import made
 
 
 def kind_of(address):
@@ -56,6 +58,27 @@ def test_every_equation_survives_a_calculator(algorithm, mode, seeds=SEEDS):
             assert "−0.00 " not in text.replace("\n", " ")
             sums += len(list(redo(text)))
     assert sums > 5 * len(seeds)
+
+
+def each_on_its_own_line(trace, monkeypatch):
+    """In brief, with the equations that it writes within prose set out for the calculator."""
+    with monkeypatch.context() as patch:
+        patch.setattr(documents, "laid_out", made)
+        return trace.to_text(width=WIDE, detail="brief")
+
+
+@pytest.mark.parametrize("mode", ["float", "exact", "hand"])
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_equation_in_brief_survives_too(algorithm, mode, monkeypatch):
+    sums = 0
+    for trace in filter(None, (traced(algorithm, seed, mode) for seed in range(6))):
+        text = each_on_its_own_line(trace, monkeypatch)
+        assert wrong_lines(text) == []
+        printed = trace.to_text(width=WIDE, detail="brief")
+        lines = [line.strip() for line, *_figures in redo(text)]
+        assert [line for line in lines if line not in printed] == []
+        sums += len(lines)
+    assert sums > 6
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -147,3 +147,65 @@ def test_classes_in_a_declared_order_are_not_called_sorted(tmp_path):
     text = " ".join(tracer.tree(path, "y").to_text().split())
     assert "The winner is yes, the first listed." in text
     assert "sorted order" not in text
+
+
+@pytest.mark.parametrize(("rate", "say"), [(1, "α = ln(1 / β)"), (0.5, "α = ½ ln(1 / β)")])
+def test_druckers_beta_is_related_to_alpha_at_any_rate(rate, say):
+    text = prose(tracer.adaboost("co2", learning_rate=rate))
+    assert "β = ε / (1 − ε)" in text and say in text
+
+
+@pytest.mark.parametrize("price", [0.5, 130])
+def test_a_split_is_kept_for_one_below_only_if_it_is_too_weak_itself(price):
+    table = pd.DataFrame({"x": [10, 20, 25, 35], "y": [-10, 7, 8, -7]})
+    settings = {"init": 0.5, "reg_lambda": 0, "max_depth": 2, "n_estimators": 1}
+    text = prose(tracer.xgboost(table, min_split_loss=price, **settings))
+    assert "Root x < 15 120.33 kept" in text
+    assert ("120.33 kept: one below stays" in text) == (price > 120.33)
+
+
+@pytest.mark.parametrize("zero_sign", [0, 1, -1])
+@pytest.mark.parametrize("loss", ["quantile", "absolute_error"])
+def test_a_gradients_formula_is_not_claimed_at_the_losss_corner(loss, zero_sign):
+    text = prose(tracer.boost("rent", loss=loss, median="lower", zero_sign=zero_sign))
+    assert re.search(r"wherever y ≠ F: rᵢ = .* At y = F the loss has a corner", text, re.I)
+
+
+@pytest.mark.parametrize("detail", ["brief", "steps", "full"])
+@pytest.mark.parametrize(
+    ("data", "alpha", "said"),
+    [
+        ("loan", -0.5, "negative, so the weights of wrong rows shrink"),
+        ("loan", 0, "is 0, so every weight is multiplied by 1"),
+        ("co2", -0.5, "negative, so the best fitted rows gain the most weight"),
+    ],
+)
+def test_weights_are_said_to_move_as_the_sign_of_alpha_moves_them(data, alpha, said, detail):
+    text = prose(tracer.adaboost(data, given={"round1.alpha": alpha}), detail=detail)
+    assert said in text and "positive α" in text
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"learning_rate": 2.5, "tol": 0}, "Round 1 raises the loss by 7944.44, so"),
+        ({"tol": 2000}, "Round 1 lowers the loss by 1207.56, which is less than 2000"),
+    ],
+)
+def test_boosting_stops_for_what_the_loss_did(settings, said):
+    assert said in prose(tracer.boost("co2", **settings))
+
+
+@pytest.mark.parametrize("detail", ["brief", "steps", "full"])
+@pytest.mark.parametrize("algorithm", ["tree", "adaboost"])
+def test_a_given_split_is_said_to_be_the_listed_one_that_parts_alike(algorithm, detail):
+    table = pd.DataFrame({"Z": [1, 3, 4, 6], "y": list("aabb")})
+    address = "root.split" if algorithm == "tree" else "round1.root.split"
+    text = prose(getattr(tracer, algorithm)(table, given={address: "Z <= 3"}), detail=detail)
+    assert 'The table lists it as "Z ≤ 3.5", which parts these rows alike.' in text
+
+
+def test_a_tiny_pruning_cost_is_not_printed_as_nothing():
+    table = pd.DataFrame({"x": [1, 3, 4, 6], "y": [0, 0.002, 1000, 1000]})
+    # The node's MSE is 0.001², and it has half the rows.
+    assert "α = (0.000000500 − 0.000000000) / (2 − 1)" in prose(tracer.tree(table, ccp_alpha=1))

@@ -1,0 +1,161 @@
+"""A solution at a textbook's length: its pages, and what it must keep."""
+
+import re
+
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+
+import tracer
+from tests.support.command import ROOT
+from tests.support.tex import compile_and_check, needs_tex
+
+
+def example(name):
+    return tracer.load(ROOT / "examples" / f"{name}.toml")
+
+
+def prose(trace, detail="brief", **showing):
+    return " ".join(trace.to_text(width=1000, detail=detail, **showing).split())
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("name", "detail", "most"),
+    [
+        ("li_hang_adaboost", "brief", 2),
+        ("li_hang_adaboost", "steps", 5),
+        ("co2", "brief", 2),
+        ("co2", "steps", 4),
+        ("weather_id3", "brief", 2),
+        ("weather_id3", "steps", 3),
+    ],
+)
+def test_a_handout_is_no_longer_than_a_textbooks(name, detail, most):
+    assert compile_and_check(example(name).to_latex(detail=detail)).count("\f") <= most
+
+
+@needs_tex
+def test_a_round_of_boosting_takes_seven_slides_with_its_title():
+    trace = tracer.boost("co2", n_estimators=1, max_depth=2)
+    slides = compile_and_check(trace.to_latex(format="beamer", detail="brief"))
+    assert slides.count("\f") <= 7
+    assert "continued" not in slides
+
+
+def test_adaboost_is_worked_as_li_hang_works_it():
+    text = prose(example("li_hang_adaboost"))
+    for line in (
+        'Tie: "x ≤ 2.5" and "x ≤ 8.5" share the least weighted error, 3/10.',
+        "▶ x ≤ 5.5 −1 +1 2/11",
+        "(1/10) / (2 × 3/10) = 1/6",
+        "(7/66) / (2 × (1 − 2/11)) = 7/108",
+        "4,5,6 1/10 • 1/14 1/6 11/108",
+        # 2 √(0.21) × 2 √(33/196) × 2 √(18/121)
+        "≈ 0.7714 0 ≈ 0.5802",
+    ):
+        assert line in text
+    assert "eduction" not in text + prose(example("li_hang_adaboost"), "steps")
+
+
+def test_the_short_form_of_samme_counts_the_classes():
+    assert "(2 × 0.00667) / (3 × 0.3333) = 0.01333" in prose(tracer.adaboost("iris"), "steps")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"learning_rate": 0.5},
+        {"arithmetic": "hand", "digits": 3},
+        {"given": {"round1.alpha": 0.3}},
+    ],
+)
+def test_the_short_form_is_used_only_where_it_holds(settings):
+    text = prose(tracer.adaboost("loan", n_estimators=1, **settings))
+    assert "exp(" in text and "comes to" not in text
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_bound"),
+    [
+        ({}, True),
+        ({"learning_rate": 0.5}, True),
+        ({"halve_alpha": False}, False),
+        ({"arithmetic": "hand", "digits": 3}, False),
+        ({"given": {"round1.row1.weight": 0.01}}, False),
+    ],
+)
+def test_the_bound_is_shown_only_where_it_is_one(settings, has_bound):
+    trace = tracer.adaboost("weather", n_estimators=5, **settings)
+    assert ("ΠZ" in prose(trace)) == has_bound
+    pairs = zip(trace._run.training_errors(), trace._run.error_bounds(), strict=has_bound)
+    assert all(error <= bound for error, bound in pairs)
+
+
+def test_halving_alpha_changes_the_weights_only_when_it_is_rounded():
+    def weights(**settings):
+        figures = tracer.adaboost("weather", **settings).figures
+        return [figures[f"round3.row{row}.weight"] for row in range(1, 15)]
+
+    assert weights() == pytest.approx(weights(halve_alpha=False))
+    hand = {"arithmetic": "hand", "digits": {"default": 3, "alpha": 1}}
+    assert weights(**hand) != pytest.approx(weights(halve_alpha=False, **hand))
+
+
+def test_boosting_keeps_each_rounds_figures_and_ties():
+    text = prose(example("co2"))
+    figures = "161.67 −86.67 5625.00 1372.22 50.83 166.75 5175.73 −78.50 4556.25 185.10 4213.32"
+    assert [figure for figure in figures.split() if figure not in text] == []
+    assert text.count('Tie: "Car type = 2 Door" and "Cylinders ≤ 7"') == 2
+    assert text.count("negative gradient") == 1
+
+
+def test_each_branch_has_its_class_counts_in_columns():
+    assert "Outlook Sunny 3 2 0.9710 0.6935 0.2467 Overcast 0 4" in prose(example("weather_id3"))
+    table = pd.DataFrame({"x": [1, 2, 3], "y": list("aab")})
+    weighted = tracer.tree(table, sample_weight=[0.5, 1, 2.5])
+    # On the no side, Gini = 1 − (2/7)² − (5/7)² = 20/49, for 3.5 of the 4 in weight.
+    assert "x ≤ 1.5 0.5 0.0 1.0 2.5 0.0000 0.4082 0.3571" in prose(weighted)
+
+
+def test_barred_splits_are_listed_in_full_with_the_reason():
+    rows = prose(tracer.tree("co2", min_samples_leaf=2, max_depth=1), "full")
+    assert "Cylinders ≤ 7 a child of 1 row, fewer than 2" in rows
+    cover = prose(tracer.xgboost("co2", min_child_weight=2, n_estimators=1), "full")
+    assert "Cylinders < 7 a child with a cover of 1, less than 2" in cover
+
+
+@pytest.mark.parametrize("detail", ["brief", "steps"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("round2.row5.residual", "round2.row5.prediction", "round2.root.gain"),
+        *("round2.root.1.impurity", "round1.root.impurity", "round2.root.2.1.value"),
+    ],
+)
+def test_a_given_figure_is_named_wherever_it_is(address, detail):
+    trace = tracer.boost("co2", n_estimators=2, max_depth=2, given={address: 4321})
+    assert re.search(r"Given: \S+ = 4321", prose(trace, detail))
+
+
+def test_a_fitted_model_is_explained_in_brief():
+    table = tracer.dataset("iris")
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    forest = RandomForestClassifier(2, max_depth=2, random_state=0).fit(X, y)
+    trace = tracer.explain(forest, X, y)
+    text = prose(trace)
+    assert f"{max(forest.feature_importances_):.4f}" in text
+    assert "scikit-learn" in text and len(text) < 0.8 * len(prose(trace, "steps"))
+
+
+@pytest.mark.parametrize("detail", ["summary", "brief", "steps"])
+def test_advice_about_flags_goes_only_to_the_screen(detail, tmp_path):
+    trace = tracer.boost("sine", n_estimators=30, max_depth=5, quantile=0.3, detail=detail)
+    advice = r"-\W?-(detail|show|encoding)|has no effect"
+    assert re.search(advice, trace.to_text())
+    trace.save(tmp_path / "handout.txt")
+    handed_out = (
+        (tmp_path / "handout.txt").read_text("utf-8"),
+        *(trace.to_markdown(), trace.to_html(), trace.to_latex(), trace.to_latex(format="beamer")),
+    )
+    assert [re.findall(advice, text) for text in handed_out] == [[]] * 5
