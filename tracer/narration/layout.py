@@ -7,12 +7,14 @@ from msgspec import structs
 
 from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, rewrite
 from tracer.basics.sentences import _, pgettext
-from tracer.document.blocks import Block, Equation, Paragraph, Step, side_by_side
+from tracer.document.blocks import Block, Equation, Paragraph, SideBySide, Step, Table, side_by_side
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import StepPlan, told
 
 # The most numerals, exponents aside, in an equation that is written within a line of prose.
 _SHORT = 8
+# On a slide: the most equations that a panel displays, and the most rows of a small table.
+_DISPLAYS, _ROWS = 2, 6
 
 
 def laid_out(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[Step]:
@@ -45,8 +47,9 @@ def _in_panels(n: Narrator, plan: StepPlan) -> list[Block]:
 
 def _panel(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
     """In brief, a panel's equations are written flat, so that they end where its neighbour does."""
-    tight = _run_on(n, blocks)
-    if not n.is_brief:
+    is_roomy = n.is_for_slides and sum(isinstance(one, Equation) for one in blocks) <= _DISPLAYS
+    tight = _run_on(n, blocks, is_roomy)
+    if is_roomy or not n.is_brief:
         return tight
     return [
         Paragraph((_flat(one),), is_answer=bool(one.result))
@@ -57,21 +60,26 @@ def _panel(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
 
 
 def _tightened(n: Narrator, blocks: Sequence[Block]) -> Iterator[Block]:
-    for is_equation, group in groupby(_run_on(n, blocks), lambda one: isinstance(one, Equation)):
+    # A slide displays its equations, unless tables and drawings have taken the room.
+    lines = sum(isinstance(one, Equation) for one in blocks)
+    is_roomy = n.is_for_slides and lines <= 2 * _DISPLAYS and not any(map(_is_large, blocks))
+    kept = _run_on(n, blocks, is_roomy)
+    for is_equation, group in groupby(kept, lambda one: isinstance(one, Equation)):
         run = list(group)
         yield from [side_by_side(*run)] if is_equation and len(run) > 1 else run
 
 
-def _run_on(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
+def _is_large(block: Block) -> bool:
+    return isinstance(block, SideBySide) or (isinstance(block, Table) and len(block.rows) > _ROWS)
+
+
+def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]:
     """Sentences make one paragraph. On paper, so does an equation that needs no line of its own."""
     kept: list[Block] = []
     for at, block in enumerate(blocks):
-        if (
-            n.is_tight
-            and isinstance(block, Equation)
-            and _belongs_in_prose(n, block, blocks[:at], blocks[at + 1 :])
-        ):
-            follows_formula = at and isinstance(blocks[at - 1], Equation) and block.working
+        before, after = blocks[max(at - 1, 0) : at], blocks[at + 1 : at + 2]
+        if isinstance(block, Equation) and _belongs_in_prose(n, block, before, after, is_roomy):
+            follows_formula = block.working and any(isinstance(one, Equation) for one in before)
             said = _("For example, {equation}.") if follows_formula else _("{equation}.")
             stated = n.text(said.filled(equation=_flat(block)))
             block = Paragraph(stated, is_answer=bool(block.result))
@@ -111,14 +119,14 @@ def _has_cases(equation: Equation) -> bool:
 
 
 def _belongs_in_prose(
-    n: Narrator, equation: Equation, before: Sequence[Block], after: Sequence[Block]
+    n: Narrator, equation: Equation, before: Sequence[Block], after: Sequence[Block], is_roomy: bool
 ) -> bool:
     """A formula that words lead up to, a lone result, and in brief a lone short sum."""
-    if _has_cases(equation):
+    if not n.is_tight or is_roomy or _has_cases(equation):
         return False
     if not equation.result:
         return bool(before) and isinstance(before[-1], Paragraph)
-    neighbours = (*before[-1:], *after[:1])
+    neighbours = (*before, *after)
     if any(isinstance(block, Equation) and block.result for block in neighbours):
         return False
     numerals = sum(isinstance(one, Numeral) - isinstance(one, Power) for one in _parts(equation))

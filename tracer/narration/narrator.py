@@ -99,6 +99,7 @@ class Narrator:
         self.is_brief = showing.detail == "brief" and not self.is_full
         self.is_tight = self.is_brief or (showing.detail == "steps" and is_read_whole)
         self.telling = showing.detail if self.is_tight or showing.detail == "full" else "stepwise"
+        self.is_for_slides = self.is_tight and showing.format == "beamer"
         self.is_small = len(self.data) <= _SMALL_TABLE
         abridged = _SMALL_RUN if self.is_small else _BIG_RUN
         room = _FULL if showing.detail == "full" else abridged

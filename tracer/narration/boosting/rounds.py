@@ -30,6 +30,7 @@ class BoostingRound:
         self.sheet, self.n, self.number, self.trees = sheet, sheet.n, number, trees
         self.round, self.place = sheet.run.rounds[number - 1], Address(round=number)
         self.before, self.loss = sheet.fit(number - 1), trees[0].loss
+        self._has_own_slide = False
         self.is_squared = isinstance(self.loss, SquaredLoss)
         self.has_corner = isinstance(self.loss, AbsoluteLoss) and self.round.delta is None
 
@@ -42,10 +43,17 @@ class BoostingRound:
             yield plan_sample(n, self.number, sample, _("Subsample"), drawn, use)
         held: list[StepPlan] = []
         is_routine = n.is_brief and n.has_said("update")
+        # A first round's slides have one idea each.
+        self._has_own_slide = n.is_for_slides and not is_routine
+        shares_a_step = n.is_tight and len(self.trees) == 1 and not self._has_own_slide
         for k, tree in enumerate(self.trees):
             for plan in self._plan_tree(k, tree):
-                if n.is_tight and len(self.trees) == 1 and plan.name.word == "leaves":
-                    held.append(plan)
+                if shares_a_step and plan.name.word == "leaves":
+                    held.append(
+                        plan._replace(
+                            pieces=[one for one in plan.pieces if one.word != "tree_data"]
+                        )
+                    )
                 else:
                     yield plan
         pieces = [
@@ -54,7 +62,8 @@ class BoostingRound:
             piece("update", _("The table of old and new predictions"), self._update_tables),
             piece("loss", _("The loss after the round"), self._loss),
         ]
-        update = StepPlan(Name(self.place, "update"), _("Update"), pieces)
+        panels = ("update_rule update_examples", "update") if self._has_own_slide else ()
+        update = StepPlan(Name(self.place, "update"), _("Update"), pieces, panels=panels)
         title = _("The tree {name} and the update", name=self.trees[0].name)
         if held and is_routine:
             yield merged([*held, update], None, "tree", "update loss")
@@ -227,10 +236,10 @@ class BoostingRound:
     def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
         learner, leaves = sheet.learner(m, k), self.trees[k].format
-        if not n.is_tight:
+        if not n.is_tight or self._has_own_slide:
             yield self._old_scores(k)
         yield n.column(learner, leaves, output)
-        if n.problem.rate != 1 and not n.is_brief:
+        if n.problem.rate != 1 and (not n.is_brief or self._has_own_slide):
             scaled = sheet.run.steps_taken(m, k)
             yield n.column(n.letters.rate * learner, self._scaled_format(leaves, scaled), scaled)
         yield n.column(sheet.model(m, k), sheet.score_format(m), fit.F[k])

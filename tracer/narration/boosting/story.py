@@ -197,6 +197,9 @@ class BoostStory(Story):
 
     def _model(self) -> Iterator[Block]:
         n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
+        if n.is_brief and self.last == 1 and not (run.has_converged or n.data.classes):
+            # The one update is the whole model.
+            return
         yield self._why_it_stopped()
         if n.is_tight:
             yield n.say(_("The model adds the trees to the start:"))

@@ -52,7 +52,8 @@ def plan_conventions(story: Story) -> StepPlan:
             *_arithmetic(n),
         )
         _advise_of_idle_settings(n)
-        yield from map(n.say, rules) if n.is_brief else [Bullets(tuple(map(n.text, rules)))]
+        is_prose = n.is_brief and not n.is_for_slides
+        yield from map(n.say, rules) if is_prose else [Bullets(tuple(map(n.text, rules)))]
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
     return step_for(piece, _("Conventions"))

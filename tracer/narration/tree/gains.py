@@ -150,7 +150,8 @@ class NodeScores:
         if n.is_tight:
             # A pure child needs no working, and a sum of squares is long enough to do once.
             worked = [one for one in worked if one[1].impurity]
-            worked = worked if isinstance(criterion, Mixture) else worked[:1]
+            most = 0 if n.is_for_slides and n.is_brief and isinstance(criterion, Spread) else 1
+            worked = worked if isinstance(criterion, Mixture) else worked[:most]
         for (branch, rows), child in worked:
             if with_children and len(parts) <= n.room.terms:
                 side = Words(n.values.branch(split, branch))

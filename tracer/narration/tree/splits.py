@@ -37,8 +37,10 @@ class Splits:
         plan = StepPlan(Name(place, "splits"), _("Splits"), pieces)
         if self.is_crossed:
             example = piece("example", _("The working of one gain"), self._example)
-            plan = plan._replace(pieces=[pieces[0], example, pieces[1]], left_out=nodes)
-            yield merged([scoring, plan], plan.title, "splits", "example")._replace(name=plan.name)
+            after = [pieces[1], example] if n.is_for_slides else [example, pieces[1]]
+            plan = plan._replace(pieces=[pieces[0], *after], left_out=nodes)
+            beside = "outcomes" if n.is_for_slides else "example"
+            yield merged([scoring, plan], plan.title, "splits", beside)._replace(name=plan.name)
             return
         yield scoring
         yield from nodes()
@@ -69,16 +71,17 @@ class Splits:
         return not self.is_crossed and self.n.was_example("impurity", search.node.place)
 
     def _example(self) -> Iterator[Block]:
-        if self.root.is_worked:
-            yield from self.root.gains()
+        return self.root.gains()
 
     def _outcomes(self) -> Iterator[Block]:
         """A split that simply wins is marked in the table. Words then only place its node."""
         n = self.n
+        # The first root is the example, whichever piece comes first.
+        n.is_example("impurity", self.root.node.place)
         for search in self.searches:
             if self._has_own_step(search):
                 continue
-            node, is_worked = search.node, n.was_example("impurity", search.node.place)
+            node, is_worked = search.node, self.is_crossed and search is self.root
             given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
             gains = () if is_worked else search.gains()
             said = [*search.features(), *given, *gains]

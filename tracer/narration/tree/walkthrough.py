@@ -28,6 +28,8 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
 _ROWS_BY_NUMBER, _ROWS_IN_A_LEAF = 16, 5
+# The largest tree and table that share a slide.
+_LEAVES_BESIDE, _ROWS_ON_A_SLIDE, _FEATURES_BESIDE = 5, 14, 3
 
 
 def target_subject(n: Narrator) -> Subject:
@@ -69,13 +71,37 @@ class TreeStory:
         ]
         valued = StepPlan(Name(self.tree.place, "leaves"), _("Leaves"), leaves)
         drawing = self.plan_drawing()
-        beside = "leaf_rule leaf_values" if n.is_brief and self.is_for_classes else "leaves"
+        if n.is_for_slides and self._has_room_for_data():
+            summary = _("The features that the tree tests, and what it is fitted to")
+            drawing = drawing._replace(
+                pieces=[*drawing.pieces, piece("tree_data", summary, self._data)]
+            )
+            beside = "tree_data"
+        else:
+            beside = "leaf_rule leaf_values" if n.is_brief and self.is_for_classes else "leaves"
         both = merged([valued, drawing], drawing.title, "tree", beside)
         yield from [both] if n.is_tight else [valued, drawing]
 
     def plan_drawing(self) -> StepPlan:
         title = _("The tree {name}", name=self.name) if self.name else _("The tree")
         return step_for(Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing), title)
+
+    def _tested(self) -> list[int]:
+        splits = (node.record.best for node in self.root.walk() if node.children)
+        return sorted({split.feature for split in splits if split})
+
+    def _has_room_for_data(self) -> bool:
+        is_small = len(self.n.data) <= _ROWS_ON_A_SLIDE and len(self.leaf_values) <= _LEAVES_BESIDE
+        return is_small and 0 < len(self._tested()) <= _FEATURES_BESIDE
+
+    def _data(self) -> Iterator[Block]:
+        n, rows = self.n, self.root.draws()
+        features = n.data_columns([n.data.features[feature] for feature in self._tested()], rows)
+        if self.is_for_classes:
+            fitted = n.target_column(rows=rows)
+        else:
+            fitted = Heading(self.subject.letter, list(map(self.subject.term, rows)))
+        yield n.table([Heading(_("Row"), n.numbers(rows)), *features, fitted])
 
     def _scoring(self) -> Iterator[Block]:
         return NodeScores(self.n, self.root, self.subject).definitions()
