@@ -10,8 +10,9 @@ from tracer.data.dataset import Rows
 from tracer.document.blocks import Document, Section, Step
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
-from tracer.narration.common.data import opening_panels, plan_data
+from tracer.narration.common.data import plan_data
 from tracer.narration.common.importance import plan_importance
+from tracer.narration.common.opening import plan_opening
 from tracer.narration.common.results import plan_new_rows, plan_rounds, plan_scores
 from tracer.narration.common.validation import plan_validation
 from tracer.narration.focus import UNFOCUSED, Focus
@@ -24,7 +25,6 @@ from tracer.narration.pieces import (
     STEP_BY_STEP,
     Piece,
     StepPlan,
-    merged,
     only_in,
     pieces_in,
 )
@@ -37,7 +37,6 @@ from tracer.steps.trees import Tree
 _SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 # A page shows one step at a time, so it has room for more.
 _PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
-_OPENING_ORDER = {"data": 0, "notes": 2, "validation_data": 3}
 
 
 def story_of(
@@ -82,17 +81,12 @@ def narrate(
     story = story_of(run, showing, new_rows, is_read_whole=not (for_page or is_stepped))
     n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
-    opening = [plan_data(n, most_rows=0 if is_summary else whole_table), plan_conventions(story)]
+    opening = plan_opening(story, most_rows=0 if is_summary else whole_table)
     views = round_views(story, shown) if for_page else {}
     start, new = story.plan_start(), plan_new_rows(story)
     result = (_plan_summary if is_summary else _plan_result)(story, shown)
-    opening[0] = opening[0]._replace(panels=opening_panels(n))
     if n.is_brief:
-        both = merged(opening, _("Data and conventions"), *opening[0].panels)
-        # The table comes first, so that all the words make one paragraph.
-        pieces = sorted(both.pieces, key=lambda piece: _OPENING_ORDER.get(piece.word, 1))
-        opening, start = [both._replace(pieces=pieces), *start], iter(())
-        result, new = chain(result, new), iter(())
+        start, result, new = iter(()), chain(result, new), iter(())
     sections = [
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),

@@ -7,7 +7,16 @@ from msgspec import structs
 
 from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, rewrite
 from tracer.basics.sentences import _, pgettext
-from tracer.document.blocks import Block, Equation, Paragraph, SideBySide, Step, Table, side_by_side
+from tracer.document.blocks import (
+    Block,
+    Bullets,
+    Equation,
+    Paragraph,
+    SideBySide,
+    Step,
+    Table,
+    side_by_side,
+)
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import StepPlan, told
 
@@ -62,7 +71,8 @@ def _panel(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
 def _tightened(n: Narrator, blocks: Sequence[Block]) -> Iterator[Block]:
     # A slide displays its equations, unless tables and drawings have taken the room.
     lines = sum(isinstance(one, Equation) for one in blocks)
-    is_roomy = n.is_for_slides and lines <= 2 * _DISPLAYS and not any(map(_is_large, blocks))
+    is_crowded = lines > 2 * _DISPLAYS or any(map(_is_large, blocks))
+    is_roomy = n.is_for_slides and len(blocks) > 1 and not is_crowded
     kept = _run_on(n, blocks, is_roomy)
     for is_equation, group in groupby(kept, lambda one: isinstance(one, Equation)):
         run = list(group)
@@ -70,7 +80,9 @@ def _tightened(n: Narrator, blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _is_large(block: Block) -> bool:
-    return isinstance(block, SideBySide) or (isinstance(block, Table) and len(block.rows) > _ROWS)
+    return isinstance(block, SideBySide | Bullets) or (
+        isinstance(block, Table) and len(block.rows) > _ROWS
+    )
 
 
 def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]:

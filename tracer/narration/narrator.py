@@ -100,6 +100,9 @@ class Narrator:
         self.is_tight = self.is_brief or (showing.detail == "steps" and is_read_whole)
         self.telling = showing.detail if self.is_tight or showing.detail == "full" else "stepwise"
         self.is_for_slides = self.is_tight and showing.format == "beamer"
+        # A lone tree's slides have a frame for each node.
+        is_by_node = self.is_for_slides and not showing.algorithm.is_ensemble
+        self.shares_tables = self.is_tight and not is_by_node
         self.is_small = len(self.data) <= _SMALL_TABLE
         abridged = _SMALL_RUN if self.is_small else _BIG_RUN
         room = _FULL if showing.detail == "full" else abridged

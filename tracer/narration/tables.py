@@ -26,7 +26,7 @@ def turned(table: Table) -> Table:
     """With a column for each row, if that saves a third of the lines and fits across a page."""
     headers = tuple(column.header for column in table.columns)
     lines = [headers, *(row.cells for row in table.rows)]
-    width = sum(max(map(_length, line)) + _GAP for line in lines)
+    width = sum(max(map(length_of, line)) + _GAP for line in lines)
     if 3 * len(headers) > 2 * len(lines) or width > _WIDEST:
         return table
     is_answer = any(column.is_answer for column in table.columns)
@@ -35,6 +35,12 @@ def turned(table: Table) -> Table:
     return Table(columns, tuple(map(Row, others)), table.note)
 
 
-def _length(cell: Text) -> int:
+def width_of(table: Table) -> int:
+    """Roughly, in characters."""
+    lines = [tuple(column.header for column in table.columns), *(row.cells for row in table.rows)]
+    return sum(max(map(length_of, cells)) + _GAP for cells in zip(*lines, strict=True))
+
+
+def length_of(cell: Text) -> int:
     texts = (part.text if isinstance(part, Numeral) else part for part in cell)
     return sum(len(text) if isinstance(text, str) else _FORMULA for text in texts)

@@ -146,7 +146,8 @@ class AdaBoostRound:
         n, round_, letters = self.n, self.round, self.n.letters
         terms = (self.weight(round_.before[row]) * self.loss(round_.losses[row]) for row in n.rows)
         working = total(terms) if len(n.data) <= n.room.terms else None
-        yield from self._error(working, Summation(letters.weight[I] * LOSS[I]))
+        is_new = not n.is_tight or n.once("weighted loss")
+        yield from self._error(working, Summation(letters.weight[I] * LOSS[I]) if is_new else None)
 
     def _alpha_rule(self) -> Iterator[Block]:
         letters = self.n.letters

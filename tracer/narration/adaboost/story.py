@@ -122,7 +122,11 @@ class AdaBoostStory(Story):
         after = [told.plan(), *([NewWeights(told).plan()] if round_.verdict == "useful" else [])]
         if n.is_brief and isinstance(tree, Stump):
             working = "decision leaf_values learner error alpha weight_examples"
-            yield merged([*tree.plan(), *after], None, "candidates", working)
+            whole = merged([*tree.plan(), *after], None, "candidates", working)
+            if n.is_for_slides:
+                rules = [piece for piece in whole.pieces if piece.topic]
+                yield StepPlan(Name(round_.tree.place, "scoring"), _("The rules of a round"), rules)
+            yield whole._replace(title=self.round_title(number)) if n.is_for_slides else whole
         elif n.is_tight and isinstance(tree, Stump):
             choice = list(tree.plan())
             yield from (merged(choice, choice[0].title), *after)

@@ -16,7 +16,7 @@ from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.words import count_more, rows_phrase, showing_features
 from tracer.settings.kinds import RowNumbers
 
-_NAMES_LISTED, _FEW_LINES, _MANY_LINES = 12, 4, 10
+_NAMES_LISTED = 12
 
 
 def plan_data(n: Narrator, most_rows: int) -> StepPlan:
@@ -35,16 +35,6 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
         Piece(RUN, "notes", _("How the data was read, and its source"), partial(_notes, n)),
     ]
     return StepPlan(Name(RUN, "data"), _("Data"), pieces)
-
-
-def opening_panels(n: Narrator) -> tuple[str, ...]:
-    """As many words stand beside the table of data as it has lines for."""
-    with n.afresh():
-        lines = sum(len(table.rows) for table in _table(n, 1))
-    if not n.is_tight or lines <= _FEW_LINES:
-        return ()
-    is_full = n.is_brief and lines < _MANY_LINES
-    return "data", "task conventions" if is_full else "task conventions notes"
 
 
 def data_step(n: Narrator, most_rows: int) -> Step:

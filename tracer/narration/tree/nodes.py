@@ -63,7 +63,7 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
             node.place,
             word,
             summary,
-            lambda: make() if not n.is_tight or search.is_worked else (),
+            lambda: make() if not n.shares_tables or search.is_worked else (),
             shown_in,
         )
 

@@ -68,7 +68,8 @@ class Splits:
         return list(dict.fromkeys(map(self.n.values.test, splits)))
 
     def _has_own_step(self, search: Search) -> bool:
-        return not self.is_crossed and self.n.was_example("impurity", search.node.place)
+        is_example = not self.is_crossed and self.n.was_example("impurity", search.node.place)
+        return is_example or (self.n.is_tight and not self.n.shares_tables)
 
     def _example(self) -> Iterator[Block]:
         return self.root.gains()

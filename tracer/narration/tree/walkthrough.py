@@ -29,7 +29,7 @@ from tracer.steps.trees import Tree
 
 _ROWS_BY_NUMBER, _ROWS_IN_A_LEAF = 16, 5
 # The largest tree and table that share a slide.
-_LEAVES_BESIDE, _ROWS_ON_A_SLIDE, _FEATURES_BESIDE = 5, 14, 3
+_LEAVES_BESIDE, _ROWS_ON_A_SLIDE, _FEATURES_BESIDE = 4, 10, 3
 
 
 def target_subject(n: Narrator) -> Subject:

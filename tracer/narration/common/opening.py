@@ -1,0 +1,62 @@
+"""How a document opens: the data and the conventions, side by side where the words fit."""
+
+from collections.abc import Iterable
+
+from tracer.basics.sentences import _
+from tracer.document.blocks import Bullets, Paragraph, Table
+from tracer.narration.common.conventions import plan_conventions
+from tracer.narration.common.data import plan_data
+from tracer.narration.narrator import Narrator
+from tracer.narration.pieces import Piece, StepPlan, merged
+from tracer.narration.story import Story
+from tracer.narration.tables import length_of, width_of
+
+# A page's line, in characters; and the lines that a table takes besides its rows, with leeway.
+_LINE, _FRAME = 88, 4
+_FEW_ROWS, _ROWS_ON_A_SLIDE = 4, 8
+# The table comes first, so that all the words make one paragraph.
+_ORDER = {"data": 0, "notes": 2, "validation_data": 3}
+
+
+def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
+    """In brief it takes in the start, which otherwise has a section to itself."""
+    n = story.n
+    data, conventions = plan_data(n, most_rows), plan_conventions(story)
+    apart = [_with_panels(n, data, "task notes") if n.is_tight else data, conventions]
+    if not n.is_brief:
+        return apart
+    start = list(story.plan_start())
+    untitled = [plan for plan in start if plan.title is None]
+    titled = [plan for plan in start if plan.title is not None]
+    if n.is_for_slides and _table(n, data)[0] > _ROWS_ON_A_SLIDE:
+        return [apart[0], merged([conventions, *untitled], conventions.title), *titled]
+    whole = merged([data, conventions, *untitled], _("Data and conventions"))
+    whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
+    return [_with_panels(n, whole, "task conventions notes", "task conventions"), *titled]
+
+
+def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
+    """With the first choice of pieces whose words have room beside the table."""
+    rows, width = _table(n, plan)
+    for words in choices if rows > _FEW_ROWS else ():
+        pieces = (piece for piece in plan.pieces if piece.word in words.split())
+        if _letters(n, pieces) <= (_LINE - width) * (rows + _FRAME):
+            return plan._replace(panels=("data", words))
+    return plan
+
+
+def _table(n: Narrator, plan: StepPlan) -> tuple[int, int]:
+    """The lines and the width of the table of data, if there is one."""
+    blocks = (block for piece in plan.pieces if piece.word == "data" for block in piece.alone(n))
+    sizes = ((len(one.rows), width_of(one)) for one in blocks if isinstance(one, Table))
+    return next(sizes, (0, 0))
+
+
+def _letters(n: Narrator, pieces: Iterable[Piece]) -> int:
+    count = 0
+    for block in (block for piece in pieces for block in piece.alone(n)):
+        if isinstance(block, Paragraph):
+            count += length_of(block.text)
+        elif isinstance(block, Bullets):
+            count += sum(map(length_of, block.items))
+    return count
