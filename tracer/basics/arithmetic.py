@@ -74,7 +74,8 @@ def at_most(value: Number, bound: Any) -> bool:
 def difference(first: Number, second: Number) -> Number:
     """first − second, where a difference that is only rounding error counts as none."""
     gap = first - second
-    return gap if abs(gap) > tie_margin(gap, first) else abs(gap) * 0
+    margin = tie_margin(gap, first)
+    return gap - gap if -margin <= gap <= margin else gap
 
 
 class Logarithm(float):

@@ -146,8 +146,10 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     if n.settings.algorithm.is_ensemble:
         adds_nothing = len(shown) == story.round_count() and not story.has_figures_by_round
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
-    yield from story.plan_ending()
-    yield plan_scores(story)
+    ending, scores = story.plan_ending(), [plan_scores(story)]
+    # A score is too slight for a slide of its own, and there is room below the rounds.
+    is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
+    yield from chain(scores, ending) if is_early else chain(ending, scores)
     yield from plan_validation(story)
     is_worked = n.is_full or (story.works_importance and not n.is_brief)
     is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)

@@ -157,8 +157,12 @@ class AdaBoostStory(Story):
             columns.append(answers(_("Vote's mistakes"), cells))
         return [*columns, *bounds]
 
+    def _bound(self) -> Iterator[Block]:
+        if self.run.error_bounds():
+            bound = _("The training error is at most the product of each round's {Z} so far.")
+            yield self.n.say(bound.filled(Z=TOTAL), tone="aside")
+
     def _bound_columns(self, numbers: Sequence[int]) -> list[Heading]:
-        """The training error is at most the product of the Zs so far."""
         n, bounds = self.n, self.run.error_bounds()
         if not bounds:
             return []
@@ -178,6 +182,7 @@ class AdaBoostStory(Story):
 
     def plan_ending(self) -> Iterator[StepPlan]:
         title = _("The weighted vote") if self.classes else _("The weighted median")
+        yield step_for(Piece(RUN, "bound", _("What bounds the training error"), self._bound), None)
         table = partial(weights_by_round, self.n, self.run)
         weights = Piece(RUN, "weights", _("Each row's weight in each round"), table)
         model = plan_model(title, self._model)

@@ -30,9 +30,11 @@ def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
     titled = [plan for plan in start if plan.title is not None]
     if n.is_for_slides and _table(n, data)[0] > _ROWS_ON_A_SLIDE:
         return [apart[0], merged([conventions, *untitled], conventions.title), *titled]
-    whole = merged([data, conventions, *untitled], _("Data and conventions"))
-    whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
-    return [_with_panels(n, whole, "task conventions notes", "task conventions"), *titled]
+    told = sorted([*data.pieces, *conventions.pieces], key=lambda one: _ORDER.get(one.word, 1))
+    whole = merged([data._replace(pieces=told), *untitled], _("Data and conventions"))
+    # A list takes more lines than its words do.
+    fullest = () if n.is_for_slides else ("task conventions notes",)
+    return [_with_panels(n, whole, *fullest, "task conventions"), *titled]
 
 
 def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
