@@ -25,7 +25,7 @@ from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import walk
 
-Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "node"]
+Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "feature", "node"]
 
 _ORDER: dict[Kind | None, int] = {kind: rank for rank, kind in enumerate(Kind)}
 
