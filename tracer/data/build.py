@@ -13,13 +13,13 @@ from tracer.data.checks.header import check_header
 from tracer.data.checks.spellings import check_spellings
 from tracer.data.checks.totals import without_totals
 from tracer.data.dataset import Dataset, Label, Variable
-from tracer.data.missing import noting_placeholders, with_gaps, without_missing
+from tracer.data.missing import noting_placeholders, with_gaps, with_known_cells, without_missing
 from tracer.data.numerals import parse_number
 from tracer.data.reading import read_table
 from tracer.data.roles import Roles, assign_roles
 from tracer.data.table import Column, Table, quoted, unused_name
 from tracer.data.variables import NumberReader, encode
-from tracer.settings.declared import Settings
+from tracer.settings.declared import KEEPS_GAPS, Settings
 
 
 def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
@@ -39,10 +39,16 @@ def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
     table = noting_placeholders(table, worded, settings)
 
     reader = NumberReader(table, settings.decimal)
+
+    def read(rows: Table, column: Column) -> Variable:
+        if column.name in numeric:
+            return reader.within(rows).read(column, _or_as_categories(column.name))
+        return _categories(rows, column)
+
     features = tuple(
-        reader.read(table.column(name), _or_as_categories(name))
-        if name in numeric
-        else _categories(table, table.column(name))
+        with_known_cells(table, table.column(name), name in numeric, read)
+        if settings.missing in KEEPS_GAPS
+        else read(table, table.column(name))
         for name in roles.features
     )
     outcome, labels = _target(table, roles.target, roles.target in numeric, reader, settings)

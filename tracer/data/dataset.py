@@ -29,7 +29,14 @@ class Variable:
     categories: tuple[str, ...] | None = None
     typed: Array | None = None
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether any cell is missing. Its value is NaN, and its text is empty."""
+        return bool(np.isnan(self.values).any())
+
     def text(self, position: int) -> str:
+        if self.has_gaps and np.isnan(self.values[position]):
+            return ""
         if self.typed is not None:
             return str(self.typed[position])
         if self.categories is not None:

@@ -1,6 +1,6 @@
 """Cells that hold no value, and the rows that have them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +8,38 @@ import numpy as np
 from tracer.basics.errors import TracerError
 from tracer.basics.warning import warn
 from tracer.data.cells import holds_numbers, missing_cells, stands_for_nothing
+from tracer.data.dataset import Variable
 from tracer.data.notes import KeptPlaceholders
 from tracer.data.numerals import parse_number
 from tracer.data.roles import Roles
 from tracer.data.table import Column, Table, quoted, tidy
-from tracer.settings.declared import Settings
+from tracer.settings.declared import KEEPS_GAPS, Settings
+
+WAYS = (
+    "fractional divides them among the branches, as C4.5 does; default_branch sends them down "
+    "the better one, as XGBoost does"
+)
+
+
+def with_known_cells(
+    table: Table, column: Column, is_numeric: bool, read: Callable[[Table, Column], Variable]
+) -> Variable:
+    """Read the cells that hold a value. The others are NaN."""
+    gaps = missing_cells(column, is_numeric)
+    if not gaps.any():
+        return read(table, column)
+    values = np.full(len(gaps), np.nan)
+    if gaps.all():
+        return Variable(column.name, values, None if is_numeric else column.listed or None)
+    kept = np.flatnonzero(~gaps)
+    # The other columns stay whole: they only help to tell a decimal comma from a point.
+    lines = table.lines and tuple(table.lines[position] for position in kept)
+    known = read(replace(table, numbers=table.numbers[kept], lines=lines), column.take(kept))
+    values[~gaps], typed = known.values, None
+    if known.typed is not None:
+        typed = np.full(len(gaps), "", dtype=object)
+        typed[~gaps] = known.typed
+    return replace(known, values=values, typed=typed)
 
 
 def with_gaps(table: Table, missing_values: Sequence[str] | None) -> Table:
@@ -44,22 +71,29 @@ def _emptied(column: Column, marks: set[str]) -> Column:
 
 
 def without_missing(table: Table, roles: Roles, numeric: set[str], missing: str) -> Table:
-    columns = [table.column(name) for name in roles.used]
+    """Where features may have gaps, only a row without its target or its weight is left out."""
+    needed = [
+        name for name in roles.used if missing not in KEEPS_GAPS or name not in roles.features
+    ]
+    columns = [table.column(name) for name in needed]
     gaps = np.array([missing_cells(column, column.name in numeric) for column in columns])
     is_incomplete = gaps.any(axis=0)
     if not is_incomplete.any():
         return table
-    if missing == "drop" and not is_incomplete.all():
+    if missing != "error" and not is_incomplete.all():
         return table.without(np.flatnonzero(is_incomplete), "missing")
     position = int(is_incomplete.argmax())
     column = columns[gaps[:, position].argmax()]
     cell = column.texts()[position]
     fault = f"holds {quoted(cell)} in place of a value" if cell else "is empty"
     cure = "Fill it in, or leave out such rows with --missing drop."
+    if column.name in roles.features:
+        cure = f"Fill it in, or say what to do: --missing drop leaves such rows out; {WAYS}."
     if cell and column.name in numeric and column.name in roles.features:
         cure += f" If it is a category, use --categorical {quoted(column.name)}."
     if is_incomplete.all():
         cure = "Every row lacks a value: fill them in, or choose other columns with --features."
+        cure += f" To keep them, --missing {WAYS}." if column.name in roles.features else ""
     raise TracerError(f"{table.place(position, column)} {fault}. {cure}")
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from tracer.data.bundled import BUNDLED
 from tracer.data.cells import missing_cells
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.data.frames import is_collection, is_pandas, table_of
-from tracer.data.missing import with_gaps
+from tracer.data.missing import with_gaps, with_known_cells
 from tracer.data.numerals import parse_number
 from tracer.data.reading import (
     column_names,
@@ -29,7 +30,7 @@ from tracer.data.reading import (
 )
 from tracer.data.table import Column, Table, likeness, quoted, tidy
 from tracer.data.variables import NumberReader, encode
-from tracer.settings.declared import Settings
+from tracer.settings.declared import KEEPS_GAPS, Settings
 
 
 def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
@@ -158,16 +159,26 @@ def _read_part(table: Table, like: Dataset, settings: Settings) -> list[Variable
     variables = []
     for feature in like.features:
         column = _column_for(feature, table, like)
+        if settings.missing in KEEPS_GAPS and "?" not in (feature.categories or "?"):
+            # The working prints a missing cell so, and the training data has no such category.
+            (column,) = with_gaps(replace(table, columns=(column,)), ["?"]).columns
         gaps = missing_cells(column, is_numeric=feature.categories is None)
-        if gaps.any():
+        if gaps.any() and settings.missing not in KEEPS_GAPS:
             place = table.place(int(gaps.argmax()), column)
-            raise TracerError(f"{place} has no value. A row to predict needs every feature.")
-        if feature.categories is None:
-            variables.append(reader.read(_as_numbers(column)))
-        else:
-            cells = _as_trained(table, column, feature.categories)
-            variables.append(encode(feature.name, cells, feature.categories))
+            raise TracerError(
+                f"{place} has no value. A row to predict needs every feature, unless the model is "
+                "grown with --missing fractional or --missing default_branch."
+            )
+        read = partial(_read_like, feature, reader)
+        variable = with_known_cells(table, column, feature.categories is None, read)
+        variables.append(replace(variable, name=feature.name, categories=feature.categories))
     return variables
+
+
+def _read_like(feature: Variable, reader: NumberReader, table: Table, column: Column) -> Variable:
+    if feature.categories is None:
+        return reader.within(table).read(_as_numbers(column))
+    return encode(feature.name, _as_trained(table, column, feature.categories), feature.categories)
 
 
 def _as_numbers(column: Column) -> Column:

@@ -33,6 +33,14 @@ class NumberReader:
     def notes(self) -> tuple[Note, ...]:
         return tuple(self._notes)
 
+    def within(self, rows: Table) -> "NumberReader":
+        """The same reader, for some of the table's rows."""
+        if rows is self._table:
+            return self
+        reader = NumberReader(rows, self._decimal)
+        reader._notes = self._notes
+        return reader
+
     def read(self, column: Column, otherwise: str = "") -> Variable:
         """`otherwise` ends the message for a cell that is no number, with a way round it."""
         if not column.is_text:

@@ -19,6 +19,7 @@ from tracer.engine.recorder import BaseRecorder
 from tracer.scoring.averages import majority
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.scan import Scorer
+from tracer.scoring.scorers import scorer_for
 from tracer.scoring.splits import Multiway, Split, write_split
 from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors
 from tracer.steps.givens import GivenError, take_given_gains
@@ -45,6 +46,7 @@ class Rules(NamedTuple):
     prunes_early: bool
     prunes_by_errors: bool
     cuts_ties: bool
+    raises_branches: bool
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
@@ -64,6 +66,7 @@ class Rules(NamedTuple):
             prunes_early=settings.prune == "pre",
             prunes_by_errors=settings.prune not in (None, "pre"),
             cuts_ties=settings.prune_tie == "cut",
+            raises_branches=problem.raises_branches,
         )
 
 
@@ -85,7 +88,7 @@ class GrowingTree:
             place,
             Rules.of(problem),
         )
-        self.scorer, self.criterion = Scorer(problem, targets), problem.criterion
+        self.scorer, self.criterion = scorer_for(problem, targets), problem.criterion
         self.draw = problem.conventions.feature_draw(
             place, problem.matrix, problem.features_per_node, seed
         )
@@ -104,17 +107,17 @@ class GrowingTree:
             order = order[(targets.weights > 0).take(order)].reshape(len(order), -1)
         if not order.size and len(problem.data):
             raise TracerError(f"No row of {place.root} has a weight above 0, so nothing can grow.")
-        self.root = self.new_node((), order)
+        self.root = self.new_node((), self.scorer, order)
 
-    def new_node(self, path: tuple[int, ...], order: Positions) -> "GrowingNode":
+    def new_node(self, path: tuple[int, ...], scorer: Scorer, order: Positions) -> "GrowingNode":
         rows = order[0]
-        summary = self.scorer.summarise(rows)
+        summary = scorer.summarise(rows)
         if self.has_givens:
             impurity = self.record.number(self.place.at(path).of(Kind.IMPURITY), summary.impurity)
             summary = structs.replace(summary, impurity=impurity)
         size = len(rows)
         is_pure = summary.impurity <= self.pure_up_to
-        return GrowingNode(self, path, len(path), not size, is_pure, rows, order, summary)
+        return GrowingNode(self, scorer, path, len(path), not size, is_pure, rows, order, summary)
 
     def node_at(self, place: Address) -> "GrowingNode":
         node = self.root
@@ -146,12 +149,12 @@ class GrowingTree:
         if self.has_givens and self.rules.most_leaves:
             self._prefer_the_limit()
         grown = self._frozen(self.root, is_pruned=False)
-        is_pruned = any(node.is_cut for node in self.judged)
+        is_pruned = any(node.is_cut or node.raised for node in self.judged)
         root = self._frozen(self.root, is_pruned) if is_pruned else grown
         # The nodes refer to this tree, and their rows would wait for the garbage collector.
         del self.root, self.judged
         pruning = tuple(self.cuts), tuple(self.comparisons), self.trials, self.price
-        return Tree(self.place, self.scorer.targets, root, grown, *pruning)
+        return Tree(self.place, self.scorer.targets, root, grown, *pruning, self.problem.tie_class)
 
     def _prefer_the_limit(self) -> None:
         """A full tree is reason enough for a leaf, even one that was given."""
@@ -160,17 +163,19 @@ class GrowingTree:
             if leaf.stop_reason == "given" and len(leaves) == self.rules.most_leaves:
                 leaf.leave("max_leaf_nodes")
 
-    def _frozen(self, node: "GrowingNode", is_pruned: bool) -> Node:
+    def _frozen(self, node: "GrowingNode", is_pruned: bool, above: Any = None) -> Node:
         """The node and all below it as records. An empty branch predicts as its parent does."""
+        if is_pruned:
+            node = node.as_pruned()
         summary, source, stop_reason = node.summary, node, node.stop_reason
         if node.is_empty:
-            source = node.nearest_with_rows()
+            source = above or node
             summary = structs.replace(summary, centre=source.summary.centre)
         children: tuple[Node, ...] = ()
         if is_pruned and node.is_cut:
             stop_reason = "pruned"
         elif node.children:
-            children = tuple([self._frozen(child, is_pruned) for child in node.children])
+            children = tuple([self._frozen(child, is_pruned, source) for child in node.children])
         # Rows of a category that no branch has come to rest at a multiway split.
         does_predict = not children or type(node.best) is Multiway
         is_valued = does_predict or self._is_for_classes
@@ -178,12 +183,16 @@ class GrowingTree:
         if self.has_givens and does_predict:
             value = self.record.taken(node.place.of(Kind.VALUE), value)
         return Node(
-            summary, value, node.features, node.best, node.gain, children, stop_reason, node.turn
-        )
+            summary, value, node.features, node.best, node.gain, children, stop_reason, node.turn,
+            None, node.undone,
+        )  # fmt: skip
 
 
 class GrowingNode(Struct, eq=False):
+    """Its `scorer` weighs the rows as the node holds them: a divided row counts only in part."""
+
     tree: GrowingTree
+    scorer: Scorer
     path: tuple[int, ...]
     depth: int
     is_empty: bool
@@ -198,6 +207,12 @@ class GrowingNode(Struct, eq=False):
     stop_reason: StopReason | None = None
     turn: int = 0
     is_cut: bool = False
+    undone: tuple[Number, ...] = ()
+    raised: "GrowingNode | None" = None
+
+    def as_pruned(self) -> "GrowingNode":
+        """The node itself, or the branch that was raised into its place."""
+        return self.raised.as_pruned() if self.raised else self
 
     @property
     def place(self) -> Address:
@@ -218,7 +233,8 @@ class GrowingNode(Struct, eq=False):
         return self.tree.node_at(parent).nearest_with_rows() if parent else self
 
     def has_fewer_rows_than(self, size: int) -> bool:
-        return len(self.rows) < size and self.tree.scorer.size(self.rows) < size
+        scorer = self.scorer
+        return (len(self.rows) < size or scorer.divides_rows) and scorer.size(self.rows) < size
 
     def draw_features(self) -> tuple[int, ...]:
         tree = self.tree
@@ -231,7 +247,7 @@ class GrowingNode(Struct, eq=False):
     def best_split_on(self, features: tuple[int, ...]) -> Split | None:
         """Of all the candidates, the one that gains most."""
         tree = self.tree
-        scan = tree.scorer.scan(self.order, features, self.summary)
+        scan = self.scorer.scan(self.order, features, self.summary)
         if tree.has_givens:
             take_given_gains(scan, self.place, tree.problem.givens, tree.record.number)
         self.best, gain = scan.best()
@@ -265,10 +281,10 @@ class GrowingNode(Struct, eq=False):
             )
         # Children that will never be searched need their rows in only one order.
         is_last = self.depth + 1 == tree.rules.max_depth and not tree.has_givens
-        orders = tree.scorer.divide_order(split, self.order[:1] if is_last else self.order)
+        parts = self.scorer.descend(split, self.order[:1] if is_last else self.order)
         self.children = children = []
-        for branch, order in enumerate(orders, start=1):
-            children.append(tree.new_node((*self.path, branch), order))
+        for branch, (scorer, order) in enumerate(parts, start=1):
+            children.append(tree.new_node((*self.path, branch), scorer, order))
         self.rows, self.order = self.rows.copy(), None
         if tree.rules.most_leaves:
             self.turn = next(tree.turns)
@@ -319,8 +335,9 @@ class GrowingNode(Struct, eq=False):
         """Whether the validation rows fare better under the split, with its children as leaves."""
         tree, errors = self.tree, []
         held_out = tree.validation.divide(split, self._validation_rows())
-        for rows, own in zip(tree.scorer.divide(split, self.rows), held_out, strict=True):
-            value = tree.value_of(tree.scorer.summarise(rows), rows) if len(rows) else self.value
+        parts = self.scorer.descend(split, self.rows[None])
+        for (scorer, (rows,)), own in zip(parts, held_out, strict=True):
+            value = tree.value_of(scorer.summarise(rows), rows) if len(rows) else self.value
             errors.append(tree.validation.errors(own, value))
         as_leaf, as_split = self.errors_as_leaf(), self.errors_as_subtree(errors)
         is_cut = (
@@ -354,7 +371,7 @@ class GrowingNode(Struct, eq=False):
         return split
 
     def _score_given(self, address: Address, split: Split) -> None:
-        scorer = self.tree.scorer
+        scorer = self.scorer
         if sum(len(child) > 0 for child in scorer.divide(split, self.rows)) < 2:
             written = write_split(split, self.tree.problem.data.features)
             raise GivenError.at(address, f'"{written}" sends all its rows one way.')

@@ -25,6 +25,7 @@ def solve(problem: Problem, progress: Progress = iter) -> Run:
     """The run, whether or not it came to every given value."""
     algorithm = problem.settings.algorithm
     name = (not problem.data.classes and algorithm.regression_lesson) or algorithm.lesson
+    name = problem.conventions.lesson or name
     lesson = getattr(import_module(f"tracer.algorithms.{name}"), name)
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):

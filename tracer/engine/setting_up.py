@@ -15,12 +15,13 @@ from tracer.data.dataset import Dataset
 from tracer.data.notes import ReadAsClasses
 from tracer.data.reading import read_table
 from tracer.engine.holding_out import without_test_rows, without_validation_rows
+from tracer.engine.missing import check_c45, check_missing
 from tracer.engine.running import recorder_of
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
 from tracer.settings.declared import Settings
-from tracer.settings.resolve import resolve
+from tracer.settings.resolve import PRESETS, resolve
 from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
@@ -49,6 +50,8 @@ def pose(table: Dataset, settings: Settings, library: str | None = None) -> Prob
 def check_problem(problem: Problem) -> None:
     own_check = recorder_of(problem.settings.algorithm).check
     for check in (
+        check_c45,
+        check_missing,
         _check_choices,
         _check_pruning,
         _check_size,
@@ -74,7 +77,8 @@ def _check_source(algorithm: Algorithm, data: Any, target: Any, chosen: Mapping[
 def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
     """The table, with its target read as the choices need it. If one decided that, it is named."""
     cause, task = _task(ALGORITHMS[algorithm], chosen)
-    reading = Settings(**chosen)
+    by_preset = PRESETS.get(chosen.get("preset", ""), {}).get("", {})
+    reading = Settings(**{**by_preset, **chosen})
     if cause == "task":
         return build_dataset(data, target, reading)
     need = f"{algorithm}'s {cause} setting needs {'numbers' if task == 'regression' else 'classes'}"
@@ -111,7 +115,7 @@ def _task(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | N
             for task in ("regression", "classification")
         )
         raise TracerError(f"{first} is for numbers, but {second} is for classes. Leave one out.")
-    if not needs and chosen.get("preset") in ("id3", "c45") and not algorithm.fits_residuals:
+    if not needs and chosen.get("preset") in ("id3", "c45", "j48") and not algorithm.fits_residuals:
         needs["preset"] = "classification"
     return next(iter(needs.items()), ("task", None))
 

@@ -16,6 +16,7 @@ from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made, step_for
 from tracer.narration.tree.gains import mean_format
+from tracer.narration.tree.mixing import DividedRow
 from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
 from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
 from tracer.scoring.averages import leaders
@@ -168,9 +169,11 @@ class Story:
     def path(self, tree: Tree, rows: Rows, position: int) -> tuple[Part, Any]:
         """The tests that a row meets in a tree, and the value that it comes to."""
         n = self.n
-        nodes = PlacedNode.root(n.problem, tree).path(n.problem.inputs_of(rows)[:, position])
+        if (row := DividedRow(n, tree, rows, position)).is_divided:
+            return row.in_brief(), row.value
+        nodes = PlacedNode.root(n.problem, tree).path(row.values)
         steps: list[Part] = [
-            n.values.condition(node.parent.record.best, node.branch, is_known=False)
+            n.values.step(node.parent.record.best, node.branch, row.values)
             for node in nodes
             if node.parent and node.parent.record.best
         ]

@@ -39,6 +39,9 @@ class Conventions:
     centres_start: ClassVar[bool] = False
     # Whether a bag's row weights set the chances of its draws, or else weigh the rows drawn.
     weights_steer_draws = True
+    # The lesson to follow, if not the algorithm's own, and whether that searches as C4.5 does.
+    lesson: ClassVar[str] = ""
+    is_c45: ClassVar[bool] = False
     # The algorithms that the library doesn't have.
     lacks: ClassVar[tuple[str, ...]] = ()
 

@@ -6,9 +6,10 @@ gains  a line for each feature and a slot for each of its candidates. For a numb
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache
 from itertools import chain, combinations
-from typing import Any
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -23,8 +24,14 @@ NONE = -np.inf
 _CELLS_AT_ONCE = 2**16
 
 
+# A child's scorer, and its order.
+Part: TypeAlias = tuple["Scorer", Positions]
+
+
 class Scorer:
-    """Scores the nodes of one tree."""
+    """Scores the nodes of one tree. One that `divides_rows` has a part of some in each child."""
+
+    divides_rows: ClassVar[bool] = False
 
     def __init__(self, space: SearchSpace, targets: Targets) -> None:
         self.space, self.targets, self.criterion = space, targets, space.criterion
@@ -37,7 +44,7 @@ class Scorer:
         self._line_starts = np.arange(0, space.matrix.size, len(space.data))[:, None]
 
     def without_limits(self) -> "Scorer":
-        free = Scorer(self.space, self.targets)
+        free = copy(self)
         free.least_rows, free.least_cover, free.limits_sides = 1, 0, False
         return free
 
@@ -53,6 +60,9 @@ class Scorer:
 
     def divide(self, split: Split, rows: Positions) -> list[Positions]:
         return [rows[goes] for goes in split.branches(self.space.matrix[split.feature][rows])]
+
+    def descend(self, split: Split, order: Positions) -> list[Part]:
+        return [(self, own) for own in self.divide_order(split, order)]
 
     def divide_order(self, split: Split, order: Positions) -> list[Positions]:
         """Each child's order. Filtering keeps the lines sorted, so no node sorts again."""
@@ -83,7 +93,7 @@ class Scorer:
         space = self.space
         if space.pool:
             pool = [split for split in space.pool if split.feature in features]
-            gains = _lines([[self._allowed_gain(split, order[0], parent)] for split in pool])
+            gains = as_lines([[self._allowed_gain(split, order[0], parent)] for split in pool])
             return Scan(self, parent, order, range(len(pool)), gains, dict(enumerate(zip(pool))))
         if space.categorical:
             return self._scan_mixed(order, features, parent)
@@ -96,7 +106,7 @@ class Scorer:
         listed = {}
         for feature in space.categorical.intersection(features):
             listed[feature], lines[feature] = self._groupings(order[feature], feature, parent)
-        return Scan(self, parent, order, features, _lines([lines[f] for f in features]), listed)
+        return Scan(self, parent, order, features, as_lines([lines[f] for f in features]), listed)
 
     def _cuts(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Array:
         """The gain of every threshold on these features."""
@@ -148,6 +158,18 @@ class Scorer:
         for sizes, covers in ((left_sizes, left[0]), (right_sizes, right[0])):
             gains[~self._is_enough(sizes, covers)] = NONE
         return [Membership(feature, tuple(present[group].tolist())) for group in groups], gains
+
+    def groupings_of(self, feature: int, rows: Positions) -> list[Split]:
+        """The same candidates, unscored."""
+        space = self.space
+        present = np.unique(space.matrix[feature][rows].astype(int))
+        if len(present) < 2:
+            return []
+        if space.settings.category_split == "multiway":
+            width = len(space.data.features[feature].categories or ())
+            return [Multiway(feature, _everything(width))]
+        groups = _groups(len(present), space.settings.category_split == "subsets")
+        return [Membership(feature, tuple(present[group].tolist())) for group in groups]
 
     def _allowed_gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
         return self.gain(split, rows, parent) if self.allows(split, rows) else NONE
@@ -226,7 +248,7 @@ class Scan:
         return zip(lines.tolist(), slots.tolist(), strict=True)
 
 
-def _lines(lines: Sequence[Any]) -> Array:
+def as_lines(lines: Sequence[Any]) -> Array:
     """Lines of different lengths as one array. Fractions stay fractions."""
     arrays = [np.asarray(line) for line in lines]
     kind = object if any(array.dtype == object for array in arrays) else float

@@ -10,7 +10,7 @@ from tracer.basics.arithmetic import Arithmetic, Array, Positions
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.conventions import NOISE, Conventions
 from tracer.scoring.criteria import CRITERIA, Criterion, Similarity
-from tracer.scoring.splits import Split, read_split
+from tracer.scoring.splits import Split, read_split, with_default
 from tracer.settings.declared import Settings
 
 
@@ -83,6 +83,16 @@ class SearchSpace:
     @cached_property
     def least_in_leaf(self) -> int:
         return self._rows_in(self.settings.min_samples_leaf)
+
+    @property
+    def raises_branches(self) -> bool:
+        """Whether pruning is C4.5's own, in full."""
+        return self.conventions.is_c45 and self.settings.prune == "c45"
+
+    def directed(self, split: Split) -> Split:
+        """A split that was typed, with a branch for missing rows if the run needs one."""
+        is_needed = self.settings.missing == "default_branch"
+        return with_default(split, self.data.features) if is_needed else split
 
     def inputs_of(self, rows: Rows) -> Array:
         return self.conventions.inputs(rows.matrix)

@@ -1,4 +1,7 @@
-"""The three kinds of test that a node can make, and how they are read and written."""
+"""The three kinds of test that a node can make, and how they are read and written.
+
+A test's `missing` is the branch, counting from 0, that a row without a value takes, if it has one.
+"""
 
 import operator
 import re
@@ -7,7 +10,7 @@ from contextlib import suppress
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tracer.basics.arithmetic import Array, decimal_text
 from tracer.basics.errors import TracerError, did_you_mean
@@ -23,11 +26,14 @@ class Threshold(Struct, frozen=True, gc=False):
     feature: int
     value: float
     comparison: str = "<="
+    missing: int | None = None
     width: ClassVar[int] = 2
 
     def branches(self, values: Array) -> Sequence[Array]:
         """For each child, which values go to it. The first child is where the test holds."""
         holds = TESTS[self.comparison](values, self.value)
+        if self.missing == 0:
+            holds |= np.isnan(values)
         return holds, ~holds
 
 
@@ -36,10 +42,13 @@ class Membership(Struct, frozen=True, gc=False):
 
     feature: int
     categories: tuple[int, ...]
+    missing: int | None = None
     width: ClassVar[int] = 2
 
     def branches(self, values: Array) -> Sequence[Array]:
         holds = np.isin(values, self.categories)
+        if self.missing == 0:
+            holds |= np.isnan(values)
         return holds, ~holds
 
 
@@ -48,19 +57,24 @@ class Multiway(Struct, frozen=True, gc=False):
 
     feature: int
     categories: tuple[int, ...]
+    missing: int | None = None
 
     @property
     def width(self) -> int:
         return len(self.categories)
 
     def branches(self, values: Array) -> Sequence[Array]:
-        return [values == category for category in self.categories]
+        branches = [values == category for category in self.categories]
+        if self.missing is not None:
+            branches[self.missing] |= np.isnan(values)
+        return branches
 
 
 Split: TypeAlias = Threshold | Membership | Multiway
 
 _SIGNS = {"≤": "<=", "≥": ">=", "==": "=", "∈": "in", "≠": "!=", "∉": "not in"}
 _TEST = re.compile(r"\s*(<=|>=|==|!=|[<>=≤≥≠∈∉]|(?<=\s)in\b|(?<=\s)not in\b)\s*(.+)", re.DOTALL)
+_DEFAULT = re.compile(r"(.+?)\s*\(missing:\s*(.+?)\s*\)\??", re.DOTALL | re.IGNORECASE)
 _FORMS = 'Write a split as "x <= 2.5", "colour = red", "colour in {red, blue}" or "colour".'
 
 
@@ -69,8 +83,31 @@ def category_names(split: Membership | Multiway, features: Sequence[Variable]) -
     return tuple(names[category] for category in split.categories)
 
 
+def branch_names(split: Split, features: Sequence[Variable]) -> tuple[str, ...]:
+    return category_names(split, features) if isinstance(split, Multiway) else ("yes", "no")
+
+
+def with_default(split: Split, features: Sequence[Variable]) -> Split:
+    """Where no row chose, XGBoost takes the last branch, or the first if the column is full."""
+    if split.missing is not None:
+        return split
+    return structs.replace(
+        split, missing=split.width - 1 if features[split.feature].has_gaps else 0
+    )
+
+
+def shown_default(split: Split, features: Sequence[Variable]) -> int | None:
+    """The branch of the missing rows, unless the table has none to take it."""
+    return split.missing if split.missing is not None and features[split.feature].has_gaps else None
+
+
 def write_split(split: Split, features: Sequence[Variable]) -> str:
     """The split as a user would type it, in full."""
+    test, branch = _write_test(split, features), shown_default(split, features)
+    return test if branch is None else f"{test} (missing: {branch_names(split, features)[branch]})"
+
+
+def _write_test(split: Split, features: Sequence[Variable]) -> str:
     name = features[split.feature].name
     if isinstance(split, Threshold):
         return f"{name} {split.comparison} {decimal_text(split.value)}"
@@ -85,6 +122,10 @@ def read_split(text: Any, features: Sequence[Variable]) -> Split:
     if isinstance(text, Split):
         return text
     written = str(text).strip()
+    names = (name for each in features for name in (each.name, *(each.categories or ())))
+    if (found := _DEFAULT.fullmatch(written)) and not any(map(_DEFAULT.fullmatch, names)):
+        split = read_split(found[1], features)
+        return structs.replace(split, missing=_branch(found[2], branch_names(split, features)))
     try:
         return _read(written, features)
     except TracerError:
@@ -122,6 +163,13 @@ def _read(written: str, features: Sequence[Variable]) -> Split:
     guess = re.split(r"[<>=!≤≥≠∈∉]|\sin\s", written)[0].strip()
     hint = did_you_mean(guess, (feature.name for feature in features))
     raise TracerError(f'"{written}" is not a split on one of the features. {hint} {_FORMS}')
+
+
+def _branch(name: str, names: Sequence[str]) -> int:
+    for spell in (str, str.casefold):
+        if spell(name) in (spelt := [spell(each) for each in names]):
+            return spelt.index(spell(name))
+    raise TracerError(f'The split has no branch "{name}". {did_you_mean(name, names)}')
 
 
 def _multiway(index: int, feature: Variable) -> Multiway:

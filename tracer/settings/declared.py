@@ -13,6 +13,8 @@ from tracer.settings import kinds
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 
 _T = TypeVar("_T")
+# The choices of `missing` under which a feature's cell may be empty.
+KEEPS_GAPS = ("fractional", "default_branch")
 
 
 def _setting(default: _T, kind: Kind, text: str) -> _T:
@@ -69,7 +71,10 @@ class Data:
         None, kinds.COLUMN_OR_VALUES, "The column of row weights; in Python, also the weights."
     )
     missing: str = _setting(
-        "error", choice("error", "drop"), "Refuse a table with empty cells, or drop those rows."
+        "error",
+        choice("error", "drop", *KEEPS_GAPS),
+        "Refuse a table with empty cells, or drop those rows; or divide them among a split's "
+        "branches, as C4.5 does, or send them down the better one, as XGBoost does.",
     )
     test_size: int | float | None = _setting(
         None, count_or_share(1), "Rows to hold out and score, drawn as train_test_split draws them."
@@ -188,7 +193,7 @@ class Course:
     """Course conventions"""
 
     preset: str | None = _setting(
-        None, choice("id3", "c45", "islr", "sklearn"), "A book's or a library's conventions."
+        None, choice("id3", "c45", "j48", "islr", "sklearn"), "A book's or a library's conventions."
     )
     category_split: str = _setting(
         "one_vs_rest", choice("one_vs_rest", "subsets", "multiway"), "How categories are split."

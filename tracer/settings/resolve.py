@@ -30,6 +30,10 @@ PRESETS: Mapping[str, _Conditional] = {
         "classification": {"criterion": "gain_ratio"},
         "boost": {"criterion": "squared_error"},
     },
+    "j48": {
+        "": {"category_split": "multiway", "missing": "fractional", "min_samples_leaf": 2},
+        "classification": {"criterion": "gain_ratio", "prune": "c45"},
+    },
     "islr": {
         "": {"category_split": "subsets", "comparison": "<"},
         "regression": {"criterion": "sse", "init": "zero"},

@@ -10,6 +10,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.splits import Split, write_split
+from tracer.steps import divided
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import pruning_figures
@@ -109,10 +110,14 @@ class Figures(Mapping[Address, Any]):
         if record.features is not None:
             names = tuple(data.features[feature].name for feature in sorted(record.features))
             yield node.place.of(Kind.FEATURES), names
+        if node.scorer.divides_rows:
+            yield from divided.node_figures(node)
 
     def _candidate(self, node: PlacedNode, index: int) -> Iterator[Figure]:
         yield node.place.of_candidate(index + 1, Kind.SPLIT), node.listing.split(index)
         yield node.place.of_candidate(index + 1, Kind.GAIN), node.listing.gains[index]
+        if node.scorer.divides_rows:
+            yield from divided.candidate_figures(node, index)
 
     def _decision(self, node: PlacedNode) -> Iterator[Figure]:
         if node.children:

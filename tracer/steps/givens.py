@@ -101,12 +101,12 @@ class Givens(Mapping[Address, Any]):
         """A feature's own name beats our words for a leaf. Nothing at all is always a leaf."""
         features = self._problem.data.features
         if value is None or isinstance(value, Split):
-            return value
+            return value and self._problem.directed(value)
         text = str(value).strip()
         is_feature = any(feature.name == text and feature.categories for feature in features)
         if not text or (text.lower() in _LEAF_WORDS and not is_feature):
             return None
-        return read_split(text, features)
+        return self._problem.directed(read_split(text, features))
 
     def _features(self, value: Any) -> tuple[int, ...]:
         names, items = [feature.name for feature in self._problem.data.features], NAMES.read(value)

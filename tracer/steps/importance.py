@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from tracer.basics.arithmetic import Array
 from tracer.scoring.averages import ratio
-from tracer.steps.nodes import weighted_decrease
+from tracer.steps.nodes import PlacedNode, weighted_decrease
 from tracer.steps.runs import Run
 from tracer.steps.trees import walk
 
@@ -29,6 +29,13 @@ def importance_of(run: Run) -> Importance:
     splits = np.zeros((len(run.trees), len(problem.data.features)), dtype=int)
     decreases = problem.arithmetic.array(splits)
     for line, tree in enumerate(run.trees):
+        if problem.settings.missing == "fractional":
+            # The records alone don't say how much of a node's weight was known.
+            for placed in PlacedNode.root(problem, tree).walk():
+                if placed.children and placed.record.best:
+                    decreases[line, placed.record.best.feature] += placed.decrease()
+                    splits[line, placed.record.best.feature] += 1
+            continue
         for _, node in walk(tree.root, tree.place.root):
             if node.children and node.best:
                 decreases[line, node.best.feature] += weighted_decrease(problem, tree.root, node)

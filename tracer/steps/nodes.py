@@ -9,9 +9,12 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
-from tracer.scoring.criteria import Summary
-from tracer.scoring.scan import Scorer
+from tracer.scoring.c45 import EQUAL, Offer
+from tracer.scoring.criteria import GainRatio, Summary
+from tracer.scoring.scan import NONE, Scorer
+from tracer.scoring.scorers import scorer_for
 from tracer.scoring.splits import Split
+from tracer.steps import divided
 from tracer.steps.givens import take_given_gains
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Candidate, Node, Tree
@@ -42,19 +45,18 @@ class PlacedNode:
     def root(cls, problem: Problem, tree: Tree, *, before_pruning: bool = False) -> Self:
         rows = np.flatnonzero(tree.targets.weights > 0)
         node = tree.grown if before_pruning else tree.root
-        return cls(problem, Scorer(problem, tree.targets), tree, node, tree.place.root, rows)
+        return cls(problem, scorer_for(problem, tree.targets), tree, node, tree.place.root, rows)
 
     @cached_property
     def children(self) -> tuple["PlacedNode", ...]:
         if not self.record.children or self.record.best is None:
             return ()
-        parts = zip(
-            self.record.children, self.scorer.divide(self.record.best, self.rows), strict=True
-        )
-        common = self.problem, self.scorer, self.tree
+        parts = self.scorer.descend(self.record.best, self.rows[None])
         return tuple(
-            PlacedNode(*common, record, self.place.child(branch + 1), rows, self, branch)
-            for branch, (record, rows) in enumerate(parts)
+            PlacedNode(self.problem, own, self.tree, record, self.place.child(b + 1), rows, self, b)
+            for b, (record, (own, (rows,))) in enumerate(
+                zip(self.record.children, parts, strict=True)
+            )
         )
 
     def walk(self) -> Iterator["PlacedNode"]:
@@ -93,7 +95,7 @@ class PlacedNode:
         if record.saved and record.saved.candidates is not None:
             return _listing(record.saved.candidates)
         scan, givens = (
-            self.scorer.scan(self._order(), record.features, record.summary),
+            self.scorer.scan(self.order(), record.features, record.summary),
             self.problem.givens,
         )
         take_given_gains(scan, self.place, givens, givens.get)
@@ -131,21 +133,34 @@ class PlacedNode:
             return [tie.number - 1 for tie in self.record.saved.ties if tie.number]
         number = self.winner.number
         gain = self.listing.gains.item(number - 1) if number else self.winner.gain
-        return [index for index in self.indices_near(gain) if index + 1 != number]
+        return [i for i in self.indices_near(gain, self.contending) if i + 1 != number]
 
     def ties(self) -> Sequence[Candidate]:
         return self.record.saved.ties if self.record.saved else list(map(self.candidate, self.tied))
 
     def margin(self, gain: Number) -> Number:
+        if self.problem.conventions.is_c45:
+            return EQUAL
         return tie_margin(gain, self.scorer.criterion.scale(self.record.summary, gain))
 
-    def indices_near(self, gain: Number) -> list[int]:
-        near = np.abs(self.listing.gains - gain) <= self.margin(gain)
+    def indices_near(self, gain: Number, among: Array | None = None) -> list[int]:
+        near = np.abs((self.listing.gains if among is None else among) - gain) <= self.margin(gain)
         return [int(index) for index in np.flatnonzero(near)]
 
     def best_indices(self) -> list[int]:
+        gains = self.contending
+        return self.indices_near(gains.max(), gains) if np.any(gains != NONE) else []
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """What each feature offers, where C4.5 searched the node."""
+        return divided.offers_of(self)
+
+    @cached_property
+    def contending(self) -> Array:
+        """The gains of the candidates that may win."""
         gains = self.listing.gains
-        return self.indices_near(gains.max()) if len(gains) else []
+        return np.where(divided.contending(self.offers), gains, NONE) if self.offers else gains
 
     def index_of(self, split: Split, gain: Number | None = None) -> int | None:
         """The candidate that is this split, or else one on its feature with the same parts."""
@@ -163,17 +178,23 @@ class PlacedNode:
     def barred(self) -> list[Split]:
         """The splits that would be candidates, but for the limits on a child's size."""
         record = self.record
-        if not self.scorer.limits_sides or record.features is None or len(self.rows) < 2:
+        if (
+            self.offers
+            or not self.scorer.limits_sides
+            or record.features is None
+            or len(self.rows) < 2
+        ):
             return []
-        scan = self.scorer.without_limits().scan(self._order(), record.features, record.summary)
+        scan = self.scorer.without_limits().scan(self.order(), record.features, record.summary)
         splits = (scan.split(line, slot) for line, slot in scan.numbered())
         return [split for split in splits if not self.scorer.allows(split, self.rows)]
 
     def decrease(self) -> Any:
         """The fall in impurity at this node, as it counts in the whole tree."""
-        return weighted_decrease(self.problem, self.tree.root, self.record)
+        share = self.problem.criterion.share(self.record.summary, self.tree.root.summary)
+        return share * self.own_decrease()
 
-    def _order(self) -> Positions:
+    def order(self) -> Positions:
         """The rows sorted by each feature. A large node's are quicker picked out than sorted."""
         problem, rows = self.problem, self.rows
         if len(rows) < len(problem.data) // 10:
@@ -194,8 +215,14 @@ class PlacedNode:
 
     def own_decrease(self) -> Any:
         """The fall in impurity at this node, before its share of the tree is counted."""
+        if self.scorer.divides_rows and self.record.best and self.is_ratio:
+            return divided.assessment(self, self.record.best).decrease
         children = [child.summary for child in self.record.children]
         return self.problem.criterion.decrease(self.record.gain, self.record.summary, children)
+
+    @property
+    def is_ratio(self) -> bool:
+        return isinstance(self.problem.criterion, GainRatio)
 
     def worth(self) -> Any:
         """The best gain, as it counts in the whole tree."""
@@ -204,7 +231,10 @@ class PlacedNode:
 
     def weighted_impurity(self, children: Sequence[Summary]) -> Any:
         """What a split into these children would leave."""
-        return sum(child.weight * child.impurity for child in children) / self.record.summary.weight
+        weight = self.record.summary.weight
+        if self.scorer.divides_rows:
+            weight = sum(child.weight for child in children)
+        return sum(child.weight * child.impurity for child in children) / weight
 
 
 def total_impurity(children: Sequence[Summary]) -> Any:

@@ -137,6 +137,11 @@ class Problem(SearchSpace):
             return self.class_code(self.settings.class_tie)
         return self.conventions.favourite_class(len(self.data.classes))
 
+    @property
+    def tie_class(self) -> int | None:
+        """For a tree that divides rows among its branches."""
+        return self.favourite_class if self.settings.missing == "fractional" else None
+
     @cached_property
     def positive_class(self) -> int:
         named = self.settings.positive_class

@@ -9,14 +9,15 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, Positions, at_most
 from tracer.basics.kinds import Kind
 from tracer.scoring.criteria import SquaredError
-from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
+from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors, mistakes
 from tracer.steps.links import Links
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure
 from tracer.steps.trees import Node, Tree, walk
 
 PRUNING_KINDS = (
-    *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.LEAVES_LEFT),
+    *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS),
+    Kind.LEAVES_LEFT,
     *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
     *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
 )
@@ -53,6 +54,8 @@ def pruning_figures(problem: Problem, tree: Tree) -> Iterator[Figure]:
         yield each.place.of(Kind.LEAF_ERRORS), each.as_leaf
         if each.as_subtree is not None:
             yield each.place.of(Kind.SUBTREE_ERRORS), each.as_subtree
+        if each.raising:
+            yield each.place.of(Kind.BRANCH_ERRORS), each.raising.errors
     if tree.comparisons:
         yield tree.place.root.of(Kind.LEAVES_LEFT), len(tree.leaves())
 
@@ -73,7 +76,10 @@ def totals_of(problem: Problem, tree: Tree, root: Node) -> Totals:
     wrong = estimated = held_out = None
     if problem.data.classes:
         wrong = sum(mistakes(node.summary, node.value) for node in leaves.values())
-    if problem.settings.prune not in BY_VALIDATION:
+    if root is not tree.grown and any(c.raising and c.raising.is_made for c in tree.comparisons):
+        # The leaves of a raised branch are none of those that were grown.
+        estimated = sum(estimated_errors(problem, at.summary, at.value) for at in leaves.values())
+    elif problem.settings.prune not in BY_VALIDATION:
         estimated = sum(each.as_leaf for each in tree.comparisons if each.place in leaves)
     if problem.validation:
         rows = ValidationRows(problem)

@@ -1,13 +1,14 @@
 """A tree as it was grown. What can be worked out again is left to `nodes`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.scoring.averages import majority
 from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.splits import Multiway, Split
 
@@ -24,6 +25,8 @@ StopReason: TypeAlias = Literal[
     "pruned",
     "given",
     "validation",
+    "collapsed",
+    "raised",
 ]
 
 
@@ -48,7 +51,8 @@ class Node(Struct, frozen=True, eq=False, gc=False):
     """`value` is a number or a class code. `features` is None if the node was never searched.
 
     `best` won the search, with this `gain`, even if the node stayed a leaf. In a tree grown
-    best-first, `turn` says when the node was split, counting from 1.
+    best-first, `turn` says when the node was split, counting from 1. `undone` has the mistakes
+    of each leaf that grew below a node which C4.5 then collapsed.
     """
 
     summary: Summary
@@ -60,6 +64,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
     stop_reason: StopReason | None = None
     turn: int = 0
     saved: SavedSearch | None = None
+    undone: tuple[Number, ...] = ()
 
 
 class Branching(Protocol):
@@ -82,6 +87,21 @@ class Cut(Struct, frozen=True):
     is_made: bool
 
 
+class Raising(Struct, frozen=True):
+    """C4.5's third choice at a node: its heaviest `branch` in the place of its `split`.
+
+    `leaves` has the weight and the mistakes of each leaf of that branch, with all the node's rows
+    sent down it, and `errors` is their estimate. A branch that is raised is pruned `again`.
+    """
+
+    split: Split
+    branch: int
+    leaves: tuple[tuple[Number, Number], ...]
+    errors: Number
+    is_made: bool
+    again: tuple["Comparison", ...]
+
+
 class Comparison(Struct, frozen=True):
     """A node's estimated errors as a leaf, and as a subtree unless it never was one."""
 
@@ -89,6 +109,7 @@ class Comparison(Struct, frozen=True):
     as_leaf: Number
     as_subtree: Number | None = None
     is_made: bool = False
+    raising: Raising | None = None
 
 
 class Trial(Struct, frozen=True):
@@ -104,6 +125,8 @@ class Tree(Struct, frozen=True, eq=False):
     """`grown` is the root before pruning. `place` is its round, and its class if it has one.
 
     Pruning leaves `cuts` or `comparisons`. Cross-validation adds `trials`, and the `price` used.
+    A tree that divides a row with a missing cell among its branches has a `tie_class`: the class
+    that wins if the parts come out level.
     """
 
     place: Address
@@ -114,6 +137,7 @@ class Tree(Struct, frozen=True, eq=False):
     comparisons: tuple[Comparison, ...] = ()
     trials: tuple[Trial, ...] = ()
     price: Number | None = None
+    tie_class: int | None = None
 
     def destinations(self, matrix: Array) -> Iterator[tuple[Node, Positions]]:
         """Each node at which some of these rows come to rest, with those rows."""
@@ -133,6 +157,12 @@ class Tree(Struct, frozen=True, eq=False):
         predictions = np.empty(matrix.shape[1], dtype=self.targets.values.dtype)
         for node, rows in self.destinations(matrix):
             predictions[rows] = node.value
+        for row, ends in self._divided(matrix):
+            if isinstance(self.root.summary.centre, np.ndarray):
+                mixed = majority(mixed_shares(ends), self.tie_class or 0)
+                predictions[row] = mixed if len(ends) > 1 else ends[0].node.value
+            else:
+                predictions[row] = sum(end.part * end.node.value for end in ends)
         return predictions
 
     def class_shares(self, matrix: Array) -> Array:
@@ -141,10 +171,54 @@ class Tree(Struct, frozen=True, eq=False):
         shares = np.empty((len(by_class), matrix.shape[1]), dtype=by_class.dtype)
         for node, rows in self.destinations(matrix):
             shares[:, rows] = (node.summary.centre / node.summary.centre.sum())[:, None]
+        for row, ends in self._divided(matrix):
+            shares[:, row] = mixed_shares(ends)
         return shares
+
+    def ends(self, values: Array) -> list["End"]:
+        """Where the parts of one row come to rest, from left to right."""
+        found, waiting = [], [End((), self.root, 1)]
+        while waiting:
+            path, node, part = end = waiting.pop()
+            parts = self._parts(node, values) if node.children else ()
+            below = enumerate(zip(node.children, parts, strict=True), start=1)
+            waiting += [End((*path, n), child, part * own) for n, (child, own) in below if own][
+                ::-1
+            ]
+            found += [] if any(parts) else [end]
+        return found
+
+    def _parts(self, node: Node, values: Array) -> list[Any]:
+        """The children's weights stand to one another as those of their known rows do."""
+        assert node.best is not None
+        value = values[node.best.feature]
+        if self.tie_class is not None and np.isnan(value):
+            return [child.summary.weight / node.summary.weight for child in node.children]
+        return [int(goes[0]) for goes in node.best.branches(np.array([value]))]
+
+    def _divided(self, matrix: Array) -> Iterator[tuple[int, list["End"]]]:
+        if self.tie_class is not None:
+            for row in np.flatnonzero(np.isnan(matrix).any(axis=0)).tolist():
+                yield row, self.ends(matrix[:, row])
 
     def leaves(self) -> list[Node]:
         return [node for _, node in walk(self.root, self.place.root) if not node.children]
+
+
+class End(NamedTuple):
+    """A node at which a row comes to rest, and how much of the row does."""
+
+    path: tuple[int, ...]
+    node: Node
+    part: Any
+
+    @property
+    def shares(self) -> Any:
+        return self.node.summary.centre / self.node.summary.centre.sum()
+
+
+def mixed_shares(ends: Sequence[End]) -> Any:
+    return sum(end.shares * end.part for end in ends)
 
 
 def walk(root: _Node, place: Address) -> Iterator[tuple[Address, _Node]]:

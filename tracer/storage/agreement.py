@@ -3,6 +3,7 @@
 Nothing is searched or chosen again. Gains and leaf values stand as the file gives them.
 """
 
+from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Candidate, Tree
@@ -14,7 +15,14 @@ from tracer.storage.tables import write_rows
 # Wide enough for a file whose figures have been through a program that keeps ten digits.
 _TOLERANCE = 1e-6
 _STOPS_BY_SETTING = ("max_depth", "min_impurity_decrease", "max_leaf_nodes")
-_STOPS_AFTER_SEARCH = ("no_gain", "min_impurity_decrease", "max_leaf_nodes", "pruned", "validation")
+_STOPS_AFTER_SEARCH = (
+    "no_gain",
+    "min_impurity_decrease",
+    "max_leaf_nodes",
+    "pruned",
+    "validation",
+    "collapsed",
+)
 
 
 def check_tree(problem: Problem, tree: Tree, saved: schema.Tree) -> None:
@@ -39,8 +47,15 @@ def _check_search(node: PlacedNode, saved: schema.Node) -> None:
     assert search
     best = [read_candidate(node.problem, saved.best)] if saved.best else []
     listed, fault = search.candidates, f"The candidates of {address} don't agree with one another."
-    require(saved.features is not None or not (best or listed), f"{address} lacks its features.")
+    # The tests of a raised branch were chosen elsewhere.
+    is_raised = node.problem.conventions.is_c45 and not listed
+    require(
+        saved.features is not None or not (best or listed) or is_raised,
+        f"{address} lacks its features.",
+    )
     require(best or not search.ties, fault)
+    count = len(divided.candidates_among(node.offers))
+    require(not node.offers or listed is None or len(listed) == count, fault)
     for candidate in (*best, *search.ties, *(listed or ())):
         require(
             _does_fit(node, candidate), f"A split of {address} doesn't part its rows as stated."
@@ -66,5 +81,7 @@ def _check_decision(node: PlacedNode, saved: schema.Node) -> None:
     unfounded = f"The stop_reason of {address} is unfounded."
     require((reason == "empty") == (not saved.rows), unfounded)
     require(saved.best or reason not in _STOPS_AFTER_SEARCH, unfounded)
+    require((reason == "collapsed") == bool(saved.undone), unfounded)
+    require(node.problem.conventions.is_c45 or reason not in ("collapsed", "raised"), unfounded)
     if reason in _STOPS_BY_SETTING:
         require(getattr(node.problem.settings, reason) is not None, unfounded)

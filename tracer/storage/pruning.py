@@ -9,22 +9,33 @@ from msgspec import structs
 from tracer.basics.addresses import Address, read_place
 from tracer.steps.links import distinct_alphas
 from tracer.steps.problem import Problem
-from tracer.steps.trees import Comparison, Cut, Tree, Trial, walk
+from tracer.steps.trees import Comparison, Cut, Raising, Tree, Trial, walk
 from tracer.storage import schema
 from tracer.storage.faults import require
 from tracer.storage.numbers import read_number, write_number
+from tracer.storage.splits import read_split, write_split
 
 
 def write_pruning(problem: Problem, tree: Tree) -> dict[str, Any]:
     def number(value: Any) -> Any:
         return None if value is None else write_number(problem, value)
 
+    def comparison(c: Comparison) -> schema.Comparison:
+        figures = number(c.as_leaf), number(c.as_subtree)
+        return schema.Comparison(
+            str(c.place), *figures, c.is_made, raising(c.raising) if c.raising else None
+        )
+
+    def raising(r: Raising) -> schema.Raising:
+        weights, mistakes = (list(map(number, side)) for side in zip(*r.leaves, strict=True))
+        split, again = write_split(problem, r.split), list(map(comparison, r.again))
+        return schema.Raising(
+            split, r.branch + 1, weights, mistakes, number(r.errors), r.is_made, again
+        )
+
     return {
         "cuts": [schema.Cut(str(cut.place), number(cut.worth), cut.is_made) for cut in tree.cuts],
-        "comparisons": [
-            schema.Comparison(str(c.place), number(c.as_leaf), number(c.as_subtree), c.is_made)
-            for c in tree.comparisons
-        ],
+        "comparisons": list(map(comparison, tree.comparisons)),
         "trials": [
             schema.Trial(
                 number(t.alpha),
@@ -42,14 +53,24 @@ def read_pruning(problem: Problem, saved: schema.Tree, tree: Tree) -> Tree:
     def number(figure: schema.Figure | None) -> Any:
         return None if figure is None else read_number(problem, figure)
 
+    def comparison(c: schema.Comparison, at: Address) -> Comparison:
+        figures = number(c.as_leaf), number(c.as_subtree)
+        return Comparison(at, *figures, c.made, raising(c.raising) if c.raising else None)
+
+    def raising(r: schema.Raising) -> Raising:
+        split, fault = read_split(problem, r.split), "A raised branch doesn't fit its node."
+        require(0 < len(r.weights) == len(r.mistakes) and r.branch <= split.width, fault)
+        require(all(c.raising and c.as_subtree is not None for c in r.again), fault)
+        leaves = tuple(zip(map(number, r.weights), map(number, r.mistakes), strict=True))
+        require(all(0 <= mistakes <= weight for weight, mistakes in leaves), fault)
+        again = tuple(comparison(c, read_place(c.address)[0]) for c in r.again)
+        return Raising(split, r.branch - 1, leaves, number(r.errors), r.made, again)
+
     place = partial(_read_node, dict(walk(tree.grown, tree.place.root)))
     tree = structs.replace(
         tree,
         cuts=tuple(Cut(place(cut.address), number(cut.worth), cut.made) for cut in saved.cuts),
-        comparisons=tuple(
-            Comparison(place(c.address), number(c.as_leaf), number(c.as_subtree), c.made)
-            for c in saved.comparisons
-        ),
+        comparisons=tuple(comparison(c, place(c.address)) for c in saved.comparisons),
         trials=tuple(
             Trial(
                 number(t.alpha),
@@ -84,7 +105,17 @@ def _check_cuts(problem: Problem, tree: Tree) -> None:
         require(compared == {at: bool(node.children) for at, node in grown.items()}, fault)
     judged: list[Cut | Comparison] = [*tree.cuts, *tree.comparisons]
     made = {each.place for each in judged if each.is_made}
+    raises = problem.raises_branches
+    require(
+        all(bool(c.raising) == (raises and c.as_subtree is not None) for c in tree.comparisons),
+        fault,
+    )
+    raised = {c.place for c in tree.comparisons if c.raising and c.raising.is_made}
+    moved: set[Address | None] = set()
     for place, node in walk(tree.root, address):
+        if place in raised or place.parent in moved:
+            moved.add(place)
+            continue
         require(place in grown and grown[place].best == node.best, fault)
         require((node.stop_reason in ("pruned", "validation")) == (place in made), fault)
         require(place in made or len(node.children) == len(grown[place].children), fault)

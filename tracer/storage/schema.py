@@ -34,11 +34,14 @@ Figures: TypeAlias = list[Figure]
 
 
 class Column(Part, kw_only=True):
-    """Numbers, or names if it has categories. typed has the numbers as the source spelt them."""
+    """Numbers, or names if it has categories. typed has the numbers as the source spelt them.
+
+    A missing cell is null.
+    """
 
     name: str
     categories: list[str] | None = None
-    values: list[float | str]
+    values: list[float | str | None]
     typed: list[str] | None = None
 
 
@@ -70,13 +73,15 @@ class Data(Part, kw_only=True):
 class Split(Part, kw_only=True):
     """A test of one feature. The first child is where it holds.
 
-    "in" holds for the categories listed. "each" has a child for each of them.
+    "in" holds for the categories listed. "each" has a child for each of them. missing is the
+    child, counting from 1, that a row without a value goes to.
     """
 
     feature: str
     test: Literal["<=", "<", ">", ">=", "in", "each"]
     threshold: float | None = None
     categories: list[str] | None = None
+    missing: Ordinal | None = None
 
 
 class Candidate(Split, kw_only=True):
@@ -93,7 +98,8 @@ class Node(Part, kw_only=True):
 
     centre is the mean, each class's weight, or in xgboost the leaf weight. value is a number or
     the name of a class. features are those searched. best won the search, and is the node's
-    split if it has children. turn is its place in best-first growth.
+    split if it has children. turn is its place in best-first growth. undone has the mistakes of
+    each leaf that grew below it, before C4.5 collapsed it.
     """
 
     address: str
@@ -121,10 +127,13 @@ class Node(Part, kw_only=True):
             "pruned",
             "given",
             "validation",
+            "collapsed",
+            "raised",
         ]
         | None
     ) = None
     turn: Count = 0
+    undone: Figures = []
 
 
 class Cut(Part):
@@ -135,6 +144,22 @@ class Cut(Part):
     made: bool
 
 
+class Raising(Part):
+    """C4.5's third choice at a node: its heaviest branch, counting from 1, in place of its split.
+
+    weights and mistakes are those of the branch's leaves, with all the node's rows sent down it.
+    errors is their estimate. A branch that is raised is pruned again.
+    """
+
+    split: Split
+    branch: Ordinal
+    weights: Figures
+    mistakes: Figures
+    errors: Figure
+    made: bool = False
+    again: list["Comparison"] = []
+
+
 class Comparison(Part):
     """A node's estimated errors as a leaf, and as a subtree unless it never was one."""
 
@@ -142,6 +167,7 @@ class Comparison(Part):
     as_leaf: Figure
     as_subtree: Figure | None = None
     made: bool = False
+    raising: Raising | None = None
 
 
 class Trial(Part):

@@ -12,6 +12,11 @@ from tracer.storage.tables import read_features, read_names
 
 
 def write_split(problem: Problem, split: Split) -> schema.Split:
+    test = _write_test(problem, split)
+    return test if split.missing is None else structs.replace(test, missing=split.missing + 1)
+
+
+def _write_test(problem: Problem, split: Split) -> schema.Split:
     features = problem.data.features
     name = features[split.feature].name
     if isinstance(split, Threshold):
@@ -24,6 +29,14 @@ def write_split(problem: Problem, split: Split) -> schema.Split:
 
 
 def read_split(problem: Problem, saved: schema.Split) -> Split:
+    split = _read_test(problem, saved)
+    if saved.missing is None:
+        return split
+    require(saved.missing <= split.width, f"A test of {saved.feature} has no such child.")
+    return structs.replace(split, missing=saved.missing - 1)
+
+
+def _read_test(problem: Problem, saved: schema.Split) -> Split:
     (feature,) = read_features(problem, [saved.feature])
     categories = problem.data.features[feature].categories
     misfit = f'The test "{saved.test}" of {saved.feature} doesn\'t suit that feature.'

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tracer.basics.arithmetic import Positions
 from tracer.data.dataset import UNSEEN, Dataset, Label, Rows, Variable
@@ -95,16 +96,22 @@ def _label(label: Any) -> Label:
 
 
 def _write_column(variable: Variable) -> schema.Column:
+    values: list[Any] = variable.values.tolist()
     if variable.categories is not None:
-        names: list[float | str] = list(map(variable.text, range(len(variable.values))))
-        return schema.Column(name=variable.name, categories=list(variable.categories), values=names)
+        values = list(map(variable.text, range(len(values))))
+    for position in np.flatnonzero(np.isnan(variable.values)):
+        values[position] = None
+    if variable.categories is not None:
+        return schema.Column(
+            name=variable.name, categories=list(variable.categories), values=values
+        )
     typed = None if variable.typed is None else list(map(str, variable.typed))
-    return schema.Column(name=variable.name, values=variable.values.tolist(), typed=typed)
+    return schema.Column(name=variable.name, values=values, typed=typed)
 
 
 def _read_table(saved: schema.Table) -> Rows:
     require(len(set(saved.rows)) == len(saved.rows), "A table has the same row number twice.")
-    features = tuple(_read_column(column, len(saved.rows)) for column in saved.features)
+    features = tuple(_read_feature(column, len(saved.rows)) for column in saved.features)
     require(len({each.name for each in features}) == len(features), "Two features share a name.")
     return Rows(features, np.array(saved.rows, dtype=np.intp))
 
@@ -128,6 +135,24 @@ def _read_dataset(saved: schema.Table, data: schema.Data, may_be_unseen: bool = 
     return replace(
         dataset, weights=weights, notes=tuple(data.notes), is_labelled=bool(saved.target)
     )
+
+
+def _read_feature(saved: schema.Column, rows: int) -> Variable:
+    """Its known cells are read as any column is."""
+    known = [position for position, value in enumerate(saved.values) if value is not None]
+    if len(known) == len(saved.values) or rows != len(saved.values):
+        return _read_column(saved, rows)
+    require(len(saved.typed or saved.values) == rows, f"{saved.name} as typed has other rows.")
+    values, texts = np.full(rows, np.nan), np.full(rows, "", dtype=object)
+    if not known:
+        return Variable(saved.name, values, tuple(saved.categories or ()) or None)
+    cells, typed = (
+        [saved.values[at] for at in known],
+        saved.typed and [saved.typed[at] for at in known],
+    )
+    read = _read_column(structs.replace(saved, values=cells, typed=typed), len(known))
+    values[known], texts[known] = read.values, read.typed
+    return replace(read, values=values, typed=None if read.typed is None else texts)
 
 
 def _read_column(saved: schema.Column, rows: int) -> Variable:

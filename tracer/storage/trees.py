@@ -65,7 +65,9 @@ def read_tree(
     root, unpruned = read_root(saved.nodes), saved.nodes_before_pruning
     targets = _read_targets(problem, saved, sample, is_reweighed, what)
     grown = root if unpruned is None else read_root(unpruned)
-    tree = read_pruning(problem, saved, Tree(place, targets, root, grown))
+    tree = read_pruning(
+        problem, saved, Tree(place, targets, root, grown, tie_class=problem.tie_class)
+    )
     check_tree(problem, tree, saved)
     return tree
 
@@ -123,6 +125,7 @@ def _write_node(node: PlacedNode, lists_all: bool) -> schema.Node:
         children=[str(child.place) for child in node.children],
         stop_reason=record.stop_reason,
         turn=record.turn,
+        undone=[write_number(problem, errors) for errors in record.undone],
     )
 
 
@@ -156,6 +159,7 @@ def _read_node(problem: Problem, remaining: Iterator[schema.Node], address: Addr
         saved.stop_reason,
         saved.turn,
         SavedSearch(ties, candidates),
+        tuple(read_number(problem, errors) for errors in saved.undone),
     )
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, alternatives, in_turn, ngettext, separated
-from tracer.document.blocks import Block, Bullets
+from tracer.document.blocks import Block, Bullets, Code
 from tracer.narration.common.libraries import first_feature, library_rules
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
+from tracer.narration.tree.c45 import growing_rules
 from tracer.narration.tree.decisions import WINNING_THRESHOLD
+from tracer.narration.tree.missing import missing_rules
 from tracer.narration.tree.pruning import pruning_convention
 from tracer.narration.tree.walkthrough import class_tie_rule
 from tracer.narration.words import quoted
@@ -34,6 +36,10 @@ _CATEGORY_RULES = {
         _("A row with a new one stops at that node, and gets what the node would predict."),
     ),
 }
+_SHORT_FORM = _(
+    "This is the textbooks' short form of C4.5. The program itself, {name}, has more rules, and "
+    "may grow another tree."
+)
 _THRESHOLD_RULES = {
     "midpoint": _("A threshold is halfway between neighbouring values, and the test is {sign}."),
     "lower": _("A threshold is the lower of two neighbouring values, and the test is {sign}."),
@@ -48,6 +54,7 @@ def plan_conventions(story: Story) -> StepPlan:
         # In brief, a tie's rule is stated only where there is a tie.
         rules = (
             *model_rules(n, story, with_ties=not n.is_brief),
+            *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
             *library_rules(n),
             *_arithmetic(n),
         )
@@ -61,11 +68,21 @@ def plan_conventions(story: Story) -> StepPlan:
 
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
     """The rules that decide the model. A homework sheet may leave ties to the student."""
+    if n.problem.conventions.is_c45:
+        ties = [_("Of tied classes, {rule}.", rule=class_tie_rule(n))] if with_ties else []
+        pruning = [pruning_convention(n)] if n.settings.prune or n.settings.ccp_alpha else []
+        return (*growing_rules(n, with_ties), *missing_rules(n), *ties, *pruning)
     # In brief, the formulas say how a split is scored.
     scoring = (
         () if n.is_brief else (story.scoring_rule() or in_turn(_scoring_rule(n), _logarithms(n)),)
     )
-    return (*story.conventions(), *scoring, *_splitting(n, with_ties), *_stopping(n))
+    return (
+        *story.conventions(),
+        *scoring,
+        *_splitting(n, with_ties),
+        *missing_rules(n),
+        *_stopping(n),
+    )
 
 
 def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:

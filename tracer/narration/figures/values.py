@@ -9,10 +9,18 @@ import numpy as np
 
 from tracer.basics.arithmetic import Array, decimal_text, round_half_away
 from tracer.basics.expressions import Expression, Numeral, Quantity
-from tracer.basics.sentences import pgettext
+from tracer.basics.sentences import _, pgettext
 from tracer.data.dataset import Rows, Variable
 from tracer.narration.words import signed
-from tracer.scoring.splits import TESTS, Membership, Multiway, Split, Threshold, category_names
+from tracer.scoring.splits import (
+    TESTS,
+    Membership,
+    Multiway,
+    Split,
+    Threshold,
+    category_names,
+    shown_default,
+)
 from tracer.steps.problem import Problem
 
 # A person doesn't type more significant digits than this. A column that has more is rounded.
@@ -40,18 +48,35 @@ class Values:
         return Numeral(text if _PLAIN_NUMBER.fullmatch(text) else decimal_text(value))
 
     def cell(self, column: Variable, position: int) -> Expression | str:
+        if column.has_gaps and np.isnan(column.values[position]):
+            return "?"
         if column.categories is None:
             return self.number(column, position)
         return column.text(position)
 
     def test(self, split: Split) -> str:
         """The question that a node asks, without its question mark."""
-        if isinstance(split, Multiway):
-            return self._features[split.feature].name
-        return self.condition(split, 0)
+        is_multiway = isinstance(split, Multiway)
+        test = self._features[split.feature].name if is_multiway else self._holds(split, 0, True)
+        if (default := shown_default(split, self._features)) is None:
+            return test
+        return str(_("{test} (missing: {branch})", test=test, branch=self.branch(split, default)))
+
+    def step(self, split: Split, branch: int, row: Array) -> str:
+        """Why a row with these values takes this branch."""
+        if not np.isnan(row[split.feature]):
+            return self._holds(split, branch, is_known=False)
+        name, side = self._features[split.feature].name, self._holds(split, branch, False)
+        return str(_("{feature} is missing, so as for {side}", feature=name, side=side))
 
     def condition(self, split: Split, branch: int, *, is_known: bool = True) -> str:
         """What holds of the rows on this branch. A new row's category may not be a known one."""
+        holds = self._holds(split, branch, is_known)
+        if shown_default(split, self._features) != branch:
+            return holds
+        return str(_("({condition} or missing)", condition=holds))
+
+    def _holds(self, split: Split, branch: int, is_known: bool) -> str:
         name = self._features[split.feature].name
         if isinstance(split, Threshold):
             return f"{name} {_SIGNS[split.comparison][branch]} {signed(self.threshold(split))}"
@@ -93,6 +118,7 @@ class Values:
 
     def _sorted_values(self, feature: int) -> tuple[Array, Array]:
         typed = np.sort(np.concatenate([rows.features[feature].values for rows in self._known]))
+        typed = typed[~np.isnan(typed)]
         return typed, self._problem.conventions.inputs(typed)
 
 
@@ -108,10 +134,11 @@ def _rounding(column: Variable) -> int | None:
     """The places of a column that a program wrote: six, or what suits its size. Else None."""
     if column.categories is not None:
         return None
-    sample = column.values[:_SAMPLED_CELLS]
+    known = column.values[~np.isnan(column.values)]
+    sample = known[:_SAMPLED_CELLS]
     if all(_significant_digits(decimal_text(value)) <= _TYPED_DIGITS for value in sample):
         return None
-    spread = float(np.ptp(column.values)) or float(np.abs(sample).max())
+    spread = float(np.ptp(known)) or float(np.abs(sample).max())
     magnitude = math.floor(math.log10(spread))
     return max(2, 6 - magnitude) if magnitude > 0 else max(6, 4 - magnitude)
 

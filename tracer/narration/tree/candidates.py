@@ -152,11 +152,11 @@ class CandidateTable:
         yield from self.by_branch(
             symbol, lambda side: symbol[Words(str(side))], lambda b: spell(b.impurity)
         )
-        yield from self._totals()
+        yield from self.total_columns()
         gains = self.by_split(lambda one: scores.gain_format(one.candidate.gain))
         yield answers(capitalised(criterion.gain_noun), gains)
 
-    def _totals(self) -> Iterator[Heading]:
+    def total_columns(self) -> Iterator[Heading]:
         scores, node, criterion = self.scores, self.node, self.scores.criterion
 
         def column(header: Part, figure: Callable[[Sequence[Summary]], Any]) -> Heading:
@@ -223,7 +223,7 @@ class CandidateTable:
                 yield _("For each branch, yes and no, the table counts the rows of each class.")
         if any(sum(c.weight > 0 for c in one.children) > n.room.terms for one in self.partings):
             yield _("Only a split's first {count} branches are listed.", count=n.room.terms)
-        if self.node.scorer.limits_sides and n.once("small sides"):
+        if self.node.scorer.limits_sides and not self.node.offers and n.once("small sides"):
             yield _("A split that would leave a child too small is no candidate.")
 
     def left_out(self, shown: int, count: int) -> Sentence | None:

@@ -18,6 +18,7 @@ from tracer.document.blocks import Block
 from tracer.narration.common.libraries import tie_by_rounding, why_best_was_missed, winning_feature
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Narrator
+from tracer.narration.tree.c45 import own_stop_phrase, why_collapsed
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import count_more, quoted
 from tracer.scoring.splits import Multiway, Threshold
@@ -109,8 +110,8 @@ def _tie_rule(n: Narrator, node: PlacedNode, winner: Candidate, test: Sentence) 
 
 def _narrow_lead(scores: NodeScores, winner: Candidate) -> Sentence | None:
     """More digits, if the runner-up is printed with the winner's gain."""
-    gains = scores.node.listing.gains
-    if len(gains) < 2 or not winner.number:
+    gains = scores.node.contending
+    if np.count_nonzero(gains != -np.inf) < 2 or not winner.number:
         return None
     best, second = map(scores.merit, (winner.gain, np.delete(gains, winner.number - 1).max()))
     spell = scores.n.printer.told_apart(best.value, second.value, Format(best.places))
@@ -165,6 +166,8 @@ def _why_not_split(scores: NodeScores) -> Sentence:
         return _("The model leaves this node unsplit, although the rules would split it.")
     if reason == "given":
         return _("Given: leave this node unsplit, although the rules would split it.")
+    if reason == "collapsed":
+        return why_collapsed(n, node)
     if reason == "no_gain":
         return scores.no_gain.filled(gain=noun)
     return _("This is a leaf: {reason}.", reason=stop_phrase(n, node))
@@ -172,6 +175,8 @@ def _why_not_split(scores: NodeScores) -> Sentence:
 
 def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:
     settings, problem = n.settings, n.problem
+    if own := own_stop_phrase(n, node):
+        return own
     is_class = problem.criterion.task == "classification"
     if node.record.stop_reason in ("pure", "min_samples_split") and len(node.rows) == 1:
         return _("one row") if len(node.draws()) == 1 else _("one distinct row")

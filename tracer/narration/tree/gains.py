@@ -45,7 +45,7 @@ class NodeScores:
 
     def __init__(self, n: Narrator, node: PlacedNode, subject: Subject) -> None:
         self.n, self.node, self.subject = n, node, subject
-        self.criterion, self.targets = n.problem.criterion, node.tree.targets
+        self.criterion, self.targets = n.problem.criterion, node.scorer.targets
         self.terms = Terms(n, node.rows, self.targets.weights)
         self.has_weights = has_weights(self.targets)
         self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
@@ -53,6 +53,7 @@ class NodeScores:
             word_symbol(pgettext("symbol", "Ratio")) if self.is_ratio else n.letters.gain
         )
         self.information = word_symbol(pgettext("symbol", "Gain"))
+        self.charge = word_symbol(pgettext("symbol", "Charge"))
         self.split_information = word_symbol(pgettext("symbol", "SplitInfo"))
 
     @property
@@ -78,6 +79,10 @@ class NodeScores:
             yield self.n.say(counts.filled(w=self.n.letters.weight[I], W=size))
         yield from self._impurity_definition(size)
         yield from self._gain_definition(size)
+        if self.node.scorer.divides_rows:
+            from tracer.narration.tree.missing import known_rows_rule
+
+            yield from known_rows_rule(self)
 
     def _impurity_definition(self, size: Symbol) -> Iterator[Block]:
         n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
@@ -119,7 +124,10 @@ class NodeScores:
         sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
         shares = [size[side] / size for side in sides]
         gain = criterion.gain_formula(symbol, shares, [symbol[side] for side in sides])
-        if is_multiway:
+        if n.problem.conventions.is_c45:
+            rule = _("A split's {gain} comes from its gain; {c} runs over its branches:")
+            rule = rule if is_multiway else _("A split's {gain} comes from its gain:")
+        elif is_multiway:
             rule = _("The split with the largest {gain} wins; {c} runs over its branches:")
         else:
             rule = _("The split with the largest {gain} wins:")
@@ -127,7 +135,11 @@ class NodeScores:
         name = self.information if self.is_ratio else self.gain_letter
         yield Equation(name, _summed_over(gain, child) if is_multiway else gain)
         if self.is_ratio:
-            yield Equation(self.gain_letter, self.information / self.split_information)
+            is_charged = n.problem.conventions.is_c45 and len(n.problem.categorical) < len(
+                n.data.features
+            )
+            top = self.information - self.charge if is_charged else self.information
+            yield Equation(self.gain_letter, top / self.split_information)
             yield n.say(_("The split information is the entropy of the branches' sizes."))
 
     def impurity(self, is_worked: bool) -> list[Block]:
@@ -136,12 +148,17 @@ class NodeScores:
         result = self.impurity_format(node.record.summary.impurity)
         if not is_worked and address not in self.n.givens:
             return self.n.work(symbol, None, result, address=address)
-        mean, working = self._impurity_working(node.rows, node.scorer.summarise(node.rows), None)
+        mean, working = self.impurity_working(node.rows, node.scorer.summarise(node.rows), None)
         return [*mean, *self.n.work(symbol, working, result, address=address)]
 
     def gain(self, split: Split, address: Address | None, with_children: bool) -> Iterator[Block]:
         """The children's impurities if asked for, and then the gain that follows from them."""
         n, node, criterion = self.n, self.node, self.criterion
+        if node.scorer.divides_rows:
+            from tracer.narration.tree.missing import gain_on_known_rows
+
+            yield from gain_on_known_rows(self, split, address, with_children)
+            return
         parent, spell = node.record.summary, self.impurity_format
         branches = enumerate(node.scorer.divide(split, node.rows))
         parts = [(branch, rows) for branch, rows in branches if len(rows)]
@@ -155,7 +172,7 @@ class NodeScores:
         for (branch, rows), child in worked:
             if with_children and len(parts) <= n.room.terms:
                 side = Words(n.values.branch(split, branch))
-                mean, working = self._impurity_working(rows, child, side)
+                mean, working = self.impurity_working(rows, child, side)
                 yield from mean
                 yield from n.work(criterion.symbol[side], working, spell(child.impurity))
         shares = [share_of(self.terms, child.weight, parent.weight) for child in children]
@@ -192,7 +209,7 @@ class NodeScores:
             cover = terms.total_weight
         return residual, total([cover, constant(self.n.settings.reg_lambda)])
 
-    def _impurity_working(
+    def impurity_working(
         self, rows: Positions, summary: Summary, side: Expression | None
     ) -> tuple[list[Block], Expression | None]:
         """Any line that must come first, and the working."""

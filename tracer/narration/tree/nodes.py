@@ -1,7 +1,7 @@
 """One node's search: its rows, its impurity, its candidates and their gains."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
@@ -9,9 +9,11 @@ from tracer.basics.sentences import Sentence, _, capitalised, chained, listed, n
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
+from tracer.narration.tree.c45 import BranchTable, Contest
 from tracer.narration.tree.candidates import CandidateTable, barred_splits, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
+from tracer.narration.tree.missing import KnownRowsTable, division, partial_rows
 from tracer.narration.words import LONGEST_ROW_LIST, count_draws, quoted, rows_phrase
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
@@ -63,7 +65,7 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
             node.place,
             word,
             summary,
-            lambda: make() if not n.shares_tables or search.is_worked else (),
+            lambda: make() if not n.shares_tables or search.is_worked or stands_alone(node) else (),
             shown_in,
         )
 
@@ -83,7 +85,29 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
             "decision", _("The split that wins, or why none does"), lambda: decision(search.scores)
         ),
     ]
+    if node.scorer.divides_rows:
+        pieces = _with_divided_rows(search, pieces)
     return StepPlan(Name(node.place), node_title(n, node), pieces, n.numbers(node.rows))
+
+
+def stands_alone(node: PlacedNode) -> bool:
+    """A node with weights or rules of its own can't share a table with the others."""
+    return node.scorer.divides_rows
+
+
+def _with_divided_rows(search: "Search", pieces: list[Piece]) -> list[Piece]:
+    n, node = search.n, search.node
+    rows, impurity, features, table, _barred, gains, decided = pieces
+    piece = partial(Piece, node.place)
+    parts = piece("parts", _("The rows that are here in part"), partial(partial_rows, n, node))
+    shared = piece(
+        "division", _("How rows without a value are divided"), partial(division, n, node)
+    )
+    searched = [table, gains]
+    if n.problem.conventions.is_c45:
+        cuts, contest = Contest(n, node, search.subject).pieces()
+        searched = [cuts, *searched, contest]
+    return [rows, parts, impurity, features, *searched, decided, shared]
 
 
 def members(n: Narrator, node: PlacedNode) -> Sentence:
@@ -164,7 +188,8 @@ class Search:
 
     def table(self) -> Iterator[Block]:
         if self.candidates:
-            yield CandidateTable(self.scores, self.candidates).table()
+            kind = KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
+            yield (BranchTable if self.node.offers else kind)(self.scores, self.candidates).table()
 
     def gains(self) -> Iterator[Block]:
         winner = self.node.winner

@@ -99,8 +99,10 @@ def plan_pruning(
         pieces.append(Piece(tree.place, "pruning", summary, make))
     if tree.comparisons:
         from tracer.narration.tree.error_pruning import ErrorPruning
+        from tracer.narration.tree.raising import RaisingPruning
 
-        pieces += ErrorPruning(n, nodes, value).pieces()
+        kind = RaisingPruning if n.problem.raises_branches else ErrorPruning
+        pieces += kind(n, nodes, value).pieces()
     if tree.trials:
         from tracer.narration.tree.cross_validation import CrossValidation
 
@@ -112,7 +114,10 @@ def plan_pruning(
 def pruning_convention(n: Narrator) -> Sentence | None:
     from tracer.narration.tree.cross_validation import price_rule
     from tracer.narration.tree.error_pruning import pruning_rule
+    from tracer.narration.tree.raising import RULE
 
+    if n.problem.raises_branches:
+        return RULE
     return pruning_rule(n) if n.settings.prune else price_rule(n)
 
 

@@ -10,7 +10,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable
 from tracer.narration.tree.decisions import decision
-from tracer.narration.tree.nodes import Search, node_label, node_title
+from tracer.narration.tree.nodes import Search, node_label, node_title, stands_alone
 from tracer.narration.words import row_list
 from tracer.scoring.criteria import Mixture
 
@@ -29,6 +29,9 @@ class Splits:
     ) -> Iterator[StepPlan]:
         """With the steps that come first: the formulas, and each node's own search."""
         n, place = self.n, self.root.node.tree.place
+        if stands_alone(self.root.node):
+            yield from (scoring, *nodes())
+            return
         piece = partial(Piece, place, shown_in=ON_PAPER)
         pieces = [
             piece("splits", _("Every node's candidates, in one table"), self._table),

@@ -8,7 +8,8 @@ from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
 from tracer.narration.pieces import STEP_BY_STEP, StepPlan, only_in
-from tracer.narration.story import Story, new_address, plan_model
+from tracer.narration.story import Story, new_address, plan_model, verdict
+from tracer.narration.tree.mixing import DividedRow
 from tracer.narration.words import TREES
 
 
@@ -28,6 +29,11 @@ class SingleTreeStory(Story):
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         n, tree = self.n, self.run.trees[0]
+        if (row := DividedRow(n, tree, rows, position)).is_divided:
+            yield from row.working(self.tree_story(tree).format, new_address(position))
+            if n.data.classes:
+                yield n.answer(verdict(n, row.shares, row.value))
+            return
         path, value = self.path(tree, rows, position)
         yield n.answer(_("Its path: {path}.", path=path))
         if not n.data.classes:

@@ -19,6 +19,7 @@ from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, step_for
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
+from tracer.narration.tree.missing import has_gaps, weight_spelling
 from tracer.narration.tree.nodes import Search, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
@@ -51,6 +52,10 @@ class TreeStory:
         self.letter: Symbol = hatted(n.letters.target)
         self.leaf_values = [node.value for node in tree.leaves()]
         self.format = self.leaf_format()
+
+    @property
+    def has_divided_rows(self) -> bool:
+        return self.root.scorer.divides_rows and has_gaps(self.n)
 
     def leaf_format(self) -> Format:
         return mean_format(self.n, self.subject, self.leaf_values)
@@ -130,7 +135,8 @@ class TreeStory:
         else:
             plain = _("A leaf predicts the mean of its rows.")
             weighted = _("A leaf predicts the weighted mean of its rows.")
-        yield self.n.say(weighted if has_weights(self.tree.targets) else plain)
+        is_weighted = has_weights(self.tree.targets) or self.has_divided_rows
+        yield self.n.say(weighted if is_weighted else plain)
 
     def leaf_working(self, node: PlacedNode, terms: Terms) -> tuple[list[Block], Expression | None]:
         """Any lines that must come first, and the working of a leaf's value."""
@@ -142,8 +148,15 @@ class TreeStory:
         if not self.is_for_classes:
             return []
         scores = NodeScores(self.n, self.root, self.subject)
-        cells = [scores.class_weights(s.record.summary) if len(s.rows) else "–" for s in leaves]
-        return [Heading(_("Weights") if scores.has_weights else _("Counts"), cells)]
+        own = [
+            NodeScores(self.n, s, self.subject) if self.has_divided_rows else scores for s in leaves
+        ]
+        cells = [
+            one.class_weights(s.record.summary) if len(s.rows) else "–"
+            for one, s in zip(own, leaves, strict=True)
+        ]
+        is_weighted = scores.has_weights or self.has_divided_rows
+        return [Heading(_("Weights") if is_weighted else _("Counts"), cells)]
 
     def diagram(self, most_leaves: int) -> tuple[TreeDiagram, bool]:
         """The top levels that fit in so many leaves, and whether any were left out."""
@@ -161,6 +174,8 @@ class TreeStory:
             size = n.text(count(len(node.draws())))
             if n.telling not in self.leaves_shown_in and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF:
                 size = n.text(rows_phrase(n.numbers(node.draws())))
+            if self.has_divided_rows:
+                size = n.text(_("weight {weight}", weight=self._weight(node)))
             if not node.children or not node.record.best:
                 label = self._leaf_label(numbers[node.place], node.record.value)
                 return TreeNode(str(node.place), n.text(label), size, branch)
@@ -172,6 +187,10 @@ class TreeStory:
             return TreeNode(str(node.place), n.text(question), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
+
+    def _weight(self, node: PlacedNode) -> Part:
+        weight = node.record.summary.weight
+        return weight_spelling(self.n, [weight])(weight)
 
     def _leaf_label(self, number: int, value: Any) -> Part:
         if self.is_for_classes:
@@ -231,6 +250,11 @@ class TreeStory:
         headings = [
             Heading(_("Leaf"), range(1, len(shown) + 1)),
             Heading(_("Rows") if is_short else _("Size"), rows),
+            *(
+                [Heading(_("Weight"), list(map(self._weight, shown)))]
+                if self.has_divided_rows
+                else []
+            ),
             Heading(_("Why it stops"), [stop_phrase(n, node) for node in shown]),
             *self.leaf_columns(shown),
             answers(header, [self.value(node.record.value) for node in shown]),
@@ -242,7 +266,7 @@ class TreeStory:
 
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
         source = node if len(node.rows) or not node.parent else node.parent
-        terms = Terms(self.n, source.rows, self.tree.targets.weights)
+        terms = Terms(self.n, source.rows, source.scorer.targets.weights)
         first, working = self.leaf_working(source, terms)
         yield from first
         result, address = self.format(node.record.value), node.place.of(Kind.VALUE)

@@ -1,0 +1,85 @@
+"""C4.5 (Quinlan 1993, chapters 2 to 4), in its last release, which Weka runs as J48.
+
+Every count is a sum of weights, because a row that lacks the value tested goes down every branch in
+part (`scoring/fractional.py`). Each feature offers a node one candidate at most (`scoring/c45.py`).
+
+M        the least weight of a branch
+U(N, E)  the errors expected of a leaf of weight N with E mistakes (`scoring/error_estimates.py`)
+"""
+
+from tracer.algorithms.decision_tree import prune_tree
+from tracer.basics.arithmetic import Number
+from tracer.engine.c45 import Pruner, Search, leaves_below, mistakes_of, undo
+from tracer.engine.growing import GrowingNode, GrowingTree, Rules
+from tracer.scoring.c45 import EQUAL, SLACK, SLIGHT, average_gain, reaches
+from tracer.scoring.splits import Split
+from tracer.steps.trees import Tree
+
+
+def j48(tree: GrowingTree) -> Tree:
+    grow(tree.root, tree.rules)
+    collapse(tree.root)
+    if tree.rules.raises_branches:
+        prune(tree.root, Pruner(tree))
+    else:
+        prune_tree(tree)
+    return tree.with_leaf_values()
+
+
+def grow(node: GrowingNode, rules: Rules) -> None:
+    split = choose_split(node, rules)
+    if split is not None:
+        for child in node.divide(split):
+            grow(child, rules)
+
+
+def choose_split(node: GrowingNode, rules: Rules) -> Split | None:
+    """The best gain ratio, among the candidates whose gain is at least the average."""
+    if node.is_empty:
+        return node.stop("empty")
+    if mistakes_of(node) < EQUAL:
+        return node.stop("pure")
+    if node.depth == rules.max_depth:
+        return node.stop("max_depth")
+    if node.summary.weight < 2 * rules.least_in_leaf - EQUAL:
+        return node.stop("min_samples_leaf")
+
+    search = Search(node)
+    average = average_gain(search.candidates)
+    if average is None:
+        return node.stop("no_candidates")
+    contenders = [each for each in search.candidates if reaches(each, average)]
+    best = contenders[0]
+    for each in contenders:
+        if each.ratio > best.ratio + EQUAL:
+            best = each
+
+    split = search.won_by(best)
+    return node.accept(split) if best.ratio > EQUAL else node.stop("no_gain")
+
+
+def collapse(node: GrowingNode) -> None:
+    """From the root down, undo each subtree that makes no fewer mistakes than a leaf would."""
+    below = [mistakes_of(leaf) for leaf in leaves_below(node)]
+    if node.children and sum(below) >= mistakes_of(node) - SLIGHT:
+        undo(node, below)
+    for child in node.children:
+        collapse(child)
+
+
+def prune(node: GrowingNode, record: Pruner) -> Number:
+    """From the leaves up, keep a leaf, the heaviest branch or the subtree. Gives its errors."""
+    as_leaf = record.errors_as_leaf(node)
+    if node.is_leaf:
+        return record.keep_leaf(node, as_leaf)
+    as_subtree = record.errors_as_subtree(node, [prune(child, record) for child in node.children])
+    raised = record.heaviest_branch_with_all_rows(node)
+    as_branch = record.errors_as_branch(node, raised)
+
+    with record.comparing(node, as_leaf, as_subtree, raised, as_branch) as outcome:
+        if as_leaf < min(as_subtree, as_branch) + SLACK + EQUAL:
+            outcome.make_leaf()
+            return as_leaf
+        if as_branch < as_subtree + SLACK + EQUAL:
+            return prune(raised, outcome.raise_branch())
+        return as_subtree

@@ -1,0 +1,8 @@
+"""C4.5 release 8, as Weka's J48 runs it."""
+
+from tracer.scoring.conventions import Conventions
+
+
+class J48Conventions(Conventions):
+    lesson = "j48"
+    is_c45 = True

@@ -1,0 +1,326 @@
+"""C4.5's own rules of growth, and the working of each where it bites."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from tracer.basics.arithmetic import decimal_text
+from tracer.basics.expressions import Call, Numeral, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.document.blocks import Block
+from tracer.narration.figures.printing import constant
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import Piece
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
+from tracer.narration.words import quoted, signed
+from tracer.scoring import c45
+from tracer.scoring.c45 import Offer
+from tracer.scoring.splits import Threshold
+from tracer.steps import divided
+from tracer.steps.estimates import mistakes
+from tracer.steps.nodes import PlacedNode
+
+
+def growing_rules(n: Narrator, with_ties: bool) -> Iterator[Sentence | None]:
+    least, problem = n.problem.least_in_leaf, n.problem
+    yield _(
+        "This is C4.5, as Weka's J48 runs it. Sizes are sums of the rows' weights, logarithms are "
+        "to base 2, and figures within 0.000001 are equal."
+    )
+    if problem.categorical:
+        yield _(
+            "A categorical feature has a branch for each category. It is a candidate if at least "
+            "two branches weigh {least} or more. A row with a new category stops at that node.",
+            least=least,
+        )
+    if len(problem.categorical) < len(n.data.features):
+        yield _(
+            "A numeric feature may be cut between values more than 0.00001 apart, where each side "
+            "weighs at least {least}, or a tenth of the known weight per class if that is more, "
+            "up to 25. It needs twice that many known rows. The cut with the most gain is taken, "
+            "the lowest on a tie.",
+            least=least,
+        )
+        yield _(
+            "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
+            "candidate if anything is left. Its threshold is the largest value in the whole table "
+            "that is not above the middle of the cut, and the test is ≤."
+        )
+    many = _(
+        "A feature with as many categories as 30% of the table's rows stays out of the average, "
+        "unless every feature has."
+    )
+    is_many = any(
+        len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL
+        for f in n.data.features
+    )
+    yield in_turn(
+        _(
+            "Of the candidates whose gain is at least their average less 0.001, the largest gain "
+            "ratio wins."
+        ),
+        _("On a tie the first column wins.") if with_ties else None,
+        many if is_many else None,
+    )
+    depth = n.settings.max_depth
+    yield in_turn(
+        _(
+            "A node is a leaf when it holds one class, weighs less than {least}, has no gain to "
+            "average, or has no ratio above 0.",
+            least=2 * least,
+        ),
+        _("So is a node at depth {depth}.", depth=depth) if depth else None,
+    )
+    yield _(
+        "From the root down, a subtree is then collapsed into a leaf, unless it saves more than "
+        "0.001 mistakes on the training rows."
+    )
+
+
+class BranchTable(KnownRowsTable):
+    """As far as the gain. What is made of the gains has a table of its own."""
+
+    def columns(self) -> Iterator[Heading]:
+        *first, _split_information, _ratio = super().columns()
+        return iter(first)
+
+
+def own_stop_phrase(n: Narrator, node: PlacedNode) -> Sentence | None:
+    """Where C4.5, or a row that counts only in part, calls for other words than the usual."""
+    problem, reason = n.problem, node.record.stop_reason or "given"
+    if not node.scorer.divides_rows:
+        return None
+    phrases = {
+        "no_candidates": _("no split is allowed"),
+        "min_samples_split": _("less than {count} rows in all", count=problem.least_to_split),
+    }
+    if problem.conventions.is_c45:
+        phrases = {
+            "no_candidates": _("no gain to average"),
+            "min_samples_leaf": _("weight below {least}", least=2 * problem.least_in_leaf),
+            "collapsed": _("collapsed"),
+            "raised": _("leaf of a raised branch"),
+        }
+    return phrases.get(reason)
+
+
+def why_collapsed(n: Narrator, node: PlacedNode) -> Sentence:
+    record = node.record
+    assert record.best
+    own = mistakes(record.summary, int(record.summary.centre.argmax()))
+    spell = weight_spelling(n, [own, *record.undone])
+    is_short = len(record.undone) <= n.room.terms
+    below: Any = spell(sum(record.undone))
+    return ngettext(
+        "The split on {test} wins, but the {count} leaf that grows below it has mistakes of "
+        "{below}, against {own} for this node as a leaf. So the subtree is collapsed.",
+        "The split on {test} wins, but the {count} leaves that grow below it have mistakes of "
+        "{below}, against {own} for this node as a leaf. So the subtree is collapsed.",
+        len(record.undone),
+        test=quoted(n.values.test(record.best)),
+        below=n.equals(total(map(spell, record.undone)), below) if is_short else below,
+        own=spell(own),
+    )
+
+
+class Contest:
+    """What each feature offers a node, and which of the offers may win."""
+
+    def __init__(self, n: Narrator, node: PlacedNode, subject: Any) -> None:
+        self.n, self.node, self._subject = n, node, subject
+
+    def pieces(self) -> tuple[Piece, Piece]:
+        piece = partial(Piece, self.node.place)
+        return (
+            piece("cuts", _("Each numeric feature's best cut"), self._cuts),
+            piece("contest", _("The average gain, and the gain ratios"), self._contest),
+        )
+
+    @cached_property
+    def scores(self) -> NodeScores:
+        return NodeScores(self.n, self.node, self._subject)
+
+    def _name(self, offer: Offer) -> str:
+        return self.n.data.features[offer.feature].name
+
+    def _shown(self, offers: Sequence[Offer]) -> tuple[list[Offer], Sentence | None]:
+        """The winner and the best of the others, in the table's order."""
+        best = self.node.record.best
+        ranked = sorted(offers, key=lambda o: (o.split != best, bool(o.fault), -o.gain))
+        shown = sorted(ranked[: self.n.room.candidates], key=lambda offer: offer.feature)
+        showing = ngettext(
+            "Showing {shown} of {count} feature, the best",
+            "Showing {shown} of {count} features, the best",
+            len(offers),
+        )
+        return shown, self.n.left_out(len(shown), showing)
+
+    def _cuts(self) -> Iterator[Block]:
+        n, spell = self.n, self.scores.impurity_format
+        offers, note = self._shown([o for o in self.node.offers if o.cuts and o.split])
+        if not offers:
+            return
+        if n.is_full or n.is_example("cuts", self.node.place):
+            for offer in n.examples(offers):
+                yield from self._one_feature(offer)
+        cuts = [offer.cuts for offer in offers if offer.cuts]
+        least = weight_spelling(n, [each.least for each in cuts])
+        headings = [
+            Heading(_("Feature"), list(map(self._name, offers))),
+            answers(_("Least side"), [least(each.least) for each in cuts]),
+            answers(_("Cuts allowed"), [len(each.gains) for each in cuts]),
+            answers(_("Best cut"), [_between(each, each.best) for each in cuts]),
+            answers(_("Threshold"), [self._threshold(offer) for offer in offers]),
+            answers(self.scores.information, [spell(each.gains[each.best]) for each in cuts]),
+            answers(self.scores.charge, [spell(offer.charge) for offer in offers]),
+        ]
+        yield n.table(headings, note)
+        for offer, own in zip(offers, cuts, strict=True):
+            is_winner = offer.split == self.node.record.best
+            if (
+                is_winner
+                and isinstance(offer.split, Threshold)
+                and offer.split.value != own.lower[own.best]
+            ):
+                yield n.answer(
+                    _(
+                        "No row here has {feature} = {threshold}. It is the largest value in the "
+                        "whole table that is not above the middle of the cut, {middle}.",
+                        feature=self._name(offer),
+                        threshold=self._threshold(offer),
+                        middle=_value(own.midpoint),
+                    )
+                )
+
+    def _one_feature(self, offer: Offer) -> Iterator[Block]:
+        n, cuts, scores = self.n, offer.cuts, self.scores
+        assert cuts
+        count, spell = len(cuts.gains), scores.impurity_format
+        others = (-cuts.gains).argsort(kind="stable")[: n.room.candidates].tolist()
+        shown = sorted(list(dict.fromkeys([cuts.best, *others]))[: n.room.candidates])
+        weight = weight_spelling(n, cuts.below[shown].tolist())
+        said = ngettext(
+            "{feature} has {count} cut that leaves a weight of at least {least} on each side:",
+            "{feature} has {count} cuts that leave a weight of at least {least} on each side:",
+            count,
+            feature=self._name(offer),
+            least=weight_spelling(n, [cuts.least])(cuts.least),
+        )
+        yield n.say(said)
+        showing = ngettext(
+            "Showing {shown} of {count} cut, the best",
+            "Showing {shown} of {count} cuts, the best",
+            count,
+        )
+        headings = [
+            Heading(_("Cut"), [_between(cuts, index) for index in shown]),
+            Heading(_("Weight below"), [weight(cuts.below[index]) for index in shown]),
+            answers(scores.information, [spell(cuts.gains[index]) for index in shown]),
+        ]
+        yield n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
+        working = Call("log", (Numeral(str(count)),), Numeral("2")) / scores.terms.total_weight
+        yield from n.work(
+            self.scores.charge[Words(self._name(offer))], working, spell(offer.charge)
+        )
+
+    def _threshold(self, offer: Offer) -> Part:
+        assert isinstance(offer.split, Threshold)
+        return Numeral(self.n.values.threshold(offer.split))
+
+    def _contest(self) -> Iterator[Block]:
+        n, node, scores = self.n, self.node, self.scores
+        candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
+        average = c45.average_gain(candidates)
+        if average is not None and len(candidates) > 1:
+            gains = [each.gain for each in candidates if not each.has_many_values]
+            is_short = len(gains) <= n.room.terms
+            working = (total(map(spell, gains)) if is_short else spell(sum(gains))) / len(gains)
+            name, address = Words(str(_("average gain"))), node.place.of(Kind.AVERAGE_GAIN)
+            yield from n.work(
+                name, working if len(gains) > 1 else None, spell(average), address=address
+            )
+        offers, note = self._shown([offer for offer in node.offers if offer.split])
+        if offers:
+            yield self._table(offers, average, note)
+        if remarks := in_turn(*self._remarks(candidates, average)):
+            yield n.answer(remarks)
+
+    def _table(self, offers: Sequence[Offer], average: float | None, note: Part) -> Block:
+        n, node, scores, spell = self.n, self.node, self.scores, self.scores.impurity_format
+        ratios = dict(zip(node.listing.features.tolist(), node.listing.gains, strict=True))
+        is_charged = any(offer.charge for offer in offers)
+
+        def spread(offer: Offer) -> Part:
+            assert offer.split
+            return spell(divided.assessment(node, offer.split).split_information)
+
+        def standing(offer: Offer) -> Sentence:
+            if offer.fault:
+                return _("no: nothing is left")
+            if average is None:
+                return _("no: there is no average")
+            return _("yes") if c45.reaches(offer, average) else _("no: below the average")
+
+        gain = scores.information - self.scores.charge if is_charged else scores.information
+        headings = [
+            Heading(_("Split"), [n.values.test(offer.split) for offer in offers if offer.split]),
+            answers(gain, [spell(offer.gain) for offer in offers]),
+            answers(scores.split_information, ["–" if o.fault else spread(o) for o in offers]),
+            answers(
+                _("Gain ratio"),
+                ["–" if o.fault else scores.gain_format(ratios[o.feature]) for o in offers],
+            ),
+            answers(_("May it win?"), map(standing, offers)),
+        ]
+        chosen = [
+            at for at, o in enumerate(offers) if node.children and o.split == node.record.best
+        ]
+        return n.table(headings, note, chosen)
+
+    def _remarks(self, candidates: Sequence[Offer], average: float | None) -> Iterator[Sentence]:
+        n, node, least = self.n, self.node, self.n.problem.least_in_leaf
+
+        def names(offers: Sequence[Offer]) -> Part:
+            if len(offers) <= n.room.candidates:
+                return listed(map(self._name, offers))
+            return ngettext("{count} feature", "{count} features", len(offers))
+
+        if thin := [offer for offer in node.offers if offer.fault == "branches"]:
+            yield _(
+                "No candidate, for want of two branches that weigh {least} or more: {features}.",
+                least=least,
+                features=names(thin),
+            )
+        if uncut := [offer for offer in node.offers if offer.fault == "no_cut"]:
+            yield _("No candidate, for want of an allowed cut: {features}.", features=names(uncut))
+        if many := [offer for offer in candidates if offer.has_many_values]:
+            yield _(
+                "Too many categories to count in the average: {features}.", features=names(many)
+            )
+        if average is None:
+            return
+        winner = next((o for o in candidates if o.split == node.record.best), None)
+        top = max(candidates, key=lambda offer: offer.ratio)
+        if winner and top.ratio > winner.ratio + c45.EQUAL and not c45.reaches(top, average):
+            yield _(
+                "{feature} has the largest ratio, but its gain is below the average.",
+                feature=self._name(top),
+            )
+        if near := [
+            o for o in candidates if o.gain < average - c45.EQUAL and c45.reaches(o, average)
+        ]:
+            yield _(
+                "Below the average by no more than {slight}, which is allowed: {features}.",
+                slight=constant(c45.SLIGHT),
+                features=names(near),
+            )
+
+
+def _value(value: float) -> str:
+    return signed(decimal_text(float(f"{value:.12g}")))
+
+
+def _between(cuts: c45.Cuts, index: int) -> Sentence:
+    return _("{lower} to {upper}", lower=_value(cuts.lower[index]), upper=_value(cuts.upper[index]))

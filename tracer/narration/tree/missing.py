@@ -1,0 +1,243 @@
+"""Missing cells in a tree: gains on the known rows, and rows divided among the branches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tracer.basics.addresses import Address
+from tracer.basics.expressions import Expression, Group, Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, pgettext
+from tracer.document.blocks import Block
+from tracer.narration.figures.printing import Format
+from tracer.narration.figures.sums import share_of, weight_format
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.tree.candidates import CandidateTable
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.words import rows_phrase, showing_rows
+from tracer.scoring.criteria import Entropy, GainRatio
+from tracer.scoring.fractional import Assessment
+from tracer.scoring.splits import Split
+from tracer.steps import divided
+from tracer.steps.nodes import PlacedNode
+
+KNOWN_SHARE = Symbol("F")
+_KNOWN = pgettext("subscript", "known")
+
+
+def has_gaps(n: Narrator) -> bool:
+    return any(feature.has_gaps for feature in n.data.features)
+
+
+def missing_rules(n: Narrator) -> Iterator[Sentence]:
+    """For the conventions, where any row of the run lacks a value."""
+    tables = filter(None, (n.data, n.problem.test, n.problem.validation, n.new_rows))
+    if not any(feature.has_gaps for rows in tables for feature in rows.features):
+        return
+    if n.settings.missing == "fractional":
+        yield from _fractional_rules(n)
+    elif not n.problem.library:
+        yield from _default_branch_rules(n)
+    else:
+        yield _("A missing cell is shown as ?. Each split names the branch that such rows take.")
+
+
+def _fractional_rules(n: Narrator) -> Iterator[Sentence | Any]:
+    parted = _(
+        "A missing cell is shown as ?. A row that lacks the value tested goes down every branch, "
+        "its weight divided as the known rows' weights are."
+    )
+    yield in_turn(parted, _("Limits on size count it in part too.") if has_gaps(n) else None)
+    if n.data.classes:
+        yield _(
+            "A row to predict is divided in the same way. The class shares of the leaves that it "
+            "reaches are mixed by its parts, and the largest wins."
+        )
+    else:
+        yield _(
+            "A row to predict is divided in the same way, and the values of the leaves that it "
+            "reaches are mixed by its parts."
+        )
+
+
+def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
+    tried = _(
+        "A missing cell is shown as ?. The rows that lack a value stay together, and each split is "
+        "tried with them on each of its branches."
+    )
+    is_many_way = n.settings.category_split == "multiway"
+    is_two_way = not is_many_way or len(n.problem.categorical) < len(n.data.features)
+    alone = _("One more candidate parts them from all the known rows.")
+    if n.settings.tie_break == "highest":
+        tie = _("On a tie they take a threshold's yes branch, and a category's last branch.")
+    else:
+        tie = _("On a tie they take the later branch.")
+    yield in_turn(tried, alone if is_two_way and not n.problem.pool else None, tie)
+    yield _(
+        "If no row of a node lacks its feature, a missing value takes the last branch. If no "
+        "training row at all does, it takes the first."
+    )
+
+
+def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
+    """What follows the formulas of a gain."""
+    n, criterion = scores.n, scores.criterion
+    if not has_gaps(n):
+        return
+    if criterion.is_per_row:
+        rule = _(
+            "A split's {gain} is worked out on the rows whose value is known, and then multiplied "
+            "by {share}, their share of the node's weight."
+        )
+    else:
+        rule = _("A split's {gain} is worked out on the rows whose value is known.")
+    unknown = _("In the split information, the other rows are one more branch.")
+    noun = (Entropy if scores.is_ratio else criterion).gain_noun
+    yield n.say(
+        in_turn(rule.filled(gain=noun, share=KNOWN_SHARE), unknown if scores.is_ratio else None)
+    )
+
+
+def gain_on_known_rows(
+    scores: NodeScores, split: Split, address: Address | None, with_children: bool
+) -> Iterator[Block]:
+    n, node, criterion, spell = scores.n, scores.node, scores.criterion, scores.impurity_format
+    parts, whole = divided.assessment(node, split), node.record.summary.weight
+    branches = [
+        (b, rows) for b, rows in enumerate(node.scorer.divide(split, node.rows)) if len(rows)
+    ]
+    groups = [(n.values.branch(split, b), rows, parts.children[b]) for b, rows in branches]
+    children = [child for _name, _rows, child in groups]
+    if parts.unknown:
+        groups.insert(
+            0, (str(_KNOWN), np.concatenate([rows for _b, rows in branches]), parts.known)
+        )
+    for name, rows, summary in groups if with_children and len(groups) <= n.room.terms else ():
+        mean, working = scores.impurity_working(rows, summary, Words(name))
+        yield from mean
+        yield from n.work(criterion.symbol[Words(name)], working, spell(summary.impurity))
+
+    def share(part: Any, of: Any) -> Expression:
+        return share_of(scores.terms, part, of)
+
+    shares = [share(child.weight, parts.known.weight) for child in children]
+    impurities = [spell(child.impurity) for child in children]
+    gain = criterion.gain_formula(spell(parts.known.impurity), shares, impurities)
+    if parts.unknown and criterion.is_per_row:
+        gain = share(parts.known.weight, whole) * Group(gain)
+    if isinstance(criterion, GainRatio):
+        weights = [child.weight for child in children] + [parts.unknown] * bool(parts.unknown)
+        information, spread = spell(parts.decrease), spell(parts.split_information)
+        yield from n.work(scores.information, gain, information)
+        spread_working = criterion.formula([share(weight, whole) for weight in weights])
+        yield from n.work(scores.split_information, spread_working, spread)
+        gain = (information - spell(parts.charge) if parts.charge else information) / spread
+    yield n.printer.equation(
+        scores.gain_letter, None, gain, scores.gain_format(parts.gain), address
+    )
+
+
+class KnownRowsTable(CandidateTable):
+    """The branches hold the known rows only."""
+
+    @cached_property
+    def assessments(self) -> dict[Split, Assessment]:
+        splits = (one.candidate.split for one in self.partings)
+        return {split: divided.assessment(self.node, split) for split in splits}
+
+    @property
+    def lacks_any(self) -> bool:
+        return any(parts.unknown for parts in self.assessments.values())
+
+    def column(self, header: Part, cell: Callable[[Assessment], Part]) -> Heading:
+        return answers(
+            header, self.by_split(lambda one: cell(self.assessments[one.candidate.split]))
+        )
+
+    def total_columns(self) -> Iterator[Heading]:
+        scores, spell = self.scores, self.scores.impurity_format
+        yield next(super().total_columns())
+        yield from self.known_columns()
+        if scores.is_ratio:
+            yield self.column(scores.information, lambda parts: spell(parts.decrease))
+            yield self.column(
+                scores.split_information, lambda parts: spell(parts.split_information)
+            )
+
+    def known_columns(self) -> Iterator[Heading]:
+        scores, whole = self.scores, self.node.record.summary.weight
+        if self.lacks_any:
+            name = scores.criterion.symbol[Words(str(_KNOWN))]
+            yield self.column(name, lambda parts: scores.impurity_format(parts.known.impurity))
+        if self.lacks_any and scores.criterion.is_per_row:
+            yield self.column(
+                KNOWN_SHARE,
+                lambda p: share_of(scores.terms, p.known.weight, whole) if p.unknown else 1,
+            )
+
+    def notes(self) -> Iterator[Sentence | None]:
+        if self.lacks_any and (self.n.is_full or self.n.once("known rows")):
+            yield _("A split's branches count only the rows whose value is known.")
+        yield from super().notes()
+
+
+def partial_rows(n: Narrator, node: PlacedNode) -> Iterator[Block]:
+    """The rows of which only a part reaches the node."""
+    weights = node.scorer.targets.weights
+    rows = node.rows[weights[node.rows] != node.tree.targets.weights[node.rows]]
+    spell, by_weight = weight_spelling(n, weights[rows]), dict[Any, list[int]]()
+    for row in sorted(rows.tolist(), key=n.number):
+        by_weight.setdefault(weights[row], []).append(n.number(row))
+    shown = list(by_weight.items())[: n.room.rows]
+    if len(by_weight) == 1:
+        ((weight, numbers),) = shown
+        said = ngettext(
+            "{rows} is here only in part, with weight {weight}.",
+            "{rows} are here only in part, with weight {weight} each.",
+            len(numbers),
+        )
+        yield n.say(said.filled(rows=capitalised(rows_phrase(numbers)), weight=spell(weight)))
+    elif shown:
+        names = Heading(_("Here in part"), [rows_phrase(numbers) for _weight, numbers in shown])
+        each = Heading(_("Weight of each"), [spell(weight) for weight, _numbers in shown])
+        count = sum(len(numbers) for _weight, numbers in shown)
+        yield n.table([names, each], n.left_out(count, showing_rows(len(rows))))
+
+
+def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
+    """How the rows that lack the chosen feature are shared out."""
+    found, split = divided.division(node), node.record.best
+    if not found or not split:
+        return
+    said = ngettext(
+        "{rows} has no {feature}, so it is divided among the branches as the known weight is.",
+        "{rows} have no {feature}, so they are divided among the branches as the known weight is.",
+        len(found.rows),
+    )
+    rows, feature = capitalised(rows_phrase(n.numbers(found.rows))), n.data.features[split.feature]
+    yield n.answer(said.filled(rows=rows, feature=feature.name))
+    taken = [(child, own) for child, own in zip(node.children, found.branches, strict=True) if own]
+    spell = weight_spelling(n, [*found.branches, found.known, found.unknown])
+    after = weight_spelling(n, [child.record.summary.weight for child, _own in taken])
+    for child, own in n.examples(taken):
+        name = Symbol("W")[Words(n.values.branch(split, child.branch))]
+        working = total([spell(own), spell(own) / spell(found.known) * spell(found.unknown)])
+        address = child.place.of(Kind.TOTAL_WEIGHT)
+        yield from n.work(name, working, after(child.record.summary.weight), address=address)
+    yield n.table(
+        [
+            Heading(_("Branch"), [n.values.branch(split, child.branch) for child, _own in taken]),
+            answers(_("Known weight"), [spell(own) for _child, own in taken]),
+            answers(_("Share"), [spell(own) / spell(found.known) for _child, own in taken]),
+            answers(_("Weight in all"), [after(c.record.summary.weight) for c, _own in taken]),
+        ]
+    )
+
+
+def weight_spelling(n: Narrator, weights: Sequence[Any] | Any) -> Format:
+    """Whole numbers stay whole. Others have the places that a part of one row needs."""
+    if all(abs(weight - round(weight)) < 1e-9 for weight in weights):
+        return Format(0)
+    return weight_format(n, [*weights, 0.5])

@@ -1,0 +1,130 @@
+"""C4.5's pruning: a leaf, the subtree, or its heaviest branch raised into its place."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from tracer.basics.addresses import Address
+from tracer.basics.expressions import Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.document.blocks import Block
+from tracer.narration.narrator import Heading, answers
+from tracer.narration.pieces import Piece
+from tracer.narration.tree.error_pruning import ErrorPruning
+from tracer.narration.tree.missing import weight_spelling
+from tracer.narration.tree.nodes import node_name
+from tracer.narration.words import quoted, showing_splits
+from tracer.scoring.c45 import EQUAL
+from tracer.steps import divided
+from tracer.steps.trees import Comparison, Raising
+
+_N, _E, _U = map(Symbol, "NEU")
+RULE = _(
+    "From the leaves up, each node's estimated errors are compared in three ways: as a leaf; as it "
+    "stands; and with its heaviest branch (the last, on a tie) raised into its place and given all "
+    "its rows. It becomes a leaf if that is no more than 0.1 above both others. Failing that, the "
+    "branch is raised if that is no more than 0.1 above the subtree, and is then pruned again."
+)
+
+
+class RaisingPruning(ErrorPruning):
+    def pieces(self) -> Iterator[Piece]:
+        piece = partial(Piece, self.tree.place)
+        for own in super().pieces():
+            if own.word != "pruning":
+                yield own
+                continue
+            yield own._replace(make=self._three_ways)
+            yield piece("raising", _("Each branch that is raised"), self._raisings)
+
+    def _three_ways(self) -> Iterator[Block]:
+        n = self.n
+        if not n.is_tight:
+            yield n.say(RULE)
+        if not self.weighed:
+            yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
+            return
+        # Where there are too many, those that change the tree come first.
+        ranked = sorted(self.weighed, key=lambda each: not (each.is_made or _of(each).is_made))
+        kept = {each.place for each in ranked[: n.room.leaves]}
+        shown = [each for each in self.weighed if each.place in kept]
+        left = {own.place: divided.errors_left(own) for own in self.tree.comparisons}
+        for each in n.examples(shown):
+            node = self.nodes[each.place]
+            name = _U[Words(str(_("below {node}", node=node_name(node))))]
+            working = total(self.errors(left[child.place]) for child in node.children)
+            address = each.place.of(Kind.SUBTREE_ERRORS)
+            yield from n.work(name, working, self.errors(each.as_subtree), address=address)
+        yield self._table(shown, n.left_out(len(shown), showing_splits(len(self.weighed))))
+
+    def _table(self, shown: Sequence[Comparison], note: Sentence | None = None) -> Block:
+        n, spell = self.n, self.errors
+        headings = [
+            Heading(_("Node"), [_label(each.place) for each in shown]),
+            Heading(_("Split"), [n.values.test(_of(each).split) for each in shown]),
+            answers(_("As a leaf"), [spell(each.as_leaf) for each in shown]),
+            answers(_("As it stands"), [spell(each.as_subtree) for each in shown]),
+            answers(_("Branch raised"), [spell(_of(each).errors) for each in shown]),
+            answers(_("Outcome"), map(_outcome, shown)),
+        ]
+        return n.table(headings, note)
+
+    def _raisings(self) -> Iterator[Block]:
+        """Those that are made. If none is, one that is tried."""
+        tried = [each for each in self.weighed if len(_of(each).leaves) > 1]
+        made = [each for each in tried if _of(each).is_made]
+        for each in tried if self.n.is_full else made[: self.n.room.nodes] or tried[:1]:
+            yield from self._raising(each, each.place.of(Kind.BRANCH_ERRORS))
+
+    def _raising(self, each: Comparison, address: Address | None) -> Iterator[Block]:
+        n, raising = self.n, _of(each)
+        said = _(
+            "{node}: the heaviest branch is {branch}. With all the node's rows sent down it, its "
+            "leaves are:",
+            node=_label(each.place),
+            branch=quoted(n.values.condition(raising.split, raising.branch)),
+        )
+        yield n.answer(said)
+        shown = raising.leaves[: n.room.leaves]
+        estimates = divided.leaf_estimates(raising, n.settings.confidence)
+        count = weight_spelling(n, [figure for leaf in shown for figure in leaf])
+        headings = [
+            Heading(_("Leaf"), range(1, len(shown) + 1)),
+            answers(_N, [count(weight) for weight, _mistakes in shown]),
+            answers(_E, [count(mistakes) for _weight, mistakes in shown]),
+            answers(_U, map(self.errors, estimates[: len(shown)])),
+        ]
+        more = _("Only the first {count} leaves are listed.", count=len(shown))
+        yield n.table(headings, more if len(shown) < len(estimates) else None)
+        working = total(map(self.errors, estimates)) if len(estimates) <= n.room.terms else None
+        name = _U[Words(str(_("raised")))]
+        yield from n.work(name, working, self.errors(raising.errors), address=address)
+        if raising.again:
+            raised = _("The branch is raised, and its nodes move up a level.")
+            yield n.answer(in_turn(raised, _("It is then pruned again:")))
+            shown_again = raising.again[-n.room.leaves :]
+            note = n.left_out(len(shown_again), showing_splits(len(raising.again)))
+            yield self._table(shown_again, note)
+        for again in raising.again:
+            if _of(again).is_made:
+                yield from self._raising(again, None)
+
+
+def _of(each: Comparison) -> Raising:
+    assert each.raising
+    return each.raising
+
+
+def _label(place: Address) -> Sentence:
+    path = ".".join(map(str, place.path or ()))
+    return _("Node {path}", path=path) if path else _("Root")
+
+
+def _outcome(each: Comparison) -> Sentence:
+    raising, as_subtree = _of(each), each.as_subtree or 0
+    if each.is_made:
+        is_near = each.as_leaf > min(as_subtree, raising.errors) + EQUAL
+        return _("pruned: within 0.1") if is_near else _("pruned")
+    if raising.is_made:
+        return _("raised: within 0.1") if raising.errors > as_subtree + EQUAL else _("raised")
+    return _("kept")

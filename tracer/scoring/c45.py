@@ -1,0 +1,168 @@
+"""What each feature offers a node in C4.5 (Quinlan 1993, chapter 2; Quinlan 1996, for numbers).
+
+W  the node's weight    K  the number of classes    M  the least weight of a branch
+
+A category offers a branch for each of its values, and needs two that weigh M. A number offers its
+cut with the most gain, among those that leave min(25, max(M, 0.1 × known weight / K)) on each side,
+and pays log₂(allowed cuts) / W for having had the choice.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from tracer.basics.arithmetic import Array, Positions
+from tracer.scoring.criteria import Summary
+from tracer.scoring.fractional import FractionalScorer
+from tracer.scoring.scan import Scan, as_lines
+from tracer.scoring.splits import Multiway, Split, Threshold
+
+# Figures this close are equal.
+EQUAL = 1e-6
+# Values this close have no cut between them.
+LEAST_GAP = 1e-5
+# What a gain may lack of the average, and what a subtree must save to be kept at all.
+SLIGHT = 0.001
+# The estimated errors that pruning will pay for a smaller tree.
+SLACK = 0.1
+LARGEST_MINIMUM, SHARE_OF_CLASS, MANY_VALUES = 25, 0.1, 0.3
+
+
+class Cuts(NamedTuple):
+    """A number's allowed cuts: the values on either side, the weight below, and the gain."""
+
+    least: float
+    lower: Array
+    upper: Array
+    below: Array
+    gains: Array
+
+    @property
+    def best(self) -> int:
+        """The lowest, on a tie."""
+        return int(np.argmax(self.gains >= self.gains.max() - EQUAL))
+
+    @property
+    def midpoint(self) -> float:
+        return float(self.lower[self.best] + self.upper[self.best]) / 2
+
+
+class Offer(NamedTuple):
+    """`gain` is what is left after the `charge`. An offer with a `fault` is no candidate."""
+
+    feature: int
+    fault: Literal["branches", "no_cut", "no_gain"] | None
+    split: Split | None = None
+    gain: float = 0
+    ratio: Any = 0
+    charge: float = 0
+    cuts: Cuts | None = None
+    has_many_values: bool = False
+
+
+def average_gain(candidates: Sequence[Offer]) -> float | None:
+    """A feature that is nearly a row's name would swamp the average, so it stays out."""
+    gains = [each.gain for each in candidates if not each.has_many_values]
+    return sum(gains) / len(gains) if gains else None
+
+
+def reaches(candidate: Offer, average: float) -> bool:
+    return candidate.gain >= average - SLIGHT
+
+
+class C45Scorer(FractionalScorer):
+    """Logarithms have no exact form, so the search is in floats in every arithmetic."""
+
+    def offers(self, order: Positions, features: Sequence[int]) -> list[Offer]:
+        weights = self.targets.weights.astype(float, copy=False)
+        total = float(weights[order[0]].sum())
+        return [
+            (self._branches if feature in self.space.categorical else self._best_cut)(
+                feature, self.known(feature, order[feature]), weights, total
+            )
+            for feature in features
+        ]
+
+    def scan(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Scan:
+        return self.scan_of(self.offers(order, features), order, parent)
+
+    def scan_of(self, offers: Sequence[Offer], order: Positions, parent: Summary) -> Scan:
+        listed = {each.feature: [each.split] for each in offers if not each.fault}
+        ratios = as_lines([[each.ratio] for each in offers if not each.fault])
+        return Scan(self, parent, order, list(listed), ratios, listed)
+
+    def charge(self, split: Split, rows: Positions) -> float:
+        if not isinstance(split, Threshold):
+            return 0
+        known, weights = self.known(split.feature, rows), self.targets.weights.astype(float)
+        known = known[np.argsort(self.space.matrix[split.feature][known], kind="stable")]
+        return self._best_cut(split.feature, known, weights, float(weights[rows].sum())).charge
+
+    def has_many_values(self, feature: int) -> bool:
+        """Where every feature has, none is singled out."""
+        features, many = self.space.data.features, MANY_VALUES * len(self.space.data) - EQUAL
+
+        def has_many(categories: Sequence[str] | None) -> bool:
+            return categories is not None and len(categories) >= many
+
+        is_one = has_many(features[feature].categories)
+        return is_one and not all(has_many(each.categories) for each in features)
+
+    def _branches(self, feature: int, known: Positions, weights: Array, total: float) -> Offer:
+        width, K = len(self.space.data.features[feature].categories or ()), self.criterion.classes
+        cells = self.space.matrix[feature][known].astype(np.intp) * K + self.targets.values[known]
+        table = np.bincount(cells, weights[known], width * K).reshape(width, K)
+        sizes = table.sum(axis=1)
+        if np.count_nonzero(sizes >= self.space.least_in_leaf - EQUAL) < 2:
+            return Offer(feature, "branches")
+        gain = float(_bits(table.sum(axis=0)) - _bits(table).sum()) / total
+        gain = gain if gain * total > EQUAL else 0.0
+        split, has_many = Multiway(feature, tuple(range(width))), self.has_many_values(feature)
+        return Offer(feature, None, split, gain, _ratio(gain, sizes, total), 0, None, has_many)
+
+    def _best_cut(self, feature: int, known: Positions, weights: Array, total: float) -> Offer:
+        cuts = self._cuts_allowed(feature, known, weights[known], total)
+        if not len(cuts.gains):
+            return Offer(feature, "no_cut", cuts=cuts)
+        charge, column = math.log2(len(cuts.gains)) / total, self.space.matrix[feature]
+        split = Threshold(feature, float(column[column < cuts.midpoint + EQUAL].max()))
+        gain, below = float(cuts.gains[cuts.best]) - charge, cuts.below[cuts.best]
+        if gain < EQUAL:
+            return Offer(feature, "no_gain", split, gain, 0, charge, cuts)
+        sizes = np.array([below, weights[known].sum() - below])
+        return Offer(feature, None, split, gain, _ratio(gain, sizes, total), charge, cuts)
+
+    def _cuts_allowed(self, feature: int, known: Positions, weights: Array, total: float) -> Cuts:
+        K, M, values = self.criterion.classes, self.space.least_in_leaf, self.space.matrix[feature]
+        values, by_class = values[known], np.zeros((len(known), K))
+        by_class[np.arange(len(known)), self.targets.values[known]] = weights
+        share = SHARE_OF_CLASS * float(weights.sum()) / K
+        least = M if share <= M else min(LARGEST_MINIMUM, share)
+        left, whole = by_class[:-1].cumsum(axis=0), by_class.sum(axis=0)
+        below = left.sum(axis=1)
+        is_allowed = (
+            (values[:-1] + LEAST_GAP < values[1:])
+            & (np.minimum(below, whole.sum() - below) >= least - EQUAL)
+            & (len(known) >= 2 * least - EQUAL)
+        )
+        left = left[is_allowed]
+        gains = (_bits(whole) - _bits(left) - _bits(whole - left)) / total
+        return Cuts(
+            least, values[:-1][is_allowed], values[1:][is_allowed], below[is_allowed], gains
+        )
+
+
+def _bits(weights: Array) -> Any:
+    """The entropy of each line of weights, times the line's total."""
+    return _times_log(weights.sum(axis=-1)) - _times_log(weights).sum(axis=-1)
+
+
+def _times_log(values: Any) -> Any:
+    return values * np.log2(np.where(values < EQUAL, 1, values))
+
+
+def _ratio(gain: float, sizes: Array, total: float) -> float:
+    information = float(_times_log(total) - _times_log(np.append(sizes, total - sizes.sum())).sum())
+    return gain * total / information if information > EQUAL else 0.0
