@@ -55,7 +55,7 @@ def test_importance_goes_from_node_to_tree_to_forest():
 def test_boosting_stops_once_a_round_gains_less_than_tol():
     trace = tracer.boost("co2", n_estimators=50, max_depth=2, tol=1000)
     assert [round(round_.loss, 2) for round_ in trace.rounds] == [5175.73, 4213.32]
-    assert "lowers the loss by 962.41, which is less than tol" in trace.to_text(width=500)
+    assert "lowers the loss by 962.41, which is less than 1000" in trace.to_text(width=500)
 
 
 def test_a_perfect_learner_ends_adaboost():

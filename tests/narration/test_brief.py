@@ -159,3 +159,9 @@ def test_advice_about_flags_goes_only_to_the_screen(detail, tmp_path):
         *(trace.to_markdown(), trace.to_html(), trace.to_latex(), trace.to_latex(format="beamer")),
     )
     assert [re.findall(advice, text) for text in handed_out] == [[]] * 5
+
+
+def test_three_classes_share_a_cell_on_each_side():
+    text = prose(tracer.tree("iris", max_depth=1))
+    assert "petal_length ≤ 2.45 50, 0, 0 0, 50, 50 0.0000 0.5000 0.3333 0.3333" in text
+    assert "in the order setosa, versicolor, virginica" in text

@@ -54,6 +54,7 @@ class Room(NamedTuple):
 _EVERYTHING = 10**9
 _SMALL_RUN = Room(_SMALL_TABLE, 12, nodes=15, candidates=24, leaves=25, terms=16, trees=10)
 _BIG_RUN = Room(rows=6, features=12, nodes=3, candidates=8, leaves=8, terms=10, trees=5)
+_BIG_IN_BRIEF = _BIG_RUN._replace(candidates=5)
 _FULL = Room(*[_EVERYTHING] * len(Room._fields))._replace(terms=100)
 
 
@@ -104,7 +105,8 @@ class Narrator:
         is_by_node = self.is_for_slides and not showing.algorithm.is_ensemble
         self.shares_tables = self.is_tight and not is_by_node
         self.is_small = len(self.data) <= _SMALL_TABLE
-        abridged = _SMALL_RUN if self.is_small else _BIG_RUN
+        big = _BIG_IN_BRIEF if self.is_brief else _BIG_RUN
+        abridged = _SMALL_RUN if self.is_small else big
         room = _FULL if showing.detail == "full" else abridged
         self.room = room._replace(**dict.fromkeys(focus.unlimited, _EVERYTHING))
         self.rows = self.shown_rows(self.data)

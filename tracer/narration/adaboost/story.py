@@ -129,6 +129,9 @@ class AdaBoostStory(Story):
             yield whole._replace(title=self.round_title(number)) if n.is_for_slides else whole
         elif n.is_tight and isinstance(tree, Stump):
             choice = list(tree.plan())
+            if n.has_said("alpha") and not n.is_for_slides:
+                title = _("Error, {alpha} and new weights", alpha=n.letters.alpha)
+                after = [merged(after, title, "outputs", "error alpha weight_examples")]
             yield from (merged(choice, choice[0].title), *after)
         else:
             yield from (*tree.plan(), *after)

@@ -12,7 +12,8 @@ from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import weight_format
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import IN_FULL, ON_PAPER, STEP_BY_STEP, Name, Piece, StepPlan
-from tracer.narration.tree.candidates import CandidateTable, barred_splits, candidates_of
+from tracer.narration.tree.barred import barred_splits
+from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.walkthrough import TreeStory

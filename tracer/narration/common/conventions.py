@@ -22,6 +22,7 @@ from tracer.scoring.criteria import Criterion, Entropy
 from tracer.scoring.criteria.classes import Gini
 from tracer.settings.declared import DECLARATIONS
 
+_RULES_IN_A_PARAGRAPH = 8
 _CATEGORY_RULES = {
     "one_vs_rest": (
         _("A category is split off from the rest."),
@@ -59,7 +60,7 @@ def plan_conventions(story: Story) -> StepPlan:
             *_arithmetic(n),
         )
         _advise_of_idle_settings(n)
-        is_prose = n.is_brief and not n.is_for_slides
+        is_prose = n.is_brief and not n.is_for_slides and len(rules) <= _RULES_IN_A_PARAGRAPH
         yield from map(n.say, rules) if is_prose else [Bullets(tuple(map(n.text, rules)))]
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)

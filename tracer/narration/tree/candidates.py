@@ -8,13 +8,12 @@ import numpy as np
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext
-from tracer.document.blocks import Block, Table
-from tracer.narration.figures.printing import constant
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, separated
+from tracer.document.blocks import Table
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
-from tracer.narration.words import row_list, showing_splits
+from tracer.narration.words import row_list
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode, total_impurity
@@ -23,7 +22,6 @@ from tracer.steps.trees import Candidate
 _ROWS_BY_NUMBER = 12
 # With more classes than this, a branch's counts share one cell.
 _CLASS_COLUMNS = 4
-_ROWS_FOR_BARRED = 200
 
 
 def candidates_of(n: Narrator, node: PlacedNode) -> list[Candidate]:
@@ -195,9 +193,19 @@ class CandidateTable:
                 yield from columns(_("Size"), lambda side: _("Size {side}", side=side), self._size)
         elif len(n.class_names) > _CLASS_COLUMNS:
             yield from columns(_("Classes"), capitalised, lambda b: scores.class_weights(b.summary))
+        elif self._lists_classes:
+            yield from columns(_("Classes"), capitalised, self._by_class)
         else:
             by_class = [list(self._class_columns(code)) for code in range(len(n.class_names))]
             yield from (column for side in zip(*by_class, strict=True) for column in side)
+
+    @property
+    def _lists_classes(self) -> bool:
+        """Two sides with a column for each of three classes would be too wide for a page."""
+        return not self.is_multiway and 2 < len(self.n.class_names) <= _CLASS_COLUMNS
+
+    def _by_class(self, branch: _Branch) -> Part:
+        return separated(map(self.scores.terms.weight, branch.summary.centre))
 
     def _class_columns(self, code: int) -> Iterator[Heading]:
         name, weight = self.n.class_name(code), self.scores.terms.weight
@@ -221,6 +229,8 @@ class CandidateTable:
                 yield _("For each branch, yes and no, the table has the weight of each class.")
             else:
                 yield _("For each branch, yes and no, the table counts the rows of each class.")
+            if self._lists_classes:
+                yield _("They are in the order {names}.", names=separated(n.class_names))
         if any(sum(c.weight > 0 for c in one.children) > n.room.terms for one in self.partings):
             yield _("Only a split's first {count} branches are listed.", count=n.room.terms)
         if self.node.scorer.limits_sides and not self.node.offers and n.once("small sides"):
@@ -240,32 +250,3 @@ class CandidateTable:
                 count,
             )
         return None if self.n.focus.candidates else self.n.left_out(shown, showing)
-
-
-def barred_splits(scores: NodeScores) -> Iterator[Block]:
-    """The splits that would leave a child too small, each with the limit that it breaks."""
-    n, node, scorer = scores.n, scores.node, scores.node.scorer
-    if len(node.rows) > _ROWS_FOR_BARRED or not (barred := node.barred()):
-        return
-    shown, reasons = barred[: n.room.candidates], []
-    for split in shown:
-        children = [rows for rows in scorer.divide(split, node.rows) if len(rows)]
-        if (size := min(map(scorer.size, children))) < scorer.least_rows:
-            reason = ngettext(
-                "a child of {count} row, fewer than {least}",
-                "a child of {count} rows, fewer than {least}",
-                size,
-                least=scorer.least_rows,
-            )
-        else:
-            cover = min(scorer.summarise(rows).weight for rows in children)
-            spell = n.printer.told_apart(cover, scorer.least_cover, n.format("gain", [cover]))
-            reason = _(
-                "a child with a cover of {cover}, less than {least}",
-                cover=spell(cover),
-                least=constant(scorer.least_cover),
-            )
-        reasons.append(reason)
-    tests = Heading(_("Barred split"), [n.values.test(split) for split in shown])
-    note = n.left_out(len(shown), showing_splits(len(barred)))
-    yield n.table([tests, answers(_("It would leave"), reasons)], note)

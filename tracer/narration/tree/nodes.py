@@ -9,8 +9,9 @@ from tracer.basics.sentences import Sentence, _, capitalised, chained, listed, n
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
+from tracer.narration.tree.barred import barred_splits
 from tracer.narration.tree.c45 import BranchTable, Contest
-from tracer.narration.tree.candidates import CandidateTable, barred_splits, candidates_of
+from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
 from tracer.narration.tree.missing import KnownRowsTable, division, partial_rows

@@ -40,7 +40,7 @@ def _order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     header = _in_whole_tree(
         root, gain, _("{figure} × share of the rows"), _("{figure} × share of the weight")
     )
-    yield n.say(
+    rule = n.say(
         ngettext(
             "At each turn the tree splits the leaf with the largest {gain}, until it has {count} "
             "leaf. Of equal leaves, the one that was made first wins.",
@@ -50,6 +50,8 @@ def _order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
             gain=_in_whole_tree(root, gain),
         )
     )
+    if not n.is_tight or n.once("best first"):
+        yield rule
     ready = [node.parent.record.turn + 1 if node.parent else 1 for node in shown]
     headings = [
         Heading(_("Node"), [node_label(node) for node in shown]),
