@@ -19,12 +19,14 @@ PRUNING = "prune prune_tie leaf_penalty confidence"
 ENSEMBLE = "n_estimators samples show_rounds"
 BOOSTING = f"{ENSEMBLE} learning_rate loss positive_class max_features"
 GRADIENT = f"{BOOSTING} subsample tol init"
+BAGGING = f"{ENSEMBLE} max_samples voting bootstrap tree_features"
+LEARNERS = "learners learner_order stop_at_zero_error"
 SETTINGS = {
     "tree": f"{SHARED} {IMPURITY} {PRUNING} folds max_features",
-    "bagging": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting",
-    "forest": f"{SHARED} {IMPURITY} {ENSEMBLE} max_samples voting max_features",
+    "bagging": f"{SHARED} {IMPURITY} {BAGGING}",
+    "forest": f"{SHARED} {IMPURITY} {BAGGING} max_features",
     "boost": f"{SHARED} {IMPURITY} {GRADIENT} quantile median zero_sign",
-    "adaboost": f"{SHARED} {IMPURITY} {BOOSTING} halve_alpha",
+    "adaboost": f"{SHARED} {IMPURITY} {BOOSTING} halve_alpha {LEARNERS}",
     "xgboost": f"{SHARED} {GRADIENT} reg_lambda min_split_loss min_child_weight halve_gain",
 }
 OTHER_FLAGS = {"--target", "-o", "--output", "--plot", "--node"}
@@ -54,7 +56,9 @@ def shape(function):
 
 
 def test_the_package():
-    exported = names("Loss Trace TracerError check dataset explain homework load") | SETTINGS.keys()
+    exported = (
+        names("Loss Trace TracerError apply check dataset explain homework load") | SETTINGS.keys()
+    )
     assert set(tracer.__all__) == members(tracer) == exported
     assert all(getattr(tracer, name).__name__ == name for name in exported)
     assert all(callable(getattr(tracer, name)) for name in exported)
@@ -96,7 +100,7 @@ def test_the_members_of_a_trace():
         ("forest", "sample out_of_bag"),
         ("boost", "residuals predictions loss"),
         ("xgboost", "residuals predictions loss"),
-        ("adaboost", "error alpha weights"),
+        ("adaboost", "learner error alpha weights"),
     ],
 )
 def test_the_members_of_a_round(algorithm, own):
@@ -112,9 +116,18 @@ def test_the_settings_of_an_algorithm(algorithm):
     assert flags(algorithm) == as_flags(SETTINGS[algorithm]) | OTHER_FLAGS
 
 
+def test_the_settings_of_apply():
+    own = f"""task sample_weight missing validation sheet separator decimal encoding header columns
+        missing_values given arithmetic digits format detail predict fragment notation {PRUNING}
+        criterion log_base ccp_alpha prune_cost class_tie positive_class voting show_rounds"""
+    assert shape(tracer.apply).startswith("(trees=None, data=None, target=None, *, ")
+    assert names(own) <= set(inspect.signature(tracer.apply).parameters)
+    assert as_flags(f"{own} data") | OTHER_FLAGS <= flags("apply")
+
+
 def test_the_other_verbs():
     assert {*SETTINGS, "show", "datasets"} <= set(verbs.list_commands(None))
-    assert flags("show") == as_flags(" ".join(SETTINGS.values())) | OTHER_FLAGS
+    assert flags("show") == as_flags(" ".join([*SETTINGS.values(), "trees"])) | OTHER_FLAGS
 
 
 def test_the_other_signatures():

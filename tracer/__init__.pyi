@@ -30,3 +30,6 @@ def adaboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
 
 def xgboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace XGBoost-style boosting: similarities, gains, pruning and leaf weights."""
+
+def apply(trees: Any = None, data: Any = None, target: Any = None, **settings: Any) -> Trace:
+    """Trace given trees: their rules, the path of each row, their vote and their error."""

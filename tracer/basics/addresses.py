@@ -16,7 +16,10 @@ _NUMBER = r"[1-9]\d{0,8}"
 # The places of which an address names at most one, outside a tree.
 _INNER = ("row", "new", "validation", "feature", "subtree")
 # Places that only some families have, as in member2.alpha.
-PARTS = ("criterion", "node", "split", "branch", "member", "size", "case", "wrong")
+PARTS = (
+    *("criterion", "node", "split", "branch", "member", "size", "case", "wrong"),
+    *("learner", "actual", "predicted", "from", "to"),
+)
 _PART = re.compile(rf"({'|'.join(PARTS)})({_NUMBER})\.", re.ASCII)
 _PLACE = re.compile(
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"

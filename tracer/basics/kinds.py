@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tracer.basics.sentences import Sentence, _
 
-# An outcome is a number, or a class where classes are predicted.
+# An outcome is a number, or a class where classes are predicted. A feature is one of several
+# named contenders: a split that is given by its counts, or a listed learner.
 Form: TypeAlias = Literal["number", "outcome", "split", "rows", "features", "feature"]
 
 
@@ -27,6 +28,8 @@ class Facts(NamedTuple):
 
 class Kind(Enum):
     INIT = Facts(_("the starting prediction"), "init", True)
+    MISTAKES = Facts(_("the rows that it gets wrong"), form="rows")
+    UNDOMINATED = Facts(_("the learners that are not dominated"), form="rows")
     SAMPLE = Facts(_("the rows drawn"), can_be_given=True, form="rows")
     OUT_OF_BAG = Facts(_("the out-of-bag rows"), form="rows")
     DELTA = Facts(_("Huber's threshold"), "residual", True, most=inf)
@@ -59,6 +62,7 @@ class Kind(Enum):
     VALIDATION_ERROR = Facts(_("the validation error before pruning"), "error")
     VALUE = Facts(_("the value"), "leaf", True, "outcome")
 
+    LEARNER = Facts(_("the learner"), can_be_given=True, form="feature")
     OUTPUT = Facts(_("the tree's prediction"), "leaf", form="outcome")
     RELATIVE_LOSS = Facts(_("the relative loss"), "error", most=1)
     ERROR = Facts(_("the weighted error"), "error", True, most=1)
@@ -86,6 +90,9 @@ class Kind(Enum):
     VALIDATION_ACCURACY = Facts(_("the validation accuracy"), "score")
     OOB_MSE = Facts(_("the out-of-bag MSE"), "loss")
     OOB_ERROR = Facts(_("the out-of-bag error rate"), "score")
+    LEFT_OUT_SHARE = Facts(_("the share of rows that were left out"), "probability")
+    CONFUSION = Facts(_("the number of rows"), "score")
+    PROXIMITY = Facts(_("the proximity"), "score")
     IMPORTANCE = Facts(_("the importance"), "importance")
     ERROR_RATE = Facts(_("the error rate"), "score")
     ACCURACY = Facts(_("the accuracy"), "score")

@@ -54,7 +54,7 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
         options = console.text_options()
         show(output.render(solution, "text", **options))
         return
-    if solution.showing.algorithm.is_ensemble and not solution.showing.show_rounds:
+    if solution.run.is_ensemble and not solution.showing.show_rounds:
         solution = solution.shown_with({"show_rounds": "all"})
     if quiz and solution.showing.detail == "brief":
         # A question is asked before the step that answers it, and brief runs those steps together.

@@ -10,19 +10,21 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions, at_least
 from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
+from tracer.data.dataset import Dataset
 from tracer.engine.draws import Draws
 from tracer.engine.growing import GrowingTree
 from tracer.engine.recorder import BaseRecorder, Data, Lesson
 from tracer.registry import Algorithm
 from tracer.scoring.criteria import Targets
 from tracer.scoring.losses import RELATIVE_LOSSES
-from tracer.steps.adaboost import AdaRound, AdaRun, Verdict
+from tracer.settings.declared import Settings
+from tracer.steps.adaboost import AdaRound, AdaRun, Verdict, is_all_right
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
 
 
 class Recorder(BaseRecorder):
-    """`w` holds the weights that the next round starts from."""
+    """`w` holds the weights that the next round starts from, and `votes` each class's α."""
 
     @classmethod
     def task_of_loss(cls, algorithm: Algorithm, loss: Any) -> str:
@@ -31,8 +33,34 @@ class Recorder(BaseRecorder):
 
     @classmethod
     def check(cls, problem: Problem) -> None:
+        settings = problem.settings
         if problem.data.classes:
             problem.require_two_classes()
+        elif settings.stop_at_zero_error or settings.learners:
+            raise TracerError("learners and stop_at_zero_error are for classes. Leave them out.")
+        if settings.learner_order != "best" and not settings.learners:
+            raise TracerError("learner_order chooses among a list, so it needs --learners.")
+
+    @classmethod
+    def for_problem(cls, problem: Problem) -> "type[Recorder]":
+        if not problem.settings.learners:
+            return Recorder
+        from tracer.engine.adaboost_listed import ListRecorder
+
+        return ListRecorder
+
+    @classmethod
+    def implied_by(cls, table: Dataset, settings: Settings) -> dict[str, Any]:
+        if settings.learners and settings.learner_order == "listed":
+            return {"n_estimators": len(Problem(table, settings).learners)}
+        return {}
+
+    def places_of_rounds(self) -> Iterator[Address]:
+        self.votes = np.zeros((len(self.problem.data.classes), len(self.problem.y)))
+        for place in super().places_of_rounds():
+            yield place
+            if self.settings.stop_at_zero_error and is_all_right(self.problem, self.votes):
+                return
 
     def follow(self, lesson: Lesson) -> AdaRun:
         problem, classes = self.problem, len(self.problem.data.classes)
@@ -93,7 +121,11 @@ class RoundRecorder:
 
     def outputs(self, tree: Tree, outputs: Array) -> Array:
         self._trees = (tree,)
-        return self._record.by_row(self._place, Kind.OUTPUT, outputs)
+        return self.predictions(outputs)
+
+    def predictions(self, says: Array) -> Array:
+        self._says = self._record.by_row(self._place, Kind.OUTPUT, says)
+        return self._says
 
     def mistakes(self, is_wrong: Array) -> Array:
         """1 for a wrong row, and 0 for a right one."""
@@ -135,7 +167,8 @@ class RoundRecorder:
         return self._record.w
 
     def stop_as_perfect(self, sign: int = 1) -> None:
-        earlier = sum((abs(round_.alpha) for round_ in self._record.done), self._error * 0)
+        says = (max(round_.alpha, -round_.alpha) for round_ in self._record.done)
+        earlier = sum(says, self._error * 0)
         alpha = self.alpha(sign * self._record.conventions.perfect_alpha(earlier))
         self._keep(alpha, self._before, self._before, "perfect")
 
@@ -144,6 +177,8 @@ class RoundRecorder:
 
     def _keep(self, alpha: Number, raw: Array, weights: Array, verdict: Verdict) -> None:
         learner = self._trees, self._before, self._losses, self._error
+        votes = self._record.votes
+        votes += float(alpha) * (self._says == np.arange(len(votes))[:, None])
         self._record.done.append(AdaRound(*learner, alpha, raw, weights, self._sample, verdict))
 
     def _without_roots(self, shares: Array) -> Array:

@@ -38,7 +38,7 @@ def check_c45(problem: Problem) -> None:
 
 def check_missing(problem: Problem) -> None:
     settings, algorithm = problem.settings, problem.settings.algorithm
-    grows_trees = algorithm.takes("max_depth") and not getattr(settings, "learners", None)
+    grows_trees = algorithm.takes("max_depth") and not settings.learners
     if settings.missing in KEEPS_GAPS and not grows_trees:
         raise TracerError(
             f"missing {settings.missing} is for trees that are grown from the rows, and none is "

@@ -9,6 +9,7 @@ from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
 from tracer.registry import Algorithm
+from tracer.settings.declared import Settings
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 
@@ -43,6 +44,21 @@ class BaseRecorder:
     def own_table(cls, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset | None:
         """For a family that doesn't learn a target from a table. `data` may be None."""
         return None
+
+    @classmethod
+    def for_problem(cls, problem: Problem) -> "type[BaseRecorder]":
+        """A family may have another recorder, with another lesson, for some of its problems."""
+        return cls
+
+    @classmethod
+    def lesson_of(cls, problem: Problem) -> str:
+        algorithm = problem.settings.algorithm
+        return (not problem.data.classes and algorithm.regression_lesson) or algorithm.lesson
+
+    @classmethod
+    def implied_by(cls, table: Dataset, settings: Settings) -> dict[str, Any]:
+        """Defaults that can be known only once the table is read."""
+        return {}
 
     @classmethod
     def task_of_loss(cls, algorithm: Algorithm, loss: Any) -> str:

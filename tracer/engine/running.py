@@ -23,13 +23,13 @@ def recorder_of(algorithm: Algorithm) -> type[BaseRecorder]:
 
 def solve(problem: Problem, progress: Progress = iter) -> Run:
     """The run, whether or not it came to every given value."""
-    algorithm = problem.settings.algorithm
-    name = (not problem.data.classes and algorithm.regression_lesson) or algorithm.lesson
+    recorder = recorder_of(problem.settings.algorithm).for_problem(problem)
+    name = recorder.lesson_of(problem)
     name = problem.conventions.lesson or name
     lesson = getattr(import_module(f"tracer.algorithms.{name}"), name)
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
-            return recorder_of(algorithm)(problem, progress).follow(lesson)
+            return recorder(problem, progress).follow(lesson)
     except (FloatingPointError, OverflowError, ZeroDivisionError):
         raise TracerError(
             "The figures grew too large or too small to work with. "
@@ -55,6 +55,8 @@ def _why_unused(typed: str, run: Run) -> str:
     )
     if word not in givable:
         return f"doesn't end in a kind of figure that can be given. {did_you_mean(word, givable)}"
+    if address and (reason := run.stopped_before(address)):
+        return f"is never reached: {reason}. Leave it out, or change an earlier round."
     example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else "round1.root.split"
     return (
         "is no figure of this run. Check that its round, row or node exists; "

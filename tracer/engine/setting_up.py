@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics import limits
+from tracer.basics import files, limits
 from tracer.basics.addresses import read_place
 from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
@@ -20,22 +20,36 @@ from tracer.engine.running import recorder_of
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
-from tracer.settings.declared import Settings
+from tracer.settings.declared import DECLARATIONS, Settings
+from tracer.settings.given_kinds import TEXT_OR_FILE, is_text
 from tracer.settings.resolve import PRESETS, resolve
 from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
-_ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha")
+_ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha", "learners")
 
 
 def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
     """`chosen` has been through `read_choices`."""
     declared = ALGORITHMS[algorithm]
     _check_source(declared, data, target, chosen)
-    table = recorder_of(declared).own_table(data, target, chosen)
+    chosen, recorder = _with_texts(chosen), recorder_of(declared)
+    table = recorder.own_table(data, target, chosen)
     if table is None:
         table = _read(algorithm, data, target, chosen)
-    return pose(table, resolve(algorithm, chosen, len(table.classes)))
+    settings = resolve(algorithm, chosen, len(table.classes))
+    implied = recorder.implied_by(table, settings)
+    return pose(table, replace(settings, **{n: implied[n] for n in implied.keys() - chosen.keys()}))
+
+
+def _with_texts(chosen: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A run keeps the text of such a file, so that it can be saved whole."""
+    return {
+        name: files.read_text(value)
+        if DECLARATIONS[name].kind is TEXT_OR_FILE and value and not is_text(value)
+        else value
+        for name, value in chosen.items()
+    }
 
 
 def pose(table: Dataset, settings: Settings, library: str | None = None) -> Problem:
@@ -48,7 +62,7 @@ def pose(table: Dataset, settings: Settings, library: str | None = None) -> Prob
 
 
 def check_problem(problem: Problem) -> None:
-    own_check = recorder_of(problem.settings.algorithm).check
+    own_check = recorder_of(problem.settings.algorithm).for_problem(problem).check
     for check in (
         check_c45,
         check_missing,

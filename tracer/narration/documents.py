@@ -13,7 +13,7 @@ from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_data
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.opening import plan_opening
-from tracer.narration.common.results import plan_new_rows, plan_rounds, plan_scores
+from tracer.narration.common.results import plan_matrices, plan_new_rows, plan_rounds, plan_scores
 from tracer.narration.common.validation import plan_validation
 from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.layout import laid_out
@@ -82,7 +82,7 @@ def narrate(
     n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
     opening = plan_opening(story, most_rows=0 if is_summary else whole_table)
-    views = round_views(story, shown) if for_page else {}
+    views = round_views(story, shown) if for_page and run.is_fitted else {}
     start, new = story.plan_start(), plan_new_rows(story)
     result = (_plan_summary if is_summary else _plan_result)(story, shown)
     if n.is_brief:
@@ -120,7 +120,7 @@ def _section(story: Story, title: Sentence | str, plans: Iterable[StepPlan]) -> 
 def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
     title = str(story.round_title(number))
     steps = tuple(laid_out(story.n, story.plan_round(number)))
-    is_one_of_many = story.n.settings.algorithm.is_ensemble
+    is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
 
 
@@ -143,7 +143,7 @@ def shown_rounds(story: Story, for_page: bool = False) -> list[int]:
 
 def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     n = story.n
-    if n.settings.algorithm.is_ensemble:
+    if story.run.is_ensemble:
         adds_nothing = len(shown) == story.round_count() and not story.has_figures_by_round
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
     ending, scores = story.plan_ending(), [plan_scores(story)]
@@ -151,6 +151,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
     yield from chain(scores, ending) if is_early else chain(ending, scores)
     yield from plan_validation(story)
+    yield from plan_matrices(story)
     is_worked = n.is_full or (story.works_importance and not n.is_brief)
     is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)
     importance = plan_importance(story, is_worked=is_worked)
@@ -158,7 +159,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
 
 
 def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
-    if story.n.settings.algorithm.is_ensemble:
+    if story.run.is_ensemble:
         yield plan_rounds(story, shown)
     else:
         yield story.tree_story(story.run.trees[0]).plan_drawing()

@@ -44,6 +44,9 @@ class Story:
     tie_notice = _("Tied vote on {rows}: {rule}.")
     # Whether the line for each round has figures that the rounds' own working lacks.
     has_figures_by_round = False
+    # The tellings that show these matrices. As pieces they can always be had.
+    shows_confusion = shows_proximity = frozenset[str]()
+    searches_splits = True
     # Whether importance is worked at the usual detail, and how the trees' are brought together.
     works_importance = False
     importance_rules: Mapping[str, Sentence] = {
@@ -83,6 +86,8 @@ class Story:
         """The step that works a figure out. A family adds the figures that are its own."""
         if address.kind in PRUNING_KINDS:
             return Name(address.tree, "pruning")
+        if address.kind in (Kind.CONFUSION, Kind.PROXIMITY):
+            return Name(RUN, address.kind.word)
         if address.validation:
             return Name(RUN, "validation")
         if address.is_in_tree:
@@ -91,6 +96,10 @@ class Story:
         if address.new:
             return Name(address.place)
         return Name(RUN, _STEPS_AT_THE_END.get(address.kind, "scores"))
+
+    def more_scores(self) -> Iterator[Block]:
+        """Those that follow the accuracy or the MSE."""
+        return iter(())
 
     def own_scores(self) -> Iterator[Block]:
         """For a summary, the scores that the ending would have worked."""
@@ -136,6 +145,7 @@ class Story:
         """A table of rows and their predictions, with the trees' `parts` or else the features."""
         n, rows = self.n, self.n.shown_rows(data)
         known = [*n.weight_columns(data, rows), n.target_column(data, rows)]
+        known = known if data.is_labelled else []
         columns = [*known, *parts] if parts else [*n.feature_columns(data, rows), *known]
         predicted = self.prediction_columns(prediction, rows)
         yield n.row_table(*columns, *predicted, rows=rows, of=data, note=note)

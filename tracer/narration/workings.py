@@ -10,7 +10,7 @@ from tracer.basics.addresses import Address, read_address
 from tracer.basics.sentences import _
 from tracer.document.blocks import Block, Equation, Step
 from tracer.narration.common.importance import plan_importance
-from tracer.narration.common.results import plan_new_rows, plan_scores
+from tracer.narration.common.results import plan_matrices, plan_new_rows, plan_scores
 from tracer.narration.common.validation import plan_validation
 from tracer.narration.documents import story_of
 from tracer.narration.pieces import Name, Piece, StepPlan, made
@@ -78,6 +78,7 @@ def _plan_ending(story: Story) -> Iterator[StepPlan]:
     yield from story.plan_ending()
     yield plan_scores(story, with_charts=False)
     yield from plan_validation(story)
+    yield from plan_matrices(story)
     yield from plan_importance(story, is_worked=True)
     yield from plan_new_rows(story)
 

@@ -2,6 +2,8 @@
 
 from tracer.registry.algorithm import IMPURITY, ROUNDS, SHOWN, TABLE, TREES, Algorithm
 
+_OWN = ("max_samples", "voting", "bootstrap", "tree_features")
+
 BAGGING = Algorithm(
     name="bagging",
     family="bagging",
@@ -9,7 +11,7 @@ BAGGING = Algorithm(
     summary="Bag trees, each grown on a bootstrap sample.",
     traced="Trace bagging: each bootstrap sample, its tree, and the average or the vote.",
     examples=("co2 --max-depth 1", "cars.csv --samples '1,1,2,4;2,3,3,4' -o notes.tex"),
-    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, *ROUNDS, "max_samples", "voting"),
+    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, *ROUNDS, *_OWN),
     letters={"round": "b"},
 )
 

@@ -41,7 +41,7 @@ class Scorer:
         self.limits_sides = self.least_rows > 1 or self.least_cover > 0
         self._everything = _everything(len(space.matrix))
         # Where each feature begins when the matrix is read as one long line.
-        self._line_starts = np.arange(0, space.matrix.size, len(space.data))[:, None]
+        self._line_starts = np.arange(len(space.matrix))[:, None] * len(space.data)
 
     def without_limits(self) -> "Scorer":
         free = copy(self)

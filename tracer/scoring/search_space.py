@@ -69,8 +69,11 @@ class SearchSpace:
 
     @cached_property
     def features_per_node(self) -> int:
-        """Shares, roots and logarithms round down, to at least 1."""
-        most, count = self.settings.max_features, len(self.data.features)
+        return self.features_among(len(self.data.features))
+
+    def features_among(self, count: int) -> int:
+        """How many a node draws. Shares, roots and logarithms round down, to 1 or more."""
+        most = self.settings.max_features
         if isinstance(most, str):
             named = {"sqrt": math.sqrt(count), "log2": math.log2(count), "third": count / 3}
             return max(1, int(named[most]))

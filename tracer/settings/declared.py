@@ -9,7 +9,7 @@ from tracer.basics.arithmetic import Number
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
-from tracer.settings import kinds
+from tracer.settings import given_kinds, kinds
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 
 _T = TypeVar("_T")
@@ -112,6 +112,9 @@ class Size:
     max_samples: int | float | None = _setting(
         None, count_or_share(1), "Draws in each bootstrap sample. Default: one per row."
     )
+    bootstrap: bool = _setting(
+        True, kinds.SWITCH, "Draw a sample for each tree. Without, each learns from every row once."
+    )
     subsample: Number = _setting(1.0, kinds.SHARE, "The share of rows that each round's tree sees.")
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
 
@@ -176,6 +179,11 @@ class Scoring:
     )
     tol: Number | None = _setting(
         None, kinds.NOT_NEGATIVE, "Stop when a round lowers the training loss by less."
+    )
+    stop_at_zero_error: bool = _setting(
+        False,
+        kinds.SWITCH,
+        "Stop once the vote gets every training row right. Lifts the default rounds to 100.",
     )
     reg_lambda: Number = _setting(
         1.0, kinds.NOT_NEGATIVE, "λ, which shrinks similarities and leaves."
@@ -256,6 +264,23 @@ class Givens:
     )
     samples: tuple[tuple[int, ...], ...] | None = _setting(
         None, kinds.SAMPLES, "The rows drawn for each tree. Sets n_estimators."
+    )
+    tree_features: tuple[tuple[str, ...], ...] | None = _setting(
+        None,
+        given_kinds.NAMES_BY_TREE,
+        'The features of each tree, as "a,b;b,c". Sets n_estimators, and lifts max_features.',
+    )
+    learners: tuple[str, ...] | None = _setting(
+        None, given_kinds.RULES, "The only learners allowed, in tie order. No tree is grown."
+    )
+    learner_order: str = _setting(
+        "best",
+        choice("best", "furthest", "listed"),
+        "Which learner a round takes: that with the least error, that with the error furthest "
+        "from ½, or the next in the list.",
+    )
+    trees: Any = _setting(
+        None, given_kinds.TEXT_OR_FILE, "Finished trees, as indented text parted by empty lines."
     )
     split_pool: tuple[str, ...] | None = _setting(
         None, kinds.SPLITS, "The only splits allowed, in tie order."

@@ -50,6 +50,8 @@ PRESETS: Mapping[str, _Conditional] = {
 
 # A cut at an observed value parts the same rows only with this test.
 _TEST_AT = {"lower": "<=", "upper": "<"}
+_LISTED_BY_TREE = {"samples": "rows", "tree_features": "features"}
+_ROUNDS_TO_ZERO_ERROR = 100
 
 
 def read_choices(algorithm: str, written: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,6 +83,10 @@ def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings
                 values |= {n: v for n, v in entries.items() if applies(n, algorithm)}
     if chosen.get("max_leaf_nodes"):
         values["max_depth"] = None
+    if chosen.get("tree_features"):
+        values["max_features"] = None
+    if chosen.get("stop_at_zero_error") and not chosen.get("samples"):
+        values["n_estimators"] = _ROUNDS_TO_ZERO_ERROR
     if classes > 2:
         values["halve_alpha"] = False
     if chosen.get("folds") and declared.takes("ccp_alpha") and not chosen.get("prune"):
@@ -95,12 +101,13 @@ def resolve(algorithm: str, chosen: Mapping[str, Any], classes: int) -> Settings
                 "Leave comparison out, or use threshold midpoint."
             )
         values["comparison"] = test
-    samples = chosen.get("samples")
-    if samples and values.setdefault("n_estimators", len(samples)) > len(samples):
-        raise TracerError(
-            f"n_estimators is {values['n_estimators']}, but samples lists the rows of only "
-            f"{len(samples)}. Add samples, or leave n_estimators out."
-        )
+    for name, noun in _LISTED_BY_TREE.items():
+        listed = chosen.get(name)
+        if listed and values.setdefault("n_estimators", len(listed)) > len(listed):
+            raise TracerError(
+                f"n_estimators is {values['n_estimators']}, but {name} lists the {noun} of only "
+                f"{len(listed)}. Add {name}, or leave n_estimators out."
+            )
     if not declared.is_ensemble:
         values["n_estimators"] = 1
     values["task"] = task

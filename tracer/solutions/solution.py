@@ -73,7 +73,7 @@ def work_out(
         vet(chosen)
     problem = set_up(algorithm, data, target, chosen)
     return solution_of(run_algorithm(problem, progress)).guarding(
-        [data, problem.settings.validation]
+        [data, chosen.get("trees"), problem.settings.validation]
     )
 
 

@@ -12,12 +12,20 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
-from tracer.scoring.averages import majority, middle_positions
+from tracer.scoring.averages import leaders, majority, middle_positions
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Round, Run
 
 Verdict: TypeAlias = Literal["useful", "perfect", "chance"]
+
+# By the verdict on the last round: why the run ended there, and the figures that it never came to.
+_STOPS = {
+    "useful": "the vote got every row right",
+    "perfect": "that round's learner settles every row",
+    "chance": "that round's learner is no better than chance",
+}
+_SKIPPED = {"useful": (), "perfect": (Kind.WEIGHT,), "chance": (Kind.ALPHA, Kind.WEIGHT)}
 
 
 class AdaRound(Round, frozen=True, eq=False):
@@ -85,6 +93,21 @@ class AdaRun(Run):
     def attempts(self) -> list[AdaRound]:
         return [*self.rounds, *([self.rejected] if self.rejected else [])]
 
+    def stopped_before(self, address: Address) -> str | None:
+        last, verdict = len(self.attempts), self.attempts[-1].verdict
+        skipped = _SKIPPED[verdict] if address.round == last and not address.is_in_tree else ()
+        is_later = last < address.round and last < self.problem.settings.n_estimators
+        if is_later or address.kind in skipped:
+            return f"AdaBoost stopped early, in round {last}, because {_STOPS[verdict]}"
+        return None
+
+    @property
+    def stopped_at_zero_error(self) -> bool:
+        """Whether it was told to stop there, and got there."""
+        if not self.problem.settings.stop_at_zero_error or self.attempts[-1].verdict != "useful":
+            return False
+        return is_all_right(self.problem, self._tallies(self.outputs(self.problem.data))[-1])
+
     def tree_weights(self) -> Sequence[Number]:
         return [round_.alpha for round_ in self.rounds]
 
@@ -92,19 +115,21 @@ class AdaRun(Run):
         outputs = self.outputs(rows)
         if not self.problem.data.classes:
             return (self._median(outputs[:count]) for count in range(1, len(outputs) + 1))
-        return map(self._vote, self._tallies(outputs)[1:])
+        return map(self._vote, self._tallies(outputs)[1:], range(1, len(outputs) + 1))
 
     def predict(self, rows: Rows) -> Prediction:
         outputs = self.outputs(rows)
         if not self.problem.data.classes:
             return self._median(outputs)
-        return self._vote(self._tallies(outputs)[-1])
+        return self._vote(self._tallies(outputs)[-1], len(outputs))
 
     def outputs(self, rows: Rows) -> Array:
         """A line for each learner, with what it says of each row."""
-        matrix = self.problem.inputs_of(rows)
-        lines = [round_.tree.predict(matrix) for round_ in self.rounds]
+        lines = [self.says(round_, rows) for round_ in self.rounds]
         return np.array(lines).reshape(len(lines), len(rows))
+
+    def says(self, round_: AdaRound, rows: Rows) -> Array:
+        return round_.tree.predict(self.problem.inputs_of(rows))
 
     def figures_at_start(self) -> Iterator[Figure]:
         return self.row_figures(RUN, Kind.WEIGHT, self.attempts[0].before)
@@ -117,7 +142,7 @@ class AdaRun(Run):
     def figures_after_trees(self, number: int) -> Iterator[Figure]:
         round_, place = self.rounds[number - 1], Address(number)
         outputs = self.labelled(
-            self.as_assumed(place, Kind.OUTPUT, round_.tree.predict(self.problem.matrix))
+            self.as_assumed(place, Kind.OUTPUT, self.says(round_, self.problem.data))
         )
         yield from self.row_figures(place, Kind.OUTPUT, outputs)
         if not self.problem.data.classes:
@@ -140,12 +165,16 @@ class AdaRun(Run):
             tallies.append(tallies[-1] + float(round_.alpha) * (output == codes))
         return tallies
 
-    def _vote(self, votes: Array) -> Prediction:
+    def _vote(self, votes: Array, rounds: int) -> Prediction:
+        winners = majority(votes, self.problem.favourite_class)
+        return Prediction(winners, self._probabilities(votes, rounds), votes)
+
+    def _probabilities(self, votes: Array, rounds: int) -> Array:
         problem = self.problem
         # Before anyone has voted, the classes stand level.
         shares = problem.conventions.vote_probabilities(np.where(votes.sum(axis=0) == 0, 1, votes))
-        probabilities = problem.arithmetic.carry("probability", shares)
-        return Prediction(majority(votes, problem.favourite_class), probabilities, votes)
+        probabilities: Array = problem.arithmetic.carry("probability", shares)
+        return probabilities
 
     def _median(self, outputs: Array) -> Prediction:
         alphas = np.array(self.tree_weights()[: len(outputs)], dtype=float)
@@ -180,3 +209,9 @@ class AdaRun(Run):
         """What the learners say of one row, from the lowest up, and their α added up so far."""
         order = np.argsort(outputs, kind="stable")
         return outputs[order], np.cumsum(np.array(self.tree_weights())[order])
+
+
+def is_all_right(problem: Problem, votes: Array) -> bool:
+    """Whether each row that counts has its own class in the lead, and no tie."""
+    is_own = np.arange(len(votes))[:, None] == problem.y
+    return bool((leaders(votes) == is_own)[:, problem.weights > 0].all())

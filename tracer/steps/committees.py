@@ -17,6 +17,10 @@ from tracer.steps.trees import Tree
 
 @dataclass(frozen=True, eq=False)
 class Committee(Run):
+    @property
+    def has_proximities(self) -> bool:
+        return self.is_ensemble
+
     def ballot(self, tree: Tree, matrix: Array, rows: Any = None) -> Array:
         """What a tree adds to the tally: its number, a vote for one class, or its class shares.
 

@@ -12,6 +12,7 @@ from tracer.data.dataset import Rows
 from tracer.scoring.splits import Split, write_split
 from tracer.steps import divided
 from tracer.steps.importance import importance_of
+from tracer.steps.matrices import matrix_figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import pruning_figures
 from tracer.steps.runs import Figure, Run
@@ -76,6 +77,8 @@ class Figures(Mapping[Address, Any]):
     def _neighbours(self, address: Address) -> Mapping[Address, Any]:
         """A few figures, among which the address will be if it is one."""
         run, number = self._run, address.round
+        if address.kind in (Kind.CONFUSION, Kind.PROXIMITY):
+            return matrix_figures(run, self._new_rows, address)
         if node := self.node(address, before_pruning=address.kind is not Kind.VALUE):
             if address.candidate:
                 is_listed = address.candidate <= len(node.listing.gains)
@@ -105,8 +108,10 @@ class Figures(Mapping[Address, Any]):
 
     def _opening(self, node: PlacedNode) -> Iterator[Figure]:
         data, record = node.problem.data, node.record
-        yield node.place.of(Kind.ROWS), tuple(data.numbers[node.draws()].tolist())
-        yield node.place.of(Kind.IMPURITY), record.summary.impurity
+        if len(data):
+            yield node.place.of(Kind.ROWS), tuple(data.numbers[node.draws()].tolist())
+        if data.is_labelled:
+            yield node.place.of(Kind.IMPURITY), record.summary.impurity
         if record.features is not None:
             names = tuple(data.features[feature].name for feature in sorted(record.features))
             yield node.place.of(Kind.FEATURES), names
@@ -122,6 +127,7 @@ class Figures(Mapping[Address, Any]):
     def _decision(self, node: PlacedNode) -> Iterator[Figure]:
         if node.children:
             yield node.place.of(Kind.SPLIT), node.record.best
+        if node.children and node.problem.data.is_labelled:
             yield node.place.of(Kind.GAIN), node.record.gain
 
     def _pruning(self, tree: Tree) -> dict[Address, Any]:
@@ -130,6 +136,8 @@ class Figures(Mapping[Address, Any]):
         return self._prunings[tree.place]
 
     def _value(self, node: PlacedNode) -> Iterator[Figure]:
+        if node.children and not node.problem.data.is_labelled:
+            return
         address, value = node.place.of(Kind.VALUE), node.record.value
         yield address, node.problem.data.labels[value] if node.problem.is_class(address) else value
 
@@ -149,7 +157,9 @@ class Figures(Mapping[Address, Any]):
             )
             figures |= {Address(validation=n, kind=Kind.PREDICTION): value for n, value in said}
         figures |= {RUN.of(Kind[name.upper()]): score for name, score in run.scores.items()}
-        for number, share in enumerate(importance_of(run).final if run.is_fitted else (), start=1):
+        for number, share in enumerate(
+            importance_of(run).final if run.has_importances else (), start=1
+        ):
             figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share
         if self._new_rows:
             prediction = run.predict(self._new_rows)

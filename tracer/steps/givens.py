@@ -80,9 +80,11 @@ class Givens(Mapping[Address, Any]):
             case "split":
                 return self._split(value)
             case "features":
-                return self._features(value)
+                return self.features_named(value)
+            case "feature" if address.kind is Kind.LEARNER:
+                return self._problem.learners.index_of(value)
             case "feature":
-                (feature,) = self._features(value)
+                (feature,) = self.features_named(value)
                 return feature
             case "rows":
                 return self._rows(value, address.kind)
@@ -108,7 +110,7 @@ class Givens(Mapping[Address, Any]):
             return None
         return self._problem.directed(read_split(text, features))
 
-    def _features(self, value: Any) -> tuple[int, ...]:
+    def features_named(self, value: Any) -> tuple[int, ...]:
         names, items = [feature.name for feature in self._problem.data.features], NAMES.read(value)
         listed = [name for item in items for name in ([item] if item in names else item.split(","))]
         for name in map(str.strip, listed):

@@ -165,6 +165,8 @@ class PlacedNode:
     def index_of(self, split: Split, gain: Number | None = None) -> int | None:
         """The candidate that is this split, or else one on its feature with the same parts."""
         listing = self.listing
+        if not len(listing.gains):
+            return None
         near = [] if gain is None else self.indices_near(gain)
         near = [index for index in near if listing.features[index] == split.feature]
         for index in near:

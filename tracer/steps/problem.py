@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,6 +20,10 @@ from tracer.scoring.losses import LOSSES, BoostingLoss, ClassLoss
 from tracer.scoring.search_space import SearchSpace
 from tracer.settings.kinds import read_number
 from tracer.steps.givens import Givens
+
+if TYPE_CHECKING:
+    from tracer.data.trees.outlines import Outline
+    from tracer.steps.learners import Learners
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,7 @@ class Problem(SearchSpace):
 
     @cached_property
     def givens(self) -> Givens:
-        """`init` and `samples` are shorthands for given values."""
+        """`init`, `samples` and `trees` are shorthands for given values."""
         settings, starts = self.settings, self._given_starts()
         samples = (settings.samples or ())[: settings.n_estimators]
         values: dict[Address, Any] = {
@@ -48,10 +52,40 @@ class Problem(SearchSpace):
         }
         for score, start in enumerate(starts):
             values[RUN.in_class(score, len(starts)).of(Kind.INIT)] = start
+        if settings.trees:
+            from tracer.steps.written_trees import written_values
+
+            values |= written_values(self.written_nodes, self.data)
         for typed, value in (settings.given or {}).items():
             if (address := read_address(typed)) and address.kind and address.kind.can_be_given:
                 values[address] = value
         return Givens(self, {**values, **self.assumed})
+
+    @cached_property
+    def written_nodes(self) -> "dict[Address, Outline]":
+        from tracer.steps.written_trees import written_nodes
+
+        return written_nodes(self.settings.trees, self.data) if self.settings.trees else {}
+
+    @cached_property
+    def learners(self) -> "Learners":
+        from tracer.steps.learners import Learners
+
+        return Learners(self)
+
+    @cached_property
+    def tree_features(self) -> list[tuple[int, ...]]:
+        lists = []
+        for number, names in enumerate(self.settings.tree_features or (), start=1):
+            try:
+                lists.append(self.givens.features_named(names))
+            except TracerError as error:
+                raise TracerError(f"The features of tree {number} can't be used. {error}") from None
+        return lists
+
+    def features_of_tree(self, place: Address) -> int:
+        own = self.tree_features
+        return len(own[place.round - 1] if own else self.data.features)
 
     def _given_starts(self) -> Sequence[Number]:
         init, scores = self.settings.init, self.trees_per_round

@@ -53,8 +53,29 @@ class Run:
 
     @property
     def is_fitted(self) -> bool:
-        """Whether trees were fitted to rows, which gives training scores and importances."""
+        """Whether trees were fitted to rows, which gives training scores."""
         return True
+
+    @property
+    def has_importances(self) -> bool:
+        return self.is_fitted
+
+    @property
+    def has_proximities(self) -> bool:
+        return False
+
+    @property
+    def is_ensemble(self) -> bool:
+        return self.problem.settings.algorithm.is_ensemble
+
+    @property
+    def is_defined_between_rows(self) -> bool:
+        """Whether the model can predict any point of its features' ranges."""
+        return True
+
+    def stopped_before(self, address: Address) -> str | None:
+        """Why the run ended early, if that is why it never came to this figure."""
+        return None
 
     def stages(self, rows: Rows) -> Iterator[Prediction]:
         """The model's prediction after each round."""

@@ -80,7 +80,7 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
     run = replace(_read_run(problem, saved), replaced=replaced)
     # What is worked out on demand is tried now, so that a fault is reported on opening.
     _ = problem.givens, run.scores, new_rows and run.predict(new_rows)
-    if run.is_fitted:
+    if run.has_importances:
         importance_of(run)
     return run, new_rows
 

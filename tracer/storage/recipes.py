@@ -11,6 +11,7 @@ from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS
+from tracer.settings.given_kinds import is_text
 from tracer.settings.resolve import read_choices
 
 FORMAT_VERSION = 1
@@ -53,6 +54,8 @@ def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
     read_choices(algorithm, settings)
     for key in {"predict", "validation"} & settings.keys():
         settings[key] = _new_rows(settings[key], folder)
+    if "trees" in settings and not is_text(settings["trees"]):
+        settings["trees"] = folder / settings["trees"]
     target, homework = table.get("target"), table.get("homework", {})
     if not isinstance(target, str | None):
         raise TracerError('target must be the name of a column, in quotes: target = "y".')

@@ -49,10 +49,10 @@ def _can_list_all(family: Family, run: Run) -> bool:
 def _results(run: Run, new_rows: Rows | None) -> schema.Results:
     problem = run.problem
     names = (feature.name for feature in problem.data.features)
-    shares = write_numbers(problem, importance_of(run).final) if run.is_fitted else ()
+    shares = write_numbers(problem, importance_of(run).final) if run.has_importances else ()
     return schema.Results(
         {name: write_number(problem, score) for name, score in run.scores.items()},
-        dict(zip(names, shares, strict=run.is_fitted)),
+        dict(zip(names, shares, strict=run.has_importances)),
         write_outcomes(problem, run.fitted.values) if len(problem.data) else [],
         write_outcomes(problem, run.tested.values) if run.tested else None,
         write_outcomes(problem, run.predict(new_rows).values) if new_rows else None,

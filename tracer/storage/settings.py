@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import Address, read_address
+from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
 from tracer.engine.setting_up import task_of_loss
 from tracer.scoring import splits
@@ -79,6 +80,8 @@ def write_replaced(run: Run) -> list[schema.Replaced]:
                 entry.features = tables.write_features(problem, computed)
             case "feature":
                 entry.features = tables.write_features(problem, [computed])
+            case "learner":
+                entry.number = float(computed + 1)
             case "rows":
                 entry.rows = tables.write_rows(problem, computed)
             case "class":
@@ -107,6 +110,8 @@ def _read_computed(problem: Problem, address: Address, entry: schema.Replaced) -
             return tables.read_features(problem, entry.features or ())
         case "feature":
             return tables.read_features(problem, entry.features or ())[0]
+        case "learner":
+            return problem.learners.index_of(entry.number)
         case "rows":
             return (
                 None if entry.rows is None else tables.read_rows(problem, entry.rows, entry.address)
@@ -142,6 +147,8 @@ def _plain(value: Any, data: Dataset) -> Any:
 
 def _form(problem: Problem, address: Address) -> str:
     assert address.kind
+    if address.kind is Kind.LEARNER:
+        return "learner"
     return "class" if problem.is_class(address) else address.kind.form
 
 

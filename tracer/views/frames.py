@@ -1,4 +1,4 @@
-"""A run as four long tables, for pandas to filter, group and pivot."""
+"""A run as long tables, for pandas to filter, group and pivot."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,12 +6,15 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from tracer.basics import limits
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.data.dataset import Rows
+from tracer.steps.matrices import compared_rows, confusion_matrix, leaves_reached, proximity_matrix
 from tracer.steps.runs import Run
 from tracer.views.families import family_of
 from tracer.views.rounds import Round
 from tracer.views.trees import Node
-from tracer.views.values import outcomes
+from tracer.views.values import outcomes, plain_array
 
 _Line: TypeAlias = dict[str, Any]
 
@@ -42,9 +45,14 @@ _COLUMNS = {
 }
 
 
-def frame_of(run: Run, rounds: Sequence[Round], table: str) -> pd.DataFrame:
+def frame_of(run: Run, rounds: Sequence[Round], table: str, new_rows: Rows | None) -> pd.DataFrame:
+    if table == "confusion":
+        return _confusion(run)
+    if table == "proximity":
+        return _proximity(run, new_rows)
     if table not in _COLUMNS:
-        raise TracerError(f'There is no table "{table}". {did_you_mean(str(table), _COLUMNS)}')
+        hint = did_you_mean(str(table), (*_COLUMNS, "confusion", "proximity"))
+        raise TracerError(f'There is no table "{table}". {hint}')
     if table == "rows" and rounds:
         return pd.concat(map(pd.DataFrame, _row_blocks(run)), ignore_index=True)
     round_lines = partial(_round_lines, family_of(run).round_columns)
@@ -54,12 +62,31 @@ def frame_of(run: Run, rounds: Sequence[Round], table: str) -> pd.DataFrame:
     return pd.DataFrame(lines) if lines else pd.DataFrame(columns=list(_COLUMNS[table]))
 
 
+def _confusion(run: Run) -> pd.DataFrame:
+    problem, data = run.problem, run.problem.data
+    if not (data.classes and data.is_labelled and len(data)):
+        raise TracerError("A confusion matrix needs rows that are labelled with classes.")
+    matrix = plain_array(problem, confusion_matrix(problem, data, run.fitted.values))
+    actual, predicted = (pd.Index(data.labels, name=name) for name in ("actual", "predicted"))
+    return pd.DataFrame(matrix if data.weights else matrix.astype(int), actual, predicted)
+
+
+def _proximity(run: Run, new_rows: Rows | None) -> pd.DataFrame:
+    rows = compared_rows(run, new_rows)
+    if rows is None:
+        raise TracerError("Proximities need some rows, and a forest or several given trees.")
+    if len(rows) ** 2 > limits.CELLS:
+        raise TracerError(f"{len(rows):,} rows have over {limits.CELLS:,} proximities, the limit.")
+    matrix = plain_array(run.problem, proximity_matrix(run, leaves_reached(run, rows)))
+    return pd.DataFrame(matrix, pd.Index(rows.numbers, name="row"), rows.numbers)
+
+
 def _row_blocks(run: Run) -> Iterator[_Line]:
     """The columns of every row, once for each tree."""
     problem, columns = run.problem, family_of(run).row_columns
     rows = {"row": problem.data.numbers, "target": outcomes(problem, problem.y)}
     for number, round_ in enumerate(run.rounds, start=1):
-        for score in range(len(round_.trees)):
+        for score in range(len(round_.trees) or 1):
             block: _Line = {"round": number}
             if len(round_.trees) > 1:
                 block["class"] = problem.data.labels[score]

@@ -25,6 +25,8 @@ class Round(Displayed):
         """Reached only for a member that this round lacks."""
         if name.startswith("_"):
             raise AttributeError(name)
+        if name == "tree" and not self._record.trees:
+            raise AttributeError("This round grew no tree.")
         if name == "tree":
             raise AttributeError("This round has a tree for each class. Use its trees.")
         members = ", ".join(member for member in dir(self) if not member.startswith("_"))
@@ -39,7 +41,7 @@ class Round(Displayed):
     @property
     def tree(self) -> Tree:
         """The round's tree, where it has only one."""
-        if len(self.trees) > 1:
+        if len(self.trees) != 1:
             raise AttributeError("tree")
         return self.trees[0]
 

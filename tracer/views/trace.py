@@ -131,10 +131,13 @@ class Trace(Displayed):
         return self._render(".html", showing)
 
     def to_frame(self, table: str) -> "pd.DataFrame":
-        """The table of "rows", "rounds", "nodes" or "candidates"."""
+        """The table of "rows", "rounds", "nodes" or "candidates", or a matrix.
+
+        The matrices are "confusion", and for a forest or given trees "proximity".
+        """
         from tracer.views.frames import frame_of
 
-        return frame_of(self._run, self.rounds, table)
+        return frame_of(self._run, self.rounds, table, self._solution.new_rows)
 
     def plot(
         self,

@@ -1,8 +1,8 @@
 """One round of AdaBoost, after its tree: the weighted error and α."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,18 +18,28 @@ from tracer.narration.figures.printing import constant, times
 from tracer.narration.figures.sums import Terms, weight_format
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.pieces import ALWAYS, IN_BRIEF, IN_STEPS, Name, Piece, StepPlan
-from tracer.narration.tree.walkthrough import TreeStory
+from tracer.narration.tree.gains import Subject
 from tracer.narration.words import rows_phrase
 from tracer.scoring.losses import RELATIVE_LOSSES
-from tracer.steps.adaboost import AdaRound
+from tracer.steps.adaboost import AdaRound, AdaRun
 
 LOSS, _LARGEST, _CLASSES = map(Symbol, "ℓDK")
 _MORE_SAY = _("The smaller its error, the more say a learner gets:")
 
 
 class AdaBoostRound:
-    def __init__(self, n: Narrator, number: int, round_: AdaRound, tree: TreeStory) -> None:
-        self.n, self.number, self.round, self.tree = n, number, round_, tree
+    """`spell` prints what the round's learner says of a row."""
+
+    def __init__(
+        self,
+        n: Narrator,
+        number: int,
+        round_: AdaRound,
+        spell: Callable[[Any], Any],
+        subject: Subject,
+    ) -> None:
+        self.n, self.number, self.round = n, number, round_
+        self.spell, self.subject = spell, subject
         self.place, self.classes = Address(round=number), len(n.data.classes)
         self.weight = weight_format(n, np.concatenate([round_.before, round_.weights]))
         self.error = n.format("error", [round_.error], size=min(round_.error, 1))(round_.error)
@@ -61,7 +71,7 @@ class AdaBoostRound:
 
     @cached_property
     def outputs(self) -> Array:
-        return self.round.tree.predict(self.n.problem.matrix)
+        return cast(AdaRun, self.n.run).says(self.round, self.n.data)
 
     def _weighted_error(self) -> Iterator[Block]:
         yield from self._mistakes() if self.classes else self._mean_loss()
@@ -72,7 +82,7 @@ class AdaBoostRound:
         yield n.row_table(
             *(n.feature_columns() if n.is_full or len(n.data.features) == 1 else ()),
             n.target_column(),
-            n.column(n.letters.learner[self.number], self.tree.value, self.outputs),
+            n.column(n.letters.learner[self.number], self.spell, self.outputs),
             n.column(n.letters.weight, self.weight, self.round.before, is_answer=False),
             self.loss_column(),
         )
@@ -126,7 +136,7 @@ class AdaBoostRound:
         relative = RELATIVE_LOSSES[n.settings.loss].formula
 
         def size(row: int) -> Expression:
-            return call("abs", n.target(row) - self.tree.format(self.outputs[row]))
+            return call("abs", n.target(row) - self.spell(self.outputs[row]))
 
         if n.once("relative loss"):
             yield n.say(
@@ -134,7 +144,7 @@ class AdaBoostRound:
             )
             error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
             yield Equation(LOSS[I], relative(error / _LARGEST))
-        largest = n.format("residual", sizes, self.tree.subject.size)(sizes.max())
+        largest = n.format("residual", sizes, self.subject.size)(sizes.max())
         yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS) if sizes.any() else ():
             working = relative(size(row) / largest) if round_.before[row] > 0 else None

@@ -28,6 +28,7 @@ from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree.walkthrough import TreeStory, class_tie
 from tracer.steps.adaboost import AdaRun
+from tracer.steps.adaboost_listed import ListedRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 
@@ -87,6 +88,8 @@ class AdaBoostStory(Story):
                 "are scaled.",
                 alpha=alpha,
             )
+        if n.settings.stop_at_zero_error:
+            yield _("The run ends once the vote gets every row right, with no tie.")
         if n.settings.learning_rate != 1:
             rate = constant(n.settings.learning_rate)
             yield _("Each {alpha} is scaled by the learning rate, {rate}.", alpha=alpha, rate=rate)
@@ -118,7 +121,7 @@ class AdaBoostStory(Story):
             drawn = _("Drawn by weight, with replacement: rows {rows}")
             yield plan_sample(n, number, round_.sample, _("Sample"), drawn)
         tree = self.tree_story(round_.tree)
-        told = AdaBoostRound(n, number, round_, tree)
+        told = AdaBoostRound(n, number, round_, tree.value, self.subject)
         after = [told.plan(), *([NewWeights(told).plan()] if round_.verdict == "useful" else [])]
         if n.is_brief and isinstance(tree, Stump):
             working = "decision leaf_values learner error alpha weight_examples"
@@ -148,7 +151,7 @@ class AdaBoostStory(Story):
         errors = [round_.error for round_ in rounds]
         alphas = ["–" if r is self.run.rejected else self.alpha(r.alpha) for r in rounds]
         columns = [
-            *self.shape_columns([round_.tree for round_ in rounds])[: 1 if self.has_stumps else 2],
+            *self.learner_columns(numbers),
             answers(n.letters.error, map(n.format("error", errors, size=1), errors)),
             answers(n.letters.alpha, alphas),
         ]
@@ -164,6 +167,18 @@ class AdaBoostStory(Story):
         if self.run.error_bounds():
             bound = _("The training error is at most the product of each round's {Z} so far.")
             yield self.n.say(bound.filled(Z=TOTAL), tone="aside")
+
+    def learner_columns(self, numbers: Sequence[int]) -> list[Heading]:
+        trees = [self.run.attempts[number - 1].tree for number in numbers]
+        return self.shape_columns(trees)[: 1 if self.has_stumps else 2]
+
+    def spelling_of(self, number: int) -> Callable[[Any], Part]:
+        """How to print what this round's learner says."""
+        return self.tree_story(self.run.attempts[number - 1].tree).value
+
+    def says_table(self, rows: Rows, position: int) -> Block:
+        says = Heading(self.n.letters.alpha, list(map(self.alpha, self.alphas)))
+        return self.path_table(rows, position, _("Says"), says)
 
     def _bound_columns(self, numbers: Sequence[int]) -> list[Heading]:
         n, bounds = self.n, self.run.error_bounds()
@@ -207,9 +222,8 @@ class AdaBoostStory(Story):
         return {"weights": partial(weight_charts, self.run)}
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
-        says = Heading(self.n.letters.alpha, list(map(self.alpha, self.alphas)))
         if self.run.rounds:
-            yield self.path_table(rows, position, _("Says"), says)
+            yield self.says_table(rows, position)
         outputs, prediction = self.run.outputs(rows)[:, position], self.run.predict(rows)
         yield from self._combined(outputs, prediction, position, X, new_address(position))
 
@@ -235,6 +249,14 @@ class AdaBoostStory(Story):
             tie = _("No learner has a say, so the classes tie.")
             yield n.answer(in_turn(tie, class_tie(n, winner)))
             return
+        if run.stopped_at_zero_error:
+            yield n.answer(
+                ngettext(
+                    "After {count} round the vote gets every row right, so the run ends.",
+                    "After {count} rounds the vote gets every row right, so the run ends.",
+                    len(run.rounds),
+                )
+            )
         yield from self._combining_rule()
         outputs = run.outputs(n.data)
         for row in n.examples(n.rows):
@@ -245,21 +267,20 @@ class AdaBoostStory(Story):
         n, run = self.n, self.run
         if not run.rounds:
             return
-        outputs, trees = run.outputs(n.data), run.trees[: n.room.trees]
         said = [
-            n.column(self.learner(number), self.tree_story(tree).value, outputs[number - 1])
-            for number, tree in enumerate(trees, start=1)
+            n.column(self.learner(number), self.spelling_of(number), outputs)
+            for number, outputs in enumerate(run.outputs(n.data)[: n.room.trees], start=1)
         ]
         showing = ngettext(
             "Showing {shown} of {count} learner",
             "Showing {shown} of {count} learners",
-            len(run.trees),
+            len(run.rounds),
         )
         if n.is_brief and self.classes == 2:
             # Of two classes, the mistakes that the table of weights marks tell what each one says.
             yield from self.predictions(n.data, run.fitted)
         else:
-            note = n.left_out(len(trees), showing)
+            note = n.left_out(len(said), showing)
             yield from self.predictions(n.data, run.fitted, *said, note=note)
 
     def _combining_rule(self) -> Iterator[Block]:
@@ -335,4 +356,9 @@ class AdaBoostStory(Story):
         yield n.answer(verdict(n, votes, winner))
 
 
-story_for = AdaBoostStory
+def story_for(n: Narrator, run: AdaRun) -> Story:
+    if not isinstance(run, ListedRun):
+        return AdaBoostStory(n, run)
+    from tracer.narration.adaboost.listed import ListedStory
+
+    return ListedStory(n, run)

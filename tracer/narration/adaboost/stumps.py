@@ -30,7 +30,7 @@ def has_stumps(n: Narrator) -> bool:
         isinstance(n.problem.criterion, Misclassification)
         and settings.max_depth == 1
         and settings.detail != "full"
-        and not is_limited
+        and not (is_limited or settings.learners)
         and not any(address.kind in (Kind.GAIN, Kind.IMPURITY) for address in n.givens)
     )
 

@@ -1,6 +1,7 @@
 """Bagging and forests: the draws, the average or the vote, and the out-of-bag error."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,14 +9,15 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, pgettext
+from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
 from tracer.document.blocks import Block
+from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.common.scores import ScoreWorking, score_equation
 from tracer.narration.figures.notation import X
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Name, Piece, StepPlan
+from tracer.narration.pieces import Name, Piece, StepPlan, step_for
 from tracer.narration.words import (
     TREES,
     count_draws,
@@ -40,6 +42,22 @@ class BagStory(CommitteeStory):
 
     def conventions(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
+        if n.settings.bootstrap:
+            yield from self._drawing_rules()
+        else:
+            yield _("Each tree learns from every row, once.")
+        if problem.tree_features:
+            yield _("Each tree splits only on its own features.")
+        are_given = any(address.kind is Kind.FEATURES for address in n.givens)
+        is_limited = (
+            are_given or problem.tree_features or problem.features_per_node < len(n.data.features)
+        )
+        if self.is_forest and n.settings.bootstrap and not is_limited:
+            yield _("Every feature is allowed at every split, so this forest is plain bagging.")
+        yield from super().conventions()
+
+    def _drawing_rules(self) -> Iterator[Sentence]:
+        n, problem = self.n, self.n.problem
         is_steered = n.data.weights and problem.conventions.weights_steer_draws
         if n.data.weights and not is_steered:
             yield _("A tree counts each row by its weight, times the number of times it was drawn.")
@@ -59,10 +77,6 @@ class BagStory(CommitteeStory):
             yield _("A row drawn twice counts twice in every figure, but once in the size limits.")
         else:
             yield _("A row drawn twice counts twice, in every figure and in the size limits.")
-        are_given = any(address.kind is Kind.FEATURES for address in n.givens)
-        if self.is_forest and problem.features_per_node == len(n.data.features) and not are_given:
-            yield _("Every feature is allowed at every split, so this forest is plain bagging.")
-        yield from super().conventions()
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n, round_ = self.n, self.run.rounds[number - 1]
@@ -73,25 +87,48 @@ class BagStory(CommitteeStory):
 
         missed = Piece(Address(round=number), "out_of_bag", _("The rows never drawn"), never_drawn)
         drawn = _("Drawn with replacement: rows {rows}")
-        yield plan_sample(n, number, round_.sample, _("Bootstrap sample"), drawn, missed)
+        if n.settings.bootstrap:
+            yield plan_sample(n, number, round_.sample, _("Bootstrap sample"), drawn, missed)
+        if n.problem.tree_features:
+            make = partial(self._own_features, number)
+            yield step_for(
+                Piece(Address(number), "features", _("The tree's own features"), make), None
+            )
         yield from super().plan_round(number)
+
+    def _own_features(self, number: int) -> Iterator[Block]:
+        n, own = self.n, self.n.problem.tree_features[number - 1]
+        names = listed(n.data.features[feature].name for feature in own)
+        yield n.say(
+            ngettext("Its feature is {names}.", "Its features are {names}.", len(own), names=names)
+        )
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         rounds = [self.run.rounds[number - 1] for number in numbers]
         missed = [self.n.numbers(np.flatnonzero(round_.is_out_of_bag)) for round_ in rounds]
         cells = [row_list(rows, ",") if self.n.is_small else len(rows) for rows in missed]
-        return [answers(_("Out of bag"), cells), *self.shape_columns([r.tree for r in rounds])]
+        shapes = self.shape_columns([round_.tree for round_ in rounds])
+        return [answers(_("Out of bag"), cells), *shapes] if self.n.settings.bootstrap else shapes
 
     def plan_ending(self) -> Iterator[StepPlan]:
         yield from super().plan_ending()
         summary = _("Each row predicted by the trees that never saw it")
         piece = Piece(RUN, "out_of_bag", summary, self._out_of_bag)
-        yield StepPlan(_OUT_OF_BAG, _("Out-of-bag error"), [piece])
+        if self.n.settings.bootstrap:
+            yield StepPlan(
+                _OUT_OF_BAG, _("Out-of-bag error"), [plan_left_out(self.n, self.run), piece]
+            )
 
     def step_of(self, address: Address) -> Name:
         if address.kind in (Kind.SAMPLE, Kind.OUT_OF_BAG):
             return Name(address.place, "sample")
-        if address.kind in (Kind.OOB_PREDICTION, Kind.OOB_ERROR, Kind.OOB_MSE):
+        if address.kind in (
+            Kind.OOB_PREDICTION,
+            Kind.OOB_ERROR,
+            Kind.OOB_MSE,
+            Kind.LEFT_OUT,
+            Kind.LEFT_OUT_SHARE,
+        ):
             return _OUT_OF_BAG
         return super().step_of(address)
 

@@ -69,6 +69,8 @@ def plan_conventions(story: Story) -> StepPlan:
 
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
     """The rules that decide the model. A homework sheet may leave ties to the student."""
+    if not (story.searches_splits and n.settings.algorithm.grows_trees):
+        return tuple(story.conventions())
     if n.problem.conventions.is_c45:
         ties = [_("Of tied classes, {rule}.", rule=class_tie_rule(n))] if with_ties else []
         pruning = [pruning_convention(n)] if n.settings.prune or n.settings.ccp_alpha else []
@@ -89,7 +91,9 @@ def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[P
 def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
     has_numbers = len(problem.categorical) < features
-    if problem.features_per_node < features:
+    if problem.tree_features and settings.max_features:
+        yield _("Each node draws some of its tree's features at random, and tries no others.")
+    elif problem.features_per_node < features:
         yield _(
             "Each node draws {some} of the {all} features at random, and tries no others.",
             some=problem.features_per_node,

@@ -34,7 +34,7 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
         *validation,
         Piece(RUN, "notes", _("How the data was read, and its source"), partial(_notes, n)),
     ]
-    return StepPlan(Name(RUN, "data"), _("Data"), pieces)
+    return StepPlan(Name(RUN, "data"), _("Data") if len(n.data) else None, pieces)
 
 
 def data_step(n: Narrator, most_rows: int) -> Step:
@@ -42,7 +42,7 @@ def data_step(n: Narrator, most_rows: int) -> Step:
 
 
 def _table(n: Narrator, most_rows: int) -> Iterator[Table]:
-    if not most_rows:
+    if not (most_rows and len(n.data)):
         return
     data = n.data
     rows = np.argsort(data.numbers) if len(data) <= most_rows else n.rows
@@ -52,7 +52,7 @@ def _table(n: Narrator, most_rows: int) -> Iterator[Table]:
     note = n.left_out(len(features), showing_features(len(data.features)))
     yield n.row_table(
         *n.data_columns(features, rows),
-        target,
+        *([target] if data.is_labelled else []),
         *weights,
         rows=rows,
         of=data,
@@ -88,7 +88,7 @@ def _description(n: Narrator) -> Iterator[Sentence]:
             len(data),
             rows=rows_phrase(sorted(test.numbers.tolist())),
         )
-    else:
+    elif len(data):
         yield ngettext("{count} row.", "{count} rows.", len(data))
     if (validation := n.problem.validation) and isinstance(n.settings.validation, RowNumbers):
         rows = rows_phrase(validation.numbers.tolist())

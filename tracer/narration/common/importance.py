@@ -203,6 +203,6 @@ def plan_importance(story: Story, *, is_worked: bool) -> Iterator[StepPlan]:
         if (importance := importance_of(story.run)).final.any():
             yield from _Working(story, importance).blocks(is_worked)
 
-    if len(story.n.data.features) > 1:
+    if len(story.n.data.features) > 1 and story.run.has_importances:
         piece = Piece(RUN, "importance", _("How much each feature matters"), make)
         yield step_for(piece, _("Feature importance"))

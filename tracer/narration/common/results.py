@@ -10,6 +10,8 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, listed, ngettext, separated
 from tracer.data.dataset import UNSEEN, Rows
 from tracer.document.blocks import Block
+from tracer.narration.common.confusion import plan_confusion
+from tracer.narration.common.proximity import plan_proximity
 from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import Heading
 from tracer.narration.pictures.charts import fitting_charts
@@ -48,7 +50,7 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
 
 def plan_scores(story: Story, *, with_charts: bool = True) -> StepPlan:
     pieces = [Piece(RUN, "scores", _("How well the model predicts"), partial(_scores, story))]
-    if with_charts:
+    if with_charts and story.run.is_fitted:
         shown_in = IN_STEPS if story.n.is_small else ALWAYS
         summary = _("Charts of the finished model")
         pieces.append(Piece(RUN, "charts", summary, partial(fitting_charts, story), shown_in))
@@ -57,6 +59,8 @@ def plan_scores(story: Story, *, with_charts: bool = True) -> StepPlan:
 
 def _scores(story: Story) -> Iterator[Block]:
     n, run, is_summary = story.n, story.run, story.n.settings.detail == "summary"
+    if not run.is_fitted:
+        return
     parts = [
         (n.data, run.fitted, Kind.TRAIN_ACCURACY, Kind.TRAIN_MSE, Kind.TRAIN_R2),
         (n.problem.test, run.tested, Kind.TEST_ACCURACY, Kind.TEST_MSE, Kind.TEST_R2),
@@ -78,8 +82,14 @@ def _scores(story: Story) -> Iterator[Block]:
             yield from working.squared_error(error, story.prediction_format(prediction.values))
         if not is_passed_over or n.problem.library:
             yield from working.r_squared(explained, error)
+    yield from story.more_scores()
     if is_summary:
         yield from story.own_scores()
+
+
+def plan_matrices(story: Story) -> Iterator[StepPlan]:
+    yield from plan_confusion(story.n, story.shows_confusion)
+    yield from plan_proximity(story.n, story.shows_proximity)
 
 
 def plan_new_rows(story: Story) -> Iterator[StepPlan]:
@@ -116,7 +126,7 @@ def _new_row(story: Story, rows: Rows, prediction: Prediction, position: int) ->
     values = separated((feature.name, " = ", n.values.cell(feature, position)) for feature in shown)
     yield n.say(full_list(values, is_whole=len(shown) == len(rows.features)))
     for feature in rows.features:
-        if feature.categories is not None and feature.values[position] == UNSEEN:
+        if feature.categories is not None and feature.values[position] == UNSEEN and len(n.data):
             unseen = _(
                 "No training row has {feature} = {value}.",
                 feature=feature.name,

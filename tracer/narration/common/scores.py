@@ -24,8 +24,15 @@ SCORE_NAMES = {
     Kind.VALIDATION_ACCURACY: _("Validation accuracy"),
     Kind.VALIDATION_MSE: _("Validation MSE"),
     Kind.VALIDATION_R2: _("Validation R²"),
+    Kind.ERROR_RATE: _("Error rate"),
     Kind.OOB_ERROR: _("OOB error"),
     Kind.OOB_MSE: _("OOB MSE"),
+}
+# Trees that are given may never have seen the rows.
+_UNTRAINED_NAMES = {
+    Kind.TRAIN_ACCURACY: _("Accuracy"),
+    Kind.TRAIN_MSE: _("MSE"),
+    Kind.TRAIN_R2: _("R²"),
 }
 
 
@@ -57,7 +64,7 @@ class ScoreWorking:
         top, bottom = (n.format(error.digits, (), size=value)(value) for value in parts)
         mse, variance = word_symbol(_("MSE")), word_symbol(pgettext("symbol", "Var"))
         formula = 1 - mse / variance(n.letters.target) if n.once("r2") else None
-        name, result = Words(str(SCORE_NAMES[kind])), n.format(kind.digits, (), size=1)(score)
+        name, result = Words(str(_name(n, kind))), n.format(kind.digits, (), size=1)(score)
         return n.work(name, 1 - top / bottom, result, formula, RUN.of(kind))
 
     def accuracy(self, kind: Kind) -> list[Block]:
@@ -81,7 +88,13 @@ def score_equation(
     """An accuracy or an error rate for classes, and an MSE for numbers."""
     score = score_of(n, kind)
     spell = n.format(kind.digits, [score], 1) if data.classes else n.format(kind.digits, (), score)
-    return n.work(score_name(SCORE_NAMES[kind], data), working, spell(score), address=RUN.of(kind))
+    return n.work(score_name(_name(n, kind), data), working, spell(score), address=RUN.of(kind))
+
+
+def _name(n: Narrator, kind: Kind) -> Sentence:
+    return (SCORE_NAMES if n.settings.algorithm.grows_trees else SCORE_NAMES | _UNTRAINED_NAMES)[
+        kind
+    ]
 
 
 def score_name(name: Sentence, data: Dataset) -> Words:

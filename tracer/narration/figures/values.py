@@ -96,6 +96,8 @@ class Values:
         whole = decimal_text(split.value)
         if _significant_digits(whole) <= _TYPED_DIGITS and not self._is_single_precision(split):
             return whole
+        if not self._problem.settings.algorithm.grows_trees:
+            return whole
         typed, compared = self._known_values(split.feature)
         test = TESTS[split.comparison]
         sides = test(compared, split.value)
@@ -117,7 +119,9 @@ class Values:
         return not np.array_equal(typed, compared)
 
     def _sorted_values(self, feature: int) -> tuple[Array, Array]:
-        typed = np.sort(np.concatenate([rows.features[feature].values for rows in self._known]))
+        typed = np.sort(
+            np.concatenate([[], *(rows.features[feature].values for rows in self._known)])
+        )
         typed = typed[~np.isnan(typed)]
         return typed, self._problem.conventions.inputs(typed)
 

@@ -40,7 +40,7 @@ def chart(
 
 def is_curve(run: Run) -> bool:
     """Whether the model is a function of one number."""
-    return len(run.problem.data.features) == 1 and not run.problem.categorical
+    return len(run.problem.data.features) == 1 and _is_continuous(run)
 
 
 def row_axis(run: Run) -> tuple[Sentence | str, Array]:
@@ -142,7 +142,11 @@ def _curves(
 
 def _has_axes(story: Story) -> bool:
     """Whether the features can be a chart's axes."""
-    return len(story.n.data.features) <= 2 and not story.n.problem.categorical
+    return len(story.n.data.features) <= 2 and _is_continuous(story.run)
+
+
+def _is_continuous(run: Run) -> bool:
+    return not run.problem.categorical and run.is_defined_between_rows
 
 
 def stages_after(run: Run, rows: Rows, numbers: Sequence[int]) -> list[Prediction]:
@@ -180,6 +184,8 @@ def curve_grid(run: Run) -> Array:
         if node.children
     )
     cuts = np.array([split.value for split in splits if isinstance(split, Threshold)])
+    if run.problem.settings.learners:
+        cuts = np.array(run.problem.learners.thresholds)
     cuts = np.unique(cuts[(low <= cuts) & (cuts < high)])
     if len(cuts) > _CURVE_POINTS:
         return np.linspace(low, high, _CURVE_POINTS)

@@ -33,11 +33,11 @@ def node_label(node: PlacedNode) -> Sentence:
     return capitalised(node_name(node)) if node.parent else _("Root")
 
 
-def conditions(n: Narrator, node: PlacedNode) -> list[str]:
+def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list[str]:
     """What holds of the node's rows, from the root down."""
     found = []
     while node.parent and node.parent.record.best:
-        found.append(n.values.condition(node.parent.record.best, node.branch))
+        found.append(n.values.condition(node.parent.record.best, node.branch, is_known=are_known))
         node = node.parent
     return found[::-1]
 
@@ -177,7 +177,7 @@ class Search:
             else:
                 notice = _("Given: the features {names}, in place of {others}.")
             yield n.say(notice.filled(names=names(drawn), others=names(replaced)), tone="notice")
-        elif len(drawn) < len(n.data.features):
+        elif len(drawn) < n.problem.features_of_tree(self.node.place):
             yield n.say(
                 ngettext(
                     "Feature drawn: {names}.",

@@ -36,6 +36,8 @@ _LEAVES_BESIDE, _ROWS_ON_A_SLIDE, _FEATURES_BESIDE = 4, 10, 3
 def target_subject(n: Narrator) -> Subject:
     """For a tree that learns the target itself."""
     y = n.data.target.values
+    if not n.data.is_labelled:
+        y = np.array([0, *(leaf.value for tree in n.run.trees for leaf in tree.leaves())], float)
     size = float(np.ptp(y)) or float(np.abs(y).max())
     return Subject(n.letters.target, n.target, n.format("prediction", y, size), size)
 
@@ -176,6 +178,7 @@ class TreeStory:
                 size = n.text(rows_phrase(n.numbers(node.draws())))
             if self.has_divided_rows:
                 size = n.text(_("weight {weight}", weight=self._weight(node)))
+            size = size if len(n.data) else ()
             if not node.children or not node.record.best:
                 label = self._leaf_label(numbers[node.place], node.record.value)
                 return TreeNode(str(node.place), n.text(label), size, branch)
@@ -265,7 +268,9 @@ class TreeStory:
         yield n.table(headings, n.left_out(len(shown), showing))
 
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
-        source = node if len(node.rows) or not node.parent else node.parent
+        source = node
+        while source.parent and not len(source.rows):
+            source = source.parent
         terms = Terms(self.n, source.rows, source.scorer.targets.weights)
         first, working = self.leaf_working(source, terms)
         yield from first

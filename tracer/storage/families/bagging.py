@@ -32,7 +32,10 @@ class Bagging(Family):
     def read_round(self, saved: BaggingRound, number: int) -> BagRound:
         what = f"Round {number}"
         sample = read_rows(self.problem, saved.sample, f"{what}'s sample")
-        round_ = BagRound(self.read_trees(saved.trees, number, sample), sample)
+        drawn = sample if self.problem.settings.bootstrap else None
+        is_whole = sample.tolist() == list(range(len(self.problem.data)))
+        require(drawn is not None or is_whole, f"{what}'s sample must be every row.")
+        round_ = BagRound(self.read_trees(saved.trees, number, drawn), sample)
         require(saved.out_of_bag == self._out_of_bag(round_), f"{what}'s out_of_bag is wrong.")
         return round_
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from tracer.steps.bagging import BagRound
 from tracer.steps.problem import Problem
 from tracer.views.families import Family, tree_predictions
@@ -26,7 +28,8 @@ class BaggingRound(Round):
 
 
 def _row_columns(problem: Problem, record: BagRound, score: int) -> dict[str, Any]:
-    return tree_predictions(problem, record, score) | {"times_drawn": record.tree.targets.counts}
+    times = np.bincount(record.sample, minlength=len(problem.data))
+    return tree_predictions(problem, record, score) | {"times_drawn": times}
 
 
 FAMILY = Family(BaggingRound, ("sample", "out_of_bag"), _row_columns)

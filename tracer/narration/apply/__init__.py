@@ -1,0 +1,1 @@
+"""Trees that an exercise gives."""

@@ -1,0 +1,5 @@
+"""Given trees are plain rounds."""
+
+from tracer.views.families import Family
+
+FAMILY = Family()
