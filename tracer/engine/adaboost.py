@@ -51,9 +51,9 @@ class Recorder(BaseRecorder):
 
     @classmethod
     def implied_by(cls, table: Dataset, settings: Settings) -> dict[str, Any]:
-        if settings.learners and settings.learner_order == "listed":
-            return {"n_estimators": len(Problem(table, settings).learners)}
-        return {}
+        count = len(Problem(table, settings).learners) if settings.learners and table.classes else 0
+        is_in_turn = count == 1 or settings.learner_order == "listed"
+        return {"n_estimators": count} if count and is_in_turn else {}
 
     def places_of_rounds(self) -> Iterator[Address]:
         self.votes = np.zeros((len(self.problem.data.classes), len(self.problem.y)))

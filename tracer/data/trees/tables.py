@@ -1,5 +1,6 @@
 """The table that written trees are applied to. Without data it is only the trees' own words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -61,7 +62,9 @@ def _without_rows(tests: dict[str, list[Outline]], target: Any) -> Dataset:
         raise TracerError(
             f"The trees test {len(tests):,} columns, and must test from 1 to {limits.FEATURES:,}."
         )
-    features = {name: () if _is_categorical(own) else None for name, own in tests.items()}
+    # So that x1 goes across and x2 up, whichever the root tests.
+    names = sorted(tests, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name.casefold()))
+    features = {name: () if _is_categorical(tests[name]) else None for name in names}
     table = Dataset.without_rows(features, ())
     return replace(table, target=replace(table.target, name=str(target or table.target.name)))
 

@@ -20,15 +20,17 @@ from tracer.narration.words import count_more, quoted
 from tracer.steps.adaboost_listed import ListedRun
 
 _TIES_NAMED = 5
-CHOICE_RULES = {
-    "best": _("Each round takes the learner with the least error."),
-    "furthest": _("Each round takes the learner whose error is furthest from ½."),
+_CHOICE_RULES = {
+    "best": _("Each round takes the learner with the least error, the first on a tie."),
+    "furthest": _(
+        "Each round takes the learner whose error is furthest from ½, the first on a tie."
+    ),
     "listed": _("The rounds take the learners in the order of the list."),
 }
 _CHOICES = {
     "best": _("Learner {number}, {name}, has the least error."),
     "furthest": _("Learner {number}, {name}, has the error furthest from ½."),
-    "listed": _("Next in the list is {name}."),
+    "listed": _("The learner is {name}."),
 }
 
 
@@ -39,6 +41,8 @@ class ListedStory(AdaBoostStory):
     def __init__(self, n: Narrator, run: ListedRun) -> None:
         super().__init__(n, run)
         self.tables, self.order = LearnerTables(n, run), n.settings.learner_order
+        if len(n.problem.learners) == 1:
+            self.order = "listed"
 
     def conventions(self) -> Iterator[Sentence]:
         n = self.n
@@ -50,9 +54,9 @@ class ListedStory(AdaBoostStory):
                 plus=n.class_name(positive),
                 minus=n.class_name(1 - positive),
             )
-        first = None if self.order == "listed" else _("Of tied learners, the first listed wins.")
-        sign = _("A learner keeps its sign, so {alpha} may be negative.", alpha=n.letters.alpha)
-        yield _("{rules}", rules=in_turn(CHOICE_RULES[self.order], first, sign))
+        if len(n.problem.learners) > 1:
+            yield _CHOICE_RULES[self.order]
+        yield _("A learner keeps its sign, so {alpha} may be negative.", alpha=n.letters.alpha)
         if not n.is_brief:
             yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
 
