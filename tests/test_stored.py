@@ -16,6 +16,9 @@ FIGURES = {
     "boost.json": ("round1.row3.prediction", Fraction(186)),
     "xgboost.json": ("round1.class2.root.split", "x < 2.5"),
     "adaboost.json": ("round1.row5.weight", Fraction(1, 2)),
+    "learners.json": ("round3.learner", "x < 4"),
+    "apply.json": ("new1.prediction", Fraction(2, 5)),
+    "tree-features.json": ("round2.root.split", "Wind"),
     "recipe.toml": ("round1.row3.prediction", 186),
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from tracer.basics.arithmetic import Array
+from tracer.basics.errors import TracerError
 from tracer.scoring.averages import ratio
 from tracer.steps.nodes import PlacedNode, weighted_decrease
 from tracer.steps.runs import Run
@@ -26,6 +27,8 @@ class Importance(Struct, frozen=True, eq=False):
 
 def importance_of(run: Run) -> Importance:
     problem = run.problem
+    if not run.has_importances:
+        raise TracerError("No tree was grown from rows here, so there are no importances.")
     splits = np.zeros((len(run.trees), len(problem.data.features)), dtype=int)
     decreases = problem.arithmetic.array(splits)
     for line, tree in enumerate(run.trees):

@@ -13,13 +13,14 @@ from tracer.coursework.marking.slips import other_logarithms
 from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import I, X, accented
 from tracer.narration.figures.printing import constant, times
-from tracer.narration.narrator import Narrator
+from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.story import Story
 from tracer.scoring.losses import RELATIVE_LOSSES
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.problem import Problem
 
 _LOSS, _LARGEST = Symbol("ℓ"), Symbol("D")
+_MISTAKES_ASKED = 16
 
 
 class AdaBoost(Family):
@@ -48,6 +49,10 @@ class AdaBoost(Family):
     }
 
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
+        if problem.settings.learners:
+            # There would be no end to listing the mistakes of every stump.
+            listing = ("mistakes",) if len(problem.learners) <= _MISTAKES_ASKED else ()
+            return *listing, "learner", "error_and_alpha", "weights", "predictions", "new_rows"
         return "split", "tree", "error_and_alpha", "weights", "predictions", "new_rows"
 
     def method_before_trees(self, story: Story) -> Iterator[Block]:
@@ -55,6 +60,10 @@ class AdaBoost(Family):
         if story.n.data.weights:
             said = _("Each row starts with its own weight {w}, scaled so that the weights total 1.")
         yield story.n.say(said.filled(w=story.n.letters.weight))
+        if story.n.settings.learners:
+            names = story.n.problem.learners.names
+            numbers = Heading(_("No."), range(1, len(names) + 1))
+            yield story.n.table([numbers, Heading(_("Learner"), names)])
 
     def method_after_trees(self, story: Story) -> Iterator[Block]:
         n = story.n
@@ -66,6 +75,8 @@ class AdaBoost(Family):
         say = times(n.settings.learning_rate, times(0.5 if n.problem.halves_alpha else 1, odds))
         if classes:
             said = _("A tree's error {error} is the total weight of the rows that it gets wrong.")
+            if n.settings.learners:
+                said = _("A learner's error {error} is the total weight of its mistakes.")
             yield n.say(said.filled(error=error))
             right = weight * call("exp", -alpha) if n.problem.halves_alpha else weight
             is_wrong = Relation(output, "≠", letters.target[I])
@@ -95,12 +106,14 @@ class AdaBoost(Family):
                 yield "no_learning_rate", right / float(problem.rate)
             case Kind.WEIGHT:
                 yield "not_normalised", answers.get(address.of(Kind.RAW_WEIGHT))
-            case Kind.ERROR if problem.data.classes:
-                outputs = run.rounds[address.round - 1].tree.predict(problem.matrix)
+            case Kind.ERROR if problem.data.classes and not address.parts:
+                outputs = run.says(run.rounds[address.round - 1], problem.data)
                 yield "unweighted_error", float((outputs != problem.y).mean())
 
     def is_worth_a_prompt(self, run: AdaRun, address: Address) -> bool:
-        """Of equal starting weights, the first will do."""
+        """Of equal starting weights the first will do, and of listed learners the one taken."""
+        if address.kind is Kind.ERROR and address.parts:
+            return False
         data, is_start = run.problem.data, address.kind is Kind.WEIGHT and not address.round
         return not is_start or bool(data.weights) or address.row == data.numbers.min()
 
@@ -111,7 +124,12 @@ def _extremes(n: Narrator) -> Sentence:
         "A tree with an error of 0 has {alpha} = 1 more than all earlier ones together, and one "
         "with an error of {chance} or more has {alpha} = 0."
     )
-    if n.problem.conventions.perfect_alpha(1) == 1:
+    if n.settings.learners:
+        said = _(
+            "A learner with an error of 0 has {alpha} = 1 more than the sizes of all earlier ones "
+            "together, and one with an error of 1 has the negative of that."
+        )
+    elif n.problem.conventions.perfect_alpha(1) == 1:
         said = _(
             "A tree with an error of 0 has {alpha} = 1, and one with an error of {chance} or more "
             "has {alpha} = 0."
@@ -122,6 +140,8 @@ def _extremes(n: Narrator) -> Sentence:
 
 def _prediction(n: Narrator) -> Sentence:
     said = _("The class whose trees have the largest total {alpha} is predicted.")
+    if n.settings.learners:
+        said = _("The class whose learners have the largest total {alpha} is predicted.")
     if not n.data.classes:
         said = _(
             "To predict, sort the trees' predictions and add up their {alpha} from the lowest: "

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, ngettext
+from tracer.basics.sentences import Sentence, _, ngettext, separated
 from tracer.coursework.families.defaults import Family
 from tracer.document.blocks import Block
+from tracer.narration.narrator import Heading
 from tracer.narration.story import Story
 from tracer.steps.bagging import BagRun
 from tracer.steps.problem import Problem
@@ -33,12 +34,19 @@ class Bagging(Family):
             "The finished model has {count} tree.", "The finished model has {count} trees.", rounds
         )
 
+    def method_before_trees(self, story: Story) -> Iterator[Block]:
+        n = story.n
+        if own := n.problem.tree_features:
+            names = [separated(n.data.features[index].name for index in each) for each in own]
+            numbers = Heading(self.round_heading, range(1, len(own) + 1))
+            yield n.table([numbers, Heading(_("Its features"), names)])
+
     def method_after_trees(self, story: Story) -> Iterator[Block]:
         if not story.n.data.classes:
             yield story.n.say(_("The model predicts the mean of its trees' predictions."))
 
     def draws_rows(self, problem: Problem) -> bool:
-        return True
+        return problem.settings.bootstrap
 
     def predicted_rows(self, run: BagRun, address: Address) -> tuple[list[int], Prediction | None]:
         if address.kind is not Kind.OOB_PREDICTION:

@@ -26,7 +26,7 @@ _BEST_FIRST = _("Always split next the leaf with the largest {gain}, the oldest 
 def method(story: Story, paper: Paper) -> Iterator[Block]:
     n, criterion, family = story.n, story.n.problem.criterion, family_of(story.n.problem)
     yield from family.method_before_trees(story)
-    if paper.rounds:
+    if paper.rounds and story.searches_splits:
         tree = story.tree_story(story.run.trees[0])
         yield from NodeScores(n, tree.root, tree.subject).definitions()
         yield from tree.leaf_rule()
