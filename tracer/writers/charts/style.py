@@ -10,7 +10,7 @@ Marker: TypeAlias = Literal["circle", "triangle", "square", "diamond", "wedge"]
 
 # Okabe and Ito's colours for colour-blind readers, ordered so that neighbours differ in grey too.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#777777")
-_MARKERS: tuple[Marker, ...] = get_args(Marker)
+MARKERS: tuple[Marker, ...] = get_args(Marker)
 # Lengths of ink and gap, in line widths, for each series of a kind in turn. With none, it is solid.
 _DASHES: dict[str, tuple[tuple[float, ...], ...]] = {
     "line": ((), (6, 1.5, 1, 1.5), (1, 1.5), (8, 2), (4, 1.5, 1, 1.5, 1, 1.5)),
@@ -43,7 +43,7 @@ def series_styles(chart: Chart) -> list[Style]:
         styles.append(
             Style(
                 group % len(COLOURS),
-                _MARKERS[shape % len(_MARKERS)],
+                MARKERS[shape % len(MARKERS)],
                 dashes[earlier % len(dashes)],
                 _BAR_OPACITIES[earlier % len(_BAR_OPACITIES)] if kind == "bars" else 1,
             )
