@@ -21,6 +21,7 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.characters import visible
 from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
@@ -77,6 +78,8 @@ def _block(block: Block) -> str:
             return _beside(block)
         case Space(lines):
             return "<br>" * lines
+        case Plane():
+            return _block(block.table)
         case Chart():
             return ""
         case _:

@@ -56,7 +56,7 @@ class TreePlane:
         self.splits = list(dict.fromkeys(s for region in self.regions for s, _b in region.path))
         every = range(len(self.n.data.features))
         self.axes = list(every if len(every) <= 2 else sorted({s.feature for s in self.splits}))
-        self.has_rows = len(self.n.data) > 0 and getattr(self.n.data, "is_labelled", True)
+        self.has_rows = len(self.n.data) > 0 and self.n.data.is_labelled
 
     @property
     def obstacle(self) -> str:
@@ -79,7 +79,7 @@ class TreePlane:
         return ""
 
     def partition(self) -> Plane:
-        title = self._title(_("The tree's regions"), _("Regions in {place}"))
+        title = self._title(_("The tree's regions"), _("The regions of tree {number}"))
         rows = np.flatnonzero(self.tree.targets.weights > 0) if self.has_rows else np.arange(0)
         return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
 
@@ -91,7 +91,7 @@ class TreePlane:
         is_wrong = None
         if self.story.is_for_classes:
             is_wrong = self.tree.predict(n.problem.matrix) != n.problem.y
-        title = self._title(_("The tree and the rows"), _("The learner of {place}"))
+        title = self._title(_("The tree and the rows"), _("Learner {number} and the rows"))
         table = self._table(None if is_wrong is None else rows[is_wrong[rows]])
         note = None if np.allclose(sizes[rows], 1) else _("Area shows weight.")
         return self._plane(title, table, rows, sizes, is_wrong, note)
@@ -100,10 +100,10 @@ class TreePlane:
         n, place = self.n, self.tree.place
         if not place.round:
             return alone
-        name = _("round {number}", number=place.round)
+        title = in_round.filled(number=place.round)
         if place.score:
-            name = _("{round}, class {name}", round=name, name=n.class_name(place.score - 1))
-        return in_round.filled(place=name)
+            return _("{title}, for {name}", title=title, name=n.class_name(place.score - 1))
+        return title
 
     def _table(self, wrong: Positions | None = None) -> Table:
         n, story = self.n, self.story
@@ -196,16 +196,15 @@ class TreePlane:
     def _has_levels(self) -> bool:
         if len(self.axes) > 1 or self.story.is_for_classes or not self.has_rows:
             return False
-        values, weights = (a.astype(float) for a in self._targets)
+        targets = self.tree.targets
+        values, weights = targets.values.astype(float), targets.weights.astype(float)
         leaves = (leaf for leaf in self.story.root.leaves() if len(leaf.rows))
         return self._learns_target or all(
-            np.isclose(float(leaf.record.value), np.average(values[leaf.rows], weights=weights[leaf.rows]))
+            np.isclose(
+                float(leaf.record.value), np.average(values[leaf.rows], weights=weights[leaf.rows])
+            )
             for leaf in leaves
         )
-
-    @property
-    def _targets(self) -> tuple[Array, Array]:
-        return self.tree.targets.values, self.tree.targets.weights
 
     def _cuts(self, feature: int) -> Iterator[tuple[float, str]]:
         for split in self.splits:

@@ -23,10 +23,12 @@ from tracer.narration.pictures.charts import (
     series,
     stages_after,
 )
+from tracer.narration.pictures.planes import TreePlane
 from tracer.narration.pictures.requests import BARS, PANELS, Request
 from tracer.narration.tree.nodes import node_name
 from tracer.scoring.splits import Threshold
 from tracer.settings.declared import Settings
+from tracer.steps.adaboost import AdaRound
 from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
@@ -154,6 +156,31 @@ def _splits(request: Request) -> list[Chart]:
     return charts
 
 
+def _planes(request: Request, number: int) -> list[TreePlane]:
+    """A round may have a tree for each class."""
+    story = request.story
+    planes = [TreePlane(story.tree_story(tree)) for tree in story.run.rounds[number - 1].trees]
+    if obstacle := next(filter(None, (plane.obstacle for plane in planes)), ""):
+        raise TracerError(obstacle)
+    return planes
+
+
+def _partition(request: Request) -> list[Chart]:
+    numbers = request.stages or [request.round or 1]
+    return [plane.partition() for number in numbers for plane in _planes(request, number)]
+
+
+def _scatter(request: Request) -> list[Chart]:
+    charts: list[Chart] = []
+    for number in request.stages or [request.round or 1]:
+        round_, planes = request.story.run.rounds[number - 1], _planes(request, number)
+        if not planes[0].has_rows:
+            raise TracerError("There are no labelled rows to scatter. Try the partition plot.")
+        weights = round_.before if isinstance(round_, AdaRound) else None
+        charts += (plane.scatter(weights) for plane in planes)
+    return charts
+
+
 def _weights(request: Request) -> list[Chart]:
     raise TracerError("Only adaboost reweights its rows. For boost, try the residuals plot.")
 
@@ -166,5 +193,7 @@ _PLOTS: dict[str, Callable[[Request], Sequence[Chart] | TreeDiagram]] = {
     "importance": _importance,
     "tree": _tree,
     "splits": _splits,
+    "partition": _partition,
+    "scatter": _scatter,
     "weights": _weights,
 }

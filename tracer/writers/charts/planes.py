@@ -197,7 +197,9 @@ class _Layout:
                     yield Stroke(((x, foot), (x, foot + _TICK)))
         yield from labels
         top = max((label.area.bottom for label in labels), default=top)
-        yield from self._stacked(self._lines(plane.x_label, self.frame.width), self.frame.centre[0], top)
+        yield from self._stacked(
+            self._lines(plane.x_label, self.frame.width), self.frame.centre[0], top
+        )
 
     def _upright(self, name: str, x: float, top: float, most_lines: int) -> Iterator[Label]:
         lines = self._lines(name, _NAME_WIDTH)

@@ -18,11 +18,13 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.columns import Need, fit_columns
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import escape
 from tracer.writers.html.mathml import display_maths, inline_maths
+from tracer.writers.html.planes import plane_figure
 from tracer.writers.html.svg import type_width
 from tracer.writers.html.trees import tree_figure
 from tracer.writers.spelling import Spelling
@@ -47,6 +49,8 @@ def block_html(block: Block) -> str:
             return _table(block)
         case TreeDiagram():
             return tree_figure(block)
+        case Plane():
+            return plane_figure(block)
         case Chart():
             return chart_figure(block)
         case SideBySide(panels):

@@ -16,12 +16,14 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.latex.beside import set_beside
 from tracer.writers.latex.charts import set_chart
 from tracer.writers.latex.equations import set_equations
 from tracer.writers.latex.page import Page, Slab, chosen_by_width, even_runs
+from tracer.writers.latex.planes import set_plane
 from tracer.writers.latex.prose import line_count, prose
 from tracer.writers.latex.tables import set_table
 from tracer.writers.latex.trees import set_tree
@@ -79,6 +81,8 @@ def _block(block: _Group, page: Page) -> list[Slab]:
             return set_table(block, page)
         case TreeDiagram():
             return set_tree(block, page)
+        case Plane():
+            return set_plane(block, page)
         case Chart():
             return _hosted_chart(block, page) if page.is_hosted else set_chart(block, page)
         case Space(lines):

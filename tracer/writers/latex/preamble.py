@@ -43,6 +43,11 @@ _DEFINITIONS = {
     r"\traceridea": r"\def\traceridea#1{\par\addvspace{0.4em}\structure{\bfseries#1}\par}",
 }
 
+_COLOURS = "".join(
+    f"\n\\definecolor{{tracer{number}}}{{HTML}}{{{colour[1:].upper()}}}"
+    for number, colour in enumerate(COLOURS)
+)
+
 # These need their packages to have been loaded.
 _STYLES = {
     "[tracer tree": r"""\tikzset{tracer tree/.style={
@@ -60,10 +65,10 @@ _STYLES = {
   scaled ticks=false, tick label style={font=\footnotesize}, legend cell align=left,
   legend style={draw=none, font=\footnotesize, anchor=north, column sep=0.2em,
     /tikz/every even column/.append style={column sep=1em}}}}"""
-    + "".join(
-        f"\n\\definecolor{{tracer{number}}}{{HTML}}{{{colour[1:].upper()}}}"
-        for number, colour in enumerate(COLOURS)
-    ),
+    + _COLOURS,
+    "[tracer plane": r"""\tikzset{tracer plane/.style={x=\tracerem, y=-\tracerem, draw=black!80,
+  every node/.style={anchor=mid, inner sep=0pt, font=\footnotesize}}}"""
+    + _COLOURS,
 }
 
 _PDFLATEX_FONTS = r"""\usepackage[T1]{fontenc}

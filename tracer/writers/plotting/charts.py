@@ -12,6 +12,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Patch, Rectangle
 
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.charts.plot import NAME_WIDTH, Layer, Plot, plan
 from tracer.writers.charts.style import COLOURS
 from tracer.writers.plotting.canvas import (
@@ -23,10 +24,11 @@ from tracer.writers.plotting.canvas import (
     width_in_ems,
     wrapped,
 )
+from tracer.writers.plotting.planes import draw_sketch, plane_sketch
 
 # In ems: a panel by itself, and one among others.
 _ALONE, _IN_GRID = (46, 29), (30, 22)
-_LINE = 1.3
+_LINE, _AROUND = 1.3, 1.5
 _SMALL = 0.9
 # Each with the size at which it has about as much ink as the others.
 _MARKERS = {
@@ -39,18 +41,23 @@ _MARKERS = {
 
 
 def draw_charts(charts: Sequence[Chart]) -> Figure:
-    plots = [plan(chart) for chart in charts]
-    columns = 2 if len(plots) == 4 else min(3, len(plots))
-    rows = ceil(len(plots) / columns)
-    width, height = _ALONE if len(plots) == 1 else _IN_GRID
-    names = max(_names_width(plot) for plot in plots)
-    panel_height = max(_height(plot, width, height) for plot in plots)
-    size = (columns * (width + names) * INCHES_PER_EM, rows * panel_height * INCHES_PER_EM)
+    panels = list(enumerate(charts, start=1))
+    sketches = {n: plane_sketch(chart) for n, chart in panels if isinstance(chart, Plane)}
+    plots = {n: plan(chart) for n, chart in panels if n not in sketches}
+    columns = 2 if len(charts) == 4 else min(3, len(charts))
+    rows = ceil(len(charts) / columns)
+    width, height = _ALONE if len(charts) == 1 else _IN_GRID
+    needs = [(width + _names_width(p), _height(p, width, height)) for p in plots.values()]
+    needs += [(s.bounds.width + _AROUND, s.bounds.height + _AROUND) for s in sketches.values()]
+    panel_width, panel_height = map(max, zip(*needs, strict=True))
+    size = (columns * panel_width * INCHES_PER_EM, rows * panel_height * INCHES_PER_EM)
     figure = NotebookFigure(figsize=size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1))
 
-    keys = {tuple((layer.label, layer.style) for layer in plot.legend) for plot in plots}
-    shares_legend = len(plots) > 1 and len(keys) == 1
-    for position, plot in enumerate(plots, start=1):
+    for position, sketch in sketches.items():
+        draw_sketch(figure.add_subplot(rows, columns, position), sketch)
+    keys = {tuple((layer.label, layer.style) for layer in plot.legend) for plot in plots.values()}
+    shares_legend = len(plots) > 1 and len(keys) == 1 and not sketches
+    for position, plot in plots.items():
         axes = figure.add_subplot(rows, columns, position)
         artists = {id(layer): _draw_layer(axes, layer) for layer in plot.layers}
         _draw_frame(axes, plot, width, panel_height)

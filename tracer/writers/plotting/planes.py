@@ -1,5 +1,7 @@
 """Planes in matplotlib."""
 
+from typing import cast
+
 from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -23,7 +25,8 @@ def draw_sketch(axes: Axes, sketch: Sketch) -> None:
     """At its true size, so that type and shapes agree, in the middle of the axes."""
     x, y = sketch.bounds.centre
     in_inches = Affine2D().translate(-x, -y).scale(INCHES_PER_EM, -INCHES_PER_EM)
-    placed = in_inches + axes.figure.dpi_scale_trans + ScaledTranslation(0.5, 0.5, axes.transAxes)
+    middle = ScaledTranslation(0.5, 0.5, cast(Affine2D, axes.transAxes))
+    placed = in_inches + axes.figure.dpi_scale_trans + middle
     axes.set_axis_off()
     for order, shape in enumerate(sketch.shapes):
         artist: Artist
