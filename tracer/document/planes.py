@@ -35,7 +35,8 @@ class Plane(Chart, frozen=True, kw_only=True):
     """A chart of boxes and dots. If it `is_line`, only the level axis is ever cut.
 
     The cuts come with their printed values, the first made first. `groups` names the dots'
-    groups, and `ring` says what a ring means. Formats that can't draw print the `table`.
+    groups, and `ring` says what a ring means. Formats that can't draw print the `table`,
+    unless the plane `is_extra` to a document that says the same in other ways.
     """
 
     boxes: tuple[Box, ...]
@@ -48,3 +49,4 @@ class Plane(Chart, frozen=True, kw_only=True):
     groups: tuple[str, ...] = ()
     ring: str = ""
     note: str = ""
+    is_extra: bool = False

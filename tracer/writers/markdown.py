@@ -78,7 +78,7 @@ def _block(block: Block) -> str:
             return _beside(block)
         case Space(lines):
             return "<br>" * lines
-        case Plane():
+        case Plane(is_extra=False):
             return _block(block.table)
         case Chart():
             return ""

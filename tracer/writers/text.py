@@ -21,6 +21,7 @@ from tracer.document.blocks import (
     TreeNode,
 )
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.characters import display_width, padded
 from tracer.writers.columns import fit_columns, most_abreast
 from tracer.writers.maths.breaking import equation_lines
@@ -130,6 +131,8 @@ class _Page(Struct, frozen=True):
                 yield from self._beside(block)
             case Space(lines):
                 yield from [""] * lines
+            case Plane(is_extra=False):
+                yield from self._table(block.table)
             case Chart():
                 pass
             case _:

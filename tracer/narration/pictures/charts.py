@@ -11,6 +11,7 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.sentences import Sentence, _, separated
 from tracer.data.dataset import Rows, Variable
 from tracer.document.charts import Chart, Regions, Series
+from tracer.narration.pictures.placing import planes_show_fit
 from tracer.narration.story import Story
 from tracer.scoring.splits import Threshold
 from tracer.steps.runs import Prediction, Run
@@ -55,7 +56,7 @@ def row_axis(run: Run) -> tuple[Sentence | str, Array]:
 
 def fitting_charts(story: Story) -> Iterator[Chart]:
     """The charts that are worth their room in a printed solution."""
-    if is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS:
+    if is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS and not planes_show_fit(story):
         yield from fit_charts(story, [len(story.run.rounds)])
     if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and (loss := story.own_loss_chart()):
         yield loss

@@ -4,22 +4,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from tracer.basics.arithmetic import Array, Positions
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, separated
 from tracer.document.blocks import Table
 from tracer.document.planes import Box, Dot, Plane
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pictures.regions import Region, category_order, regions_of
-from tracer.narration.pieces import Piece
+from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import rows_phrase, showing_rows, signed
 from tracer.scoring.splits import Threshold
-
-if TYPE_CHECKING:
-    from tracer.narration.tree.walkthrough import TreeStory
 
 MOST_BOXES, MOST_CATEGORIES = 32, 12
 _BOXES_IN_A_HANDOUT = 8
@@ -28,29 +25,11 @@ _ROWS_BY_NUMBER = 16
 _EVERYWHERE = (-inf, inf)
 
 
-def partition_pieces(tree: "TreeStory") -> list[Piece]:
-    """The piece, if the tree can be drawn on a plane."""
-    plane, summary = TreePlane(tree), _("The leaves as boxes, with their values")
-    piece = Piece(tree.tree.place, "partition", summary, lambda: [plane.partition()])
-    return [] if plane.obstacle else [piece]
-
-
-def scatter_pieces(tree: "TreeStory", weights: Array | None = None) -> list[Piece]:
-    """The rows have these `weights`, or else those that the tree was grown with."""
-    plane, summary = TreePlane(tree), _("The learner among the rows, which are sized by weight")
-    piece = Piece(tree.tree.place, "scatter", summary, lambda: [plane.scatter(weights)])
-    return [] if plane.obstacle or not plane.has_rows else [piece]
-
-
-def suits_handout(tree: "TreeStory") -> bool:
-    """Whether the picture shows the whole problem, and is simple enough to read when small."""
-    plane, n = TreePlane(tree), tree.n
-    is_whole = len(n.data.features) <= 2 and not n.problem.categorical
-    return is_whole and not plane.obstacle and 1 < len(plane.regions) <= _BOXES_IN_A_HANDOUT
-
-
 class TreePlane:
-    def __init__(self, story: "TreeStory") -> None:
+    """The rows have these `weights`, or else those that the tree was grown with."""
+
+    def __init__(self, story: TreeStory, weights: Array | None = None) -> None:
+        self.weights = story.tree.targets.weights if weights is None else weights
         self.story, self.n, self.tree = story, story.n, story.tree
         self.regions = list(regions_of(self.tree.root))
         self.splits = list(dict.fromkeys(s for region in self.regions for s, _b in region.path))
@@ -78,14 +57,20 @@ class TreePlane:
             return f"An axis has room for {MOST_CATEGORIES} categories. Try the tree plot."
         return ""
 
+    @property
+    def suits_handout(self) -> bool:
+        """Whether the picture shows the whole problem, and is simple enough to read when small."""
+        is_whole = len(self.n.data.features) <= 2 and not self.n.problem.categorical
+        return is_whole and 1 < len(self.regions) <= _BOXES_IN_A_HANDOUT
+
     def partition(self) -> Plane:
-        title = self._title(_("The tree's regions"), _("The regions of tree {number}"))
+        title = self._title(_("The tree’s regions"), _("The regions of tree {number}"))
         rows = np.flatnonzero(self.tree.targets.weights > 0) if self.has_rows else np.arange(0)
         return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
 
-    def scatter(self, weights: Array | None = None) -> Plane:
+    def scatter(self) -> Plane:
         n = self.n
-        shares = np.asarray(self.tree.targets.weights if weights is None else weights, dtype=float)
+        shares = self.weights.astype(float)
         rows = np.flatnonzero(shares > 0)
         sizes = shares / shares[rows].mean()
         is_wrong = None
@@ -93,7 +78,7 @@ class TreePlane:
             is_wrong = self.tree.predict(n.problem.matrix) != n.problem.y
         title = self._title(_("The tree and the rows"), _("Learner {number} and the rows"))
         table = self._table(None if is_wrong is None else rows[is_wrong[rows]])
-        note = None if np.allclose(sizes[rows], 1) else _("Area shows weight.")
+        note = None if np.allclose(sizes[rows], 1) else _("Area: weight")
         return self._plane(title, table, rows, sizes, is_wrong, note)
 
     def _title(self, alone: Sentence, in_round: Sentence) -> Sentence:
@@ -145,7 +130,8 @@ class TreePlane:
             for i in drawn
         )
         some = showing_rows(len(rows)).filled(shown=f"{len(drawn):,}")
-        abridged = _("{showing}.", showing=some) if len(drawn) < len(rows) else None
+        abridged = some if len(drawn) < len(rows) else None
+        notes = list(filter(None, (abridged, note)))
         needs_key = len(drawn) and not (is_line and y_names)
         return Plane(
             str(title),
@@ -162,7 +148,7 @@ class TreePlane:
             y_cuts=() if is_line else tuple(self._cuts(self.axes[1])),
             groups=tuple(n.class_names) if needs_key else (),
             ring=str(_("Mistake")) if ringed[drawn].any() else "",
-            note=str(in_turn(note, abridged) or ""),
+            note=str(separated(notes)) if notes else "",
         )
 
     def _order(self, feature: int) -> list[int]:
@@ -182,7 +168,7 @@ class TreePlane:
         """Above a single feature stands what the tree learns, if its leaves are on that scale."""
         n, targets = self.n, self.tree.targets.values
         if self.has_rows and self.story.is_for_classes and len(n.data.classes) <= MOST_CATEGORIES:
-            return n.data.target.name, tuple(n.class_names), n.problem.y.astype(float)
+            return "", tuple(n.class_names), n.problem.y.astype(float)
         if self._has_levels:
             name = n.data.target.name if self._learns_target else str(_("Residual"))
             return name, (), targets.astype(float)

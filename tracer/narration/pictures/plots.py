@@ -23,12 +23,12 @@ from tracer.narration.pictures.charts import (
     series,
     stages_after,
 )
+from tracer.narration.pictures.placing import planes_of
 from tracer.narration.pictures.planes import TreePlane
 from tracer.narration.pictures.requests import BARS, PANELS, Request
 from tracer.narration.tree.nodes import node_name
 from tracer.scoring.splits import Threshold
 from tracer.settings.declared import Settings
-from tracer.steps.adaboost import AdaRound
 from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.nodes import PlacedNode
@@ -156,29 +156,25 @@ def _splits(request: Request) -> list[Chart]:
     return charts
 
 
-def _planes(request: Request, number: int) -> list[TreePlane]:
-    """A round may have a tree for each class."""
-    story = request.story
-    planes = [TreePlane(story.tree_story(tree)) for tree in story.run.rounds[number - 1].trees]
+def _planes(request: Request) -> list[TreePlane]:
+    numbers = request.stages or [request.round or 1]
+    planes = [plane for number in numbers for plane in planes_of(request.story, number)]
+    if not planes:
+        raise TracerError("This run has no trees to draw on a plane.")
     if obstacle := next(filter(None, (plane.obstacle for plane in planes)), ""):
         raise TracerError(obstacle)
     return planes
 
 
 def _partition(request: Request) -> list[Chart]:
-    numbers = request.stages or [request.round or 1]
-    return [plane.partition() for number in numbers for plane in _planes(request, number)]
+    return [plane.partition() for plane in _planes(request)]
 
 
 def _scatter(request: Request) -> list[Chart]:
-    charts: list[Chart] = []
-    for number in request.stages or [request.round or 1]:
-        round_, planes = request.story.run.rounds[number - 1], _planes(request, number)
-        if not planes[0].has_rows:
-            raise TracerError("There are no labelled rows to scatter. Try the partition plot.")
-        weights = round_.before if isinstance(round_, AdaRound) else None
-        charts += (plane.scatter(weights) for plane in planes)
-    return charts
+    planes = _planes(request)
+    if not planes[0].has_rows:
+        raise TracerError("There are no labelled rows to scatter. Try the partition plot.")
+    return [plane.scatter() for plane in planes]
 
 
 def _weights(request: Request) -> list[Chart]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracer.writers.charts.sketch import LINE, Area, Label, Patch, Shape, Stroke
 
-_PADDING, _STEP, _LEADER, _GAP = 0.12, 0.3, 0.7, 0.5
+_PADDING, _STEP, _LEADER, _GAP = 0.15, 0.3, 0.7, 0.5
 # Among more dots than this, a label may cover a few.
 _CROWD = 40
 
@@ -33,7 +33,30 @@ class Wanted(NamedTuple):
                 yield Label(line, area._replace(top=top, bottom=top + LINE))
 
 
-def inside(wanted: Wanted, obstacles: Sequence[Area], *, at_top: bool) -> list[Shape]:
+def placed(
+    labels: Sequence[Wanted], dots: Sequence[Area], frame: Area, *, at_top: bool
+) -> tuple[list[Shape], bool]:
+    """Also whether all are inside. Those inside give way to the lines that lead outside."""
+    homeless: list[Wanted] = []
+    while True:
+        around = list(_outside(homeless, frame))
+        lines = [_swept(shape) for shape in around if isinstance(shape, Stroke)]
+        rest = [label for label in labels if label not in homeless]
+        within = [_inside(label, dots, lines, at_top) for label in rest]
+        if all(within):
+            return [*around, *(shape for shapes in within for shape in shapes)], not homeless
+        homeless += (label for label, shapes in zip(rest, within, strict=True) if not shapes)
+
+
+def _swept(leader: Stroke) -> Area:
+    """Its first stretch, which is within the frame."""
+    xs, ys = zip(*leader.points[:2], strict=True)
+    return Area(min(xs) - 0.1, min(ys) - 0.1, max(xs) + 0.1, max(ys) + 0.1)
+
+
+def _inside(
+    wanted: Wanted, obstacles: Sequence[Area], lines: Sequence[Area], at_top: bool
+) -> list[Shape]:
     """As near the middle or the top of the box as is free. Nothing, if there is no room."""
     box = wanted.box
     near = [obstacle for obstacle in obstacles if obstacle.meets(box)]
@@ -44,6 +67,8 @@ def inside(wanted: Wanted, obstacles: Sequence[Area], *, at_top: bool) -> list[S
         xs, ys = _places(box.left, box.right, width), _places(box.top, box.bottom, height)
         for centre in sorted(product(xs, ys), key=lambda centre: dist(centre, best)):
             area = Area.around(*centre, width, height)
+            if any(map(area.meets, lines)):
+                continue
             if not (covered := sum(map(area.meets, near))):
                 return list(wanted.set_in(area, is_upright=is_upright))
             options.append((is_upright, covered, dist(centre, best), area))
@@ -61,7 +86,7 @@ def _places(start: float, end: float, length: float) -> list[float]:
     return [(start + end) / 2 + offset for offset in offsets]
 
 
-def outside(labels: Sequence[Wanted], frame: Area) -> Iterator[Shape]:
+def _outside(labels: Sequence[Wanted], frame: Area) -> Iterator[Shape]:
     """Those of tall boxes go above the frame while there is room, and the rest on its right."""
     above: list[Wanted] = []
     beside: list[Wanted] = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracer.document.planes import Box, Dot, Plane
 from tracer.writers.characters import visible
 from tracer.writers.charts.axes import number_axis
-from tracer.writers.charts.labelling import Wanted, inside, outside
+from tracer.writers.charts.labelling import Wanted, placed
 from tracer.writers.charts.plot import Point
 from tracer.writers.charts.sketch import (
     LINE,
@@ -28,8 +28,8 @@ from tracer.writers.spelling import Spelling
 from tracer.writers.wrapping import wrap
 
 # The widths of the frame that are tried in turn, until every label is inside its box.
-_WIDTHS = (13, 17, 21, 26)
-_NAME_WIDTH, _MARGIN, _TICK = 8, 0.9, 0.25
+_WIDTHS = (11, 14, 17, 21, 26)
+_NAME_WIDTH, _MARGIN, _TICK = 8, 1.15, 0.25
 _RADIUS, _LARGEST_RADIUS, _RING = 0.23, 0.48, 0.17
 
 
@@ -166,15 +166,15 @@ class _Layout:
                 yield dot, centre, max(0.04, usual * sqrt(dot.size))
 
     def _box_labels(self, obstacles: Sequence[Area]) -> list[Shape]:
-        shapes, homeless = [], []
-        for box, lines in zip(self.plane.boxes, self.labels, strict=True):
-            wanted = Wanted(lines, max(map(self.measure, lines), default=0), self._area(box))
-            placed = inside(wanted, obstacles, at_top=self.plane.is_line)
-            shapes += placed
-            homeless += [wanted] if lines and not placed else []
-        self.is_cramped |= bool(homeless)
-        # The lines to the labels outside pass beneath those inside.
-        return [*outside(homeless, self.frame), *shapes]
+        pairs = zip(self.plane.boxes, self.labels, strict=True)
+        wanted = [
+            Wanted(lines, max(map(self.measure, lines)), self._area(box))
+            for box, lines in pairs
+            if lines
+        ]
+        shapes, are_inside = placed(wanted, obstacles, self.frame, at_top=self.plane.is_line)
+        self.is_cramped |= not are_inside
+        return shapes
 
     def _across_axis(self) -> Iterator[Shape]:
         plane, foot = self.plane, self.frame.bottom

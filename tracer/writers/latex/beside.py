@@ -16,9 +16,11 @@ from tracer.document.blocks import (
     TreeDiagram,
 )
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.columns import most_abreast
 from tracer.writers.latex.equations import equation_width
 from tracer.writers.latex.page import Page, Slab, joined
+from tracer.writers.latex.planes import plane_width
 from tracer.writers.latex.prose import prose_width
 from tracer.writers.latex.tables import table_width
 from tracer.writers.latex.trees import tree_width
@@ -87,6 +89,8 @@ def _least_width(block: Block) -> float:
             return table_width(block)
         case TreeDiagram():
             return tree_width(block)
+        case Plane():
+            return plane_width(block)
         case Chart():
             return _NAMED_CHART if block.x_names else _CHART
         case SideBySide(panels):
