@@ -12,7 +12,7 @@ from tracer.narration.pictures.planes import TreePlane
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, step_for
 from tracer.narration.story import Story
 
-_SCATTERS_TOGETHER = 6
+_SCATTERS_TOGETHER = _ROUNDS_DRAWN = 6
 
 
 def planes_of(story: Story, number: int) -> list[TreePlane]:
@@ -34,7 +34,7 @@ def illustrated(story: Story, number: int, plans: Iterable[StepPlan]) -> Iterato
     """A partition beside its tree or, where rows are reweighted, a scatter with the error."""
     n, is_reweighted = story.n, story.row_weights(number) is not None
     # On paper the scatters stand together in the result, where they can be compared.
-    is_left_out = n.is_tight if is_reweighted else n.is_brief and number > 1
+    is_left_out = n.is_tight if is_reweighted else number > (1 if n.is_brief else _ROUNDS_DRAWN)
     planes = [] if is_left_out else [one for one in planes_of(story, number) if one.suits_handout]
     beside = {Name(one.tree.place, "error" if is_reweighted else "tree"): one for one in planes}
     for plan in plans:
