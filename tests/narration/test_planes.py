@@ -117,3 +117,20 @@ def test_matplotlib_draws_them_by_name():
 def test_they_compile_and_fit():
     text = compile_and_check(write_latex(document_of(side_by_side(*hard_planes()))))
     assert "Overcast" in text
+
+
+def test_a_given_tree_needs_no_data():
+    # James et al., An Introduction to Statistical Learning, chapter 8, exercise 4 (b).
+    tree = (
+        "X2 < 1\n  yes: X1 < 1\n    yes: -1.80\n    no: 0.63\n"
+        "  no: X2 < 2\n    yes: X1 < 0\n      yes: -1.06\n      no: 0.21\n    no: 2.49\n"
+    )
+    drawn = plane(tracer.apply(tree))
+    assert (drawn.x_label, drawn.y_label) == ("X1", "X2")
+    assert {label_of(box): (box.across, box.up) for box in drawn.boxes} == {
+        "−1.80": ((-inf, 1), (-inf, 1)),
+        "0.63": ((1, inf), (-inf, 1)),
+        "−1.06": ((-inf, 0), (1, 2)),
+        "0.21": ((0, inf), (1, 2)),
+        "2.49": ((-inf, inf), (2, inf)),
+    }

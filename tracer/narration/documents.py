@@ -19,6 +19,7 @@ from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.layout import laid_out
 from tracer.narration.narrator import Narrator
 from tracer.narration.pictures.charts import round_views
+from tracer.narration.pictures.placing import illustrated, plan_planes, plan_scatters
 from tracer.narration.pieces import (
     ALWAYS,
     IN_STEPS,
@@ -64,6 +65,7 @@ def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:
     yield from (plan_data(story.n, 1), plan_conventions(story), *story.plan_start())
     for number in rounds:
         yield from story.plan_round(number)
+        yield from plan_planes(story, number)
     yield from _plan_result(story, ())
     yield from plan_new_rows(story)
 
@@ -119,7 +121,7 @@ def _section(story: Story, title: Sentence | str, plans: Iterable[StepPlan]) -> 
 
 def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
     title = str(story.round_title(number))
-    steps = tuple(laid_out(story.n, story.plan_round(number)))
+    steps = tuple(laid_out(story.n, illustrated(story, number, story.plan_round(number))))
     is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
 
@@ -146,7 +148,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     if story.run.is_ensemble:
         adds_nothing = len(shown) == story.round_count() and not story.has_figures_by_round
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
-    ending, scores = story.plan_ending(), [plan_scores(story)]
+    ending, scores = chain(story.plan_ending(), plan_scatters(story, shown)), [plan_scores(story)]
     # A score is too slight for a slide of its own, and there is room below the rounds.
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
     yield from chain(scores, ending) if is_early else chain(ending, scores)

@@ -109,6 +109,10 @@ class Story:
         """The plots that only this family has, or that it draws in its own way."""
         return {}
 
+    def row_weights(self, number: int) -> Array | None:
+        """What the rows weigh as a round begins, in a family that reweights them."""
+        return None
+
     def own_loss_chart(self) -> Chart | None:
         """For a family that lowers a loss of its own."""
         return None

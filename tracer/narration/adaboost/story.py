@@ -218,6 +218,9 @@ class AdaBoostStory(Story):
             return super().step_of(address)
         return Name(address.tree, _STEPS[address.kind] if address.round else "init")
 
+    def row_weights(self, number: int) -> Array:
+        return self.run.attempts[number - 1].before
+
     def own_plots(self) -> Mapping[str, Callable[..., list[Chart]]]:
         return {"weights": partial(weight_charts, self.run)}
 

@@ -64,7 +64,7 @@ def plan_scatters(story: Story, numbers: Sequence[int]) -> Iterator[StepPlan]:
 def planes_show_fit(story: Story) -> bool:
     """On paper, a lone tree's partition or a vote's scatters stand in for the chart of the fit."""
     is_vote = story.n.data.classes and story.row_weights(1) is not None
-    are_enough = story.n.is_tight and (is_vote or not story.n.settings.algorithm.is_ensemble)
+    are_enough = story.n.is_tight and (is_vote or not story.run.is_ensemble)
     return bool(are_enough) and any(plane.suits_handout for plane in planes_of(story, 1))
 
 

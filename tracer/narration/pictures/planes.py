@@ -35,6 +35,9 @@ class TreePlane:
         self.splits = list(dict.fromkeys(s for region in self.regions for s, _b in region.path))
         every = range(len(self.n.data.features))
         self.axes = list(every if len(every) <= 2 else sorted({s.feature for s in self.splits}))
+        if not len(self.n.data):
+            # With no table to order them, X1 goes across and X2 up.
+            self.axes.sort(key=lambda feature: self.n.data.features[feature].name)
         self.has_rows = len(self.n.data) > 0 and self.n.data.is_labelled
 
     @property

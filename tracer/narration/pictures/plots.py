@@ -82,7 +82,7 @@ def _residuals(request: Request) -> list[Chart]:
 
 
 def _loss(request: Request) -> list[Chart]:
-    if not request.story.n.settings.algorithm.is_ensemble:
+    if not request.story.run.is_ensemble:
         raise TracerError("A single tree has no rounds to plot a loss over. Try the fit plot.")
     return [loss_chart(request.story)]
 
