@@ -44,9 +44,14 @@ def illustrated(story: Story, number: int, plans: Iterable[StepPlan]) -> Iterato
             yield plan
         elif n.is_for_slides:
             yield from (plan, StepPlan(pieces[0].name, _("The regions"), pieces))
+        elif is_reweighted:
+            yield plan._replace(pieces=[*plan.pieces, *pieces])
         else:
-            panels = plan.panels if is_reweighted else (*(plan.panels or ["tree"]), "partition")
-            yield plan._replace(pieces=[*plan.pieces, *pieces], panels=panels)
+            at = [piece.word for piece in plan.pieces].index("tree") + 1
+            panels = (*(plan.panels or ["tree"]), "partition")
+            yield plan._replace(
+                pieces=[*plan.pieces[:at], *pieces, *plan.pieces[at:]], panels=panels
+            )
 
 
 def plan_scatters(story: Story, numbers: Sequence[int]) -> Iterator[StepPlan]:
