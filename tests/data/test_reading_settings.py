@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import tracer
 from tests.data.sources import build, contents, names, notes, refusal, texts, workbook
 from tracer.basics.errors import TracerError
 from tracer.basics.warning import TracerWarning
@@ -127,7 +128,7 @@ def test_encodings(encoding, word, file):
     for content in (text.encode(encoding), text.encode(), text.encode("utf-16")):
         assert predicted(file(content), data, encoding=encoding) == [[f"{word}1", "b"]]
     try:
-        said = notes(build(file(text.encode(encoding))))[0]
+        said = tracer.tree(file(text.encode(encoding))).to_text()
     except TracerError as error:
         said = str(error)
     assert "--encoding" in said

@@ -119,7 +119,9 @@ def test_missing_cells_are_refused_or_dropped(file):
     path = file("x,c,unused,y\n1,a,,5\n,a,u,6\n3,#N/A,u,7\n\nNA,b,u,8\n5,b,u,9\n")
     assert refusal(path, features=("x,c",)) == (
         'Row 2, column "x" (line 3 of t.csv) is empty. '
-        "Fill it in, or leave out such rows with --missing drop."
+        "Fill it in, or say what to do: --missing drop leaves such rows out; fractional divides "
+        "them among the branches, as C4.5 does; default_branch sends them down the better one, "
+        "as XGBoost does."
     )
     dataset = build(path, features=("x,c",), missing="drop")
     assert (dataset.numbers.tolist(), texts(dataset.target)) == ([1, 5], ["5", "9"])

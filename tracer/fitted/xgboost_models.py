@@ -69,11 +69,11 @@ def read_model(model: Any, data: Dataset, passed: Mapping[str, Any] | None = Non
         choices, method = choices | unknown | dict(passed or {}), model.tree_method
         data = noted(data, "reloaded")
     if method not in ("exact", None):
-        data = noted(data, "bins", method="approx" if method == "approx" else "hist")
+        data = noted(data, "bins", name="approx" if method == "approx" else "hist")
     if rounds < booster.num_boosted_rounds():
         data = noted(data, "best_round", number=rounds)
     if model.importance_type not in _IMPORTANCES:
-        data = noted(data, "importance", kind=model.importance_type)
+        data = noted(data, "importance", name=model.importance_type)
     factor = _single(learner["objective"].get("reg_loss_param", {}).get("scale_pos_weight", 1))
     if factor != 1:
         data = weighted(data, np.where(data.target.values == 1, factor, 1.0))

@@ -6,15 +6,10 @@ from tracer.narration.words import rows_phrase
 
 _NOTES = {
     "search": _("The model is the best that the search found."),
-    "pipeline": _("The features are as they leave the pipeline's {steps}."),
     "class_weight": _("The rows' weights include class_weight."),
     "scale_pos_weight": _("The rows' weights include scale_pos_weight."),
     "drawn_features": _("Each tree is shown only the features that were drawn for it."),
     "no_bootstrap": _("With bootstrap=False, no tree gets a row more than once."),
-    "held_out": _(
-        "For early stopping the model held out {held} of the {total} rows, which are left out "
-        "here. It stopped after round {number}."
-    ),
     "noise_rounds": _(
         "The model goes on past the last round shown, but its α is only rounding error."
     ),
@@ -44,7 +39,7 @@ _NOTES = {
     ),
     "idle": _("XGBoost sets a tree to 0 if its whole cover is below min_child_weight."),
     "bins": _(
-        "The model's {method} method sorts each feature into bins and cuts only at their edges, "
+        "The model's {name} method sorts each feature into bins and cuts only at their edges, "
         "so it can miss the best split. Its threshold may differ from that of the marked "
         "candidate, but parts the node's rows alike."
     ),
@@ -52,7 +47,7 @@ _NOTES = {
         "Early stopping chose round {number}. The model predicts without its later trees, which "
         "are left out here, but its importances count them."
     ),
-    "importance": _("The importances here are by gain, and the model's by {kind}."),
+    "importance": _("The importances here are by gain, and the model's by {name}."),
     "reloaded": _(
         "The model was loaded from a file, which keeps its trees but not the settings that grew "
         "them. Its leaves bear out the learning rate and λ. Where it stops short of a split, or "
@@ -62,13 +57,22 @@ _NOTES = {
 
 
 def model_note(note: ModelNote) -> Sentence:
-    if note.topic == "tied_classes":
-        rows = note.facts["rows"]
-        return ngettext(
-            "The classes tie for {rows}, where rounding error makes the model pick another.",
-            "The classes tie for {rows}, where rounding error makes the model pick others.",
-            len(rows),
-            rows=rows_phrase(rows),
-        )
-    facts = {k: listed(v) if isinstance(v, list) else v for k, v in note.facts.items()}
+    facts = note.facts
+    match note.topic:
+        case "pipeline":
+            said = _("The features are as they leave the pipeline's {steps}.")
+            return said.filled(steps=listed(facts["steps"]))
+        case "held_out":
+            said = _(
+                "For early stopping the model held out {held} of the {total} rows, which are left "
+                "out here. It stopped after round {number}."
+            )
+            return said.filled(held=facts["held"], total=facts["total"], number=facts["number"])
+        case "tied_classes":
+            return ngettext(
+                "The classes tie for {rows}, where rounding error makes the model pick another.",
+                "The classes tie for {rows}, where rounding error makes the model pick others.",
+                len(facts["rows"]),
+                rows=rows_phrase(facts["rows"]),
+            )
     return _NOTES[note.topic].filled(**facts)
