@@ -10,7 +10,7 @@ from tracer.data.dataset import Rows
 from tracer.document.blocks import Document, Section, Step
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
-from tracer.narration.common.data import plan_data
+from tracer.narration.common.data import plan_given
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.opening import plan_opening
 from tracer.narration.common.results import plan_matrices, plan_new_rows, plan_rounds, plan_scores
@@ -62,7 +62,7 @@ def pieces_of(story: Story) -> Iterator[Piece]:
 
 def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:
     """The steps of these rounds, and all that come before and after the rounds."""
-    yield from (plan_data(story.n, 1), plan_conventions(story), *story.plan_start())
+    yield from (plan_given(story, 1), plan_conventions(story), *story.plan_start())
     for number in rounds:
         yield from story.plan_round(number)
         yield from plan_planes(story, number)
@@ -93,7 +93,7 @@ def narrate(
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),
         *(_round(story, number, views.get(number, ())) for number in shown),
-        _section(story, _("Result"), result),
+        _section(story, story.ending_title, result),
         _section(story, _("New rows"), new),
     ]
     if with_advice:
@@ -163,8 +163,10 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
 def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     if story.run.is_ensemble:
         yield plan_rounds(story, shown)
-    else:
+    elif story.run.trees:
         yield story.tree_story(story.run.trees[0]).plan_drawing()
+    else:
+        yield from story.plan_ending()
     yield plan_scores(story)
     yield from plan_validation(story)
     yield from plan_importance(story, is_worked=False)

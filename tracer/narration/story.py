@@ -40,6 +40,7 @@ class Story:
     """The `plan_` methods list a family's pieces, in steps, without making any."""
 
     title: Sentence
+    ending_title = _("Result")
     words = ROUNDS
     tie_notice = _("Tied vote on {rows}: {rule}.")
     # Whether the line for each round has figures that the rounds' own working lacks.
@@ -66,6 +67,14 @@ class Story:
 
     def scoring_rule(self) -> Sentence | None:
         """How a split is chosen, where that has plainer words than the criterion's."""
+        return None
+
+    def tie_rules(self) -> Iterator[Sentence]:
+        """For a family that searches for no splits. A sheet may leave these out."""
+        return iter(())
+
+    def own_data(self, most_rows: int) -> StepPlan | None:
+        """The step named data, for a family that isn't given the usual table."""
         return None
 
     def plan_start(self) -> Iterator[StepPlan]:

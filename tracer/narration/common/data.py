@@ -13,6 +13,7 @@ from tracer.document.blocks import Block, Step, Table
 from tracer.narration.common.notes import worded
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made
+from tracer.narration.story import Story
 from tracer.narration.words import count_more, rows_phrase, showing_features
 from tracer.settings.kinds import RowNumbers
 
@@ -32,9 +33,13 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
         ),
         Piece(RUN, "data", _("The table of data"), partial(_table, n, most_rows)),
         *validation,
-        Piece(RUN, "notes", _("How the data was read, and its source"), partial(_notes, n)),
+        Piece(RUN, "notes", _("How the data was read, and its source"), partial(reading_notes, n)),
     ]
     return StepPlan(Name(RUN, "data"), _("Data") if len(n.data) else None, pieces)
+
+
+def plan_given(story: Story, most_rows: int) -> StepPlan:
+    return story.own_data(most_rows) or plan_data(story.n, most_rows)
 
 
 def data_step(n: Narrator, most_rows: int) -> Step:
@@ -117,7 +122,7 @@ def _names(names: list[str]) -> Sentence:
     return listed([*names[:_NAMES_LISTED], *rest])
 
 
-def _notes(n: Narrator) -> Iterator[Block]:
+def reading_notes(n: Narrator) -> Iterator[Block]:
     notes: list[Part] = [*map(worded, n.data.notes)]
     if GuessedEncoding() in n.data.notes:
         n.advise("If the file's letters look wrong, name its encoding with --encoding.")

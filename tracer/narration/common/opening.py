@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracer.basics.sentences import _
 from tracer.document.blocks import Bullets, Paragraph, Table
 from tracer.narration.common.conventions import plan_conventions
-from tracer.narration.common.data import plan_data
+from tracer.narration.common.data import plan_given
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Piece, StepPlan, merged
 from tracer.narration.story import Story
@@ -21,7 +21,7 @@ _ORDER = {"data": 0, "notes": 2, "validation_data": 3}
 def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
     """In brief it takes in the start, which otherwise has a section to itself."""
     n = story.n
-    data, conventions = plan_data(n, most_rows), plan_conventions(story)
+    data, conventions = plan_given(story, most_rows), plan_conventions(story)
     apart = [_with_panels(n, data, "task notes") if n.is_tight else data, conventions]
     if not n.is_brief:
         return apart

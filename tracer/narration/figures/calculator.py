@@ -21,6 +21,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }
+_LARGEST_EXACT_POWER = 1_000
 _COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 
 
@@ -42,7 +43,8 @@ def evaluate(expression: ex.Expression) -> Any:
         case ex.Quotient(numerator, denominator):
             return evaluate(numerator) / evaluate(denominator)
         case ex.Power(base, exponent):
-            return evaluate(base) ** evaluate(exponent)
+            number, power = evaluate(base), evaluate(exponent)
+            return (float(number) if abs(power) > _LARGEST_EXACT_POWER else number) ** power
         case ex.Call(function, arguments, base):
             return _FUNCTIONS[function](*map(evaluate, (*arguments, base) if base else arguments))
     raise TypeError(f"A calculator can't work out a {type(expression).__name__}.")
