@@ -47,6 +47,10 @@ def is_bundled(source: files.FilePath) -> bool:
     return source in BUNDLED and not os.path.isfile(source)
 
 
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(_ZIP_SIGNATURE)
+
+
 def open_file(path: files.FilePath) -> tuple[bytes, str]:
     """A file's content, and what to call it."""
     if path != files.STANDARD_INPUT and not os.path.exists(path):
@@ -58,7 +62,7 @@ def read_content(content: bytes, name: str, settings: Settings, keep_ragged: boo
     """The content decides the format: a pipe has no ending, and a file's may be wrong."""
     _refuse_old_excel(content, name)
     has_header = False if settings.header is None and settings.columns else settings.header
-    if content.startswith(_ZIP_SIGNATURE):
+    if is_workbook(content):
         from tracer.data.readers.workbook import split_workbook
 
         records, stored = split_workbook(content, name, settings.sheet)

@@ -139,7 +139,7 @@ def _start(n: Narrator) -> Sentence:
             said = _("The start {start} is half the natural log of the odds of {name}.")
         return said.filled(name=n.class_name(n.problem.positive_class))
     if loss.start_rule == "log_shares":
-        if n.problem.conventions.library == "scikit-learn":
+        if n.problem.conventions.centres_start:
             return _("The start {start} is the natural log of each class's share, less their mean.")
         return _("The start {start} is the natural log of each class's share.")
     said = _("The start {start} is the {average} of {target}.")

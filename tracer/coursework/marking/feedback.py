@@ -1,7 +1,7 @@
 """What a student is told of their answers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import (
     Sentence,
     _,
+    chained,
     in_turn,
     listed,
     ngettext,
@@ -35,7 +36,8 @@ _LINES_LISTED = 60
 class Mark:
     """One answer. `expected` is the right one or, after a slip, the one that follows from it.
 
-    `slip` names the common slip that explains a wrong answer. `note` says why a line is no use.
+    `slip` names the common slip that explains a wrong answer. `note` says why a line is no use,
+    or why an answer that follows from the student's own figures earns nothing.
     """
 
     address: str
@@ -47,6 +49,27 @@ class Mark:
     line: int | None = None
 
 
+@dataclass(frozen=True)
+class QuestionMark:
+    """`points` is None while the question waits for the teacher. `slips` are those named in it."""
+
+    number: int
+    title: str
+    points: float | None
+    possible: float
+    slips: tuple[str, ...] = ()
+    comment: str = ""
+    is_overridden: bool = False
+
+
+# What to call an answer: its place on the sheet if it has one, or else its address.
+Naming: TypeAlias = Callable[[Mark], Sentence | Code]
+
+
+def by_address(mark: Mark) -> Code:
+    return Code(mark.address)
+
+
 class FirstSlip(NamedTuple):
     """The first wrong answer, with the run that has it right, and its address there."""
 
@@ -55,27 +78,28 @@ class FirstSlip(NamedTuple):
     answers: Answers
 
 
-def problems_in(marks: Sequence[Mark]) -> tuple[str, ...]:
+def problems_in(marks: Sequence[Mark], name: Naming) -> tuple[str, ...]:
     """Why each line that could not be marked couldn't, in the order of the file."""
     unmarked = (mark for mark in marks if mark.status in ("unknown", "unreadable"))
-    return tuple(str(_problem(mark)) for mark in sorted(unmarked, key=lambda m: m.line or 0))
+    return tuple(str(_problem(mark, name)) for mark in sorted(unmarked, key=lambda m: m.line or 0))
 
 
 def feedback(
-    marks: Sequence[Mark], first: FirstSlip | None, terms: Terms, slips: Explanations
+    marks: Sequence[Mark], first: FirstSlip | None, terms: Terms, slips: Explanations, name: Naming
 ) -> Iterator[Step]:
     yield step("tally", None, _paragraph(_tally(marks)))
     if first:
-        yield step("slip", _("First wrong step"), *_first_slip(first, terms, slips))
+        yield step("slip", _("First wrong step"), *_first_slip(first, terms, slips, name))
     later = [
         m for m in marks if m.status in ("wrong", "follows") and not (first and m is first.mark)
     ]
     if later:
-        yield step("later", _("After that"), *_later(later, slips))
-    if blanks := [mark.address for mark in marks if mark.status == "blank"]:
-        shown = _and_more(separated(blanks[:_LINES_LISTED]), len(blanks) - _LINES_LISTED)
+        yield step("later", _("After that"), *_later(later, slips, name))
+    if blanks := [name(mark) for mark in marks if mark.status == "blank"]:
+        first_few = chained(blanks[:_LINES_LISTED], _("{first}; {second}"))
+        shown = _and_more(first_few, len(blanks) - _LINES_LISTED)
         yield step("blank", _("Left blank"), _paragraph(shown))
-    if problems := [(problem,) for problem in problems_in(marks)]:
+    if problems := [(problem,) for problem in problems_in(marks, name)]:
         yield step("problems", _("Not marked"), Bullets(tuple(problems)))
 
 
@@ -119,19 +143,25 @@ def _tally(marks: Sequence[Mark]) -> Sentence:
     return _("Answers: {counts}.", counts=listed(term for term in counts if term.count))
 
 
-def _problem(mark: Mark) -> Sentence:
-    said = _("{answer} can't be read as {address}. {note}", address=mark.address)
+def _problem(mark: Mark, name: Naming) -> Sentence:
+    said = _("{answer} can't be read for {place}. {note}", place=plain(name(mark)))
     if mark.status == "unknown":
         said = _("{address} is not marked. {note}", address=quoted(mark.address))
     said = said.filled(answer=quoted(mark.answer), note=mark.note)
     return _("Line {line}: {problem}", line=mark.line, problem=said) if mark.line else said
 
 
-def _first_slip(first: FirstSlip, terms: Terms, slips: Explanations) -> Iterator[Block]:
+def plain(name: Sentence | Code) -> str:
+    return name.text if isinstance(name, Code) else str(name)
+
+
+def _first_slip(
+    first: FirstSlip, terms: Terms, slips: Explanations, name: Naming
+) -> Iterator[Block]:
     mark, address, answers = first
     said = _(
-        "{address}, {figure}, is {expected}, not {answer}. {slip}",
-        address=Code(mark.address),
+        "{place}: {figure} is {expected}, not {answer}. {slip}",
+        place=name(mark),
         figure=described(answers, address),
         expected=mark.expected,
         answer=mark.answer,
@@ -153,20 +183,30 @@ def _worked_as(answers: Answers, address: Address) -> Address:
     return figure.of(Kind.VALUE) if is_decision(figure) and node.record.features is None else figure
 
 
-def _later(marks: Sequence[Mark], slips: Explanations) -> Iterator[Block]:
-    headers = _("Figure"), _("Answer"), _("Mark")
+def _later(marks: Sequence[Mark], slips: Explanations, name: Naming) -> Iterator[Block]:
+    headers = _("Where"), _("Answer"), _("Mark")
     columns = (Column((str(header),), "left") for header in headers)
-    rows = (Row(((m.address,), (m.answer,), (str(_outcome(m)),))) for m in marks[:_LINES_LISTED])
+    rows = (
+        Row(((plain(name(m)),), (m.answer,), (str(_outcome(m)),))) for m in marks[:_LINES_LISTED]
+    )
     more = len(marks) - _LINES_LISTED
     note = ngettext("{count} more answer not listed.", "{count} more answers not listed.", more)
     yield Table(tuple(columns), tuple(rows), (str(note),) if more > 0 else ())
     for slip, group in groupby((mark for mark in marks if mark.slip), lambda mark: mark.slip):
         first, *others = group
-        figures = _and_more(Code(first.address), len(others))
+        figures = _and_more(name(first), len(others))
         yield _paragraph(_("{figures}: {slip}", figures=figures, slip=slips[slip or ""]))
+    if cut_off := next((mark for mark in marks if mark.note), None):
+        said = _(
+            "Some answers, from {place} on, agree with your own earlier figures. They earn "
+            "nothing, because too many of those figures are wrong."
+        )
+        yield _paragraph(said.filled(place=name(cut_off)))
 
 
 def _outcome(mark: Mark) -> Sentence:
     if mark.status == "follows":
         return _("follows from the slip")
+    if mark.expected is None:
+        return _("wrong")
     return _("wrong: should be {expected}", expected=mark.expected)

@@ -68,10 +68,11 @@ class Track:
         assumed = self._draws | {a: None if value is LEAF else value for a, value in given.items()}
         if rounds_otherwise:
             settings = rounded_otherwise(settings, self._terms)
+        problem = replace(problem, settings=settings, assumed=assumed)
         try:
-            return Answers(
-                solve(replace(problem, settings=settings, assumed=assumed)), self._key.new_rows
-            )
+            # Some figures are read only when they are looked at, which would be too late to refuse.
+            dict(problem.givens)
+            return Answers(solve(problem), self._key.new_rows)
         except TracerError:
             return None
 

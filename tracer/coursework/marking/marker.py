@@ -2,7 +2,7 @@
 
 Two tracks are kept. `right` is the key, and takes over only the choices that were the student's to
 make, such as a side of a tie. `own` takes over their slips too. An answer on the right track is
-correct, and one that is only on their own follows from a slip.
+correct, and one that is only on their own follows from a slip, as far as the `Allowance` goes.
 """
 
 from collections.abc import Sequence
@@ -17,24 +17,26 @@ from tracer.basics.sentences import (
     _,
 )
 from tracer.coursework.answers import LEAF, Answers, is_decision, rank_of, round_of
+from tracer.coursework.marking.allowance import Allowance
 from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import FirstSlip, Mark, Status
 from tracer.coursework.marking.follow_through import Track
 from tracer.coursework.marking.matching import Match, Matcher
 from tracer.coursework.marking.replies import (
     Reply,
-    Typed,
     is_name,
     means_nothing,
     readings_of,
     why_unreadable,
 )
+from tracer.coursework.marking.typed_numbers import Typed
 from tracer.coursework.model_answers import written
 from tracer.coursework.precision import Terms
 from tracer.scoring.splits import Threshold
 
 _NO_FIGURE = _("It is not the address of a figure.")
 _TWICE = _("It is answered twice, and the first answer counts.")
+_NOT_FOLLOWED = _("It rests on too many wrong answers to earn follow-through.")
 _OPPOSITE = {"<=": ">", "<": ">=", ">": "<=", ">=": "<"}
 # A run rebuilds what it needs of these, and a rounded one could break a tie.
 _NEVER_CARRIED = (Kind.IMPURITY, Kind.GAIN, Kind.LOSS)
@@ -54,7 +56,9 @@ class Marker:
         self.strays = [_unjudged(e, "unknown", _NO_FIGURE) for e in entries if not e.address]
         self.first_slip: FirstSlip | None = None
         self._turns: dict[Address, tuple[int, ...]] = {}
+        self._allowance, self._lines_left = Allowance(), len(usable)
         for address, entry in sorted(usable, key=lambda pair: rank_of(pair[0])):
+            self._lines_left -= 1
             self._mark(entry, self._turned_back(address))
 
     def _mark(self, entry: Entry, address: Address) -> None:
@@ -87,12 +91,24 @@ class Marker:
         own = self._matcher.match(self.own, address, reply) if self.first_slip else right
         # After a free choice the right track leaves the key, whose answers still count.
         is_correct = right or (own and self._matcher.match_in(self._key, address, reply))
-        status: Status = "correct" if is_correct else "follows" if own else "wrong"
+        # A number is the same answer however many noughts it is written with.
+        answer = reply.value[0].value if reply.form == "number" else entry.text.casefold()
+        is_allowed = self._allowance.allows(answer)
+        status: Status = "correct" if is_correct else "follows" if own and is_allowed else "wrong"
         source = self.own.main if self.own.main.get(address) is not None else self.right.main
-        shown = self.right.main if right else source
-        expected = written(shown, address, self.terms)
-        slip = self._matcher.slip(source, address, reply) if status == "wrong" else None
-        mark = Mark(entry.name, entry.text, status, expected, slip, line=entry.line)
+        shown = self.right.main if right or not is_allowed else source
+        expected = None if shown.get(address) is None else written(shown, address, self.terms)
+        slip, note = None, ""
+        if status != "wrong":
+            self._allowance.add_good(answer)
+            if is_correct and is_decision(reply.figure(address)):
+                self._allowance.add_right_split(address.node)
+        elif own:
+            note = str(_NOT_FOLLOWED)
+        else:
+            slip = self._matcher.slip(source, address, reply)
+            self._allowance.add_wrong(address, answer, slip)
+        mark = Mark(entry.name, entry.text, status, expected, slip, note, entry.line)
         if status == "wrong" and not self.first_slip:
             self.first_slip = FirstSlip(mark, address, self.right.main)
 
@@ -131,7 +147,13 @@ class Marker:
             self._make_leaf(self.own, address)
         if reply.form == "number":
             value = _nearest(reply.value, source.get(figure) or 0)
-        self.own.take(figure, value)
+        # Once nothing more can follow, only the shape of the student's trees still matters.
+        if (
+            figure.candidate
+            or reply.form == "split"
+            or self._allowance.can_recover(self._lines_left)
+        ):
+            self.own.take(figure, value)
 
     def _make_leaf(self, track: Track, node: Address) -> None:
         if track.main.figure_of(node).kind is Kind.SPLIT:

@@ -6,8 +6,9 @@ from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers, NoSplit, is_decision
 from tracer.coursework.marking.follow_through import Track
-from tracer.coursework.marking.replies import Reply, Typed
+from tracer.coursework.marking.replies import Reply
 from tracer.coursework.marking.slips import likely_slips
+from tracer.coursework.marking.typed_numbers import Typed
 from tracer.coursework.precision import Terms, from_rounded_parts, is_near, is_rounding, is_telling
 from tracer.scoring.splits import Multiway, Split
 from tracer.steps.nodes import PlacedNode
@@ -71,13 +72,18 @@ class Matcher:
     def _is_close(self, figure: Address, typed: Typed, value: Any) -> bool:
         if is_near(self.problem, self.terms, figure, typed.value, value):
             return True
+        places = typed.places
+        if places is not None and places > self.terms.places_of(figure):
+            # A right rounding to more places than were asked for counts, whatever the tolerance.
+            return is_rounding(typed.value, places, value)
         return not self.terms.is_stated and self._is_rounded_too_far(figure, typed, value)
 
     def _is_rounded_too_far(self, figure: Address, typed: Typed, value: Any) -> bool:
         answer, places = typed
-        if places is None or not is_rounding(answer, places, value):
+        asked = self.terms.places_of(figure)
+        if places is None or places > asked or not is_rounding(answer, places, value):
             return False
-        return is_telling(typed.digits, places, self.terms.places_of(figure))
+        return is_telling(typed.digits, places, asked)
 
     def _match_split(
         self, answers: Answers, figure: Address, split: Split | NoSplit

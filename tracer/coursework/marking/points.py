@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from tracer.basics import files
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import is_decision, rank_of
 from tracer.coursework.marking.answer_files import Entry
-from tracer.coursework.marking.feedback import Mark, feedback
+from tracer.coursework.marking.feedback import Mark, QuestionMark, by_address, feedback
 from tracer.coursework.marking.marker import Marker
+from tracer.coursework.marking.places import place_on
+from tracer.coursework.marking.quick_key import QuickKey
 from tracer.coursework.marking.reports import Report
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.papers.assignment import (
@@ -23,7 +26,7 @@ from tracer.coursework.papers.assignment import (
 )
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import Terms
-from tracer.coursework.questions.choosing import figures_to_give
+from tracer.coursework.questions.choosing import figures_to_give, may_leave_out
 from tracer.coursework.questions.question import Question
 
 # A recipe that names one of these has a rule for ties, sheet or no sheet.
@@ -46,24 +49,38 @@ class Scheme:
 
     def has_sheet_for(self, entries: Sequence[Entry]) -> bool:
         """A recipe without [homework] has a sheet too, which its filled template shows was set."""
-        if not self._paper:
+        if not (paper := self._paper_for(entries)):
             return False
-        lines = {line for question in self._paper.questions for line in question.lines}
+        lines = {line for question in paper.questions for line in question.lines}
         given = {entry.address for entry in entries}
-        return bool(self.recipe.homework) or lines <= given or set(self._paper.figures) == given
+        return bool(self.recipe.homework) or lines <= given or set(paper.figures) == given
+
+    @cached_property
+    def quick_key(self) -> QuickKey:
+        return QuickKey(self._paper)
 
     @property
     def possible(self) -> Fraction | None:
         return self._paper.points if self._paper else None
 
-    def report(self, name: str, entries: Sequence[Entry], has_sheet: bool) -> Report:
+    def unmarked(self, name: str, reason: str, has_sheet: bool) -> Report:
+        """For a script that is missing or can't be read. The teacher may yet mark it."""
         paper = self._paper if has_sheet else None
+        questions = _unmarked_questions(paper) if paper else ()
+        return Report(name, None, paper and paper.points, failure=reason, questions=questions)
+
+    def report(self, name: str, entries: Sequence[Entry], has_sheet: bool) -> Report:
+        paper = self._paper_for(entries) if has_sheet else None
         terms = self._terms(has_sheet)
-        marker = Marker(self.key, terms, entries)
+        marker, questions = Marker(self.key, terms, entries), []
         if paper:
-            shares = [self._share(marker, question) for question in paper.questions]
-            earned = (q.points * share for q, share in zip(paper.questions, shares, strict=True))
-            points, possible = sum(earned, Fraction(0)), paper.points
+            points, possible = Fraction(0), paper.points
+            for question, mark in zip(paper.questions, _unmarked_questions(paper), strict=True):
+                # A question with no figures is the teacher's to mark.
+                if question.figures:
+                    earned, named = self._earned(marker, question)
+                    points, mark = points + earned, replace(mark, points=float(earned), slips=named)
+                questions.append(mark)
         else:
             points = sum(map(self._credit, marker.marks.values()), Fraction(0))
             possible = Fraction(len(marker.marks))
@@ -71,8 +88,26 @@ class Scheme:
         marks = [*marker.marks.values(), *(missing[a] for a in sorted(missing, key=rank_of))]
         marks += marker.strays
         slips = explanations(self.key.problem)
-        steps = feedback(marks, marker.first_slip, terms, slips)
-        return Report(name, points, possible, marks, steps, slips=slips)
+        naming = partial(place_on, paper) if paper else by_address
+        steps = feedback(marks, marker.first_slip, terms, slips, naming)
+        return Report(name, points, possible, marks, steps, "", slips, questions, naming)
+
+    def _paper_for(self, entries: Sequence[Entry]) -> Paper | None:
+        """Sheets once asked questions that are now left out, and their answer files show it."""
+        paper = self._paper
+        if paper and (left_out := self._left_out) and left_out <= {e.address for e in entries}:
+            return self._paper_as_released
+        return paper
+
+    @cached_property
+    def _left_out(self) -> set[Address]:
+        if not self._paper or not may_leave_out(self.key):
+            return set()
+        return set(self._paper_as_released.figures) - set(self._paper.figures)
+
+    @cached_property
+    def _paper_as_released(self) -> Paper:
+        return paper_on(self.key, self.options, asks_all=True)
 
     @cached_property
     def _paper(self) -> Paper | None:
@@ -93,14 +128,23 @@ class Scheme:
         is_stated = bool(self.key.problem.settings.digits) or self.options.tolerance is not None
         return terms._replace(has_tie_rule=has_rule, is_stated=is_stated)
 
-    def _share(self, marker: Marker, question: Question) -> Fraction:
-        asked = figures_to_give(marker.own.main, question)
-        credit = sum((self._credit(_mark_for(marker, address)) for address in asked), Fraction(0))
-        return credit / (len(asked) or 1)
+    def _earned(self, marker: Marker, question: Question) -> tuple[Fraction, tuple[str, ...]]:
+        """The points, and the slips that were named."""
+        marks = [_mark_for(marker, a) for a in figures_to_give(marker.own.main, question)]
+        credit = sum(map(self._credit, marks), Fraction(0))
+        slips = dict.fromkeys(mark.slip for mark in marks if mark and mark.slip)
+        return question.points * credit / (len(marks) or 1), tuple(slips)
 
     def _credit(self, mark: Mark | None) -> Fraction:
         credits = {"correct": Fraction(1), "follows": self.options.follow_through}
         return credits.get(mark.status if mark else "", Fraction(0))
+
+
+def _unmarked_questions(paper: Paper) -> list[QuestionMark]:
+    return [
+        QuestionMark(number, str(q.kind.heading(paper.answers, q.place)), None, float(q.points))
+        for number, q in enumerate(paper.questions, start=1)
+    ]
 
 
 def _mark_for(marker: Marker, address: Address) -> Mark | None:

@@ -3,6 +3,7 @@
 A table's names may be any words at all, ours included, so a text can have more than one reading.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,33 +18,37 @@ from tracer.basics.sentences import (
     separated,
 )
 from tracer.coursework.answers import LEAF, Form, form_of
-from tracer.data.numerals import MARKS, is_number, plain_text
+from tracer.coursework.marking.dates import before_it_was_a_date
+from tracer.coursework.marking.typed_numbers import Typed, label_of, read_numbers
 from tracer.scoring.splits import Split, read_split
 from tracer.steps.problem import Problem
 
 LEAF_WORDS: tuple[str, ...] = ("leaf", "none", "no split")
 _NOTHING = ("none", "no rows", "-", "–", "—", "n/a", "{}", "[]", "()", "∅")
-_LONGEST_NUMBER, _LARGEST_EXPONENT, _LONGEST_RANGE = 2500, 100, 10**6
+_LONGEST_RANGE = 10**6
 _RANGE = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?", re.ASCII)
 _BEFORE_VALUE = re.compile(r"(?:leaf|predict)\b(?: ?[:=] ?| )?(.+)", re.IGNORECASE)
-_BEFORE_SPLIT = re.compile(r"split on (.+)", re.IGNORECASE)
+_BEFORE_SPLIT = re.compile(r"(?:split(?: on| by| at|:)?|if|is) (.+)", re.IGNORECASE)
+# The longer of two that begin alike comes first.
+_TESTS_IN_WORDS = {
+    r"(?:is )?not in": "not in",
+    r"is in|is one of": "in",
+    r"is not|isn['’]t": "!=",
+    r"(?:is )?(?:at most|less than or equal to)": "<=",
+    r"(?:is )?(?:at least|(?:greater|more) than or equal to)": ">=",
+    r"(?:is )?(?:less than|below|under)": "<",
+    r"(?:is )?(?:(?:greater|more) than|above|over)": ">",
+    r"is equal to|equals|is": "=",
+}
+_A_DATE = _(
+    "A spreadsheet has made a date of what was typed, which could be more than one thing. Use the "
+    "xlsx answer file, whose cells are text, or type an apostrophe first."
+)
 _EXPECTED = {
-    "number": _("It should be a number, such as 0.25 or 1/4."),
+    "number": _("It should be a number, such as 0.25 or 1/4, or a short sum."),
     "rows": _("It should be a list of rows, such as 1 2 3, or none."),
     "features": _("It should be a list of features, from: {features}."),
 }
-
-
-class Typed(NamedTuple):
-    """A number, and the decimal places that it was written to. A fraction has none."""
-
-    value: Fraction
-    places: int | None
-
-    @property
-    def digits(self) -> int:
-        """How many significant digits a decimal has."""
-        return len(str(abs(self.value) * 10 ** (self.places or 0)))
 
 
 class Reply(NamedTuple):
@@ -77,6 +82,8 @@ def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
     if form == "node":
         leaf = form_of(address.of(Kind.VALUE), problem)
         tried = [(leaf, spelling) for spelling in _with_and_without(_BEFORE_VALUE, text)]
+        if leaf == "number" and _is_a_test(problem, text):
+            tried = tried[1:]
     else:
         tried = [] if form == "split" else [(form, text)]
     if form in ("node", "split"):
@@ -86,7 +93,8 @@ def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
         tried += [("split", s) for s in spellings if s.casefold().startswith(names)]
     for own, spelling in tried:
         with suppress(ValueError, ZeroDivisionError):
-            readings.append(Reply(own, _read(problem, own, spelling)))
+            reply = Reply(own, _read(problem, address, own, spelling))
+            readings += [] if reply in readings else [reply]
     if form == "split" and (text.casefold() in LEAF_WORDS or means_nothing(text)):
         readings.append(Reply(form, LEAF))
     return readings
@@ -94,13 +102,15 @@ def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
 
 def why_unreadable(problem: Problem, address: Address, text: str) -> str:
     form = form_of(address, problem)
+    if before_it_was_a_date(text):
+        return str(_A_DATE)
     if form in _EXPECTED:
         names = separated(feature.name for feature in problem.data.features[:12])
         return str(_EXPECTED[form].filled(features=names))
     reason = ""
     try:
         *_spellings, bare = _with_and_without(_BEFORE_SPLIT, text)
-        _read(problem, form, bare)
+        _read(problem, address, form, bare)
     except TracerError as error:
         reason = str(error)
     if form != "node":
@@ -110,16 +120,25 @@ def why_unreadable(problem: Problem, address: Address, text: str) -> str:
     return str(_("It should be a split, or a leaf's number. {reason}", reason=reason))
 
 
+def _is_a_test(problem: Problem, text: str) -> bool:
+    """Cylinders = 4 is no leaf of 4, though mean = 4 is."""
+    *_spellings, bare = _with_and_without(_BEFORE_SPLIT, text)
+    names = (feature.name.casefold() for feature in problem.data.features)
+    return "=" in text and not {label_of(text).casefold(), label_of(bare).casefold()}.isdisjoint(
+        names
+    )
+
+
 def _with_and_without(opening: re.Pattern[str], text: str) -> Iterator[str]:
     yield text
     if found := opening.fullmatch(text):
         yield found[1].strip()
 
 
-def _read(problem: Problem, form: Form, text: str) -> Any:
+def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
     match form:
         case "number":
-            return _numbers(text)
+            return _numbers(problem, address, text)
         case "class":
             name = text if text in problem.data.classes else text.replace("−", "-")
             return problem.data.labels[problem.class_code(name)]
@@ -137,35 +156,35 @@ def _split(problem: Problem, text: str) -> Split:
     text = text.replace("=<", "<=").replace("=>", ">=")
     with suppress(TracerError):
         return read_split(text, problem.data.features)
-    return read_split(re.sub(r"(?<=\d),(?=\d+\??$)", ".", text), problem.data.features)
+    text = re.sub(r"(?<=\d),(?=\d+\??$)", ".", text)
+    for name in (
+        f.name for f in problem.data.features if text.casefold().startswith(f.name.casefold())
+    ):
+        for words, sign in _TESTS_IN_WORDS.items():
+            if found := re.fullmatch(rf"(?i) (?:{words}) (.+)", text[len(name) :]):
+                with suppress(TracerError):
+                    return read_split(f"{name} {sign} {found[1]}", problem.data.features)
+    return read_split(text, problem.data.features)
 
 
-def _numbers(text: str) -> tuple[Typed, ...]:
-    text = text.lstrip("=≈~ ")
-    top, slash, bottom = (part.strip() for part in text.partition("/"))
-    if slash:
-        return (Typed(_numbers_in(top)[0].value / _numbers_in(bottom)[0].value, None),)
-    if text.endswith("%"):
-        return tuple(
-            Typed(value / 100, (places or 0) + 2)
-            for value, places in _numbers_in(text[:-1].strip())
-        )
-    return _numbers_in(text)
-
-
-def _numbers_in(text: str) -> tuple[Typed, ...]:
-    # A point is always a decimal point, or 1.234 might pass for a thousand times as much.
-    marks = [m for m in MARKS[::-1] if is_number(text, m) and (m == "point" or "," in text)]
-    if not marks or len(text) > _LONGEST_NUMBER:
-        raise ValueError
-    readings = []
-    for plain in (plain_text(text, mark).lower() for mark in marks):
-        digits, _e, exponent = plain.partition("e")
-        if abs(int(exponent or 0)) > _LARGEST_EXPONENT or abs(float(plain)) > 1e200:
+def _numbers(problem: Problem, address: Address, text: str) -> tuple[Typed, ...]:
+    if dates := _from_date(problem, address, text):
+        if len(dates) > 1:
             raise ValueError
-        places = len(digits.partition(".")[2]) - int(exponent or 0)
-        readings.append(Typed(Fraction(plain), max(0, places)))
-    return tuple(readings)
+        return (Typed(dates.pop(), None),)
+    return read_numbers(text)
+
+
+def _from_date(problem: Problem, address: Address, text: str) -> set[Fraction]:
+    """What may have been typed. The right answer has no say in it, but what is possible has."""
+    numbers, most = before_it_was_a_date(text), address.kind and address.kind.most
+    if not numbers:
+        return numbers
+    if address.kind in (Kind.WEIGHT, Kind.IMPORTANCE, Kind.OOB_ERROR):
+        most = 1
+    elif address.kind in (Kind.IMPURITY, Kind.GAIN) and problem.criterion.task == "classification":
+        most = math.log2(max(2, len(problem.data.classes)))
+    return {number for number in numbers if number <= (most or math.inf)} or numbers
 
 
 def _rows(text: str) -> tuple[int, ...]:

@@ -8,12 +8,23 @@ from typing import Any
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import (
+    Sentence,
     _,
 )
-from tracer.coursework.marking.feedback import Explanations, Mark, problems_in, step
+from tracer.coursework.marking.feedback import (
+    Explanations,
+    Mark,
+    Naming,
+    QuestionMark,
+    by_address,
+    plain,
+    problems_in,
+    step,
+)
+from tracer.coursework.marking.summary import QuestionSummary, summarise, summary_blocks
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.questions.question import points_phrase, points_text
-from tracer.document.blocks import Bullets, Column, Document, Row, Section, Step, Table
+from tracer.document.blocks import Bullets, Column, Document, Paragraph, Row, Section, Step, Table
 from tracer.writers.text import write_text
 
 _COUNTED = {
@@ -25,7 +36,11 @@ _COUNTED = {
 
 
 class Report:
-    """One student's marks, in the order of the working. Printing it gives their feedback."""
+    """One student's marks, in the order of the working. Printing it gives their feedback.
+
+    `flags` are for the teacher alone. `aliases` are other names by which overrides may call the
+    student, and `own_total` and `comment` are what those say of the whole script.
+    """
 
     def __init__(
         self,
@@ -36,11 +51,32 @@ class Report:
         feedback: Iterable[Step] = (),
         failure: str = "",
         slips: Explanations | None = None,
+        questions: Sequence[QuestionMark] = (),
+        naming: Naming = by_address,
     ) -> None:
-        self.name, self.marks = name, tuple(marks)
-        self.points = None if points is None else float(points)
+        self.name, self.marks, self.questions = name, tuple(marks), list(questions)
         self.possible = None if possible is None else float(possible)
+        self.flags: list[str] = []
+        self.aliases: tuple[str, ...] = ()
+        self.own_total: float | None = None
+        self.comment = ""
+        self._points, self._naming = None if points is None else float(points), naming
         self._feedback, self._failure, self._slips = feedback, failure, slips or {}
+
+    @property
+    def points(self) -> float | None:
+        if self.own_total is not None:
+            return self.own_total
+        if any(question.is_overridden for question in self.questions):
+            return round(sum(question.points or 0 for question in self.questions), 12)
+        return self._points
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The questions that the teacher has yet to mark, in a script that has points."""
+        if self.points is None or self.own_total is not None:
+            return ()
+        return tuple(question.number for question in self.questions if question.points is None)
 
     @property
     def first_slip(self) -> Mark | None:
@@ -49,7 +85,7 @@ class Report:
     @property
     def problems(self) -> tuple[str, ...]:
         """The lines that could not be marked, or why the whole file couldn't."""
-        return (self._failure,) if self._failure else problems_in(self.marks)
+        return (self._failure,) if self._failure else problems_in(self.marks, self._naming)
 
     def __repr__(self) -> str:
         return f"<Report on {self._heading()}>"
@@ -72,7 +108,24 @@ class Report:
         # Working out the first wrong step is slow, and a class's table has no need of it.
         self._feedback = tuple(self._feedback)
         steps = self._feedback or (Step("problems", (), (Bullets(((self._failure,),)),)),)
-        return Document(self._heading(), (Section("", steps),))
+        return Document(self._heading(), (Section("", (*self._by_question(), *steps)),))
+
+    def _by_question(self) -> Iterator[Step]:
+        if self.points is not None and self.own_total is None and self.questions:
+            columns = Column((str(_("Question")),), "left"), *_columns(_("Points"), _("Of"))
+            yield step("questions", None, Table(columns, tuple(map(_question_row, self.questions))))
+        comments = [
+            str(_("Question {number}: {comment}", number=question.number, comment=question.comment))
+            for question in self.questions
+            if question.comment
+        ]
+        if said := [Paragraph((text,)) for text in (*comments, self.comment) if text]:
+            yield step("comments", _("Comments"), *said)
+
+    def _for_teacher(self) -> Iterator[str]:
+        yield from self.flags
+        for number in self.waiting:
+            yield str(_("Question {number} waits for your mark.", number=number))
 
 
 class Grades(Mapping[str, Report]):
@@ -96,14 +149,21 @@ class Grades(Mapping[str, Report]):
     def __str__(self) -> str:
         return text_of(self)
 
+    @property
+    def summary(self) -> tuple[QuestionSummary, ...]:
+        """How the class did on each question of the sheet."""
+        return summarise(question for report in self.values() for question in report.questions)
+
     def to_csv(self) -> str:
         """A line for each student. No cell can start a formula in a spreadsheet."""
         header = ("student", "points", "possible", *_COUNTED, "first_slip", "slip", "problems")
-        lines = (
-            (*_figures(report), report._slip(), " ".join(report.problems))
-            for report in self.values()
-        )
-        return csv_text([header, *lines])
+        lines = [
+            (*_figures(r), r._slip(), " ".join(r.problems), " ".join(r._for_teacher()))
+            for r in self.values()
+        ]
+        # The last column is there only if it has something to say.
+        width = len(header) + any(line[-1] for line in lines)
+        return csv_text(line[:width] for line in [(*header, "flags"), *lines])
 
     def save(self, path: files.FilePath) -> None:
         """Write `to_csv()` to a file."""
@@ -112,14 +172,25 @@ class Grades(Mapping[str, Report]):
         files.write_file(path, self.to_csv(), inputs=self._inputs)
 
     def _document(self) -> Document:
-        figures = (Column((str(name),)) for name in (_("Points"), _("Of"), *_COUNTED.values()))
+        figures = _columns(_("Points"), _("Of"), *_COUNTED.values())
         student, slip = (Column((str(name),), "left") for name in (_("Student"), _("First slip")))
         columns = student, *figures, slip
-        rows = (Row(tuple((cell or "–",) for cell in _figures(r))) for r in self.values())
+        cells = (
+            [*_figures(r)[:-1], r.first_slip and plain(r._naming(r.first_slip))]
+            for r in self.values()
+        )
+        rows = (Row(tuple((cell or "–",) for cell in line)) for line in cells)
         steps = [Step("grades", (), (Table(columns, tuple(rows)),))]
         problems = tuple((f"{name}: {text}",) for name in self for text in self[name].problems)
         if problems:
             steps.append(step("problems", _("Not marked"), Bullets(problems)))
+        if flags := tuple(
+            (f"{name}: {text}",) for name in self for text in self[name]._for_teacher()
+        ):
+            steps.append(step("flags", _("For you to look at"), Bullets(flags)))
+        if summary := self.summary:
+            slips = {name: said for r in self.values() for name, said in r._slips.items()}
+            steps.append(step("summary", _("By question"), *summary_blocks(summary, slips)))
         return Document(str(_("Grades")), (Section("", tuple(steps)),))
 
 
@@ -128,10 +199,20 @@ def text_of(result: Report | Grades, **options: Any) -> str:
     return write_text(result._document(), **options)
 
 
+def _columns(*headers: Sentence) -> Iterator[Column]:
+    return (Column((str(header),)) for header in headers)
+
+
+def _question_row(question: QuestionMark) -> Row:
+    title = _("{number}. {title}", number=question.number, title=question.title)
+    points = _("not yet marked") if question.points is None else points_text(question.points)
+    return Row(((str(title),), (str(points),), (points_text(question.possible),)))
+
+
 def _figures(report: Report) -> list[str]:
     points = ("" if n is None else points_text(n) for n in (report.points, report.possible))
     counts = (
-        "" if report.points is None else str(sum(mark.status == status for mark in report.marks))
+        "" if report._points is None else str(sum(mark.status == status for mark in report.marks))
         for status in _COUNTED
     )
     return [report.name, *points, *counts, report.first_slip.address if report.first_slip else ""]

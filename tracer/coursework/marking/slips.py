@@ -21,6 +21,10 @@ _IN_ANY_FAMILY = {
     "unweighted_children": _("The children are not weighted by their sizes."),
     "impurity_for_gain": _("This is the children's impurity. Subtract it from the parent's."),
     "n_minus_one": _("The squares are divided by n − 1, where it should be n."),
+    "sums_for_means": _(
+        "This comes from sums of squares, where it should be their means. Divide by the rows."
+    ),
+    "means_for_sums": _("This comes from means of squares, where it should be their sums."),
     "log_base": _("The logarithm is to the wrong base."),
     "missing_half": _("The factor ½ is missing."),
     "extra_half": _("There is a factor ½ too many."),
@@ -65,6 +69,11 @@ def _in_search(answers: Answers, node: PlacedNode, address: Address) -> Slips:
             "n_minus_one",
             fresh * correction ** (1 if isinstance(criterion, SquaredError) else 0.5),
         )
+    if isinstance(criterion, SquaredError) and parent.weight > 1:
+        if criterion.is_per_row:
+            yield "sums_for_means", fresh * parent.weight
+        else:
+            yield "means_for_sums", fresh / parent.weight
     if isinstance(criterion, Entropy):
         base = node.problem.settings.log_base
         own = 1 if isinstance(base, str) else math.log(base)

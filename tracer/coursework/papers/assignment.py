@@ -50,12 +50,12 @@ def answers_to(problem: Problem) -> Answers:
     return Answers(run_algorithm(problem), _new_rows(problem))
 
 
-def paper_on(answers: Answers, options: Options) -> Paper:
-    questions = choose_questions(answers, options)
+def paper_on(answers: Answers, options: Options, *, asks_all: bool = False) -> Paper:
+    questions = choose_questions(answers, options, asks_all=asks_all)
     rounds = rounds_needed(answers, questions)
     terms = terms_of(answers.run, options, rounds)
     text = options.title, options.instructions, options.student
-    return Paper(answers, questions, terms, rounds, *text)
+    return Paper(answers, questions, terms, rounds, *text, options.follow_through)
 
 
 def terms_of(run: Run, options: Options, rounds: int) -> Terms:

@@ -14,6 +14,7 @@ from tracer.basics.sentences import (
     ngettext,
 )
 from tracer.coursework.answers import LEAF, form_of, is_decision
+from tracer.coursework.marking.allowance import stated_rule
 from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.sheet import heading, titled
@@ -35,7 +36,9 @@ def key(paper: Paper) -> Document:
     asks_gains = paper.asks_for(Kind.GAIN) or paper.asks_for(Kind.IMPURITY)
     if asks_gains and not all(story.tree_story(tree).shows_gains for tree in story.run.trees):
         story = story_for(paper.answers, paper.terms, "full")
-    sections = [Section("", (data_step(story.n, len(story.n.data)),))]
+    rule = story.n.say(stated_rule(paper.follow_through) or ())
+    marking = Step("marking", story.n.text(_("Marking")), (rule,))
+    sections = [Section("", (data_step(story.n, len(story.n.data)), marking))]
     worked = zip(paper.questions, _workings(story, paper), strict=True)
     for number, (question, working) in enumerate(worked, start=1):
         answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, question)))

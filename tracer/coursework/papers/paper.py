@@ -25,6 +25,7 @@ class Paper(NamedTuple):
     title: str = ""
     instructions: str = ""
     student: str = ""
+    follow_through: Fraction = Fraction(1)
 
     @property
     def points(self) -> Fraction:

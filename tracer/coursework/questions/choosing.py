@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tracer.basics.addresses import RUN, Address, read_address, read_place
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.coursework.answers import Answers, rank_of, round_of
+from tracer.coursework.answers import Answers, is_decision, rank_of, round_of
 from tracer.coursework.families import family_of
 from tracer.coursework.options import Options
 from tracer.coursework.questions.possible_nodes import possible_nodes
@@ -16,17 +16,30 @@ from tracer.coursework.questions.registry import FIGURE, KINDS, kind_named
 MOST_TREES, _FIRST_TREES = 3, 2
 
 
-def choose_questions(answers: Answers, options: Options) -> tuple[Question, ...]:
+def choose_questions(
+    answers: Answers, options: Options, *, asks_all: bool = False
+) -> tuple[Question, ...]:
+    """`asks_all` keeps the questions that give an answer away, as the first release did."""
     rounds = _rounds_to_ask(answers, options)
     if options.questions is None:
-        picked = list(_usual(answers, rounds))
+        picked = [
+            q
+            for q in _usual(answers, rounds)
+            if asks_all or not q.kind.gives_away(answers, q.place)
+        ]
     else:
         picked = [q for entry in options.questions for q in _picked(answers, entry, rounds)]
     picked.sort(key=_rank)
+    if not asks_all:
+        picked = [_discreet(answers, question, picked) for question in picked]
     questions = tuple(_with_points(q, options.points) for q in _without_repeats(answers, picked))
     if not questions:
         raise TracerError("There is nothing to ask. List some questions under [homework].")
     return questions
+
+
+def may_leave_out(answers: Answers) -> bool:
+    return any(k.gives_away(answers, t.place) for k in KINDS.values() for t in answers.run.trees)
 
 
 def rounds_needed(answers: Answers, questions: Sequence[Question]) -> int:
@@ -129,6 +142,14 @@ def _without_repeats(answers: Answers, questions: Sequence[Question]) -> Iterato
         asked.update(figures)
         if figures:
             yield question._replace(figures=figures, lines=lines, settled=settled)
+
+
+def _discreet(answers: Answers, question: Question, picked: Sequence[Question]) -> Question:
+    """The teacher picked it, so it stays. Its decision is left to the question on the tree."""
+    has_tree = any(other.kind.asks_nodes and other.place == question.place for other in picked)
+    if not (has_tree and question.kind.gives_away(answers, question.place)):
+        return question
+    return question._replace(figures=tuple(a for a in question.figures if not is_decision(a)))
 
 
 def _names(question: Question) -> Iterator[str]:

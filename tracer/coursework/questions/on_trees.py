@@ -65,6 +65,10 @@ def _ask_split(n: Narrator, answers: Answers, question: Question) -> Iterator[Bl
 
 
 class _Split(QuestionKind):
+    def gives_away(self, answers: Answers, place: Address) -> bool:
+        """Only a root that ends as a leaf would need a second line, for its value."""
+        return answers.figure_of(place.root).kind is Kind.VALUE
+
     def label(self, answers: Answers, place: Address, address: Address) -> Sentence:
         if address.candidate:
             return _("The {gain} of each candidate", gain=answers.problem.criterion.gain_noun)

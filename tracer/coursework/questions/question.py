@@ -72,6 +72,10 @@ class QuestionKind:
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterable[Block]:
         return (self.wording or _by_name)(n, answers, question)
 
+    def gives_away(self, answers: Answers, place: Address) -> bool:
+        """Whether to ask it would betray an answer. It is then no usual question."""
+        return False
+
     def lines_to_work(self, answers: Answers) -> int:
         return self.room
 

@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -27,13 +28,25 @@ class Sheet(NamedTuple):
 
 
 def split_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
+    with _worksheets(content, name) as sheets:
+        return _read_cells(_with_results(_choose_sheet(sheets, name, wanted), content, name))
+
+
+def visible_sheets(content: bytes, name: str) -> list[Sheet]:
+    """A formula whose result was not saved is given as it was typed."""
+    with _worksheets(content, name) as sheets:
+        shown = (sheet for sheet in sheets if sheet.sheet_state == "visible")
+        return [_read_cells(_with_results(s, content, name, keeps_formulas=True)) for s in shown]
+
+
+@contextmanager
+def _worksheets(content: bytes, name: str) -> Iterator[list[Any]]:
     try:
         _check_unpacked_size(content, name)
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it skips, none of which hold cells.
             warnings.simplefilter("ignore")
-            sheet = _choose_sheet(_open(content, data_only=False).worksheets, name, wanted)
-            return _read_cells(_with_results(sheet, content, name))
+            yield _open(content, data_only=False).worksheets
     except TracerError:
         raise
     except Exception as error:
@@ -87,7 +100,9 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
     return map(list, islice(sheet.iter_rows(), _LAST_LINE))
 
 
-def _with_results(sheet: Any, content: bytes, name: str) -> Iterator[list[Any]]:
+def _with_results(
+    sheet: Any, content: bytes, name: str, *, keeps_formulas: bool = False
+) -> Iterator[list[Any]]:
     """The sheet's rows, with each formula replaced by its saved result.
 
     openpyxl gives either formulas or results, and among results one never saved looks empty.
@@ -99,11 +114,14 @@ def _with_results(sheet: Any, content: bytes, name: str) -> Iterator[list[Any]]:
         if results is None:
             yield row
         else:
-            yield [_result(*cells, name) for cells in zip(row, next(results), strict=True)]
+            pairs = zip(row, next(results), strict=True)
+            yield [_result(*cells, name, keeps_formulas) for cells in pairs]
 
 
-def _result(cell: Any, saved: Any, name: str) -> Any:
+def _result(cell: Any, saved: Any, name: str, keeps_formulas: bool) -> Any:
     if cell.data_type == "f" and saved.value is None and saved.data_type == "n":
+        if keeps_formulas:
+            return cell
         raise TracerError(
             f"Cell {cell.coordinate} of {name} holds a formula whose result was not saved. "
             "Open the file in a spreadsheet program and save it again."

@@ -1,0 +1,80 @@
+"""The answer file as a workbook. Its cells are text, or a spreadsheet would make a date of 2/7."""
+
+import datetime
+import io
+import zipfile
+from typing import Any
+
+from tracer.basics.sentences import _
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.sheet import template_lines
+
+_WIDTHS = {"A": 28, "B": 24, "C": 62, "D": 44, "E": 26, "F": 20}
+_LETTERS_PER_LINE, _LINE_HEIGHT = 60, 15
+# For the nodes of a deeper tree.
+_SPARE_LINES = 12
+# Or each run would give other bytes.
+_DATE = (2000, 1, 1, 0, 0, 0)
+
+
+def workbook_template(paper: Paper, edition: str = "") -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.worksheet.properties import PageSetupProperties
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Answers", "A2"
+    for style in _styles():
+        book.add_named_style(style)
+    lines = [(str(address), str(words)) for address, words in template_lines(paper)]
+    stamps = {"student": ILLEGAL_CHARACTERS_RE.sub(" ", paper.student), "edition": edition}
+    headers = "address", "answer", str(_("question")), str(_("working (not marked)"))
+    sheet.append([*headers, *(f"{name}: {text}" for name, text in stamps.items() if text)])
+    for cell in sheet[1]:
+        cell.style = "Header"
+    for row, (address, words) in enumerate([*lines, *[("", "")] * _SPARE_LINES], start=2):
+        texts = address, "", ILLEGAL_CHARACTERS_RE.sub(" ", words)
+        for column, style in enumerate(("Address", "Answer", "Question"), start=1):
+            sheet.cell(row, column, texts[column - 1] or None).style = style
+        sheet.row_dimensions[row].height = _LINE_HEIGHT * (1.4 + len(words) // _LETTERS_PER_LINE)
+    for letter, width in _WIDTHS.items():
+        sheet.column_dimensions[letter].width = width
+    sheet.column_dimensions["B"].number_format = "@"
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    return _timeless(book)
+
+
+def _styles() -> list[Any]:
+    from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+
+    def style(name: str, *, bold: bool = False, colour: str = "000000", **looks: Any) -> Any:
+        font = Font(name="Calibri", size=11, bold=bold, color=colour)
+        middle = Alignment(vertical="center", wrap_text=True)
+        return NamedStyle(name, font, alignment=middle, number_format="@", **looks)
+
+    edge = Side("thin", color="BFBFBF")
+    box: dict[str, Any] = {
+        "fill": PatternFill("solid", "FFF9DB"),
+        "border": Border(edge, edge, edge, edge),
+    }
+    return [
+        style("Header", bold=True),
+        style("Address", colour="6B6B6B"),
+        style("Answer", **box),
+        style("Question"),
+    ]
+
+
+def _timeless(book: Any) -> bytes:
+    from openpyxl.writer.excel import ExcelWriter
+
+    book.properties.creator = "Tracer"
+    book.properties.created = book.properties.modified = datetime.datetime(*_DATE)
+    dated, timeless = io.BytesIO(), io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
+    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(timeless, "w") as target:
+        for name in source.namelist():
+            target.writestr(zipfile.ZipInfo(name, _DATE), source.read(name), zipfile.ZIP_DEFLATED)
+    return timeless.getvalue()
