@@ -96,7 +96,7 @@ def test_a_named_slip_down_a_column_counts_once(tmp_path):
     assert marks[-1].status == "follows"
 
 
-def test_a_third_slip_needs_nine_good_answers(tmp_path):
+def test_a_third_slip_needs_fifteen_good_answers(tmp_path):
     wrong = {"round1.row1.residual": 72, "round1.row4.residual": 38}
     answers = {"init": 160, **residuals(160), **wrong, "round1.root.1.1.value": 55}
     report = tracer.check(co2(tmp_path), answers)
@@ -104,12 +104,14 @@ def test_a_third_slip_needs_nine_good_answers(tmp_path):
     assert "too many of those figures are wrong" in " ".join(str(report).split())
 
     more = {"round1.root": "Fuel type = Gasoline", "round1.root.1": "Car type = 2 Door"}
-    more |= {
-        "round1.root.rows": "1-6",
-        "round1.root.1.rows": "1 3 4",
-        "round1.root.2.rows": "2 5 6",
-    }
-    assert statuses(tracer.check(co2(tmp_path), answers | more))["round1.root.1.1.value"] == "follows"
+    rows = {"": "1-6", ".1": "1 3 4", ".2": "2 5 6", ".1.1": "1 4", ".1.2": "3"}
+    more |= {f"round1.root{node}.rows": listed for node, listed in rows.items()}
+    more |= {f"round1.root{n}.features": "Car type, Fuel type, Cylinders" for n in ("", ".1", ".2")}
+    assert statuses(tracer.check(co2(tmp_path), answers | more))["round1.root.1.1.value"] == "wrong"
+    more |= {"round1.root.2": "Car type = 2 Door"}
+    assert (
+        statuses(tracer.check(co2(tmp_path), answers | more))["round1.root.1.1.value"] == "follows"
+    )
 
 
 def test_wrong_gains_that_lead_to_the_right_split_are_one_slip(tmp_path):
@@ -127,7 +129,7 @@ def test_the_key_states_the_rule(tmp_path):
     made = tracer.homework(recipe, tmp_path / "hw", format="markdown")
     key = " ".join((made.folder / "key.md").read_text().split())
     assert "earns 50% of its points" in key
-    assert "at most 2 slips, or at most one for every 3 answers" in key
+    assert "at most 2 slips, or at most one for every 5 answers" in key
 
 
 @pytest.mark.parametrize(

@@ -1,47 +1,67 @@
 """The rule of follow-through: it is for slips in work that is mostly right, in any algorithm."""
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
 
+from msgspec import structs
+
 from tracer.basics.addresses import Address
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
 
-FREE_SLIPS, GOOD_ANSWERS_PER_SLIP = 2, 3
+FREE_SLIPS, GOOD_ANSWERS_PER_SLIP = 2, 5
 
 
 class Allowance:
     """What a script has shown so far. An `answer` is any value that is equal for equal answers."""
 
     def __init__(self) -> None:
-        # A slip is known by its name if it has one, and otherwise by its address.
-        self._slips: set[str | Address] = set()
-        self._good: list[Hashable] = []
+        # By column, how often each slip was made there. One that has no name is under None.
+        self._wrong: dict[Address, Counter[str | None]] = defaultdict(Counter)
+        self._good: Counter[Address] = Counter()
+        self._good_answers: set[Hashable] = set()
         self._unexplained: set[Hashable] = set()
 
     def allows(self, answer: Hashable) -> bool:
         """Whether this answer may earn by following from what went before."""
-        is_idle = answer in self._unexplained and all(good == answer for good in self._good)
-        return not is_idle and self.can_recover(0)
+        is_idle = answer in self._unexplained and self._good_answers <= {answer}
+        return not is_idle and self._is_within(self._slips(), 0)
 
     def can_recover(self, answers_left: int) -> bool:
-        slips = len(self._slips)
-        return slips <= max(FREE_SLIPS, (len(self._good) + answers_left) // GOOD_ANSWERS_PER_SLIP)
+        unnamed = sum(n[None] for column, n in self._wrong.items() if not column.candidate)
+        return self._is_within(unnamed, answers_left)
 
-    def add_good(self, answer: Hashable) -> None:
-        self._good.append(answer)
+    def add_good(self, address: Address, answer: Hashable) -> None:
+        self._good[_column(address)] += 1
+        self._good_answers.add(answer)
 
     def add_wrong(self, address: Address, answer: Hashable, slip: str | None) -> None:
-        self._slips.add(slip or address)
+        self._wrong[_column(address)][slip] += 1
         if not slip:
             self._unexplained.add(answer)
 
     def add_right_split(self, node: Address) -> None:
         """Nothing rests on wrong gains that led to the right split, so they are one slip."""
-        gains = {
-            s for s in self._slips if isinstance(s, Address) and s.candidate and s.node == node
-        }
-        if gains:
-            self._slips = self._slips - gains | {node}
+        gains = node.of_candidate(1, Kind.GAIN)
+        if made := self._wrong.get(gains):
+            self._wrong[gains] = Counter([made.most_common(1)[0][0]])
+
+    def _slips(self) -> int:
+        """A named slip is one habit, however often it shows, if it fills most of a column."""
+        made = [(column, *pair) for column, slips in self._wrong.items() for pair in slips.items()]
+        habits = {name for column, name, count in made if name and count > self._good[column]}
+        return len(habits) + sum(count for _column, name, count in made if name not in habits)
+
+    def _is_within(self, slips: int, more_good: int) -> bool:
+        return slips <= max(FREE_SLIPS, (self._good.total() + more_good) // GOOD_ANSWERS_PER_SLIP)
+
+
+def _column(address: Address) -> Address:
+    """The same figure for any row or candidate, and the same kind anywhere in a tree."""
+    if address.candidate:
+        return structs.replace(address, candidate=1)
+    return address.tree.of(address.kind)
 
 
 def stated_rule(credit: Fraction) -> Sentence | None:
@@ -58,8 +78,8 @@ def stated_rule(credit: Fraction) -> Sentence | None:
         earns,
         _(
             "This holds while there have been at most {free} slips, or at most one for every "
-            "{good} answers that are right or follow. A common slip that is repeated counts once, "
-            "and so do wrong gains that lead to the right split.",
+            "{good} answers that are right or follow. A common slip made down most of a column "
+            "counts once, and so do wrong gains that lead to the right split.",
             free=FREE_SLIPS,
             good=GOOD_ANSWERS_PER_SLIP,
         ),

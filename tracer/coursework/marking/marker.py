@@ -100,7 +100,7 @@ class Marker:
         expected = None if shown.get(address) is None else written(shown, address, self.terms)
         slip, note = None, ""
         if status != "wrong":
-            self._allowance.add_good(answer)
+            self._allowance.add_good(address, answer)
             if is_correct and is_decision(reply.figure(address)):
                 self._allowance.add_right_split(address.node)
         elif own:
