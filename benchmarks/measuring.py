@@ -29,11 +29,15 @@ def in_process(work: Work) -> Timer:
 
 
 def in_new_python(*arguments: str) -> Timer:
-    """Time by the clock, from starting Python to its exit."""
+    return in_new_process(sys.executable, *arguments)
+
+
+def in_new_process(*command: str) -> Timer:
+    """Time by the clock, from starting the program to its exit."""
 
     def seconds() -> float:
         start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True, cwd=_ROOT)
+        subprocess.run(command, check=True, capture_output=True, cwd=_ROOT)
         return time.perf_counter() - start
 
     return seconds

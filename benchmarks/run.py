@@ -16,7 +16,7 @@ from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.model_selection import train_test_split
 
 import tracer
-from benchmarks.measuring import best_of, in_new_python, in_process, megabytes_held
+from benchmarks.measuring import best_of, in_new_process, in_new_python, in_process, megabytes_held
 from tracer.data.build import build_dataset
 from tracer.settings.declared import Settings
 
@@ -143,7 +143,17 @@ def homework() -> Iterator[Row]:
     yield ratio("200 CO2 variants / import", ours, theirs, 10)
 
 
-MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework)
+def j48() -> Iterator[Row]:
+    """Each command from its start to its printed tree. Weka's is spared its cross-validation."""
+    compileall.compile_dir(tracer.__path__[0], quiet=1)
+    soybean = "/usr/share/doc/weka/examples/soybean.arff"
+    weka = "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48", "-t", soybean, "-no-cv"
+    command = in_new_python("-m", "tracer", "tree", soybean, "--preset", "j48")
+    ours, theirs = best_of(5, command, in_new_process("java", *weka))
+    yield ratio("j48 on soybean / Weka's command", ours, theirs, 2)
+
+
+MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework, j48)
 
 
 def main(names: list[str]) -> int:

@@ -19,6 +19,8 @@ FIGURES = {
     "learners.json": ("round3.learner", "x < 4"),
     "apply.json": ("new1.prediction", Fraction(2, 5)),
     "tree-features.json": ("round2.root.split", "Wind"),
+    "j48.json": ("root.branch_errors", pytest.approx(6.3349691)),
+    "default_branch.json": ("round1.root.split", "x = B (missing: yes)"),
     "recipe.toml": ("round1.row3.prediction", 186),
 }
 

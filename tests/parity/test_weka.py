@@ -1,10 +1,9 @@
 """preset j48 against Weka's J48: the tree, each leaf's weights, and each row's class shares."""
 
-import random
-
 import numpy as np
 import pytest
 
+from tests.support.random_tables import arff_with_gaps
 from tests.support.weka import SAMPLES, j48_trees, needs_weka
 from tracer.basics.arithmetic import decimal_text
 from tracer.engine.running import run_algorithm
@@ -24,34 +23,13 @@ OTHERS = {
 }
 
 
-def random_table(seed):
-    """The class follows two features, with noise. Some categories and classes have no row."""
-    chance = random.Random(seed)
-    widths = [chance.choice([0, 0, 0, 2, 3, 4, 9]) for _ in range(chance.randint(2, 6))]
-    classes, gaps = chance.randint(2, 4), chance.choice([0.05, 0.15, 0.3])
-    noise, places = chance.choice([0.1, 0.3, 0.5]), chance.choice([0, 1, 3])
-    lines = ["@relation random"]
-    for number, width in enumerate(widths):
-        kind = "{" + ",".join(f"v{k}" for k in range(width)) + "}" if width else "numeric"
-        lines.append(f"@attribute f{number} {kind}")
-    lines += ["@attribute class {" + ",".join(f"c{k}" for k in range(classes)) + "}", "@data"]
-    for _ in range(chance.randint(12, 110)):
-        row = [chance.randrange(w) if w else round(chance.uniform(-3, 9), places) for w in widths]
-        pairs = list(zip(row, widths, strict=True))
-        label = sum(value if width else int(value // 4) for value, width in pairs[:2]) % classes
-        label = chance.randrange(classes) if chance.random() < noise else label
-        cells = ["?" if chance.random() < gaps else f"v{v}" if w else str(v) for v, w in pairs]
-        lines.append(",".join([*cells, f"c{label}"]))
-    return "\n".join(lines) + "\n"
-
-
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
     """By file and options: our run, and Weka's tree."""
     folder = tmp_path_factory.mktemp("tables")
     jobs = [(SAMPLES / f"{name}.arff", options) for name in NAMES for options in USUAL]
     for seed in range(TABLES):
-        (path := folder / f"{seed}.arff").write_text(random_table(seed))
+        (path := folder / f"{seed}.arff").write_text(arff_with_gaps(seed))
         jobs += [(path, options) for options in (USUAL | OTHERS if seed % 5 == 0 else USUAL)]
     theirs = j48_trees(jobs)
     return {(p.stem, o): (ours(p, o), tree) for (p, o), tree in zip(jobs, theirs, strict=True)}

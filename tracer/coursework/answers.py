@@ -130,7 +130,7 @@ def rank_of(address: Address) -> tuple[Any, ...]:
     number, kind = round_of(address), address.kind or Kind.SPLIT
     if kind in PRUNING_KINDS and kind is not Kind.PRUNING_ALPHA:
         # Errors are summed from the bottom up, and the rest is read from them.
-        is_summed = kind in (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS)
+        is_summed = kind in (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS)
         below_first = (*(address.path or ()), math.inf) if is_summed else (math.inf, math.inf)
         return (
             number,

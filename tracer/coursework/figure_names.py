@@ -18,7 +18,15 @@ _OF_NODE = {
     Kind.PRUNING_ALPHA: _("the pruning alpha of {node}"),
     Kind.LEAF_ERRORS: _("the errors of {node} as a leaf"),
     Kind.SUBTREE_ERRORS: _("the errors of {node} as a subtree"),
+    Kind.BRANCH_ERRORS: _("the errors of {node} with its heaviest branch raised"),
+    Kind.TOTAL_WEIGHT: _("the total weight of {node}"),
+    Kind.AVERAGE_GAIN: _("the average gain at {node}"),
     Kind.VALUE: _("the value of {node}"),
+}
+_OF_CANDIDATE = {
+    Kind.KNOWN_SHARE: _("the known share of the weight for candidate {number} at {node}"),
+    Kind.NET_GAIN: _("the gain, less any charge, of candidate {number} at {node}"),
+    Kind.SPLIT_INFORMATION: _("the split information of candidate {number} at {node}"),
 }
 
 
@@ -95,6 +103,8 @@ def _probability(address: Address) -> Sentence:
 
 
 def _of_node(answers: Answers, address: Address) -> Sentence:
+    if address.candidate and address.kind in _OF_CANDIDATE:
+        return _OF_CANDIDATE[address.kind].filled(number=address.candidate, node=node_name(address))
     if address.kind and address.kind not in _OF_NODE:
         return address.kind.noun
     criterion, term = answers.problem.criterion, _OF_NODE[address.kind]

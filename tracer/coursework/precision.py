@@ -13,6 +13,7 @@ from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
 from tracer.narration.figures.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
+from tracer.steps import divided
 from tracer.steps.problem import Problem
 
 # Some quiz platforms turn a smaller answer into zero.
@@ -101,7 +102,10 @@ def is_near(
 def from_rounded_parts(answers: Answers, terms: Terms, address: Address) -> Number | None:
     """A gain or a new weight, for a student who writes down its parts and goes on from those."""
     if address.kind is Kind.GAIN:
-        places = terms.places["impurity"]
+        places, node = terms.places["impurity"], answers.node(address)
+        if node and node.scorer.divides_rows:
+            split = answers.get(address.of(Kind.SPLIT))
+            return divided.gain_from(node, split, lambda figure: _rounded(figure, places))
         parent, *children = (
             structs.replace(part, impurity=_rounded(part.impurity, places))
             for part in answers.parts_of_gain(address)

@@ -49,7 +49,9 @@ def explained_run(model: Any, X: Any, y: Any, chosen: Mapping[str, Any]) -> Run:
     if family == "XGB" and hasattr(X, "toarray"):
         reason = "XGBoost takes its empty cells for missing values"
         raise cannot_follow("a sparse X", reason, "Fit the model on X.toarray().")
-    data = training_data(model, X, y, showing.pop("sample_weight", None), names)
+    data = training_data(
+        model, X, y, showing.pop("sample_weight", None), names, has_gaps=family == "XGB"
+    )
     data = noted(data, "search") if was_searched else data
     if steps:
         data = noted(data, "pipeline", steps=[type(step).__name__ for step in steps])

@@ -17,12 +17,18 @@ from tracer.fitted.records import cannot_follow, several_targets
 
 
 def training_data(
-    model: Any, X: Any, y: Any, sample_weight: Any, names: Sequence[str] = ()
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any,
+    names: Sequence[str] = (),
+    *,
+    has_gaps: bool = False,
 ) -> Dataset:
-    """`names` are the features', where the model doesn't know them."""
+    """`names` are the features', where the model lacks them. With `has_gaps` they may hold NaN."""
     if not is_collection(X) or not is_collection(y):
         raise TracerError("X and y must be the frames or arrays that were passed to model.fit.")
-    features = tuple(map(_numbers, _feature_columns(model, X, names)))
+    features = tuple(_numbers(column, has_gaps) for column in _feature_columns(model, X, names))
     rows = len(features[0].values)
     if getattr(y, "ndim", 1) == 2 and y.shape[1] > 1:
         raise several_targets()
@@ -98,7 +104,7 @@ def _as_stored(column: Column) -> Column:
     return replace(column, cells=np.asarray(column.originals, float)) if is_stored else column
 
 
-def _numbers(column: Column) -> Variable:
+def _numbers(column: Column, has_gaps: bool = False) -> Variable:
     try:
         # True and False are text to the table, and 1 and 0 to the libraries.
         cells = column.originals if column.is_text else column.cells
@@ -108,8 +114,8 @@ def _numbers(column: Column) -> Variable:
             f"{quoted(column.name)} holds something other than numbers. "
             "Pass the data as it reached model.fit, after any encoding."
         ) from None
-    if not np.isfinite(numbers).all():
-        row = np.isfinite(numbers).argmin() + 1
+    if (is_faulty := np.isinf(numbers) if has_gaps else ~np.isfinite(numbers)).any():
+        row = is_faulty.argmax() + 1
         raise cannot_follow(
             "missing values",
             f"row {row} has no finite {quoted(column.name)}",

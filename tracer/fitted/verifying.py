@@ -96,7 +96,13 @@ class _TreeCheck:
     def _split_faults(self, node: PlacedNode, split: Threshold) -> Iterator[str]:
         """A split that Tracer would not have chosen must still be one that the library could."""
         column = self.problem.matrix[split.feature]
-        if self.model.is_binned:
+        lower, upper = (
+            values[~np.isnan(values)] for values in (column[c.rows] for c in node.children)
+        )
+        if not (len(lower) and len(upper)):
+            # It parts the known rows from the missing ones, so any threshold beyond them will do.
+            is_possible = True
+        elif self.model.is_binned:
             is_possible = split.value in column
         elif self.model.is_reloaded and split.value in column:
             is_possible = True
@@ -104,7 +110,6 @@ class _TreeCheck:
             # It cuts beside rows of weight 0 too, and Tracer leaves those out of every node.
             is_possible = True
         else:
-            lower, upper = (column[child.rows] for child in node.children)
             middle = self.problem.conventions.midpoint(lower.max(), upper.min())
             is_possible = abs(middle - split.value) <= _SINGLE_STEP * abs(middle)
         if not is_possible:

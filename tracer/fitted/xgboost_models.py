@@ -53,7 +53,7 @@ def read_model(model: Any, data: Dataset, passed: Mapping[str, Any] | None = Non
     options = learner["gradient_booster"]["tree_train_param"]
     _check_options(options)
     if (data.matrix == model.missing).any():
-        raise cannot_follow(f"missing={model.missing}", "it takes every value as a number")
+        raise cannot_follow(f"missing={model.missing}", "only NaN counts as missing")
 
     method = learner["gradient_booster"]["gbtree_train_param"]["tree_method"]
     rounds = getattr(model, "best_iteration", booster.num_boosted_rounds() - 1) + 1
@@ -80,13 +80,15 @@ def read_model(model: Any, data: Dataset, passed: Mapping[str, Any] | None = Non
         data = noted(data, "scale_pos_weight")
 
     saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
+    if has_gaps := any(feature.has_gaps for feature in data.features):
+        choices["missing"] = "default_branch"
     scores = len(data.classes) if len(data.classes) > 2 else 1
     # The exact method grows the whole tree and then prunes. The others stop short of a weak split.
     is_pruned = method == "exact" and choices["min_split_loss"] > 0
     trees = []
     for index, tree in enumerate(saved[: rounds * scores]):
         place = Address(index // scores + 1).in_class(index % scores, scores)
-        trees.append(_tree(tree, place, choices["learning_rate"], is_pruned))
+        trees.append(_tree(tree, place, choices["learning_rate"], is_pruned, has_gaps))
 
     base_score = np.atleast_1d(json.loads(learner["learner_model_param"]["base_score"]))
     init, given = _start(np.broadcast_to(base_score, scores).tolist(), data, choices)
@@ -159,7 +161,9 @@ def _is_unset(model: Any, name: str) -> bool:
     return getattr(model, own) is None
 
 
-def _tree(saved: dict[str, Any], place: Address, rate: float, is_pruned: bool) -> FittedTree:
+def _tree(
+    saved: dict[str, Any], place: Address, rate: float, is_pruned: bool, has_gaps: bool
+) -> FittedTree:
     # One field holds a split's threshold, or a leaf's value times the rate.
     figures = np.array(saved["split_conditions"], dtype=np.float32).tolist()
     left, right = saved["left_children"], saved["right_children"]
@@ -168,7 +172,9 @@ def _tree(saved: dict[str, Any], place: Address, rate: float, is_pruned: bool) -
         cover, figure = saved["sum_hessian"][number], figures[number]
         if left[number] < 0:
             return FittedNode(None, cover, figure / rate)
-        return FittedNode(Threshold(saved["split_indices"][number], figure, "<"), cover, None)
+        missing = int(not saved["default_left"][number]) if has_gaps else None
+        split = Threshold(saved["split_indices"][number], figure, "<", missing)
+        return FittedNode(split, cover, None)
 
     nodes = by_address(place, left, right, node)
     return FittedTree(place, nodes, None if is_pruned else nodes)

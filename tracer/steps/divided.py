@@ -1,13 +1,16 @@
 """The figures that divided rows and C4.5 add to a node's search, worked out on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
-from tracer.basics.arithmetic import Positions
+from tracer.basics.arithmetic import Number, Positions
 from tracer.basics.kinds import Kind
+from tracer.scoring.averages import ratio
 from tracer.scoring.c45 import C45Scorer, Offer, average_gain, reaches
+from tracer.scoring.criteria import GainRatio
 from tracer.scoring.error_estimates import c45_errors
 from tracer.scoring.fractional import Assessment, FractionalScorer
 from tracer.scoring.splits import Split
@@ -30,6 +33,21 @@ class Division(NamedTuple):
 def assessment(node: "PlacedNode", split: Split) -> Assessment:
     assert isinstance(node.scorer, FractionalScorer)
     return node.scorer.assess(split, node.rows, node.record.summary)
+
+
+def gain_from(node: "PlacedNode", split: Split, written: Callable[[Any], Any]) -> Number:
+    """The split's gain, for someone who goes on from each impurity as it is `written`."""
+    parts, criterion = assessment(node, split), node.problem.criterion
+    known, *children = (
+        structs.replace(each, impurity=written(each.impurity))
+        for each in (parts.known, *parts.children)
+    )
+    share = criterion.share(known, node.record.summary)
+    gain: Number = share * criterion.gain(known, children)
+    if isinstance(criterion, GainRatio):
+        information = share * criterion.information_gain(known, children) - parts.charge
+        gain = ratio(information, written(parts.split_information))
+    return gain
 
 
 def division(node: "PlacedNode") -> Division | None:

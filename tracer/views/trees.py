@@ -56,6 +56,12 @@ class Node:
         return row_numbers(self._problem, self._node.draws())
 
     @property
+    def weight(self) -> Number:
+        """The total weight of its rows. A divided row counts only by the part that is here."""
+        total = self._node.scorer.targets.weights[self._node.rows].sum()
+        return plain(self._problem, total)
+
+    @property
     def impurity(self) -> Number:
         """By the run's criterion. In xgboost, the similarity."""
         return plain(self._problem, self._node.record.summary.impurity)

@@ -10,6 +10,8 @@ class Tree(Family):
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
         return (
             *super().usual_questions(problem),
+            "average_gain",
+            "divided_rows",
             "pruning",
             "error_rates",
             "cross_validation",

@@ -77,7 +77,9 @@ def _naming(n: Narrator) -> Iterator[Sentence]:
         children = _("1, 2, … (yes, then no; or by category)")
     elif is_multiway:
         children = _("1, 2, … (by category)")
-    if not n.problem.pool:
+    if n.settings.missing == "default_branch" and any(f.has_gaps for f in n.data.features):
+        yield _('Name the branch of the missing rows after a split, as in "x <= 2 (missing: yes)".')
+    if not n.problem.pool and not n.problem.conventions.is_c45:
         yield _(
             "A node's candidates come from the values in its own rows. With no candidate, it is "
             "a leaf."

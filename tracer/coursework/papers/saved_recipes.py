@@ -10,7 +10,7 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.tables import Columns, cells_of, columns_of
 from tracer.data.cells import stands_for_nothing
 from tracer.data.numerals import parse_number
-from tracer.settings.declared import READING
+from tracer.settings.declared import KEEPS_GAPS, READING
 from tracer.settings.kinds import RowNumbers
 from tracer.steps.problem import Problem
 from tracer.storage.recipes import FORMAT_VERSION, Recipe
@@ -38,7 +38,9 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
         settings["validation"] = cells_of(rows) | {data.target.name: labels}
     if data.weights:
         settings["sample_weight"] = data.weights.name
-    if "" in columns_of(problem)[data.target.name]:
+    if problem.settings.missing in KEEPS_GAPS:
+        settings["missing"] = problem.settings.missing
+    elif "" in columns_of(problem)[data.target.name]:
         settings["missing"] = "drop"
     return settings
 

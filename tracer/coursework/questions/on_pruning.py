@@ -12,7 +12,7 @@ from tracer.coursework.questions.question import FIRST_TREE, WHOLE_MODEL, Questi
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator
 
-_SIDES = (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS)
+_SIDES = (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS)
 _RATES = (Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR)
 
 
@@ -29,10 +29,18 @@ def _ask_comparisons(n: Narrator, answers: Answers, question: Question) -> Itera
     nodes = dict.fromkeys(address.node for address in question.figures if address.kind in _SIDES)
     if n.settings.prune == "pre":
         yield n.say(_("Give the validation errors as a leaf, and with leaves for children."))
+    elif n.problem.raises_branches:
+        yield n.say(
+            _(
+                "Once all below the node is pruned, give its errors as a leaf, as a subtree, and "
+                "with its heaviest branch raised."
+            )
+        )
     else:
         yield n.say(_("Give the errors as a leaf, and as a subtree once all below it is pruned."))
     table = n.table([Heading(_("Node"), [capitalised(node_name(node)) for node in nodes])])
-    yield with_blanks(table, [_("As a leaf"), _("As a subtree")])
+    raised = [_("Branch raised")] if n.problem.raises_branches else []
+    yield with_blanks(table, [_("As a leaf"), _("As a subtree"), *raised])
     yield n.say(_("How many leaves does the pruned tree have?"))
 
 

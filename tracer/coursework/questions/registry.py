@@ -2,7 +2,7 @@
 
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.sentences import _
-from tracer.coursework.questions import on_models, on_pruning, on_rounds, on_trees
+from tracer.coursework.questions import on_c45, on_models, on_pruning, on_rounds, on_trees
 from tracer.coursework.questions.question import START, QuestionKind
 
 _DECLARED = (
@@ -10,7 +10,9 @@ _DECLARED = (
     on_rounds.OUT_OF_BAG,
     on_rounds.RESIDUALS,
     on_trees.IMPURITY,
+    on_c45.AVERAGE_GAIN,
     on_trees.SPLIT,
+    on_c45.DIVIDED_ROWS,
     on_trees.TREE,
     on_pruning.PRUNING,
     on_pruning.ERROR_RATES,

@@ -147,7 +147,9 @@ def _has_axes(story: Story) -> bool:
 
 
 def _is_continuous(run: Run) -> bool:
-    return not run.problem.categorical and run.is_defined_between_rows
+    """A row with a missing cell has no place on an axis."""
+    has_gaps = any(feature.has_gaps for feature in run.problem.data.features)
+    return not (run.problem.categorical or has_gaps) and run.is_defined_between_rows
 
 
 def stages_after(run: Run, rows: Rows, numbers: Sequence[int]) -> list[Prediction]:

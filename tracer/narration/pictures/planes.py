@@ -58,13 +58,15 @@ class TreePlane:
             )
         if any(len(feature.categories or ()) > MOST_CATEGORIES for feature in features):
             return f"An axis has room for {MOST_CATEGORIES} categories. Try the tree plot."
+        if any(feature.has_gaps for feature in features):
+            return "A row with a missing cell has no place in the plane. Try the tree plot."
         return ""
 
     @property
     def suits_handout(self) -> bool:
         """Whether the picture shows the whole problem, and is simple enough to read when small."""
         is_whole = len(self.n.data.features) <= 2 and not self.n.problem.categorical
-        return is_whole and 1 < len(self.regions) <= _BOXES_IN_A_HANDOUT
+        return is_whole and 1 < len(self.regions) <= _BOXES_IN_A_HANDOUT and not self.obstacle
 
     def partition(self) -> Plane:
         title = self._title(_("The tree’s regions"), _("The regions of tree {number}"))

@@ -148,7 +148,7 @@ class Contest:
     def _shown(self, offers: Sequence[Offer]) -> tuple[list[Offer], Sentence | None]:
         """The winner and the best of the others, in the table's order."""
         best = self.node.record.best
-        ranked = sorted(offers, key=lambda o: (o.split != best, bool(o.fault), -o.gain))
+        ranked = sorted(offers, key=lambda o: (o.split != best, bool(o.fault), -o.ratio))
         shown = sorted(ranked[: self.n.room.candidates], key=lambda offer: offer.feature)
         showing = ngettext(
             "Showing {shown} of {count} feature, the best",

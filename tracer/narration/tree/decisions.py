@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import (
@@ -94,6 +95,12 @@ def _tie_rule(n: Narrator, node: PlacedNode, winner: Candidate, test: Sentence) 
         computed is None or node.index_of(computed) != (winner.number or 0) - 1
     ):
         return tie_by_rounding(test)
+    tied = (winner.split, *map(node.listing.split, node.tied))
+    if winner.split.missing is not None and len({replace(s, missing=None) for s in tied}) == 1:
+        return _(
+            "The missing rows do as well on either branch, so by the rule split on {test}.",
+            test=test,
+        )
     is_alike = node.listing.features[node.tied] == winner.split.feature
     if n.problem.pool:
         rule = _("The first in the list wins, so split on {test}.")

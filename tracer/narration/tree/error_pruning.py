@@ -12,6 +12,7 @@ from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
+from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name
 from tracer.narration.words import row_list, showing_splits
 from tracer.scoring.error_estimates import z_score
@@ -65,13 +66,21 @@ def estimate_formulas(n: Narrator) -> Iterator[Block]:
     yield n.say(
         _(
             "Here {rate}, and {z} for the confidence {confidence}. A leaf with no mistake has the "
-            "exact limit {exact}, and no leaf has more errors than rows.",
+            "exact limit {exact}, and where {rate_name} would reach 1, {all}.",
+            rate_name=_F,
+            all=n.equals(_U, _N),
             rate=n.equals(_F, (_E + HALF) / _N),
             z=n.equals(_Z, z),
             confidence=n.equals(_C, c),
             exact=_N * (1 - _C ** (1 / _N)),
         )
     )
+    if n.data.weights or any(feature.has_gaps for feature in n.data.features):
+        between = _(
+            "For {mistakes} between 0 and 1, {errors} lies on the line between its values at 0 "
+            "and at 1."
+        )
+        yield n.say(between.filled(mistakes=_E, errors=_U))
 
 
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
@@ -227,11 +236,12 @@ class ErrorPruning:
         for address, rate in before.items() if n.data.classes else ():
             top: Expression = self.errors(grown.estimated or 0)
             if address.kind is Kind.OPTIMISTIC_ERROR:
-                top = constant(grown.mistakes)
+                top = weight_spelling(n, [grown.mistakes])(grown.mistakes)
             elif address.kind is Kind.VALIDATION_ERROR:
                 top, weight = constant(grown.validation), constant(ValidationRows(n.problem).weight)
             elif n.settings.prune == "pessimistic":
-                top = constant(grown.mistakes) + constant(n.settings.leaf_penalty) * grown.leaves
+                top = weight_spelling(n, [grown.mistakes])(grown.mistakes)
+                top += constant(n.settings.leaf_penalty) * grown.leaves
             assert address.kind
             name = Words(str(_("{error} before pruning", error=headers[address.kind])))
             yield from n.work(name, top / weight, spell(rate), address=address)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Expression, Group, Symbol, Words, total
+from tracer.basics.expressions import Expression, Group, Numeral, Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, pgettext
 from tracer.document.blocks import Block
@@ -70,8 +70,8 @@ def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
     is_many_way = n.settings.category_split == "multiway"
     is_two_way = not is_many_way or len(n.problem.categorical) < len(n.data.features)
     alone = _("One more candidate parts them from all the known rows.")
-    if n.settings.tie_break == "highest":
-        tie = _("On a tie they take a threshold's yes branch, and a category's last branch.")
+    if n.settings.tie_break == "highest" and len(n.problem.categorical) < len(n.data.features):
+        tie = _("On a tie they take a threshold's yes branch, and otherwise the later branch.")
     else:
         tie = _("On a tie they take the later branch.")
     yield in_turn(tried, alone if is_two_way and not n.problem.pool else None, tie)
@@ -174,7 +174,7 @@ class KnownRowsTable(CandidateTable):
         if self.lacks_any and scores.criterion.is_per_row:
             yield self.column(
                 KNOWN_SHARE,
-                lambda p: share_of(scores.terms, p.known.weight, whole) if p.unknown else 1,
+                lambda p: share_of_weight(self.n, p.known.weight, whole) if p.unknown else 1,
             )
 
     def notes(self) -> Iterator[Sentence | None]:
@@ -230,10 +230,17 @@ def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
         [
             Heading(_("Branch"), [n.values.branch(split, child.branch) for child, _own in taken]),
             answers(_("Known weight"), [spell(own) for _child, own in taken]),
-            answers(_("Share"), [spell(own) / spell(found.known) for _child, own in taken]),
+            answers(_("Share"), [share_of_weight(n, own, found.known) for _child, own in taken]),
             answers(_("Weight in all"), [after(c.record.summary.weight) for c, _own in taken]),
         ]
     )
+
+
+def share_of_weight(n: Narrator, part: Any, whole: Any) -> Expression:
+    """A fraction of counts stays one. Other weights would only make it long."""
+    if part % 1 == 0 and whole % 1 == 0:
+        return Numeral(f"{int(part)}/{int(whole)}")
+    return n.format("probability", (), size=0.5)(part / whole)
 
 
 def weight_spelling(n: Narrator, weights: Sequence[Any] | Any) -> Format:
