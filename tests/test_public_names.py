@@ -13,7 +13,7 @@ SHARED = """features categorical task sample_weight missing test_size sheet sepa
     encoding header columns missing_values validation
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
-    detail predict fragment notation"""
+    detail predict fragment notation overlays only pieces"""
 IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha prune_cost"
 PRUNING = "prune prune_tie leaf_penalty confidence"
 ENSEMBLE = "n_estimators samples show_rounds"
@@ -79,9 +79,14 @@ def test_the_members_of_a_trace():
     trace = tracer.tree("co2")
     assert members(trace) == names(
         """init rounds trees settings figures scores feature_importances predict predict_proba
-        staged_predict to_text to_latex to_json to_markdown to_html to_frame plot save"""
+        staged_predict to_text to_latex to_json to_markdown to_html to_frame plot save
+        pieces piece"""
     )
     assert members(trace.figures) == names("get items keys values")
+    assert members(trace.pieces) == names("get items keys values")
+    assert members(trace.piece("tree")) == names(
+        "name summary to_text to_latex to_markdown to_html to_frame save"
+    )
     tree = trace.trees[0]
     assert members(tree) == names("root nodes leaves")
     assert members(tree.root) == names(
@@ -142,6 +147,9 @@ def test_the_other_signatures():
     assert shape(trace.to_text) == "(*, width=100, **showing)"
     assert shape(trace.to_frame) == "(table)"
     assert shape(trace.save) == "(path, **showing)"
+    assert shape(trace.piece) == (
+        "(name, *, columns=None, rows=None, top=None, after=None, blank=None, digits=None)"
+    )
     assert shape(trace.plot) == "(kind, *, round=None, node=None, truth=None, stages=None)"
 
 
@@ -149,7 +157,13 @@ def test_the_names_of_homework(tmp_path):
     recipe = ROOT / "examples" / "co2.toml"
     assert flags("homework") == names("-o --output --format --force --variants --roster --seed")
     assert flags("check") == names("-o --output --follow-through")
-    assert flags("step") == flags("show") - OTHER_FLAGS - {"--format", "--fragment"} | {"--quiz"}
+    of_documents = names("--format --fragment --overlays")
+    assert flags("pieces") == flags("show") - of_documents - names("--target --plot --node") | {
+        "--name"
+    }
+    assert flags("step") == flags("show") - OTHER_FLAGS - of_documents - names(
+        "--only --pieces"
+    ) | {"--quiz"}
     assert shape(tracer.homework) == (
         "(recipe, folder, *, variants=None, roster=None, seed=None, format=None, force=False)"
     )

@@ -19,6 +19,7 @@ from tests.support.documents import (
     short_equations,
     tree_of,
 )
+from tests.support.hosts import HOSTS, document
 from tests.support.tex import compile_and_check, needs_tex
 from tracer.basics.arithmetic import round_half_away
 from tracer.basics.errors import TracerError
@@ -48,28 +49,6 @@ FIGURES = {
     "short": {f"0.{n}5" for n in range(1, 7)},
     "chart": set(),
 }
-# The class and its fonts, and what each piece is put in.
-HOSTS = {
-    "article": (
-        r"\documentclass[12pt]{article}\usepackage{lmodern}\def\familydefault{\sfdefault}",
-        "PIECE",
-    ),
-    "twocolumn": (r"\documentclass[twocolumn, 11pt]{article}", "PIECE"),
-    "minipage": (
-        r"\documentclass{article}\textheight=60cm \paperheight=70cm",
-        r"\par\begin{minipage}{0.48\linewidth}PIECE\end{minipage}",
-    ),
-    "exam": (r"\documentclass[11pt]{exam}", r"\begin{questions}\question PIECE\end{questions}"),
-    "4:3": (r"\documentclass{beamer}", r"\begin{frame}{Title}PIECE\end{frame}"),
-    "16:9": (
-        r"\documentclass[12pt, aspectratio=169]{beamer}\usetheme{Madrid}",
-        r"\begin{frame}{Title}PIECE\end{frame}",
-    ),
-}
-
-
-def document(preamble, body, opening=r"\documentclass{article}"):
-    return "\n".join([opening, preamble, r"\begin{document}", body, r"\end{document}"])
 
 
 def with_its_packages(fragment, opening, around="PIECE"):

@@ -71,14 +71,19 @@ class Words(Expression, frozen=True):
 
 
 class Symbol(Expression, frozen=True):
-    """A letter such as F, γ or f̂ (with a combining accent), or an upright name such as MSE."""
+    """A letter such as F, γ or f̂ (with a combining accent), or an upright name such as MSE.
+
+    A course may put an index above it, or in brackets after it as `arguments`.
+    """
 
     name: str
     subscript: tuple[Expression, ...] = ()
+    superscript: tuple[Expression, ...] = ()
+    arguments: tuple[Expression, ...] = ()
 
     def __getitem__(self, index: "Operand | tuple[Operand, ...]") -> "Symbol":
         indices = index if isinstance(index, tuple) else (index,)
-        return Symbol(self.name, self.subscript + tuple(map(_expression, indices)))
+        return structs.replace(self, subscript=self.subscript + tuple(map(_expression, indices)))
 
     def __call__(self, *arguments: Expression) -> "Applied":
         return Applied(self, arguments)
@@ -186,7 +191,7 @@ def rewrite(
     def visit(part: Any) -> Any:
         if type(part) in _WITHOUT_PARTS:
             return replace(part) or part
-        if isinstance(part, tuple):
+        if type(part) is tuple:
             return tuple(map(visit, part))
         if not isinstance(part, Expression):
             return part

@@ -16,6 +16,7 @@ from tracer.registry import ALGORITHMS
 _OTHER_VERBS = {
     "show": ("tracing", "Use a recipe or a saved trace"),
     "step": ("stepping", "Use a recipe or a saved trace"),
+    "pieces": ("pieces", "Use a recipe or a saved trace"),
     "homework": ("homework", "Set and mark homework"),
     "check": ("homework", "Set and mark homework"),
     "datasets": ("datasets", "Look up"),

@@ -34,10 +34,11 @@ Without a terminal the whole trace is printed."""
 _FORWARDS, _BACK = (" ", ENTER, "n", "right", "down"), ("b", "p", "left", "up", BACKSPACE)
 # A page leaves room for its heading, the gaps around it and the line of keys.
 _MARGIN_LINES, _SHORTEST_PAGE = 4, 3
+_NOT_FOR_STEPPING = ("format", "fragment", "overlays", "only", "pieces")
 
 
 def step_command() -> click.Command:
-    settings = (s for s in DECLARATIONS.values() if s.name not in ("format", "fragment"))
+    settings = (s for s in DECLARATIONS.values() if s.name not in _NOT_FOR_STEPPING)
     quiz = Flag("--quiz", group="Quiz", is_flag=True, help="Ask for each figure before showing it.")
     return SettingsCommand(
         "step",
@@ -49,7 +50,7 @@ def step_command() -> click.Command:
 
 
 def _step(source: str, quiz: bool, **values: Any) -> None:
-    solution = open_source(source, written(values), console.progress)
+    solution = open_source(source, written(values), console.progress).shown_with({"only": None})
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         options = console.text_options()
         show(output.render(solution, "text", **options))

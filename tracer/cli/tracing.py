@@ -87,11 +87,14 @@ def _command(
         if plot is not None and path is None:
             raise TracerError("--plot needs a file to write, such as -o plot.png.")
         vet = partial(_check_ending, path, plot, values["format"] is not None)
+        if plot is not None and values["only"]:
+            raise TracerError("--plot and --only each say what to draw. Leave one out.")
+        asked = written({name: values[name] for name in ("format", "overlays")})
         solution = solve(written(values), console.progress, vet)
         if path is None:
-            _print(solution)
+            _print(solution, asked)
         elif plot is None:
-            output.save(solution, path, written({"format": values["format"]}))
+            output.save(solution, path, asked)
         else:
             _save_plot(solution, path, plot, node)
 
@@ -132,12 +135,15 @@ def _check_ending(
         from tracer.writers.figure import picture_format
 
         picture_format(output.ending_of(path))
-    elif path is not None:
+    elif path is not None and not (
+        chosen.get("only") and output.ending_of(path) in output.PICTURES
+    ):
         output.format_for(path, chosen.get("format"), is_insisted=is_insisted)
 
 
-def _print(solution: Solution) -> None:
+def _print(solution: Solution, asked: Mapping[str, Any]) -> None:
     format = solution.showing.format or TEXT.name
+    output.refuse_idle(asked, format)
     if format == TEXT.name:
         options = console.text_options()
         console.show(output.render(solution, format, **options))

@@ -11,7 +11,10 @@ TABLE = (
     *("features", "categorical", "task", "sample_weight", "missing", "test_size", "validation"),
     *READING,
 )
-SHOWN = ("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation")
+SHOWN = (
+    *("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation"),
+    *("overlays", "only", "pieces"),
+)
 # For an algorithm that takes no new rows.
 WORKED = tuple(name for name in SHOWN if name != "predict")
 TREES = (

@@ -9,7 +9,7 @@ from tracer.basics.arithmetic import Number
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
-from tracer.settings import given_kinds, kinds
+from tracer.settings import given_kinds, kinds, piece_options
 from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
 
 _T = TypeVar("_T")
@@ -325,6 +325,15 @@ class Showing:
         None, kinds.NEW_ROWS, 'New rows to trace through the model: a file, or "x=1,colour=red".'
     )
     fragment: bool = _setting(False, kinds.SWITCH, "Write LaTeX to \\input, with no preamble.")
+    overlays: bool = _setting(False, kinds.SWITCH, "Reveal each slide a part at a time.")
+    only: tuple[str, ...] | None = _setting(
+        None, piece_options.PATTERNS, "Show only these pieces, such as data,round*.tree."
+    )
+    pieces: Mapping[str, Mapping[str, Any]] | None = _setting(
+        None,
+        piece_options.NAMED_PIECES,
+        'Your own names for pieces with options: best = { piece = "root.candidates", top = 3 }.',
+    )
     notation: Mapping[str, str] | None = _setting(
         None, kinds.SYMBOLS, "The course's own symbols, such as model=f̂,rate=λ,round=b."
     )

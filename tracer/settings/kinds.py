@@ -12,15 +12,10 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.arithmetic import QUANTITIES
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.settings.symbols import read_notation
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
-_SYMBOL = re.compile(r"\\?(?:[^\W\d_][\u0302-\u0304]?){1,10}(?:[_ -]hat)?")
-
-# What `notation` can rename.
-ROLES = (
-    *("model", "learner", "rate", "round", "residual", "leaf", "loss", "gain"),
-    *("target", "probability", "weight", "error", "alpha"),
-)
+_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 
 
 class Kind(NamedTuple):
@@ -151,10 +146,6 @@ def _pairs(value: Any) -> dict[str, Any]:
     return flat
 
 
-def _comma_pairs(value: Any) -> dict[str, Any]:
-    return _pairs(value if isinstance(value, Mapping) else _pieces(value, ","))
-
-
 def _digits(value: Any) -> dict[str, int]:
     places = whole(0, limits.DIGITS).read
     if not isinstance(value, Mapping):
@@ -265,14 +256,10 @@ def _counted_splits(value: Any) -> tuple[str, ...]:
 
 
 def _symbols(value: Any) -> dict[str, str]:
-    symbols = {role: _name(symbol) for role, symbol in _comma_pairs(value).items()}
-    for role, symbol in symbols.items():
-        if role not in ROLES:
-            raise TracerError(f'notation has no role "{role}". {did_you_mean(role, ROLES)}')
-        if not _SYMBOL.fullmatch(symbol):
-            raise TracerError(
-                f'The symbol for {role} must be a letter or a short word: "{symbol}".'
-            )
+    if not isinstance(value, Mapping):
+        value = [pair for item in _items(value) for pair in _OUTSIDE_BRACES.split(item)]
+    symbols = {role: _name(symbol) for role, symbol in _pairs(value).items()}
+    read_notation(symbols)
     return symbols
 
 

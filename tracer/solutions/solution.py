@@ -37,6 +37,13 @@ class Solution(NamedTuple):
         changed = self._replace(showing=replace(self.showing, **changes))
         return changed.predicting(changes["predict"]) if "predict" in changes else changed
 
+    def with_digits(self, digits: Mapping[str, int] | None) -> "Solution":
+        """Not for hand arithmetic, where the digits are part of the model."""
+        problem = self.run.problem
+        problem = replace(problem, settings=replace(problem.settings, digits=digits))
+        showing = replace(self.showing, digits=digits)
+        return self._replace(run=replace(self.run, problem=problem), showing=showing)
+
     def predicting(self, source: Any) -> "Solution":
         rows = None if source is None else self.read_rows(source)
         return self._replace(new_rows=rows).guarding(source)
@@ -112,8 +119,8 @@ def _load(text: str, name: str, written: Mapping[str, Any]) -> Solution:
     settings, showing = run.problem.settings, dict(written)
     # Hand arithmetic carries what it rounds, so there the digits are part of the model.
     refuse_changes(written, SHOWING if run.problem.arithmetic.is_hand else (*SHOWING, "digits"))
+    solution = Solution(run, settings, new_rows)
     if "digits" in showing:
         digits = read_choices(settings.algorithm.name, {"digits": showing.pop("digits")})
-        problem = replace(run.problem, settings=replace(settings, **digits))
-        run = replace(run, problem=problem)
-    return Solution(run, run.problem.settings, new_rows).shown_with(showing)
+        solution = solution.with_digits(digits["digits"])
+    return solution.shown_with(showing)

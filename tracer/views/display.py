@@ -2,6 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
+from typing import Any
 
 from tracer.document.blocks import Document
 from tracer.solutions import output
@@ -13,16 +14,19 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def printing_options() -> dict[str, Any]:
+    """For text to suit wherever `print` would put it."""
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    width = output.terminal_width() if is_terminal else output.WIDTH
+    return {"width": width, "encoding": getattr(sys.stdout, "encoding", None) or "utf-8"}
+
+
 class Displayed(ABC):
     @abstractmethod
     def _document(self) -> Document: ...
 
     def __str__(self) -> str:
-        """The text, to suit wherever `print` would put it."""
-        is_terminal = sys.stdout is not None and sys.stdout.isatty()
-        width = output.terminal_width() if is_terminal else output.WIDTH
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return write_text(self._document(), width=width, encoding=encoding)
+        return write_text(self._document(), **printing_options())
 
     def _repr_html_(self) -> str:
         from tracer.writers.html import write_html_fragment

@@ -1,6 +1,6 @@
 """The `Trace` that users hold."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from tracer.views.pieces import Piece
+
 
 class Trace(Displayed):
     """A model with every step of its making. `tracer.boost` and its fellows return one.
 
     The `to_*` methods and `save` take the showing settings as keywords: format, detail,
-    show_rounds, predict, fragment and notation. Their defaults are those given to the run.
+    show_rounds, only, predict, fragment, overlays and notation. Their defaults are the run's.
     """
 
     def __init__(self, run: Run | Solution) -> None:
@@ -76,6 +78,46 @@ class Trace(Displayed):
         """Every figure of the working, in order, by addresses such as round1.row3.residual."""
         return FiguresView(Figures(self._run, self._solution.new_rows))
 
+    @cached_property
+    def pieces(self) -> "Mapping[str, Piece]":
+        """The parts of the solution, in order, by names such as round1.tree."""
+        from tracer.views.pieces import Pieces
+
+        return Pieces(self._solution)
+
+    def piece(
+        self,
+        name: str,
+        *,
+        columns: Iterable[str | int] | str | int | None = None,
+        rows: Iterable[int] | int | None = None,
+        top: int | None = None,
+        after: int | None = None,
+        blank: bool | Iterable[str | int] | None = None,
+        digits: int | Mapping[str, int] | None = None,
+    ) -> "Piece":
+        """One part of the solution. A figure's address and .working give its equation.
+
+        columns  a table's columns, by header or by place
+        rows     a table's lines, by data row or else by place
+        top      the best so many candidates
+        after    the tree after so many splits
+        blank    leaves the results empty, or only those in some columns
+        digits   decimal places
+        """
+        from tracer.solutions.pieces import Catalogue
+        from tracer.views.pieces import Piece
+
+        options = {
+            "columns": columns,
+            "rows": rows,
+            "top": top,
+            "after": after,
+            "blank": blank,
+            "digits": digits,
+        }
+        return Piece(self._solution, Catalogue(self._solution).piece(name, options))
+
     @property
     def scores(self) -> dict[str, Number]:
         """Scores on the training, test and out-of-bag rows, such as train_mse."""
@@ -110,9 +152,7 @@ class Trace(Displayed):
 
     def to_text(self, *, width: int = output.WIDTH, **showing: Any) -> str:
         """Plain text, in lines of at most `width` characters."""
-        if not isinstance(width, int) or width < output.NARROWEST:
-            raise TracerError(f"width must be a whole number of {output.NARROWEST} or more.")
-        return self._render(".txt", showing, width=width)
+        return self._render(".txt", showing, width=output.checked_width(width))
 
     def to_latex(self, **showing: Any) -> str:
         """A whole document, a `fragment` of one, or with format="beamer" slides."""
@@ -165,8 +205,8 @@ class Trace(Displayed):
     def _render(self, ending: str, showing: Mapping[str, Any], **options: Any) -> str:
         solution, formats = self._solution.shown_with(showing), ENDINGS[ending]
         wanted = solution.showing.format
-        if wanted in formats:
-            return output.render(solution, wanted, **options)
-        if wanted and "format" in showing:
+        if wanted and wanted not in formats and "format" in showing:
             raise TracerError(f"to_{formats[0]} can't write {wanted}. Leave format out.")
-        return output.render(solution, formats[0], **options)
+        format = wanted if wanted and wanted in formats else formats[0]
+        output.refuse_idle(showing, format)
+        return output.render(solution, format, **options)

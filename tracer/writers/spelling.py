@@ -15,7 +15,7 @@ from tracer.writers.wrapping import GLUE, with_lists_glued
 _BELOW = dict(
     zip("0123456789+−=(),aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎,ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
 )
-_ABOVE = dict(zip("0123456789+−()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ", strict=True))
+_ABOVE = dict(zip("0123456789+−()bijkmnst", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵇⁱʲᵏᵐⁿˢᵗ", strict=True))
 _IN_ASCII = {
     "−": "-", "–": "-", "—": "--", "×": "*", "·": "*", "÷": "/", "±": "+/-", "½": "(1/2)",
     "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~=", "∈": "in", "∉": "not in", "∞": "infinity",
@@ -92,7 +92,8 @@ class Spelling(Struct, frozen=True):
         spelt = self.maths(row)
         if not any(token.kind in ("words", "gap") for token in tokens(row)):
             spelt = spelt.replace(" ", "")
-        return sign + (spelt if spelt.isalnum() else f"({spelt})")
+        is_bracketed = re.fullmatch(r"\([^()]*\)", spelt)
+        return sign + (spelt if spelt.isalnum() or is_bracketed else f"({spelt})")
 
     def _script_run(self, run: re.Match[str]) -> str:
         if self.has(run[0]):

@@ -83,7 +83,12 @@ class AdaBoostRound:
             *(n.feature_columns() if n.is_full or len(n.data.features) == 1 else ()),
             n.target_column(),
             n.column(n.letters.learner[self.number], self.spell, self.outputs),
-            n.column(n.letters.weight, self.weight, self.round.before, is_answer=False),
+            n.column(
+                n.letters.in_round(self.number).weight,
+                self.weight,
+                self.round.before,
+                is_answer=False,
+            ),
             self.loss_column(),
         )
 
@@ -157,7 +162,10 @@ class AdaBoostRound:
         terms = (self.weight(round_.before[row]) * self.loss(round_.losses[row]) for row in n.rows)
         working = total(terms) if len(n.data) <= n.room.terms else None
         is_new = not n.is_tight or n.once("weighted loss")
-        yield from self._error(working, Summation(letters.weight[I] * LOSS[I]) if is_new else None)
+        yield from self._error(
+            working,
+            Summation(letters.in_round(self.number).weight[I] * LOSS[I]) if is_new else None,
+        )
 
     def _alpha_rule(self) -> Iterator[Block]:
         letters = self.n.letters

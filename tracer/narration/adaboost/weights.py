@@ -28,7 +28,10 @@ class NewWeights:
         n = self.n = told.n
         self.told, self.round, self.place = told, told.round, told.place
         self.weight, self.classes = told.weight, told.classes
-        self.raw_letter = accented(n.letters.weight, "\u0303")
+        # A weight belongs to the round that uses it, so a new one belongs to the next.
+        self.old_letter = n.letters.in_round(told.number).weight
+        self.new_letter = n.letters.in_round(told.number + 1).weight
+        self.raw_letter = accented(self.new_letter, "\u0303")
         self.is_short = n.settings.detail != "full" and self.round.is_balanced(n.problem)
 
     def plan(self) -> StepPlan:
@@ -52,7 +55,7 @@ class NewWeights:
         return weight / (classes * (1 - error))
 
     def _short_rule(self) -> Iterator[Block]:
-        n, letters = self.n, self.n.letters
+        n, letters = self.n, self.n.letters.in_round(self.n.letters.round)
         weight, error = letters.weight[I], letters.error[letters.round]
         alpha = letters.alpha[letters.round]
         if n.problem.halves_alpha:
@@ -107,7 +110,7 @@ class NewWeights:
         label = row_list([n.number(one) for one in (row, *alike)], ",")
         index = Words(label) if alike and len(label) <= _LONGEST_SUBSCRIPT else n.number(row)
         address = n.address(self.place, row, Kind.WEIGHT)
-        return n.work(n.letters.weight[index], working, result, address=address)
+        return n.work(self.new_letter[index], working, result, address=address)
 
     def _raw(self, weight: Expression, alpha: Expression, loss: Expression | bool) -> Expression:
         """A new weight before scaling. For classes, `loss` says whether the row is wrong."""
@@ -153,13 +156,13 @@ class NewWeights:
         yield self.n.answer(notice.filled(alpha=self.n.letters.alpha), tone="notice")
 
     def _table(self) -> Iterator[Block]:
-        n, round_, letter = self.n, self.round, self.n.letters.weight
+        n, round_ = self.n, self.round
         raw = [] if self.is_short else [n.column(self.raw_letter, self._raw_format(), round_.raw)]
         yield n.row_table(
-            n.column(_("Old {w}", w=letter), self.weight, round_.before, is_answer=False),
+            n.column(_("Old {w}", w=self.old_letter), self.weight, round_.before, is_answer=False),
             self.told.loss_column(),
             *raw,
-            n.column(_("New {w}", w=letter), self.weight, round_.weights),
+            n.column(_("New {w}", w=self.new_letter), self.weight, round_.weights),
         )
 
     def _raw_format(self) -> Format:
@@ -178,7 +181,7 @@ class NewWeights:
         )
 
     def _rule(self) -> Iterator[Block]:
-        n, letters = self.n, self.n.letters
+        n, letters = self.n, self.n.letters.in_round(self.n.letters.round)
         weight, alpha = letters.weight[I], letters.alpha[letters.round]
         if self.classes:
             if n.problem.halves_alpha:
@@ -200,7 +203,7 @@ class NewWeights:
             )
             raw = self._raw(weight, alpha, LOSS[I])
         yield n.say(rule.filled(alpha=letters.alpha))
-        yield Equation(self.raw_letter[I], raw)
+        yield Equation(accented(letters.in_round(letters.round + 1).weight, "\u0303")[I], raw)
         yield n.say(_("Dividing by their total, {Z}, makes the weights total 1 again.", Z=TOTAL))
         if not self.classes:
             beta, error = Symbol("β"), letters.error

@@ -67,7 +67,9 @@ class Scoresheet:
             losses.F: score,
             losses.Y[losses.K]: y[losses.K],
             losses.P[losses.K]: p[losses.K],
-            **{losses.F[name]: letters.model[name] for name in (losses.K, Symbol("l"))},
+            **{
+                losses.F[name]: Symbol(letters.model.name)[name] for name in (losses.K, Symbol("l"))
+            },
         }
         return substitute(formula, names)
 

@@ -30,7 +30,9 @@ class BoostedTree(TreeStory):
         residuals = round_.trees[k].targets.values
         size = sheet.error_size(number - 1) if self.loss.has_target_units else 1.0
         spell = n.format("residual", residuals, size)
-        subject = Subject(n.letters.residual, lambda row: spell(residuals[row]), spell, size)
+        subject = Subject(
+            n.letters.in_round(number).residual, lambda row: spell(residuals[row]), spell, size
+        )
         super().__init__(n, round_.trees[k], subject, sheet.learner(number, k))
         self.letter = n.letters.leaf
         if not self.leaf_columns(()):

@@ -121,7 +121,7 @@ class BoostingRound:
         errors = self.loss.errors(self.before)[k]
         for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL):
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
-            name = n.letters.residual[n.number(row)]
+            name = tree.subject.letter[n.number(row)]
             result = tree.subject.format(targets.values[row])
             address = n.address(tree.tree.place, row, Kind.RESIDUAL)
             is_corner = self.has_corner and errors[row] == 0
@@ -143,7 +143,7 @@ class BoostingRound:
         if isinstance(self.loss, AbsoluteLoss):
             header, errors = n.letters.target - sheet.model(last, k), self.loss.errors(self.before)
             yield n.column(header, sheet.error_format(last, errors[k]), errors[k])
-        yield n.column(n.letters.residual, tree.subject.format, targets.values)
+        yield n.column(tree.subject.letter, tree.subject.format, targets.values)
 
     def _old_scores(self, k: int) -> Heading:
         last = self.number - 1
@@ -164,7 +164,10 @@ class BoostingRound:
         slope = -Derivative(letters.loss, letters.model)
         formula = loss.residual_formula and self.sheet.in_letters(loss.residual_formula, I, score)
         yield from off_the_corner(n)
-        yield Equation(letters.residual[I], Relation(slope, "=", formula) if formula else slope)
+        yield Equation(
+            letters.in_round(letters.round).residual[I],
+            Relation(slope, "=", formula) if formula else slope,
+        )
         if self.has_corner:
             yield n.say(corner_rule(n))
 

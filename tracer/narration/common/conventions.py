@@ -120,7 +120,9 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
 
 def _scoring_rule(n: Narrator) -> Sentence:
     criterion = n.problem.criterion
-    impurity = _("{impurity} ({symbol})", impurity=criterion.noun, symbol=criterion.symbol)
+    impurity = _(
+        "{impurity} ({symbol})", impurity=criterion.noun, symbol=n.letters.of_criterion(criterion)
+    )
     # The Gini impurity's symbol is already in its name.
     named = criterion.noun if isinstance(criterion, Gini) else impurity
     if criterion.gain_noun is Criterion.gain_noun:

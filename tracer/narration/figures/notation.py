@@ -1,12 +1,15 @@
 """The letters of the formulas. A course renames them with the `notation` setting."""
 
-import re
 import unicodedata
 from typing import NamedTuple
 
-from tracer.basics.expressions import Symbol
+from msgspec import structs
+
+from tracer.basics.expressions import Expression, Group, Operand, Symbol, Words
 from tracer.basics.sentences import Sentence, pgettext
+from tracer.scoring.criteria import Criterion
 from tracer.settings.declared import Settings
+from tracer.settings.symbols import ROW, Form, read_notation
 
 X, I, J, K, N = map(Symbol, "xijkn")  # noqa: E741
 
@@ -15,8 +18,37 @@ _USUAL = {
     "loss": "L", "gain": "Δ", "target": "y", "probability": "p", "weight": "w", "error": "ε",
     "alpha": "α",
 }  # fmt: skip
+_NO_FORM = Form("")
 _ISLR = {"model": "f̂", "learner": "f", "rate": "λ", "round": "b"}
-_WITHOUT_ACCENTS = re.compile(r"\\?(.+?)([_ -]?hat)?")
+
+
+class Placed(Symbol, frozen=True):
+    """A symbol whose round and row go where the course puts them. One not yet known is left out.
+
+    Its first index is its row if it has one, and otherwise its round, as with a plain symbol.
+    """
+
+    form: Form = _NO_FORM
+    round: Expression | None = None
+    row: Expression | None = None
+
+    def __getitem__(self, index: Operand | tuple[Operand, ...]) -> Symbol:
+        first, *rest = Symbol("")[index].subscript
+        if ROW in self.form.indices and self.row is None:
+            placed = self.placed(self.round, first)
+        elif ROW not in self.form.indices and self.round is None and not isinstance(first, Words):
+            placed = self.placed(first, None)
+        else:
+            return super().__getitem__(index)
+        return placed[tuple(rest)] if rest else placed
+
+    def placed(self, round_: Expression | None, row: Expression | None) -> "Placed":
+        def filled(letters: str) -> tuple[Expression, ...]:
+            return tuple(filter(None, (row if letter == ROW else round_ for letter in letters)))
+
+        form, above = self.form, filled(self.form.above)
+        above = tuple(map(Group, above)) if form.is_above_bracketed else above
+        return Placed(self.name, filled(form.below), above, filled(form.after), form, round_, row)
 
 
 class Notation(NamedTuple):
@@ -33,6 +65,19 @@ class Notation(NamedTuple):
     weight: Symbol
     error: Symbol
     alpha: Symbol
+    impurity: Symbol | None = None
+
+    def of_criterion(self, criterion: Criterion) -> Symbol:
+        return self.impurity or criterion.symbol
+
+    def in_round(self, round_: Operand) -> "Notation":
+        """A row's weight and residual show their round only where the course has a place for it."""
+        (index,) = Symbol("")[round_].subscript
+        weight, residual = (
+            symbol.placed(index, None) if isinstance(symbol, Placed) else symbol
+            for symbol in (self.weight, self.residual)
+        )
+        return self._replace(weight=weight, residual=residual)
 
 
 def notation_of(settings: Settings) -> Notation:
@@ -42,8 +87,10 @@ def notation_of(settings: Settings) -> Notation:
     letters = {**_USUAL, **own, **(_ISLR if is_islr else {})}
     if settings.criterion in ("entropy", "gain_ratio"):
         letters["gain"] = str(pgettext("symbol", "Gain"))
-    letters |= {role: _letter(text) for role, text in (settings.notation or {}).items()}
-    return Notation(**{role: Symbol(letter) for role, letter in letters.items()})
+    symbols = {role: Symbol(letter) for role, letter in letters.items()}
+    for role, form in read_notation(settings.notation or {}).items():
+        symbols[role] = Placed(form.name, form=form) if form.indices else Symbol(form.name)
+    return Notation(**symbols)
 
 
 def word_symbol(word: Sentence) -> Symbol:
@@ -52,7 +99,7 @@ def word_symbol(word: Sentence) -> Symbol:
 
 
 def accented(symbol: Symbol, accent: str) -> Symbol:
-    return Symbol(unicodedata.normalize("NFC", symbol.name + accent))
+    return structs.replace(symbol, name=unicodedata.normalize("NFC", symbol.name + accent))
 
 
 def barred(symbol: Symbol) -> Symbol:
@@ -61,15 +108,3 @@ def barred(symbol: Symbol) -> Symbol:
 
 def hatted(symbol: Symbol) -> Symbol:
     return accented(symbol, "\u0302")
-
-
-def _letter(text: str) -> str:
-    """Takes lambda for λ, Delta for Δ and fhat for f̂, which are hard to type."""
-    parts = _WITHOUT_ACCENTS.fullmatch(text)
-    assert parts
-    name, case = parts[1], "CAPITAL" if parts[1][0].isupper() else "SMALL"
-    try:
-        name = unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
-    except KeyError:
-        name = parts[1]
-    return name + "\u0302" if parts[2] else name

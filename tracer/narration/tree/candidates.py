@@ -137,7 +137,7 @@ class CandidateTable:
 
     def columns(self) -> Iterator[Heading]:
         scores, criterion = self.scores, self.scores.criterion
-        symbol, spell = criterion.symbol, scores.impurity_format
+        symbol, spell = scores.symbol, scores.impurity_format
         yield from self.split_columns()
         yield from self.member_columns()
         if isinstance(criterion, Similarity) and self.n.data.classes:
@@ -163,9 +163,9 @@ class CandidateTable:
             )
 
         if criterion.is_per_row and not isinstance(criterion, Similarity):
-            yield column(_("Weighted {symbol}", symbol=criterion.symbol), node.weighted_impurity)
+            yield column(_("Weighted {symbol}", symbol=scores.symbol), node.weighted_impurity)
         else:
-            yield column(_("Total {symbol}", symbol=criterion.symbol), total_impurity)
+            yield column(_("Total {symbol}", symbol=scores.symbol), total_impurity)
         if isinstance(criterion, GainRatio):
             parent = node.record.summary
             yield column(scores.information, partial(criterion.information_gain, parent))

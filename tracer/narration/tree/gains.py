@@ -46,6 +46,7 @@ class NodeScores:
     def __init__(self, n: Narrator, node: PlacedNode, subject: Subject) -> None:
         self.n, self.node, self.subject = n, node, subject
         self.criterion, self.targets = n.problem.criterion, node.scorer.targets
+        self.symbol = n.letters.of_criterion(self.criterion)
         self.terms = Terms(n, node.rows, self.targets.weights)
         self.has_weights = has_weights(self.targets)
         self.impurity_format, self.gain_format = self._format("impurity"), self._format("gain")
@@ -85,7 +86,7 @@ class NodeScores:
             yield from known_rows_rule(self)
 
     def _impurity_definition(self, size: Symbol) -> Iterator[Block]:
-        n, criterion, symbol = self.n, self.criterion, self.criterion.symbol
+        n, criterion, symbol = self.n, self.criterion, self.symbol
         value, weighted = self.subject.letter[I], self.weighted
         if isinstance(criterion, Mixture):
             if self.has_weights:
@@ -119,7 +120,7 @@ class NodeScores:
             yield Equation(symbol, Summation(weighted(value)) ** 2 / (cover + LAMBDA))
 
     def _gain_definition(self, size: Symbol) -> Iterator[Block]:
-        n, criterion, symbol, child = self.n, self.criterion, self.criterion.symbol, Symbol("c")
+        n, criterion, symbol, child = self.n, self.criterion, self.symbol, Symbol("c")
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
         sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
         shares = [size[side] / size for side in sides]
@@ -143,7 +144,7 @@ class NodeScores:
             yield n.say(_("The split information is the entropy of the branches' sizes."))
 
     def impurity(self, is_worked: bool) -> list[Block]:
-        node, symbol = self.node, self.criterion.symbol
+        node, symbol = self.node, self.symbol
         address = node.place.of(Kind.IMPURITY)
         result = self.impurity_format(node.record.summary.impurity)
         if not is_worked and address not in self.n.givens:
@@ -174,7 +175,7 @@ class NodeScores:
                 side = Words(n.values.branch(split, branch))
                 mean, working = self.impurity_working(rows, child, side)
                 yield from mean
-                yield from n.work(criterion.symbol[side], working, spell(child.impurity))
+                yield from n.work(self.symbol[side], working, spell(child.impurity))
         shares = [share_of(self.terms, child.weight, parent.weight) for child in children]
         impurities = [spell(child.impurity) for child in children]
         working = criterion.gain_formula(spell(parent.impurity), shares, impurities)

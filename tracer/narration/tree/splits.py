@@ -102,7 +102,7 @@ class Splits:
 
     def _crossed(self) -> Block:
         n, tests, criterion = self.n, self._tests(), self.n.problem.criterion
-        columns = [Heading(_("Node"), [_("Rows"), criterion.symbol, *tests])]
+        columns = [Heading(_("Node"), [_("Rows"), n.letters.of_criterion(criterion), *tests])]
         for search in self.searched:
             node, scores = search.node, search.scores
             winner = node.winner.number if node.winner and node.children else None
@@ -145,5 +145,5 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
 def _own_line(table: CandidateTable) -> Sentence:
     scores, node = table.scores, table.node
     impurity = scores.impurity_format(node.record.summary.impurity)
-    equation = table.n.equals(scores.criterion.symbol, impurity)
+    equation = table.n.equals(scores.symbol, impurity)
     return _("{node}: {impurity}", node=node_label(node), impurity=equation)

@@ -106,13 +106,16 @@ class Layout(Struct, frozen=True):
     def _symbol(self, symbol: ex.Symbol) -> AtomRow:
         letters = sum(not combining(character) for character in symbol.name)
         base = Token("letter" if letters == 1 else "name", symbol.name)
-        if not symbol.subscript:
-            return (base,)
-        indices = [self._script(index) for index in symbol.subscript]
+        below, above = self._indices(symbol.subscript), self._indices(symbol.superscript)
+        after = self._arguments(symbol.arguments) if symbol.arguments else ()
+        return (Scripted(base, below, above) if below or above else base, *after)
+
+    def _indices(self, indices: tuple[ex.Expression, ...]) -> AtomRow:
+        rows = [self._script(index) for index in indices]
         # γⱼₘ is clear, but γ₁₂ would be read as the twelfth.
-        if all(len(index) == 1 and kind_of(index[0]) == "letter" for index in indices):
-            return (Scripted(base, tuple(index[0] for index in indices)),)
-        return (Scripted(base, _joined(indices, Token("mark", ","))),)
+        if all(len(row) == 1 and kind_of(row[0]) == "letter" for row in rows):
+            return tuple(row[0] for row in rows)
+        return _joined(rows, Token("mark", ","))
 
     def _sum(self, terms: tuple[ex.Expression, ...]) -> AtomRow:
         row = list(self._operand(terms[0], _SUM))

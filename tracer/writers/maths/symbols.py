@@ -1,6 +1,6 @@
 """What TeX calls the characters that it sets as maths."""
 
-from unicodedata import lookup
+from unicodedata import lookup, normalize
 
 _GREEK_NAMES = (
     "alpha beta gamma delta zeta eta theta iota kappa mu nu xi pi rho sigma tau upsilon chi psi "
@@ -15,7 +15,11 @@ _GREEK_LIKE_LATIN = {
     for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)
 }
 
-SYMBOLS = _GREEK | _GREEK_LIKE_LATIN | {
+_CALLIGRAPHIC = {
+    letter: rf"\mathcal{{{normalize('NFKC', letter)}}}" for letter in "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"
+}
+
+SYMBOLS = _GREEK | _GREEK_LIKE_LATIN | _CALLIGRAPHIC | {
     "ε": r"\varepsilon", "ϵ": r"\epsilon", "φ": r"\varphi", "ϕ": r"\phi", "ς": r"\varsigma",
     "ϑ": r"\vartheta", "λ": r"\lambda", "Λ": r"\Lambda", "ο": "o", "ℓ": r"\ell", "∆": r"\Delta",
     "−": "-", "×": r"\times", "÷": r"\div", "±": r"\pm", "∓": r"\mp", "·": r"\cdot",
