@@ -12,12 +12,15 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.words import LONGEST_ROW_LIST, ROUNDS, row_list
 from tracer.steps.adaboost_listed import ListedRun
 
-_MOST_LEARNERS, _ROUNDS_ABREAST, _DOMINATORS_NAMED = 30, 6, 3
+_MOST_LEARNERS, _ROUNDS_BESIDE, _ROUNDS_ABREAST, _DOMINATORS_NAMED = 30, 4, 6, 3
 
 
 class LearnerTables:
     def __init__(self, n: Narrator, run: ListedRun) -> None:
         self.n, self.run, self.learners = n, run, n.problem.learners
+        self.is_choice = n.settings.learner_order != "listed" and len(self.learners) > 1
+        # On paper, the errors of a few rounds stand beside the mistakes that they come from.
+        self.are_one = self.is_choice and n.is_tight and len(run.attempts) <= _ROUNDS_BESIDE
 
     @cached_property
     def shown(self) -> list[int]:
@@ -33,12 +36,12 @@ class LearnerTables:
             columns = [answers(_("Wrong on rows"), map(row_list, rows))]
         else:
             columns = [answers(_("Mistakes"), map(len, rows))]
-        is_choice = n.settings.learner_order != "listed" and len(self.learners) > 1
         kept = self.run.undominated
-        if is_choice and len(kept) < len(self.learners):
+        if self.is_choice and len(kept) < len(self.learners):
             columns.append(answers(_("Dominated by"), map(self._dominators, self.shown)))
-        yield self._table(columns)
-        if is_choice:
+        errors, notes = self._error_columns() if self.are_one else ([], [])
+        yield self._table([*columns, *errors], *notes)
+        if self.is_choice:
             rule = _("A learner is dominated if it makes all of another's mistakes, and more.")
             yield n.answer(in_turn(rule, self._undominated(kept)))
 
@@ -60,6 +63,10 @@ class LearnerTables:
         )
 
     def errors(self) -> Iterator[Block]:
+        columns, notes = self._error_columns()
+        yield self._table(columns, *notes)
+
+    def _error_columns(self) -> tuple[list[Heading], list[Sentence | None]]:
         n, count = self.n, len(self.run.attempts)
         numbers = list(range(1, count + 1))
         if count > _ROUNDS_ABREAST and not n.is_full:
@@ -74,8 +81,8 @@ class LearnerTables:
             answers(_("Round {number}", number=number), cells(round_.errors, round_.learner))
             for number, round_ in zip(numbers, rounds, strict=True)
         ]
-        meaning = _("Each is the total weight of the learner's mistakes. ▶ marks the one taken.")
-        yield self._table(columns, meaning, n.left_out(len(numbers), ROUNDS.showing(count)))
+        meaning = _("Under each round are the learners' weighted errors. ▶ marks the one taken.")
+        return columns, [meaning, n.left_out(len(numbers), ROUNDS.showing(count))]
 
     def _table(self, columns: Sequence[Heading], *notes: Sentence | None) -> Block:
         n, names = self.n, [self.learners.names[index] for index in self.shown]

@@ -102,12 +102,12 @@ class ListedStory(AdaBoostStory):
             yield n.say(given.filled(number=taken + 1, name=quoted(names[taken])), tone="notice")
 
     def plan_ending(self) -> Iterator[StepPlan]:
-        if self.order != "listed":
+        yield from super().plan_ending()
+        if self.tables.is_choice and not self.tables.are_one:
             piece = Piece(
                 RUN, "errors", _("Each learner's error in each round"), self.tables.errors
             )
             yield step_for(piece, _("The errors by round"))
-        yield from super().plan_ending()
 
     def step_of(self, address: Address) -> Name:
         if address.kind in (Kind.MISTAKES, Kind.UNDOMINATED):
