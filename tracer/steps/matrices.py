@@ -56,7 +56,8 @@ def confusion_figures(run: Run) -> Iterator[Figure]:
     if data.classes and data.is_labelled and len(data):
         matrix = confusion_matrix(run.problem, data, run.fitted.values)
         for actual, predicted in product(range(len(matrix)), repeat=2):
-            yield confusion_address(actual, predicted), matrix[actual, predicted]
+            count = matrix[actual, predicted]
+            yield confusion_address(actual, predicted), count if data.weights else int(count)
 
 
 def confusion_address(actual: int, predicted: int) -> Address:

@@ -190,7 +190,10 @@ class ErrorPruning:
             yield answers(header.filled(figure=_U), map(self.errors, side))
         for header, side in zip(headers, sides, strict=True):
             rates = map(pruning.per_row, side, sizes)
-            yield answers(header.filled(figure=_U / _N), map(self.rate, rates))
+            yield answers(
+                header.filled(figure=_U / _N),
+                ("–" if rate is None else self.rate(rate) for rate in rates),
+            )
 
     def _validation_columns(self, shown: Sequence[Comparison]) -> Iterator[Heading]:
         n, data = self.n, self.n.problem.validation
