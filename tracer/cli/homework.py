@@ -1,6 +1,7 @@
 """The verbs that set homework and mark it."""
 
 from functools import partial
+from typing import Any
 
 import click
 
@@ -13,10 +14,11 @@ _HOMEWORK = """Write a problem sheet, its key and an answer template.
 
 RECIPE is a .toml recipe. A [homework] table in it picks the questions, and sets the title, the
 instructions and the points."""
-_CHECK = """Mark a file of answers, or a folder of a class's files.
+_CHECK = """Mark a file of answers, or a class's files.
 
-RECIPE is a recipe, or the folder that `tracer homework` wrote. ANSWERS has the columns address and
-answer. The first wrong step is named and worked, and later answers are followed through from it."""
+RECIPE is a recipe, or the folder that `tracer homework` wrote. ANSWERS is an answer file, or a
+folder or zip of them, such as Canvas, Moodle and Blackboard give.
+The first wrong step is named and worked, and later answers are followed through from it."""
 
 
 def homework_command() -> click.Command:
@@ -47,31 +49,33 @@ def homework_command() -> click.Command:
 
 
 def check_command() -> click.Command:
+    marking, output = partial(Flag, group="Marking"), partial(Flag, group="Output", metavar="FILE")
     return SettingsCommand(
         "check",
         examples=[
             "tracer check examples/co2.toml answers.csv",
             "tracer check hw3 handed-in -o grades.csv",
+            "tracer check hw3 download.zip --gradebook worksheet.csv -o upload.csv",
         ],
         help=_CHECK,
         callback=_check,
         params=[
             click.Argument(["recipe"]),
             click.Argument(["answers"]),
-            Flag(
+            marking(
                 "--follow-through",
-                group="Marking",
                 metavar="SHARE",
                 help="The credit for an answer that follows from a slip, from 0 to 1. Default: 1.",
             ),
-            Flag(
-                "-o",
-                "--output",
-                "path",
-                group="Output",
+            marking(
+                "--overrides",
                 metavar="FILE",
-                help="Write the table of grades as CSV.",
+                help="Your own marks, in the columns student, question, points and comment.",
             ),
+            output("-o", "--output", help="Write the table of grades as CSV, or the gradebook."),
+            output("--gradebook", help="The platform's own file of grades, to be filled in."),
+            output("--column", metavar="NAME", help="The gradebook's column, if it has several."),
+            output("--feedback", help="Write a zip of each student's feedback."),
         ],
     )
 
@@ -99,15 +103,18 @@ def _set_homework(
     console.show(f"Wrote {what if made.students else 'the homework'} to {folder}: {count}.\n")
 
 
-def _check(recipe: str, answers: str, follow_through: str | None, path: str | None) -> None:
+def _check(recipe: str, answers: str, output: str | None, **options: Any) -> None:
     from tracer.coursework.marking.reports import Grades, text_of
     from tracer.coursework.marking.submissions import check_answers
 
-    result = check_answers(recipe, answers, follow_through)
-    grades = result if isinstance(result, Grades) else Grades([result], [recipe, answers])
-    if path == "-":
-        console.write(grades.to_csv())
+    if options["gradebook"] and output in (None, "-"):
+        raise TracerError("The filled gradebook needs a file of its own, such as -o upload.csv.")
+    result = check_answers(recipe, answers, output=None if output == "-" else output, **options)
+    if output == "-":
+        console.write((result if isinstance(result, Grades) else Grades([result])).to_csv())
         return
-    if path:
-        grades.save(path)
     console.show(text_of(result, **console.text_options()))
+    if not isinstance(result, Grades):
+        # Standard output is the student's feedback, and these are for the teacher.
+        for flag in result.flags:
+            console.report(f"For you to look at: {flag}")

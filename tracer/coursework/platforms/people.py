@@ -32,11 +32,20 @@ class Person:
         ids = {value.casefold() for kind, value in self.ids.items() if kind != "participant"}
         return frozenset(ids | {value.partition("@")[0] for value in ids})
 
+    @property
+    def described(self) -> str:
+        """With an ID, if there is one."""
+        known = (f"{self.name} ({self.ids[kind]})" for kind in ID_KINDS if kind in self.ids)
+        return next(known, self.name)
+
     def agrees_on(self, other: "Person", kind: str) -> bool | None:
         """None if either lacks that kind of ID."""
         if kind not in self.ids or kind not in other.ids:
             return None
         return self.ids[kind].casefold() == other.ids[kind].casefold()
+
+    def is_surely(self, other: "Person") -> bool:
+        return any(self.agrees_on(other, kind) for kind in _LASTING) and not self.is_not(other)
 
     def is_not(self, other: "Person") -> bool:
         return any(self.agrees_on(other, kind) is False for kind in _LASTING)
