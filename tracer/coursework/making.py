@@ -30,6 +30,7 @@ from tracer.coursework.platforms.roster import Student
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
+from tracer.coursework.tables import cells_of, is_among
 from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.coursework.variants.search import Variants
 from tracer.document.blocks import Document
@@ -74,7 +75,7 @@ def make_homework(
     students = roster.enrol(_people(assignment, variants, names), folder.students)
     if chosen_format == "pdf":
         check_names([student.label for student in students])
-    set_papers, displaced = _papers(assignment, students, folder.students)
+    set_papers, on_variants = _papers(assignment, students, folder.students)
 
     sources = dict(_sources(assignment.recipe, set_papers, students, chosen_format))
     # A saved recipe that the teacher has edited and run again is left as it is.
@@ -96,14 +97,7 @@ def make_homework(
     current = sorted([*sources, *pdfs])
     changes = folder.write(contents | compiled(stale), current, students, inputs)
 
-    warnings = [*changes, *_warnings(set_papers)]
-    # Numbered variants keep their order, so only a roster can put a newcomer first.
-    if displaced and not all(student.is_numbered for student in students):
-        warnings.append(
-            f"{displaced[0]} got a second table, as the first gave another student's answers. "
-            "To keep every sheet as it is, add any new student at the end of the roster, or write "
-            "to this folder."
-        )
+    warnings = [*changes, *_warnings(set_papers), *on_variants]
     if format is None and chosen_format != "pdf":
         warnings.append("pdflatex isn't installed, so there are .tex files but no PDFs.")
     paths = tuple(folder.path / name for name in current)
@@ -142,7 +136,7 @@ def _people(
 def _papers(
     assignment: Assignment, students: Sequence[Student], earlier: Sequence[Student]
 ) -> tuple[list[Paper], list[str]]:
-    """Also the students whose papers depend on who came before them."""
+    """Also what to warn of about the variants."""
     options, problem = assignment.options, assignment.problem
     if reason := why_too_big(options.rows or len(problem.data), len(problem.data.features)):
         raise TracerError(reason)
@@ -154,7 +148,23 @@ def _papers(
     labels = [student.label for student in students] or [""]
     in_turn = sorted(labels, key=lambda label: turns.get(label, len(turns)))
     made = {label: _checked(variants.paper_for(label), options) for label in in_turn}
-    return [made[label] for label in labels], variants.displaced
+    return [made[label] for label in labels], list(_on_variants(variants, students))
+
+
+def _on_variants(variants: Variants, students: Sequence[Student]) -> Iterator[str]:
+    # Numbered variants keep their order, so only a roster can put a newcomer first.
+    if variants.displaced and not all(student.is_numbered for student in students):
+        yield (
+            f"{variants.displaced[0]} got a second table, as the first was too like another. "
+            "To keep every sheet as it is, add any new student at the end of the roster, or write "
+            "to this folder."
+        )
+    if repeated := variants.repeated:
+        yield (
+            f"{len(repeated)} of the sheets, first that of {repeated[0] or 'the class'}, have the "
+            "same rows as your own table or another student's. More rows or features would give "
+            "more problems to go round."
+        )
 
 
 def _checked(paper: Paper, options: Options) -> Paper:
@@ -198,12 +208,24 @@ def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
     doubts = (pair for paper in set_papers for pair in doubtful_decisions(paper))
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
+    if seen := next(filter(_predicts_a_training_row, set_papers), None):
+        yield (
+            f"A row to predict is also a training row, on the sheet of {seen.student or 'the class'}. "
+            "Set predict to a row that no table has, or leave out new_rows."
+        )
     tiny = (a for paper in set_papers for a in paper.figures if _is_tiny(paper, a))
     if address := next(tiny, None):
         yield (
             f"The answer to {address} is below {SMALLEST_SAFE} but not zero, and some quiz "
             "platforms would turn it into 0. Changing the units would avoid that."
         )
+
+
+def _predicts_a_training_row(paper: Paper) -> bool:
+    if not (asked := {address.new for address in paper.figures if address.new}):
+        return False
+    rows = list(zip(*cells_of(paper.answers.new_rows).values(), strict=True))
+    return any(is_among(paper.answers.problem.data, rows[number - 1]) for number in asked)
 
 
 def _is_tiny(paper: Paper, address: Address) -> bool:

@@ -1,7 +1,8 @@
 """A table as columns of typed cells, as variants change it and recipes hold it."""
 
 from collections.abc import Sequence
-from itertools import product
+from decimal import Decimal
+from itertools import islice, product
 from typing import TypeAlias
 
 import numpy as np
@@ -44,13 +45,33 @@ def places_in(cells: Sequence[str]) -> int:
     return max(len(cell.partition(".")[2]) for cell in plain)
 
 
-def invented_row(data: Dataset) -> Columns:
-    """A row to predict, where the recipe has none: like the table's rows, but not one of them."""
-    known = set(zip(*cells_of(data).values(), strict=True))
+def invented_row(data: Dataset, comparison: str) -> Columns:
+    """A row to predict, where the recipe has none: like the table's rows, but not one of them.
+
+    Only a table with every combination of its categories leaves no such row.
+    """
     choices = [_choices(feature) for feature in data.features]
-    rows = [row for row, _ in zip(product(*choices), range(_COMBINATIONS_TRIED), strict=False)]
-    row = next((row for row in rows if row not in known), rows[0])
+    rows = [list(row) for row in islice(product(*choices), _COMBINATIONS_TRIED)]
+    new = next((row for row in rows if not is_among(data, row)), None)
+    row = new or rows[0]
+    numeric = [at for at, feature in enumerate(data.features) if feature.categories is None]
+    if not new and numeric:
+        # In one more decimal place, on the side where it passes the same tests as the known row.
+        at = max(numeric, key=lambda at: len(np.unique(data.features[at].values)))
+        step = Decimal(2).scaleb(-places_in([row[at]]) - 1)
+        row[at] = f"{Decimal(row[at]) + (step if comparison == '<' else -step):f}"
     return {feature.name: [cell] for feature, cell in zip(data.features, row, strict=True)}
+
+
+def is_among(data: Dataset, row: Sequence[str]) -> bool:
+    """Whether these cells are the features of a training row."""
+    alike = [
+        feature.values == float(cell)
+        if feature.categories is None
+        else [feature.text(position) == cell for position in range(len(data))]
+        for feature, cell in zip(data.features, row, strict=True)
+    ]
+    return bool(np.all(alike, axis=0).any())
 
 
 def _choices(feature: Variable) -> list[str]:

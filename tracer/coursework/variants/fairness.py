@@ -1,5 +1,6 @@
 """What makes a paper unfair or unpleasant: ties, close calls, and numbers that aren't round."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from tracer.coursework.marking.follow_through import rounded_otherwise
 from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
-from tracer.coursework.tables import places_in
+from tracer.coursework.tables import Columns, places_in
 from tracer.engine.running import solve
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import walk
@@ -52,6 +53,15 @@ def workload(paper: Paper) -> Workload:
 
 def fingerprint(paper: Paper) -> tuple[str, ...]:
     return tuple(plainly(paper.answers, address, paper.terms) for address in paper.figures)
+
+
+def rows_in_any_order(columns: Columns) -> tuple[tuple[str, ...], ...]:
+    """What two tables have in common if they are one problem. 0.50 and 0.5 are one number."""
+
+    def plain(cell: str) -> str:
+        return cell.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d+", cell) else cell
+
+    return tuple(sorted(zip(*(map(plain, cells) for cells in columns.values()), strict=True)))
 
 
 def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, Address]]:

@@ -4,7 +4,7 @@ A first search finds one table that passes, and fixes how much work a sheet is. 
 found from that one, with other features and draws. Each student's search stirs one of the models,
 and then changes a cell at a time for as long as faults remain. Its chances come from the seed and
 the student's name, and its effort is counted in nodes, not seconds, so every machine agrees.
-Other students matter only if it ends at answers that one of them already has.
+Other students matter only if it ends at answers or a table that one of them already has.
 """
 
 from collections import Counter
@@ -18,7 +18,7 @@ from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import inline_settings
 from tracer.coursework.questions.choosing import MOST_TREES
-from tracer.coursework.tables import cells_of
+from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
@@ -32,6 +32,8 @@ _EFFORT, _EFFORT_OF_DRAFT = 15_000, 10
 _NUDGES_FOR_FIRST, _NUDGES_FOR_MODEL, _NUDGES_TO_ROUND = 150, 12, 25
 _UNUSABLE = 1000
 _PILOTS, _MODELS, _STROLL = 5, 8, 12
+# So far that a later student is unlikely to end at the same table.
+_STROLLS_AWAY, _MOST_STROLLS = 4, 20
 _FAILURES = {
     "ties": "every table tried has a tie at a step that is asked. Lower max_depth, ask about "
     "fewer rounds, use more rows",
@@ -51,7 +53,10 @@ class Trial(NamedTuple):
 
 
 class Variants:
-    """`displaced` are the students who needed a second table, as their first one was taken."""
+    """`displaced` are the students who needed a second table, as their first one was taken.
+
+    `repeated` are those left with the rows of the teacher or of an earlier student.
+    """
 
     def __init__(self, assignment: Assignment) -> None:
         recipe, self._options, problem = assignment
@@ -77,7 +82,10 @@ class Variants:
         self._first = self._first_table()
         self._model = cache(self._model_table)
         self._given_out: set[tuple[str, ...]] = set()
+        self._tables = {fairness.rows_in_any_order(columns_of(problem))}
+        self._moved_to: set[tuple[str, ...]] = set()
         self.displaced: list[str] = []
+        self.repeated: list[str] = []
 
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
@@ -88,6 +96,14 @@ class Variants:
             trial = self._own_table(chance, self._given_out)
             answers = fairness.fingerprint(paper := self._passed(trial))
         self._given_out.add(answers)
+        if "same_answers" not in self._options.allow and (
+            not self._is_new(trial) or answers in self._moved_to
+        ):
+            trial = self._moved_on(trial, chance, student)
+            paper = self._passed(trial)
+        if not self._is_new(trial):
+            self.repeated.append(student)
+        self._tables.add(fairness.rows_in_any_order(trial.draft.columns))
         if self._shortcuts:
             paper = self._paper(trial.draft, {})
         return paper._replace(student=student)
@@ -101,6 +117,23 @@ class Variants:
         if trial.faults or not self._problem.data.classes:
             return trial
         # A search among classes seldom gets far from its model, where other students would be too.
+        return self._strolled(trial, chance, taken)
+
+    def _is_new(self, trial: Trial) -> bool:
+        return fairness.rows_in_any_order(trial.draft.columns) not in self._tables
+
+    def _moved_on(self, start: Trial, chance: Chance, student: str) -> Trial:
+        """To a table that is a problem of its own, and not another's with its rows shuffled."""
+        trial, taken = start, self._given_out | self._moved_to
+        for strolls in range(1, _MOST_STROLLS + 1):
+            trial = self._strolled(trial, chance, taken)
+            if strolls >= _STROLLS_AWAY and trial is not start and self._is_new(trial):
+                self._moved_to.add(fairness.fingerprint(self._passed(trial)))
+                self.displaced.append(student)
+                return trial
+        return start
+
+    def _strolled(self, trial: Trial, chance: Chance, taken: Container[tuple[str, ...]]) -> Trial:
         for change in (*[self._varier.nudged] * _STROLL, self._varier.rearranged):
             further = self._tried(change(trial.draft, chance), taken)
             trial = trial if further.faults else further
