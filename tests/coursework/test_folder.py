@@ -82,3 +82,47 @@ def test_a_record_names_nothing_outside_its_folder(tmp_path):
     (tmp_path / "mine.txt").write_text("mine")
     make(tmp_path, variants=1, seed=1, force=True)
     assert (tmp_path / "mine.txt").read_text() == "mine"
+
+
+def test_each_script_is_marked_against_the_edition_that_it_answers(tmp_path):
+    folder, handed_in = make(tmp_path, variants=3).folder, tmp_path / "in"
+    shutil.copytree(folder / "keys", handed_in, ignore=shutil.ignore_patterns("*.md"))
+    make(tmp_path, variants=2, seed=1)
+    shutil.copy(folder / "keys" / "variant-002.csv", handed_in)
+    grades = tracer.check(folder, handed_in)
+    assert len(grades) == 3 and all(r.points == r.possible for r in grades.values())
+    assert {name for name, r in grades.items() if "earlier" in "".join(r.flags)} == {
+        *("Variant 001", "Variant 003")
+    }
+    one = tracer.check(folder, handed_in / "variant-001.csv")
+    assert one.points == one.possible
+
+
+def test_a_template_tells_its_edition_when_the_answers_cannot(tmp_path):
+    folder = make(tmp_path, variants=1).folder
+    template = shutil.copy(folder / "answers" / "variant-001.xlsx", tmp_path / "mine.xlsx")
+    make(tmp_path, variants=1, seed=1)
+    assert "earlier" in tracer.check(folder, template).flags[0]
+    assert not tracer.check(folder, folder / "answers" / "variant-001.xlsx").flags
+
+
+def test_a_class_sheet_and_variants_may_replace_each_other(tmp_path):
+    folder, handed_in = make(tmp_path, variants=1).folder, tmp_path / "in"
+    handed_in.mkdir()
+    shutil.copy(folder / "keys" / "variant-001.csv", handed_in)
+    assert "earlier" in make(tmp_path).warnings[0] and not (folder / "recipes").exists()
+    shutil.copy(folder / "key.csv", handed_in / "ana.csv")
+    for _ in range(2):
+        grades = tracer.check(folder, handed_in)
+        assert set(grades) == {"Variant 001", "ana"}
+        assert all(report.points == report.possible for report in grades.values())
+        make(tmp_path, variants=1, seed=1)
+    assert not (folder / "recipe.toml").exists()
+
+
+def test_a_stored_folder_with_two_editions_is_marked_by_id(tmp_path):
+    folder = STORED / "homework-editions"
+    for edition in (folder, folder / "earlier" / "1"):
+        answers = shutil.copy(edition / "keys" / "ruiz-ana.csv", tmp_path / "x_4021_8_a.csv")
+        report = tracer.check(folder, answers)
+        assert (report.name, report.points, report.possible) == ("Ruiz, Ana", 3, 3)

@@ -6,6 +6,7 @@ import pytest
 
 import tracer
 from tests.coursework.cases import co2, number, read_csv, write_recipe
+from tests.support.command import ROOT
 from tracer.coursework.variants import search as variants
 from tracer.coursework.variants.drafts import Chance, Grid
 
@@ -169,3 +170,24 @@ def test_a_constraint_can_be_waived(tmp_path, monkeypatch):
         write_recipe(tmp_path, "tree", "rent", **twins, homework={"allow": "ties"}), variants=2
     )
     assert len(made.students) == 2
+
+
+def problems(made):
+    return [tuple(sorted(zip(*table.values(), strict=True))) for table in tables(made)]
+
+
+def test_variants_differ_as_problems_and_their_new_rows_are_new(tmp_path):
+    recipe = ROOT / "examples" / "li_hang_adaboost.toml"
+    made = tracer.homework(recipe, tmp_path, variants=30, format="markdown")
+    own = tuple(zip(*tomllib.loads(recipe.read_text("utf-8"))["data"].values(), strict=True))
+    assert len({own, *problems(made)}) == 31 and not made.warnings
+    for path in (tmp_path / "recipes").iterdir():
+        saved = tomllib.loads(path.read_text("utf-8"))
+        assert saved["predict"]["x"][0] not in saved["data"]["x"]
+
+
+def test_too_few_problems_and_a_row_that_is_not_new_are_warned_of(tmp_path):
+    table = {"a": ["p", "q", "p"], "y": ["u", "v", "u"]}
+    asked = {"allow": ["same_answers", "ties"], "questions": ["new_rows"]}
+    said = make(write_recipe(tmp_path, "tree", table, homework=asked), variants=12).warnings
+    assert "is also a training row" in said[0] and "same rows as your own" in said[1]
