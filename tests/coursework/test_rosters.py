@@ -40,6 +40,8 @@ def read(tmp_path, content):
         ("Machine learning 101\nName\nAna Ruiz\nBo Li\n", {}),
         ("Students, 2026\n\nName,ID\nAna Ruiz,01\nBo Li,02\n", {"number": "01"}),
         ("sep=,\nname,group\nAna Ruiz,A\nBo Li,B\n", {}),
+        ("Name,ID\nAna Ruiz,7.0\nBo Li,8.0\nTotal,\n", {"number": "7"}),
+        ("ID,Student\n,Points Possible\n7,Ana Ruiz\n8,Bo Li\n", {"canvas": "7"}),
         ("sep=,\nAna Ruiz\nBo Li\n", {}),
         ("Name;Vorname;Matrikelnummer\nRuiz;Ana;5\nLi;Bo;6\n", {"number": "5"}),
         (

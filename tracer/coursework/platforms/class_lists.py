@@ -26,6 +26,7 @@ _HEADINGS = {
 _PARTICIPANT = re.compile(r"(?:participant|teilnehmer|参与者)\D*(\d+)", re.IGNORECASE)
 _POINTS_ROW = "points possible"
 _TEST_STUDENT = ("student, test", "test student")
+_SUMS = ("total", "totals", "average", "mean", "overall average")
 _TITLE_LINES = 20
 
 
@@ -43,8 +44,13 @@ class ClassList(NamedTuple):
     points: Record | None
 
 
-def class_list(records: Sequence[Record], name: str) -> ClassList | None:
-    """None if no line is a header that names or identifies students."""
+def class_list(
+    records: Sequence[Record], name: str, whole: Sequence[Record] = ()
+) -> ClassList | None:
+    """None if no line is a header that names or identifies students.
+
+    `whole` are the lines uncut, for under a lone heading a comma is part of the name.
+    """
     filled = [Record(line, list(cells)) for line, cells in records if any(cells)]
     headed = [at for at in range(min(len(filled), _TITLE_LINES)) if _is_header(filled, at)]
     if not headed:
@@ -52,8 +58,10 @@ def class_list(records: Sequence[Record], name: str) -> ClassList | None:
     # A title may have a heading's word in it, as "Students, 2026" does.
     start = max(headed, key=lambda at: _likeness_to_header(filled[at].cells))
     header, body = filled[start], filled[start + 1 :]
+    if len(header.cells) == 1 and whole:
+        body = [record for record in whole if record.line > header.line]
     columns = _columns(header.cells)
-    is_points = [_POINTS_ROW in map(str.casefold, record.cells[:2]) for record in body]
+    is_points = [_POINTS_ROW in map(str.casefold, record.cells) for record in body]
     points = body[is_points.index(True)] if any(is_points) else None
     body = [r for r in body if r is not points and r.cells != header.cells]
     _sort_out_ids(columns, header, body, has_points=bool(points))
@@ -105,8 +113,8 @@ def _sort_out_ids(
             columns["participant"] = at
         else:
             columns.setdefault("number", at)
-    has_section = headings[0] in ("student", "lastname") and "section" in headings
-    if "id" in headings[1:3] and (has_points or has_section):
+    is_parted = headings[:3] == ["lastname", "firstname", "id"] and "section" in headings
+    if "id" in headings and (has_points or {"student", "section"} <= {*headings} or is_parted):
         columns["canvas"] = headings.index("id")
     if columns.get("number") in (columns.get("canvas"), columns.get("participant")):
         columns.pop("number", None)
@@ -116,9 +124,6 @@ def _rows(
     header: Record, body: Sequence[Record], columns: dict[str, int], name: str
 ) -> Iterator[Row]:
     for record in body:
-        if len(header.cells) == 1:
-            # In a list of one column, a comma is part of the name.
-            record = Record(record.line, [", ".join(filter(None, record.cells))])
         if any(record.cells[len(header.cells) :]):
             raise TracerError(
                 f"Line {record.line} of {name} has more cells than its header. It starts "
@@ -127,9 +132,12 @@ def _rows(
         cells = {kind: cell for kind, at in columns.items() if (cell := cell_at(record, at))}
         if participant := _PARTICIPANT.fullmatch(cells.get("participant", "")):
             cells["participant"] = participant[1]
-        ids = {kind: cells[kind] for kind in ID_KINDS if kind in cells}
+        # A program that took the IDs for numbers may have saved 4021 as 4021.0.
+        ids = {
+            kind: re.sub(r"^(\d+)\.0$", r"\1", cells[kind]) for kind in ID_KINDS if kind in cells
+        }
         own = cells.get("name") or " ".join(cells[p] for p in ("first", "last") if p in cells)
         if "canvas" in columns and own.casefold() in _TEST_STUDENT and "number" not in ids:
             continue
-        if own or ids:
+        if ids or (own and own.casefold().rstrip(":") not in _SUMS):
             yield Row(Person(own or next(iter(ids.values())), ids), record)

@@ -103,23 +103,25 @@ def _people_in(path: files.FilePath, table_encoding: str | None) -> list[Person]
     content, name = open_file(path)
     encoding = companion_encoding(content, name, table_encoding)
     records, separator = read_records(content, name, encoding)
-    if table := class_list(records, name):
+    lines = [Record(line, list(filter(None, cells))) for line, cells in records if any(cells)]
+    typed = files.decode(content, name, encoding).split("\n") if separator else []
+    whole = [
+        Record(line, [tidy(typed[line - 1]) if typed and cells[1:] else " ".join(cells)])
+        for line, cells in lines
+    ]
+    if table := class_list(records, name, whole):
         # A student who is in two sections may be listed twice.
         once = {(p.name, *p.ids.items()) if p.ids else p: p for p, _ in table.rows}
         return list(once.values())
-    lines = [Record(line, [cell for cell in cells if cell]) for line, cells in records]
-    lines = [record for record in lines if record.cells]
     widths = Counter(len(record.cells) for record in lines)
     has_ids = any(_LIKE_AN_ID.fullmatch(c) for r in lines[1:] if r.cells[1:] for c in r.cells)
-    if has_ids or (lines and widths.most_common(1)[0][0] > 2):
+    is_table = has_ids or (lines and widths.most_common(1)[0][0] > 2)
+    # A first line with an ID in it is a student's, and any other is a header that we don't know.
+    if is_table and not any(map(_LIKE_AN_ID.fullmatch, lines[0].cells)):
         raise TracerError(
             f'{name} has no column of names. Head one "name", or two "first name" and "last name".'
         )
-    # Between two cells of a workbook there is no comma, and in a typed list it is part of the name.
-    typed = files.decode(content, name, encoding).split("\n") if separator else []
-    names = [
-        tidy(typed[line - 1]) if typed and cells[1:] else " ".join(cells) for line, cells in lines
-    ]
+    names = [record.cells[0] for record in whole]
     if len(lines) > 2 and lines[1].line - lines[0].line > lines[2].line - lines[1].line:
         warn(f"{quoted(names.pop(0))} stands apart in {name}, and is taken for a title.")
     return list(map(Person, names))
