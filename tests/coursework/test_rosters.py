@@ -9,6 +9,7 @@ from openpyxl import Workbook
 import tracer
 from tests.coursework.cases import co2
 from tests.support.tex import needs_tex
+from tracer.basics.warning import TracerWarning
 from tracer.coursework import making
 from tracer.coursework.platforms.roster import enrol, read_roster, stem_of
 from tracer.writers import pdf
@@ -82,7 +83,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_a_title_over_a_bare_list_is_left_out_with_a_warning(tmp_path):
-    with pytest.warns(tracer.TracerWarning, match="title"):
+    with pytest.warns(TracerWarning, match="title"):
         assert [p.name for p in read(tmp_path, "Week 3\n\nAna Ruiz\nBo Li\n")] == NAMES
 
 
