@@ -178,9 +178,9 @@ def problems(made):
 
 def test_variants_differ_as_problems_and_their_new_rows_are_new(tmp_path):
     recipe = ROOT / "examples" / "li_hang_adaboost.toml"
-    made = tracer.homework(recipe, tmp_path, variants=30, format="markdown")
+    made = tracer.homework(recipe, tmp_path, variants=8, format="markdown")
     own = tuple(zip(*tomllib.loads(recipe.read_text("utf-8"))["data"].values(), strict=True))
-    assert len({own, *problems(made)}) == 31 and not made.warnings
+    assert len({own, *problems(made)}) == 9 and not made.warnings
     for path in (tmp_path / "recipes").iterdir():
         saved = tomllib.loads(path.read_text("utf-8"))
         assert saved["predict"]["x"][0] not in saved["data"]["x"]

@@ -209,9 +209,10 @@ def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
     if seen := next(filter(_predicts_a_training_row, set_papers), None):
+        whose = seen.student or "the class"
         yield (
-            f"A row to predict is also a training row, on the sheet of {seen.student or 'the class'}. "
-            "Set predict to a row that no table has, or leave out new_rows."
+            f"A row to predict is also a training row, on the sheet of {whose}. Set predict to a "
+            "row that no table has, or leave out new_rows."
         )
     tiny = (a for paper in set_papers for a in paper.figures if _is_tiny(paper, a))
     if address := next(tiny, None):
@@ -222,9 +223,10 @@ def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:
 
 
 def _predicts_a_training_row(paper: Paper) -> bool:
-    if not (asked := {address.new for address in paper.figures if address.new}):
+    asked = {address.new for address in paper.figures if address.new}
+    if not asked or not (new_rows := paper.answers.new_rows):
         return False
-    rows = list(zip(*cells_of(paper.answers.new_rows).values(), strict=True))
+    rows = list(zip(*cells_of(new_rows).values(), strict=True))
     return any(is_among(paper.answers.problem.data, rows[number - 1]) for number in asked)
 
 

@@ -12,7 +12,7 @@ from tracer.coursework.platforms.roster import Student
 
 @dataclass(eq=False)
 class HandIn:
-    """One file. `script` is a str if it says why it is unreadable, and `doubt` why it is nobody's."""
+    """One file. A `script` that is a str says why it is unreadable, and `doubt` why nobody's."""
 
     upload: Upload
     script: Script | str

@@ -1,6 +1,6 @@
 """Every sheet that a class may have been handed, and which of them a script answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +31,8 @@ class Sheets:
     """From a homework's folder, or from one recipe. The latest sheets come first."""
 
     def __init__(self, source: files.FilePath, follow_through: float | str | None) -> None:
-        self._follow_through, self.scheme = follow_through, cache(self._scheme)
+        self._follow_through = follow_through
+        self.scheme: Callable[[Sheet], Scheme] = cache(self._scheme)
         self.all = list(_sheets_in(Folder(source))) if Path(source).is_dir() else [Sheet(source)]
         if not self.all:
             raise TracerError(f"{source} has no {RECIPE}, and no {RECIPES} folder. {USE_FOLDER}")
@@ -45,7 +46,7 @@ class Sheets:
     def report(
         self, name: str, student: Student | None, script: Script, has_sheet: bool
     ) -> Report | None:
-        """None if the script has no owner, and the only sheet for all is one that it doesn't fit."""
+        """None if the script has no owner, and fits no sheet that the whole class had."""
         reports = {
             s: self.scheme(s).report(name, script.entries, has_sheet) for s in self.of(student)
         }

@@ -9,6 +9,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -95,7 +96,8 @@ def _blackboard_senders(
 ) -> dict[str, Person]:
     """By title_username. Both may hold underscores, so a receipt or the other names part them."""
     starts = sorted({match[1] for match in attempts.values()})
-    title = os.path.commonprefix(starts).rpartition("_")[0]
+    words = zip(*(start.split("_")[:-1] for start in starts), strict=False)
+    title = "_".join(same[0] for same in takewhile(lambda word: len(set(word)) == 1, words))
     usernames = {start: start.removeprefix(title).removeprefix("_") for start in starts}
     senders = {start: Person(name, {"username": name}) for start, name in usernames.items()}
     for path, match in attempts.items():
