@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tracer.coursework.making import Homework
+    from tracer.coursework.marking.overrides import Overrides
     from tracer.coursework.marking.reports import Grades, Report
 
 _TABLE = """\
@@ -128,13 +129,32 @@ def homework(
 
 
 def check(
-    recipe: FilePath, answers: FilePath | Mapping[str, Any], *, follow_through: float | None = None
+    recipe: FilePath,
+    answers: FilePath | Mapping[str, Any],
+    *,
+    follow_through: float | None = None,
+    overrides: "Overrides | None" = None,
+    gradebook: FilePath | None = None,
+    column: str | None = None,
+    feedback: FilePath | None = None,
+    output: FilePath | None = None,
 ) -> "Report | Grades":
-    """Mark a file or a dict of answers into a report, or a folder of files into grades.
+    """Mark a file or a dict of answers into a report, or a folder or zip of files into grades.
 
     `recipe` may be the folder that `homework` wrote. `follow_through` is the credit, from 0 to 1,
-    for an answer that follows correctly from an earlier slip.
+    for an answer that follows correctly from an earlier slip, and `overrides` are your own marks.
+    `output` gets the table of grades, or the platform's `gradebook` with a `column` filled in.
+    `feedback` names a zip to write for the platform.
     """
     from tracer.coursework.marking.submissions import check_answers
 
-    return check_answers(recipe, answers, follow_through)
+    return check_answers(
+        recipe,
+        answers,
+        follow_through,
+        overrides=overrides,
+        gradebook=gradebook,
+        column=column,
+        feedback=feedback,
+        output=output,
+    )

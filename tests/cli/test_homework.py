@@ -8,7 +8,7 @@ CO2 = ROOT / "examples" / "co2.toml"
 def test_from_a_recipe_to_grades(tmp_path):
     folder, grades = tmp_path / "hw3", tmp_path / "grades.csv"
     made = command("homework", CO2, "--variants", 2, "--format", "markdown", "-o", folder)
-    assert made == (0, f"Wrote 2 variants to {folder}: 11 files.\n", "")
+    assert made == (0, f"Wrote 2 variants to {folder}: 13 files.\n", "")
     status, out, _ = command("check", folder, folder / "keys", "-o", grades)
     assert status == 0 and "Variant 002" in out
     assert grades.read_text("utf-8").splitlines()[1].startswith("Variant 001,24,24,")

@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+from openpyxl import load_workbook
 
 import tracer
 from tests.coursework.cases import co2, key_to, paper_of, read_csv, write_recipe
@@ -18,7 +19,7 @@ ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 
 def texts(recipe, **options):
     made = tracer.homework(recipe, recipe.parent / "hw", format="markdown", force=True, **options)
-    return {path.name: path.read_text("utf-8-sig") for path in made.files}
+    return {p.name: p.read_text("utf-8-sig") for p in made.files if p.suffix != ".xlsx"}
 
 
 @needs_tex
@@ -46,7 +47,7 @@ def test_pdfs_are_alike_from_run_to_run_and_made_once(tmp_path, monkeypatch):
 def test_without_tex_there_are_sources_and_a_warning(tmp_path, monkeypatch):
     monkeypatch.setattr(making, "find_engine", lambda: None)
     made = tracer.homework(co2(tmp_path), tmp_path / "hw")
-    assert {path.suffix for path in made.files} == {".tex", ".csv", ".toml"}
+    assert {path.suffix for path in made.files} == {".tex", ".csv", ".xlsx", ".toml"}
     assert "pdflatex" in made.warnings[0]
 
 
@@ -203,10 +204,16 @@ def test_leftovers_are_named(tmp_path):
 
 def test_the_finished_example_is_current(tmp_path):
     """To renew it: tracer homework examples/homework/week3.toml --format latex -o …/week3"""
+
+    def content_of(path):
+        if path.suffix == ".xlsx":
+            return list(load_workbook(path).active.values)
+        return path.read_text("utf-8")
+
     example = ROOT / "examples" / "homework"
     recipe = shutil.copy(example / "week3.toml", tmp_path)
     for path in tracer.homework(recipe, tmp_path / "week3", format="latex").files:
-        assert path.read_text("utf-8") == (example / "week3" / path.name).read_text("utf-8")
+        assert content_of(path) == content_of(example / "week3" / path.name)
     grades = tracer.check(example / "week3", example / "handed-in")
     assert [report.first_slip and report.first_slip.address for report in grades.values()] == [
         *(None, "init", "round1.row1.prediction")

@@ -18,11 +18,13 @@ from tracer.coursework.papers.assignment import (
     read_assignment,
     why_too_big,
 )
+from tracer.coursework.papers.editions import edition_of
 from tracer.coursework.papers.folder import RECIPE, RECIPES, Folder
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import recipe_text
 from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
+from tracer.coursework.papers.template import workbook_template
 from tracer.coursework.papers.typesetting import check_names, compiled
 from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.people import Person
@@ -80,8 +82,8 @@ def make_homework(
     sources = dict(_sources(assignment.recipe, set_papers, students, chosen_format))
     # A saved recipe that the teacher has edited and run again is left as it is.
     contents = {
-        name: text.encode()
-        for name, text in sources.items()
+        name: content
+        for name, content in sources.items()
         if os.path.realpath(folder.path / name) != os.path.realpath(path)
     }
     pdfs = {name[:-3] + "pdf": name for name in sources if name.endswith(".tex")}
@@ -89,7 +91,7 @@ def make_homework(
     if not force:
         folder.refuse_to_lose({**contents, **dict.fromkeys(pdfs)})
     stale = {
-        pdf: sources[name]
+        pdf: sources[name].decode()
         for pdf, name in pdfs.items()
         if not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
     }
@@ -179,7 +181,7 @@ def _checked(paper: Paper, options: Options) -> Paper:
 
 def _sources(
     recipe: Recipe, set_papers: Sequence[Paper], students: Sequence[Student], format: str
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, bytes]]:
     write, ending = (write_markdown, "md") if format == "markdown" else (write_latex, "tex")
     sheets: list[Document] = []
     stems = {student.label: student.stem for student in students}
@@ -189,13 +191,15 @@ def _sources(
         sheets.append(sheet(paper))
         blanks = ((str(address), "", str(words)) for address, words in template_lines(paper))
         solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
-        yield f"{to_sheet}.{ending}", write(sheets[-1])
-        yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks])
-        yield f"{to_key}.{ending}", write(key(paper))
-        yield f"{to_key}.csv", csv_text([("address", "answer"), *solved])
-        yield f"{to_recipe}.toml", recipe_text(recipe, paper)
+        saved = recipe_text(recipe, paper).encode()
+        yield f"{to_sheet}.{ending}", write(sheets[-1]).encode()
+        yield f"{to_answers}.xlsx", workbook_template(paper, edition_of(saved))
+        yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks]).encode()
+        yield f"{to_key}.{ending}", write(key(paper)).encode()
+        yield f"{to_key}.csv", csv_text([("address", "answer"), *solved]).encode()
+        yield f"{to_recipe}.toml", saved
     if students:
-        yield f"all-sheets.{ending}", write(all_sheets(sheets))
+        yield f"all-sheets.{ending}", write(all_sheets(sheets)).encode()
 
 
 def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Every sheet that a class may have been handed, and which of them a script answers."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +31,7 @@ class Sheets:
 
     def __init__(self, source: files.FilePath, follow_through: float | str | None) -> None:
         self._follow_through = follow_through
-        self.scheme: Callable[[Sheet], Scheme] = cache(self._scheme)
+        self._schemes: dict[Sheet, Scheme] = {}
         self.all = list(_sheets_in(Folder(source))) if Path(source).is_dir() else [Sheet(source)]
         if not self.all:
             raise TracerError(f"{source} has no {RECIPE}, and no {RECIPES} folder. {USE_FOLDER}")
@@ -75,9 +74,10 @@ class Sheets:
             if sheet.student and sheet.student != student:
                 yield sheet.student.label, self.scheme(sheet)
 
-    def _scheme(self, sheet: Sheet) -> Scheme:
-        scheme = Scheme(sheet.recipe, self._follow_through)
-        if scheme.is_varied:
+    def scheme(self, sheet: Sheet) -> Scheme:
+        if sheet not in self._schemes:
+            self._schemes[sheet] = Scheme(sheet.recipe, self._follow_through)
+        if (scheme := self._schemes[sheet]).is_varied:
             raise TracerError(
                 f"The sheets of {sheet.recipe} have tables other than its own. {USE_FOLDER}"
             )

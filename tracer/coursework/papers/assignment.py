@@ -88,5 +88,6 @@ def _new_rows(problem: Problem) -> Rows:
     source = problem.settings.predict
     if source is None:
         # These cells have decimal points, whatever the teacher's file has.
-        return read_new_rows(invented_row(problem.data), problem.data, Settings(decimal="point"))
+        row = invented_row(problem.data, problem.settings.comparison)
+        return read_new_rows(row, problem.data, Settings(decimal="point"))
     return read_new_rows(source, problem.data, problem.settings)
