@@ -31,5 +31,14 @@ def adaboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
 def xgboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace XGBoost-style boosting: similarities, gains, pruning and leaf weights."""
 
+def split(splits: Any = None, **settings: Any) -> Trace:
+    """Trace splits from their class counts: each branch's impurity, the gain and the winner."""
+
+def vote(data: Any = None, target: Any = None, **settings: Any) -> Trace:
+    """Trace a vote of given members, a column each: each row's totals, and the error."""
+
+def chance(**settings: Any) -> Trace:
+    """Trace the chance that a row is left out of a sample, or that a vote is wrong."""
+
 def apply(trees: Any = None, data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace given trees: their rules, the path of each row, their vote and their error."""

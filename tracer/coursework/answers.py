@@ -77,6 +77,8 @@ class Answers:
 
     def votes(self, address: Address) -> Array | None:
         """What each class has to its name, where the figure is the class that has the most."""
+        if (standings := self.run.standings(address)) is not None:
+            return standings
         if address.kind is Kind.VALUE and (node := self.node(address)):
             return np.asarray(node.record.summary.centre)
         if address.round:
@@ -150,5 +152,7 @@ def rank_of(address: Address) -> tuple[Any, ...]:
         return number, _ORDER[kind], address.score, address.row
     # A new row's class is read from its probability, and R² from the error. Other scores are level.
     is_last = kind in (Kind.PREDICTION, Kind.TRAIN_R2, Kind.TEST_R2, Kind.VALIDATION_R2)
-    turn = (0, _ORDER[kind], row) if (row := address.row or address.validation) else (1, is_last)
+    row = address.row or address.validation
+    is_built_on = row or address.parts or (kind.can_be_given and not address.new)
+    turn = (0, _ORDER[kind], row) if is_built_on else (1, is_last)
     return number, address.new, address.feature, *turn

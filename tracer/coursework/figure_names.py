@@ -7,6 +7,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
 from tracer.scoring.splits import write_split
 from tracer.steps.problem import Problem
+from tracer.steps.worksheet import Worksheet
 
 _OF_NODE = {
     None: _("the split or leaf value at {node}"),
@@ -34,6 +35,9 @@ def described(
     answers: Answers, address: Address, within: Address = RUN, *, by_row: bool = False
 ) -> Sentence:
     """Such as: the pseudo-residual for row 3 in round 1. The place `within` goes without saying."""
+    if isinstance(answers.run, Worksheet):
+        what, whose = family_of(answers.problem).what_and_whose(answers, address)
+        return _("{figure}, for {place}", figure=what, place=whose) if whose else what
     term = _of_node(answers, address) if address.is_in_tree else _noun(answers.problem, address)
     if address.row and by_row:
         term = _("{figure}, by row", figure=term)

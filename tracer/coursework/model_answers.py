@@ -37,6 +37,8 @@ def plainly(answers: Answers, address: Address, terms: Terms) -> str:
             return data.classes[data.labels.index(value)]
         case "rows":
             return " ".join(map(str, value)) or "none"
+        case "feature":
+            return str(value)
         case "features":
             return ", ".join(value)
         case _:

@@ -52,8 +52,8 @@ def quantity_of(address: Address) -> str:
 def places_to_ask(problem: Problem) -> dict[str, int]:
     """`digits`, or else what suits the targets. They never depend on an answer."""
     places = dict.fromkeys(QUANTITIES, places_for(1))
-    if not problem.data.classes:
-        y = problem.data.target.values
+    if len(problem.data) and not problem.data.classes:
+        y = problem.data.target.values if problem.data.is_labelled else problem.data.matrix
         is_gradient = problem.settings.algorithm.fits_residuals
         own, squared = places_for(float(np.ptp(y))), places_for(float(np.var(y)))
         places |= {"init": own, "leaf": own, "prediction": own, "loss": squared}
@@ -101,7 +101,7 @@ def is_near(
 
 def from_rounded_parts(answers: Answers, terms: Terms, address: Address) -> Number | None:
     """A gain or a new weight, for a student who writes down its parts and goes on from those."""
-    if address.kind is Kind.GAIN:
+    if address.kind is Kind.GAIN and address.is_in_tree:
         places, node = terms.places["impurity"], answers.node(address)
         if node and node.scorer.divides_rows:
             split = answers.get(address.of(Kind.SPLIT))
@@ -140,7 +140,10 @@ def _rounded(value: Number, places: int) -> Fraction:
 
 
 def _divides_by_hessians(problem: Problem, address: Address) -> bool:
-    if not problem.data.classes or problem.criterion.task == "classification":
+    if (
+        not (problem.data.classes and address.is_in_tree)
+        or problem.criterion.task == "classification"
+    ):
         return False
     kind, is_similarity = address.kind, isinstance(problem.criterion, Similarity)
     return kind is Kind.VALUE or (is_similarity and kind in (Kind.IMPURITY, Kind.GAIN))

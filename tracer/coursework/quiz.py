@@ -116,7 +116,7 @@ class Quiz:
     def _outside_rounds(self) -> list[Address]:
         """With the first rounds' own figures, since the model's step may show its trees' votes."""
         run, n = self._key.run, self._story.n
-        features = range(1, min(len(n.data.features), n.room.features) + 1)
+        features = range(1, min(len(n.data.features), n.room.features) + 1 if run.is_fitted else 1)
         return [
             *dict(run.figures_at_start()),
             *(a for k in range(min(len(run.rounds), n.room.trees)) for a in self._in_round(k + 1)),

@@ -26,6 +26,10 @@ class EmptyColumn(Note, frozen=True):
     name: str
 
 
+class UncountedLines(Note, frozen=True):
+    """A table of counts has lines of zeros."""
+
+
 class SetAside(Note, frozen=True):
     """The file marks this column as no feature."""
 

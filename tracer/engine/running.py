@@ -57,7 +57,7 @@ def _why_unused(typed: str, run: Run) -> str:
         return f"doesn't end in a kind of figure that can be given. {did_you_mean(word, givable)}"
     if address and (reason := run.stopped_before(address)):
         return f"is never reached: {reason}. Leave it out, or change an earlier round."
-    example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else "round1.root.split"
+    example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else next(iter(Figures(run)))
     return (
         "is no figure of this run. Check that its round, row or node exists; "
         f'an address looks like "{example}".'

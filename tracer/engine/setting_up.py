@@ -11,7 +11,9 @@ from tracer.basics.addresses import read_place
 from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
 from tracer.data.build import build_dataset
+from tracer.data.counted import build_counted
 from tracer.data.dataset import Dataset
+from tracer.data.formulas import truth_table
 from tracer.data.notes import ReadAsClasses
 from tracer.data.reading import read_table
 from tracer.engine.holding_out import without_test_rows, without_validation_rows
@@ -26,7 +28,15 @@ from tracer.settings.resolve import PRESETS, resolve
 from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
-_ONLY_FOR_CLASSES = ("class_tie", "positive_class", "voting", "halve_alpha", "learners")
+_ONLY_FOR_CLASSES = (
+    "class_tie",
+    "positive_class",
+    "voting",
+    "halve_alpha",
+    "counts",
+    "formula",
+    "learners",
+)
 
 
 def set_up(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Problem:
@@ -93,6 +103,12 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
     cause, task = _task(ALGORITHMS[algorithm], chosen)
     by_preset = PRESETS.get(chosen.get("preset", ""), {}).get("", {})
     reading = Settings(**{**by_preset, **chosen})
+    if reading.counts:
+        if reading.formula is not None:
+            raise TracerError("A formula's table has no columns of counts. Leave counts out.")
+        return build_counted(data, target, reading)
+    if reading.formula is not None:
+        return build_dataset(truth_table(reading.formula), None, reading)
     if cause == "task":
         return build_dataset(data, target, reading)
     need = f"{algorithm}'s {cause} setting needs {'numbers' if task == 'regression' else 'classes'}"

@@ -12,6 +12,7 @@ from tracer.basics.arithmetic import Arithmetic, Positions
 from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
+from tracer.data.counted import count_again
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
 from tracer.narration.figures.notation import notation_of
@@ -104,12 +105,15 @@ class Narrator:
         # A lone tree's slides have a frame for each node.
         is_by_node = self.is_for_slides and not showing.algorithm.is_ensemble
         self.shares_tables = self.is_tight and not is_by_node
-        self.is_small = len(self.data) <= _SMALL_TABLE
+        # The examples in a table of counts have no numbers that a reader could look up.
+        self.names_rows = not showing.counts
+        lines = self.data if self.names_rows else count_again(self.data)[0]
+        self.is_small = len(lines) <= _SMALL_TABLE
         big = _BIG_IN_BRIEF if self.is_brief else _BIG_RUN
         abridged = _SMALL_RUN if self.is_small else big
         room = _FULL if showing.detail == "full" else abridged
         self.room = room._replace(**dict.fromkeys(focus.unlimited, _EVERYTHING))
-        self.rows = self.shown_rows(self.data)
+        self.rows = self.shown_rows(self.data) if self.names_rows else np.arange(0)
         self._said: dict[str, object] = {}
         self.advice: dict[str, None] = {}
 

@@ -59,6 +59,10 @@ def count_rows(count: int) -> Sentence:
     return ngettext("{count} row", "{count} rows", count)
 
 
+def count_examples(count: int) -> Sentence:
+    return ngettext("{count} example", "{count} examples", count)
+
+
 def count_draws(count: int) -> Sentence:
     return ngettext("{count} draw", "{count} draws", count)
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 READING = ("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values")
 TABLE = (
     *("features", "categorical", "task", "sample_weight", "missing", "test_size", "validation"),
-    *READING,
+    *(*READING, "formula"),
 )
 SHOWN = (
     *("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation"),

@@ -9,5 +9,5 @@ TREE = Algorithm(
     summary="Grow a decision tree.",
     traced="Trace a decision tree: every candidate split, the winner, and each leaf.",
     examples=("weather --preset id3", "cars.csv --target CO2 --max-depth 2 -o notes.pdf"),
-    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, *PRUNING, "folds", "max_features"),
+    settings=(*TABLE, *SHOWN, *TREES, *IMPURITY, *PRUNING, "folds", "max_features", "counts"),
 )

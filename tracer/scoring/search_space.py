@@ -34,7 +34,7 @@ class SearchSpace:
         if self.settings.criterion is None:
             reg_lambda = self.arithmetic.number(self.settings.reg_lambda)
             return Similarity(self.settings, reg_lambda, self.noise)
-        return CRITERIA[self.settings.criterion](self.settings, len(self.data.classes))
+        return CRITERIA[self.settings.criteria[0]](self.settings, len(self.data.classes))
 
     @cached_property
     def noise(self) -> float:

@@ -10,7 +10,7 @@ from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
 from tracer.settings import given_kinds, kinds, piece_options
-from tracer.settings.kinds import Kind, choice, count_or_share, either, whole
+from tracer.settings.kinds import Kind, choice, count_or_share, either, list_of, whole
 
 _T = TypeVar("_T")
 # The choices of `missing` under which a feature's cell may be empty.
@@ -75,6 +75,12 @@ class Data:
         choice("error", "drop", *KEEPS_GAPS),
         "Refuse a table with empty cells, or drop those rows; or divide them among a split's "
         "branches, as C4.5 does, or send them down the better one, as XGBoost does.",
+    )
+    counts: tuple[str, ...] | None = _setting(
+        None, kinds.NAMES, "In place of a target, the columns that count each class's examples."
+    )
+    formula: str | None = _setting(
+        None, kinds.NAME, 'In place of a table, a Boolean formula such as "A or (B and not C)".'
     )
     test_size: int | float | None = _setting(
         None, count_or_share(1), "Rows to hold out and score, drawn as train_test_split draws them."
@@ -231,7 +237,8 @@ class Course:
     voting: str = _setting(
         "majority",
         choice("majority", "probability"),
-        "Count the trees' votes, or average their class shares.",
+        "Count the trees' votes, or average their class shares. "
+        "In vote, probability says that the table holds probabilities.",
     )
     importance: str = _setting(
         "per_tree",
@@ -291,6 +298,46 @@ class Givens:
 
 
 @dataclass(frozen=True)
+class Exercise:
+    """Given by the exercise"""
+
+    splits: tuple[str, ...] | None = _setting(
+        None,
+        kinds.COUNTED_SPLITS,
+        'Each split as the class counts of its branches, such as "A=3,1|1,3" or '
+        '"Wind=Weak:6,2|Strong:3,3". Counts with no | are a single node.',
+    )
+    classes: tuple[str, ...] | None = _setting(
+        None, kinds.CLASSES, "The names of the classes, in order."
+    )
+    probabilities: tuple[tuple[Number, ...], ...] | None = _setting(
+        None,
+        kinds.PROBABILITIES,
+        "In place of a table, each member's probability of the last of two classes, or of every "
+        'class: "0.2,0.5,0.3;0.6,0.3,0.1".',
+    )
+    weights: tuple[Number, ...] | None = _setting(
+        None, kinds.WEIGHTS, "What each member's vote counts for. Default: all alike."
+    )
+    errors: tuple[Number, ...] | None = _setting(
+        None, kinds.CHANCES, "Each member's own error. In vote, it gives the member's weight α."
+    )
+    rows: tuple[int, ...] | None = _setting(
+        None,
+        list_of(whole(1, limits.CHANCE_ROWS), "whole numbers from 1 to a billion"),
+        "Numbers of rows that a bootstrap sample is drawn from.",
+    )
+    members: tuple[int, ...] | None = _setting(
+        None,
+        list_of(whole(1, limits.MEMBERS), f"whole numbers from 1 to {limits.MEMBERS:,}"),
+        "Numbers of members in a vote. Each is worked with each error.",
+    )
+    error: tuple[Number, ...] | None = _setting(
+        None, kinds.CHANCES, "Chances of a mistake that all the members share."
+    )
+
+
+@dataclass(frozen=True)
 class Numbers:
     """Arithmetic"""
 
@@ -340,7 +387,7 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Settings(Showing, Numbers, Givens, Course, Scoring, Pruning, Size, Data, Reading):
+class Settings(Showing, Numbers, Exercise, Givens, Course, Scoring, Pruning, Size, Data, Reading):
     """All that a run was asked to do."""
 
     algorithm: Algorithm = TREE
@@ -369,7 +416,7 @@ class Declaration(NamedTuple):
         return "--" + self.name.replace("_", "-")
 
 
-_GROUPS = (Data, Reading, Size, Pruning, Scoring, Course, Givens, Numbers, Showing)
+_GROUPS = (Data, Reading, Size, Pruning, Scoring, Course, Givens, Exercise, Numbers, Showing)
 DECLARATIONS = {
     setting.name: Declaration(setting.name, setting.default, str(group.__doc__), **setting.metadata)
     for group in _GROUPS

@@ -51,6 +51,8 @@ class Solution(NamedTuple):
     def read_rows(self, source: Any) -> Rows:
         from tracer.data.new_rows import read_new_rows
 
+        if not (algorithm := self.showing.algorithm).takes_table:
+            raise TracerError(f"{algorithm.name} makes no model to predict with.")
         return read_new_rows(source, self.run.problem.data, self.showing)
 
     def guarding(self, source: Any) -> "Solution":

@@ -1,7 +1,7 @@
 """All that a family may change. Its module sets `FAMILY` to an instance of this or a subclass."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from tracer.basics.addresses import Address
 from tracer.basics.sentences import Sentence, _, ngettext
@@ -9,6 +9,10 @@ from tracer.coursework.answers import Answers
 from tracer.document.blocks import Block
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Prediction
+
+if TYPE_CHECKING:
+    from tracer.coursework.variants.drafts import Chance
+    from tracer.coursework.variants.sources import Source
 
 # Each slip's name, and the number that making it would give.
 Slips: TypeAlias = Iterable[tuple[str, Any]]
@@ -55,6 +59,22 @@ class Family:
             "The finished model has {count} rounds.",
             rounds,
         )
+
+    def source(self, problem: Problem, chance: "Chance | None") -> "Source | None":
+        """What the run starts from, if not a table with a target. With a `chance`, a variant."""
+        return None
+
+    def what_and_whose(
+        self, answers: Answers, address: Address
+    ) -> tuple[Sentence, Sentence | None]:
+        """A figure of a worksheet in words: such as the gain, and split A."""
+        raise NotImplementedError
+
+    def carries(self, problem: Problem, quantity: str) -> bool:
+        """Whether this run has one of the `carried` quantities."""
+        if quantity in ("leaf", "prediction"):
+            return problem.criterion.task == "regression"
+        return quantity != "probability" or bool(problem.data.classes)
 
     def method_before_trees(self, story: Any) -> Iterable[Block]:
         return ()

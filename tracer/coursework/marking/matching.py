@@ -14,6 +14,9 @@ from tracer.scoring.splits import Multiway, Split
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 
+# The forms of answer that name one of several contenders, which may tie.
+_CHOICES = ("class", "feature")
+
 
 class Match(NamedTuple):
     """`value` is the figure that an answer agrees with, in the track's main run or otherwise.
@@ -46,7 +49,7 @@ class Matcher:
             return self._match_split(answers, figure, reply.value)
         if self._agrees(figure, reply, value) or self._is_pieced(answers, figure, reply):
             return Match(value, True)
-        is_free = reply.form == "class" and not self.terms.has_tie_rule
+        is_free = reply.form in _CHOICES and not self.terms.has_tie_rule
         return Match(reply.value, False) if is_free and _is_level(answers, figure, reply) else None
 
     def _agrees(self, figure: Address, reply: Reply, value: Any) -> bool:
@@ -113,7 +116,7 @@ class Matcher:
                 if value is not None and self._points_to(figure, reply, float(value)):
                     return name
             return None
-        if reply.form == "class":
+        if reply.form in _CHOICES:
             return "tie_rule" if _is_level(answers, figure, reply) else None
         node = answers.node(figure)
         if node and isinstance(reply.value, Split) and is_decision(figure):
@@ -123,7 +126,9 @@ class Matcher:
 
 
 def _is_level(answers: Answers, figure: Address, reply: Reply) -> bool:
-    return answers.problem.data.labels.index(reply.value) in answers.tied_classes(figure)
+    data = answers.problem.data
+    choices = data.labels if reply.form == "class" else [each.name for each in data.features]
+    return choices.index(reply.value) in answers.tied_classes(figure)
 
 
 def _branches(node: PlacedNode, split: Split, other: Split) -> tuple[int, ...]:

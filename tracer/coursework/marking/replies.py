@@ -47,6 +47,7 @@ _A_DATE = _(
 _EXPECTED = {
     "number": _("It should be a number, such as 0.25 or 1/4, or a short sum."),
     "rows": _("It should be a list of rows, such as 1 2 3, or none."),
+    "feature": _("It should be one of: {features}."),
     "features": _("It should be a list of features, from: {features}."),
 }
 
@@ -144,6 +145,9 @@ def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
             return problem.data.labels[problem.class_code(name)]
         case "rows":
             return _rows(text)
+        case "feature":
+            (name,) = _features(problem, _without_word_split(problem, text))
+            return name
         case "features":
             return _features(problem, text)
         case _:
@@ -197,6 +201,10 @@ def _rows(text: str) -> tuple[int, ...]:
             raise ValueError
         rows += range(int(found[1]), int(found[2] or found[1]) + 1)
     return tuple(sorted(rows))
+
+
+def _without_word_split(problem: Problem, text: str) -> str:
+    return text if is_name(problem, text) else re.sub(r"(?i)^split (on )?", "", text)
 
 
 def _features(problem: Problem, text: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from tracer.basics.sentences import (
     ngettext,
 )
 from tracer.coursework.answers import LEAF, form_of, is_decision
+from tracer.coursework.families import family_of
 from tracer.coursework.marking.allowance import stated_rule
 from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper, story_for
@@ -25,6 +26,7 @@ from tracer.narration.common.data import data_step
 from tracer.narration.narrator import Narrator, Part, joined
 from tracer.narration.story import Story
 from tracer.narration.workings import ending_steps, step_name
+from tracer.steps.worksheet import Worksheet
 
 
 def key(paper: Paper) -> Document:
@@ -38,7 +40,7 @@ def key(paper: Paper) -> Document:
         story = story_for(paper.answers, paper.terms, "full")
     rule = story.n.say(stated_rule(paper.follow_through) or ())
     marking = Step("marking", story.n.text(_("Marking")), (rule,))
-    sections = [Section("", (data_step(story.n, len(story.n.data)), marking))]
+    sections = [Section("", (data_step(story), marking))]
     worked = zip(paper.questions, _workings(story, paper), strict=True)
     for number, (question, working) in enumerate(worked, start=1):
         answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, question)))
@@ -88,6 +90,8 @@ def _entry(n: Narrator, paper: Paper, address: Address) -> Part:
     elif is_plain and is_decision(figure) and value is not LEAF:
         answer = n.values.test(value)
     tag: Sentence | str | int = address.row or address.candidate
-    if address.is_node:
+    if isinstance(answers.run, Worksheet):
+        tag = family_of(n.problem).what_and_whose(answers, address)[1] or ""
+    elif address.is_node:
         tag = ".".join(map(str, address.path or ())) or _("root")
     return _("({tag})\u00a0{answer}", tag=tag, answer=answer) if tag else answer

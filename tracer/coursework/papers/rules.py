@@ -38,7 +38,7 @@ def rules(story: Story, paper: Paper) -> Bullets:
     stated = (
         *model_rules(n, story, with_ties=has_tie_rule),
         *(() if has_tie_rule else [_ANY_TIE]),
-        *_naming(n),
+        *(_naming(n) if n.settings.algorithm.grows_trees else ()),
         *filter(None, _rounding(n, paper)),
     )
     return Bullets(tuple(map(n.text, stated)))
@@ -60,7 +60,8 @@ def given_values(story: Story, paper: Paper) -> Iterator[Block]:
     for name, value in (n.settings.given or {}).items():
         address = read_address(name)
         assert address
-        if address.kind not in (Kind.SAMPLE, Kind.FEATURES) and round_of(address) <= paper.rounds:
+        is_needed = round_of(address) <= paper.rounds or not story.run.rounds
+        if address.kind not in (Kind.SAMPLE, Kind.FEATURES) and is_needed:
             said = _("{figure} is {value}.", value=str(value))
             if paper.answers.get(address) is LEAF:
                 said = _("{figure} is none: it is a leaf.")
@@ -117,8 +118,9 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
             said.filled(places=_places(n, paper, numbers)),
             _("An answer within {margin} counts.", margin=decimal_text(margin)) if margin else None,
         )
-    carried = family_of(n.problem).carried
-    rounded = {q for q in carried if arithmetic.places(q) is not None and _has_quantity(n, q)}
+    family = family_of(n.problem)
+    carried = (quantity for quantity in family.carried if family.carries(n.problem, quantity))
+    rounded = {q for q in carried if arithmetic.places(q) is not None}
     if arithmetic.is_hand and rounded:
         yield _(
             "Round {figures} as you go, to {places}, and go on from the rounded values. Keep all "
@@ -126,6 +128,8 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
             figures=listed(_noun(n, quantity) for quantity in CARRIED if quantity in rounded),
             places=_places(n, paper, rounded),
         )
+    elif not n.settings.algorithm.grows_trees:
+        yield _("Keep figures unrounded until you write them down.")
     else:
         yield _(
             "You may go on from your rounded answers, but keep shares such as 1/3 as fractions, "
@@ -133,15 +137,11 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
         )
 
 
-def _has_quantity(n: Narrator, quantity: str) -> bool:
-    if quantity in ("leaf", "prediction"):
-        return n.problem.criterion.task == "regression"
-    return quantity != "probability" or bool(n.data.classes)
-
-
 def _noun(n: Narrator, quantity: str) -> Sentence:
     if quantity == "prediction" and n.data.classes:
         return _("scores")
+    if not n.settings.algorithm.grows_trees:
+        return _NOUNS[quantity].filled(impurity=_("impurities"), gain=_("gains"))
     criterion = n.problem.criterion
     return _NOUNS[quantity].filled(impurity=criterion.noun, gain=criterion.gain_noun)
 

@@ -8,6 +8,7 @@ from tracer.basics.arithmetic import decimal_text
 from tracer.coursework.options import MAKING
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.tables import Columns, cells_of, columns_of
+from tracer.coursework.variants.sources import source_of
 from tracer.data.cells import stands_for_nothing
 from tracer.data.numerals import parse_number
 from tracer.settings.declared import KEEPS_GAPS, READING
@@ -24,18 +25,27 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
     """The settings with nothing left to infer, so that other cells can't be read another way."""
     data = problem.data
     settings = {name: value for name, value in written.items() if name not in _SPENT}
-    settings |= {"task": problem.settings.task, "features": [f.name for f in data.features]}
+    if isinstance(problem.settings.validation, RowNumbers):
+        settings["validation"] = list(problem.settings.validation)
+    elif rows := problem.validation:
+        labels = list(map(rows.target.text, range(len(rows))))
+        settings["validation"] = cells_of(rows) | {data.target.name: labels}
+    source = source_of(problem)
+    return settings | dict(source.settings if source else _column_settings(problem))
+
+
+def _column_settings(problem: Problem) -> dict[str, Any]:
+    data = problem.data
+    settings: dict[str, Any] = {
+        "task": problem.settings.task,
+        "features": [f.name for f in data.features],
+    }
     if problem.categorical:
         settings["categorical"] = [f.name for f in data.features if f.categories is not None]
     first = next(iter(data.labels), None)
     is_numeral = isinstance(first, str) and parse_number(first) is not None
     if is_numeral or any(map(stands_for_nothing, data.classes)):
         settings["categorical"] = [*settings.get("categorical", ()), data.target.name]
-    if isinstance(problem.settings.validation, RowNumbers):
-        settings["validation"] = list(problem.settings.validation)
-    elif rows := problem.validation:
-        labels = list(map(rows.target.text, range(len(rows))))
-        settings["validation"] = cells_of(rows) | {data.target.name: labels}
     if data.weights:
         settings["sample_weight"] = data.weights.name
     if problem.settings.missing in KEEPS_GAPS:
@@ -49,17 +59,23 @@ def recipe_text(recipe: Recipe, paper: Paper) -> str:
     import tomli_w
 
     problem, new_rows = paper.answers.problem, paper.answers.new_rows
+    columns, target, _own = source_of(problem) or (
+        columns_of(problem),
+        problem.data.target.name,
+        {},
+    )
+    is_seeded = problem.settings.algorithm.takes("random_state")
     opening = {
         "format_version": FORMAT_VERSION,
         "algorithm": recipe.algorithm,
-        "target": problem.data.target.name,
+        **({"target": target} if target else {}),
         **inline_settings(recipe.settings, problem),
-        "random_state": problem.settings.random_state,
+        **({"random_state": problem.settings.random_state} if is_seeded else {}),
     }
     homework = {name: value for name, value in recipe.homework.items() if name not in MAKING}
     homework |= {"tie_rule": paper.terms.has_tie_rule}
     tables: dict[str, Mapping[str, Any]] = {
-        "data": _typed(columns_of(problem), problem),
+        **({"data": _typed(columns, problem)} if columns else {}),
         **({"predict": _typed(cells_of(new_rows), problem)} if new_rows else {}),
         "homework": homework | ({"student": paper.student} if paper.student else {}),
     }

@@ -69,7 +69,7 @@ def _opening(story: Story, paper: Paper) -> Iterator[Step]:
     extent = family.extent(paper.rounds, len(story.run.rounds)) if paper.rounds else None
     task = n.say(in_turn(extent, handing_in(paper)) or ())
     yield Step("task", (), (*(part for part in instructions if part.text), task))
-    data = data_step(n, len(n.data))
+    data = data_step(story)
     yield structs.replace(data, blocks=(*data.blocks, *_other_rows(story, paper)))
     yield Step("method", n.text(_("Method")), tuple(method(story, paper)))
     yield Step("conventions", n.text(_("Conventions")), (rules(story, paper),))

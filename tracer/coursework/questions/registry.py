@@ -2,7 +2,14 @@
 
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.sentences import _
-from tracer.coursework.questions import on_c45, on_models, on_pruning, on_rounds, on_trees
+from tracer.coursework.questions import (
+    on_c45,
+    on_models,
+    on_pruning,
+    on_rounds,
+    on_trees,
+    on_worksheets,
+)
 from tracer.coursework.questions.question import START, QuestionKind
 
 _DECLARED = (
@@ -26,6 +33,7 @@ _DECLARED = (
     on_pruning.VALIDATION,
     on_models.NEW_ROWS,
     on_models.IMPORTANCE,
+    *on_worksheets.KINDS,
 )
 KINDS = {kind.name: kind for kind in _DECLARED}
 

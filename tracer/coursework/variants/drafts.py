@@ -1,10 +1,11 @@
 """Tables like the teacher's: the same columns, within their own ranges and precision."""
 
 import math
+from collections.abc import Mapping
 from decimal import Decimal
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tracer.coursework.families import family_of
 from tracer.coursework.tables import Columns, columns_of, places_in, variables_of
@@ -20,11 +21,15 @@ _CHANCE_FOR_FEATURE, _CHANCE_FOR_CLASS, _CHANCE_FOR_DRAWS = 0.15, 0.2, 0.05
 
 
 class Draft(NamedTuple):
-    """`origins` are the teacher's rows that the rows take after. `seed` is the run's."""
+    """`origins` are the teacher's rows that the rows take after. `seed` is the run's.
+
+    `settings` are those that the draft changes, as a recipe would write them.
+    """
 
     columns: Columns
     origins: tuple[int, ...]
     seed: int
+    settings: Mapping[str, Any] = {}
 
 
 class Chance:

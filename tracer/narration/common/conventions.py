@@ -70,7 +70,7 @@ def plan_conventions(story: Story) -> StepPlan:
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
     """The rules that decide the model. A homework sheet may leave ties to the student."""
     if not (story.searches_splits and n.settings.algorithm.grows_trees):
-        return tuple(story.conventions())
+        return (*story.conventions(), *(story.tie_rules() if with_ties else ()))
     if n.problem.conventions.is_c45:
         ties = [_("Of tied classes, {rule}.", rule=class_tie_rule(n))] if with_ties else []
         pruning = [pruning_convention(n)] if n.settings.prune or n.settings.ccp_alpha else []
@@ -137,6 +137,10 @@ def _scoring_rule(n: Narrator) -> Sentence:
 def _logarithms(n: Narrator) -> Sentence | None:
     if not isinstance(n.problem.criterion, Entropy):
         return None
+    return logarithms(n)
+
+
+def logarithms(n: Narrator) -> Sentence:
     if isinstance(base := n.settings.log_base, str):
         return _("Logarithms are natural.")
     return _("Logarithms are to base {base}.", base=constant(base))
@@ -220,7 +224,7 @@ def _leaf_cases(n: Narrator) -> Iterator[Sentence]:
 def _advise_of_idle_settings(n: Narrator) -> None:
     """Settings that were changed to no effect, which may mean that another was forgotten."""
     settings, is_preset = n.settings, n.problem.conventions.has_own_medians
-    if n.problem.library:
+    if n.problem.library or not settings.algorithm.grows_trees:
         return
     by_loss, by_criterion = "loss", "criterion"
     cases = [

@@ -42,8 +42,9 @@ def plan_given(story: Story, most_rows: int) -> StepPlan:
     return story.own_data(most_rows) or plan_data(story.n, most_rows)
 
 
-def data_step(n: Narrator, most_rows: int) -> Step:
-    return next(made(n, [plan_data(n, most_rows)]))
+def data_step(story: Story) -> Step:
+    """With the whole table, for a sheet or a key."""
+    return next(made(story.n, [plan_given(story, max(len(story.n.data), 1))]))
 
 
 def _table(n: Narrator, most_rows: int) -> Iterator[Table]:

@@ -41,6 +41,8 @@ def worded(note: notes.Note | str) -> Sentence | str:
                 algorithm=algorithm,
                 setting=setting,
             )
+        case notes.UncountedLines():
+            return _("Lines that count no examples are left out.")
         case notes.RowLabels():
             return _("The first column, which has no header, is left out as row labels.")
         case notes.DecimalCommas():

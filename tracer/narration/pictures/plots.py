@@ -48,10 +48,12 @@ def plot(
     stages: Sequence[int] | None = None,
 ) -> Sequence[Chart] | TreeDiagram:
     story = story_of(run, showing)
-    plots = {**_PLOTS, **story.own_plots()}
+    plots = {**(_PLOTS if run.trees or run.is_fitted else {}), **story.own_plots()}
+    if not plots:
+        raise TracerError(f"{showing.algorithm.name} has nothing to plot.")
     if kind not in plots:
         raise TracerError(f'There is no plot "{kind}". {did_you_mean(str(kind), tuple(plots))}')
-    if not run.rounds:
+    if not run.rounds and run.is_fitted:
         raise TracerError("No learner beat chance, so there is no model to plot.")
     for number in [*(stages or ()), *([] if round is None else [round])]:
         if not isinstance(number, int | np.integer) or not 1 <= number <= len(run.rounds):

@@ -15,7 +15,13 @@ from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
 from tracer.narration.tree.missing import KnownRowsTable, division, partial_rows
-from tracer.narration.words import LONGEST_ROW_LIST, count_draws, quoted, rows_phrase
+from tracer.narration.words import (
+    LONGEST_ROW_LIST,
+    count_draws,
+    count_examples,
+    quoted,
+    rows_phrase,
+)
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
@@ -113,6 +119,8 @@ def _with_divided_rows(search: "Search", pieces: list[Piece]) -> list[Piece]:
 
 def members(n: Narrator, node: PlacedNode) -> Sentence:
     """The node's rows. Draws and distinct rows differ in a bootstrap sample, so both are named."""
+    if not n.names_rows:
+        return count_examples(len(node.rows))
     draws = n.numbers(node.draws())
     if len(draws) == len(node.rows):
         return rows_phrase(draws)

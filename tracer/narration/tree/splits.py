@@ -102,7 +102,16 @@ class Splits:
 
     def _crossed(self) -> Block:
         n, tests, criterion = self.n, self._tests(), self.n.problem.criterion
-        columns = [Heading(_("Node"), [_("Rows"), n.letters.of_criterion(criterion), *tests])]
+        columns = [
+            Heading(
+                _("Node"),
+                [
+                    _("Rows") if n.names_rows else _("Size"),
+                    n.letters.of_criterion(criterion),
+                    *tests,
+                ],
+            )
+        ]
         for search in self.searched:
             node, scores = search.node, search.scores
             winner = node.winner.number if node.winner and node.children else None
@@ -114,7 +123,7 @@ class Splits:
                 for one in search.candidates
             }
             cells: list[Part] = [
-                row_list(n.numbers(node.draws()), ","),
+                row_list(n.numbers(node.draws()), ",") if n.names_rows else len(node.rows),
                 scores.impurity_format(node.record.summary.impurity),
                 *(gains.get(test, "–") for test in tests),
             ]

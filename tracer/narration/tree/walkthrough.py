@@ -23,7 +23,7 @@ from tracer.narration.tree.missing import has_gaps, weight_spelling
 from tracer.narration.tree.nodes import Search, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
-from tracer.narration.words import count_draws, count_rows, row_list, rows_phrase
+from tracer.narration.words import count_draws, count_examples, count_rows, row_list, rows_phrase
 from tracer.scoring.averages import leaders
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
@@ -173,8 +173,9 @@ class TreeStory:
             best = node.parent and node.parent.record.best
             branch = n.values.branch(best, node.branch) if best else ""
             count = count_rows if node.tree.targets.counts is None else count_draws
-            size = n.text(count(len(node.draws())))
-            if n.telling not in self.leaves_shown_in and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF:
+            size = n.text((count if n.names_rows else count_examples)(len(node.draws())))
+            is_few = n.names_rows and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF
+            if n.telling not in self.leaves_shown_in and is_few:
                 size = n.text(rows_phrase(n.numbers(node.draws())))
             if self.has_divided_rows:
                 size = n.text(_("weight {weight}", weight=self._weight(node)))
@@ -247,7 +248,7 @@ class TreeStory:
     def leaf_table(self) -> Iterator[Block]:
         leaves = self.root.leaves()
         n, shown = self.n, leaves[: self.n.room.leaves]
-        is_short = len(self.root.draws()) <= _ROWS_BY_NUMBER
+        is_short = n.names_rows and len(self.root.draws()) <= _ROWS_BY_NUMBER
         rows = [row_list(n.numbers(s.draws()), ",") if is_short else len(s.draws()) for s in shown]
         header = _("Class") if self.is_for_classes else self.letter
         headings = [

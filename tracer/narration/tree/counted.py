@@ -1,0 +1,58 @@
+"""A tree on a table of counts. Its examples are counted, and never named by number."""
+
+from collections.abc import Iterator
+
+from tracer.basics.sentences import _, in_turn, listed, ngettext
+from tracer.data.counted import count_again
+from tracer.document.blocks import Block
+from tracer.narration.common.data import plan_data
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import StepPlan
+from tracer.narration.words import count_examples
+
+
+def plan_counts(n: Narrator, most_rows: int) -> StepPlan:
+    """The usual step, with the counts in place of the rows."""
+    plan = plan_data(n, most_rows)
+    own = {"task": lambda: _task(n), "data": lambda: _lines(n) if most_rows else ()}
+    return plan._replace(pieces=[p._replace(make=own.get(p.word, p.make)) for p in plan.pieces])
+
+
+def counted_predictions(n: Narrator) -> Iterator[Block]:
+    firsts, counts = count_again(n.data)
+    predicted = n.run.fitted.values[firsts]
+    wrong = [int(line.sum() - line[code]) for line, code in zip(counts, predicted, strict=True)]
+    return _lines(
+        n, answers(_("Predicted"), map(n.class_name, predicted)), answers(_("Wrong"), wrong)
+    )
+
+
+def _task(n: Narrator) -> Iterator[Block]:
+    held_out = len(n.problem.test or ()) + len(n.problem.validation or ())
+    said = in_turn(
+        _(
+            "{examples}, counted by class: {names}.",
+            examples=count_examples(len(n.data)),
+            names=listed(n.class_names),
+        ),
+        _("Wherever rows are counted, each example is one row."),
+        ngettext("{count} more is held out.", "{count} more are held out.", held_out)
+        if held_out
+        else None,
+    )
+    yield n.say(said)
+
+
+def _lines(n: Narrator, *results: Heading) -> Iterator[Block]:
+    firsts, counts = count_again(n.data)
+    shown = slice(n.room.rows)
+    columns = [*n.data.features[: n.room.features], *filter(None, [n.data.weights])]
+    by_class = (
+        Heading(name, own[shown]) for name, own in zip(n.class_names, counts.T, strict=True)
+    )
+    cut = (heading._replace(cells=heading.cells[shown]) for heading in results)
+    showing = ngettext(
+        "Showing {shown} of {count} line", "Showing {shown} of {count} lines", len(firsts)
+    )
+    note = n.left_out(len(firsts[shown]), showing)
+    yield n.table([*n.data_columns(columns, firsts[shown]), *by_class, *cut], note)
