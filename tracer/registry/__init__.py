@@ -13,6 +13,7 @@ _DECLARED = (
     "boosting.BOOST",
     "adaboost.ADABOOST",
     "boosting.XGBOOST",
+    "split.SPLIT",
     "apply.APPLY",
 )
 

@@ -1,0 +1,1 @@
+"""Splits that are compared from their class counts."""

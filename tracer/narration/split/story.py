@@ -1,0 +1,257 @@
+"""Nodes and splits from their class counts, with the criteria side by side."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.expressions import Symbol, Words, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext
+from tracer.document.blocks import Block, Equation
+from tracer.document.charts import Chart
+from tracer.narration.common.conventions import logarithms
+from tracer.narration.figures.notation import K, N
+from tracer.narration.figures.printing import Format, constant
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import Name, Piece, StepPlan, merged
+from tracer.narration.split.curves import impurity_curves
+from tracer.narration.split.working import (
+    BRANCH,
+    CriterionWorking,
+    gain_definitions,
+    size,
+)
+from tracer.narration.worksheet import WorksheetStory, one_step
+from tracer.scoring.criteria import Entropy
+from tracer.steps.split import SplitRun
+from tracer.steps.worksheet import places_in
+
+# The first split or node is always worked, and the others too if all take no more lines than this.
+_LINES_WORKED = 16
+_NONE = "–"
+
+
+class SplitStory(WorksheetStory):
+    run: SplitRun
+
+    def __init__(self, n: Narrator, run: SplitRun) -> None:
+        super().__init__(n, run)
+        self.title = _("Comparing splits") if len(run.splits) > 1 else _("Scoring a split")
+        if not run.splits:
+            self.title = _("Impurity")
+        places = places_in(RUN, "criterion", len(run.criteria))
+        self.criteria = list(map(partial(CriterionWorking, self), run.criteria, places))
+        self._format = cache(self._format_by)
+
+    def task(self) -> Iterator[Block]:
+        n, splits, classes = self.n, self.run.splits, listed(self.n.class_names)
+        if not n.settings.splits:
+            yield n.say(_("Nodes of two classes, by the share of each: {names}.", names=classes))
+        elif splits:
+            said = ngettext(
+                "{count} split of a node, with each branch's count of {names}.",
+                "{count} splits of one node, with each branch's count of {names}.",
+                len(splits),
+            )
+            yield n.say(said.filled(names=classes))
+        else:
+            yield n.say(_("The counts of the classes {names}.", names=classes))
+
+    def given_tables(self, most_rows: int) -> Iterator[Block]:
+        run = self.run
+        lines = [node.parent for node in run.nodes]
+        labels = [Heading(_("Node"), [node.name for node in run.nodes])] if len(lines) > 1 else []
+        if run.splits:
+            lines += [counts for split in run.splits for counts in split.counts]
+            names = [name for s in run.splits for name in (s.name, *[""] * (len(s.counts) - 1))]
+            branches = [branch for split in run.splits for branch in split.branches]
+            labels = [
+                Heading(_("Split"), [_("Parent"), *names]),
+                Heading(_("Branch"), ["", *branches]),
+            ]
+        counts = zip(self.n.class_names, zip(*lines, strict=True), strict=True)
+        by_class = (Heading(name, list(map(constant, column))) for name, column in counts)
+        totals = Heading(_("Total"), [constant(size(line)) for line in lines])
+        yield self.n.table([*labels, *by_class, totals])
+
+    def conventions(self) -> Iterator[Sentence]:
+        splits = self.run.splits
+        if any(isinstance(criterion, Entropy) for criterion in self.run.criteria):
+            yield _("{base} A class with no examples adds nothing.", base=logarithms(self.n))
+        if not all(any(counts) for split in splits for counts in split.counts):
+            yield _("An empty branch has no impurity, and adds nothing.")
+        has_one_branch = any(sum(map(any, split.counts)) == 1 for split in splits)
+        if has_one_branch and any(by.is_ratio for by in self.criteria):
+            yield _("Where one branch takes every example, the gain ratio counts as 0.")
+        if splits:
+            yield _("A split's accuracy is its stump's: each branch predicts its largest class.")
+
+    def tie_rules(self) -> Iterator[Sentence]:
+        if len(self.run.splits) > 1:
+            yield _("Of tied splits, the first listed wins.")
+
+    def formulas(self) -> Iterator[Block]:
+        n, distinct = self.n, {by.symbol: by for by in self.criteria}.values()
+        names = listed(by.criterion.noun for by in distinct)
+        said = _("The {impurity} of a node, with {p} for the share of class {k}:")
+        yield n.say(said.filled(impurity=names, p=Symbol("p")[K], k=K))
+        yield from (Equation(by.symbol, by.criterion.definition) for by in distinct)
+        if not self.run.splits:
+            return
+        said = _("Branch {b} takes {part} of the parent's {whole} examples.")
+        symbol = Symbol("I") if len(distinct) > 1 else self.criteria[0].symbol
+        each = _("For each impurity {symbol}:", symbol=symbol) if len(distinct) > 1 else None
+        yield n.say(in_turn(said.filled(b=BRANCH, part=N[BRANCH], whole=N), each))
+        yield from gain_definitions(symbol, n.letters.gain)
+        for by in self.criteria:
+            if by.is_ratio:
+                yield n.say(_("The split information is the entropy of the branches' sizes."))
+                yield Equation(by.gain, by.fall / by.spread)
+
+    def plan_ending(self) -> Iterator[StepPlan]:
+        splits = self.run.splits
+        yield self.plan_formulas()
+        title = _("The parent") if splits else _("Impurity")
+        nodes = [Piece(RUN, "nodes", _("The impurity of each node"), self._nodes)]
+        if not self.n.settings.splits:
+            nodes.append(Piece(RUN, "curves", _("Impurity against share"), self._curves))
+        yield StepPlan(nodes[0].name, title, nodes)
+        steps = list(map(self._plan_split, range(1, len(splits) + 1)))
+        if len(splits) > 1:
+            summary = _("The splits' gains, and the winner by each criterion")
+            steps.append(one_step("comparison", _("The best split"), summary, self._comparison))
+        if self.n.is_brief and self.n.is_tight and len(splits) > 1 and not self.n.replaced:
+            steps[1:] = [merged(steps[1:], _("The splits compared"), "branches", "comparison")]
+        yield from steps
+
+    def _plan_split(self, number: int) -> StepPlan:
+        place, name = RUN.within("split", number), self.run.splits[number - 1].name
+        piece = partial(Piece, place)
+        pieces = [
+            piece("gains", _("The working of the split's gain"), partial(self._gains, number)),
+            piece("branches", _("Its branches by each criterion"), partial(self._table, number)),
+        ]
+        title = _("Split {name}", name=name)
+        return StepPlan(Name(place), title, pieces, panels=("gains", "branches"))
+
+    def step_of(self, address: Address) -> Name:
+        if number := address.part("split"):
+            return Name(RUN.within("split", number))
+        return Name(RUN, "nodes" if address.kind is Kind.IMPURITY else "comparison")
+
+    def own_plots(self) -> Mapping[str, Callable[..., list[Chart]]]:
+        return {"impurity": lambda request: self._curves()}
+
+    def format_of(self, address: Address) -> Format:
+        assert address.kind
+        return self._format(address.kind.digits)
+
+    def _format_by(self, quantity: str) -> Format:
+        """Small gains need more places than impurities do."""
+        figures = self.run.figures.items()
+        values = [value for at, value in figures if at.kind and at.kind.digits == quantity]
+        largest = max(map(abs, values))
+        return self.n.format(quantity, values, size=largest if 1e-9 < largest < 1 else 1)
+
+    def _curves(self) -> list[Chart]:
+        return [impurity_curves(self.n.settings)]
+
+    def _shown(self) -> list[CriterionWorking]:
+        """The gain ratio's working holds the entropy's, so one column does for both."""
+        if self.works_all or self.n.replaced or not any(by.is_ratio for by in self.criteria):
+            return self.criteria
+        return [by for by in self.criteria if type(by.criterion) is not Entropy]
+
+    def _nodes(self) -> Iterator[Block]:
+        nodes, criteria = self.run.nodes, self._shown()
+        places = [places_in(by.place.of(Kind.IMPURITY), "node", len(nodes)) for by in criteria]
+        is_short = len(nodes) * len(criteria) <= _LINES_WORKED
+        example = next((node for node in nodes if sum(map(bool, node.parent)) > 1), nodes[0])
+        for index, node in enumerate(nodes):
+            for by, own in zip(criteria, places, strict=True):
+                if len(nodes) == 1 or self.is_worked(is_short or node is example, own[index]):
+                    yield from by.impurity(
+                        node.name if len(nodes) > 1 else "", node.parent, own[index]
+                    )
+        if len(nodes) > 1:
+            columns = zip(criteria, places, strict=True)
+            figures = (answers(by.symbol, map(self.figure, own)) for by, own in columns)
+            counts = [", ".join(constant(c).text for c in node.parent) for node in nodes]
+            labels = Heading(_("Node"), [node.name for node in nodes]), Heading(_("Counts"), counts)
+            yield self.n.table([*labels, *figures])
+
+    def _gains(self, number: int) -> Iterator[Block]:
+        splits, criteria = self.run.splits, self._shown()
+        lines = len(criteria) * sum(len(split.counts) + 2 for split in splits)
+        split = splits[number - 1]
+        is_example = number == 1 or (lines <= _LINES_WORKED and not self.n.is_brief)
+        for by in criteria:
+            yield from by.split(number, split, is_example)
+        right = [constant(max(counts)) for counts in split.counts if any(counts)]
+        working = total(right) / constant(size(split.parent))
+        is_short = len(right) <= self.n.room.terms
+        accuracy = RUN.within("split", number).of(Kind.ACCURACY)
+        if len(splits) == 1 or self.is_worked(is_example):
+            yield from self.work(Words(str(_("Accuracy"))), working if is_short else None, accuracy)
+
+    def _table(self, number: int) -> Iterator[Block]:
+        split, criteria = self.run.splits[number - 1], self._shown()
+        totals = {Kind.WEIGHTED_IMPURITY: _("Weighted"), Kind.INFORMATION_GAIN: _("Gain")}
+        if any(by.is_ratio for by in criteria):
+            totals |= {Kind.SPLIT_INFORMATION: _("Split information"), Kind.GAIN: _("Gain ratio")}
+
+        def column(by: CriterionWorking) -> Iterator[Part]:
+            kinds = totals if by.is_ratio else (Kind.WEIGHTED_IMPURITY, Kind.GAIN)
+            for at in (*by.branches(number, split), *(by.of_split(number, k) for k in kinds)):
+                yield self.figure(at) if at in self.run.figures else _NONE
+            yield from [_NONE] * (len(totals) - len(kinds))
+
+        labels = Heading(
+            _("Branch of {name}", name=split.name), [*split.branches, *totals.values()]
+        )
+        yield self.n.table([labels, *(answers(by.symbol, column(by)) for by in criteria)])
+
+    def _comparison(self) -> Iterator[Block]:
+        n, splits = self.n, self.run.splits
+        places = places_in(RUN.of(Kind.ACCURACY), "split", len(splits))
+        winners = {self.run.figures[by.place.of(Kind.WINNER)] for by in self.criteria}
+        headings = [
+            Heading(_("Split"), [split.name for split in splits]),
+            *(answers(by.gain, self._told_apart(by)) for by in self.criteria),
+            answers(_("Accuracy"), map(self.figure, places)),
+        ]
+        yield n.table(headings, chosen=winners if len(winners) == 1 else ())
+        choices = [by.place.of(Kind.WINNER) for by in self.criteria]
+        is_plain = all(len(self.run.level(at)) == 1 and at not in n.replaced for at in choices)
+        if is_plain and len(winners) == 1 < len(choices):
+            yield n.answer(_("By every criterion, {name} is best.", name=splits[min(winners)].name))
+            return
+        for by in self.criteria:
+            yield from self._winner(by)
+
+    def _told_apart(self, by: CriterionWorking) -> list[Part]:
+        """The gains, with the places that show the winner's lead."""
+        address = by.place.of(Kind.WINNER)
+        gains, level = self.run.contests[address].tolist(), self.run.level(address)
+        spell = self.format_of(by.of_split(1, Kind.GAIN))
+        if behind := [gain for index, gain in enumerate(gains) if index not in level]:
+            spell = self.n.printer.told_apart(gains[level[0]], max(behind), spell)
+        figures = self.run.figures
+        return [spell(figures[by.of_split(k, Kind.GAIN)]) for k in range(1, len(gains) + 1)]
+
+    def _winner(self, by: CriterionWorking) -> Iterator[Block]:
+        n, address = self.n, by.place.of(Kind.WINNER)
+        names, level = [split.name for split in self.run.splits], self.run.level(address)
+        said = _("By {criterion}, {name} is best.")
+        if len(level) > 1:
+            said = _("By {criterion}, {names} tie. The first listed, {name}, wins.")
+        criterion = by.criterion.gain_noun if by.is_ratio else by.criterion.noun
+        said = said.filled(criterion=criterion, names=listed(names[k] for k in level))
+        idle = None if self.run.contests[address].any() else _("No split gains anything.")
+        verdict = in_turn(capitalised(said.filled(name=names[level[0]])), idle)
+        yield n.answer(verdict, tone="notice" if len(level) > 1 else "plain")
+        if (chosen := self.run.figures[address]) != level[0]:
+            yield n.say(_("Given: {name} is taken instead.", name=names[chosen]), tone="notice")
+
+
+story_for = SplitStory

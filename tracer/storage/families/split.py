@@ -1,0 +1,5 @@
+"""Splits from class counts in a file."""
+
+from tracer.storage.families.worksheet import WorksheetFamily
+
+FAMILY = WorksheetFamily

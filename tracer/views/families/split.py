@@ -1,0 +1,5 @@
+"""Splits from class counts: no rounds, only figures."""
+
+from tracer.views.families import Family
+
+FAMILY = Family()
