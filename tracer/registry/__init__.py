@@ -14,6 +14,7 @@ _DECLARED = (
     "adaboost.ADABOOST",
     "boosting.XGBOOST",
     "split.SPLIT",
+    "chance.CHANCE",
     "apply.APPLY",
 )
 

@@ -1,0 +1,1 @@
+"""The chances that explain bagging."""

@@ -1,0 +1,5 @@
+"""Chances: no rounds, only figures."""
+
+from tracer.views.families import Family
+
+FAMILY = Family()
