@@ -14,6 +14,7 @@ _DECLARED = (
     "adaboost.ADABOOST",
     "boosting.XGBOOST",
     "split.SPLIT",
+    "vote.VOTE",
     "chance.CHANCE",
     "apply.APPLY",
 )

@@ -1,0 +1,1 @@
+"""A vote among members whose predictions are given."""

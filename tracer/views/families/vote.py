@@ -1,0 +1,5 @@
+"""A vote: no rounds, only figures."""
+
+from tracer.views.families import Family
+
+FAMILY = Family()
