@@ -10,7 +10,7 @@ from tests.support.command import ROOT
 from tracer.cli.commands import tracer as verbs
 
 SHARED = """features categorical task sample_weight missing test_size sheet separator decimal
-    encoding header columns missing_values validation
+    encoding header columns missing_values validation formula
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
     detail predict fragment notation overlays only pieces"""
@@ -22,12 +22,20 @@ GRADIENT = f"{BOOSTING} subsample tol init"
 BAGGING = f"{ENSEMBLE} max_samples voting bootstrap tree_features"
 LEARNERS = "learners learner_order stop_at_zero_error"
 SETTINGS = {
-    "tree": f"{SHARED} {IMPURITY} {PRUNING} folds max_features",
+    "tree": f"{SHARED} {IMPURITY} {PRUNING} folds max_features counts",
     "bagging": f"{SHARED} {IMPURITY} {BAGGING}",
     "forest": f"{SHARED} {IMPURITY} {BAGGING} max_features",
     "boost": f"{SHARED} {IMPURITY} {GRADIENT} quantile median zero_sign",
     "adaboost": f"{SHARED} {IMPURITY} {BOOSTING} halve_alpha {LEARNERS}",
     "xgboost": f"{SHARED} {GRADIENT} reg_lambda min_split_loss min_child_weight halve_gain",
+}
+WORKED = "given arithmetic digits format detail fragment notation"
+WITHOUT_TREES = {
+    "split": f"{WORKED} splits classes criterion log_base",
+    "vote": f"""{WORKED} sheet separator decimal encoding header columns missing_values features
+        task missing classes probabilities weights errors halve_alpha voting class_tie
+        positive_class""",
+    "chance": f"{WORKED} rows max_samples members error errors",
 }
 OTHER_FLAGS = {"--target", "-o", "--output", "--plot", "--node"}
 
@@ -56,9 +64,10 @@ def shape(function):
 
 
 def test_the_package():
-    exported = (
-        names("Loss Trace TracerError apply check dataset explain homework load") | SETTINGS.keys()
-    )
+    exported = names("Loss Trace TracerError apply check dataset explain homework load") | {
+        *SETTINGS,
+        *WITHOUT_TREES,
+    }
     assert set(tracer.__all__) == members(tracer) == exported
     assert all(getattr(tracer, name).__name__ == name for name in exported)
     assert all(callable(getattr(tracer, name)) for name in exported)
@@ -130,9 +139,23 @@ def test_the_settings_of_apply():
     assert as_flags(f"{own} data") | OTHER_FLAGS <= flags("apply")
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "opening"),
+    [("split", "(splits=None, *, "), ("vote", "(data=None, target=None, *, "), ("chance", "(*, ")],
+)
+def test_the_settings_of_an_algorithm_without_trees(algorithm, opening):
+    function, own = getattr(tracer, algorithm), WITHOUT_TREES[algorithm]
+    assert shape(function).startswith(opening)
+    assert inspect.signature(function).parameters.keys() - {"data", "target"} >= names(own)
+    assert flags(algorithm) >= as_flags(own) - {"--splits"}
+
+
 def test_the_other_verbs():
     assert {*SETTINGS, "show", "datasets"} <= set(verbs.list_commands(None))
-    assert flags("show") == as_flags(" ".join([*SETTINGS.values(), "trees"])) | OTHER_FLAGS
+    assert (
+        flags("show")
+        == as_flags(" ".join([*SETTINGS.values(), *WITHOUT_TREES.values(), "trees"])) | OTHER_FLAGS
+    )
 
 
 def test_the_other_signatures():

@@ -21,6 +21,10 @@ FIGURES = {
     "tree-features.json": ("round2.root.split", "Wind"),
     "j48.json": ("root.branch_errors", pytest.approx(6.3349691)),
     "default_branch.json": ("round1.root.split", "x = B (missing: yes)"),
+    "split.json": ("criterion1.split2.gain", Fraction(1, 6)),
+    "vote.json": ("row2.prediction", "b"),
+    "chance.json": ("left_out", 0.31640625),
+    "counts.json": ("root.split", "X"),
     "recipe.toml": ("round1.row3.prediction", 186),
 }
 

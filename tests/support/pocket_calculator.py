@@ -19,6 +19,7 @@ _FUNCTIONS = {
     "√": math.sqrt,
     "sign": lambda value: (value > 0) - (value < 0),
     "median": _median,
+    "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }
 
