@@ -35,6 +35,7 @@ from tracer.coursework.questions.choosing import check_points
 from tracer.coursework.tables import cells_of, is_among
 from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.coursework.variants.search import Variants
+from tracer.coursework.variants.sources import source_of
 from tracer.document.blocks import Document
 from tracer.storage.recipes import Recipe
 from tracer.writers.latex import write_latex
@@ -140,7 +141,14 @@ def _papers(
 ) -> tuple[list[Paper], list[str]]:
     """Also what to warn of about the variants."""
     options, problem = assignment.options, assignment.problem
-    if reason := why_too_big(options.rows or len(problem.data), len(problem.data.features)):
+    rows, features = len(problem.data), len(problem.data.features)
+    if source := source_of(problem):
+        if options.rows:
+            raise TracerError("rows is for a table of rows to learn from. Leave it out.")
+        if source.columns or not problem.settings.algorithm.grows_trees:
+            rows = max(map(len, source.columns.values()), default=0)
+            features = min(features, len(source.columns))
+    if reason := why_too_big(options.rows or rows, features):
         raise TracerError(reason)
     if not (students or options.rows or options.round_numbers):
         return [_checked(paper_on(answers_to(problem), options), options)], []

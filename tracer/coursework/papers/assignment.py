@@ -42,7 +42,7 @@ def read_assignment(path: files.FilePath) -> Assignment:
         raise TracerError(f"{name}: {error}") from None
     chosen = read_choices(recipe.algorithm, recipe.settings)
     # Students get the rows alone, so the key can't rest on categories that a file only lists.
-    table = read_table(recipe.data, Settings(**chosen)).without_lists()
+    table = recipe.data and read_table(recipe.data, Settings(**chosen)).without_lists()
     return Assignment(recipe, options, set_up(recipe.algorithm, table, recipe.target, chosen))
 
 
@@ -84,7 +84,9 @@ def why_too_big(rows: int, features: int) -> str | None:
     return None
 
 
-def _new_rows(problem: Problem) -> Rows:
+def _new_rows(problem: Problem) -> Rows | None:
+    if not problem.settings.algorithm.takes("predict"):
+        return None
     source = problem.settings.predict
     if source is None:
         # These cells have decimal points, whatever the teacher's file has.

@@ -75,9 +75,11 @@ def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, Address]]:
         votes = answers.votes(address)
         if votes is not None and len(votes) > 1:
             second, first = np.sort(votes)[-2:]
+            # Votes are compared as shares, and gains as they stand.
+            scale = np.abs(votes).sum() if problem.is_class(address) else 1
             if len(answers.tied_classes(address)) > 1:
                 yield "ties", address
-            elif (first - second) / votes.sum() <= 2 * margin(problem, paper.terms, _SHARE, 0):
+            elif (first - second) / scale <= 2 * margin(problem, paper.terms, _SHARE, 0):
                 yield "close_calls", address
 
 
@@ -100,6 +102,9 @@ def awkward_numbers(paper: Paper) -> int:
     and roots can't be made round, so they don't count.
     """
     answers, problem = paper.answers, paper.answers.problem
+    if not answers.run.is_fitted:
+        numbers = (a for a in paper.figures if form_of(a, problem) == "number")
+        return sum(_has_more_places(answers.get(a), _PLACES_OF_SHARE) for a in numbers)
     if problem.data.classes:
         asked = [a for a in paper.figures if _is_first(a) and _is_share(paper, a)]
         return sum(_has_more_places(answers.get(address), _PLACES_OF_SHARE) for address in asked)
@@ -164,5 +169,5 @@ def _class_decisions(paper: Paper) -> list[Address]:
     return [
         address
         for address in dict.fromkeys([*leaves, *paper.figures, *missed])
-        if form_of(address, problem) == "class" and answers.get(address) is not None
+        if form_of(address, problem) in ("class", "feature") and answers.get(address) is not None
     ]

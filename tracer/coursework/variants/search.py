@@ -22,6 +22,7 @@ from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
+from tracer.coursework.variants.sources import Redrawer, source_of
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.setting_up import set_up
 from tracer.settings.resolve import read_choices
@@ -60,7 +61,9 @@ class Variants:
 
     def __init__(self, assignment: Assignment) -> None:
         recipe, self._options, problem = assignment
-        self._problem, self._varier = problem, Varier(problem)
+        self._problem, source = problem, source_of(problem)
+        self._varier = Redrawer(problem) if source else Varier(problem)
+        self._target = source.target if source else problem.data.target.name
         written = inline_settings(recipe.settings, problem)
         if problem.settings.predict is not None:
             new_rows = read_new_rows(problem.settings.predict, problem.data, problem.settings)
@@ -205,7 +208,8 @@ class Variants:
     def _paper(self, draft: Draft, shortcuts: Mapping[str, Any]) -> Paper:
         algorithm, data = self._problem.settings.algorithm.name, self._problem.data
         chosen = self._chosen | {"random_state": draft.seed, **shortcuts}
-        problem = set_up(algorithm, draft.columns, data.target.name, chosen)
+        chosen |= read_choices(algorithm, draft.settings)
+        problem = set_up(algorithm, draft.columns or None, self._target, chosen)
         if problem.data.classes != data.classes:
             raise TracerError("It lacks one of the classes. Use more rows.")
         return paper_on(answers_to(problem), self._options)

@@ -44,7 +44,8 @@ class CriterionWorking:
 
     def __init__(self, story: WorksheetStory, criterion: Mixture, place: Address) -> None:
         self.story, self.criterion, self.place = story, criterion, place
-        self.symbol, self.is_ratio = criterion.symbol, isinstance(criterion, GainRatio)
+        self.symbol = story.n.letters.of_criterion(criterion)
+        self.is_ratio = isinstance(criterion, GainRatio)
         letter = story.n.letters.gain
         self.fall = letter[self.symbol] if place.parts else letter
         self.spread = word_symbol(pgettext("symbol", "SplitInfo"))
