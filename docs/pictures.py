@@ -3,7 +3,9 @@
 It needs the test extra, TeX, pdftoppm and Chromium.
 """
 
+import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -21,6 +23,14 @@ def handout(scratch: Path) -> None:
     subprocess.run(["pdftoppm", "-png", "-singlefile", *page, pdf, FOLDER / "handout"], check=True)
 
 
+def notes(scratch: Path) -> None:
+    folder = shutil.copytree(EXAMPLES / "notes", scratch / "notes")
+    subprocess.run([sys.executable, folder / "build.py"], check=True)
+    page = ["-r", "100", "-x", "70", "-y", "70", "-W", "690", "-H", "630"]
+    pdf = folder / "notes.pdf"
+    subprocess.run(["pdftoppm", "-png", "-singlefile", *page, pdf, FOLDER / "notes"], check=True)
+
+
 def web_page(scratch: Path) -> None:
     path = scratch / "sine.html"
     tracer.load(EXAMPLES / "sine_boosting.toml", show_rounds="1-25").save(path)
@@ -32,4 +42,5 @@ def web_page(scratch: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         handout(Path(folder))
+        notes(Path(folder))
         web_page(Path(folder))

@@ -1,12 +1,15 @@
 """`tracer pieces`, `--only`, and the macro file in a teacher's own document."""
 
 import re
+import shutil
+import subprocess
+import sys
 from functools import cache
 
 import pytest
 
 import tracer
-from tests.support.command import ROOT, command, refusal
+from tests.support.command import ROOT, command, environment, refusal
 from tests.support.examples import example_trace, one_of_each_kind
 from tests.support.hosts import HOSTS, document
 from tests.support.tex import compile_and_check, needs_tex
@@ -100,3 +103,22 @@ def test_the_pieces_of_every_algorithm_fit_their_host(host):
         uses += (around.replace("PIECE", piece) for piece in pieces)
     source = document("".join(macros_of_every_algorithm().values()), "\n\n".join(uses), opening)
     assert "0.2467" in compile_and_check(source)
+
+
+@needs_tex
+def test_the_example_notes_follow_their_data(tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / "notes", tmp_path / "notes")
+
+    def text(name):
+        return subprocess.check_output(["pdftotext", folder / name, "-"], text=True)
+
+    subprocess.run([sys.executable, folder / "build.py"], env=environment(), check=True)
+    assert text("notes.pdf").count("\f") == 2
+    # Li Hang's Example 8.1.
+    assert all(
+        alpha in text(name) for alpha in ("0.424", "0.650") for name in ("notes.pdf", "slides.pdf")
+    )
+    for source in ("notes.tex", "slides.tex"):
+        body = (folder / source).read_text(encoding="utf-8").partition(r"\begin{document}")[2]
+        assert not re.search(r"\d\.\d+(?!\d|\\)", body)
+        assert "Overfull" not in (folder / source).with_suffix(".log").read_text(encoding="latin-1")

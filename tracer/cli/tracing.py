@@ -120,8 +120,8 @@ def _output_flags() -> list[Flag]:
         flag(
             "--plot",
             metavar="KIND",
-            help="Draw fit, stages, residuals, loss, importance, tree, splits or weights into a "
-            ".png, .svg or .pdf file. --show-rounds picks the rounds.",
+            help="Draw fit, stages, residuals, loss, importance, tree, splits, weights, partition "
+            "or scatter into a .png, .svg or .pdf file. --show-rounds picks the rounds.",
         ),
         flag("--node", metavar="ADDRESS", help="The node whose splits to plot, such as root.1"),
     ]

@@ -108,13 +108,17 @@ class _Best:
 
     def pick(self, node: PlacedNode) -> list[int]:
         gains = node.listing.gains.astype(float)
-        ranked = np.argsort(-gains, kind="stable")
-        # Gains that differ only by rounding are a tie, which the node's own rule has settled.
+        if not len(gains):
+            return []
+        ranked = np.argsort(-gains, kind="stable")[: self.count]
+        last, margin = gains[ranked[-1]], node.margin(gains[ranked[-1]])
+        # Gains that differ only by rounding are a tie: the winner first, and then as listed.
         leading = sorted(node.best_indices(), key=lambda index: index != _winner(node))
-        best = list(dict.fromkeys([*leading, *ranked[: self.count].tolist()]))[: self.count]
-        last = gains[best[-1]] if best else 0
+        level = np.flatnonzero(np.abs(gains - last) <= margin).tolist()
+        ahead = ranked[gains[ranked] > last + margin].tolist()
+        best = list(dict.fromkeys([*leading, *ahead, *level]))[: self.count]
         self.total = len(gains)
-        self.level = int(np.sum(np.abs(np.delete(gains, best) - last) <= node.margin(last)))
+        self.level = len(set(level) - set(best)) if best[-1] in level else 0
         return best
 
     def noted(self, blocks: Blocks) -> Blocks:

@@ -142,7 +142,10 @@ def _only(solution: Solution) -> "Sequence[Excerpt]":
 def _showable(blocks: Sequence[Block], format: str) -> tuple[Block, ...]:
     """A chart that was asked for by name mustn't vanish without a word."""
 
-    def caption(chart: Chart) -> Paragraph:
+    def caption(chart: Chart) -> Block:
+        # Some pictures can be told in words.
+        if _writer(format_named(format).bare)([chart]).strip():
+            return chart
         said = _("A picture: {title}. Save it as .svg, .png or .pdf to see it.", title=chart.title)
         return Paragraph((str(said),), "aside")
 

@@ -188,10 +188,11 @@ class Trace(Displayed):
         truth: Callable[..., Any] | None = None,
         stages: Sequence[int] | None = None,
     ) -> "Figure":
-        """A matplotlib figure: fit, stages, residuals, loss, importance, tree, splits or weights.
+        """A matplotlib figure.
 
-        `round` counts from 1, `node` is an address, `truth` is a function of x to draw beside
-        the fit, and `stages` lists the numbers of trees after which to draw it.
+        `kind` is fit, stages, residuals, loss, importance, tree, splits, weights, partition or
+        scatter. `round` counts from 1, `node` is an address, `truth` is a function of x to draw
+        beside the fit, and `stages` lists the numbers of trees after which to draw it.
         """
         return output.draw(self._solution, kind, round=round, node=node, truth=truth, stages=stages)
 

@@ -107,7 +107,7 @@ class AdaBoostStory(Story):
             yield n.say(_("Every row starts with the same weight."))
         is_by_row = n.data.weights or len(n.givens) or n.is_full
         for row in n.worked_rows(RUN, Kind.WEIGHT):
-            name = n.letters.weight[n.number(row) if is_by_row else I]
+            name = n.letters.in_round(1).weight[n.number(row) if is_by_row else I]
             working = terms.weight(n.problem.weights[row]) / terms.total_weight
             address = n.address(RUN, row, Kind.WEIGHT)
             yield from n.work(name, working, spell(weights[row]), address=address)

@@ -117,7 +117,9 @@ def gain_on_known_rows(
     for name, rows, summary in groups if with_children and len(groups) <= n.room.terms else ():
         mean, working = scores.impurity_working(rows, summary, Words(name))
         yield from mean
-        yield from n.work(criterion.symbol[Words(name)], working, spell(summary.impurity))
+        yield from n.work(
+            n.letters.of_criterion(criterion)[Words(name)], working, spell(summary.impurity)
+        )
 
     def share(part: Any, of: Any) -> Expression:
         return share_of(scores.terms, part, of)
@@ -169,7 +171,7 @@ class KnownRowsTable(CandidateTable):
     def known_columns(self) -> Iterator[Heading]:
         scores, whole = self.scores, self.node.record.summary.weight
         if self.lacks_any:
-            name = scores.criterion.symbol[Words(str(_KNOWN))]
+            name = scores.symbol[Words(str(_KNOWN))]
             yield self.column(name, lambda parts: scores.impurity_format(parts.known.impurity))
         if self.lacks_any and scores.criterion.is_per_row:
             yield self.column(
