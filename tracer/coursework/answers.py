@@ -28,6 +28,7 @@ from tracer.steps.trees import walk
 Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "feature", "node"]
 
 _ORDER: dict[Kind | None, int] = {kind: rank for rank, kind in enumerate(Kind)}
+_OF_THE_START = Kind.INIT, Kind.PROBABILITY, Kind.WEIGHT, Kind.MISTAKES, Kind.UNDOMINATED
 
 
 class NoSplit(Enum):
@@ -122,7 +123,7 @@ def round_of(address: Address) -> float:
     """0 for the start, and infinity for what the finished model gives."""
     if address.round or address.is_in_tree or address.kind in PRUNING_KINDS:
         return address.round or 1
-    is_start = address.kind in (Kind.INIT, Kind.PROBABILITY, Kind.WEIGHT) and not address.new
+    is_start = address.kind in _OF_THE_START and not address.new
     return 0 if is_start else math.inf
 
 

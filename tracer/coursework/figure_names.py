@@ -80,6 +80,21 @@ def _noun(problem: Problem, address: Address) -> Sentence:
         case Kind.IMPORTANCE:
             feature = problem.data.features[address.feature - 1]
             return _("the importance of {feature}", feature=feature.name)
+        case Kind.MISTAKES:
+            return _("the rows that learner {number} gets wrong", number=address.part("learner"))
+        case Kind.ERROR if address.part("learner"):
+            return _("the error of learner {number}", number=address.part("learner"))
+        case Kind.OUTPUT if problem.settings.learners:
+            return _("the learner's prediction")
+        case Kind.CONFUSION:
+            actual, predicted = (classes[address.part(p) - 1] for p in ("actual", "predicted"))
+            said = _("the count of rows of class {actual} that are predicted as {predicted}")
+            return said.filled(actual=actual, predicted=predicted)
+        case Kind.PROXIMITY:
+            first, second = address.part("from"), address.part("to")
+            return _("the proximity of rows {first} and {second}", first=first, second=second)
+        case Kind.TRAIN_MSE if problem.settings.trees:
+            return Kind.MSE.noun
         case Kind.INIT if classes:
             return _("the starting score")
         case Kind.WEIGHT if not address.round:

@@ -30,7 +30,7 @@ def plainly(answers: Answers, address: Address, terms: Terms) -> str:
     data, figure, value = answers.problem.data, answers.figure_of(address), answers.get(address)
     match form_of(figure, answers.problem):
         case "number":
-            if isinstance(value, Fraction) and len(str(value)) <= _LONGEST_FRACTION:
+            if isinstance(value, Fraction | int) and len(str(value)) <= _LONGEST_FRACTION:
                 return str(value)
             return f"{round_half_away(value, terms.places_of(figure)):f}"
         case "class":

@@ -127,6 +127,8 @@ class Matcher:
 
 def _is_level(answers: Answers, figure: Address, reply: Reply) -> bool:
     data = answers.problem.data
+    if figure.kind is Kind.LEARNER:
+        return answers.problem.learners.names.index(reply.value) in answers.tied_classes(figure)
     choices = data.labels if reply.form == "class" else [each.name for each in data.features]
     return choices.index(reply.value) in answers.tied_classes(figure)
 

@@ -105,6 +105,8 @@ def why_unreadable(problem: Problem, address: Address, text: str) -> str:
     form = form_of(address, problem)
     if before_it_was_a_date(text):
         return str(_A_DATE)
+    if address.kind is Kind.LEARNER:
+        return str(_("It should be one of the learners, or its number in the list."))
     if form in _EXPECTED:
         names = separated(feature.name for feature in problem.data.features[:12])
         return str(_EXPECTED[form].filled(features=names))
@@ -145,6 +147,9 @@ def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
             return problem.data.labels[problem.class_code(name)]
         case "rows":
             return _rows(text)
+        case "feature" if address.kind is Kind.LEARNER:
+            index = problem.learners.index_of(re.sub(r"(?i)^(learner|no[.]) ?(?=[0-9])", "", text))
+            return problem.learners.names[index]
         case "feature":
             (name,) = _features(problem, _without_word_split(problem, text))
             return name

@@ -38,7 +38,7 @@ def rules(story: Story, paper: Paper) -> Bullets:
     stated = (
         *model_rules(n, story, with_ties=has_tie_rule),
         *(() if has_tie_rule else [_ANY_TIE]),
-        *(_naming(n) if n.settings.algorithm.grows_trees else ()),
+        *(_naming(n) if n.settings.algorithm.grows_trees and story.searches_splits else ()),
         *filter(None, _rounding(n, paper)),
     )
     return Bullets(tuple(map(n.text, stated)))
@@ -130,6 +130,8 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
         )
     elif not n.settings.algorithm.grows_trees:
         yield _("Keep figures unrounded until you write them down.")
+    elif n.settings.learners:
+        yield _("You may go on from your rounded answers, but compare errors before rounding.")
     else:
         yield _(
             "You may go on from your rounded answers, but keep shares such as 1/3 as fractions, "

@@ -69,7 +69,7 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
             "Change the table, or raise max_depth."
         )
     usual = len(run.rounds)
-    if len(run.trees) > MOST_TREES:
+    if len(run.trees) > MOST_TREES and run.problem.settings.algorithm.grows_trees:
         usual = max(1, _FIRST_TREES // len(run.rounds[0].trees))
     return min(options.rounds or usual, len(run.rounds))
 

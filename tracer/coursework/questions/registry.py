@@ -4,6 +4,7 @@ from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.sentences import _
 from tracer.coursework.questions import (
     on_c45,
+    on_givens,
     on_models,
     on_pruning,
     on_rounds,
@@ -33,6 +34,7 @@ _DECLARED = (
     on_pruning.VALIDATION,
     on_models.NEW_ROWS,
     on_models.IMPORTANCE,
+    *on_givens.KINDS,
     *on_worksheets.KINDS,
 )
 KINDS = {kind.name: kind for kind in _DECLARED}

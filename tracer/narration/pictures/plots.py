@@ -99,6 +99,8 @@ def _importance(request: Request) -> list[Chart]:
 
 def _node(request: Request) -> PlacedNode:
     run = request.story.run
+    if not run.trees:
+        raise TracerError("This run grew no tree, so there is none to draw.")
     tree = run.rounds[(request.round or 1) - 1].tree
     if request.node is None:
         return PlacedNode.root(run.problem, tree, before_pruning=True)
