@@ -179,7 +179,9 @@ def test_the_other_signatures():
 def test_the_names_of_homework(tmp_path):
     recipe = ROOT / "examples" / "co2.toml"
     assert flags("homework") == names("-o --output --format --force --variants --roster --seed")
-    assert flags("check") == names("-o --output --follow-through")
+    assert flags("check") == names(
+        "-o --output --follow-through --overrides --gradebook --column --feedback"
+    )
     of_documents = names("--format --fragment --overlays")
     assert flags("pieces") == flags("show") - of_documents - names("--target --plot --node") | {
         "--name"
@@ -190,11 +192,14 @@ def test_the_names_of_homework(tmp_path):
     assert shape(tracer.homework) == (
         "(recipe, folder, *, variants=None, roster=None, seed=None, format=None, force=False)"
     )
-    assert shape(tracer.check) == "(recipe, answers, *, follow_through=None)"
+    assert shape(tracer.check) == (
+        "(recipe, answers, *, follow_through=None, overrides=None, gradebook=None, column=None, "
+        "feedback=None, output=None)"
+    )
     made = tracer.homework(recipe, tmp_path, variants=1, format="markdown")
     assert members(made) == names("folder files students warnings")
     grades = tracer.check(tmp_path, tmp_path / "answers")
-    assert members(grades) == names("get items keys values save to_csv")
+    assert members(grades) == names("get items keys values save to_csv missing unmatched summary")
     report = grades["Variant 001"]
     assert members(report) == names("name points possible marks first_slip problems")
     assert members(report.marks[0]) == names("address answer status expected slip note line")

@@ -39,3 +39,7 @@ def test_refusals(tmp_path):
     assert "no such file" in refusal("check", CO2, tmp_path / "answers.csv")
     assert "no answer files" in refusal("check", CO2, tmp_path)
     assert "recipe.toml" in refusal("check", tmp_path, tmp_path)
+
+
+def test_a_bundled_table_is_not_taken_for_a_missing_recipe():
+    assert "tracer tree co2 -o co2.json" in refusal("step", "co2")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Rows
+from tracer.data.reading import is_bundled
 from tracer.engine.running import Progress, run_algorithm
 from tracer.engine.setting_up import set_up
 from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
@@ -93,6 +94,11 @@ def open_source(
     vet: Vet | None = None,
 ) -> Solution:
     """Run a recipe, or load a saved trace. What is `written` beats what the file says."""
+    if is_bundled(path):
+        raise TracerError(
+            f'"{path}" is a bundled table, and this takes a recipe or a saved trace. Make one '
+            f"first, as in: tracer tree {path} -o {path}.json"
+        )
     text = files.read_text(path)
     # The content counts as well as the name, because a pipe has no ending.
     if text.lstrip().startswith("{") or os.fspath(path).lower().endswith(".json"):
