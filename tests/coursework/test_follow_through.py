@@ -97,8 +97,8 @@ def test_a_named_slip_down_a_column_counts_once(tmp_path):
 
 
 def test_a_third_slip_needs_fifteen_good_answers(tmp_path):
-    wrong = {"round1.row1.residual": 72, "round1.row4.residual": 38}
-    answers = {"init": 160, **residuals(160), **wrong, "round1.root.1.1.value": 55}
+    wrong = {"round1.row1.residual": 72, "round1.row6.residual": -66}
+    answers = {"init": 160, **residuals(160), **wrong, "round1.root.1.1.value": 53.5}
     report = tracer.check(co2(tmp_path), answers)
     assert (report.marks[-1].status, report.marks[-1].expected) == ("wrong", "50.83")
     assert "too many of those figures are wrong" in " ".join(str(report).split())
@@ -143,3 +143,18 @@ def test_the_key_states_the_rule(tmp_path):
 def test_sums_of_squares_for_means(tmp_path, criterion, address, answer, slip):
     recipe = write_recipe(tmp_path, "tree", criterion=criterion)
     assert tracer.check(recipe, {address: answer}).first_slip.slip == slip
+
+
+def test_a_wrong_list_of_rows_is_followed(tmp_path):
+    # Row 4 belongs on the left too. Rows 1 and 3 have 230 and 285.
+    answers = {"root.1.rows": "1 3", "root.1.impurity": 27.5**2, "root.1.value": 257.5}
+    report = tracer.check(write_recipe(tmp_path, "tree", max_depth=1), answers)
+    assert list(statuses(report).values()) == ["wrong", "follows", "follows"]
+
+
+@pytest.mark.parametrize(("alpha", "weight"), [("0.5*ln(0.4/0.6)", "1/7"), ("0", "1/5")])
+def test_an_error_past_a_half_is_followed_by_the_formula_or_by_the_rule(tmp_path, alpha, weight):
+    # Only row 5 is wrong. By the formula it ends with 2/3 of another row's weight.
+    answers = {"round1.error": 0.6, "round1.alpha": alpha, "round1.row5.weight": weight}
+    recipe = write_recipe(tmp_path, "adaboost", {"x": [1, 2, 3, 4, 5], "y": [1, 1, -1, -1, 1]})
+    assert list(statuses(tracer.check(recipe, answers)).values()) == ["wrong", "follows", "follows"]

@@ -2,7 +2,8 @@
 
 import math
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
+from random import Random
 
 import pytest
 
@@ -19,11 +20,11 @@ SAMPLES = [[1, 1, 2, 4, 5, 5], [2, 3, 3, 4, 6, 6], [1, 3, 4, 4, 5, 6]]
 class Page(dict):
     """What the student writes down, and so goes on from."""
 
-    def __init__(self, slip=None):
-        self.slip = slip
+    def __init__(self, *slips):
+        self.slips = slips
 
     def write(self, address, value, wrong=None):
-        if address == self.slip:
+        if address in self.slips:
             value = 0.8 * value - 0.002 if wrong is None else wrong
         self[address] = value
         return value
@@ -39,7 +40,7 @@ class Page(dict):
 
         cuts = [(a + b) / 2 for a, b in pairwise(sorted({X[row] for row in rows}))]
         cuts.sort(key=lambda cut: -sum(map(merit, sides(cut))))
-        cut = cuts[self.slip == f"{place}root"]
+        cut = cuts[f"{place}root" in self.slips]
         self[f"{place}root"] = f"x < {cut}"
         left, right = (leaf(f"{place}root.{k}", side) for k, side in enumerate(sides(cut), 1))
         return {row: left if X[row] < cut else right for row in X}
@@ -137,8 +138,8 @@ WORKINGS = {
 }
 
 
-def worked(working, slip=None):
-    working(page := Page(slip))
+def worked(working, *slips):
+    working(page := Page(*slips))
     return page
 
 
@@ -148,13 +149,25 @@ def is_far(ours, right):
     return ours != right
 
 
-@pytest.mark.parametrize("working", WORKINGS, ids=lambda working: working.__name__)
-def test_a_planted_slip_is_found_and_followed_through(tmp_path, working):
+def recipe_for(folder, working):
     y, settings = WORKINGS[working]
     table = {"x": list(X.values()), "w": list(WEIGHTS.values()), "y": list(y.values())}
-    recipe = write_recipe(
-        tmp_path, working.__name__, table, features=["x"], max_depth=1, **settings
-    )
+    return write_recipe(folder, working.__name__, table, features=["x"], max_depth=1, **settings)
+
+
+@pytest.mark.parametrize("working", WORKINGS, ids=lambda working: working.__name__)
+def test_two_slips_lose_only_those(tmp_path, working):
+    recipe = recipe_for(tmp_path, working)
+    pairs = list(combinations(worked(working), 2))
+    for slips in [pairs[0], *Random(0).sample(pairs, 8)]:
+        marks = statuses(tracer.check(recipe, worked(working, *slips)))
+        lost = {address for address in marks if marks[address] not in ("correct", "follows")}
+        assert lost and lost <= set(slips), slips
+
+
+@pytest.mark.parametrize("working", WORKINGS, ids=lambda working: working.__name__)
+def test_a_planted_slip_is_found_and_followed_through(tmp_path, working):
+    recipe = recipe_for(tmp_path, working)
     right, followed = worked(working), 0
     assert set(statuses(tracer.check(recipe, right)).values()) == {"correct"}
     # One row of each column will do.
@@ -162,9 +175,6 @@ def test_a_planted_slip_is_found_and_followed_through(tmp_path, working):
         page = worked(working, slip)
         marks = statuses(tracer.check(recipe, page))
         assert marks.pop(slip) == "wrong", slip
-        if page.get("round1.error", 0) >= 0.5:
-            # AdaBoost drops such a tree, so the rest of its round is no part of the working.
-            continue
         for address, status in marks.items():
             if page[address] == right.get(address):
                 assert status == "correct", (slip, address)

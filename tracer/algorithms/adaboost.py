@@ -26,7 +26,7 @@ def adaboost(data: Data, rate: Number, is_halved: bool, record: Recorder) -> Non
         error = m.error(w @ m.mistakes(is_wrong))
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * K, K - 1):
+        if at_least(error * K, K - 1) and not m.has_assumed_alpha:
             return m.stop_as_chance()
         w = reweigh(w, is_wrong, error, K, rate, is_halved, m)
     return None

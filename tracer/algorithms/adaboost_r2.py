@@ -27,7 +27,7 @@ def adaboost_r2(data: Data, loss: RelativeLoss, rate: Number, record: Recorder) 
         error = m.error(w @ losses)
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * 2, 1):
+        if at_least(error * 2, 1) and not m.has_assumed_alpha:
             return m.stop_as_chance()
 
         alpha = m.alpha(log((1 - error) / error, times=rate))

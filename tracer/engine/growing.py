@@ -22,7 +22,7 @@ from tracer.scoring.scan import Scorer
 from tracer.scoring.scorers import scorer_for
 from tracer.scoring.splits import Multiway, Split, write_split
 from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors
-from tracer.steps.givens import GivenError, take_given_gains
+from tracer.steps.givens import GivenError, assumed_order, take_given_gains
 from tracer.steps.links import Links
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Comparison, Cut, Node, StopReason, Tree, Trial, walk
@@ -110,6 +110,8 @@ class GrowingTree:
         self.root = self.new_node((), self.scorer, order)
 
     def new_node(self, path: tuple[int, ...], scorer: Scorer, order: Positions) -> "GrowingNode":
+        if self.has_givens:
+            order = assumed_order(self.problem, self.place.at(path), scorer.targets.weights, order)
         rows = order[0]
         summary = scorer.summarise(rows)
         if self.has_givens:

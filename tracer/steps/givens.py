@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Number, Positions, is_logarithm
+from tracer.basics.arithmetic import Array, Number, Positions, is_logarithm
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.kinds import Kind
 from tracer.scoring.scan import Scan
@@ -131,6 +131,15 @@ class Givens(Mapping[Address, Any]):
                     "numbers when others are dropped or held out."
                 )
         return np.array([position_of[number] for number in numbers], dtype=np.intp)
+
+
+def assumed_order(problem: "Problem", node: Address, weights: Array, order: Positions) -> Positions:
+    """A node's rows sorted by each feature: those that a student listed, or else its own."""
+    if not problem.assumed or node.of(Kind.ROWS) not in problem.assumed:
+        return order
+    is_listed = np.bincount(problem.givens[node.of(Kind.ROWS)], minlength=len(weights)) > 0
+    listed: Positions = problem.order[(is_listed & (weights > 0))[problem.order]]
+    return listed.reshape(len(problem.order), -1) if listed.size else order
 
 
 def take_given_gains(

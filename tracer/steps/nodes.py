@@ -15,7 +15,7 @@ from tracer.scoring.scan import NONE, Scorer
 from tracer.scoring.scorers import scorer_for
 from tracer.scoring.splits import Split
 from tracer.steps import divided
-from tracer.steps.givens import take_given_gains
+from tracer.steps.givens import assumed_order, take_given_gains
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Candidate, Node, Tree
 
@@ -44,6 +44,7 @@ class PlacedNode:
     @classmethod
     def root(cls, problem: Problem, tree: Tree, *, before_pruning: bool = False) -> Self:
         rows = np.flatnonzero(tree.targets.weights > 0)
+        rows = assumed_order(problem, tree.place.root, tree.targets.weights, rows[None])[0]
         node = tree.grown if before_pruning else tree.root
         return cls(problem, scorer_for(problem, tree.targets), tree, node, tree.place.root, rows)
 
@@ -52,12 +53,12 @@ class PlacedNode:
         if not self.record.children or self.record.best is None:
             return ()
         parts = self.scorer.descend(self.record.best, self.rows[None])
-        return tuple(
-            PlacedNode(self.problem, own, self.tree, record, self.place.child(b + 1), rows, self, b)
-            for b, (record, (own, (rows,))) in enumerate(
-                zip(self.record.children, parts, strict=True)
-            )
-        )
+        children = []
+        for b, (record, (own, order)) in enumerate(zip(self.record.children, parts, strict=True)):
+            place = self.place.child(b + 1)
+            rows = assumed_order(self.problem, place, own.targets.weights, order)[0]
+            children.append(PlacedNode(self.problem, own, self.tree, record, place, rows, self, b))
+        return tuple(children)
 
     def walk(self) -> Iterator["PlacedNode"]:
         """This node and all below it, in preorder."""

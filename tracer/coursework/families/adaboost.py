@@ -1,7 +1,8 @@
 """Homework on AdaBoost, SAMME and AdaBoost.R2."""
 
+import math
 from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Cases, Expression, Relation, Summation, Symbol, call
@@ -109,6 +110,15 @@ class AdaBoost(Family):
             case Kind.ERROR if problem.data.classes and not address.parts:
                 outputs = run.says(run.rounds[address.round - 1], problem.data)
                 yield "unweighted_error", float((outputs != problem.y).mean())
+
+    def ways_on(self, run: AdaRun) -> list[dict[Address, Any]]:
+        """After an error of chance or worse, α is taken from its formula, or as 0."""
+        problem, last = run.problem, run.attempts[-1]
+        if last.verdict != "chance" or last.error >= 1:
+            return []
+        odds = (1 - last.error) / last.error * (max(2, len(problem.data.classes)) - 1)
+        alpha = float(problem.rate) * math.log(odds) / (2 if problem.halves_alpha else 1)
+        return [{Address(len(run.attempts), kind=Kind.ALPHA): value} for value in (alpha, 0)]
 
     def is_worth_a_prompt(self, run: AdaRun, address: Address) -> bool:
         """Of equal starting weights the first will do, and of listed learners the one taken."""

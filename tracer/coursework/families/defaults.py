@@ -93,6 +93,10 @@ class Family:
         """Those at any figure but an impurity or a gain, which all families share."""
         return ()
 
+    def ways_on(self, run: Any) -> list[dict[Address, Any]]:
+        """If a slip has ended the run early, the figures with which a student might go on."""
+        return []
+
     def predicted_rows(self, run: Any, address: Address) -> tuple[list[int], Prediction | None]:
         """The prediction that this figure is one row of, with the numbers of its rows."""
         return run.problem.data.numbers.tolist(), run.fitted

@@ -9,6 +9,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers
+from tracer.coursework.families import family_of
 from tracer.coursework.precision import Terms
 from tracer.engine.running import solve
 from tracer.settings.declared import Settings
@@ -24,23 +25,28 @@ class Track:
     """`main` is the run in the recipe's own arithmetic, from the figures that were `taken`.
 
     Other readings of it go on from the student's rounded answers, or round in the other way.
+    Where a slip has ended the run early, they go on from there in each way, or stop.
     """
 
     def __init__(self, key: Answers, terms: Terms, rounds: int) -> None:
         self.main, self._key, self._terms, self._rounds = key, key, terms, rounds
         self._firm: dict[Address, Any] = {}
         self._carried: dict[Address, Any] = {}
-        self._others: dict[tuple[bool, bool], Answers | None] = {}
+        self._others: dict[tuple[bool, bool, int], Answers | None] = {}
+        self._ways_on = 0
 
     def readings(self) -> Iterator[Answers]:
         """Each is run only if those before it won't do."""
         yield self.main
-        for way in ((False, True), (True, False), (True, True)):
-            rounds_otherwise, carries = way
+        other_ways_on = [(False, False, way_on) for way_on in range(1, self._ways_on + 1)]
+        for way in ((False, True, 0), (True, False, 0), (True, True, 0), *other_ways_on):
+            rounds_otherwise, carries, way_on = way
             if self._carried or not carries:
                 if way not in self._others:
                     given = self._firm | (self._carried if carries else {})
-                    self._others[way] = self._rerun(given, rounds_otherwise=rounds_otherwise)
+                    self._others[way] = self._rerun(
+                        given, way_on, rounds_otherwise=rounds_otherwise
+                    )
                 if other := self._others[way]:
                     yield other
 
@@ -61,7 +67,7 @@ class Track:
         self._others = {way: run for way, run in self._others.items() if not way[1]}
 
     def _rerun(
-        self, given: dict[Address, Any], *, rounds_otherwise: bool = False
+        self, given: dict[Address, Any], way_on: int = 0, *, rounds_otherwise: bool = False
     ) -> Answers | None:
         problem = self._key.problem
         settings = replace(problem.settings, n_estimators=self._rounds)
@@ -72,9 +78,15 @@ class Track:
         try:
             # Some figures are read only when they are looked at, which would be too late to refuse.
             dict(problem.givens)
-            return Answers(solve(problem), self._key.new_rows)
+            run = solve(problem)
         except TracerError:
             return None
+        # Where the key stops too, there is nothing to go on to.
+        ways = [way for way in family_of(problem).ways_on(run) if all(map(self._key.get, way))]
+        self._ways_on = max(self._ways_on, len(ways))
+        if way_on < len(ways) and ways[way_on].keys() - given.keys():
+            return self._rerun(given | ways[way_on], way_on, rounds_otherwise=rounds_otherwise)
+        return Answers(run, self._key.new_rows)
 
     @cached_property
     def _draws(self) -> dict[Address, Any]:
