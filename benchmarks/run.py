@@ -6,6 +6,7 @@ To add a figure, write a function that yields its `Row` and list it in `MEASUREM
 import compileall
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -153,7 +154,19 @@ def j48() -> Iterator[Row]:
     yield ratio("j48 on soybean / Weka's command", ours, theirs, 2)
 
 
-MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework, j48)
+def marking() -> Iterator[Row]:
+    """Every script has a wrong start, so the model is run again for each."""
+    with TemporaryDirectory() as folder:
+        tracer.homework("examples/co2.toml", folder, variants=30, format="markdown")
+        keys = Path(folder, "keys")
+        for key in keys.glob("*.csv"):
+            key.write_text(key.read_text().replace("init,", "init,1"))
+        check = in_process(lambda: tracer.check(folder, keys))
+        ours, theirs = best_of(3, check, in_new_python("-c", "import sklearn.ensemble"))
+    yield ratio("Marking 30 variants / import", ours, theirs, 1.5)
+
+
+MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework, marking, j48)
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,6 @@
 """The rule of follow-through: it is for slips in work that is mostly right, in any algorithm."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 from fractions import Fraction
 
 from msgspec import structs
@@ -14,30 +13,31 @@ FREE_SLIPS, GOOD_ANSWERS_PER_SLIP = 2, 5
 
 
 class Allowance:
-    """What a script has shown so far. An `answer` is any value that is equal for equal answers."""
+    """What a script has shown so far. An `answer` is the text that was typed."""
 
     def __init__(self) -> None:
         # By column, how often each slip was made there. One that has no name is under None.
         self._wrong: dict[Address, Counter[str | None]] = defaultdict(Counter)
         self._good: Counter[Address] = Counter()
-        self._good_answers: set[Hashable] = set()
-        self._unexplained: set[Hashable] = set()
+        self._answers: set[str] = set()
+        self._unexplained: set[str] = set()
 
-    def allows(self, answer: Hashable) -> bool:
+    def allows(self, answer: str) -> bool:
         """Whether this answer may earn by following from what went before."""
-        is_idle = answer in self._unexplained and self._good_answers <= {answer}
+        is_idle = answer in self._unexplained and self._answers <= {answer}
         return not is_idle and self._is_within(self._slips(), 0)
 
     def can_recover(self, answers_left: int) -> bool:
         unnamed = sum(n[None] for column, n in self._wrong.items() if not column.candidate)
         return self._is_within(unnamed, answers_left)
 
-    def add_good(self, address: Address, answer: Hashable) -> None:
+    def add_good(self, address: Address, answer: str) -> None:
         self._good[_column(address)] += 1
-        self._good_answers.add(answer)
+        self._answers.add(answer)
 
-    def add_wrong(self, address: Address, answer: Hashable, slip: str | None) -> None:
+    def add_wrong(self, address: Address, answer: str, slip: str | None) -> None:
         self._wrong[_column(address)][slip] += 1
+        self._answers.add(answer)
         if not slip:
             self._unexplained.add(answer)
 
@@ -83,5 +83,5 @@ def stated_rule(credit: Fraction) -> Sentence | None:
             free=FREE_SLIPS,
             good=GOOD_ANSWERS_PER_SLIP,
         ),
-        _("Repeating a wrong answer earns nothing until a different answer has been right."),
+        _("One wrong answer written on line after line earns nothing."),
     )

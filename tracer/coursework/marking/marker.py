@@ -91,8 +91,7 @@ class Marker:
         own = self._matcher.match(self.own, address, reply) if self.first_slip else right
         # After a free choice the right track leaves the key, whose answers still count.
         is_correct = right or (own and self._matcher.match_in(self._key, address, reply))
-        # A number is the same answer however many noughts it is written with.
-        answer = reply.value[0].value if reply.form == "number" else entry.text.casefold()
+        answer = entry.text.casefold()
         is_allowed = self._allowance.allows(answer)
         status: Status = "correct" if is_correct else "follows" if own and is_allowed else "wrong"
         source = self.own.main if self.own.main.get(address) is not None else self.right.main

@@ -34,7 +34,12 @@ def handing_in(paper: Paper) -> Sentence | None:
         len(readings_of(problem, forms["node"], f.name)) > 1 for f in problem.data.features
     )
     return in_turn(
-        _("Show your working here, and enter your results in the answer file."),
+        _(
+            "Show your working here, and enter your results in {file}.",
+            file=_("the xlsx answer file that has your name")
+            if paper.student
+            else Code("answers.xlsx"),
+        ),
         _FORMS["split" in forms or "node" in forms, "rows" in forms].filled(
             splits=alternatives(map(Code, _example_splits(problem))),
             rows=alternatives([Code("1 2 3"), Code("none")]),
