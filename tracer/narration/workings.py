@@ -97,7 +97,7 @@ def printed(n: Narrator, address: Address, value: object) -> Quantity | Sentence
         return separated(sorted(value) if address.kind.form == "rows" else value)
     if n.problem.is_class(address):
         return n.class_name(n.data.labels.index(value))
-    return n.format(address.kind.digits, [value])(value)
+    return value if isinstance(value, str) else n.format(address.kind.digits, [value])(value)
 
 
 def _working(story: Story, address: Address) -> Iterator[Block]:
