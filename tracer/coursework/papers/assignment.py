@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers
+from tracer.coursework.families.apply import near_the_tests
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import Terms, places_to_ask
@@ -90,6 +91,9 @@ def _new_rows(problem: Problem) -> Rows | None:
     source = problem.settings.predict
     if source is None:
         # These cells have decimal points, whatever the teacher's file has.
-        row = invented_row(problem.data, problem.settings.comparison)
+        if problem.settings.trees:
+            row = near_the_tests(problem)
+        else:
+            row = invented_row(problem.data, problem.settings.comparison)
         return read_new_rows(row, problem.data, Settings(decimal="point"))
     return read_new_rows(source, problem.data, problem.settings)
