@@ -48,7 +48,9 @@ def plot(
     stages: Sequence[int] | None = None,
 ) -> Sequence[Chart] | TreeDiagram:
     story = story_of(run, showing)
-    plots = {**(_PLOTS if run.trees or run.is_fitted else {}), **story.own_plots()}
+    # Without labelled rows there is no fit to show, and only the trees can be drawn.
+    drawings = {name: _PLOTS[name] for name in ("tree", "partition") if run.trees}
+    plots = {**(_PLOTS if run.is_fitted else drawings), **story.own_plots()}
     if not plots:
         raise TracerError(f"{showing.algorithm.name} has nothing to plot.")
     if kind not in plots:
