@@ -55,6 +55,7 @@ def test_every_classifier_has_a_confusion_matrix(algorithm):
     right = confusion_matrix(rows.iloc[:, -1], trace.predict(rows))
     assert np.array_equal(trace.to_frame("confusion"), right)
     assert trace.figures["actual2.predicted3.confusion"] == right[1, 2]
+    assert trace.piece("confusion").to_text().split()[-3:] == list(map(str, right[2]))
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,8 @@ def test_every_piece_has_its_own_name_and_can_be_made(name):
 
 def test_a_bare_tree_has_its_partition():
     assert "regions" in traced("no rows").to_html()
+    with pytest.raises(tracer.TracerError, match="Choose from: tree, partition"):
+        traced("no rows").plot("fit")
 
 
 @pytest.mark.parametrize(
