@@ -34,6 +34,7 @@ def test_quinlans_missing_outlook():
     assert [13 * leaf.weight for leaf in trace.trees[0].leaves] == [26, 44, 42, 31, 39]
     assert trace.predict_proba(SUNNY).tolist() == [[Fraction(31, 70), Fraction(39, 70)]]
     assert trace.figures["new1.prediction"] == "Stay"
+    assert "3 + (3 / 13) × 1 = 42/13" in trace.piece("root.2.total_weight.working").to_text()
 
 
 def test_the_missing_rows_try_either_side_in_one_command():
@@ -94,6 +95,7 @@ def test_a_numbers_gain_is_charged_and_its_threshold_comes_from_the_whole_table(
     trace = tracer.tree(GOLF, preset="j48", missing="drop")
     entropy = -(0.4 * log2(0.4) + 0.6 * log2(0.6))
     assert trace.figures["root.1.candidate2.net_gain"] == pytest.approx(entropy - log2(2) / 5)
+    assert "0.9710 − 0.2000 = 0.7710" in trace.piece("root.1.candidate2.net_gain.working").to_text()
     assert "No row here has Humidity = 75" in words(trace)
 
 

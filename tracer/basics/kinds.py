@@ -53,6 +53,7 @@ class Kind(Enum):
     LEAF_ERRORS = Facts(_("the errors as a leaf"), "error", most=inf)
     SUBTREE_ERRORS = Facts(_("the errors as a subtree"), "error", most=inf)
     BRANCH_ERRORS = Facts(_("the errors with its heaviest branch raised"), "error", most=inf)
+    RAISED_SPLIT = Facts(_("the split that is raised into its place"), form="split")
     CV_ERROR = Facts(_("the cross-validated error"), "error", most=inf)
     STANDARD_ERROR = Facts(_("the standard error"), "error")
     CCP_ALPHA = Facts(_("the price of a leaf"), "gain", most=inf)

@@ -59,11 +59,14 @@ class Answers:
         if not address.is_node:
             return address
         node = self.node(address)
+        if self.problem.raises_branches and address.of(Kind.RAISED_SPLIT) in self.figures:
+            return address.of(Kind.RAISED_SPLIT)
         return address.of(Kind.SPLIT if node and node.children else Kind.VALUE)
 
     def _node(self, address: Address) -> PlacedNode | None:
         """A node, and its value, belong to the finished tree. Its search came before pruning."""
-        return self.figures.node(address, before_pruning=address.kind not in (None, Kind.VALUE))
+        is_finished = address.kind in (None, Kind.VALUE, Kind.RAISED_SPLIT)
+        return self.figures.node(address, before_pruning=not is_finished)
 
     def nodes(self, tree: Address) -> list[Address]:
         root = self.node(tree.root)

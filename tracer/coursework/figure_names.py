@@ -20,6 +20,7 @@ _OF_NODE = {
     Kind.LEAF_ERRORS: _("the errors of {node} as a leaf"),
     Kind.SUBTREE_ERRORS: _("the errors of {node} as a subtree"),
     Kind.BRANCH_ERRORS: _("the errors of {node} with its heaviest branch raised"),
+    Kind.RAISED_SPLIT: _("the split that is raised to {node}"),
     Kind.TOTAL_WEIGHT: _("the total weight of {node}"),
     Kind.AVERAGE_GAIN: _("the average gain at {node}"),
     Kind.VALUE: _("the value of {node}"),

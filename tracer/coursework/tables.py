@@ -66,7 +66,7 @@ def invented_row(data: Dataset, comparison: str) -> Columns:
 def is_among(data: Dataset, row: Sequence[str]) -> bool:
     """Whether these cells are the features of a training row."""
     alike = [
-        feature.values == float(cell)
+        feature.values == float(cell or "nan")
         if feature.categories is None
         else [feature.text(position) == cell for position in range(len(data))]
         for feature, cell in zip(data.features, row, strict=True)
@@ -77,7 +77,9 @@ def is_among(data: Dataset, row: Sequence[str]) -> bool:
 def _choices(feature: Variable) -> list[str]:
     if feature.categories is not None:
         return list(feature.categories[::-1])
-    values = np.unique(feature.values)
+    values = np.unique(feature.values[~np.isnan(feature.values)])
+    if not len(values):
+        return ["0"]
     places = places_in([feature.text(position) for position in range(len(feature.values))])
     # A fifth of the way to the next value is well clear of the threshold between the two.
     near = np.roll(values + np.diff(values, append=values[-1]) / 5, -(len(values) // 2))

@@ -99,6 +99,8 @@ class Story:
             return Name(RUN, address.kind.word)
         if address.validation:
             return Name(RUN, "validation")
+        if address.kind is Kind.TOTAL_WEIGHT and address.parent:
+            return Name(address.parent)
         if address.is_in_tree:
             word = _STEPS_OF_A_TREE.get(address.kind)
             return Name(address.tree, word) if word else Name(address.node)

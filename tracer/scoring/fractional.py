@@ -4,7 +4,7 @@ A split is scored on the rows whose value is known, and its gain is scaled by th
 node. Each other row goes down every branch, its weight divided as the known rows' weights are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,10 @@ class Assessment(NamedTuple):
     split_information: Any
     gain: Any
 
+    @property
+    def net_gain(self) -> Any:
+        return self.decrease - self.charge
+
 
 class FractionalScorer(Scorer):
     """Its `targets` weigh the rows as one node holds them, and its `counts` may be fractions."""
@@ -51,7 +55,7 @@ class FractionalScorer(Scorer):
         """The known rows only: those that the split is scored on."""
         return super().divide(split, self.known(split.feature, rows))
 
-    def descend(self, split: Split, order: Positions) -> list[Part]:
+    def descend(self, split: Split, order: Positions) -> Iterable[Part]:
         rows, column = order[0], self.space.matrix[split.feature]
         unknown = self.unknown(split.feature, rows)
         if not len(unknown):

@@ -5,10 +5,10 @@ gains  a line for each feature and a slot for each of its candidates. For a numb
        the cut after the first s + 1 rows. A slot that holds no candidate scores −∞.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
-from itertools import chain, combinations
+from itertools import chain, combinations, repeat
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -61,8 +61,8 @@ class Scorer:
     def divide(self, split: Split, rows: Positions) -> list[Positions]:
         return [rows[goes] for goes in split.branches(self.space.matrix[split.feature][rows])]
 
-    def descend(self, split: Split, order: Positions) -> list[Part]:
-        return [(self, own) for own in self.divide_order(split, order)]
+    def descend(self, split: Split, order: Positions) -> Iterable[Part]:
+        return zip(repeat(self), self.divide_order(split, order))
 
     def divide_order(self, split: Split, order: Positions) -> list[Positions]:
         """Each child's order. Filtering keeps the lines sorted, so no node sorts again."""

@@ -9,7 +9,7 @@ from msgspec import structs
 from tracer.basics.arithmetic import Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.scoring.averages import ratio
-from tracer.scoring.c45 import C45Scorer, Offer, average_gain, reaches
+from tracer.scoring.c45 import SLIGHT, C45Scorer, Offer, average_gain, reaches
 from tracer.scoring.criteria import GainRatio
 from tracer.scoring.error_estimates import c45_errors
 from tracer.scoring.fractional import Assessment, FractionalScorer
@@ -77,6 +77,14 @@ def contending(offers: list[Offer]) -> Any:
     return np.array([average is not None and reaches(c, average) for c in candidates], dtype=bool)
 
 
+def leads(offers: list[Offer]) -> Iterator[float]:
+    """How far each gain is from what it must reach: 0 after a charge, and then the average."""
+    yield from (abs(each.gain) for each in offers if each.charge)
+    candidates = candidates_among(offers)
+    if len(candidates) > 1 and (average := average_gain(candidates)) is not None:
+        yield from (abs(each.gain - average + SLIGHT) for each in candidates)
+
+
 def node_figures(node: "PlacedNode") -> Iterator["Figure"]:
     yield node.place.of(Kind.TOTAL_WEIGHT), node.record.summary.weight
     # A student's average goes on from the student's own gains.
@@ -95,7 +103,7 @@ def candidate_figures(node: "PlacedNode", index: int) -> Iterator["Figure"]:
     share = parts.known.weight / node.record.summary.weight
     yield node.place.of_candidate(number, Kind.KNOWN_SHARE), share
     if parts.split_information is not None:
-        yield node.place.of_candidate(number, Kind.NET_GAIN), parts.decrease - parts.charge
+        yield node.place.of_candidate(number, Kind.NET_GAIN), parts.net_gain
         yield node.place.of_candidate(number, Kind.SPLIT_INFORMATION), parts.split_information
 
 

@@ -17,7 +17,7 @@ from tracer.steps.trees import Node, Tree, walk
 
 PRUNING_KINDS = (
     *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS),
-    Kind.LEAVES_LEFT,
+    *(Kind.RAISED_SPLIT, Kind.LEAVES_LEFT),
     *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
     *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
 )
@@ -56,6 +56,9 @@ def pruning_figures(problem: Problem, tree: Tree) -> Iterator[Figure]:
             yield each.place.of(Kind.SUBTREE_ERRORS), each.as_subtree
         if each.raising:
             yield each.place.of(Kind.BRANCH_ERRORS), each.raising.errors
+    for place, node in walk(tree.root, tree.place.root) if problem.raises_branches else ():
+        if node.children and node.features is None:
+            yield place.of(Kind.RAISED_SPLIT), node.best
     if tree.comparisons:
         yield tree.place.root.of(Kind.LEAVES_LEFT), len(tree.leaves())
 

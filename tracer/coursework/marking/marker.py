@@ -125,6 +125,9 @@ class Marker:
 
     def _accept(self, track: Track, address: Address, reply: Reply, match: Match) -> None:
         figure = reply.figure(address)
+        if track.main.figure_of(address).kind is Kind.RAISED_SPLIT:
+            # It was chosen at another node, so it says nothing of how this one grew.
+            return
         if not match.is_main and address.is_node and reply.form != "split":
             self._make_leaf(track, address)
         if reply.form == "number" and match.is_reading:

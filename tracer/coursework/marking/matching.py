@@ -17,6 +17,8 @@ from tracer.steps.problem import Problem
 # The forms of answer that name one of several contenders, which may tie.
 _CHOICES = ("class", "feature")
 
+_SPLITS = (Kind.SPLIT, Kind.RAISED_SPLIT)
+
 
 class Match(NamedTuple):
     """`value` is the figure that an answer agrees with, in the track's main run or otherwise.
@@ -43,7 +45,7 @@ class Matcher:
 
     def match_in(self, answers: Answers, address: Address, reply: Reply) -> Match | None:
         figure, value = answers.figure_of(address), answers.get(address)
-        if value is None or (reply.form == "split") != (figure.kind is Kind.SPLIT):
+        if value is None or (reply.form == "split") != (figure.kind in _SPLITS):
             return None
         if reply.form == "split":
             return self._match_split(answers, figure, reply.value)

@@ -18,6 +18,7 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
 from tracer.coursework.tables import Columns, places_in
 from tracer.engine.running import solve
+from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import walk
 
@@ -140,7 +141,7 @@ def _has_more_places(value: Any, places: int) -> bool:
 
 def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
     """The best split must lead the next, and be clear of any gain that it has to reach."""
-    problem, gains = node.problem, np.sort(node.listing.gains)
+    problem, gains = node.problem, np.sort(node.contending[node.contending != -np.inf])
     if not len(gains):
         return None
     settings, best = problem.settings, gains[-1]
@@ -150,6 +151,7 @@ def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
     share = problem.criterion.share(node.record.summary, node.tree.grown.summary)
     bars = settings.min_split_loss, (settings.min_impurity_decrease or 0) / share
     is_close = any(bar and abs(best - bar) <= near for bar in bars)
+    is_close = is_close or any(lead <= near for lead in divided.leads(node.offers))
     return "close_calls" if is_close or node.margin(best) < abs(best) <= near else None
 
 

@@ -132,10 +132,17 @@ def gain_on_known_rows(
     if isinstance(criterion, GainRatio):
         weights = [child.weight for child in children] + [parts.unknown] * bool(parts.unknown)
         information, spread = spell(parts.decrease), spell(parts.split_information)
-        yield from n.work(scores.information, gain, information)
+        index = node.index_of(split) if node.offers else None
+        net = None if index is None else node.place.of_candidate(index + 1, Kind.NET_GAIN)
+        yield from n.work(
+            scores.information, gain, information, address=None if parts.charge else net
+        )
+        if parts.charge:
+            working, information = information - spell(parts.charge), spell(parts.net_gain)
+            yield from n.work(scores.information - scores.charge, working, information, address=net)
         spread_working = criterion.formula([share(weight, whole) for weight in weights])
         yield from n.work(scores.split_information, spread_working, spread)
-        gain = (information - spell(parts.charge) if parts.charge else information) / spread
+        gain = information / spread
     yield n.printer.equation(
         scores.gain_letter, None, gain, scores.gain_format(parts.gain), address
     )
