@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from tracer.basics.addresses import Address
 from tracer.basics.expressions import Expression
 from tracer.document.charts import Chart
 
@@ -55,11 +56,15 @@ class Column(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
-    """An empty cell is a blank to fill in. `number` is the data row that the line is about."""
+    """An empty cell is a blank to fill in. `number` is the data row that the line is about.
+
+    `blanks` are the figures that its blanks stand for, from left to right, where that is known.
+    """
 
     cells: tuple[Text, ...]
     is_chosen: bool = False
     number: int | None = None
+    blanks: tuple[Address, ...] = ()
 
 
 class Table(Struct, frozen=True):

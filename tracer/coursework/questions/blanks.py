@@ -1,7 +1,7 @@
 """Tables with blanks to fill in."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec import structs
 
@@ -17,10 +17,22 @@ def each_row(answers: Answers, place: Address, kind: Kind) -> list[Address]:
     return [place.of_row(number, kind) for number in sorted(answers.problem.data.numbers.tolist())]
 
 
-def with_blanks(table: Table, headers: Iterable[Sentence | str | int]) -> Table:
+def standing_for(table: Table, figures: Iterable[Address]) -> Table:
+    """The table, with its blanks standing for these figures in reading order."""
+    waiting = iter(figures)
+    rows = (
+        structs.replace(row, blanks=tuple(islice(waiting, row.cells.count(()))))
+        for row in table.rows
+    )
+    return structs.replace(table, rows=tuple(rows))
+
+
+def with_blanks(
+    table: Table, headers: Iterable[Sentence | str | int], figures: Iterable[Address] = ()
+) -> Table:
     columns = [Column((str(header),), is_answer=True) for header in headers]
     rows = (Row((*row.cells, *[()] * len(columns))) for row in table.rows)
-    return Table((*table.columns, *columns), tuple(rows))
+    return standing_for(Table((*table.columns, *columns), tuple(rows)), figures)
 
 
 def blanks_by_row(
@@ -37,7 +49,7 @@ def blanks_by_row(
         Row((row.cells[0], *(() if number in own else given for number in numbers)))
         for row, own in zip(table.rows, asked, strict=True)
     )
-    return structs.replace(table, rows=tuple(rows))
+    return standing_for(structs.replace(table, rows=tuple(rows)), figures)
 
 
 def new_row_table(n: Narrator, answers: Answers) -> Table:

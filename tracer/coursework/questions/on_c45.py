@@ -32,7 +32,7 @@ def _ask_gains(n: Narrator, answers: Answers, question: Question) -> Iterator[Bl
     tests = [n.values.test(root.listing.split(number - 1)) for number in numbers]
     yield n.say(_("Work out the gain of each candidate at the root, less any charge."))
     table = n.table([Heading(_("Candidate"), numbers), Heading(_("Split"), tests)])
-    yield with_blanks(table, [_("Gain")])
+    yield with_blanks(table, [_("Gain")], question.figures)
     if question.place.root.of(Kind.AVERAGE_GAIN) in question.figures:
         yield n.say(_("What average must a candidate's gain reach?"))
 

@@ -34,7 +34,7 @@ def _ask_mistakes(n: Narrator, answers: Answers, question: Question) -> Iterator
     names = [n.problem.learners.names[number - 1] for number in numbers]
     yield n.say(_("List the rows that each learner gets wrong."))
     table = n.table([Heading(_("No."), numbers), Heading(_("Learner"), names)])
-    yield with_blanks(table, [_("Wrong on rows")])
+    yield with_blanks(table, [_("Wrong on rows")], question.figures)
 
 
 def _undominated(answers: Answers, place: Address) -> list[Address]:
@@ -76,7 +76,7 @@ def _ask_confusion(n: Narrator, answers: Answers, question: Question) -> Iterato
     said = _("Total the rows' weights by their actual and their predicted class.")
     yield n.say(said if n.data.weights else _("Count the rows by actual and by predicted class."))
     headers = [_("Predicted {name}", name=name) for name in n.class_names]
-    yield with_blanks(n.table([Heading(_("Actual"), n.class_names)]), headers)
+    yield with_blanks(n.table([Heading(_("Actual"), n.class_names)]), headers, question.figures)
 
 
 def _proximity(answers: Answers, place: Address) -> list[Address]:
@@ -89,7 +89,7 @@ def _ask_proximity(n: Narrator, answers: Answers, question: Question) -> Iterato
     if not len(n.data):
         yield new_row_table(n, answers)
     pairs = [f"{address.part('from')}, {address.part('to')}" for address in question.figures]
-    yield with_blanks(n.table([Heading(_("Rows"), pairs)]), [_("Proximity")])
+    yield with_blanks(n.table([Heading(_("Rows"), pairs)]), [_("Proximity")], question.figures)
 
 
 KINDS = (

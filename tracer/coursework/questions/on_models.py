@@ -67,7 +67,9 @@ def _ask_new_rows(n: Narrator, answers: Answers, question: Question) -> Iterator
     if any(address.kind is Kind.PROBABILITY for address in question.figures):
         headers.insert(0, _("Probability of {name}", name=n.class_name(n.problem.positive_class)))
     yield n.say(_("Predict {target} with the finished model.", target=n.data.target.name))
-    yield with_blanks(new_row_table(n, answers), headers)
+    kinds = (Kind.PROBABILITY, Kind.PREDICTION)[-len(headers) :]
+    figures = (address for address in new_row_figures(answers) if address.kind in kinds)
+    yield with_blanks(new_row_table(n, answers), headers, figures)
 
 
 class _NewRows(QuestionKind):
@@ -88,7 +90,8 @@ def _importances(answers: Answers, place: Address) -> list[Address]:
 def _ask_importances(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     yield n.say(_("Give these features' importances in the finished model."))
     table = n.table([Heading(_("Feature"), [_("Importance")])])
-    yield with_blanks(table, (n.data.features[a.feature - 1].name for a in question.figures))
+    names = (n.data.features[address.feature - 1].name for address in question.figures)
+    yield with_blanks(table, names, question.figures)
 
 
 IMPORTANCE = QuestionKind(

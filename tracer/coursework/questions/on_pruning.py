@@ -40,7 +40,8 @@ def _ask_comparisons(n: Narrator, answers: Answers, question: Question) -> Itera
         yield n.say(_("Give the errors as a leaf, and as a subtree once all below it is pruned."))
     table = n.table([Heading(_("Node"), [capitalised(node_name(node)) for node in nodes])])
     raised = [_("Branch raised")] if n.problem.raises_branches else []
-    yield with_blanks(table, [_("As a leaf"), _("As a subtree"), *raised])
+    figures = (node.of(kind) for node in nodes for kind in _SIDES[: 2 + len(raised)])
+    yield with_blanks(table, [_("As a leaf"), _("As a subtree"), *raised], figures)
     yield n.say(_("How many leaves does the pruned tree have?"))
 
 
@@ -66,7 +67,7 @@ def _trials(answers: Answers, tree: Address) -> list[Address]:
 def _ask_trials(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     numbers = [address.subtree for address in question.figures if address.subtree]
     yield n.say(_("Cross-validate each subtree of the pruning sequence, from the largest down."))
-    yield with_blanks(n.table([Heading(_("Subtree"), numbers)]), [_("CV error")])
+    yield with_blanks(n.table([Heading(_("Subtree"), numbers)]), [_("CV error")], question.figures)
     if question.place.of(Kind.CCP_ALPHA) in question.figures:
         yield n.say(_("From which price of a leaf upwards is the subtree that you keep the best?"))
 
@@ -92,7 +93,8 @@ def _ask_validation(n: Narrator, answers: Answers, question: Question) -> Iterat
     else:
         yield n.say(_("Predict each validation row with the finished model, and give the MSE."))
     numbers = [address.validation for address in question.figures if address.validation]
-    yield with_blanks(n.table([Heading(_("Validation row"), [_("Predicted")])]), map(str, numbers))
+    table = n.table([Heading(_("Validation row"), [_("Predicted")])])
+    yield with_blanks(table, map(str, numbers), question.figures)
 
 
 VALIDATION = QuestionKind(

@@ -55,7 +55,7 @@ def _ask_split(n: Narrator, answers: Answers, question: Question) -> Iterator[Bl
         yield n.say(said.filled(gain=gain))
         tests = [n.values.test(root.listing.split(number - 1)) for number in numbers]
         table = n.table([Heading(_("Candidate"), numbers), Heading(_("Split"), tests)])
-        yield with_blanks(table, [capitalised(gain)])
+        yield with_blanks(table, [capitalised(gain)], (a for a in question.figures if a.candidate))
     if split in question.figures and split.of(Kind.GAIN) in question.figures:
         yield n.say(_("Which split does the root take, and what is its {gain}?", gain=gain))
     elif split in question.figures:

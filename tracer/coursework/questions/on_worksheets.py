@@ -8,7 +8,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, pgettext
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
-from tracer.coursework.questions.blanks import with_blanks
+from tracer.coursework.questions.blanks import standing_for, with_blanks
 from tracer.coursework.questions.question import START, Question, QuestionKind
 from tracer.document.blocks import Block, Row, Table
 from tracer.narration.narrator import Heading, Narrator
@@ -29,7 +29,7 @@ def _figures(
 def _ask(task: Sentence, n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     """A blank for each figure, with a column for what it is and a line for what it is of."""
     family = family_of(answers.problem)
-    cells = {tuple(map(str, family.what_and_whose(answers, a))) for a in question.figures}
+    cells = {tuple(map(str, family.what_and_whose(answers, a))): a for a in question.figures}
     names = [family.what_and_whose(answers, address) for address in question.figures]
     columns = {str(what): capitalised(what) for what, _whose in names}
     lines = {str(whose): capitalised(whose or _("Answer")) for _what, whose in names}
@@ -40,7 +40,8 @@ def _ask(task: Sentence, n: Narrator, answers: Answers, question: Question) -> I
         for row, whose in zip(table.rows, lines, strict=True)
     )
     yield n.say(task)
-    yield Table(table.columns, tuple(rows))
+    figures = (cells[what, whose] for whose in lines for what in columns if (what, whose) in cells)
+    yield standing_for(Table(table.columns, tuple(rows)), figures)
 
 
 class _OnWorksheet(QuestionKind):
