@@ -29,7 +29,7 @@ def test_the_usual_sheet_is_a_few_pages_and_its_key_compiles(tmp_path, algorithm
     folder = tracer.homework(
         write_recipe(tmp_path, algorithm, data), tmp_path, format="latex", force=True
     ).folder
-    assert 2 <= compile_and_check((folder / "sheet.tex").read_text("utf-8")).count("\f") <= 4
+    assert 2 <= compile_and_check((folder / "sheet.tex").read_text("utf-8")).count("\f") <= 5
     assert "Key" in compile_and_check((folder / "key.tex").read_text("utf-8"))
 
 

@@ -61,8 +61,8 @@ def test_an_override_that_fits_nothing_is_refused(reports, fixes, message):
 
 def test_a_question_with_no_figures_waits_for_the_teacher(tmp_path):
     scheme = Scheme(co2(tmp_path, homework={"questions": ["init"]}), None)
-    (asked,) = scheme._paper.questions
-    scheme._paper = scheme._paper._replace(questions=(asked, asked._replace(figures=(), lines=())))
+    (asked,) = scheme._paper.parts
+    scheme._paper = scheme._paper._replace(parts=(asked, asked._replace(questions=()).worth(1)))
     report = scheme.report("Ada", entries_of({"init": "161.67"}), True)
     assert (report.points, report.possible, report.waiting) == (1, 2, (2,))
     apply_overrides([report], {"Ada": {2: (0.5, "Half there")}}, whole_class=False)

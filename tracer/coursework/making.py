@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tracer.basics import files
 from tracer.basics.addresses import Address
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError
 from tracer.coursework.answers import form_of
-from tracer.coursework.model_answers import written
 from tracer.coursework.options import Options
+from tracer.coursework.outputs import Batch, Files, output_for
 from tracer.coursework.papers.assignment import (
     Assignment,
     answers_to,
@@ -18,35 +18,23 @@ from tracer.coursework.papers.assignment import (
     read_assignment,
     why_too_big,
 )
-from tracer.coursework.papers.editions import edition_of
-from tracer.coursework.papers.folder import RECIPE, RECIPES, Folder
-from tracer.coursework.papers.key import key
+from tracer.coursework.papers.folder import Folder
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import recipe_text
-from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
-from tracer.coursework.papers.template import workbook_template
 from tracer.coursework.papers.typesetting import check_names, compiled
 from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.people import Person
 from tracer.coursework.platforms.roster import Student
-from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
 from tracer.coursework.tables import cells_of, is_among
 from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.coursework.variants.search import Variants
 from tracer.coursework.variants.sources import source_of
-from tracer.document.blocks import Document
-from tracer.storage.recipes import Recipe
-from tracer.writers.latex import write_latex
-from tracer.writers.markdown import write_markdown
 from tracer.writers.pdf import find_engine
 
-FORMATS = ("pdf", "latex", "markdown")
 # Counted in candidate splits to score: a long evening's work, and more than anyone should do.
 _HEAVY, _TOO_HEAVY = 100, 600
-_FOR_CLASS = ("sheet", "answers", "key", RECIPE.removesuffix(".toml"))
-_FOR_STUDENTS = ("sheets", "answers", "keys", RECIPES)
 
 
 @dataclass(frozen=True)
@@ -74,13 +62,16 @@ def make_homework(
 ) -> Homework:
     assignment = read_assignment(path)
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
-    folder, chosen_format = Folder(destination), _format(format)
+    chosen_format = ("pdf" if find_engine() else "latex") if format is None else format
+    folder, output = Folder(destination), output_for(chosen_format)
     students = roster.enrol(_people(assignment, variants, names), folder.students)
     if chosen_format == "pdf":
         check_names([student.label for student in students])
-    set_papers, on_variants = _papers(assignment, students, folder.students)
+    set_papers, remarks = _papers(assignment, students, folder.students)
 
-    sources = dict(_sources(assignment.recipe, set_papers, students, chosen_format))
+    stems = {student.label: student.stem for student in students}
+    batch = Batch(assignment.recipe, assignment.options, set_papers, stems, remarks.append)
+    sources = dict([*output(batch), *_saved_recipes(batch)])
     # A saved recipe that the teacher has edited and run again is left as it is.
     contents = {
         name: content
@@ -100,21 +91,11 @@ def make_homework(
     current = sorted([*sources, *pdfs])
     changes = folder.write(contents | compiled(stale), current, students, inputs)
 
-    warnings = [*changes, *_warnings(set_papers), *on_variants]
+    warnings = [*changes, *_warnings(set_papers), *dict.fromkeys(remarks)]
     if format is None and chosen_format != "pdf":
         warnings.append("pdflatex isn't installed, so there are .tex files but no PDFs.")
     paths = tuple(folder.path / name for name in current)
     return Homework(folder.path, paths, tuple(s.label for s in students), tuple(warnings))
-
-
-def _format(format: str | None) -> str:
-    if format is None:
-        return "pdf" if find_engine() else "latex"
-    if format not in FORMATS:
-        raise TracerError(
-            f'Homework has no format "{format}". {did_you_mean(str(format), FORMATS)}'
-        )
-    return format
 
 
 def _people(
@@ -187,27 +168,9 @@ def _checked(paper: Paper, options: Options) -> Paper:
     return paper
 
 
-def _sources(
-    recipe: Recipe, set_papers: Sequence[Paper], students: Sequence[Student], format: str
-) -> Iterator[tuple[str, bytes]]:
-    write, ending = (write_markdown, "md") if format == "markdown" else (write_latex, "tex")
-    sheets: list[Document] = []
-    stems = {student.label: student.stem for student in students}
-    for paper in set_papers:
-        own = (f"{part}/{stems[paper.student]}" for part in _FOR_STUDENTS)
-        to_sheet, to_answers, to_key, to_recipe = own if students else _FOR_CLASS
-        sheets.append(sheet(paper))
-        blanks = ((str(address), "", str(words)) for address, words in template_lines(paper))
-        solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
-        saved = recipe_text(recipe, paper).encode()
-        yield f"{to_sheet}.{ending}", write(sheets[-1]).encode()
-        yield f"{to_answers}.xlsx", workbook_template(paper, edition_of(saved))
-        yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks]).encode()
-        yield f"{to_key}.{ending}", write(key(paper)).encode()
-        yield f"{to_key}.csv", csv_text([("address", "answer"), *solved]).encode()
-        yield f"{to_recipe}.toml", saved
-    if students:
-        yield f"all-sheets.{ending}", write(all_sheets(sheets)).encode()
+def _saved_recipes(batch: Batch) -> Files:
+    for paper in batch.papers:
+        yield f"{batch.name_of('recipe', paper)}.toml", recipe_text(batch.recipe, paper).encode()
 
 
 def _warnings(set_papers: Sequence[Paper]) -> Iterator[str]:

@@ -12,11 +12,12 @@ from tracer.document.blocks import Code
 
 def place_on(paper: Paper, mark: Mark) -> Sentence | Code:
     """A line that the sheet doesn't ask for keeps the address that the student gave it."""
-    address, numbered = read_address(mark.address), list(enumerate(paper.questions, start=1))
+    address = read_address(mark.address)
+    numbered = [(n, q) for n, part in enumerate(paper.parts, start=1) for q in part.questions]
     for belongs in (_is_line_of, _is_node_of):
         for number, question in numbered:
             if address and belongs(address, question):
-                if len(question.lines) == 1 and address in question.lines:
+                if [a for n, q in numbered if n == number for a in q.lines] == [address]:
                     return _("Question {number}", number=number)
                 part = _part(paper, question, address)
                 return _("Question {number}, {part}", number=number, part=part)

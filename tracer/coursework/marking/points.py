@@ -25,6 +25,7 @@ from tracer.coursework.papers.assignment import (
     why_too_big,
 )
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.choosing import figures_to_give, may_leave_out
 from tracer.coursework.questions.question import Question
@@ -75,10 +76,9 @@ class Scheme:
         marker, questions = Marker(self.key, terms, entries), []
         if paper:
             points, possible = Fraction(0), paper.points
-            for question, mark in zip(paper.questions, _unmarked_questions(paper), strict=True):
-                # A question with no figures is the teacher's to mark.
-                if question.figures:
-                    earned, named = self._earned(marker, question)
+            for part, mark in zip(paper.parts, _unmarked_questions(paper), strict=True):
+                if not part.is_marked_by_hand:
+                    earned, named = self._earned(marker, part)
                     points, mark = points + earned, replace(mark, points=float(earned), slips=named)
                 questions.append(mark)
         else:
@@ -128,12 +128,14 @@ class Scheme:
         is_stated = bool(self.key.problem.settings.digits) or self.options.tolerance is not None
         return terms._replace(has_tie_rule=has_rule, is_stated=is_stated)
 
-    def _earned(self, marker: Marker, question: Question) -> tuple[Fraction, tuple[str, ...]]:
+    def _earned(self, marker: Marker, part: Part) -> tuple[Fraction, tuple[str, ...]]:
         """The points, and the slips that were named."""
-        marks = [_mark_for(marker, a) for a in figures_to_give(marker.own.main, question)]
-        credit = sum(map(self._credit, marks), Fraction(0))
-        slips = dict.fromkeys(mark.slip for mark in marks if mark and mark.slip)
-        return question.points * credit / (len(marks) or 1), tuple(slips)
+        points, slips = Fraction(0), list[str]()
+        for question in part.questions:
+            marks = [_mark_for(marker, a) for a in figures_to_give(marker.own.main, question)]
+            points += question.points * sum(map(self._credit, marks)) / (len(marks) or 1)
+            slips += (mark.slip for mark in marks if mark and mark.slip)
+        return points, tuple(dict.fromkeys(slips))
 
     def _credit(self, mark: Mark | None) -> Fraction:
         credits = {"correct": Fraction(1), "follows": self.options.follow_through}
@@ -142,8 +144,8 @@ class Scheme:
 
 def _unmarked_questions(paper: Paper) -> list[QuestionMark]:
     return [
-        QuestionMark(number, str(q.kind.heading(paper.answers, q.place)), None, float(q.points))
-        for number, q in enumerate(paper.questions, start=1)
+        QuestionMark(number, str(part.heading(paper.answers)), None, float(part.points))
+        for number, part in enumerate(paper.parts, start=1)
     ]
 
 

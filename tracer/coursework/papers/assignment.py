@@ -8,6 +8,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.families.apply import near_the_tests
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms, places_to_ask
 from tracer.coursework.questions.choosing import choose_questions, rounds_needed
 from tracer.coursework.questions.possible_nodes import feature_draws
@@ -56,7 +57,8 @@ def paper_on(answers: Answers, options: Options, *, asks_all: bool = False) -> P
     rounds = rounds_needed(answers, questions)
     terms = terms_of(answers.run, options, rounds)
     text = options.title, options.instructions, options.student
-    return Paper(answers, questions, terms, rounds, *text, options.follow_through)
+    parts = tuple(Part((question,)) for question in questions)
+    return Paper(answers, parts, terms, rounds, *text, options.follow_through)
 
 
 def terms_of(run: Run, options: Options, rounds: int) -> Terms:

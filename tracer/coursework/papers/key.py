@@ -18,7 +18,8 @@ from tracer.coursework.families import family_of
 from tracer.coursework.marking.allowance import stated_rule
 from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper, story_for
-from tracer.coursework.papers.sheet import heading, titled
+from tracer.coursework.papers.sheet import heading, subtitle
+from tracer.coursework.papers.wording import wording_of
 from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step
@@ -41,16 +42,19 @@ def key(paper: Paper) -> Document:
     rule = story.n.say(stated_rule(paper.follow_through) or ())
     marking = Step("marking", story.n.text(_("Marking")), (rule,))
     sections = [Section("", (data_step(story), marking))]
-    worked = zip(paper.questions, _workings(story, paper), strict=True)
-    for number, (question, working) in enumerate(worked, start=1):
-        answers = Step(f"answers{number}", (), tuple(_answers(story.n, paper, question)))
-        sections.append(Section(heading(paper, number), (answers, *working)))
-    return titled(paper, story, sections, _("Key"))
+    wording = wording_of(paper)
+    for part, working in zip(wording.parts, _workings(story, paper), strict=True):
+        answers = (block for q in part.questions for block in _answers(story.n, paper, q))
+        opening = Step(f"answers{part.number}", (), (*answers, *part.solution))
+        sections.append(Section(heading(part), (opening, *working)))
+    return Document(wording.title, tuple(sections), subtitle(paper, _("Key")))
 
 
 def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
-    """Each question takes the steps up to its last one. A step that two share goes to the later."""
-    needed = [{step_name(story, address) for address in q.figures} for q in paper.questions]
+    """Each part takes the steps up to its last one. A step that two share goes to the later."""
+    needed = [
+        {step_name(story, a) for q in part.questions for a in q.figures} for part in paper.parts
+    ]
     steps = [*story.start()]
     for number in range(1, paper.rounds + 1):
         steps += story.round(number)

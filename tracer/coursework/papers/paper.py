@@ -1,4 +1,4 @@
-"""What one student is set: a run, the questions on it, and the terms that the sheet states."""
+"""What one student is set: a run, the parts that ask about it, and the terms of the sheet."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
+from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.question import Question
 from tracer.narration.documents import story_of
@@ -16,20 +17,29 @@ from tracer.steps.trees import Tree
 
 
 class Paper(NamedTuple):
-    """`rounds` is how many the questions need. `student` names a variant."""
+    """`rounds` is how many the questions need. `student` names a variant.
+
+    `text` is the teacher's opening, in Markdown. `leave_out` names passages of Tracer's own.
+    """
 
     answers: Answers
-    questions: tuple[Question, ...]
+    parts: tuple[Part, ...]
     terms: Terms
     rounds: int
     title: str = ""
     instructions: str = ""
     student: str = ""
     follow_through: Fraction = Fraction(1)
+    text: str = ""
+    leave_out: tuple[str, ...] = ()
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(question for part in self.parts for question in part.questions)
 
     @property
     def points(self) -> Fraction:
-        return sum((question.points for question in self.questions), Fraction(0))
+        return sum((part.points for part in self.parts), Fraction(0))
 
     @property
     def trees(self) -> list[Tree]:

@@ -2,43 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import Address
-from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, ngettext
-from tracer.coursework.families import family_of
+from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.coursework.figure_names import described
-from tracer.coursework.papers.answer_forms import handing_in
-from tracer.coursework.papers.method import method
-from tracer.coursework.papers.paper import Paper, story_for
-from tracer.coursework.papers.rules import draws, given_values, rules
-from tracer.coursework.questions.blanks import new_row_table
-from tracer.coursework.questions.on_models import NEW_ROWS
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.wording import WordedPart, wording_of
 from tracer.coursework.questions.question import points_phrase
-from tracer.document.blocks import Block, Bullets, Document, Section, Space, Step
-from tracer.narration.common.data import data_step
-from tracer.narration.story import Story
+from tracer.document.blocks import Bullets, Document, Section, Space, Step
 
 
 def sheet(paper: Paper) -> Document:
-    story = story_for(paper.answers, paper.terms, "full")
-    opening, questions = tuple(_opening(story, paper)), tuple(_questions(story, paper))
-    return titled(paper, story, [Section("", opening), Section(str(_("Questions")), questions)])
+    wording = wording_of(paper)
+    parts = tuple(map(_step, wording.parts))
+    sections = Section("", wording.opening), Section(str(_("Questions")), parts + wording.closing)
+    return Document(wording.title, sections, subtitle(paper))
 
 
-def titled(paper: Paper, story: Story, sections: Sequence[Section], *tags: Sentence) -> Document:
-    title = paper.title or str(_("{algorithm}: homework", algorithm=story.title))
-    parts = filter(None, [*tags, paper.student, points_phrase(paper.points)])
-    return Document(title, tuple(sections), " · ".join(map(str, parts)))
+def subtitle(paper: Paper, *tags: Sentence) -> str:
+    return " · ".join(map(str, filter(None, [*tags, paper.student, points_phrase(paper.points)])))
 
 
-def heading(paper: Paper, number: int) -> str:
-    question = paper.questions[number - 1]
-    title, points = question.kind.heading(paper.answers, question.place), question.points
-    said = _("{number}. {title} ({points})", number=number, title=title)
-    return str(said.filled(points=points_phrase(points)))
+def heading(part: WordedPart) -> str:
+    said = _("{number}. {title} ({points})") if part.title else _("Question {number} ({points})")
+    return str(said.filled(number=part.number, title=part.title, points=points_phrase(part.points)))
 
 
 def all_sheets(sheets: Sequence[Document]) -> Document:
@@ -57,44 +45,12 @@ def all_sheets(sheets: Sequence[Document]) -> Document:
 
 def template_lines(paper: Paper) -> Iterator[tuple[Address, Sentence]]:
     """Each address to fill in, with what it asks."""
-    for number, question in enumerate(paper.questions, start=1):
-        for address in question.lines:
+    for number, part in enumerate(paper.parts, start=1):
+        for address in (line for question in part.questions for line in question.lines):
             figure = described(paper.answers, address)
             yield address, _("Question {number}: {figure}", number=number, figure=figure)
 
 
-def _opening(story: Story, paper: Paper) -> Iterator[Step]:
-    n, family = story.n, family_of(story.n.problem)
-    instructions = [n.say(" ".join(part.split())) for part in paper.instructions.split("\n\n")]
-    extent = family.extent(paper.rounds, len(story.run.rounds)) if paper.rounds else None
-    task = n.say(in_turn(extent, handing_in(paper)) or ())
-    yield Step("task", (), (*(part for part in instructions if part.text), task))
-    data = data_step(story)
-    yield structs.replace(data, blocks=(*data.blocks, *_other_rows(story, paper)))
-    yield Step("method", n.text(_("Method")), tuple(method(story, paper)))
-    yield Step("conventions", n.text(_("Conventions")), (rules(story, paper),))
-    if drawn := tuple(draws(story, paper)):
-        yield Step("draws", n.text(_("Random draws")), drawn)
-    if given := tuple(given_values(story, paper)):
-        yield Step("given", n.text(_("Given")), given)
-
-
-def _questions(story: Story, paper: Paper) -> Iterator[Step]:
-    for number, question in enumerate(paper.questions, start=1):
-        blocks = list(question.kind.asking(story.n, paper.answers, question))
-        if lines := question.kind.lines_to_work(paper.answers):
-            blocks.append(Space(lines))
-        yield Step(f"question{number}", (heading(paper, number),), tuple(blocks))
-
-
-def _other_rows(story: Story, paper: Paper) -> Iterator[Block]:
-    """Rows that a question picked by address needs, and that no other question shows."""
-    n, test = story.n, story.n.problem.test
-    if test and paper.asks_for(Kind.TEST_MSE, Kind.TEST_R2, Kind.TEST_ACCURACY):
-        rows = np.argsort(test.numbers)
-        columns = [*test.features, test.target, *([test.weights] if test.weights else [])]
-        yield n.say(_("The held-out rows:"))
-        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=test)
-    is_shown = any(question.kind is NEW_ROWS for question in paper.questions)
-    if not is_shown and any(address.new for address in paper.figures):
-        yield new_row_table(n, paper.answers)
+def _step(part: WordedPart) -> Step:
+    space = [Space(round(part.space))] if part.space else []
+    return Step(f"question{part.number}", (heading(part),), (*part.text, *space))

@@ -1,0 +1,47 @@
+"""What each `--format` of a homework sends out. To add one, write its function and list it here."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pkgutil import resolve_name
+from typing import NamedTuple, TypeAlias
+
+from tracer.basics.errors import TracerError, did_you_mean
+from tracer.coursework.options import Options
+from tracer.coursework.papers.folder import RECIPES
+from tracer.coursework.papers.paper import Paper
+from tracer.storage.recipes import Recipe
+
+# Each file's name in the homework's folder, and its content.
+Files: TypeAlias = Iterable[tuple[str, bytes]]
+
+# Each takes a `Batch` and gives `Files`. It is imported only if it is used.
+FORMATS = {
+    "pdf": "tracer.coursework.papers.printed:as_latex",
+    "latex": "tracer.coursework.papers.printed:as_latex",
+    "markdown": "tracer.coursework.papers.printed:as_markdown",
+}
+_FOLDERS = {"sheet": "sheets", "answers": "answers", "key": "keys", "recipe": RECIPES}
+
+
+class Batch(NamedTuple):
+    """The papers of a class, or the one that it shares.
+
+    `stems` has the students' names as file names. `warn` tells the teacher something.
+    """
+
+    recipe: Recipe
+    options: Options
+    papers: Sequence[Paper]
+    stems: Mapping[str, str]
+    warn: Callable[[str], None]
+
+    def name_of(self, what: str, paper: Paper) -> str:
+        """Such as key, or keys/ada if each student has their own."""
+        return f"{_FOLDERS[what]}/{self.stems[paper.student]}" if self.stems else what
+
+
+def output_for(format: str) -> Callable[[Batch], Files]:
+    if not isinstance(format, str) or format not in FORMATS:
+        hint = did_you_mean(str(format), FORMATS)
+        raise TracerError(f'Homework has no format "{format}". {hint}')
+    output: Callable[[Batch], Files] = resolve_name(FORMATS[format])
+    return output
