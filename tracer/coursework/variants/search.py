@@ -8,7 +8,7 @@ Other students matter only if it ends at answers or a table that one of them alr
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from tracer.coursework.papers.saved_recipes import inline_settings
 from tracer.coursework.questions.choosing import MOST_TREES
 from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness
+from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
 from tracer.coursework.variants.sources import Redrawer, source_of
@@ -42,6 +43,12 @@ _FAILURES = {
     "uneven_work": "no other table takes the same amount of work. Lower max_depth",
     "same_answers": "there are too few different answers to go round. Ask more, use more rows",
 }
+_ROUND_NUMBERS = Condition(
+    "round_numbers",
+    fairness.awkward_numbers,
+    "no table tried has whole means and short decimals. Ask about fewer rounds, or take a rounder "
+    "learning_rate.",
+)
 
 
 class Trial(NamedTuple):
@@ -59,8 +66,9 @@ class Variants:
     `repeated` are those left with the rows of the teacher or of an earlier student.
     """
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, conditions: Iterable[Condition] = ()) -> None:
         recipe, self._options, problem = assignment
+        self._conditions = [*([_ROUND_NUMBERS] if self._options.round_numbers else ()), *conditions]
         self._problem, source = problem, source_of(problem)
         self._varier = Redrawer(problem) if source else Varier(problem)
         self._target = source.target if source else problem.data.target.name
@@ -89,6 +97,10 @@ class Variants:
         self._moved_to: set[tuple[str, ...]] = set()
         self.displaced: list[str] = []
         self.repeated: list[str] = []
+
+    def require(self, *conditions: Condition) -> None:
+        """For the papers that are still to be made."""
+        self._conditions += conditions
 
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
@@ -215,14 +227,16 @@ class Variants:
         return paper_on(answers_to(problem), self._options)
 
     def _faults(self, paper: Paper, taken: Container[tuple[str, ...]]) -> Counter[str]:
-        faults = Counter(fault for fault, _ in fairness.doubtful_decisions(paper))
+        doubts = fairness.doubtful_decisions(paper)
+        wanted = {("ties", at) for condition in self._conditions for at in condition.ties(paper)}
+        faults = Counter(doubt[0] for doubt in doubts if doubt not in wanted)
         if self._workload:
             measure = Workload.distance if self._is_work_fixed else Workload.shortfall
             faults["uneven_work"] = measure(fairness.workload(paper), self._workload)
-        if self._options.round_numbers:
-            faults["round_numbers"] = fairness.awkward_numbers(paper)
+        faults.update({c.name: c.unmet(paper) for c in self._conditions if not c.is_slow})
         # These take longest, so they wait until nothing else is wrong.
         if not self._not_allowed(faults):
+            faults.update({c.name: c.unmet(paper) for c in self._conditions if c.is_slow})
             answers = fairness.fingerprint(paper)
             faults["same_answers"] = int(answers in taken or answers == self._teachers_answers)
             is_tied = faults["ties"] > 0
@@ -237,12 +251,10 @@ class Variants:
             raise TracerError(f"No variant of the table can be used. {trial.refusal}")
         if not trial.faults:
             return trial.paper
+        for condition in self._conditions:
+            if condition.name in trial.faults:
+                raise TracerError(f"Screening failed on {condition.name}: {condition.failure}")
         fault = trial.faults.most_common(1)[0][0]
-        if fault == "round_numbers":
-            raise TracerError(
-                "Screening failed on round_numbers: no table tried has whole means and short "
-                "decimals. Ask about fewer rounds, or take a rounder learning_rate."
-            )
         raise TracerError(
             f'Screening failed on {fault}: {_FAILURES[fault]}, or add allow = ["{fault}"] under '
             "[homework]."
