@@ -7,8 +7,9 @@ import pytest
 from tests.support.command import ROOT
 
 PACKAGE = ROOT / "tracer"
-LAYERS = """basics registry settings data scoring libraries steps engine algorithms fitted document
-    narration writers storage solutions coursework views api __init__ cli __main__""".split()  # noqa: SIM905
+LAYERS = """basics languages registry settings data scoring libraries steps engine algorithms fitted
+    document narration writers storage solutions coursework views api __init__ cli
+    __main__""".split()  # noqa: SIM905
 RANK = {part: rank for rank, part in enumerate(LAYERS)}
 
 

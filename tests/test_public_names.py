@@ -13,7 +13,7 @@ SHARED = """features categorical task sample_weight missing test_size sheet sepa
     encoding header columns missing_values validation formula
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
-    detail predict fragment notation overlays only pieces"""
+    detail predict fragment notation overlays only pieces language"""
 IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha prune_cost"
 PRUNING = "prune prune_tie leaf_penalty confidence"
 ENSEMBLE = "n_estimators samples show_rounds"
@@ -29,7 +29,7 @@ SETTINGS = {
     "adaboost": f"{SHARED} {IMPURITY} {BOOSTING} halve_alpha {LEARNERS}",
     "xgboost": f"{SHARED} {GRADIENT} reg_lambda min_split_loss min_child_weight halve_gain",
 }
-WORKED = "given arithmetic digits format detail fragment notation"
+WORKED = "given arithmetic digits format detail fragment notation language"
 WITHOUT_TREES = {
     "split": f"{WORKED} splits classes criterion log_base",
     "vote": f"""{WORKED} sheet separator decimal encoding header columns missing_values features
@@ -151,6 +151,7 @@ def test_the_settings_of_an_algorithm_without_trees(algorithm, opening):
 
 
 def test_the_other_verbs():
+    assert flags("catalogue") == names("-o --output")
     assert {*SETTINGS, "show", "datasets"} <= set(verbs.list_commands(None))
     assert (
         flags("show")

@@ -5,22 +5,31 @@
 
 A place takes text, a whole number, another sentence, a sequence of these, or anything that a
 document sets, such as a formula. What is put in a place is never translated or read for braces.
+
+A translation may list other forms of a term, as in "der Baum|dat=dem Baum", and ask for one with
+{tree:dat}. With {tree:*} it passes on whichever form was asked of itself.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 from typing import Any, Protocol
 
 from msgspec import Struct, structs
 
-_PLACE = re.compile(r"\{(\w+)\}")
+ENGLISH = "en"
+PLACE = re.compile(r"\{(\w+)(?::(\w+|\*))?\}")
+FORM = re.compile(r"\|(\w+)=")
+# What has no words of its own, and so isn't translated.
+_ALONE = "{only:*}"
 
 
 class Catalogue(Protocol):
     """What is used of `gettext`'s translations."""
 
+    def info(self) -> Mapping[str, str]: ...
     def gettext(self, message: str, /) -> str: ...
     def pgettext(self, context: str, message: str, /) -> str: ...
     def ngettext(self, singular: str, plural: str, count: int, /) -> str: ...
@@ -28,6 +37,21 @@ class Catalogue(Protocol):
 
 # The language that sentences are printed in. None is the English of the source.
 catalogue: ContextVar[Catalogue | None] = ContextVar("catalogue", default=None)
+
+
+@contextmanager
+def printed_by(language: Catalogue | None) -> Iterator[None]:
+    token = catalogue.set(language)
+    try:
+        yield
+    finally:
+        catalogue.reset(token)
+
+
+def language_tag() -> str:
+    """Of the language that sentences are printed in: en, de, pt-BR."""
+    language = catalogue.get()
+    return ENGLISH if language is None else language.info().get("language", ENGLISH)
 
 
 class Sentence(Struct, frozen=True):
@@ -47,22 +71,33 @@ class Sentence(Struct, frozen=True):
         """For a sentence that was declared ahead of its values."""
         return structs.replace(self, places={**self.places, **places})
 
-    def parts(self) -> list[Any]:
+    def parts(self, form: str = "") -> list[Any]:
         """Runs of text, between the things in its places that aren't text."""
         parts: list[Any] = []
-        for index, piece in enumerate(_PLACE.split(self._translated())):
-            for part in _flattened(self.places[piece] if index % 2 else piece):
-                if isinstance(part, str) and parts and isinstance(parts[-1], str):
-                    parts[-1] += part
-                elif part != "":
-                    parts.append(part)
+        for part in self._pieces(form):
+            if isinstance(part, str) and parts and isinstance(parts[-1], str):
+                parts[-1] += part
+            elif part != "":
+                parts.append(part)
         if self.is_capitalised and parts and isinstance(parts[0], str):
             parts[0] = parts[0][:1].upper() + parts[0][1:]
         return parts
 
-    def _translated(self) -> str:
-        if (language := catalogue.get()) is None:
+    def _pieces(self, form: str) -> Iterator[Any]:
+        opening, *rest = PLACE.split(self._wording(form))
+        yield opening
+        for at in range(0, len(rest), 3):
+            name, asked, words = rest[at : at + 3]
+            yield from _flattened(self.places[name], form if asked == "*" else asked or "")
+            yield words
+
+    def _wording(self, form: str) -> str:
+        if (language := catalogue.get()) is None or self.template == _ALONE:
             return self.template if self.count == 1 else self.plural
+        usual, *others = FORM.split(self._translated(language))
+        return dict(zip(others[::2], others[1::2], strict=True)).get(form, usual)
+
+    def _translated(self, language: Catalogue) -> str:
         if self.plural:
             return language.ngettext(self.template, self.plural, self.count)
         if self.context:
@@ -86,17 +121,19 @@ def pgettext(context: str, template: str, /, **places: Any) -> Sentence:
 
 def capitalised(term: Sentence | str) -> Sentence:
     """A term as a heading, or at the start of a sentence."""
-    return Sentence("{only}", {"only": term}, is_capitalised=True)
+    return Sentence(_ALONE, {"only": term}, is_capitalised=True)
 
 
 def in_turn(*sentences: Sentence | None) -> Sentence | None:
     """Sentences one after another, leaving out any that is None."""
     said = [sentence for sentence in sentences if sentence is not None]
+    # Translators: two whole sentences in a row. Chinese puts no space between them.
     return chained(said, pgettext("two sentences", "{first} {second}")) if said else None
 
 
 def separated(items: Iterable[Any]) -> Sentence:
     """a, b, c"""
+    # Translators: write {first:*} and {second:*} in lists, so that a case reaches every item.
     return chained(list(items), pgettext("list", "{first}, {second}"))
 
 
@@ -119,17 +156,17 @@ def _with_last(items: Sequence[Any], pair: Sentence) -> Sentence:
 def chained(items: Sequence[Any], pair: Sentence) -> Sentence:
     """Any number of items, joined as `pair` joins its {first} and {second}."""
     if len(items) < 2:
-        return _("{only}", only=items[0]) if items else pgettext("empty list", "none")
+        return Sentence(_ALONE, {"only": items[0]}) if items else pgettext("empty list", "none")
     # By halves, so that a long list doesn't nest deeply.
     half = len(items) // 2
     return pair.filled(first=chained(items[:half], pair), second=chained(items[half:], pair))
 
 
-def _flattened(value: Any) -> Iterator[Any]:
+def _flattened(value: Any, form: str) -> Iterator[Any]:
     if isinstance(value, Sentence):
-        yield from value.parts()
+        yield from value.parts(form)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _flattened(item)
+            yield from _flattened(item, form)
     else:
         yield str(value) if isinstance(value, Integral) else value

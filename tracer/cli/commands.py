@@ -19,6 +19,7 @@ _OTHER_VERBS = {
     "pieces": ("pieces", "Use a recipe or a saved trace"),
     "homework": ("homework", "Set and mark homework"),
     "check": ("homework", "Set and mark homework"),
+    "catalogue": ("catalogue", "Look up"),
     "datasets": ("datasets", "Look up"),
 }
 _HELP = """Write worked solutions for decision trees, bagging, random forests and boosting.

@@ -11,7 +11,7 @@ from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
-from tracer.solutions.solution import Solution, open_source
+from tracer.solutions.solution import Solution, in_its_language, open_source
 
 _HELP = """List the pieces of a solution, or write them as LaTeX macros.
 
@@ -71,6 +71,7 @@ def _pieces(source: str, path: str | None, name: str | None, **values: Any) -> N
         files.write_file(path, macros, inputs=solution.inputs)
 
 
+@in_its_language
 def _list(solution: Solution) -> None:
     from tracer.solutions.macros import abridgements, shown_pieces
     from tracer.solutions.pieces import Catalogue

@@ -20,9 +20,11 @@ from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line
 from tracer.document.blocks import Document, Paragraph, Step
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
-from tracer.solutions.solution import Solution, open_source
+from tracer.solutions.solution import Solution, in_its_language, open_source
+from tracer.writers.characters import display_width
 from tracer.writers.spelling import Spelling
 from tracer.writers.text import write_step
+from tracer.writers.wrapping import wrap
 
 if TYPE_CHECKING:
     from tracer.coursework.quiz import Quiz
@@ -60,6 +62,11 @@ def _step(source: str, quiz: bool, **values: Any) -> None:
     if quiz and solution.showing.detail == "brief":
         # A question is asked before the step that answers it, and brief runs those steps together.
         solution = solution.shown_with({"detail": "steps"})
+    _run(solution, quiz)
+
+
+@in_its_language
+def _run(solution: Solution, quiz: bool) -> None:
     stepper = _Stepper(
         output.document_of(solution, is_stepped=True), _quiz_on(solution) if quiz else None
     )
@@ -138,7 +145,7 @@ class _Stepper:
         if not self.rounds:
             return False
         self._clear()
-        typed = read_line(keys, f"{_('Go to round:')} ", digit)
+        typed = read_line(keys, self._spelt(_("Go to round:")) + " ", digit)
         number = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
         if number not in self.rounds:
             self._say(
@@ -202,17 +209,18 @@ class _Stepper:
 
     def _ask_for_key(self) -> None:
         is_last = self.at + 1 == len(self.steps) and self.page + 1 >= len(self._pages())
+        # Translators: the keys stay b, d and q.
         keys = _("space on, b back, d data, q quit")
         if is_last:
             keys = _("The end: b back, q quit")
         elif self.rounds:
             keys = _("space on, b back, 1-9 round, d data, q quit")
-        self._prompt = f"[{keys}]"[: shutil.get_terminal_size().columns - 1]
+        self._prompt = wrap(f"[{self._spelt(keys)}]", shutil.get_terminal_size().columns - 1)[0]
         show(self._prompt)
 
     def _clear(self) -> None:
         if self._prompt:
-            show(f"\r{' ' * len(self._prompt)}\r")
+            show(f"\r{' ' * display_width(self._prompt)}\r")
         self._prompt = ""
 
     def _say(self, text: Sentence | str) -> None:

@@ -13,7 +13,7 @@ TABLE = (
 )
 SHOWN = (
     *("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation"),
-    *("overlays", "only", "pieces"),
+    *("overlays", "only", "pieces", "language"),
 )
 # For an algorithm that takes no new rows.
 WORKED = tuple(name for name in SHOWN if name != "predict")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tracer.basics import limits
 from tracer.basics.arithmetic import Number
+from tracer.languages import SHIPPED, read_language
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
@@ -383,6 +384,11 @@ class Showing:
     )
     notation: Mapping[str, str] | None = _setting(
         None, kinds.SYMBOLS, "The course's own symbols, such as model=f̂,rate=λ,round=b."
+    )
+    language: str = _setting(
+        "en",
+        Kind(f"{', '.join(SHIPPED)} or a file", "|".join([*SHIPPED, "FILE"]), read_language),
+        "The language of all that a student reads, or the path of your own .po catalogue.",
     )
 
 

@@ -13,7 +13,7 @@ from tracer.narration.tree.candidates import shown_candidates
 from tracer.narration.words import ranges
 from tracer.narration.workings import WORKING, printed, workings_of
 from tracer.solutions.pieces import Catalogue, Excerpt
-from tracer.solutions.solution import Solution
+from tracer.solutions.solution import Solution, in_its_language
 from tracer.steps.nodes import PlacedNode
 from tracer.writers.latex import Figure, write_macros
 
@@ -23,6 +23,7 @@ def shown_pieces(catalogue: Catalogue) -> list[Excerpt]:
     return catalogue.matching(only) if only else list(catalogue.listed(_rounds(catalogue)))
 
 
+@in_its_language
 def macro_file(solution: Solution, run: str) -> str:
     """With `only`, it has just those pieces, but still the figures."""
     catalogue = Catalogue(solution)

@@ -13,7 +13,7 @@ from tracer.document.blocks import Block, Document, Paragraph
 from tracer.document.charts import Chart
 from tracer.document.walking import changed
 from tracer.registry.formats import ENDINGS, PDF, TEXT, format_named
-from tracer.solutions.solution import Solution
+from tracer.solutions.solution import Solution, in_its_language
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +27,7 @@ NARROWEST = 20
 _WIDEST = 120
 
 
+@in_its_language
 def document_of(
     solution: Solution,
     *,
@@ -50,8 +51,10 @@ def document_of(
     )
 
 
+@in_its_language
 def render(
     solution: Solution,
+    /,
     format: str,
     excerpts: "Sequence[Excerpt]" = (),
     *,
@@ -74,7 +77,7 @@ def render(
         # One piece needs no headings. A page does need its head, to say how it is encoded.
         if declared.makes_pdf and not showing.fragment:
             return _writer("writers.latex.article.write_cropped")(excerpts[0].blocks)
-        return render_blocks(excerpts[0].blocks, format, **text_options)
+        return render_blocks(solution, excerpts[0].blocks, format, **text_options)
     else:
         from tracer.solutions.pieces import Catalogue
 
@@ -83,7 +86,10 @@ def render(
     return _writer(declared.writer)(document, **settings, **text_options)
 
 
-def render_blocks(blocks: Sequence[Block], format: str, **text_options: Any) -> str:
+@in_its_language
+def render_blocks(
+    solution: Solution, /, blocks: Sequence[Block], format: str, **text_options: Any
+) -> str:
     return _writer(format_named(format).bare)(_showable(blocks, format), **text_options)
 
 
@@ -100,7 +106,8 @@ def save(
         from tracer.solutions.pictures import picture_of
 
         refuse_idle(written, None)
-        content = picture_of(excerpts, ending)
+        with solution.speaking():
+            content = picture_of(excerpts, ending)
     else:
         format = format_for(path, solution.showing.format, is_insisted="format" in written)
         refuse_idle(written, format)
@@ -131,6 +138,7 @@ def checked_width(width: object) -> int:
     return width
 
 
+@in_its_language
 def _only(solution: Solution) -> "Sequence[Excerpt]":
     if not solution.showing.only:
         return ()
@@ -158,7 +166,8 @@ def _writer(name: str) -> Callable[..., str]:
     return write
 
 
-def draw(solution: Solution, kind: str, **options: Any) -> "Figure":
+@in_its_language
+def draw(solution: Solution, /, kind: str, **options: Any) -> "Figure":
     from tracer.narration.pictures.plots import plot
     from tracer.writers.figure import draw_figure
 

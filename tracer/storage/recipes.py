@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED
+from tracer.languages import is_path
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS
 from tracer.settings.given_kinds import is_text
@@ -51,6 +52,8 @@ def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
             raise TracerError(f'There is no setting "{key}". {hint}')
     algorithm, folder = _algorithm(table.get("algorithm")), Path(path).parent
     settings = {key: value for key, value in table.items() if key in DECLARATIONS}
+    if is_path(settings.get("language")):
+        settings["language"] = folder / settings["language"]
     read_choices(algorithm, settings)
     for key in {"predict", "validation"} & settings.keys():
         settings[key] = _new_rows(settings[key], folder)

@@ -8,8 +8,10 @@ import numpy as np
 
 from tracer.basics.addresses import Address, read_address
 from tracer.basics.kinds import Kind
+from tracer.basics.sentences import language_tag
 from tracer.data.dataset import Dataset
 from tracer.engine.setting_up import task_of_loss
+from tracer.languages import SHIPPED, nearest_shipped, speaking
 from tracer.scoring import splits
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss, SavedLoss
@@ -38,6 +40,9 @@ _ALWAYS_SAVED = """features categorical task sample_weight missing test_size she
 def write_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
     # Weights that were given as values are a column of the saved data.
     settings = replace(settings, sample_weight=data.weights.name if data.weights else None)
+    # A teacher's own catalogue may not be there when the file is opened.
+    with speaking(settings.language):
+        settings = replace(settings, language=nearest_shipped(language_tag()))
     if not isinstance(settings.validation, RowNumbers):
         settings = replace(settings, validation=None)
     algorithm, preset = settings.algorithm.name, {"preset": settings.preset}
@@ -53,6 +58,7 @@ def write_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
 def read_settings(algorithm: str, saved: Mapping[str, Any], data: Dataset) -> Settings:
     for name in _UNSAVED:
         require(name not in saved, f"{name} is not among the settings that are saved.")
+    require(saved.get("language", "en") in SHIPPED, "Its language is not one that Tracer has.")
     chosen = read_choices(algorithm, saved)
     if isinstance(loss := chosen.get("loss"), dict) and "custom" in loss:
         chosen["loss"] = SavedLoss(str(loss["custom"]))

@@ -6,6 +6,7 @@ from typing import Any
 
 from tracer.document.blocks import Document
 from tracer.solutions import output
+from tracer.solutions.solution import Solution
 from tracer.writers.text import write_text
 
 
@@ -22,13 +23,17 @@ def printing_options() -> dict[str, Any]:
 
 
 class Displayed(ABC):
+    _solution: Solution
+
     @abstractmethod
     def _document(self) -> Document: ...
 
     def __str__(self) -> str:
-        return write_text(self._document(), **printing_options())
+        with self._solution.speaking():
+            return write_text(self._document(), **printing_options())
 
     def _repr_html_(self) -> str:
         from tracer.writers.html import write_html_fragment
 
-        return write_html_fragment(self._document())
+        with self._solution.speaking():
+            return write_html_fragment(self._document())

@@ -1,6 +1,7 @@
 """The pieces of a trace, for a teacher's own notes."""
 
 from collections.abc import Iterator, Mapping
+from contextvars import copy_context
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -78,7 +79,7 @@ class Piece:
         output.save(solution, path, {}, [self._excerpt])
 
     def _render(self, format: str, **options: Any) -> str:
-        return output.render_blocks(self._excerpt.blocks, format, **options)
+        return output.render_blocks(self._solution, self._excerpt.blocks, format, **options)
 
 
 class Pieces(Mapping[str, Piece]):
@@ -88,10 +89,15 @@ class Pieces(Mapping[str, Piece]):
         self._solution, self._catalogue = solution, Catalogue(solution)
 
     def __getitem__(self, name: str) -> Piece:
-        return Piece(self._solution, self._catalogue.piece(name))
+        with self._solution.speaking():
+            return Piece(self._solution, self._catalogue.piece(name))
 
     def __iter__(self) -> Iterator[str]:
-        return (excerpt.name for excerpt in self._catalogue.listed())
+        # The pieces are made one at a time, and the caller's own code runs in between.
+        with self._solution.speaking():
+            context, listed = copy_context(), self._catalogue.listed()
+        while excerpt := context.run(lambda: next(listed, None)):
+            yield excerpt.name
 
     def __len__(self) -> int:
         return self._count

@@ -32,7 +32,8 @@ class Trace(Displayed):
     """A model with every step of its making. `tracer.boost` and its fellows return one.
 
     The `to_*` methods and `save` take the showing settings as keywords: format, detail,
-    show_rounds, only, predict, fragment, overlays and notation. Their defaults are the run's.
+    show_rounds, only, predict, fragment, overlays, notation and language. Their defaults are the
+    run's.
     """
 
     def __init__(self, run: Run | Solution) -> None:
@@ -116,7 +117,8 @@ class Trace(Displayed):
             "blank": blank,
             "digits": digits,
         }
-        return Piece(self._solution, Catalogue(self._solution).piece(name, options))
+        with self._solution.speaking():
+            return Piece(self._solution, Catalogue(self._solution).piece(name, options))
 
     @property
     def scores(self) -> dict[str, Number]:
