@@ -10,9 +10,8 @@ import tracer
 from tests.coursework.cases import co2, key_to, paper_of, read_csv, write_recipe
 from tests.support.command import ROOT
 from tests.support.tex import compile_and_check, needs_tex
-from tracer.coursework import making
 from tracer.coursework.families.boosting import Boosting
-from tracer.coursework.papers import typesetting
+from tracer.coursework.papers import publishing, typesetting
 
 ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 
@@ -45,7 +44,7 @@ def test_pdfs_are_alike_from_run_to_run_and_made_once(tmp_path, monkeypatch):
 
 
 def test_without_tex_there_are_sources_and_a_warning(tmp_path, monkeypatch):
-    monkeypatch.setattr(making, "find_engine", lambda: None)
+    monkeypatch.setattr(publishing, "find_engine", lambda: None)
     made = tracer.homework(co2(tmp_path), tmp_path / "hw")
     assert {path.suffix for path in made.files} == {".tex", ".csv", ".xlsx", ".toml"}
     assert "pdflatex" in made.warnings[0]

@@ -128,3 +128,8 @@ def test_a_sample_may_be_smaller_than_its_table():
 def test_a_bad_question_of_chance_is_refused(settings):
     with pytest.raises(tracer.TracerError, match=r"--rows|--error|must be"):
         tracer.chance(**settings)
+
+
+def test_the_working_of_a_rows_vote_names_its_winner():
+    trace = tracer.vote({"h1": ["a", "b"], "h2": ["b", "b"], "h3": ["b", "a"]})
+    assert "b." in trace.piece("row1.prediction.working").to_text()

@@ -27,7 +27,7 @@ def columns_of(problem: Problem) -> Columns:
     parts = [
         part for part in (problem.data, problem.test, is_held_out and problem.validation) if part
     ]
-    length = max(int(part.numbers.max()) for part in parts)
+    length = max((int(part.numbers.max()) for part in parts), default=0)
     columns = {variable.name: [""] * length for variable in variables_of(problem.data)}
     for part in parts:
         for variable in variables_of(part):

@@ -28,6 +28,7 @@ from tracer.scoring.splits import Split
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import PRUNING_KINDS
+from tracer.steps.worksheet import Worksheet
 
 # What follows a figure's address in the name of its working.
 WORKING = ".working"
@@ -146,7 +147,7 @@ def _without_equation(
     trees = [tree for tree in story.run.trees if tree.place == address.tree]
     if len(positions) and trees and kind in (Kind.OUTPUT, Kind.PREDICTION):
         yield n.answer(_("Its path: {path}.", path=story.path(trees[0], n.data, positions[0])[0]))
-    elif len(positions) and kind is Kind.PREDICTION:
+    elif len(positions) and kind is Kind.PREDICTION and not isinstance(story.run, Worksheet):
         yield from story.new_row(n.data, int(positions[0]))
     elif kind is Kind.OOB_PREDICTION:
         yield from (b for piece in _pieces_near(focused, address) for b in piece.alone(focused.n))

@@ -1,6 +1,7 @@
 """From a recipe to the paper that it sets."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
@@ -33,11 +34,13 @@ class Assignment(NamedTuple):
     problem: Problem
 
 
-def read_assignment(path: files.FilePath) -> Assignment:
+def read_assignment(path: files.FilePath, changes: Mapping[str, Any] = {}) -> Assignment:
+    """The `changes` beat the recipe's [homework] table."""
     text, name = files.read_text(path), files.name_of(path)
     if text.lstrip().startswith("{"):
         raise TracerError(f"{name} is a saved trace. Homework is set and marked from a recipe.")
     recipe = parse_recipe(text, path)
+    recipe = recipe._replace(homework={**recipe.homework, **changes})
     try:
         options = Options().changed(recipe.homework)
     except TracerError as error:

@@ -31,6 +31,13 @@ class _Record(msgspec.Struct, omit_defaults=True):
 
 
 class Folder:
+    # What the teacher is told when an edition is replaced.
+    on_replacing = (
+        "These sheets differ from those that were in {folder}, which are now in {kept}. `tracer "
+        "check` marks each script against the sheet that it answers. If the earlier sheets were "
+        "never handed out, delete that folder."
+    )
+
     def __init__(self, path: files.FilePath) -> None:
         self.path = Path(path)
         if self.path.exists() and not self.path.is_dir():
@@ -113,11 +120,7 @@ class Folder:
             names = self._existing([*self._digests, *self._recipes(), *current, _RECORD])
             changes = {f"{kept}/{name}": files.read_bytes(self.path / name) for name in names}
             changes |= dict.fromkeys({*old, *self._recipes()} - set(current))
-            warnings.append(
-                f"These sheets differ from those that were in {self.path}, which are now in "
-                f"{self.path / kept}. `tracer check` marks each script against the sheet that it "
-                "answers. If the earlier sheets were never handed out, delete that folder."
-            )
+            warnings.append(self.on_replacing.format(folder=self.path, kept=self.path / kept))
         elif old:
             warnings.append(f"Left from an earlier run, and perhaps out of date: {_some(old)}.")
         digests = {n: d for n, d in self._digests.items() if n not in changes}

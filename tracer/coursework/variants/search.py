@@ -63,14 +63,15 @@ class Trial(NamedTuple):
 class Variants:
     """`displaced` are the students who needed a second table, as their first one was taken.
 
-    `repeated` are those left with the rows of the teacher or of an earlier student.
+    `repeated` are those left with the rows of the teacher or of an earlier student. `first` is a
+    table that passes, and `varier` changes tables.
     """
 
     def __init__(self, assignment: Assignment, conditions: Iterable[Condition] = ()) -> None:
         recipe, self._options, problem = assignment
         self._conditions = [*([_ROUND_NUMBERS] if self._options.round_numbers else ()), *conditions]
         self._problem, source = problem, source_of(problem)
-        self._varier = Redrawer(problem) if source else Varier(problem)
+        self.varier = Redrawer(problem) if source else Varier(problem)
         self._target = source.target if source else problem.data.target.name
         written = inline_settings(recipe.settings, problem)
         if problem.settings.predict is not None:
@@ -90,7 +91,7 @@ class Variants:
             self._teachers_answers = fairness.fingerprint(own)
             self._workload = fairness.workload(own)
             self._shorten(own)
-        self._first = self._first_table()
+        self.first = self._first_table()
         self._model = cache(self._model_table)
         self._given_out: set[tuple[str, ...]] = set()
         self._tables = {fairness.rows_in_any_order(columns_of(problem))}
@@ -105,27 +106,28 @@ class Variants:
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)
         trial = self._own_table(chance, ())
-        answers = fairness.fingerprint(paper := self._passed(trial))
+        answers = fairness.fingerprint(self._passed(trial))
         if answers in self._given_out and "same_answers" not in self._options.allow:
             self.displaced.append(student)
             trial = self._own_table(chance, self._given_out)
-            answers = fairness.fingerprint(paper := self._passed(trial))
+            answers = fairness.fingerprint(self._passed(trial))
         self._given_out.add(answers)
         if "same_answers" not in self._options.allow and (
             not self._is_new(trial) or answers in self._moved_to
         ):
             trial = self._moved_on(trial, chance, student)
-            paper = self._passed(trial)
         if not self._is_new(trial):
             self.repeated.append(student)
         self._tables.add(fairness.rows_in_any_order(trial.draft.columns))
-        if self._shortcuts:
-            paper = self._paper(trial.draft, {})
-        return paper._replace(student=student)
+        return self.finished(trial)._replace(student=student)
+
+    def finished(self, trial: Trial) -> Paper:
+        """The paper of a trial that has passed, without the shortcuts of the search."""
+        return self._paper(trial.draft, {}) if self._shortcuts else self._passed(trial)
 
     def _own_table(self, chance: Chance, taken: Container[tuple[str, ...]]) -> Trial:
         model = self._model(chance.below(_MODELS))
-        starts = (self._varier.stirred(model, chance, strength) for strength in _strengths())
+        starts = (self.varier.stirred(model, chance, strength) for strength in _strengths())
         # Stirring spoils round numbers, which only nudging mends. Otherwise it pays to start anew.
         nudges = _NUDGES_TO_ROUND if self._options.round_numbers else 2
         trial = self._search(starts, chance, nudges, _EFFORT, taken)
@@ -149,27 +151,27 @@ class Variants:
         return start
 
     def _strolled(self, trial: Trial, chance: Chance, taken: Container[tuple[str, ...]]) -> Trial:
-        for change in (*[self._varier.nudged] * _STROLL, self._varier.rearranged):
-            further = self._tried(change(trial.draft, chance), taken)
+        for change in (*[self.varier.nudged] * _STROLL, self.varier.rearranged):
+            further = self.tried(change(trial.draft, chance), taken)
             trial = trial if further.faults else further
         return trial
 
     def _model_table(self, number: int) -> Draft:
         chance = Chance(self._options.seed, "model", number)
-        starts = (self._varier.shaken(self._first, chance, strength) for strength in _strengths())
+        starts = (self.varier.shaken(self.first, chance, strength) for strength in _strengths())
         trial = self._search(starts, chance, _NUDGES_FOR_MODEL, _EFFORT // 10)
-        return self._first if trial.faults else trial.draft
+        return self.first if trial.faults else trial.draft
 
     def _first_table(self) -> Draft:
         """As much work as the teacher's table if that can be had, and else a typical amount."""
-        chance, varier = Chance(self._options.seed, "first"), self._varier
+        chance, varier = Chance(self._options.seed, "first"), self.varier
         starts = (
             varier.shaken(varier.first(self._options.rows, chance), chance, 1) for _ in repeat(None)
         )
         if self._workload is None:
             workloads = []
             for _ in range(_PILOTS):
-                if paper := self._tried(next(starts)).paper:
+                if paper := self.tried(next(starts)).paper:
                     self._shorten(paper)
                     workloads.append(fairness.workload(paper))
             self._workload = sorted(workloads)[len(workloads) // 2] if workloads else None
@@ -189,14 +191,14 @@ class Variants:
         taken: Container[tuple[str, ...]] = (),
     ) -> Trial:
         """The first trial without a fault, or else the best that the effort finds."""
-        best = current = self._tried(next(starts), taken)
+        best = current = self.tried(next(starts), taken)
         for turn in count(1):
             if not best.faults or effort <= 0:
                 break
             is_fresh = turn % nudges == 0
-            draft = next(starts) if is_fresh else self._varier.nudged(current.draft, chance)
+            draft = next(starts) if is_fresh else self.varier.nudged(current.draft, chance)
             if draft != current.draft:
-                trial = self._tried(draft, taken)
+                trial = self.tried(draft, taken)
                 effort -= _nodes_in(trial)
                 if is_fresh or trial.faults.total() <= current.faults.total():
                     current = trial
@@ -204,7 +206,7 @@ class Variants:
             effort -= _EFFORT_OF_DRAFT
         return best
 
-    def _tried(self, draft: Draft, taken: Container[tuple[str, ...]] = ()) -> Trial:
+    def tried(self, draft: Draft, taken: Container[tuple[str, ...]] = ()) -> Trial:
         try:
             paper = self._paper(draft, self._shortcuts)
         except TracerError as error:

@@ -1,0 +1,82 @@
+"""What is refused before a paper is set, and what the teacher is warned of."""
+
+from collections.abc import Iterator, Sequence
+
+from tracer.basics.addresses import Address
+from tracer.basics.errors import TracerError
+from tracer.coursework.answers import form_of
+from tracer.coursework.options import Options
+from tracer.coursework.papers.assignment import Assignment, why_too_big
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.precision import SMALLEST_SAFE
+from tracer.coursework.questions.choosing import check_points
+from tracer.coursework.tables import cells_of, is_among
+from tracer.coursework.variants.fairness import doubtful_decisions
+from tracer.coursework.variants.sources import source_of
+
+# Counted in candidate splits to score: a long evening's work, and more than anyone should do.
+_HEAVY, _TOO_HEAVY = 100, 600
+
+
+def check_size(assignment: Assignment) -> None:
+    options, problem = assignment.options, assignment.problem
+    rows, features = len(problem.data), len(problem.data.features)
+    if source := source_of(problem):
+        if options.rows:
+            raise TracerError("rows is for a table of rows to learn from. Leave it out.")
+        if source.columns or not problem.settings.algorithm.grows_trees:
+            rows = max(map(len, source.columns.values()), default=0)
+            features = min(features, len(source.columns))
+    if reason := why_too_big(options.rows or rows, features):
+        raise TracerError(reason)
+
+
+def checked(paper: Paper, options: Options) -> Paper:
+    check_points(options, paper.questions)
+    if (splits := paper.splits_to_score) > _TOO_HEAVY:
+        raise TracerError(
+            f"These questions need {splits:,} candidate splits scored, too many to work by hand. "
+            "Lower n_estimators or max_depth, or ask only about the first rounds."
+        )
+    return paper
+
+
+def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
+    first = set_papers[0]
+    if (splits := first.splits_to_score) > _HEAVY:
+        yield (
+            f"A sheet needs {splits} candidate splits scored, which is a lot by hand. "
+            "Lower max_depth, or set rounds or rows under [homework]."
+        )
+    doubts = (pair for paper in set_papers for pair in doubtful_decisions(paper))
+    if close := next((address for fault, address in doubts if fault == "close_calls"), None):
+        yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
+    if seen := next(filter(_predicts_a_training_row, set_papers), None):
+        whose = seen.student or "the class"
+        yield (
+            f"A row to predict is also a training row, on the sheet of {whose}. Set predict to a "
+            "row that no table has, or leave out new_rows."
+        )
+    tiny = (a for paper in set_papers for a in paper.figures if _is_tiny(paper, a))
+    if address := next(tiny, None):
+        yield (
+            f"The answer to {address} is below {SMALLEST_SAFE} but not zero, and some quiz "
+            "platforms would turn it into 0. Changing the units would avoid that."
+        )
+
+
+def _predicts_a_training_row(paper: Paper) -> bool:
+    asked = {address.new for address in paper.figures if address.new}
+    if not asked or not (new_rows := paper.answers.new_rows):
+        return False
+    rows = list(zip(*cells_of(new_rows).values(), strict=True))
+    return any(is_among(paper.answers.problem.data, rows[number - 1]) for number in asked)
+
+
+def _is_tiny(paper: Paper, address: Address) -> bool:
+    answers, figure = paper.answers, paper.answers.figure_of(address)
+    if form_of(figure, answers.problem) != "number":
+        return False
+    # What is left of a true zero after cancelling is far smaller than the last place asked for.
+    noise = 10.0 ** -(paper.terms.places_of(figure) + 7)
+    return bool(noise < abs(answers.get(figure)) < SMALLEST_SAFE)
