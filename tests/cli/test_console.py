@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import redirect_stderr, suppress
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,6 +54,18 @@ def test_a_short_run_imports_only_what_it_needs():
 def test_a_terminal_gets_colour_unless_it_declines():
     assert "\x1b[" in on_terminal("tree", "rent")
     assert "\x1b[" not in on_terminal("tree", "rent", NO_COLOR="1")
+
+
+def test_the_classic_windows_console_is_prepared_for_colour(monkeypatch):
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    colorama = SimpleNamespace(just_fix_windows_console=lambda: screen.write("prepared;"))
+    monkeypatch.setitem(sys.modules, "colorama", colorama)
+    monkeypatch.setattr(console, "sys", SimpleNamespace(platform="win32", stdout=screen))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("TERM", raising=False)
+    console.show("\x1b[1mRound 1\x1b[0m")
+    assert screen.getvalue() == "prepared;\x1b[1mRound 1\x1b[0m"
 
 
 @posix_only

@@ -26,17 +26,17 @@ def test_a_lesson_has_headings_maths_tables_and_trees():
         "# Gradient boosting\n\nSix cars, two rounds\n\n## Start\n\n### The data"
     )
     assert "$$\nF_0 = \\frac{230 + 75 + 285 + 195 + 85 + 100}{6} = 161.67\n$$" in text
-    assert "### The tree $h_1$\n\n```text\nFuel type = Gasoline?\n├─ yes: Car type" in text
+    assert "### The tree $h_1$\n\n```text\nFuel type = Gasoline?\n|-- yes: Car type" in text
     assert '> Tie: "Car type"' in text
 
 
 def test_a_table_aligns_its_columns_and_marks_the_choice():
     table = table_of(["Split", "Gain"], [("a", "-0.50"), ("晴れ", "")], chosen=1)
     assert body(table).splitlines() == [
-        "| Split |         Gain |",
-        "| :---- | -----------: |",
-        "| ▶ a   |        −0.50 |",
-        r"| 晴れ  | \_\_\_\_\_\_ |",
+        "| Split                   |         Gain |",
+        "| :---------------------- | -----------: |",
+        r"| $\blacktriangleright$ a |        -0.50 |",
+        r"| 晴れ                    | \_\_\_\_\_\_ |",
     ]
 
 
@@ -74,8 +74,22 @@ def test_backticks_cannot_close_a_fence():
 def test_a_long_sum_is_broken_into_aligned_lines():
     lines = body(long_mean()).splitlines()
     assert lines[1] == r"\begin{aligned}"
-    assert sum(line.endswith(r"\cr") for line in lines) > 3
+    assert sum(line.endswith("\\\\") for line in lines) > 3
 
 
 def test_charts_are_left_out():
     assert body(fit_chart()) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Cylinders ≤ 5", r"Cylinders $\le$ 5"),
+        ("≤2.5.", r"$\le\text{2.5}$."),
+        ("F₁", r"$\text{F}{} _ {1}$"),
+        ("καιρός, α", r"καιρός, $\alpha$"),
+        ("温度很高", "温度很高"),
+    ],
+)
+def test_a_sign_in_prose_is_maths_and_a_foreign_word_is_not(text, source):
+    assert body(Paragraph((text,))) == source

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import click
+
 from tracer.basics.errors import TracerError
 from tracer.solutions import output
 from tracer.writers.spelling import Spelling
@@ -39,7 +41,15 @@ def write(text: str, encoding: str = "utf-8") -> None:
 
 def show(text: str) -> None:
     """Text for a person, in the console's own encoding."""
-    write(text, text_options()["encoding"])
+    options = text_options()
+    if options["colour"] and sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        # Until this is called, the classic console prints colour codes raw.
+        just_fix_windows_console()
+        click.echo(text, sys.stdout, nl=False, color=True)
+    else:
+        write(text, options["encoding"])
 
 
 def report(message: str) -> None:

@@ -1,4 +1,4 @@
-"""A document as GitHub-flavoured Markdown."""
+"""A document as Markdown that GitHub, KaTeX and pandoc all read."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,18 +26,18 @@ from tracer.writers.characters import visible
 from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
-from tracer.writers.maths.tex import Display, TexMaths, shared_lines, typeset_lines
+from tracer.writers.maths.portable import MATHS, shielded, signs_as_maths
+from tracer.writers.maths.tex import Display, shared_lines, typeset_lines
 from tracer.writers.spelling import Spelling
-from tracer.writers.text import panel_rows, write_text_blocks
+from tracer.writers.text import panel_rows, write_verbatim
 
-# In ems. Only equations are broken into lines; the viewer wraps the rest.
-_EQUATION_WIDTH = 42
-# Markdown would read \\ as an escaped backslash before the maths is set.
-_MATHS = TexMaths(visible, newline=r"\cr")
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
+# In ems, the line of pandoc's PDFs. Only equations are broken; the viewer wraps the rest.
+_EQUATION_WIDTH = 34
+# To pandoc, ^ starts a superscript, @ a citation and { attributes, and -- is a dash.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#^@{]|(?<=-)-")
 _STARTS_A_LIST = re.compile(r"\A(\d*)((?<=\d)[.)](?= |\Z)|(?<!\d)[-+])")
 # No way of escaping these inside \text works in every viewer.
-_UNSAFE_IN_MATHS = re.compile(_SPECIAL.pattern + "|[{}%^]")
+_UNSAFE_IN_MATHS = re.compile(_SPECIAL.pattern + "|[}%]")
 _BLANK = r"\_" * 6
 
 
@@ -77,7 +77,7 @@ def _block(block: Block) -> str:
         case SideBySide():
             return _beside(block)
         case Space(lines):
-            return "<br>" * lines
+            return "\n\n".join(["&nbsp;"] * lines)
         case Plane(is_extra=False):
             return _block(block.table)
         case Chart():
@@ -87,7 +87,7 @@ def _block(block: Block) -> str:
 
 
 def _escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", visible(text))
+    return signs_as_maths(_SPECIAL.sub(r"\\\g<0>", visible(text)))
 
 
 def _prose(text: Text) -> str:
@@ -109,7 +109,7 @@ def _inline(inline: Inline) -> str:
     row = FLAT.row(inline)
     if isinstance(inline, Numeral) or not _can_be_maths(row):
         return _escape(Spelling().maths(row))
-    return f"${_shielded(_MATHS.row(row))}$"
+    return f"${shielded(MATHS.row(row))}$"
 
 
 def _can_be_maths(row: AtomRow) -> bool:
@@ -117,30 +117,25 @@ def _can_be_maths(row: AtomRow) -> bool:
     return not any(_UNSAFE_IN_MATHS.search(visible(name)) for name in names)
 
 
-def _shielded(maths: str) -> str:
-    """Spaces keep an underscore that follows a brace from starting emphasis."""
-    return maths.replace("}_", "} _ ")
-
-
 def _equation(equation: Equation) -> str:
     lines = typeset_lines(equation, _EQUATION_WIDTH)
     if not all(_can_be_maths(line.lead + line.body) for line in lines):
         return _fenced(equation)
     if len(lines) == 1:
-        maths = _MATHS.row(lines[0].lead + lines[0].body)
+        maths = MATHS.row(lines[0].lead + lines[0].body)
     else:
         maths = _aligned([[line] for line in lines])
-    return f"$$\n{_shielded(maths)}\n$$"
+    return f"$$\n{shielded(maths)}\n$$"
 
 
 def _aligned(rows: Display) -> str:
-    return f"\\begin{{aligned}}\n{_MATHS.grid(rows)}\n\\end{{aligned}}"
+    return f"\\begin{{aligned}}\n{MATHS.grid(rows)}\n\\end{{aligned}}"
 
 
 def _beside(block: SideBySide) -> str:
     rows = shared_lines(block.equations(), _EQUATION_WIDTH)
     if rows and all(_can_be_maths(line.lead + line.body) for row in rows for line in row):
-        return f"$$\n{_shielded(_aligned(rows))}\n$$"
+        return f"$$\n{shielded(_aligned(rows))}\n$$"
     # Markdown has no columns, but viewers read it inside HTML's cells, between blank lines.
     parts = []
     for row in panel_rows(block):
@@ -157,7 +152,7 @@ def _table(table: Table) -> str:
     for row in table.rows:
         cells = [_cell(cell) or _BLANK for cell in row.cells]
         if row.is_chosen:
-            cells[0] = f"▶ {cells[0]}"
+            cells[0] = f"{_escape('▶')} {cells[0]}"
         rows.append(cells)
     source = pipe_table(rows, [column.align for column in table.columns])
     return f"{source}\n\n{_prose(table.note)}" if table.note else source
@@ -172,7 +167,7 @@ def _cell(text: Text) -> str:
 
 
 def _fenced(block: Block) -> str:
-    drawing = dedent(write_text_blocks((block,)))
+    drawing = dedent(write_verbatim(block))
     fence = _longer_backticks(drawing, 3)
     return f"{fence}text\n{drawing}{fence}"
 

@@ -25,11 +25,16 @@ _IN_ASCII = {
     "\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "ŷ": "yhat", "ȳ": "ybar",
 }  # fmt: skip
 _SCRIPT_RUN = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)|[⁰¹²³⁴-⁾]+")
+# A Greek letter is a sign when it stands alone.
+_SIGN = re.compile(f"(?<![Ά-ώ])[{''.join(_IN_ASCII)}Α-ω](?![Ά-ώ])")
 _SHORT_FORMULA = 30
 
 
 class Spelling(Struct, frozen=True):
+    """With `signs_only`, the words of every language stay as they are."""
+
     encoding: str = "utf-8"
+    signs_only: bool = False
 
     def text(self, text: Text) -> str:
         """A line for `wrap`, with `GLUE` at the spaces where a formula shouldn't break."""
@@ -40,6 +45,8 @@ class Spelling(Struct, frozen=True):
         if self.has(text):
             return text
         text = _SCRIPT_RUN.sub(self._script_run, text)
+        if self.signs_only:
+            return _SIGN.sub(lambda found: self._character(found[0]), text)
         return "".join(map(self._character, text))
 
     def maths(self, row: AtomRow) -> str:

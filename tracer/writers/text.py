@@ -67,6 +67,11 @@ def write_text_blocks(
     return _joined(_Page(width, colour, Spelling(encoding)).blocks(blocks))
 
 
+def write_verbatim(block: Block) -> str:
+    """A block for a typewriter font, which may lack our signs."""
+    return _joined(_Page(100, False, Spelling("ascii", signs_only=True)).blocks((block,)))
+
+
 def panel_rows(block: SideBySide, width: int = 100) -> list[list[Panel]]:
     """The panels that share each line of a page so wide. Those that show nothing are left out."""
     rows = _Page(width, False, Spelling()).grid(block)

@@ -24,10 +24,10 @@ Display: TypeAlias = list[list[Line]]
 
 
 class TexMaths(Struct, frozen=True):
-    """`escape` makes words safe inside \\text, and `newline` ends a row of an alignment."""
+    """`escape` makes words safe inside \\text, and `function` sets a name such as "sign"."""
 
     escape: Callable[[str], str]
-    newline: str = r"\\"
+    function: str = r"\operatorname{%s}"
 
     def row(self, row: AtomRow) -> str:
         source = ""
@@ -40,7 +40,7 @@ class TexMaths(Struct, frozen=True):
     def grid(self, rows: Display) -> str:
         """The inside of an alignment, with a line of source for each row of the display."""
         sources = (r" &\qquad".join(map(self._line, row)) for row in rows)
-        return f" {self.newline}\n".join(sources)
+        return " \\\\\n".join(sources)
 
     def _line(self, line: Line) -> str:
         indent = r"\qquad {}" if line.continues else ""
@@ -62,7 +62,7 @@ class TexMaths(Struct, frozen=True):
                 test = (self._words(p) if isinstance(p, str) else self.row(condition) for p in when)
                 first = f"{self.row(then)} & {' '.join(test)}"
                 second = f"{self.row(otherwise)} & {self._words(other)}"
-                return rf"\begin{{cases}} {first} {self.newline} {second} \end{{cases}}"
+                return rf"\begin{{cases}} {first} \\ {second} \end{{cases}}"
 
     def _words(self, text: str) -> str:
         return rf"\text{{{self.escape(text)}}}"
@@ -79,7 +79,7 @@ class TexMaths(Struct, frozen=True):
             case "letter" | "name" | "words":
                 return self._words(text)
             case "function":
-                return "\\" + text if text in _BUILT_IN_FUNCTIONS else rf"\operatorname{{{text}}}"
+                return "\\" + text if text in _BUILT_IN_FUNCTIONS else self.function % text
             case "sum":
                 return r"\sum"
             case "operator":
