@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 # A test is slow if it needs one of these programs, or if its full name has one of these words.
-SLOW_NEEDS = ("pdflatex", "Chromium")
+SLOW_NEEDS = ("pdflatex", "Chromium", "Firefox", "Node.js")
 SLOW_WORDS = ("diabetes", "variants")
 # So is one that uses one of these names, itself or through a helper in its file.
 SLOW_NAMES = {"subprocess", "process", "NotebookClient"}
