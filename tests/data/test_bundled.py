@@ -13,7 +13,10 @@ from tracer.data.bundled import BUNDLED, bundled_frame
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_name_and_its_frame_hold_the_same_table(name):
     by_name, by_frame = build(name), build(bundled_frame(name))
-    assert (by_name.target.name, by_name.credit) == (BUNDLED[name].target, BUNDLED[name].credit)
+    assert (by_name.target.name, by_name.credit) == (
+        BUNDLED[name].target,
+        str(BUNDLED[name].credit),
+    )
     assert str(len(by_name)) in BUNDLED[name].description.split()
     assert by_name.matrix.tolist() == by_frame.matrix.tolist()
     assert contents(by_name)[0][-1] == contents(by_frame)[0][-1]

@@ -8,15 +8,16 @@ class TracerError(ValueError):
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known name, or else lists the first few."""
-    from difflib import get_close_matches
+    # Imported late, so that this module, which the command needs first, costs nothing.
+    from tracer.basics.sentences import in_english
+    from tracer.basics.student_errors import suggestion
 
-    by_folded = {name.casefold(): name for name in known}
-    closest = get_close_matches(word.casefold(), by_folded, n=1)
-    if closest:
-        return f'Did you mean "{by_folded[closest[0]]}"?'
-    names = list(by_folded.values())
-    return f"Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"
+    return in_english(suggestion(word, known))
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """For an error, a warning or a repr, which are English whatever the language of the working."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def require_known(owner: str, noun: str, name: object, known: Iterable[str]) -> None:

@@ -7,13 +7,14 @@ A place takes text, a whole number, another sentence, a sequence of these, or an
 document sets, such as a formula. What is put in a place is never translated or read for braces.
 
 A translation may list other forms of a term, as in "der Baum|dat=dem Baum", and ask for one with
-{tree:dat}. With {tree:*} it passes on whichever form was asked of itself.
+{tree:dat}. With {tree:*} it passes on whichever form was asked of itself, and with a capital, as in
+{tree:Dat}, the term gets one too.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from numbers import Integral
 from typing import Any, Protocol
 
@@ -88,7 +89,10 @@ class Sentence(Struct, frozen=True):
         yield opening
         for at in range(0, len(rest), 3):
             name, asked, words = rest[at : at + 3]
-            yield from _flattened(self.places[name], form if asked == "*" else asked or "")
+            asked, value = form if asked == "*" else asked or "", self.places[name]
+            yield from _flattened(
+                capitalised(value) if asked[:1].isupper() else value, asked.lower()
+            )
             yield words
 
     def _wording(self, form: str) -> str:
@@ -111,7 +115,7 @@ def _(template: str, /, **places: Any) -> Sentence:
 
 def ngettext(singular: str, plural: str, count: int, /, **places: Any) -> Sentence:
     """The place {count} is filled for you."""
-    return Sentence(singular, {"count": f"{count:,}", **places}, plural, int(count))
+    return Sentence(singular, {"count": grouped(count), **places}, plural, int(count))
 
 
 def pgettext(context: str, template: str, /, **places: Any) -> Sentence:
@@ -119,12 +123,29 @@ def pgettext(context: str, template: str, /, **places: Any) -> Sentence:
     return Sentence(template, places, context=context)
 
 
+def looked_up(english: str) -> Sentence | str:
+    """Text that was kept in English, such as a table's credit, in case it is one of ours."""
+    return english if "{" in english else Sentence(english, {})
+
+
+def in_english(said: object) -> str:
+    """An empty context has no language set."""
+    return Context().run(str, said)
+
+
+def grouped(count: int) -> Sentence | str:
+    """12,345"""
+    groups = f"{count:,}".split(",")
+    # Translators: the groups of digits in 12,345. Where a comma is a decimal mark, use a space.
+    return chained(groups, pgettext("thousands", "{first},{second}")) if groups[1:] else groups[0]
+
+
 def capitalised(term: Sentence | str) -> Sentence:
     """A term as a heading, or at the start of a sentence."""
     return Sentence(_ALONE, {"only": term}, is_capitalised=True)
 
 
-def in_turn(*sentences: Sentence | None) -> Sentence | None:
+def in_turn(*sentences: Any) -> Sentence | None:
     """Sentences one after another, leaving out any that is None."""
     said = [sentence for sentence in sentences if sentence is not None]
     # Translators: two whole sentences in a row. Chinese puts no space between them.
@@ -135,6 +156,11 @@ def separated(items: Iterable[Any]) -> Sentence:
     """a, b, c"""
     # Translators: write {first:*} and {second:*} in lists, so that a case reaches every item.
     return chained(list(items), pgettext("list", "{first}, {second}"))
+
+
+def clauses(items: Iterable[Any]) -> Sentence:
+    """a; b; c"""
+    return chained(list(items), pgettext("list", "{first}; {second}"))
 
 
 def listed(items: Iterable[Any]) -> Sentence:

@@ -13,6 +13,7 @@ def datasets_command() -> click.Command:
 
 def _list_tables() -> None:
     rows = [
-        (name, table.target, table.description, table.credit) for name, table in BUNDLED.items()
+        (name, table.target, table.description, str(table.credit))
+        for name, table in BUNDLED.items()
     ]
     console.show(write_listing(("Name", "Target", "What", "From"), rows, **console.text_options()))

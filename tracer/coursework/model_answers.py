@@ -4,10 +4,17 @@ from fractions import Fraction
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import round_half_away
+from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers, form_of
-from tracer.coursework.marking.replies import LEAF_WORDS, readings_of
+from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.vocabulary import (
+    BEFORE_SPLIT,
+    BEFORE_VALUE,
+    NO_SPLIT,
+    NOTHING,
+    typed_split,
+)
 from tracer.coursework.precision import Terms
-from tracer.scoring.splits import write_split
 
 _LONGEST_FRACTION = 12
 
@@ -18,11 +25,11 @@ def written(answers: Answers, address: Address, terms: Terms) -> str:
     if form not in ("node", "split"):
         return text
     if answers.get(address) is LEAF:
-        spellings = LEAF_WORDS
+        spellings = NO_SPLIT.all
     elif form_of(answers.figure_of(address), answers.problem) == "split":
-        spellings = text, f"split on {text}"
+        spellings = text, f"{BEFORE_SPLIT} {text}"
     else:
-        spellings = text, f"leaf {text}", f"predict {text}"
+        spellings = text, *(f"{word} {text}" for word in BEFORE_VALUE.all)
     return next((s for s in spellings if len(readings_of(answers.problem, address, s)) == 1), text)
 
 
@@ -36,10 +43,12 @@ def plainly(answers: Answers, address: Address, terms: Terms) -> str:
         case "class":
             return data.classes[data.labels.index(value)]
         case "rows":
-            return " ".join(map(str, value)) or "none"
+            return " ".join(map(str, value)) or str(NOTHING)
+        case "feature" if figure.kind is Kind.LEARNER:
+            return answers.problem.learners.shown(answers.problem.learners.names.index(value))
         case "feature":
             return str(value)
         case "features":
             return ", ".join(value)
         case _:
-            return LEAF_WORDS[0] if value is LEAF else write_split(value, data.features)
+            return str(NO_SPLIT) if value is LEAF else typed_split(value, data.features)

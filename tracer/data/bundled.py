@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.sentences import Sentence, _, in_english
 from tracer.data.readers.layout import lay_out
 from tracer.data.table import Column, Record, Table, quoted
 
@@ -15,50 +16,52 @@ if TYPE_CHECKING:
 
 class Bundled(NamedTuple):
     description: str
-    credit: str
+    credit: Sentence
     target: str
 
 
 BUNDLED = {
     "co2": Bundled(
         "CO2 emissions of 6 cars, in g/km",
-        "An article on gradient boosting by the University of San Diego's applied data science "
-        "programme",
+        _(
+            "An article on gradient boosting by the University of San Diego's applied data science "
+            "programme"
+        ),
         "CO2",
     ),
     "sine": Bundled(
         "80 noisy points on a sine curve",
-        "Farhad Pourkamali's lecture notes on random forests and gradient boosting",
+        _("Farhad Pourkamali's lecture notes on random forests and gradient boosting"),
         "y",
     ),
     "diabetes": Bundled(
         "Progress of diabetes in 442 patients, from 10 measurements",
-        "Efron, Hastie, Johnstone and Tibshirani, scaled as in scikit-learn",
+        _("Efron, Hastie, Johnstone and Tibshirani, scaled as in scikit-learn"),
         "target",
     ),
     "weather": Bundled(
         "Whether to play, on 14 days",
-        "Quinlan's weather table, as in Mitchell, Machine Learning",
+        _("Quinlan's weather table, as in Mitchell, Machine Learning"),
         "Play",
     ),
     "restaurant": Bundled(
         "Whether to wait for a table, on 12 visits",
-        "Russell and Norvig, Artificial Intelligence: A Modern Approach",
+        _("Russell and Norvig, Artificial Intelligence: A Modern Approach"),
         "WillWait",
     ),
     "loan": Bundled(
         "Which of 10 borrowers defaulted",
-        "Tan, Steinbach, Karpatne and Kumar, Introduction to Data Mining",
+        _("Tan, Steinbach, Karpatne and Kumar, Introduction to Data Mining"),
         "Defaulted",
     ),
     "rent": Bundled(
         "Rent of 5 flats, by floor area",
-        "Parr and Howard, How to explain gradient boosting",
+        _("Parr and Howard, How to explain gradient boosting"),
         "Rent",
     ),
     "iris": Bundled(
         "Species of 150 irises, from 4 measurements",
-        "Anderson's measurements, published by Fisher, as in scikit-learn",
+        _("Anderson's measurements, published by Fisher, as in scikit-learn"),
         "species",
     ),
 }
@@ -71,7 +74,7 @@ def bundled_table(name: str) -> Table:
     path = Path(__file__).with_name("tables") / f"{name}.csv"
     rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
     records = [Record(line, cells) for line, cells in enumerate(rows, 1)]
-    return replace(lay_out(records, name), credit=BUNDLED[name].credit)
+    return replace(lay_out(records, name), credit=in_english(BUNDLED[name].credit))
 
 
 def bundled_frame(name: str) -> "pd.DataFrame":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextvars import Context
 from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
@@ -13,6 +14,7 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.errors import TracerError
 from tracer.data.frames import table_of
 from tracer.data.table import Table, quoted, tidy, unused_name
+from tracer.data.words import LOGIC
 
 # From the loosest to the tightest, which is the order in which the parser descends.
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -65,7 +67,7 @@ def truth_table(text: str) -> Table:
     columns = dict(reversed(columns.items()))
     columns[unused_name("f", names)] = _value(formula, columns) | (rows < 0)
     cells = {name: [_CONSTANTS[v] for v in values.tolist()] for name, values in columns.items()}
-    return replace(table_of(cells), name=write_formula(formula))
+    return replace(table_of(cells), name=Context().run(write_formula, formula))
 
 
 def read_formula(text: str) -> Formula:
@@ -103,7 +105,8 @@ def write_formula(formula: Formula) -> str:
         else write_formula(part)
         for part in formula.operands
     ]
-    return f" {formula.word} ".join(parts) if len(parts) > 1 else " ".join([formula.word, *parts])
+    word = str(LOGIC[formula.word])
+    return f" {word} ".join(parts) if len(parts) > 1 else " ".join([word, *parts])
 
 
 def _value(formula: Formula, columns: Mapping[str, Array]) -> Any:

@@ -3,15 +3,26 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from tracer.basics.sentences import pgettext
 from tracer.data.table import likeness
 from tracer.settings.kinds import read_number
 
 _TRUTHS = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "+1", "+"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "-1", "-"), False),
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "+1", "+", "ja", "是"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "-1", "-", "nein", "否"), False),
 }
 _SPELLINGS = {"≤": "<=", "≥": ">=", "==": "=", "≠": "!=", "<>": "!=", "∈": "in", "∉": "not in"}
 SIGN = re.compile(r"\s*(<=|>=|==|!=|<>|[<>=≤≥≠∈∉]|(?<=\s)(?:not )?in(?= ?[{\[]))\s*")
+# The words of rules and formulas, as students read and type them.
+LOGIC = {
+    said.template: said
+    for said in (
+        *(pgettext("logic", "not"), pgettext("logic", "and"), pgettext("logic", "or")),
+        *(pgettext("logic", "xor"), pgettext("logic", "nand"), pgettext("logic", "nor")),
+        *(pgettext("logic", "implies"), pgettext("logic", "iff")),
+        *(pgettext("logic", "true"), pgettext("logic", "false")),
+    )
+}
 OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tracer.basics.sentences import Sentence, _, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, ngettext, pgettext, separated
 
 LONGEST_ROW_LIST = 30
 
@@ -35,7 +35,8 @@ def ranges(numbers: Sequence[int]) -> list[str]:
     return [text for part in parts for text in part]
 
 
-def row_list(numbers: Sequence[int], separator: str = ", ") -> str:
+def row_list(numbers: Sequence[int], separator: str = "") -> str:
+    separator = separator or str(separated(["", ""]))
     return separator.join(ranges(numbers)) or str(pgettext("empty list", "none"))
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from tracer.basics.arithmetic import Array, decimal_text
 from tracer.data.dataset import Rows
+from tracer.data.words import LOGIC
 from tracer.scoring.search_space import SearchSpace
 from tracer.scoring.splits import TESTS
 
@@ -49,7 +50,7 @@ class Constant(Struct, frozen=True):
     is_true: bool
 
     def __str__(self) -> str:
-        return "true" if self.is_true else "false"
+        return str(LOGIC["true" if self.is_true else "false"])
 
 
 class Compound(Struct, frozen=True):
@@ -63,7 +64,8 @@ class Compound(Struct, frozen=True):
             f"({part})" if isinstance(part, Compound) and part.word != "not" else str(part)
             for part in self.parts
         ]
-        return f"not {parts[0]}" if self.word == "not" else f" {self.word} ".join(parts)
+        word = LOGIC[self.word]
+        return f"{word} {parts[0]}" if self.word == "not" else f" {word} ".join(parts)
 
 
 Rule: TypeAlias = Test | Predictions | Constant | Compound

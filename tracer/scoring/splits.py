@@ -13,7 +13,9 @@ import numpy as np
 from msgspec import Struct, structs
 
 from tracer.basics.arithmetic import Array, decimal_text
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError
+from tracer.basics.sentences import _, pgettext, separated
+from tracer.basics.student_errors import WordedError, suggestion
 from tracer.data.dataset import Variable
 from tracer.settings.kinds import read_number
 
@@ -75,7 +77,11 @@ Split: TypeAlias = Threshold | Membership | Multiway
 _SIGNS = {"≤": "<=", "≥": ">=", "==": "=", "∈": "in", "≠": "!=", "∉": "not in"}
 _TEST = re.compile(r"\s*(<=|>=|==|!=|[<>=≤≥≠∈∉]|(?<=\s)in\b|(?<=\s)not in\b)\s*(.+)", re.DOTALL)
 _DEFAULT = re.compile(r"(.+?)\s*\(missing:\s*(.+?)\s*\)\??", re.DOTALL | re.IGNORECASE)
-_FORMS = 'Write a split as "x <= 2.5", "colour = red", "colour in {red, blue}" or "colour".'
+# Translators: students may copy these forms, so use a word for "in" that "typed" lists.
+_FORMS = _(
+    'Write a split as "x <= 2.5", "colour = red", "colour in {members}" or "colour".',
+    members=("{", separated([pgettext("example", "red"), pgettext("example", "blue")]), "}"),
+)
 
 
 def category_names(split: Membership | Multiway, features: Sequence[Variable]) -> tuple[str, ...]:
@@ -130,9 +136,10 @@ def read_split(text: Any, features: Sequence[Variable]) -> Split:
         return _read(written, features)
     except TracerError:
         if _is_list(written, features):
-            raise TracerError(
-                f'"{written}" is several splits in one. Give each by itself: repeat the flag, as '
-                'in --split-pool "a <= 1" --split-pool "a <= 2", or write a list.'
+            raise WordedError(
+                _('"{text}" is several splits in one.', text=written),
+                advice='Give each by itself: repeat the flag, as in --split-pool "a <= 1" '
+                '--split-pool "a <= 2", or write a list.',
             ) from None
         raise
 
@@ -161,20 +168,22 @@ def _read(written: str, features: Sequence[Variable]) -> Split:
                 if test := _TEST.fullmatch(rest):
                     return _test(index, features[index], _SIGNS.get(test[1], test[1]), test[2])
     guess = re.split(r"[<>=!≤≥≠∈∉]|\sin\s", written)[0].strip()
-    hint = did_you_mean(guess, (feature.name for feature in features))
-    raise TracerError(f'"{written}" is not a split on one of the features. {hint} {_FORMS}')
+    hint = suggestion(guess, (feature.name for feature in features))
+    said = _('"{text}" is not a split on one of the features. {hint} {forms}', forms=_FORMS)
+    raise WordedError(said.filled(text=written, hint=hint))
 
 
 def _branch(name: str, names: Sequence[str]) -> int:
     for spell in (str, str.casefold):
         if spell(name) in (spelt := [spell(each) for each in names]):
             return spelt.index(spell(name))
-    raise TracerError(f'The split has no branch "{name}". {did_you_mean(name, names)}')
+    hint = suggestion(name, names)
+    raise WordedError(_('The split has no branch "{name}". {hint}', name=name, hint=hint))
 
 
 def _multiway(index: int, feature: Variable) -> Multiway:
     if feature.categories is None:
-        raise TracerError(f'{feature.name} needs a threshold, as in "{feature.name} <= 2.5".')
+        raise WordedError(_('{name} needs a threshold, as in "{name} <= 2.5".', name=feature.name))
     return Multiway(index, tuple(range(len(feature.categories))))
 
 
@@ -185,15 +194,16 @@ def _test(index: int, feature: Variable, sign: str, operand: str) -> Split:
                 return Threshold(index, float(read_number(operand.removesuffix("?"))), sign)
         except (ValueError, OverflowError):
             pass
-        raise TracerError(f'{feature.name} holds numbers, so write "{feature.name} <= 2.5".')
+        raise WordedError(_('{name} holds numbers, so write "{name} <= 2.5".', name=feature.name))
     if sign in TESTS:
-        example = f"{feature.name} = {feature.categories[0]}"
-        raise TracerError(f'{feature.name} holds categories, so write "{example}".')
+        said = _('{name} holds categories, so write "{name} = {category}".', name=feature.name)
+        raise WordedError(said.filled(category=feature.categories[0]))
     codes = _codes(operand, feature.name, feature.categories)
     if sign in ("!=", "not in"):
         codes = set(range(len(feature.categories))) - codes
         if not codes:
-            raise TracerError(f"A split can't rule out every category of {feature.name}.")
+            said = _("A split can't rule out every category of {name}.", name=feature.name)
+            raise WordedError(said)
     return Membership(index, tuple(sorted(codes)))
 
 
@@ -214,5 +224,6 @@ def _codes(operand: str, name: str, categories: tuple[str, ...]) -> set[int]:
             pending += ","
     if pending:
         word = pending.split(",")[0].strip()
-        raise TracerError(f'{name} has no category "{word}". {did_you_mean(word, categories)}')
+        said = _('{name} has no category "{text}". {hint}', name=name, text=word)
+        raise WordedError(said.filled(hint=suggestion(word, categories)))
     return codes

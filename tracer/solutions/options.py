@@ -11,7 +11,7 @@ from tracer.basics import limits
 from tracer.basics.addresses import read_address
 from tracer.basics.arithmetic import QUANTITIES
 from tracer.basics.errors import TracerError
-from tracer.basics.sentences import in_turn, ngettext
+from tracer.basics.sentences import grouped, in_turn, ngettext
 from tracer.document.blocks import Table, Text, TreeNode
 from tracer.document.walking import blocks_of, changed
 from tracer.narration.focus import UNFOCUSED, Focus
@@ -131,7 +131,7 @@ class _Best:
                 "The best of {total} candidates.",
                 "The best {count} of {total} candidates.",
                 self.count,
-                total=f"{self.total:,}",
+                total=grouped(self.total),
             ),
             ngettext(
                 "{count} other ties with the last shown.",
@@ -143,8 +143,8 @@ class _Best:
         )
 
         def annotated(table: Table) -> Table:
-            earlier = (*table.note, " ") if table.note else ()
-            return structs.replace(table, note=(*earlier, str(note)))
+            both = in_turn(table.note or None, note)
+            return structs.replace(table, note=tuple(both.parts()) if both else ())
 
         return changed(blocks, Table, annotated)
 

@@ -10,6 +10,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import in_english
 from tracer.data.dataset import Rows
 from tracer.data.table import quoted
 from tracer.data.words import index_of, number_in, truth_of
@@ -31,10 +32,14 @@ class Learners:
         self.rules = tuple(islice(self._listed(), most + 1))
         if len(self.rules) > most:
             raise TracerError(f"There are more than {most:,} learners, the limit. List fewer.")
-        self.names = tuple(map(str, self.rules))
+        self.names = tuple(map(in_english, self.rules))
 
     def __len__(self) -> int:
         return len(self.rules)
+
+    def shown(self, index: int) -> str:
+        """Its name in the student's language. `names` are what figures and settings call them."""
+        return str(self.rules[index])
 
     def says(self, index: int, rows: Rows) -> Positions:
         rule = self.rules[index]
@@ -42,7 +47,7 @@ class Learners:
             return self._named_classes(rule, rows)
         if len(self._classes) > 2:
             raise TracerError(
-                f"The rule {quoted(str(rule))} tells two classes apart, and there are "
+                f"The rule {quoted(in_english(rule))} tells two classes apart, and there are "
                 f"{len(self._classes)}. List columns of predictions."
             )
         positive = self._problem.positive_class
@@ -91,7 +96,7 @@ class Learners:
         text = str(given).strip()
         number = number_in(text)
         if number is None or (isinstance(given, str) and text in self.names):
-            names = list(map(str, read_rules(text, self._problem.data.features)))
+            names = list(map(in_english, read_rules(text, self._problem.data.features)))
             number = self.names.index(names[0]) + 1 if names[0] in self.names else None
         if number not in range(1, len(self) + 1):
             raise TracerError(f"It must be one of the learners, or its number, 1 to {len(self)}.")

@@ -57,12 +57,14 @@ class Table(Part):
 class Data(Part, kw_only=True):
     """The table that was learnt from. labels are the classes as predict returns them.
 
-    classes names them where the rows have no target.
+    classes names them where the rows have no target. note_facts are what the notes were worded
+    from, for wording them in another language.
     """
 
     name: str
     credit: str = ""
     notes: list[str] = []
+    note_facts: list[dict[str, Any]] = []
     labels: list[str | int | float | bool] = []
     classes: list[str] = []
     training: Table

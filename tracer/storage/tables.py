@@ -14,6 +14,7 @@ from tracer.narration.common.notes import in_english
 from tracer.steps.problem import Problem
 from tracer.storage import schema
 from tracer.storage.faults import require
+from tracer.storage.notes import facts_of, read_notes
 
 
 def write_data(problem: Problem) -> schema.Data:
@@ -22,6 +23,7 @@ def write_data(problem: Problem) -> schema.Data:
         name=data.name,
         credit=data.credit,
         notes=list(map(in_english, data.notes)),
+        note_facts=facts_of(data.notes),
         labels=list(map(_label, data.labels)),
         classes=[] if data.is_labelled else list(data.classes),
         training=write_table(data),
@@ -133,7 +135,10 @@ def _read_dataset(saved: schema.Table, data: schema.Data, may_be_unseen: bool = 
         are_weights = weights.categories is None and weights.values.min() >= 0
         require(are_weights and weights.values.any(), f"{weights.name} must hold weights.")
     return replace(
-        dataset, weights=weights, notes=tuple(data.notes), is_labelled=bool(saved.target)
+        dataset,
+        weights=weights,
+        notes=read_notes(data.notes, data.note_facts),
+        is_labelled=bool(saved.target),
     )
 
 

@@ -4,15 +4,11 @@ import sys
 from abc import ABC, abstractmethod
 from typing import Any
 
+from tracer.basics.errors import counted as counted
 from tracer.document.blocks import Document
 from tracer.solutions import output
 from tracer.solutions.solution import Solution
 from tracer.writers.text import write_text
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """For a repr, which is in English whatever the language of the working."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def printing_options() -> dict[str, Any]:

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import Any
 
+from tracer.basics.errors import counted
 from tracer.document.blocks import Document
 from tracer.solutions.solution import Solution
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.trees import Tree
 
 

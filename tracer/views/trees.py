@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tracer.basics.arithmetic import Number
+from tracer.basics.errors import counted
 from tracer.data.dataset import Label
 from tracer.document.blocks import Document
 from tracer.scoring.splits import Threshold, category_names, write_split
@@ -11,7 +12,7 @@ from tracer.solutions.solution import Solution
 from tracer.steps import trees as records
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.values import plain, row_numbers
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from tracer.basics import files
 from tracer.basics.addresses import RUN, Address, read_address, read_place
-from tracer.basics.errors import TracerError
+from tracer.basics.sentences import _
+from tracer.basics.student_errors import WordedError
 from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.data.readers.delimited import split_delimited
 from tracer.data.reading import is_workbook, open_file, read_content
@@ -61,11 +62,19 @@ def read_script(content: bytes, name: str) -> Script:
     """A workbook's other sheets may hold working, or a spare copy of the template."""
     found = [script for table in _tables(content, name) if (script := _script(*table))]
     if not found:
-        raise TracerError(f"{name} is not an answer file. Its first line must be: address,answer")
+        raise WordedError(
+            _(
+                "{file} is not an answer file. Its first line must be: {header}",
+                file=name,
+                header="address,answer",
+            )
+        )
     filled = {tuple((e.name, e.text) for e in one.entries if e.text): one for one in found}
     filled.pop((), None)
     if len(filled) > 1:
-        raise TracerError(f"{name} has different answers on several sheets. Keep only one of them.")
+        raise WordedError(
+            _("{file} has different answers on several sheets. Keep only one of them.", file=name)
+        )
     return next(iter(filled.values()), found[0])
 
 

@@ -11,7 +11,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import (
     Sentence,
     _,
-    chained,
+    clauses,
     in_turn,
     listed,
     ngettext,
@@ -96,7 +96,7 @@ def feedback(
     if later:
         yield step("later", _("After that"), *_later(later, slips, name))
     if blanks := [name(mark) for mark in marks if mark.status == "blank"]:
-        first_few = chained(blanks[:_LINES_LISTED], _("{first}; {second}"))
+        first_few = clauses(blanks[:_LINES_LISTED])
         shown = _and_more(first_few, len(blanks) - _LINES_LISTED)
         yield step("blank", _("Left blank"), _paragraph(shown))
     if problems := [(problem,) for problem in problems_in(marks, name)]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tracer.basics.errors import TracerError
+from tracer.basics.student_errors import for_student
 from tracer.coursework.marking.answer_files import Script, read_script
 from tracer.coursework.platforms.downloads import Upload
 from tracer.coursework.platforms.people import Person, candidates, named_in
@@ -42,7 +43,7 @@ def opened(upload: Upload) -> HandIn:
     try:
         return HandIn(upload, read_script(upload.content, upload.name))
     except TracerError as error:
-        return HandIn(upload, str(error))
+        return HandIn(upload, for_student(error))
 
 
 def find_owners(

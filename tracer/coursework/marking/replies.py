@@ -17,36 +17,35 @@ from tracer.basics.sentences import (
     _,
     separated,
 )
+from tracer.basics.student_errors import for_student
 from tracer.coursework.answers import LEAF, Form, form_of
+from tracer.coursework.marking import vocabulary
 from tracer.coursework.marking.dates import before_it_was_a_date
 from tracer.coursework.marking.typed_numbers import Typed, label_of, read_numbers
+from tracer.coursework.marking.vocabulary import (
+    AND,
+    BEFORE_SPLIT,
+    BEFORE_VALUE,
+    LETTER_OR_DIGIT,
+    NO_SPLIT,
+    NOTHING,
+    Words,
+    narrowed,
+)
 from tracer.scoring.splits import Split, read_split
 from tracer.steps.problem import Problem
 
-LEAF_WORDS: tuple[str, ...] = ("leaf", "none", "no split")
-_NOTHING = ("none", "no rows", "-", "–", "—", "n/a", "{}", "[]", "()", "∅")
+_NOTHING = ("", "-", "–", "—", "{}", "[]", "()", "∅")
 _LONGEST_RANGE = 10**6
 _RANGE = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?", re.ASCII)
-_BEFORE_VALUE = re.compile(r"(?:leaf|predict)\b(?: ?[:=] ?| )?(.+)", re.IGNORECASE)
-_BEFORE_SPLIT = re.compile(r"(?:split(?: on| by| at|:)?|if|is) (.+)", re.IGNORECASE)
-# The longer of two that begin alike comes first.
-_TESTS_IN_WORDS = {
-    r"(?:is )?not in": "not in",
-    r"is in|is one of": "in",
-    r"is not|isn['’]t": "!=",
-    r"(?:is )?(?:at most|less than or equal to)": "<=",
-    r"(?:is )?(?:at least|(?:greater|more) than or equal to)": ">=",
-    r"(?:is )?(?:less than|below|under)": "<",
-    r"(?:is )?(?:(?:greater|more) than|above|over)": ">",
-    r"is equal to|equals|is": "=",
-}
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+(?:\??$| ?\())")
 _A_DATE = _(
     "A spreadsheet has made a date of what was typed, which could be more than one thing. Use the "
     "xlsx answer file, whose cells are text, or type an apostrophe first."
 )
 _EXPECTED = {
     "number": _("It should be a number, such as 0.25 or 1/4, or a short sum."),
-    "rows": _("It should be a list of rows, such as 1 2 3, or none."),
+    "rows": _("It should be a list of rows, such as 1 2 3, or {none}."),
     "feature": _("It should be one of: {features}."),
     "features": _("It should be a list of features, from: {features}."),
 }
@@ -69,7 +68,7 @@ class Reply(NamedTuple):
 
 
 def means_nothing(text: str) -> bool:
-    return text.casefold() in ("", *_NOTHING)
+    return narrowed(text) in _NOTHING or NOTHING.has(narrowed(text))
 
 
 def is_name(problem: Problem, text: str) -> bool:
@@ -79,10 +78,15 @@ def is_name(problem: Problem, text: str) -> bool:
 
 def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
     """All that the text can mean at this address, the likeliest first."""
+    readings = _readings(problem, address, text)
+    return readings if readings or text.isascii() else _readings(problem, address, narrowed(text))
+
+
+def _readings(problem: Problem, address: Address, text: str) -> list[Reply]:
     form, readings = form_of(address, problem), []
     if form == "node":
         leaf = form_of(address.of(Kind.VALUE), problem)
-        tried = [(leaf, spelling) for spelling in _with_and_without(_BEFORE_VALUE, text)]
+        tried = [(leaf, spelling) for spelling in _with_and_without(BEFORE_VALUE, text)]
         if leaf == "number" and _is_a_test(problem, text):
             tried = tried[1:]
     else:
@@ -90,13 +94,13 @@ def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
     if form in ("node", "split"):
         # To fail at reading a split is slow, since the error looks for what was meant.
         names = tuple(feature.name.casefold() for feature in problem.data.features)
-        spellings = _with_and_without(_BEFORE_SPLIT, text)
+        spellings = _with_and_without(BEFORE_SPLIT, text)
         tried += [("split", s) for s in spellings if s.casefold().startswith(names)]
     for own, spelling in tried:
         with suppress(ValueError, ZeroDivisionError):
             reply = Reply(own, _read(problem, address, own, spelling))
             readings += [] if reply in readings else [reply]
-    if form == "split" and (text.casefold() in LEAF_WORDS or means_nothing(text)):
+    if form == "split" and (NO_SPLIT.has(text) or means_nothing(text)):
         readings.append(Reply(form, LEAF))
     return readings
 
@@ -109,13 +113,13 @@ def why_unreadable(problem: Problem, address: Address, text: str) -> str:
         return str(_("It should be one of the learners, or its number in the list."))
     if form in _EXPECTED:
         names = separated(feature.name for feature in problem.data.features[:12])
-        return str(_EXPECTED[form].filled(features=names))
+        return str(_EXPECTED[form].filled(features=names, none=str(NOTHING)))
     reason = ""
     try:
-        *_spellings, bare = _with_and_without(_BEFORE_SPLIT, text)
+        *_spellings, bare = _with_and_without(BEFORE_SPLIT, text)
         _read(problem, address, form, bare)
     except TracerError as error:
-        reason = str(error)
+        reason = for_student(error)
     if form != "node":
         return reason
     if form_of(address.of(Kind.VALUE), problem) == "class":
@@ -125,17 +129,17 @@ def why_unreadable(problem: Problem, address: Address, text: str) -> str:
 
 def _is_a_test(problem: Problem, text: str) -> bool:
     """Cylinders = 4 is no leaf of 4, though mean = 4 is."""
-    *_spellings, bare = _with_and_without(_BEFORE_SPLIT, text)
+    *_spellings, bare = _with_and_without(BEFORE_SPLIT, text)
     names = (feature.name.casefold() for feature in problem.data.features)
     return "=" in text and not {label_of(text).casefold(), label_of(bare).casefold()}.isdisjoint(
         names
     )
 
 
-def _with_and_without(opening: re.Pattern[str], text: str) -> Iterator[str]:
+def _with_and_without(opening: Words, text: str) -> Iterator[str]:
     yield text
-    if found := opening.fullmatch(text):
-        yield found[1].strip()
+    if rest := opening.after(text):
+        yield rest
 
 
 def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
@@ -148,8 +152,7 @@ def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
         case "rows":
             return _rows(text)
         case "feature" if address.kind is Kind.LEARNER:
-            index = problem.learners.index_of(re.sub(r"(?i)^(learner|no[.]) ?(?=[0-9])", "", text))
-            return problem.learners.names[index]
+            return problem.learners.names[_learner(problem, text)]
         case "feature":
             (name,) = _features(problem, _without_word_split(problem, text))
             return name
@@ -159,21 +162,33 @@ def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:
             return _split(problem, text)
 
 
+def _learner(problem: Problem, text: str) -> int:
+    number = vocabulary.BEFORE_LEARNER.after(text)
+    with suppress(TracerError):
+        return problem.learners.index_of(number if number and number[0].isdecimal() else text)
+    return problem.learners.index_of(vocabulary.with_english_logic(text))
+
+
 def _split(problem: Problem, text: str) -> Split:
     with suppress(TracerError):
         return read_split(text, problem.data.features)
-    text = text.replace("=<", "<=").replace("=>", ">=")
-    with suppress(TracerError):
-        return read_split(text, problem.data.features)
-    text = re.sub(r"(?<=\d),(?=\d+\??$)", ".", text)
-    for name in (
-        f.name for f in problem.data.features if text.casefold().startswith(f.name.casefold())
-    ):
-        for words, sign in _TESTS_IN_WORDS.items():
-            if found := re.fullmatch(rf"(?i) (?:{words}) (.+)", text[len(name) :]):
-                with suppress(TracerError):
-                    return read_split(f"{name} {sign} {found[1]}", problem.data.features)
+    for spelling in _respelt(problem, text):
+        with suppress(TracerError):
+            return read_split(spelling, problem.data.features)
     return read_split(text, problem.data.features)
+
+
+def _respelt(problem: Problem, text: str) -> Iterator[str]:
+    """Ever further from what was typed. A feature's own name stays as it is."""
+    text = text.replace("=<", "<=").replace("=>", ">=")
+    yield text
+    names = (feature.name for feature in problem.data.features)
+    for name in (name for name in names if text.casefold().startswith(name.casefold())):
+        rest = text[len(name) :]
+        for test in dict.fromkeys([text, name + " " * rest.startswith(" ") + narrowed(rest)]):
+            for whole in (test, *vocabulary.with_english_default(test)):
+                for spelling in dict.fromkeys([whole, _DECIMAL_COMMA.sub(".", whole)]):
+                    yield from (spelling, *vocabulary.with_signs(spelling, name))
 
 
 def _numbers(problem: Problem, address: Address, text: str) -> tuple[Typed, ...]:
@@ -200,7 +215,8 @@ def _rows(text: str) -> tuple[int, ...]:
     if means_nothing(text):
         return ()
     rows: list[int] = []
-    for piece in re.sub(r"(?i)rows?|and|[,;&(){}\[\]]", " ", text).split():
+    text = re.sub(rf"(?i){vocabulary.AROUND_ROWS.pattern}|{AND.pattern}|[,;&(){{}}\[\]]", " ", text)
+    for piece in re.sub(rf"(?i) *(?:{vocabulary.TO.pattern}|~) *", "-", text).split():
         found = _RANGE.fullmatch(piece)
         if not found or not 0 <= int(found[2] or found[1]) - int(found[1]) < _LONGEST_RANGE:
             raise ValueError
@@ -209,7 +225,7 @@ def _rows(text: str) -> tuple[int, ...]:
 
 
 def _without_word_split(problem: Problem, text: str) -> str:
-    return text if is_name(problem, text) else re.sub(r"(?i)^split (on )?", "", text)
+    return text if is_name(problem, text) else BEFORE_SPLIT.after(text) or text
 
 
 def _features(problem: Problem, text: str) -> tuple[str, ...]:
@@ -220,8 +236,9 @@ def _features(problem: Problem, text: str) -> tuple[str, ...]:
         return tuple(sorted(set(text.split(", "))))
     found, text = [], text.casefold()
     for name in names:
-        text, count = re.subn(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", " ", text)
+        whole = f"(?<!{LETTER_OR_DIGIT}){re.escape(name.casefold())}(?!{LETTER_OR_DIGIT})"
+        text, count = re.subn(whole, " ", text)
         found += [name] if count else []
-    if not found or re.search(r"\w", re.sub(r"\band\b", "", text)):
+    if not found or re.search(r"\w", re.sub(f"(?i){AND.pattern}", "", text)):
         raise ValueError
     return tuple(sorted(found))

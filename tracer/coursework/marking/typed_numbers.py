@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tracer.coursework.marking.calculator import worked_out
+from tracer.coursework.marking.vocabulary import NO_UNIT
 from tracer.data.numerals import MARKS, is_number, plain_text
 
 _LONGEST_NUMBER, _LARGEST_EXPONENT, _LONGEST_UNIT = 2500, 100, 30
@@ -19,9 +20,7 @@ _UNIT = re.compile(
     rf"(?<=[\d).…]) ?(\(?(?:[{_CURRENCIES}°]|{_WORD})(?:[ /]?{_WORD})?(?:/{_WORD})?\)?)"
 )
 # These change the number before them, or hedge it.
-_NO_UNIT = re.compile(
-    r"(?i)\b(?:[ekx]|pi|π|ln|log|exp|sqrt|or|not|hundred|thousand|[mb]illion|percent|squared)\b"
-)
+_NO_UNIT = r"\b(?:[ekx]|pi|π|ln|log|exp|sqrt)\b"
 
 
 class Typed(NamedTuple):
@@ -66,7 +65,8 @@ def _with_slash(found: re.Match[str]) -> str:
 def _without_unit(text: str) -> str:
     for start in range(max(1, len(text) - _LONGEST_UNIT), len(text)):
         if found := _UNIT.fullmatch(text, start):
-            return text if _NO_UNIT.search(found[1]) else text[:start]
+            is_unit = not re.search(f"(?i){_NO_UNIT}|{NO_UNIT.pattern}", found[1])
+            return text[:start] if is_unit else text
     return text
 
 

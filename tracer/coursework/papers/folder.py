@@ -10,8 +10,7 @@ from pathlib import Path
 import msgspec
 
 from tracer.basics import files
-from tracer.basics.errors import TracerError
-from tracer.basics.sentences import ngettext
+from tracer.basics.errors import TracerError, counted
 from tracer.basics.together import write_together
 from tracer.coursework.papers.editions import edition_of, student_of
 from tracer.coursework.platforms.people import Person
@@ -169,5 +168,4 @@ def _digest(content: bytes) -> str:
 
 def _some(names: Sequence[str]) -> str:
     first, rest = ", ".join(names[:_FILES_NAMED]), len(names) - _FILES_NAMED
-    more = ngettext("{first} and {count} more file", "{first} and {count} more files", rest)
-    return str(more.filled(first=first)) if rest > 0 else first
+    return f"{first} and {counted(rest, 'more file')}" if rest > 0 else first

@@ -5,9 +5,11 @@ import io
 import zipfile
 from typing import Any
 
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, pgettext
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.sheet import template_lines
+from tracer.coursework.platforms.spreadsheets import tab_name
+from tracer.writers.characters import display_width
 
 _WIDTHS = {"A": 28, "B": 24, "C": 62, "D": 44, "E": 26, "F": 20}
 _LETTERS_PER_LINE, _LINE_HEIGHT = 60, 15
@@ -24,7 +26,7 @@ def workbook_template(paper: Paper, edition: str = "") -> bytes:
 
     book = Workbook()
     sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Answers", "A2"
+    sheet.title, sheet.freeze_panes = tab_name(pgettext("a workbook's tab", "Answers")), "A2"
     for style in _styles():
         book.add_named_style(style)
     lines = [(str(address), str(words)) for address, words in template_lines(paper)]
@@ -32,12 +34,16 @@ def workbook_template(paper: Paper, edition: str = "") -> bytes:
     headers = "address", "answer", str(_("question")), str(_("working (not marked)"))
     sheet.append([*headers, *(f"{name}: {text}" for name, text in stamps.items() if text)])
     for cell in sheet[1]:
-        cell.style = "Header"
+        cell.style, cell.data_type = "Header", "s"
     for row, (address, words) in enumerate([*lines, *[("", "")] * _SPARE_LINES], start=2):
         texts = address, "", ILLEGAL_CHARACTERS_RE.sub(" ", words)
         for column, style in enumerate(("Address", "Answer", "Question"), start=1):
-            sheet.cell(row, column, texts[column - 1] or None).style = style
-        sheet.row_dimensions[row].height = _LINE_HEIGHT * (1.4 + len(words) // _LETTERS_PER_LINE)
+            cell = sheet.cell(row, column, texts[column - 1] or None)
+            # Or a text that starts with = would be a formula.
+            cell.style, cell.data_type = style, "s" if cell.value else cell.data_type
+        sheet.row_dimensions[row].height = _LINE_HEIGHT * (
+            1.4 + display_width(words) // _LETTERS_PER_LINE
+        )
     for letter, width in _WIDTHS.items():
         sheet.column_dimensions[letter].width = width
     sheet.column_dimensions["B"].number_format = "@"

@@ -4,9 +4,10 @@ import io
 import zipfile
 from collections.abc import Iterable
 
+from tracer.basics.sentences import pgettext
 from tracer.coursework.platforms.downloads import Upload
 from tracer.coursework.platforms.roster import stem_of
-from tracer.coursework.platforms.spreadsheets import csv_text
+from tracer.coursework.platforms.spreadsheets import csv_text, tab_name
 
 _COLUMN_WIDTH = 110
 
@@ -56,7 +57,8 @@ def _workbook(text: str) -> bytes:
 
     book, font, stream = Workbook(), Font(name="Courier New", size=10), io.BytesIO()
     sheet = book.worksheets[0]
-    sheet.title, sheet.sheet_view.showGridLines = "Feedback", False
+    sheet.title = tab_name(pgettext("a workbook's tab", "Feedback"))
+    sheet.sheet_view.showGridLines = False
     sheet.column_dimensions["A"].width = _COLUMN_WIDTH
     for row, line in enumerate(text.splitlines(), start=1):
         cell = sheet.cell(row, 1, line)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 from tracer.data.numerals import is_number
@@ -44,3 +45,8 @@ def _quoted(piece: str) -> str:
 
 def _is_formula(piece: str) -> bool:
     return piece.lstrip(" \"'").startswith(_STARTS_A_FORMULA)
+
+
+def tab_name(name: object) -> str:
+    """Within what Excel allows."""
+    return re.sub(r"[][\\/?*:']", " ", str(name))[:31]

@@ -31,7 +31,7 @@ def _mistakes(answers: Answers, place: Address) -> list[Address]:
 
 def _ask_mistakes(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     numbers = [address.part("learner") for address in question.figures]
-    names = [n.problem.learners.names[number - 1] for number in numbers]
+    names = [n.problem.learners.shown(number - 1) for number in numbers]
     yield n.say(_("List the rows that each learner gets wrong."))
     table = n.table([Heading(_("No."), numbers), Heading(_("Learner"), names)])
     yield with_blanks(table, [_("Wrong on rows")], question.figures)

@@ -85,7 +85,7 @@ class LearnerTables:
         return columns, [meaning, n.left_out(len(numbers), ROUNDS.showing(count))]
 
     def _table(self, columns: Sequence[Heading], *notes: Sentence | None) -> Block:
-        n, names = self.n, [self.learners.names[index] for index in self.shown]
+        n, names = self.n, [self.learners.shown(index) for index in self.shown]
         showing = ngettext(
             "Showing {shown} of {count} learner",
             "Showing {shown} of {count} learners",

@@ -82,7 +82,7 @@ class ListedStory(AdaBoostStory):
         yield from [merged(steps, None)] if n.is_tight else steps
 
     def _choice(self, number: int) -> Iterator[Block]:
-        n, names = self.n, self.n.problem.learners.names
+        n, name = self.n, self.n.problem.learners.shown
         taken, address = self.run.attempt(number).learner, Address(number, kind=Kind.LEARNER)
         own = n.replaced.get(address, taken)
         tie = None
@@ -95,11 +95,11 @@ class ListedStory(AdaBoostStory):
                 others=listed([*tied[:_TIES_NAMED], *more]),
             )
         yield n.answer(
-            in_turn(_CHOICES[self.order].filled(number=own + 1, name=quoted(names[own])), tie)
+            in_turn(_CHOICES[self.order].filled(number=own + 1, name=quoted(name(own))), tie)
         )
         if own != taken:
             given = _("Given: learner {number}, {name}, is taken in its place.")
-            yield n.say(given.filled(number=taken + 1, name=quoted(names[taken])), tone="notice")
+            yield n.say(given.filled(number=taken + 1, name=quoted(name(taken))), tone="notice")
 
     def plan_ending(self) -> Iterator[StepPlan]:
         yield from super().plan_ending()
@@ -120,8 +120,8 @@ class ListedStory(AdaBoostStory):
         return self.n.class_name
 
     def learner_columns(self, numbers: Sequence[int]) -> list[Heading]:
-        names = self.n.problem.learners.names
-        return [answers(_("Learner"), [names[self.run.attempt(m).learner] for m in numbers])]
+        name = self.n.problem.learners.shown
+        return [answers(_("Learner"), [name(self.run.attempt(m).learner) for m in numbers])]
 
     def says_table(self, rows: Rows, position: int) -> Block:
         n, numbers = self.n, range(1, min(len(self.run.rounds), self.n.room.trees) + 1)

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from tracer.basics.addresses import RUN
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, looked_up, ngettext
 from tracer.data.notes import GuessedEncoding
 from tracer.data.numerals import parse_number
 from tracer.document.blocks import Block, Step, Table
 from tracer.narration.common.notes import worded
-from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
 from tracer.narration.words import count_more, rows_phrase, showing_features
@@ -131,6 +131,6 @@ def reading_notes(n: Narrator) -> Iterator[Block]:
     if any(n.values.rounding(column) is not None for column in columns):
         notes.append(_("Long decimals in the data are shown rounded, and used in full."))
     if n.data.credit:
-        notes.append(_("Source: {credit}.", credit=n.data.credit.rstrip(".")))
+        notes.append(_("Source: {credit}.", credit=looked_up(n.data.credit.rstrip("."))))
     if notes:
-        yield n.say(joined(notes, " "), tone="aside")
+        yield n.say(in_turn(*notes), tone="aside")

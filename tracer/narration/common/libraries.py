@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tracer.basics.sentences import Sentence, _
-from tracer.narration.narrator import Narrator, joined
+from tracer.basics.sentences import Sentence, _, clauses
+from tracer.narration.narrator import Narrator
 
 
 def library_rules(n: Narrator) -> Iterator[Sentence]:
@@ -17,7 +17,7 @@ def library_rules(n: Narrator) -> Iterator[Sentence]:
     yield _(
         "Unlike a textbook, {library} {differences}.",
         library=library,
-        differences=joined(_differences(n), "; "),
+        differences=clauses(_differences(n)),
     )
 
 

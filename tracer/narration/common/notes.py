@@ -1,8 +1,7 @@
 """The words for each note on the data. A new note is a `Note` record, and a case in `worded`."""
 
-from contextvars import Context
-
-from tracer.basics.sentences import Sentence, _, listed, ngettext, separated
+from tracer.basics import sentences
+from tracer.basics.sentences import Sentence, _, listed, looked_up, ngettext, separated
 from tracer.data import notes
 from tracer.narration.common.model_notes import model_note
 
@@ -10,10 +9,10 @@ _ROWS_LISTED = 10
 
 
 def worded(note: notes.Note | str) -> Sentence | str:
-    """A saved trace keeps its notes as text, which stays as it is."""
+    """A note that was saved without its facts is text."""
     match note:
         case str():
-            return note
+            return looked_up(note)
         case notes.SkippedLines():
             return _skipped_lines(note)
         case notes.DroppedRows():
@@ -55,8 +54,8 @@ def worded(note: notes.Note | str) -> Sentence | str:
 
 
 def in_english(note: notes.Note | str) -> str:
-    """The text that a saved trace keeps. An empty context has no language set."""
-    return Context().run(str, worded(note))
+    """The text that a saved trace keeps."""
+    return sentences.in_english(worded(note))
 
 
 def _skipped_lines(note: notes.SkippedLines) -> Sentence:

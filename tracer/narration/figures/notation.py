@@ -68,7 +68,7 @@ class Notation(NamedTuple):
     impurity: Symbol | None = None
 
     def of_criterion(self, criterion: Criterion) -> Symbol:
-        return self.impurity or criterion.symbol
+        return self.impurity or word_symbol(criterion.letters)
 
     def in_round(self, round_: Operand) -> "Notation":
         """A row's weight and residual show their round only where the course has a place for it."""

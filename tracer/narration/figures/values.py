@@ -28,6 +28,8 @@ _TYPED_DIGITS = 12
 _SAMPLED_CELLS = 200
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 SIDES = pgettext("branch", "yes"), pgettext("branch", "no")
+# Translators: the branch that rows without a value take. Students type it as it is written here.
+WITH_DEFAULT = _("{test} (missing: {branch})")
 _SIGNS = {"<=": ("≤", ">"), "<": ("<", "≥"), ">": (">", "≤"), ">=": ("≥", "<")}
 
 
@@ -60,7 +62,7 @@ class Values:
         test = self._features[split.feature].name if is_multiway else self._holds(split, 0, True)
         if (default := shown_default(split, self._features)) is None:
             return test
-        return str(_("{test} (missing: {branch})", test=test, branch=self.branch(split, default)))
+        return str(WITH_DEFAULT.filled(test=test, branch=self.branch(split, default)))
 
     def step(self, split: Split, branch: int, row: Array) -> str:
         """Why a row with these values takes this branch."""

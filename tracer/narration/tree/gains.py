@@ -17,13 +17,13 @@ from tracer.basics.expressions import (
     total,
 )
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, clauses, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import I, K, N, barred, word_symbol
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.figures.values import SIDES
-from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.narrator import Narrator, Part
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
@@ -191,7 +191,7 @@ class NodeScores:
     def class_weights(self, summary: Summary) -> Part:
         """Such as No: 5; Yes: 9."""
         weights = self.classes_present(summary)
-        return joined(((f"{name}: ", weight) for name, weight in weights), "; ")
+        return clauses(_("{name}: {weight}", name=name, weight=weight) for name, weight in weights)
 
     def classes_present(self, summary: Summary) -> Iterator[tuple[str, Expression]]:
         """The name and the weight of each class that has any."""

@@ -10,7 +10,6 @@ from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.expressions import (
     Expression,
     Group,
-    Symbol,
     total,
 )
 from tracer.basics.sentences import Sentence, _
@@ -51,7 +50,8 @@ CRITERIA: dict[str, type["Criterion"]] = {}
 
 class Criterion:
     task: ClassVar[str]
-    symbol: ClassVar[Symbol]
+    # What formulas call the impurity.
+    letters: ClassVar[Sentence]
     noun: ClassVar[Sentence]
     gain_noun: ClassVar[Sentence] = _("reduction")
     # Whether rows with no impurity can't be improved on.

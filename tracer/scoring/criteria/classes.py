@@ -18,7 +18,7 @@ from tracer.basics.expressions import (
     call,
     total,
 )
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, pgettext
 from tracer.scoring.averages import ratio, totals_after, totals_before
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms, as_floats
 from tracer.settings.declared import Settings
@@ -66,7 +66,7 @@ class Mixture(Criterion):
 
 
 class Gini(Mixture, name="gini"):
-    symbol, noun = Symbol("Gini"), _("Gini impurity")
+    letters, noun = pgettext("impurity", "Gini"), _("Gini impurity")
     definition = 1 - Summation(_P**2, _K)
 
     def of_shares(self, shares: Iterable[Any]) -> Any:
@@ -77,7 +77,7 @@ class Gini(Mixture, name="gini"):
 
 
 class Misclassification(Mixture, name="misclassification"):
-    symbol, noun = Symbol("Error"), _("misclassification rate")
+    letters, noun = pgettext("impurity", "Error"), _("misclassification rate")
     definition = 1 - call("max", _P)
 
     def of_shares(self, shares: Iterable[Any]) -> Any:
@@ -88,7 +88,7 @@ class Misclassification(Mixture, name="misclassification"):
 
 
 class Entropy(Mixture, name="entropy"):
-    symbol, noun, gain_noun = Symbol("H"), _("entropy"), _("information gain")
+    letters, noun, gain_noun = pgettext("impurity", "H"), _("entropy"), _("information gain")
 
     def __init__(self, settings: Settings, classes: int) -> None:
         super().__init__(settings, classes)

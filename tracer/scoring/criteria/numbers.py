@@ -10,11 +10,10 @@ from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.expressions import (
     Expression,
     Group,
-    Symbol,
     call,
     total,
 )
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, pgettext
 from tracer.scoring.averages import total_of, totals_after, totals_before, weighted_total
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms, as_floats
 
@@ -59,7 +58,7 @@ class Spread(Criterion):
 
 
 class SquaredError(Spread, name="squared_error"):
-    symbol, noun = Symbol("MSE"), _("mean squared error")
+    letters, noun = pgettext("impurity", "MSE"), _("mean squared error")
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
         return squares / weight
@@ -98,7 +97,7 @@ class SquaredError(Spread, name="squared_error"):
 
 
 class SumOfSquares(SquaredError, name="sse"):
-    symbol, noun = Symbol("SSE"), _("sum of squared errors")
+    letters, noun = pgettext("impurity", "SSE"), _("sum of squared errors")
     is_per_row = False
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
@@ -120,7 +119,7 @@ class SumOfSquares(SquaredError, name="sse"):
 
 
 class StandardDeviation(Spread, name="std"):
-    symbol, noun = Symbol("SD"), _("standard deviation")
+    letters, noun = pgettext("impurity", "SD"), _("standard deviation")
 
     def of_squares(self, squares: Any, weight: Any) -> Any:
         return np.sqrt(as_floats(squares / weight))

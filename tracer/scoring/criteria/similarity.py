@@ -7,10 +7,9 @@ from tracer.basics.arithmetic import TIE_TOLERANCE, Number, Positions
 from tracer.basics.expressions import (
     HALF,
     Expression,
-    Symbol,
     total,
 )
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, pgettext
 from tracer.scoring.averages import ratio
 from tracer.scoring.criteria.base import Criterion, Summary, Targets, Terms
 from tracer.settings.declared import Settings
@@ -22,7 +21,12 @@ class Similarity(Criterion):
     It stands in the place of an impurity, but more is better. The centre is the leaf's weight.
     """
 
-    task, symbol, noun, gain_noun = "regression", Symbol("Sim"), _("similarity"), _("gain")
+    task, letters, noun, gain_noun = (
+        "regression",
+        pgettext("impurity", "Sim"),
+        _("similarity"),
+        _("gain"),
+    )
     stops_when_pure = is_per_row = False
 
     def __init__(self, settings: Settings, reg_lambda: Number, noise: float) -> None:
