@@ -12,7 +12,7 @@ A translation may list other forms of a term, as in "der Baum|dat=dem Baum", and
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from numbers import Integral
@@ -27,7 +27,7 @@ FORM = re.compile(r"\|(\w+)=")
 _ALONE = "{only:*}"
 
 
-class Catalogue(Protocol):
+class Catalogue(Hashable, Protocol):
     """What is used of `gettext`'s translations."""
 
     def info(self) -> Mapping[str, str]: ...

@@ -19,7 +19,7 @@ def cached(size: int) -> Callable[[_Function], _Function]:
 
         @wraps(function)
         def call(*arguments: Hashable) -> Any:
-            return in_language(cast(Hashable, catalogue.get()), *arguments)
+            return in_language(catalogue.get(), *arguments)
 
         return cast(_Function, call)
 
