@@ -36,6 +36,9 @@ WITHOUT_TREES = {
         task missing classes probabilities weights errors halve_alpha voting class_tie
         positive_class""",
     "chance": f"{WORKED} rows max_samples members error errors",
+    "stack": f"""{WORKED} features categorical task sample_weight missing test_size validation sheet
+        separator decimal encoding header columns missing_values formula predict overlays only
+        pieces members meta folds preset random_state class_tie""",
 }
 OTHER_FLAGS = {"--target", "-o", "--output", "--plot", "--node"}
 

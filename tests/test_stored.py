@@ -25,6 +25,7 @@ FIGURES = {
     "vote.json": ("row2.prediction", "b"),
     "chance.json": ("left_out", 0.31640625),
     "counts.json": ("root.split", "X"),
+    "stack.json": ("member1.row2.out_of_fold", Fraction(185, 2)),
     "recipe.toml": ("round1.row3.prediction", 186),
 }
 

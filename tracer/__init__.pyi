@@ -31,6 +31,9 @@ def adaboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
 def xgboost(data: Any = None, target: Any = None, **settings: Any) -> Trace:
     """Trace XGBoost-style boosting: similarities, gains, pruning and leaf weights."""
 
+def stack(data: Any = None, target: Any = None, **settings: Any) -> Trace:
+    """Trace stacking: the out-of-fold predictions, the meta-learner's fit, and the refits."""
+
 def split(splits: Any = None, **settings: Any) -> Trace:
     """Trace splits from their class counts: each branch's impurity, the gain and the winner."""
 

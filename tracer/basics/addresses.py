@@ -17,13 +17,16 @@ _NUMBER = r"[1-9]\d{0,8}"
 _INNER = ("row", "new", "validation", "feature", "subtree")
 # Places that only some families have, as in member2.alpha.
 PARTS = (
-    *("criterion", "node", "split", "branch", "member", "size", "case", "wrong"),
-    *("learner", "actual", "predicted", "from", "to"),
+    *("criterion", "node", "split", "branch", "size", "case", "wrong"),
+    *("learner", "actual", "predicted", "from", "to", "with"),
 )
-_PART = re.compile(rf"({'|'.join(PARTS)})({_NUMBER})\.", re.ASCII)
+# These come first, and name one of a run's own models. There is one meta, which has no number.
+_MODELS = ("member", "fold", "meta")
+_PART = re.compile(rf"({'|'.join((*PARTS, *_MODELS))})({_NUMBER})?\.", re.ASCII)
 _PLACE = re.compile(
+    rf"(?P<model>meta\.|member{_NUMBER}\.(?:fold{_NUMBER}\.)?)?"
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
-    rf"(?P<parts>(?:{_PART.pattern})*)"
+    rf"(?P<parts>(?:(?:{'|'.join(PARTS)}){_NUMBER}\.)*)"
     rf"(?:root(?P<path>(?:\.{_NUMBER})*)\.(?:candidate(?P<candidate>{_NUMBER})\.)?"
     + "".join(rf"|{name}(?P<{name}>{_NUMBER})\." for name in _INNER)
     + ")?",
@@ -58,10 +61,11 @@ class Address(Struct, frozen=True, gc=False):
 
     def named(self, word: str) -> str:
         """The name of something at this place, such as the piece round1.tree."""
-        outer = ("round", self.round), ("class", self.score)
+        model = self.model.parts if self.parts else ()
+        outer = *model, ("round", self.round), ("class", self.score), *self.parts[len(model) :]
         inner = ((name, getattr(self, name)) for name in ("candidate", *_INNER))
         parts = [
-            *(f"{name}{number}" for name, number in (*outer, *self.parts) if number),
+            *(name if name == "meta" else f"{name}{number}" for name, number in outer if number),
             *(() if self.path is None else ("root", *map(str, self.path))),
             *(f"{name}{number}" for name, number in inner if number),
             word,
@@ -84,6 +88,10 @@ class Address(Struct, frozen=True, gc=False):
 
     def part(self, word: str) -> int:
         return dict(self.parts).get(word, 0)
+
+    def under(self, model: "Address") -> Self:
+        """The same place in this model. Under `RUN`, it is what that model itself calls it."""
+        return structs.replace(self, parts=(*model.parts, *self.parts[len(self.model.parts) :]))
 
     def in_class(self, index: int, scores: int) -> Self:
         """`index` counts from 0. A model with a single score needs no class in its addresses."""
@@ -118,6 +126,17 @@ class Address(Struct, frozen=True, gc=False):
         return self.at(self.path[:-1]) if self.path else None
 
     @property
+    def model(self) -> "Address":
+        """The member or the meta-learner that the address is of, or else `RUN`."""
+        return Address(parts=tuple(part for part in self.parts if part[0] in _MODELS))
+
+    @property
+    def is_in_model(self) -> bool:
+        """Whether it is a step in the fitting of that model."""
+        is_a_step = self.round or self.is_in_tree or self.kind is Kind.INIT
+        return bool(self.parts and is_a_step and self.model.parts)
+
+    @property
     def is_in_tree(self) -> bool:
         return self.path is not None
 
@@ -139,7 +158,8 @@ def read_place(text: str) -> tuple[Address, str]:
     found = _PLACE.match(tidied + ".")
     assert found
     numbers = {name: int(n) for name, n in found.groupdict().items() if n and n.isdigit()}
-    parts = tuple((word, int(number)) for word, number in _PART.findall(found["parts"]))
+    named = _PART.findall((found["model"] or "") + found["parts"])
+    parts = tuple((word, int(number or 1)) for word, number in named)
     path = None if found["path"] is None else tuple(map(int, found["path"].split(".")[1:]))
     return Address(path=path, kind=None, parts=parts, **numbers), tidied[found.end() :]
 

@@ -63,6 +63,12 @@ class Kind(Enum):
     VALIDATION_ERROR = Facts(_("the validation error before pruning"), "error")
     VALUE = Facts(_("the value"), "leaf", True, "outcome")
 
+    OUT_OF_FOLD = Facts(_("the out-of-fold prediction"), "prediction", True, "outcome")
+    AVERAGE = Facts(_("the mean"), "prediction")
+    PRODUCTS = Facts(_("the sum of products"), "loss", True)
+    COEFFICIENT = Facts(_("the coefficient"), "weight", True)
+    INTERCEPT = Facts(_("the intercept"), "prediction", True)
+
     LEARNER = Facts(_("the learner"), can_be_given=True, form="feature")
     OUTPUT = Facts(_("the tree's prediction"), "leaf", form="outcome")
     RELATIVE_LOSS = Facts(_("the relative loss"), "error", most=1)

@@ -27,6 +27,7 @@ CHANCE_ROWS = 1_000_000_000
 MEMBERS = 10_000
 # Members with errors of their own take time by the square of their number.
 UNLIKE_MEMBERS = 100
+STACKED_MEMBERS = 20
 # Trees and rules that are written as text.
 TREE_CHARACTERS = 2_000_000
 WRITTEN_DEPTH = 100

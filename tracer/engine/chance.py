@@ -20,6 +20,8 @@ class Recorder(WorksheetRecorder):
     def check(cls, problem: Problem) -> None:
         settings = problem.settings
         members, error = settings.members or (), settings.error or ()
+        if not all(isinstance(count, int) for count in members):
+            raise TracerError("For chance, members are numbers of members, such as 5,10.")
         if bool(members) != bool(error):
             raise TracerError(
                 "members and error go together, as in --members 5,10 --error 0.1,0.2. "

@@ -38,13 +38,13 @@ def check_c45(problem: Problem) -> None:
 
 def check_missing(problem: Problem) -> None:
     settings, algorithm = problem.settings, problem.settings.algorithm
-    grows_trees = algorithm.takes("max_depth") and not settings.learners
+    grows_trees = algorithm.learns and not settings.learners
     if settings.missing in KEEPS_GAPS and not grows_trees:
         raise TracerError(
             f"missing {settings.missing} is for trees that are grown from the rows, and none is "
             "here. Fill the cells in, or use --missing drop."
         )
-    if settings.missing != "fractional":
+    if settings.missing != "fractional" or not algorithm.grows_trees:
         return
     if algorithm.takes("learning_rate"):
         raise TracerError(

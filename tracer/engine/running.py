@@ -40,7 +40,10 @@ def solve(problem: Problem, progress: Progress = iter) -> Run:
 def run_algorithm(problem: Problem, progress: Progress = iter) -> Run:
     run = solve(problem, progress)
     for typed in problem.settings.given or ():
-        if read_address(typed) not in run.replaced:
+        address = read_address(typed)
+        # An inner model has made sure of its own.
+        is_handed_on = address and address.is_in_model and address.model in run.inner
+        if address not in run.replaced and not is_handed_on:
             place, word = read_place(typed)
             raise TracerError(f'The given "{place.named(word)}" {_why_unused(typed, run)}')
     return run

@@ -100,7 +100,7 @@ def _check_source(algorithm: Algorithm, data: Any, target: Any, chosen: Mapping[
 
 def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
     """The table, with its target read as the choices need it. If one decided that, it is named."""
-    cause, task = _task(ALGORITHMS[algorithm], chosen)
+    cause, task = task_needed(ALGORITHMS[algorithm], chosen)
     by_preset = PRESETS.get(chosen.get("preset", ""), {}).get("", {})
     reading = Settings(**{**by_preset, **chosen})
     if reading.counts:
@@ -126,7 +126,7 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
     return table
 
 
-def _task(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
+def task_needed(algorithm: Algorithm, chosen: Mapping[str, Any]) -> tuple[str, str | None]:
     """The choice that decides the task, and the task if any does."""
     needs = {name: "classification" for name in _ONLY_FOR_CLASSES if chosen.get(name) is not None}
     if criterion := chosen.get("criterion"):

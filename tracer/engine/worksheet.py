@@ -55,11 +55,13 @@ class Place(NamedTuple):
 
     def keep(self, kind: Kind, computed: Any) -> Any:
         """The figure to go on from."""
-        return self._kept(self.address.of(kind), computed)
+        return self.keep_at(self.address.of(kind), computed)
 
     def keep_by_class(self, kind: Kind, computed: Array) -> list[Any]:
         places = (self.address.in_class(code, len(computed)) for code in range(len(computed)))
-        return [self._kept(at.of(kind), value) for at, value in zip(places, computed, strict=True)]
+        return [
+            self.keep_at(at.of(kind), value) for at, value in zip(places, computed, strict=True)
+        ]
 
     def choose(self, kind: Kind, scores: Sequence[Number]) -> int:
         """The class or the split with the highest score. The tie rule settles a tie."""
@@ -71,7 +73,7 @@ class Place(NamedTuple):
         recorder.figures[address] = winner
         return winner
 
-    def _kept(self, address: Address, computed: Any) -> Any:
+    def keep_at(self, address: Address, computed: Any) -> Any:
         recorder = self.recorder
         if not isinstance(computed, float):
             is_long = Fraction(computed).denominator.bit_length() > _LONGEST_FRACTION_BITS

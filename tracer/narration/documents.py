@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
-from itertools import chain
+from itertools import chain, groupby
 
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
@@ -93,7 +93,10 @@ def narrate(
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),
         *(_round(story, number, views.get(number, ())) for number in shown),
-        _section(story, story.ending_title, result),
+        *(
+            _section(story, title, plans)
+            for title, plans in groupby(result, lambda plan: story.section_of(plan.name))
+        ),
         _section(story, _("New rows"), new),
     ]
     if with_advice:

@@ -108,6 +108,14 @@ class Story:
             return Name(address.place)
         return Name(RUN, _STEPS_AT_THE_END.get(address.kind, "scores"))
 
+    def inner_story(self, address: Address) -> "Story | None":
+        """That of the inner model which works this figure out, if one does."""
+        return None
+
+    def section_of(self, name: Name) -> Sentence:
+        """The heading that a step of the ending comes under."""
+        return self.ending_title
+
     def more_scores(self) -> Iterator[Block]:
         """Those that follow the accuracy or the MSE."""
         return iter(())

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from msgspec import structs
 
-from tracer.basics.addresses import Address, read_address
+from tracer.basics.addresses import RUN, Address, read_address
 from tracer.basics.expressions import Quantity
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, separated
@@ -20,6 +20,7 @@ from tracer.narration.common.validation import plan_validation
 from tracer.narration.documents import story_of
 from tracer.narration.figures.sums import Terms
 from tracer.narration.focus import Focus
+from tracer.narration.inner import under
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
@@ -103,6 +104,8 @@ def printed(n: Narrator, address: Address, value: object) -> Quantity | Sentence
 
 def _working(story: Story, address: Address) -> Iterator[Block]:
     """Only the figure's own row or candidate is worked, however big the table."""
+    if inner := story.inner_story(address):
+        return iter(under(address.model, _working(inner, address.under(RUN))))
     candidates, figures = [address.candidate - 1], Figures(story.run, story.n.new_rows)
     focus = _EVERY_FIGURE._replace(rows=(address.row,))
     wanted = {address}

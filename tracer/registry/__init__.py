@@ -13,6 +13,7 @@ _DECLARED = (
     "boosting.BOOST",
     "adaboost.ADABOOST",
     "boosting.XGBOOST",
+    "stack.STACK",
     "split.SPLIT",
     "vote.VOTE",
     "chance.CHANCE",

@@ -94,6 +94,11 @@ class Algorithm:
         return self.takes("max_depth")
 
     @property
+    def learns(self) -> bool:
+        """Whether it fits a model to a table, by itself or through its members."""
+        return self.grows_trees or self.takes("meta")
+
+    @property
     def is_ensemble(self) -> bool:
         return self.takes("n_estimators")
 

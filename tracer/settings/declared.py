@@ -10,7 +10,7 @@ from tracer.languages import SHIPPED, read_language
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
 from tracer.registry.tree import TREE
-from tracer.settings import given_kinds, kinds, piece_options
+from tracer.settings import given_kinds, kinds, models, piece_options
 from tracer.settings.kinds import Kind, choice, count_or_share, either, list_of, whole
 
 _T = TypeVar("_T")
@@ -124,6 +124,23 @@ class Size:
     )
     subsample: Number = _setting(1.0, kinds.SHARE, "The share of rows that each round's tree sees.")
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
+
+
+@dataclass(frozen=True)
+class Members:
+    """Members"""
+
+    members: tuple[Any, ...] | None = _setting(
+        None,
+        models.MEMBERS,
+        "In stack, the models to combine; with none, trees of depth 1 and 2. "
+        "In chance, numbers of members in a vote, each worked with each error.",
+    )
+    meta: Any = _setting(
+        None,
+        models.META,
+        "What learns from the members' predictions. Default: linear, or for classes tree.",
+    )
 
 
 @dataclass(frozen=True)
@@ -328,11 +345,6 @@ class Exercise:
         list_of(whole(1, limits.CHANCE_ROWS), "whole numbers from 1 to a billion"),
         "Numbers of rows that a bootstrap sample is drawn from.",
     )
-    members: tuple[int, ...] | None = _setting(
-        None,
-        list_of(whole(1, limits.MEMBERS), f"whole numbers from 1 to {limits.MEMBERS:,}"),
-        "Numbers of members in a vote. Each is worked with each error.",
-    )
     error: tuple[Number, ...] | None = _setting(
         None, kinds.CHANCES, "Chances of a mistake that all the members share."
     )
@@ -393,7 +405,9 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Settings(Showing, Numbers, Exercise, Givens, Course, Scoring, Pruning, Size, Data, Reading):
+class Settings(
+    Showing, Numbers, Exercise, Givens, Course, Scoring, Pruning, Members, Size, Data, Reading
+):
     """All that a run was asked to do."""
 
     algorithm: Algorithm = TREE
@@ -422,7 +436,19 @@ class Declaration(NamedTuple):
         return "--" + self.name.replace("_", "-")
 
 
-_GROUPS = (Data, Reading, Size, Pruning, Scoring, Course, Givens, Exercise, Numbers, Showing)
+_GROUPS = (
+    Data,
+    Reading,
+    Size,
+    Members,
+    Pruning,
+    Scoring,
+    Course,
+    Givens,
+    Exercise,
+    Numbers,
+    Showing,
+)
 DECLARATIONS = {
     setting.name: Declaration(setting.name, setting.default, str(group.__doc__), **setting.metadata)
     for group in _GROUPS

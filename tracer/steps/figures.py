@@ -28,8 +28,11 @@ class Figures(Mapping[Address, Any]):
         self._rounds: dict[int, dict[Address, Any]] = {}
         self._prunings: dict[Address, dict[Address, Any]] = {}
         self._roots: dict[tuple[Address, bool], PlacedNode] = {}
+        self._inner = {place: Figures(own) for place, own in run.inner.items()}
 
     def __getitem__(self, address: Address) -> Any:
+        if inner := self._owner(address):
+            return inner[0][inner[1]]
         return _plain(self._neighbours(address)[address])
 
     def __iter__(self) -> Iterator[Address]:
@@ -43,11 +46,15 @@ class Figures(Mapping[Address, Any]):
 
     def as_typed(self, address: Address) -> Any:
         """The same, but a split is text."""
+        if inner := self._owner(address):
+            return inner[0].as_typed(inner[1])
         value, features = self[address], self._run.problem.data.features
         return write_split(value, features) if isinstance(value, Split) else value
 
     def node(self, address: Address, *, before_pruning: bool = True) -> PlacedNode | None:
         """The node that an address names or belongs to, if there is one."""
+        if inner := self._owner(address):
+            return inner[0].node(inner[1], before_pruning=before_pruning)
         if address.path is None or address.tree not in self._trees:
             return None
         node = self._root(self._trees[address.tree], before_pruning)
@@ -57,8 +64,16 @@ class Figures(Mapping[Address, Any]):
             node = node.children[branch - 1]
         return node
 
+    def _owner(self, address: Address) -> "tuple[Figures, Address] | None":
+        """The figures of the inner model that an address is left to, and its address there."""
+        if not self._inner or address.model not in self._inner or address in self._ending:
+            return None
+        return self._inner[address.model], address.under(RUN)
+
     def _all(self) -> Iterator[Figure]:
         run = self._run
+        for place, inner in self._inner.items():
+            yield from ((address.under(place), value) for address, value in inner._all())
         yield from run.figures_at_start()
         for number, round_ in enumerate(run.rounds, start=1):
             yield from run.figures_before_trees(number)
@@ -162,13 +177,7 @@ class Figures(Mapping[Address, Any]):
         ):
             figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share
         if self._new_rows:
-            prediction = run.predict(self._new_rows)
-            for position, value in enumerate(run.labelled(prediction.values)):
-                place, shares = Address(new=position + 1), prediction.probabilities
-                if shares is not None and len(shares) == 2:
-                    share = shares[run.problem.positive_class, position]
-                    figures[place.of(Kind.PROBABILITY)] = share
-                figures[place.of(Kind.PREDICTION)] = value
+            figures.update(run.figures_of_new_rows(self._new_rows))
         return figures
 
 

@@ -111,14 +111,7 @@ class Givens(Mapping[Address, Any]):
         return self._problem.directed(read_split(text, features))
 
     def features_named(self, value: Any) -> tuple[int, ...]:
-        names, items = [feature.name for feature in self._problem.data.features], NAMES.read(value)
-        listed = [name for item in items for name in ([item] if item in names else item.split(","))]
-        for name in map(str.strip, listed):
-            if name not in names:
-                raise TracerError(f'There is no feature "{name}". {did_you_mean(name, names)}')
-        if not listed:
-            raise TracerError("It must name at least one feature.")
-        return tuple(sorted({names.index(name.strip()) for name in listed}))
+        return features_named(value, [feature.name for feature in self._problem.data.features])
 
     def _rows(self, value: Any, kind: Kind) -> Positions:
         position_of = {number: at for at, number in enumerate(self._problem.data.numbers.tolist())}
@@ -131,6 +124,17 @@ class Givens(Mapping[Address, Any]):
                     "numbers when others are dropped or held out."
                 )
         return np.array([position_of[number] for number in numbers], dtype=np.intp)
+
+
+def features_named(value: Any, names: list[str]) -> tuple[int, ...]:
+    items = NAMES.read(value)
+    listed = [name for item in items for name in ([item] if item in names else item.split(","))]
+    for name in map(str.strip, listed):
+        if name not in names:
+            raise TracerError(f'There is no feature "{name}". {did_you_mean(name, names)}')
+    if not listed:
+        raise TracerError("It must name at least one feature.")
+    return tuple(sorted({names.index(name.strip()) for name in listed}))
 
 
 def assumed_order(problem: "Problem", node: Address, weights: Array, order: Positions) -> Positions:

@@ -57,7 +57,8 @@ class Problem(SearchSpace):
 
             values |= written_values(self.written_nodes, self.data)
         for typed, value in (settings.given or {}).items():
-            if (address := read_address(typed)) and address.kind and address.kind.can_be_given:
+            address = read_address(typed)
+            if address and address.kind and address.kind.can_be_given and not address.is_in_model:
                 values[address] = value
         return Givens(self, {**values, **self.assumed})
 

@@ -73,6 +73,11 @@ class Run:
         """Whether the model can predict any point of its features' ranges."""
         return True
 
+    @property
+    def inner(self) -> Mapping[Address, "Run"]:
+        """The models that it is made of, by their places, if each is a run of its own."""
+        return {}
+
     def stopped_before(self, address: Address) -> str | None:
         """Why the run ended early, if that is why it never came to this figure."""
         return None
@@ -138,6 +143,14 @@ class Run:
 
     def figures_at_end(self) -> Iterator[Figure]:
         return self.row_figures(RUN, Kind.PREDICTION, self.labelled(self.fitted.values))
+
+    def figures_of_new_rows(self, rows: Rows) -> Iterator[Figure]:
+        prediction = self.predict(rows)
+        for position, value in enumerate(self.labelled(prediction.values)):
+            place, shares = Address(new=position + 1), prediction.probabilities
+            if shares is not None and len(shares) == 2:
+                yield place.of(Kind.PROBABILITY), shares[self.problem.positive_class, position]
+            yield place.of(Kind.PREDICTION), value
 
     def standings(self, address: Address) -> Array | None:
         """What each contender scored, if this figure is a choice whose scores the run kept."""

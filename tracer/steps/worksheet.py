@@ -33,6 +33,8 @@ class Worksheet(Run):
 
     @cached_property
     def scores(self) -> dict[str, Number]:
+        if self.is_fitted:
+            return super().scores
         known = (kind for kind in _SCORES if RUN.of(kind) in self.figures)
         return {kind.word: self.figures[RUN.of(kind)] for kind in known}
 

@@ -67,7 +67,7 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
     data, test, validation = (
         read_data(saved.data) if saved.data else (_table_of_settings(saved), None, None)
     )
-    needs_target = ALGORITHMS[saved.algorithm].grows_trees
+    needs_target = ALGORITHMS[saved.algorithm].learns
     require(data.is_labelled or not needs_target, "A table has no target.")
     settings = read_settings(saved.algorithm, saved.settings, data)
     require((test is None) == (settings.test_size is None), "Test rows need a test_size.")
@@ -76,8 +76,7 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
         settings = replace(settings, predict=_columns(new_rows))
     problem = Problem(data, settings, test, saved.library, validation=validation)
     check_problem(problem)
-    replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
-    run = replace(_read_run(problem, saved), replaced=replaced)
+    run = read_run(problem, saved)
     # What is worked out on demand is tried now, so that a fault is reported on opening.
     _ = problem.givens, run.scores, new_rows and run.predict(new_rows)
     if run.has_importances:
@@ -93,7 +92,12 @@ def _table_of_settings(saved: Any) -> Dataset:
     return table
 
 
-def _read_run(problem: Problem, saved: Any) -> Run:
+def read_run(problem: Problem, saved: Any) -> Run:
+    replaced = dict(read_replaced(problem, entry) for entry in saved.replaced)
+    return replace(_read_rounds(problem, saved), replaced=replaced)
+
+
+def _read_rounds(problem: Problem, saved: Any) -> Run:
     family, rounds = family_of(problem.settings.algorithm)(problem), []
     for number, round_ in enumerate(saved.rounds, start=1):
         is_own = type(round_) is family.saved_round

@@ -1,5 +1,7 @@
 """A run into JSON."""
 
+from typing import Any
+
 import msgspec
 
 from tracer.basics import limits
@@ -17,6 +19,10 @@ from tracer.storage.tables import write_data, write_table
 
 
 def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
+    return json_text(saved_trace(run, showing, new_rows))
+
+
+def saved_trace(run: Run, showing: Settings, new_rows: Rows | None, has_data: bool = True) -> Any:
     problem, family = run.problem, family_of(showing.algorithm)(run.problem)
     lists_all = _can_list_all(family, run)
     saved = file_type()(
@@ -24,7 +30,7 @@ def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
         algorithm=showing.algorithm.name,
         library=problem.library,
         settings=write_settings(showing, problem.data),
-        data=write_data(problem) if len(problem.data) else None,
+        data=write_data(problem) if len(problem.data) and has_data else None,
         new_rows=write_table(new_rows) if new_rows else None,
         candidates_listed="all" if lists_all else "winners_and_ties",
         rounds=[family.write_round(round_, lists_all) for round_ in run.rounds],
@@ -32,7 +38,7 @@ def write_json(run: Run, showing: Settings, new_rows: Rows | None) -> str:
         results=_results(run, new_rows),
         **family.write_own_keys(run, lists_all),
     )
-    return json_text(msgspec.to_builtins(saved))
+    return msgspec.to_builtins(saved)
 
 
 def _can_list_all(family: Family, run: Run) -> bool:

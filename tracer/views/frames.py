@@ -53,7 +53,7 @@ def frame_of(run: Run, rounds: Sequence[Round], table: str, new_rows: Rows | Non
     if table not in _COLUMNS:
         hint = did_you_mean(str(table), (*_COLUMNS, "confusion", "proximity"))
         raise TracerError(f'There is no table "{table}". {hint}')
-    if table == "rows" and rounds:
+    if table == "rows" and (rounds or family_of(run).columns_of_run):
         return pd.concat(map(pd.DataFrame, _row_blocks(run)), ignore_index=True)
     round_lines = partial(_round_lines, family_of(run).round_columns)
     lines_of = {"nodes": _node_lines, "candidates": _candidate_lines}.get(table, round_lines)
@@ -85,6 +85,8 @@ def _row_blocks(run: Run) -> Iterator[_Line]:
     """The columns of every row, once for each tree."""
     problem, columns = run.problem, family_of(run).row_columns
     rows = {"row": problem.data.numbers, "target": outcomes(problem, problem.y)}
+    if whole := family_of(run).columns_of_run:
+        yield rows | whole(run)
     for number, round_ in enumerate(run.rounds, start=1):
         for score in range(len(round_.trees) or 1):
             block: _Line = {"round": number}

@@ -43,6 +43,7 @@ class Trace(Displayed):
 
     def __repr__(self) -> str:
         data, trees = self._problem.data, counted(len(self._run.trees), "tree")
+        trees = counted(len(self._run.inner), "model") if self._run.inner else trees
         algorithm, rows = self._problem.settings.algorithm.name, counted(len(data), "row")
         if not self._run.is_fitted:
             return f"<Trace of {algorithm}: {rows}>" if len(data) else f"<Trace of {algorithm}>"
@@ -130,6 +131,8 @@ class Trace(Displayed):
         """Each feature's share of the decrease in impurity, by name."""
         import pandas as pd
 
+        if self._run.inner:
+            raise TracerError("A stack has no importances: its members are models of their own.")
         if not self._run.is_fitted:
             raise TracerError("No tree was fitted to rows here, so there are no importances.")
         names = pd.Index([feature.name for feature in self._problem.data.features], name="feature")

@@ -92,9 +92,7 @@ def score_equation(
 
 
 def _name(n: Narrator, kind: Kind) -> Sentence:
-    return (SCORE_NAMES if n.settings.algorithm.grows_trees else SCORE_NAMES | _UNTRAINED_NAMES)[
-        kind
-    ]
+    return (SCORE_NAMES if n.settings.algorithm.learns else SCORE_NAMES | _UNTRAINED_NAMES)[kind]
 
 
 def score_name(name: Sentence, data: Dataset) -> Words:

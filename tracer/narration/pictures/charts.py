@@ -180,19 +180,20 @@ def curve_grid(run: Run) -> Array:
     """A point just past each threshold, so that steps fall where the model's do."""
     values = run.problem.data.features[0].values
     low, high = float(values.min()), float(values.max())
-    splits = (
-        node.best
-        for tree in run.trees
-        for _place, node in walk(tree.root, tree.place.root)
-        if node.children
-    )
-    cuts = np.array([split.value for split in splits if isinstance(split, Threshold)])
-    if run.problem.settings.learners:
-        cuts = np.array(run.problem.learners.thresholds)
+    cuts = np.array(_thresholds(run))
     cuts = np.unique(cuts[(low <= cuts) & (cuts < high)])
     if len(cuts) > _CURVE_POINTS:
         return np.linspace(low, high, _CURVE_POINTS)
     return np.concatenate([[low], np.minimum(cuts + 1e-6 * (high - low), high), [high]])
+
+
+def _thresholds(run: Run) -> list[float]:
+    if run.problem.settings.learners:
+        return list(run.problem.learners.thresholds)
+    nodes = (node for tree in run.trees for _place, node in walk(tree.root, tree.place.root))
+    own = [n.best.value for n in nodes if n.children and isinstance(n.best, Threshold)]
+    members = (model for place, model in run.inner.items() if place.part("member"))
+    return [*own, *(cut for model in members for cut in _thresholds(model))]
 
 
 def curve(label: Sentence, grid: Array, values: Array) -> Series:

@@ -50,12 +50,13 @@ def plot(
     story = story_of(run, showing)
     # Without labelled rows there is no fit to show, and only the trees can be drawn.
     drawings = {name: _PLOTS[name] for name in ("tree", "partition") if run.trees}
-    plots = {**(_PLOTS if run.is_fitted else drawings), **story.own_plots()}
+    fitted = {name: _PLOTS[name] for name in ("fit", "residuals")} if run.inner else _PLOTS
+    plots = {**(fitted if run.is_fitted else drawings), **story.own_plots()}
     if not plots:
         raise TracerError(f"{showing.algorithm.name} has nothing to plot.")
     if kind not in plots:
         raise TracerError(f'There is no plot "{kind}". {did_you_mean(str(kind), tuple(plots))}')
-    if not run.rounds and run.is_fitted:
+    if not (run.rounds or run.inner) and run.is_fitted:
         raise TracerError("No learner beat chance, so there is no model to plot.")
     for number in [*(stages or ()), *([] if round is None else [round])]:
         if not isinstance(number, int | np.integer) or not 1 <= number <= len(run.rounds):

@@ -83,11 +83,15 @@ def family_of(algorithm: Algorithm) -> type[Family]:
 def file_type() -> Any:
     """The whole file: its heading, and then the rounds and the keys of any family."""
     families = dict.fromkeys(map(family_of, ALGORITHMS.values()))
+    opening, closing = (
+        {name: kind for family in families for name, kind in getattr(family, side)}
+        for side in ("opening", "closing")
+    )
     keys: list[Any] = [
         ("algorithm", Literal[tuple(ALGORITHMS)]),
-        *((name, kind | None, None) for family in families for name, kind in family.opening),
+        *((name, kind | None, None) for name, kind in opening.items()),
         ("rounds", list[reduce(or_, (family.saved_round for family in families))]),  # type: ignore[misc]
-        *((name, kind | None, None) for family in families for name, kind in family.closing),
+        *((name, kind | None, None) for name, kind in closing.items()),
         ("replaced", list[schema.Replaced], []),
         ("results", schema.Results),
     ]

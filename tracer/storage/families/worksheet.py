@@ -21,18 +21,21 @@ class WorksheetFamily(Family):
     def write_own_keys(self, run: Worksheet, lists_all: bool) -> dict[str, Any]:
         problem, figures = self.problem, dict[str, Any]()
         for address, value in run.figures_at_end():
-            is_choice = address in run.contests
+            is_choice = address in run.contests or problem.is_class(address)
             figures[str(address)] = str(value) if is_choice else write_number(problem, value)
         return {"figures": figures}
 
     def read_run(self, saved: Any, rounds: Sequence[Any]) -> Run:
         require(saved.figures and not rounds, f"{saved.algorithm} has figures, and no rounds.")
-        run = solve(self.problem)
+        run = self.worked_again(saved)
         assert isinstance(run, Worksheet)
         worked = self.write_own_keys(run, lists_all=True)["figures"]
         for address, figure in saved.figures.items():
             require(_agree(figure, worked.get(address)), f"{address[:60]} doesn't fit its data.")
         return run
+
+    def worked_again(self, saved: Any) -> Run:
+        return solve(self.problem)
 
 
 def _agree(saved: Any, worked: Any) -> bool:

@@ -20,12 +20,14 @@ class Family(NamedTuple):
     round_columns  the members of that view which the table of "rounds" lists
     row_columns    the columns of the table of "rows", for one tree of a round's record
     init           `trace.init`, from the run
+    columns_of_run the columns of the table of "rows", for a family that has no rounds
     """
 
     round: type[Round] = Round
     round_columns: tuple[str, ...] = ()
     row_columns: Callable[[Problem, Any, int], dict[str, Any]] = tree_predictions
     init: Callable[[Any], Any] = lambda run: None
+    columns_of_run: Callable[[Any], dict[str, Any]] | None = None
 
 
 def family_of(run: Run) -> Family:

@@ -1,0 +1,113 @@
+"""One of a stack's models, told by its own algorithm's story under the stack's names for it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from msgspec import structs
+
+from tracer.basics.addresses import Address
+from tracer.basics.expressions import Group, Numeral, Symbol
+from tracer.basics.sentences import Sentence, _, listed, ngettext
+from tracer.data.dataset import Rows
+from tracer.document.blocks import Block, Text
+from tracer.narration.common.conventions import model_rules
+from tracer.narration.common.libraries import library_rules
+from tracer.narration.documents import shown_rounds, story_of
+from tracer.narration.inner import plan_under, under
+from tracer.narration.narrator import Narrator, Part
+from tracer.narration.pieces import StepPlan
+from tracer.narration.story import Story
+from tracer.settings.declared import SHOWING
+from tracer.steps.stack import Model
+
+Z, META_LEARNER = Symbol("z"), Symbol("g")
+
+
+def model_name(place: Address) -> Sentence:
+    """Within a sentence."""
+    member, fold = place.part("member"), place.part("fold")
+    if fold:
+        return _("member {member} without fold {fold}", member=member, fold=fold)
+    return _("member {member}", member=member) if member else _("the meta-learner")
+
+
+class ModelStory:
+    """`n` is the stack's narrator."""
+
+    def __init__(self, n: Narrator, place: Address, model: Model) -> None:
+        self.n, self.place, self.model, self.run = n, place, model, model.run
+        self.is_one_tree = not self.run.is_ensemble
+
+    @cached_property
+    def story(self) -> Story:
+        return self._told(self.n.settings.detail, self.n.is_tight)
+
+    @cached_property
+    def _in_brief(self) -> Story:
+        """Its drawings name the rows of each leaf."""
+        return self._told("brief", is_read_whole=True)
+
+    def _told(self, detail: str, is_read_whole: bool) -> Story:
+        n = self.n
+        shared = {name: getattr(n.settings, name) for name in (*SHOWING, "digits")}
+        showing = replace(replace(self.run.problem.settings, **shared), detail=detail)
+        story = story_of(self.run, showing, None, n.focus, is_read_whole=is_read_whole)
+        story.n.advice = n.advice
+        return story
+
+    @property
+    def symbol(self) -> Symbol:
+        """f₁, or with (−2) above it for the one that never saw fold 2."""
+        if not (member := self.place.part("member")):
+            return META_LEARNER
+        symbol, fold = self.n.letters.learner[member], self.place.part("fold")
+        above = (*symbol.superscript, Group(-Numeral(str(fold))))
+        return structs.replace(symbol, superscript=above) if fold else symbol
+
+    def description(self) -> Sentence:
+        said, own = self.story.title, self.run.problem.data.features
+        if not self.is_one_tree:
+            rounds = self.run.problem.settings.n_estimators
+            said = ngettext(
+                "{model} of {count} round", "{model} of {count} rounds", rounds, model=said
+            )
+        if self.run.problem.settings.features:
+            said = _(
+                "{model}, on {features} only", model=said, features=listed(f.name for f in own)
+            )
+        return said
+
+    def rules(self, with_ties: bool) -> list[Text]:
+        story = self._told("steps", is_read_whole=False)
+        stated = *model_rules(story.n, story, with_ties=with_ties), *library_rules(story.n)
+        return list(map(self.n.text, stated))
+
+    def plans(self, every_round: bool) -> Iterator[StepPlan]:
+        """All of its working. Only a member's steps need its name in their titles."""
+        story, name = self.story, model_name(self.place) if self.place.part("member") else None
+        count = story.round_count()
+        yield from (self._renamed(plan, name) for plan in story.plan_start())
+        for number in range(1, count + 1) if every_round else shown_rounds(story):
+            within = name
+            if not self.is_one_tree:
+                title = story.round_title(number)
+                within = _("{model}, {round}", model=name, round=title) if name else title
+            yield from (self._renamed(plan, within) for plan in story.plan_round(number))
+        if not self.is_one_tree:
+            yield from (self._renamed(plan, name) for plan in story.plan_ending())
+
+    def _renamed(self, plan: StepPlan, name: Sentence | None) -> StepPlan:
+        return plan_under(self.place, plan, name)
+
+    def drawing(self) -> Iterable[Block]:
+        story = self._in_brief
+        (piece,) = story.tree_story(self.run.trees[0]).plan_drawing().pieces
+        return under(self.place, piece.make())
+
+    def path(self, rows: Rows, position: int) -> Part:
+        return self.story.path(self.run.trees[0], self.model.own_columns(rows), position)[0]
+
+    def prediction(self, rows: Rows, position: int) -> Iterable[Block]:
+        """How an ensemble comes to its prediction of one row."""
+        return under(None, self.story.new_row(self.model.own_columns(rows), position))

@@ -1,0 +1,216 @@
+"""The linear meta-learner: the normal equations, and their solution."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.expressions import Expression, Group, Quantity, Summation, Symbol, total
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import _, listed
+from tracer.document.blocks import Block, Equation
+from tracer.narration.figures.notation import I, J, K, barred
+from tracer.narration.figures.printing import Format
+from tracer.narration.figures.sums import Terms
+from tracer.narration.narrator import Narrator
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan
+from tracer.narration.stack.models import META_LEARNER, Z
+from tracer.steps.stack import StackRun, products_at
+
+BETA = Symbol("β")
+# A sum of products of two members' columns, and of one's with the target: before and after
+# elimination.
+_SUMS, _LEFT = (Symbol("S"), Symbol("s")), (Symbol("T"), Symbol("t"))
+# With more members than this, only a sum of each kind is worked, and no elimination.
+_ALL_WORKED, _ELIMINATION_WORKED = 2, 3
+COLLINEAR_RULE = _(
+    "A member whose column is constant, or collinear with those before it, gets the coefficient 0."
+)
+
+
+def blend(intercept: Expression, slopes: Sequence[Any], inputs: Sequence[Any]) -> Expression:
+    """A coefficient of 0 has no term."""
+    pairs = zip(slopes, inputs, strict=True)
+    return total([intercept, *(_term(b, z) for b, z in pairs if getattr(b, "value", 1))])
+
+
+def _term(factor: Expression, other: Expression) -> Expression:
+    """A negative one is written as a subtraction."""
+    if isinstance(factor, Quantity) and factor.value < 0:
+        return -(Quantity(-factor.value, factor.places) * other)
+    return factor * other
+
+
+def _bracketed(figure: Quantity) -> Expression:
+    return Group(figure) if figure.value < 0 else figure
+
+
+def regression_formulas(n: Narrator, members: int) -> Iterator[Block]:
+    """In letters only, so that a problem sheet can print them too."""
+    y, columns = n.letters.target, range(1, members + 1)
+    S, s = _SUMS
+    weight = [n.letters.weight[I]] if n.data.weights else []
+
+    def products(other: Expression) -> Expression:
+        deviation = Group(Z[I, J] - barred(Z)[J])
+        return Summation((weight[0] * deviation if weight else deviation) * Group(other), I)
+
+    line = blend(BETA[0], [BETA[j] for j in columns], [Z[j] for j in columns])
+    said = _(
+        "The meta-learner is {line}, fitted by least squares. In deviations from the means, the "
+        "normal equations are one for each member {j}:"
+    )
+    yield n.say(said.filled(line=n.equals(META_LEARNER(Z), line), j=J))
+    yield Equation(Summation(S[J, K] * BETA[K], K), s[J])
+    yield Equation(S[J, K], products(Z[I, K] - barred(Z)[K]))
+    yield Equation(s[J], products(y[I] - barred(y)))
+    yield Equation(BETA[0], barred(y) - Summation(BETA[J] * barred(Z)[J], J))
+
+
+class Regression:
+    """Columns count from 0 here. The last, after the members', is the target's."""
+
+    def __init__(self, n: Narrator, run: StackRun, spell: Format) -> None:
+        assert run.triangle
+        self.n, self.run, self.spell, self.count = n, run, spell, len(run.members)
+        self.lines, self.kept = run.triangle
+        sums = [value for at, value in run.figures.items() if at.kind is Kind.PRODUCTS]
+        self.sum_format = n.format("loss", [*sums, *self.lines.ravel()], max(map(abs, sums)))
+        self.slope_format = n.format("weight", run.coefficients, size=1)
+
+    def plans(self) -> Iterator[StepPlan]:
+        piece = partial(Piece, RUN)
+        formulas = partial(regression_formulas, self.n, self.count)
+        sums = [
+            piece("formulas", _("The normal equations, in letters"), formulas),
+            piece("means", _("The means of the columns"), self._means),
+            piece("deviations", _("The deviations from the means"), self._deviations, IN_STEPS),
+            piece("products", _("The sums of products"), self._products),
+            piece("normal_equations", _("The normal equations"), self._equations, ALWAYS),
+        ]
+        yield StepPlan(Name(RUN, "products"), _("The normal equations"), sums)
+        solved = [
+            piece("elimination", _("The equations after elimination"), self._elimination),
+            piece("coefficients", _("The coefficients and the intercept"), self._coefficients),
+        ]
+        yield StepPlan(Name(RUN, "coefficients"), _("The coefficients"), solved)
+
+    def applied_to(self, inputs: Sequence[Expression]) -> Expression:
+        intercept = self.spell(self.run.figures[RUN.of(Kind.INTERCEPT)])
+        return blend(intercept, list(map(self.slope_format, self.run.coefficients)), inputs)
+
+    def _name(self, letters: Sequence[Symbol], j: int, k: int) -> Symbol:
+        return letters[0][j + 1, k + 1] if k < self.count else letters[1][j + 1]
+
+    def _letter(self, k: int) -> Symbol:
+        return Z[k + 1] if k < self.count else self.n.letters.target
+
+    def _mean_at(self, k: int) -> Address:
+        return (self.run.members[k] if k < self.count else RUN).of(Kind.AVERAGE)
+
+    def _sum_at(self, j: int, k: int) -> Address:
+        return products_at(j, k if k < self.count else None)
+
+    def _sum(self, j: int, k: int) -> Expression:
+        return self.sum_format(self.run.figures[self._sum_at(j, k)])
+
+    def _left(self, j: int, k: int) -> Any:
+        return self.sum_format(self.lines[j, k])
+
+    def _means(self) -> Iterator[Block]:
+        n, terms = self.n, Terms.of_training_rows(self.n)
+        for k, column in enumerate([*self.run.Z, n.problem.y]):
+            cells = n.target if k == self.count else lambda row, z=column: self.spell(z[row])
+            working = None if n.is_brief else terms.mean(cells, column[terms.rows], self.spell)
+            mean = self.spell(self.run.figures[self._mean_at(k)])
+            yield from n.work(barred(self._letter(k)), working, mean, address=self._mean_at(k))
+
+    def _deviations(self) -> Iterator[Block]:
+        n = self.n
+        columns = (
+            n.column(self._letter(k) - barred(self._letter(k)), self.spell, line)
+            for k, line in enumerate(self.run.deviations)
+        )
+        yield n.row_table(*n.weight_columns(), *columns, may_turn=True)
+
+    def _products(self) -> Iterator[Block]:
+        n, terms, lines = self.n, Terms.of_training_rows(self.n), self.run.deviations
+        works_all = n.is_full or (self.count <= _ALL_WORKED and not n.is_brief)
+        for j in range(self.count):
+            for k in range(j, self.count + 1):
+                address = self._sum_at(j, k)
+                is_example = not j and (k == self.count or (not k and not n.is_brief))
+                if not (works_all or is_example or address in n.replaced):
+                    continue
+
+                def product(row: int, j: int = j, k: int = k) -> Expression:
+                    first = self.spell(lines[j, row])
+                    return first**2 if j == k else _bracketed(first) * self.spell(lines[k, row])
+
+                products = self.run.products(j, k)[terms.rows]
+                working = terms.sum(product, products, self.sum_format)
+                result = self.sum_format(self.run.figures[address])
+                yield from n.work(self._name(_SUMS, j, k), working, result, address=address)
+
+    def _equations(self) -> Iterator[Block]:
+        n, columns = self.n, range(self.count)
+        yield n.say(_("With the sums put in:"))
+        for j in columns:
+            left = total(_term(self._sum(j, k), BETA[k + 1]) for k in columns)
+            right = n.printer.printed(self._sum(j, self.count))
+            yield Equation(n.printer.printed(left), result=right)
+
+    def _elimination(self) -> Iterator[Block]:
+        n = self.n
+        later = [j for j in range(self.count) if self.kept and j > self.kept[0]]
+        if not later:
+            return
+        said = _(
+            "A multiple of each equation is taken from those below it, to clear its first unknown. "
+            "What is left of {sums} is called {left}."
+        )
+        sums, left = (listed([pair[0][J, K], pair[1][J]]) for pair in (_SUMS, _LEFT))
+        yield n.say(said.filled(sums=sums, left=left))
+        is_worked = n.is_full or self.count <= _ELIMINATION_WORKED
+        for j in later:
+            above = [i for i in self.kept if i < j]
+            for k in range(j, self.count + 1) if j in self.kept else [j]:
+                working = self._sum(j, k)
+                for i in above:
+                    product = _bracketed(self._left(i, j)) * self._left(i, k)
+                    working -= product / self._left(i, i)
+                name = self._name(_LEFT, j, k)
+                yield from n.work(name, working if is_worked else None, self._left(j, k))
+
+    def _coefficients(self) -> Iterator[Block]:
+        n, run, columns = self.n, self.run, range(self.count)
+        slopes = list(map(self.slope_format, run.coefficients))
+        for j in reversed(columns):
+            working = None
+            if j in self.kept:
+                working = self._left(j, self.count)
+                for k in (k for k in columns if k > j and run.coefficients[k]):
+                    working -= _bracketed(self._left(j, k)) * slopes[k]
+                working /= self._left(j, j)
+            else:
+                yield self._collinear(j)
+            address = run.members[j].of(Kind.COEFFICIENT)
+            yield from n.work(BETA[j + 1], working, slopes[j], address=address)
+        *means, working = (self.spell(run.figures[self._mean_at(k)]) for k in range(self.count + 1))
+        rest: Expression = working
+        for slope, mean in zip(slopes, means, strict=True):
+            rest = rest - _bracketed(slope) * mean if slope.value else rest
+        intercept = RUN.of(Kind.INTERCEPT)
+        yield from n.work(BETA[0], rest, self.spell(run.figures[intercept]), address=intercept)
+        line = n.equals(META_LEARNER(Z), self.applied_to([Z[j + 1] for j in columns]))
+        yield n.answer(_("So the meta-learner is {line}.", line=line))
+
+    def _collinear(self, j: int) -> Block:
+        if not any(i < j for i in self.kept):
+            said = _("The column {column} is constant, so it adds nothing to the intercept.")
+        else:
+            said = _(
+                "Nothing is left of the equation of {column}: that column follows from a constant "
+                "and the columns before it, so it adds nothing."
+            )
+        return self.n.answer(said.filled(column=Z[j + 1]), tone="notice")

@@ -1,0 +1,182 @@
+"""A stack: the out-of-fold predictions, the meta-learner's fit, the refits, and a row's way up."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from tracer.basics.addresses import RUN, Address
+from tracer.basics.kinds import Kind
+from tracer.basics.sentences import Sentence, _, capitalised
+from tracer.data.dataset import Dataset, Rows
+from tracer.document.blocks import Block, Bullets, Equation
+from tracer.narration.figures.notation import X
+from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
+from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, only_in, step_for
+from tracer.narration.stack.members import Members
+from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name
+from tracer.narration.stack.regression import COLLINEAR_RULE, Regression
+from tracer.narration.story import Story, plan_model
+from tracer.steps.runs import Prediction
+from tracer.steps.stack import META, StackRun
+
+_STEPS: dict[Kind | None, str] = {
+    **dict.fromkeys((Kind.MSE, Kind.ERROR_RATE), "meta_table"),
+    **dict.fromkeys((Kind.AVERAGE, Kind.PRODUCTS), "products"),
+    **dict.fromkeys((Kind.COEFFICIENT, Kind.INTERCEPT), "coefficients"),
+}
+
+
+class StackStory(Story):
+    run: StackRun
+    title, searches_splits = _("Stacking"), False
+
+    def __init__(self, n: Narrator, run: StackRun) -> None:
+        super().__init__(n, run)
+        self.models = {place: ModelStory(n, place, run.model(place)) for place in run.models}
+        self.spell = self.prediction_format(run.Z)
+        self._outputs = cache(run.outputs)
+        self.members = Members(n, run, self.models, self.spell)
+        self.regression = Regression(n, run, self.spell) if run.triangle else None
+
+    def fit_title(self, number: int) -> Sentence:
+        return _("The stack")
+
+    def conventions(self) -> Iterator[Sentence]:
+        if isinstance(self.n.settings.folds, int):
+            yield _("The folds are runs of consecutive rows, with the longer ones first.")
+        if self.regression:
+            yield _("The coefficients may be negative, and need not total 1.")
+            yield COLLINEAR_RULE
+        elif self.n.data.classes:
+            yield _("The meta-learner sees the class that each member predicts, as a category.")
+
+    def inner_story(self, address: Address) -> Story | None:
+        is_own = address.new or address.kind is Kind.OUT_OF_FOLD or address in self.run.figures
+        model = None if is_own else self.models.get(address.model)
+        return model.story if model else None
+
+    def step_of(self, address: Address) -> Name:
+        if inner := self.inner_story(address):
+            name = inner.step_of(address.under(RUN))
+            return Name(name.place.under(address.model), name.word)
+        if address.kind is Kind.OUT_OF_FOLD:
+            return Name(address.model, "out_of_fold")
+        if address.kind in _STEPS:
+            return Name(RUN, _STEPS[address.kind])
+        return super().step_of(address.under(RUN))
+
+    def section_of(self, name: Name) -> Sentence:
+        place, word = name
+        if place.part("fold") or word in ("members", "folds", "out_of_fold", "more_folds"):
+            return _("Out-of-fold predictions")
+        if place.part("meta") or word in _STEPS.values():
+            return _("The meta-learner")
+        return _("Refitting") if place.part("member") or word == "refits" else self.ending_title
+
+    def plan_ending(self) -> Iterator[StepPlan]:
+        n, members = self.n, self.members
+        table = step_for(members.table_piece(), _("The table that it sees"))
+        described = Piece(RUN, "members", _("The models and their rules"), self.described)
+        if n.settings.detail == "summary":
+            yield from (step_for(described, _("The models")), table)
+            yield step_for(Piece(RUN, "model", _("The stack"), self._formula), None)
+            return
+        yield step_for(described, _("The models"))
+        yield from members.plan_folds()
+        yield table
+        yield from self.regression.plans() if self.regression else self._plan_meta_learner()
+        yield from members.plan_refits()
+        yield only_in(IN_STEPS, plan_model(_("The stack"), self._model))
+
+    def _plan_meta_learner(self) -> Iterator[StepPlan]:
+        return self.models[META].plans(every_round=self.n.is_full)
+
+    def described(self, with_ties: bool = True) -> Iterator[Block]:
+        """The rules that all the members share are stated once."""
+        n, is_summary = self.n, self.n.settings.detail == "summary"
+        places = [*self.run.members, *([] if self.regression else [META])]
+        rules = {at: [] if is_summary else self.models[at].rules(with_ties) for at in places}
+        shared = [rule for rule in rules[places[0]] if all(rule in own for own in rules.values())]
+        items: list[Part] = []
+        for place, own in rules.items():
+            model = self.models[place]
+            name = capitalised(model_name(place))
+            said = _("{name}, {symbol}: {model}.", name=name, symbol=model.symbol)
+            apart = (rule for rule in own if rule not in shared)
+            items.append(joined([said.filled(model=model.description()), *apart], " "))
+        if shared:
+            opening = [_("In every tree:")] if len(places) > 1 else []
+            items.append(joined([*opening, *shared], " "))
+        yield Bullets(tuple(map(n.text, items)))
+
+    def _formula(self) -> Iterator[Block]:
+        n = self.n
+        said = [self.models[member].symbol(X) for member in self.run.members]
+        line = self.regression.applied_to(said) if self.regression else META_LEARNER(*said)
+        yield Equation(n.letters.model(X), result=n.printer.printed(line))
+        if not self.regression and n.settings.detail == "summary":
+            meta = self.models[META]
+            yield from meta.drawing() if meta.is_one_tree else ()
+
+    def _model(self) -> Iterator[Block]:
+        n = self.n
+        yield n.say(_("The meta-learner is now fed what the refitted members predict."))
+        yield from self._formula()
+        for row in n.examples(n.rows.tolist()) if self.regression else ():
+            address = n.address(RUN, row, Kind.PREDICTION)
+            yield from self._blended(self._outputs(n.data)[:, row], X[n.number(row)], address)
+        yield from self.predictions(n.data, self.run.fitted)
+
+    def predictions(
+        self, data: Dataset, prediction: Prediction, *parts: Heading, note: Sentence | None = None
+    ) -> Iterator[Block]:
+        outputs = self._outputs(data)[:, self.n.shown_rows(data)]
+        said = (
+            answers(self.models[member].symbol, map(self.members.value, line))
+            for member, line in zip(self.run.members, outputs, strict=True)
+        )
+        return super().predictions(data, prediction, *parts, *said, note=note)
+
+    def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
+        """Through each refitted member, and then through the meta-learner."""
+        n, outputs = self.n, self._outputs(rows)[:, [position]]
+        place = Address(new=position + 1, kind=Kind.PREDICTION) if rows is n.new_rows else None
+        models = [self.models[member] for member in self.run.members]
+        for j, model in enumerate(models):
+            yield from self._in_ensemble(model, rows, position)
+            if n.is_full and not n.data.classes:
+                result, address = self.spell(outputs[j, 0]), place and place.under(model.place)
+                yield from n.work(Z[j + 1], None, result, model.symbol(X), address)
+        paths = [model.path(rows, position) if model.is_one_tree else "–" for model in models]
+        yield n.table(
+            [
+                Heading(_("Member"), [model.symbol for model in models]),
+                *([answers(_("Path"), paths)] if any(m.is_one_tree for m in models) else []),
+                Heading(_("Column"), [Z[j + 1] for j in range(len(models))]),
+                answers(_("Says"), map(self.members.value, outputs[:, 0])),
+            ]
+        )
+        if self.regression:
+            yield from self._blended(outputs[:, 0], X, place)
+            return
+        meta, row = self.models[META], self.run.as_rows(outputs)
+        if meta.is_one_tree:
+            yield n.answer(_("Its path in the meta-learner: {path}.", path=meta.path(row, 0)))
+        yield from self._in_ensemble(meta, row, 0)
+        if not n.data.classes:
+            result = self.spell(self.run.combined(outputs).values[0])
+            yield from n.work(n.letters.model(X), None, result, address=place)
+
+    def _in_ensemble(self, model: ModelStory, rows: Rows, position: int) -> Iterator[Block]:
+        if not (model.is_one_tree or self.n.is_brief):
+            yield self.n.say(_("In {model}:", model=model_name(model.place)))
+            yield from model.prediction(rows, position)
+
+    def _blended(self, outputs: Any, point: Any, address: Address | None) -> list[Block]:
+        assert self.regression
+        n, value = self.n, self.run.combined(outputs[:, None]).values[0]
+        working = self.regression.applied_to(list(map(self.spell, outputs)))
+        return n.work(n.letters.model(point), working, self.spell(value), address=address)
+
+
+story_for = StackStory
