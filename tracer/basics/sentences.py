@@ -21,6 +21,8 @@ from typing import Any, Protocol
 from msgspec import Struct, structs
 
 ENGLISH = "en"
+# These put no spaces between words, and have punctuation of full width.
+UNSPACED = ("zh", "ja")
 PLACE = re.compile(r"\{(\w+)(?::(\w+|\*))?\}")
 FORM = re.compile(r"\|(\w+)=")
 # What has no words of its own, and so isn't translated.
@@ -53,6 +55,11 @@ def language_tag() -> str:
     """Of the language that sentences are printed in: en, de, pt-BR."""
     language = catalogue.get()
     return ENGLISH if language is None else language.info().get("language", ENGLISH)
+
+
+def language_code() -> str:
+    """Without any region: pt for pt-BR."""
+    return language_tag().partition("-")[0].lower()
 
 
 class Sentence(Struct, frozen=True):

@@ -18,9 +18,15 @@ def draw_figure(panels: Sequence[Chart] | TreeDiagram) -> "Figure":
     """A tree, or a grid with a panel for each chart."""
     if find_spec("matplotlib") is None:
         raise TracerError("Plots need matplotlib. Install it with: pip install matplotlib")
+    from tracer.writers.plotting.canvas import lacks_chinese
     from tracer.writers.plotting.charts import draw_charts
     from tracer.writers.plotting.trees import draw_tree
 
+    if lacks_chinese():
+        raise TracerError(
+            "matplotlib knows no font for Chinese. Install one (on Debian or Ubuntu: apt install "
+            "fonts-noto-cjk), and delete the list of fonts in matplotlib's cache folder."
+        )
     return draw_tree(panels) if isinstance(panels, TreeDiagram) else draw_charts(panels)
 
 

@@ -25,6 +25,14 @@ _WIDTHS = {
     }.items()
     for character in characters
 }
+# Without serifs. A font for Japanese draws many of the same characters otherwise.
+CHINESE_FONTS = (
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "SimHei",
+)
 _WIDEST = 1.05
 _SCRIPT = 0.82
 

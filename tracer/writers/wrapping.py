@@ -14,6 +14,10 @@ _CUTS = (
     re.compile(r"[^,_]+[,_]*|[,_]+"),
     re.compile(r"[-−]?\d{1,20}(?:[./]\d{1,20})?|."),
 )
+# Chinese and Japanese may break between any two characters, but for their punctuation.
+_WIDE = "[\u2e80-\u9fff\uff01-\uff60]"
+_OPENS, _CLOSES = f"(\\[{{（【《「『“‘ {GLUE}", f")\\]}}）】》」』”’，。、；：？！…—,.;:?!% {GLUE}"
+_BETWEEN_WIDE = re.compile(f"(?:(?<={_WIDE})|(?={_WIDE}))(?<=[^{_OPENS}])(?=[^{_CLOSES}])")
 _SHORT_LIST = re.compile(r"\[[\d.,/ ]{1,16}\]")
 
 
@@ -27,12 +31,21 @@ def wrap(text: str, width: float, measure: Callable[[str], float] = display_widt
     if measure(text) <= width:
         return [text.replace(GLUE, " ")]
     lines = [""]
-    for word in re.findall(r"[^ ]+ *", text):
+    for word in words_of(text):
         for part in word_parts(word, width, measure):
             if lines[-1] and measure((lines[-1] + part).rstrip(" " + GLUE)) > width:
                 lines.append("")
             lines[-1] += part
     return [line.replace(GLUE, " ").rstrip() for line in lines]
+
+
+def words_of(text: str) -> list[str]:
+    """What a line may break between, each with the spaces that follow it."""
+    return [word for run in re.findall(r"[^ ]+ *", text) for word in unspaced_words(run)]
+
+
+def unspaced_words(run: str) -> list[str]:
+    return [run] if run.isascii() else _BETWEEN_WIDE.split(run)
 
 
 def word_parts(

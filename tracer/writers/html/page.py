@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from tracer.basics.sentences import language_tag
 from tracer.document.blocks import Block, Document, Section, Step
 from tracer.writers.html.blocks import block_html, prose
 from tracer.writers.html.charts import chart_figure
@@ -17,7 +18,7 @@ def write_html(document: Document) -> str:
     """One file that needs no network."""
     sections = "\n".join(_section(section, is_stepped=True) for section in document.sections)
     return f"""<!doctype html>
-<html lang=en>
+<html lang={language_tag()}>
 <head>
 <meta charset=utf-8>
 <meta name=viewport content="width=device-width, initial-scale=1">
@@ -57,7 +58,7 @@ def write_html_blocks(blocks: Sequence[Block]) -> str:
 
 def _embedded(markup: str) -> str:
     # The last two classes keep a notebook's MathJax from reading "$5 or $6" as a formula.
-    return f"""<div class="tracer tex2jax_ignore mathjax_ignore">
+    return f"""<div class="tracer tex2jax_ignore mathjax_ignore" lang={language_tag()}>
 <style>
 {asset("blocks.css")}</style>
 {markup}

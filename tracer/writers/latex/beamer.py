@@ -6,6 +6,7 @@ from itertools import pairwise
 from tracer.document.blocks import Document, Section
 from tracer.writers.characters import visible
 from tracer.writers.latex import preamble
+from tracer.writers.latex.fonts import fonts
 from tracer.writers.latex.frames import Frame, frames_of
 from tracer.writers.latex.page import HOSTED_SLIDE, SLIDE, Slab, joined
 from tracer.writers.latex.prose import prose
@@ -42,7 +43,7 @@ def write_beamer(document: Document, *, fragment: bool = False, overlays: bool =
     everything = title + subtitle + body
     lines = [
         *preamble.engine_comment(everything),
-        *(_CLASS, preamble.fonts(everything), preamble.packages(body), ""),
+        *(_CLASS, fonts(everything), preamble.packages(body), ""),
         *(preamble.definitions(body), r"\tracerspacing", _THEME, ""),
         *(title, subtitle, r"\author{}\date{}", ""),
         *(r"\begin{document}", "", body, "", r"\end{document}"),

@@ -2,8 +2,9 @@
 
 import re
 from itertools import groupby
-from unicodedata import decomposition, normalize
+from unicodedata import decomposition, east_asian_width, normalize
 
+from tracer.basics.sentences import UNSPACED, language_code
 from tracer.writers.characters import visible
 from tracer.writers.maths.tex import maths_character
 
@@ -69,6 +70,8 @@ def _character(character: str) -> str:
         return f"${maths}$"
     if is_latin and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
         return f"\\{_TEXT_ACCENTS[marks[0]]}{{{base}}}"
+    if language_code() in UNSPACED and east_asian_width(character[0]) == "F":
+        return character
     # Such as ⅓, ℃ and the ligature ﬁ, which can be spelt with ordinary characters.
     plainer = normalize("NFKC", character)
     if plainer != character:

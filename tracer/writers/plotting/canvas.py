@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
+from tracer.basics.sentences import language_code
 from tracer.writers.characters import visible
+from tracer.writers.metrics import CHINESE_FONTS
 from tracer.writers.wrapping import GLUE, wrap
 
 POINTS = 10
@@ -47,7 +49,7 @@ def literal(scale: float = 1) -> dict[str, Any]:
 
 
 def font(scale: float = 1) -> FontProperties:
-    return FontProperties(family=_families(), size=POINTS * scale)
+    return FontProperties(family=_families(language_code() == "zh"), size=POINTS * scale)
 
 
 def width_in_ems(text: str) -> float:
@@ -59,7 +61,12 @@ def wrapped(text: str, ems: float) -> str:
     return "\n".join(wrap(visible(text), ems, width_in_ems))
 
 
+def lacks_chinese() -> bool:
+    return language_code() == "zh" and len(_families(True)) == 1
+
+
 @cache
-def _families() -> list[str]:
+def _families(is_chinese: bool) -> list[str]:
     installed = {entry.name for entry in fontManager.ttflist}
-    return ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
+    others = dict.fromkeys([*(CHINESE_FONTS if is_chinese else ()), *_OTHER_SCRIPTS])
+    return ["DejaVu Sans", *(name for name in others if name in installed)]
