@@ -4,7 +4,6 @@ import sys
 from abc import ABC, abstractmethod
 from typing import Any
 
-from tracer.basics.errors import counted as counted
 from tracer.document.blocks import Document
 from tracer.solutions import output
 from tracer.solutions.solution import Solution

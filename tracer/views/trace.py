@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tracer.basics.arithmetic import Array, Number
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, counted
 from tracer.basics.files import FilePath
 from tracer.document.blocks import Document
 from tracer.registry.formats import ENDINGS
@@ -14,7 +14,7 @@ from tracer.solutions.solution import Solution, solution_of
 from tracer.steps.figures import Figures
 from tracer.steps.importance import importance_of
 from tracer.steps.runs import Run
-from tracer.views.display import Displayed, counted
+from tracer.views.display import Displayed
 from tracer.views.families import family_of
 from tracer.views.mappings import FiguresView, SettingsView
 from tracer.views.rounds import Round
