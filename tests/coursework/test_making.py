@@ -28,7 +28,8 @@ def test_the_usual_sheet_is_a_few_pages_and_its_key_compiles(tmp_path, algorithm
     folder = tracer.homework(
         write_recipe(tmp_path, algorithm, data), tmp_path, format="latex", force=True
     ).folder
-    assert 2 <= compile_and_check((folder / "sheet.tex").read_text("utf-8")).count("\f") <= 5
+    pages = compile_and_check((folder / "sheet.tex").read_text("utf-8")).split("\f")[:-1]
+    assert len(pages) <= 3 and re.search(r"^ *1\. .* \(\d points?\)", pages[0], re.MULTILINE)
     assert "Key" in compile_and_check((folder / "key.tex").read_text("utf-8"))
 
 
@@ -39,7 +40,7 @@ def test_pdfs_are_alike_from_run_to_run_and_made_once(tmp_path, monkeypatch):
     assert (tmp_path / "hw" / "sheet.pdf").read_bytes().startswith(b"%PDF")
     tracer.homework(recipe, tmp_path / "again")
     assert len({(tmp_path / name / "key.pdf").read_bytes() for name in ("hw", "again")}) == 1
-    monkeypatch.setattr(typesetting, "compile_pdf", None)
+    monkeypatch.setattr(typesetting, "typeset", None)
     assert tmp_path / "hw" / "key.pdf" in tracer.homework(recipe, tmp_path / "hw").files
 
 
@@ -60,6 +61,8 @@ def test_a_sheet_and_its_template_do_not_depend_on_the_answers(tmp_path, algorit
         recipe = write_recipe(tmp_path, algorithm, table, max_depth=2, **draws)
         folder = tracer.homework(recipe, tmp_path / "hw", format="latex").folder
         sheet = re.sub(r"\b1\d{3}\b", "", (folder / "sheet.tex").read_text("utf-8"))
+        # The rule for ties is stated only where there is one.
+        sheet = re.sub(r"Of tied [^.]*\. ", "", " ".join(sheet.split()))
         # The draws are part of the question.
         handouts.append((re.sub(r"\b[ab]\b", "", sheet), read_csv(folder / "answers.csv")))
         keys.append(read_csv(folder / "key.csv"))
@@ -96,7 +99,8 @@ def test_the_teacher_picks_questions_words_and_points(tmp_path):
         "5. The tree in round 2 (4 points)",
         "6. The loss in round 2 (1 point)",
     ]
-    assert made["sheet.md"].startswith("# Week 3\n\n14.5 points\n\nDue on Friday.\n\nWork alone.")
+    assert made["sheet.md"].startswith("# Week 3\n\n14.5 points\n\nName: \\_")
+    assert "\n\nDue on Friday.\n\nWork alone." in made["sheet.md"]
     assert "1372.22" in made["key.md"] and "(6 points)" in made["key.md"]
 
 

@@ -8,6 +8,7 @@ import click
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import ngettext
 from tracer.cli import console
+from tracer.cli.bar import with_bar
 from tracer.cli.flags import Flag, SettingsCommand
 
 _HOMEWORK = """Write a problem sheet, its key and an answer template.
@@ -94,7 +95,14 @@ def _set_homework(
     if not folder:
         raise TracerError("Homework is several files, so it needs a folder, such as -o hw3.")
     made = make_homework(
-        recipe, folder, variants=variants, names=roster, seed=seed, format=format, force=force
+        recipe,
+        folder,
+        variants=variants,
+        names=roster,
+        seed=seed,
+        format=format,
+        force=force,
+        progress=with_bar,
     )
     for warning in made.warnings:
         console.report(f"Warning: {warning}")

@@ -23,7 +23,9 @@ from tracer.coursework.papers.typesetting import check_names
 from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.people import Person
 from tracer.coursework.platforms.roster import Student
+from tracer.coursework.progress import Progress, unseen
 from tracer.coursework.variants.search import Variants
+from tracer.writers.latex.templates import Template, read_template
 
 
 @dataclass(frozen=True)
@@ -48,24 +50,46 @@ def make_homework(
     seed: int | str | None,
     format: str | None,
     force: bool,
+    progress: Progress = unseen,
 ) -> Homework:
     assignment = read_assignment(path)
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
     chosen_format, without_tex = format_or_default(format)
     folder, output = Folder(destination), output_for(chosen_format)
     students = roster.enrol(_people(assignment, variants, names), folder.students)
-    if chosen_format == "pdf":
+    template = _template(assignment) if chosen_format in ("pdf", "latex") else None
+    if chosen_format == "pdf" and not template:
         check_names([student.label for student in students])
-    set_papers, remarks = _papers(assignment, students, folder.students)
+    set_papers, remarks = _papers(assignment, students, folder.students, progress)
 
     stems = {student.label: student.stem for student in students}
-    batch = Batch(assignment.recipe, assignment.options, set_papers, stems, remarks.append)
+    batch = Batch(
+        assignment.recipe, assignment.options, set_papers, stems, remarks.append, template, progress
+    )
     sources = dict([*output(batch), *_saved_recipes(batch)])
     inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
-    paths, changes = publish(folder, sources, chosen_format, path, inputs, students, force=force)
+    inputs += [template.path] if template else []
+    pile = [f"{batch.name_of('sheet', paper)}.pdf" for paper in set_papers if students]
+    paths, changes = publish(
+        folder,
+        sources,
+        chosen_format,
+        path,
+        inputs,
+        students,
+        force=force,
+        template=template,
+        pile=pile,
+        progress=progress,
+    )
 
     warnings = [*changes, *warnings_on(set_papers), *dict.fromkeys(remarks), *without_tex]
     return Homework(folder.path, paths, tuple(s.label for s in students), tuple(warnings))
+
+
+def _template(assignment: Assignment) -> Template | None:
+    name = assignment.options.latex
+    return read_template(Path(assignment.recipe.path).parent / name) if name else None
 
 
 def _people(
@@ -88,7 +112,10 @@ def _people(
 
 
 def _papers(
-    assignment: Assignment, students: Sequence[Student], earlier: Sequence[Student]
+    assignment: Assignment,
+    students: Sequence[Student],
+    earlier: Sequence[Student],
+    progress: Progress = unseen,
 ) -> tuple[list[Paper], list[str]]:
     """Also what to warn of about the variants."""
     options, problem = assignment.options, assignment.problem
@@ -100,7 +127,10 @@ def _papers(
     turns = {student.label: turn for turn, student in enumerate(earlier)}
     labels = [student.label for student in students] or [""]
     in_turn = sorted(labels, key=lambda label: turns.get(label, len(turns)))
-    made = {label: checked(variants.paper_for(label), options) for label in in_turn}
+    made = {
+        label: checked(variants.paper_for(label), options)
+        for label in progress(in_turn, len(in_turn), "Varying")
+    }
     return [made[label] for label in labels], list(_on_variants(variants, students))
 
 

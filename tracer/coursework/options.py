@@ -1,18 +1,35 @@
 """The [homework] table of a recipe."""
 
+import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.document.blocks import LINE_IN_CM
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind
 
 MOST_ROWS, MOST_FEATURES, MOST_VARIANTS = 25, 12, 999
 # What screening looks for, by the names that `allow` takes.
 FAULTS = ("ties", "close_calls", "uneven_work", "same_answers")
+# Tracer's own passages on a sheet, which a teacher may place with {{…}} or leave out.
+PASSAGES = ("task", "data", "conventions", "formulas", "nodes", "handing_in")
 
+_LENGTH = re.compile(r"(\d{1,3}(?:\.\d+)?) ?(cm|mm|in|lines?)")
+_CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "line": LINE_IN_CM, "lines": LINE_IN_CM}
 _POINTS = kinds.real("a number from 0 to 1,000", lambda points: 0 <= points <= 1000)
+
+
+class OwnPart(NamedTuple):
+    """One of [[homework.parts]]. `space` is in lines of handwriting."""
+
+    title: str = ""
+    text: str = ""
+    ask: tuple[str, ...] = ()
+    solution: str = ""
+    points: Fraction | None = None
+    space: float | None = None
 
 
 def _text(value: Any) -> str:
@@ -32,6 +49,33 @@ def _points(value: Any) -> Fraction | dict[str, Fraction]:
     return {name: kinds.read_number(_POINTS.read(points)) for name, points in pairs}
 
 
+def _space(value: Any) -> float:
+    if not (length := _LENGTH.fullmatch("0cm" if value == 0 else value.strip())):
+        raise ValueError
+    return float(length[1]) * _CENTIMETRES[length[2]] / LINE_IN_CM
+
+
+def _parts(value: Any) -> tuple[OwnPart, ...]:
+    if not (isinstance(value, list) and value and all(isinstance(v, Mapping) for v in value)):
+        raise TypeError
+    return tuple(_part(number, written) for number, written in enumerate(value, start=1))
+
+
+def _part(number: int, written: Mapping[str, Any]) -> OwnPart:
+    try:
+        for name in written.keys() - _OF_PART.keys():
+            hint = did_you_mean(name, _OF_PART)
+            if name in _KINDS:
+                hint = "Options of the whole homework go above the first [[homework.parts]]."
+            raise TracerError(f'There is no option "{name}". {hint}')
+        part = OwnPart(**{name: _value(name, _OF_PART[name], v) for name, v in written.items()})
+        if not (part.text.strip() or part.ask):
+            raise TracerError("There is no text, and nothing to ask. Give text or ask.")
+    except TracerError as error:
+        raise TracerError(f"In part {number}: {error}") from None
+    return part
+
+
 def _exactly(kind: Kind) -> Kind:
     return kind._replace(read=lambda value: kinds.read_number(kind.read(value)))
 
@@ -41,8 +85,19 @@ _QUESTIONS = Kind('a list such as ["init", "round1.tree"]', "", _list_of(_text))
 _WORTH = Kind("a number of 0 or more, or a table such as {tree = 4}", "", _points)
 _CREDIT = _exactly(kinds.real("a share from 0 to 1", lambda share: 0 <= share <= 1))
 _FAULTS = Kind(f"a list from {', '.join(FAULTS)}", "", _list_of(kinds.choice(*FAULTS).read))
+_LEFT_OUT = (*PASSAGES, "name", "space")
+_OF_PART = {
+    **dict.fromkeys(("title", "text", "solution"), _TEXT),
+    "ask": _QUESTIONS,
+    "points": _exactly(_POINTS),
+    "space": Kind('a length in quotes, such as "4cm", "1.5in" or "6 lines"', "", _space),
+}
 _KINDS = {
-    **dict.fromkeys(("title", "instructions", "student", "roster"), _TEXT),
+    **dict.fromkeys(("title", "instructions", "text", "latex", "student", "roster"), _TEXT),
+    "parts": Kind("tables, each under a line [[homework.parts]]", "", _parts),
+    "leave_out": Kind(
+        f"a list from {', '.join(_LEFT_OUT)}", "", _list_of(kinds.choice(*_LEFT_OUT).read)
+    ),
     **dict.fromkeys(("tie_rule", "round_numbers"), kinds.SWITCH),
     "questions": _QUESTIONS,
     "rounds": kinds.whole(1),
@@ -54,8 +109,8 @@ _KINDS = {
     "rows": kinds.whole(3, MOST_ROWS),
     "allow": _FAULTS,
 }
-# These make variants, so the recipe of a finished one has no use for them.
-MAKING = ("variants", "roster", "seed", "rows", "round_numbers", "allow")
+# These make variants or name other files, so the recipe of a finished sheet does without them.
+MAKING = ("variants", "roster", "seed", "rows", "round_numbers", "allow", "latex")
 
 
 class Options(NamedTuple):
@@ -63,6 +118,10 @@ class Options(NamedTuple):
 
     title: str = ""
     instructions: str = ""
+    text: str = ""
+    parts: tuple[OwnPart, ...] = ()
+    leave_out: tuple[str, ...] = ()
+    latex: str | None = None
     student: str = ""
     questions: tuple[str, ...] | None = None
     rounds: int | None = None
@@ -80,7 +139,10 @@ class Options(NamedTuple):
     def changed(self, written: Mapping[str, Any]) -> "Options":
         """With these values, checked. One that is None is left as it was."""
         values = {name: _read(name, value) for name, value in written.items() if value is not None}
-        return self._replace(**values)
+        changed = self._replace(**values)
+        if changed.parts and changed.questions is not None:
+            raise TracerError("With parts, each says what it asks under ask. Leave out questions.")
+        return changed
 
 
 def _read(name: str, value: Any) -> Any:
@@ -89,8 +151,14 @@ def _read(name: str, value: Any) -> Any:
             f'[homework] has no option "{name}". {did_you_mean(name, _KINDS)} '
             "Settings of the model go above the [homework] line."
         )
+    return _value(name, _KINDS[name], value)
+
+
+def _value(name: str, kind: Kind, value: Any) -> Any:
     try:
-        return _KINDS[name].read(value)
-    except (TypeError, ValueError, OverflowError):
+        return kind.read(value)
+    except (TypeError, ValueError, OverflowError, AttributeError) as error:
+        if isinstance(error, TracerError) and name == "parts":
+            raise
         shown = " ".join(str(value).split())[:60]
-        raise TracerError(f'{name} must be {_KINDS[name].expects}, not "{shown}".') from None
+        raise TracerError(f'{name} must be {kind.expects}, not "{shown}".') from None

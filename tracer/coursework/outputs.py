@@ -8,7 +8,9 @@ from tracer.basics.errors import TracerError, did_you_mean
 from tracer.coursework.options import Options
 from tracer.coursework.papers.folder import RECIPES
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.progress import Progress, unseen
 from tracer.storage.recipes import Recipe
+from tracer.writers.latex.templates import Template
 
 # Each file's name in the homework's folder, and its content.
 Files: TypeAlias = Iterable[tuple[str, bytes]]
@@ -26,6 +28,7 @@ class Batch(NamedTuple):
     """The papers of a class, or the one that it shares.
 
     `stems` has the students' names as file names. `warn` tells the teacher something.
+    `template` is their own LaTeX around each paper.
     """
 
     recipe: Recipe
@@ -33,6 +36,8 @@ class Batch(NamedTuple):
     papers: Sequence[Paper]
     stems: Mapping[str, str]
     warn: Callable[[str], None]
+    template: Template | None = None
+    progress: Progress = unseen
 
     def name_of(self, what: str, paper: Paper) -> str:
         """Such as key, or keys/ada if each student has their own."""

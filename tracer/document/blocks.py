@@ -1,12 +1,12 @@
 """The blocks. Every string is plain text, perhaps a user's, and every number is already printed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Expression
+from tracer.basics.expressions import Expression, Numeral, Words
 from tracer.document.charts import Chart
 
 
@@ -16,8 +16,37 @@ class Code(Struct, frozen=True):
     text: str
 
 
-Inline: TypeAlias = str | Expression | Code
+class Styled(Struct, frozen=True):
+    text: str
+    is_bold: bool = False
+    is_italic: bool = False
+
+
+class Tex(Struct, frozen=True):
+    """An author's own maths. Unlike all others, its strings are TeX. Our figures stand among them.
+
+    A display is alone in its paragraph.
+    """
+
+    parts: tuple[str | Numeral | Words, ...]
+    is_display: bool = False
+
+    def source(self, spell: Callable[[Numeral | Words], str]) -> str:
+        return "".join(part if isinstance(part, str) else spell(part) for part in self.parts)
+
+
+class Blank(Struct, frozen=True):
+    """A line to write on, so many ems long."""
+
+    width: int = 6
+
+
+Inline: TypeAlias = str | Expression | Code | Styled | Tex | Blank
 Text: TypeAlias = tuple[Inline, ...]
+
+
+def is_display(inline: object) -> bool:
+    return isinstance(inline, Tex) and inline.is_display
 
 
 class Paragraph(Struct, frozen=True):
@@ -29,7 +58,10 @@ class Paragraph(Struct, frozen=True):
 
 
 class Bullets(Struct, frozen=True):
+    """With a `start`, the items are numbered from there."""
+
     items: tuple[Text, ...]
+    start: int | None = None
 
 
 class Equation(Struct, frozen=True):
@@ -89,10 +121,14 @@ class TreeDiagram(Struct, frozen=True):
     root: TreeNode
 
 
-class Space(Struct, frozen=True):
-    """Room to work in, in lines of handwriting."""
+LINE_IN_CM = 0.7
 
-    lines: int
+
+class Space(Struct, frozen=True):
+    """Room to work in, in lines of handwriting. Unless it `is_exact`, it grows to fill a page."""
+
+    lines: float
+    is_exact: bool = False
 
 
 class SideBySide(Struct, frozen=True):
@@ -139,8 +175,12 @@ class Section(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True):
-    """The step named "data" holds the table of data."""
+    """The step named "data" holds the table of data.
+
+    In print, one that `is_compact` has smaller type and margins, and headings that run in.
+    """
 
     title: str
     sections: tuple[Section, ...]
     subtitle: str = ""
+    is_compact: bool = False

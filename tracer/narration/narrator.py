@@ -14,7 +14,19 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.counted import count_again
 from tracer.data.dataset import Dataset, Rows, Variable
-from tracer.document.blocks import Block, Code, Column, Inline, Paragraph, Row, Table, Text
+from tracer.document.blocks import (
+    Blank,
+    Block,
+    Code,
+    Column,
+    Inline,
+    Paragraph,
+    Row,
+    Styled,
+    Table,
+    Tex,
+    Text,
+)
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
 from tracer.narration.figures.values import Values
@@ -190,7 +202,7 @@ class Narrator:
                 inlines += self.text(*part.parts())
             elif isinstance(part, int | np.integer):
                 inlines.append(Numeral(str(part)))
-            elif isinstance(part, str | Code):
+            elif isinstance(part, str | Code | Styled | Tex | Blank):
                 inlines += [part] if part else []
             elif part is not None:
                 inlines += self.text(*part)

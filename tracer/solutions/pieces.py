@@ -27,8 +27,14 @@ _NEAREST = 3
 
 
 class UnknownPiece(TracerError, KeyError):
+    """Its arguments are sentences, of which the last is the most help."""
+
     def __str__(self) -> str:
-        return str(self.args[0])
+        return " ".join(self.args)
+
+    @property
+    def hint(self) -> str:
+        return str(self.args[-1])
 
 
 class Excerpt(NamedTuple):
@@ -143,7 +149,7 @@ class Catalogue:
             exists = exists or excerpt is not None
         if exists:
             raise UnknownPiece(f'In this run, the piece "{name}" has nothing to show.')
-        raise UnknownPiece(f'There is no piece "{name}". {self._hint(name)}')
+        raise UnknownPiece(f'There is no piece "{name}".', self._hint(name))
 
     def _made(self, story: Story, name: Name) -> Excerpt | None:
         if name.word.endswith(WORKING):

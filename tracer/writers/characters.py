@@ -4,7 +4,9 @@ import re
 from itertools import cycle
 from unicodedata import normalize
 
-from tracer.document.blocks import Text
+from msgspec import structs
+
+from tracer.document.blocks import Inline, Styled, Text
 
 # Controls, marks and overrides of text direction, invisible separators, and non-characters.
 _UNSAFE = re.compile(
@@ -31,13 +33,18 @@ def escape_code(character: str) -> str:
 
 def with_curly_quotes(text: Text) -> Text:
     """Prose with its apostrophes and pairs of quotes curled. An odd quote may be an inch mark."""
-    are_paired = sum(part.count('"') for part in text if isinstance(part, str)) % 2 == 0
-    quotes = cycle("“”" if are_paired else '"')
+    prose = (p if isinstance(p, str) else p.text for p in text if isinstance(p, str | Styled))
+    quotes = cycle("“”" if "".join(prose).count('"') % 2 == 0 else '"')
 
     def curled(words: str) -> str:
         return re.sub('"', lambda _: next(quotes), _APOSTROPHE.sub("’", words))
 
-    return tuple(curled(part) if isinstance(part, str) else part for part in text)
+    def changed(part: Inline) -> Inline:
+        if isinstance(part, Styled):
+            return structs.replace(part, text=curled(part.text))
+        return curled(part) if isinstance(part, str) else part
+
+    return tuple(map(changed, text))
 
 
 def display_width(text: str) -> int:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count, repeat
 from textwrap import dedent
 from typing import assert_never
 
 from tracer.basics.expressions import Numeral
 from tracer.document.blocks import (
+    Blank,
     Block,
     Bullets,
     Code,
@@ -16,7 +18,9 @@ from tracer.document.blocks import (
     Paragraph,
     SideBySide,
     Space,
+    Styled,
     Table,
+    Tex,
     Text,
     TreeDiagram,
 )
@@ -26,6 +30,7 @@ from tracer.writers.characters import visible
 from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
+from tracer.writers.maths.own import own_source
 from tracer.writers.maths.portable import MATHS, shielded, signs_as_maths
 from tracer.writers.maths.tex import Display, shared_lines, typeset_lines
 from tracer.writers.spelling import Spelling
@@ -66,8 +71,9 @@ def _block(block: Block) -> str:
     match block:
         case Paragraph(text, tone):
             return ("> " if tone == "notice" else "") + _prose(text)
-        case Bullets(items):
-            return "\n".join(f"- {_prose(item)}" for item in items)
+        case Bullets(items, start):
+            marks = repeat("-") if start is None else (f"{number}." for number in count(start))
+            return "\n".join(f"{next(marks)} {_prose(item)}" for item in items)
         case Equation():
             return _equation(block)
         case Table():
@@ -77,7 +83,7 @@ def _block(block: Block) -> str:
         case SideBySide():
             return _beside(block)
         case Space(lines):
-            return "\n\n".join(["&nbsp;"] * lines)
+            return "\n\n".join(["&nbsp;"] * round(lines))
         case Plane(is_extra=False):
             return _block(block.table)
         case Chart():
@@ -106,10 +112,25 @@ def _inline(inline: Inline) -> str:
         ticks = _longer_backticks(inline.text, 1)
         padding = " " if "`" in inline.text else ""
         return f"{ticks}{padding}{visible(inline.text)}{padding}{ticks}"
+    if isinstance(inline, Styled):
+        stars = "*" * (2 * inline.is_bold + inline.is_italic)
+        # A space inside the stars would undo them.
+        return re.sub(r"\S(.*\S)?", lambda words: stars + words[0] + stars, _escape(inline.text))
+    if isinstance(inline, Tex):
+        return _own_maths(inline)
+    if isinstance(inline, Blank):
+        return r"\_" * (2 * inline.width)
     row = FLAT.row(inline)
     if isinstance(inline, Numeral) or not _can_be_maths(row):
         return _escape(Spelling().maths(row))
     return f"${shielded(MATHS.row(row))}$"
+
+
+def _own_maths(tex: Tex) -> str:
+    if not all(isinstance(part, str) or _can_be_maths(FLAT.row(part)) for part in tex.parts):
+        return _escape(tex.source(lambda figure: figure.text))
+    source = shielded(own_source(tex, MATHS))
+    return f"$$\n{source}\n$$" if tex.is_display else f"${source}$"
 
 
 def _can_be_maths(row: AtomRow) -> bool:

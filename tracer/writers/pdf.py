@@ -18,6 +18,7 @@ from tracer.writers.latex.escaping import beyond_pdflatex
 from tracer.writers.latex.preamble import NEEDS_LUALATEX
 
 TIMEOUT_SECONDS = 300
+_RERUN = re.compile("Rerun|undefined references")
 _GET_TEX = (
     "Install TeX Live, MacTeX or MiKTeX (on Debian or Ubuntu: apt install "
     "texlive-latex-recommended texlive-pictures lmodern{}), or write a .tex file and compile it "
@@ -45,8 +46,11 @@ def cropped_pdf(blocks: Sequence[Block]) -> bytes:
     return compile_pdf(write_cropped(blocks))
 
 
-def typeset(source: str) -> Typeset:
-    """Run the engine that the source asks for."""
+def typeset(source: str, beside: Path | None = None) -> Typeset:
+    """Run the engine that the source asks for.
+
+    Someone's own LaTeX may read the files `beside` it, and may need a second run for references.
+    """
     program = "lualatex" if source.startswith(NEEDS_LUALATEX) else "pdflatex"
     engine = find_engine(program)
     if engine is None:
@@ -54,20 +58,24 @@ def typeset(source: str) -> Typeset:
     with TemporaryDirectory(prefix="tracer-") as temporary:
         folder = Path(temporary)
         (folder / "trace.tex").write_text(source, encoding="utf-8")
-        succeeded, log = _run(engine, folder)
+        succeeded, log = _run(engine, folder, beside)
+        if succeeded and beside and _RERUN.search(log):
+            succeeded, log = _run(engine, folder, beside)
         if not succeeded or not (folder / "trace.pdf").exists():
             raise TracerError(_diagnosis(source, program, log))
         return Typeset((folder / "trace.pdf").read_bytes(), log)
 
 
-def _run(engine: str, folder: Path) -> tuple[bool, str]:
+def _run(engine: str, folder: Path, beside: Path | None) -> tuple[bool, str]:
+    # An empty entry stands for TeX's own places.
+    places = os.pathsep.join([".", str(beside), os.environ.get("TEXINPUTS", "")])
     options = ["-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
     try:
         run = subprocess.run(
             [engine, *options, "trace.tex"],
             cwd=folder,
             # Or TeX folds its messages at 79 characters.
-            env=os.environ | {"max_print_line": "1000"},
+            env=os.environ | {"max_print_line": "1000"} | ({"TEXINPUTS": places} if beside else {}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -93,8 +101,10 @@ def _diagnosis(source: str, program: str, log: str) -> str:
         needed = lacking[1] or lacking[2]
         return f"{_why_needed(source, program)} with {needed}, which is missing. {_get(program)}"
     error = re.search(r"^! (.+?)\.?$", log, re.MULTILINE)
+    line = re.search(r"^l\.\d+ (.+)", log, re.MULTILINE)
+    place = f', at "{line[1].strip()}"' if error and line else ""
     return (
-        f"{program} stopped: {error[1] if error else 'it made no PDF'}. "
+        f"{program} stopped: {error[1] if error else 'it made no PDF'}{place}. "
         "Write a .tex file and compile it to see the whole log."
     )
 

@@ -5,7 +5,7 @@ import unicodedata
 
 from msgspec import Struct
 
-from tracer.document.blocks import Code, Inline, Text
+from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.characters import escape_code, visible
 from tracer.writers.maths.atoms import Atom, AtomRow, Scripted, Token, kind_of, tokens
 from tracer.writers.maths.breaking import unbreakable_runs
@@ -65,6 +65,12 @@ class Spelling(Struct, frozen=True):
             return with_lists_glued(self.words(inline), GLUE)
         if isinstance(inline, Code):
             return self.words(inline.text).replace(" ", GLUE)
+        if isinstance(inline, Styled):
+            return self._inline(inline.text)
+        if isinstance(inline, Tex):
+            return self.words(f"${inline.source(lambda figure: figure.text)}$")
+        if isinstance(inline, Blank):
+            return "__" * inline.width
         row = FLAT.row(inline)
         whole = self.maths(row)
         if len(whole) <= _SHORT_FORMULA:

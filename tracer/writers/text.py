@@ -122,9 +122,9 @@ class _Page(Struct, frozen=True):
         match block:
             case Paragraph(text, tone):
                 yield from self._hanging(MARGIN, self.spelling.text(text), tone)
-            case Bullets(items):
-                bullet = MARGIN + self.spelling.words("• ")
-                for item in items:
+            case Bullets(items, start):
+                for number, item in enumerate(items, start or 0):
+                    bullet = MARGIN + self.spelling.words("• " if start is None else f"{number}. ")
                     yield from self._hanging(bullet, self.spelling.text(item))
             case Equation():
                 yield from self._equation(block)
@@ -135,7 +135,7 @@ class _Page(Struct, frozen=True):
             case SideBySide():
                 yield from self._beside(block)
             case Space(lines):
-                yield from [""] * lines
+                yield from [""] * round(lines)
             case Plane(is_extra=False):
                 yield from self._table(block.table)
             case Chart():

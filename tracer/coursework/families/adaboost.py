@@ -61,6 +61,8 @@ class AdaBoost(Family):
         if story.n.data.weights:
             said = _("Each row starts with its own weight {w}, scaled so that the weights total 1.")
         yield story.n.say(said.filled(w=story.n.letters.weight))
+
+    def given_tables(self, story: Story) -> Iterator[Block]:
         if story.n.settings.learners:
             names = story.n.problem.learners.names
             numbers = Heading(_("No."), range(1, len(names) + 1))

@@ -34,7 +34,7 @@ class Bagging(Family):
             "The finished model has {count} tree.", "The finished model has {count} trees.", rounds
         )
 
-    def method_before_trees(self, story: Story) -> Iterator[Block]:
+    def given_tables(self, story: Story) -> Iterator[Block]:
         n = story.n
         if own := n.problem.tree_features:
             names = [separated(n.data.features[index].name for index in each) for each in own]

@@ -40,15 +40,18 @@ class Boosting(Family):
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
         return "init", "residuals", "impurity", "split", "tree", "update", "new_rows"
 
+    def model(self, story: BoostStory) -> Sentence:
+        n, loss = story.n, story.sheet.loss
+        if isinstance(loss, losses.QuantileLoss):
+            level = n.equals(losses.TAU, constant(n.settings.quantile))
+            return _("The loss is the {loss}, with {level}.", loss=loss.name, level=level)
+        return _("The loss is the {loss}.", loss=loss.name)
+
     def method_before_trees(self, story: BoostStory) -> Iterator[Block]:
         n, sheet, loss, letters = story.n, story.sheet, story.sheet.loss, story.n.letters
         assert loss.formula is not None and loss.residual_formula is not None
-        named = _("The loss is the {loss}.", loss=loss.name)
-        if isinstance(loss, losses.QuantileLoss):
-            level = n.equals(losses.TAU, constant(n.settings.quantile))
-            named = _("The loss is the {loss}, with {level}.", loss=loss.name, level=level)
         start = _start(n).filled(start=letters.model[0]) if n.settings.init is None else None
-        yield n.say(in_turn(named, start, _("Trees fit the pseudo-residuals:")) or ())
+        yield n.say(in_turn(start, _("Trees fit the pseudo-residuals:")) or ())
         score = letters.model[letters.round - 1](X[I])
         yield Equation(
             letters.loss(letters.target, letters.model),

@@ -76,6 +76,13 @@ class Family:
             return problem.criterion.task == "regression"
         return quantity != "probability" or bool(problem.data.classes)
 
+    def model(self, story: Any) -> Sentence | None:
+        """What a student must be told of the model, even with no formulas."""
+        return None
+
+    def given_tables(self, story: Any) -> Iterable[Block]:
+        return ()
+
     def method_before_trees(self, story: Any) -> Iterable[Block]:
         return ()
 

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from tracer.basics import files
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import is_decision, rank_of
+from tracer.coursework.answers import Answers, is_decision, rank_of
 from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import Mark, QuestionMark, by_address, feedback
 from tracer.coursework.marking.marker import Marker
@@ -17,6 +17,7 @@ from tracer.coursework.marking.places import place_on
 from tracer.coursework.marking.quick_key import QuickKey
 from tracer.coursework.marking.reports import Report
 from tracer.coursework.marking.slips import explanations
+from tracer.coursework.own_words.revealing import with_revealed
 from tracer.coursework.papers.assignment import (
     answers_to,
     paper_on,
@@ -26,6 +27,7 @@ from tracer.coursework.papers.assignment import (
 )
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.parts import Part
+from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.choosing import figures_to_give, may_leave_out
 from tracer.coursework.questions.question import Question
@@ -40,7 +42,12 @@ class Scheme:
     def __init__(self, path: files.FilePath, follow_through: float | str | None) -> None:
         self.recipe, options, problem = read_assignment(path)
         self.options = options.changed({"follow_through": follow_through})
-        self.key = answers_to(problem)
+        self._run = answers_to(problem)
+
+    @property
+    def key(self) -> Answers:
+        """It goes on from any figures that the sheet reveals."""
+        return self._paper.answers if self._paper else self._run
 
     @property
     def is_varied(self) -> bool:
@@ -77,7 +84,7 @@ class Scheme:
         if paper:
             points, possible = Fraction(0), paper.points
             for part, mark in zip(paper.parts, _unmarked_questions(paper), strict=True):
-                if not part.is_marked_by_hand:
+                if not (part.is_marked_by_hand and part.points):
                     earned, named = self._earned(marker, part)
                     points, mark = points + earned, replace(mark, points=float(earned), slips=named)
                 questions.append(mark)
@@ -101,7 +108,7 @@ class Scheme:
 
     @cached_property
     def _left_out(self) -> set[Address]:
-        if not self._paper or not may_leave_out(self.key):
+        if not self._paper or self.options.parts or not may_leave_out(self.key):
             return set()
         return set(self._paper_as_released.figures) - set(self._paper.figures)
 
@@ -111,18 +118,18 @@ class Scheme:
 
     @cached_property
     def _paper(self) -> Paper | None:
-        data = self.key.problem.data
+        data = self._run.problem.data
         if why_too_big(len(data), len(data.features)):
             return None
         if self.recipe.homework:
-            return paper_on(self.key, self.options)
+            return with_revealed(paper_on(self._run, self.options), self.options)
         with suppress(TracerError):
-            return paper_on(self.key, self.options)
+            return paper_on(self._run, self.options)
         return None
 
     def _terms(self, has_sheet: bool) -> Terms:
         if self._paper and has_sheet:
-            return self._paper.terms
+            return terms_as_stated(self._paper)
         terms = terms_of(self.key.run, self.options, 0)
         has_rule = terms.has_tie_rule and bool(_TIE_SETTINGS & self.recipe.settings.keys())
         is_stated = bool(self.key.problem.settings.digits) or self.options.tolerance is not None

@@ -21,7 +21,7 @@ from tracer.coursework.marking.feedback import (
     problems_in,
     step,
 )
-from tracer.coursework.marking.summary import QuestionSummary, summarise, summary_blocks
+from tracer.coursework.marking.summary import QuestionSummary, numbered, summarise, summary_blocks
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.questions.question import points_phrase, points_text
 from tracer.document.blocks import Bullets, Column, Document, Paragraph, Row, Section, Step, Table
@@ -97,9 +97,15 @@ class Report:
         if self.points is None or self.possible is None:
             return str(_("{name}: not marked", name=self.name))
         points, possible = points_text(self.points), points_phrase(self.possible)
-        return str(
-            _("{name}: {points} of {possible}", name=self.name, points=points, possible=possible)
-        )
+        said = _("{name}: {points} of {possible}")
+        if self.waiting:
+            said = _("{name}: {points} of {possible} so far, with {rest} still to be marked")
+        rest = points_phrase(self._unmarked_points)
+        return str(said.filled(name=self.name, points=points, possible=possible, rest=rest))
+
+    @property
+    def _unmarked_points(self) -> float:
+        return sum(self.questions[number - 1].possible for number in self.waiting)
 
     def _slip(self) -> str:
         return str(self._slips.get((self.first_slip and self.first_slip.slip) or "", ""))
@@ -180,7 +186,9 @@ class Grades(Mapping[str, Report]):
             for r in self.values()
         )
         rows = (Row(tuple((cell or "–",) for cell in line)) for line in cells)
-        steps = [Step("grades", (), (Table(columns, tuple(rows)),))]
+        note = _("The totals leave out the questions that wait for your mark.")
+        is_open = any(report.waiting for report in self.values())
+        steps = [Step("grades", (), (Table(columns, tuple(rows), (str(note),) * is_open),))]
         problems = tuple((f"{name}: {text}",) for name in self for text in self[name].problems)
         if problems:
             steps.append(step("problems", _("Not marked"), Bullets(problems)))
@@ -204,7 +212,7 @@ def _columns(*headers: Sentence) -> Iterator[Column]:
 
 
 def _question_row(question: QuestionMark) -> Row:
-    title = _("{number}. {title}", number=question.number, title=question.title)
+    title = numbered(question.number, question.title)
     points = _("not yet marked") if question.points is None else points_text(question.points)
     return Row(((str(title),), (str(points),), (points_text(question.possible),)))
 

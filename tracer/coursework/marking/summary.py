@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracer.basics.sentences import _, ngettext
+from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.coursework.marking.feedback import Explanations, QuestionMark
 from tracer.coursework.questions.question import points_text
 from tracer.document.blocks import Block, Bullets, Column, Row, Table
@@ -41,11 +41,16 @@ def summarise(questions: Iterable[QuestionMark]) -> tuple[QuestionSummary, ...]:
     )
 
 
+def numbered(number: int, title: str) -> Sentence:
+    said = _("{number}. {title}") if title else _("Question {number}")
+    return said.filled(number=number, title=title)
+
+
 def summary_blocks(summary: Sequence[QuestionSummary], slips: Explanations) -> Iterator[Block]:
     figures = (Column((str(name),)) for name in (_("Mean"), _("Of"), _("Full marks")))
     rows = (
         (
-            _("{number}. {title}", number=line.number, title=line.title),
+            numbered(line.number, line.title),
             points_text(line.mean),
             points_text(line.possible),
             _("{count} of {marked}", count=line.full_marks, marked=line.marked),

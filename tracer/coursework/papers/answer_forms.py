@@ -30,6 +30,8 @@ _SHARED_NAME = _(
 def handing_in(paper: Paper) -> Sentence | None:
     problem = paper.answers.problem
     forms = {form_of(address, problem): address for address in paper.figures}
+    if not forms:
+        return None
     has_shared_name = "node" in forms and any(
         len(readings_of(problem, forms["node"], f.name)) > 1 for f in problem.data.features
     )

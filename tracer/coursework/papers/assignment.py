@@ -8,6 +8,8 @@ from tracer.basics.errors import TracerError
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.apply import near_the_tests
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
+from tracer.coursework.own_words.parts import own_parts, rounds_solved
+from tracer.coursework.own_words.placeholders import check_nodes
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms, places_to_ask
@@ -56,12 +58,27 @@ def answers_to(problem: Problem) -> Answers:
 
 
 def paper_on(answers: Answers, options: Options, *, asks_all: bool = False) -> Paper:
-    questions = choose_questions(answers, options, asks_all=asks_all)
-    rounds = rounds_needed(answers, questions)
-    terms = terms_of(answers.run, options, rounds)
-    text = options.title, options.instructions, options.student
-    parts = tuple(Part((question,)) for question in questions)
-    return Paper(answers, parts, terms, rounds, *text, options.follow_through)
+    if options.parts:
+        parts = own_parts(answers, options)
+    else:
+        parts = tuple(Part((q,)) for q in choose_questions(answers, options, asks_all=asks_all))
+    questions = [question for part in parts for question in part.questions]
+    rounds = rounds_needed(answers, questions) if questions else 0
+    rounds = max(rounds, rounds_solved(answers, parts))
+    paper = Paper(
+        answers,
+        parts,
+        terms_of(answers.run, options, rounds),
+        rounds,
+        title=options.title,
+        instructions=options.instructions,
+        student=options.student,
+        follow_through=options.follow_through,
+        text=options.text,
+        leave_out=options.leave_out,
+    )
+    check_nodes(paper)
+    return paper
 
 
 def terms_of(run: Run, options: Options, rounds: int) -> Terms:

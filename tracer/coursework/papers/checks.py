@@ -6,6 +6,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.coursework.answers import form_of
 from tracer.coursework.options import Options
+from tracer.coursework.own_words.revealing import warnings_on_revealed, with_revealed
 from tracer.coursework.papers.assignment import Assignment, why_too_big
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import SMALLEST_SAFE
@@ -32,13 +33,14 @@ def check_size(assignment: Assignment) -> None:
 
 
 def checked(paper: Paper, options: Options) -> Paper:
+    """With the figures that its text reveals as givens."""
     check_points(options, paper.questions)
     if (splits := paper.splits_to_score) > _TOO_HEAVY:
         raise TracerError(
             f"These questions need {splits:,} candidate splits scored, too many to work by hand. "
             "Lower n_estimators or max_depth, or ask only about the first rounds."
         )
-    return paper
+    return with_revealed(paper, options)
 
 
 def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
@@ -48,6 +50,7 @@ def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
             f"A sheet needs {splits} candidate splits scored, which is a lot by hand. "
             "Lower max_depth, or set rounds or rows under [homework]."
         )
+    yield from warnings_on_revealed(first)
     doubts = (pair for paper in set_papers for pair in doubtful_decisions(paper))
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."

@@ -29,6 +29,8 @@ from tracer.narration.story import Story
 from tracer.narration.workings import ending_steps, step_name
 from tracer.steps.worksheet import Worksheet
 
+_BY_HAND = _("This question is marked by hand.")
+
 
 def key(paper: Paper) -> Document:
     # A figure that is picked by its address may be one that only the full working shows.
@@ -45,7 +47,9 @@ def key(paper: Paper) -> Document:
     wording = wording_of(paper)
     for part, working in zip(wording.parts, _workings(story, paper), strict=True):
         answers = (block for q in part.questions for block in _answers(story.n, paper, q))
-        opening = Step(f"answers{part.number}", (), (*answers, *part.solution))
+        # Whoever marks by hand needs the question as well.
+        asked = (*part.text, story.n.say(_BY_HAND, tone="notice")) if part.is_marked_by_hand else ()
+        opening = Step(f"answers{part.number}", (), (*asked, *answers, *part.solution))
         sections.append(Section(heading(part), (opening, *working)))
     return Document(wording.title, tuple(sections), subtitle(paper, _("Key")))
 

@@ -26,10 +26,12 @@ _BEST_FIRST = _("Always split next the leaf with the largest {gain}, the oldest 
 def method(story: Story, paper: Paper) -> Iterator[Block]:
     n, criterion, family = story.n, story.n.problem.criterion, family_of(story.n.problem)
     yield from family.method_before_trees(story)
-    if paper.rounds and story.searches_splits:
+    if paper.rounds and paper.needs_trees and story.searches_splits:
         tree = story.tree_story(story.run.trees[0])
         yield from NodeScores(n, tree.root, tree.subject).definitions()
         yield from tree.leaf_rule()
+    if story.run.trees and not paper.needs_trees:
+        return
     yield from family.method_after_trees(story)
     if n.settings.ccp_alpha is not None:
         yield n.say(_PRUNING.filled(cost=leaf_cost(story.tree_story(story.run.trees[0]).root)))

@@ -1,12 +1,13 @@
 """What one student is set: a run, the parts that ask about it, and the terms of the sheet."""
 
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.coursework.answers import Answers
+from tracer.coursework.answers import Answers, round_of
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.question import Question
@@ -20,6 +21,8 @@ class Paper(NamedTuple):
     """`rounds` is how many the questions need. `student` names a variant.
 
     `text` is the teacher's opening, in Markdown. `leave_out` names passages of Tracer's own.
+    `revealed` says which text shows each figure, and `also_asked` are those that the parts asked
+    for before that was known.
     """
 
     answers: Answers
@@ -32,6 +35,22 @@ class Paper(NamedTuple):
     follow_through: Fraction = Fraction(1)
     text: str = ""
     leave_out: tuple[str, ...] = ()
+    revealed: Mapping[Address, str] = {}
+    also_asked: Collection[Address] = ()
+
+    @property
+    def own_texts(self) -> Iterator[tuple[str, str]]:
+        """The teacher's Markdown that a student reads, each with what an error calls it."""
+        yield "the opening text", self.text
+        yield from ((f"part {number}", part.text) for number, part in enumerate(self.parts, 1))
+
+    @property
+    def own_solutions(self) -> Iterator[tuple[str, str]]:
+        for number, part in enumerate(self.parts, start=1):
+            yield f"the solution of part {number}", part.solution
+
+    def whose(self, where: str) -> str:
+        return f"{where}, on the sheet of {self.student}" if self.student else where
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -49,6 +68,13 @@ class Paper(NamedTuple):
     @property
     def figures(self) -> list[Address]:
         return [address for question in self.questions for address in question.figures]
+
+    @property
+    def needs_trees(self) -> bool:
+        """Whether anything is asked that comes after the first residuals."""
+        early = (Kind.SAMPLE, Kind.OUT_OF_BAG, Kind.DELTA, Kind.RESIDUAL, Kind.HESSIAN)
+        is_late = (round_of(a) > (a.kind in early) for a in self.figures)
+        return any(is_late) or any(part.is_marked_by_hand for part in self.parts)
 
     def asks_for(self, *kinds: Kind) -> bool:
         return any(address.kind in kinds for address in self.figures)

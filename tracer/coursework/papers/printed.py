@@ -1,6 +1,7 @@
 """A homework on paper: each sheet, with its key and its answer files."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tracer.coursework.model_answers import written
 from tracer.coursework.outputs import Batch, Files
@@ -13,26 +14,34 @@ from tracer.coursework.papers.template import workbook_template
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.document.blocks import Document
 from tracer.writers.latex import write_latex
+from tracer.writers.latex.article import write_latex_pile
 from tracer.writers.markdown import write_markdown
 
 
 def as_latex(batch: Batch) -> Files:
-    return _files(batch, write_latex, "tex")
+    sheets: list[Document] = []
+    yield from _files(batch, partial(write_latex, template=batch.template), "tex", sheets)
+    # A teacher's class may set its heading only once in a document.
+    if batch.stems and not batch.template:
+        yield "all-sheets.tex", write_latex_pile(sheets).encode()
 
 
 def as_markdown(batch: Batch) -> Files:
-    return _files(batch, write_markdown, "md")
+    sheets: list[Document] = []
+    yield from _files(batch, write_markdown, "md", sheets)
+    if batch.stems:
+        yield "all-sheets.md", write_markdown(all_sheets(sheets)).encode()
 
 
-def _files(batch: Batch, write: Callable[[Document], str], ending: str) -> Files:
-    sheets = []
-    for paper in batch.papers:
-        sheets.append(sheet(paper))
+def _files(
+    batch: Batch, write: Callable[[Document], str], ending: str, sheets: list[Document]
+) -> Files:
+    """Each sheet is also added to `sheets`."""
+    for paper in batch.progress(batch.papers, len(batch.papers), "Writing"):
+        sheets.append(sheet(paper, has_pages=ending == "tex"))
         yield f"{batch.name_of('sheet', paper)}.{ending}", write(sheets[-1]).encode()
         yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper)).encode()
         yield from _answer_files(batch, paper)
-    if batch.stems:
-        yield f"all-sheets.{ending}", write(all_sheets(sheets)).encode()
 
 
 def _answer_files(batch: Batch, paper: Paper) -> Files:

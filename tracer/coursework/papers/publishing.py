@@ -6,9 +6,13 @@ from pathlib import Path
 
 from tracer.basics import files
 from tracer.coursework.papers.folder import Folder
-from tracer.coursework.papers.typesetting import compiled
+from tracer.coursework.papers.typesetting import compiled, piled
 from tracer.coursework.platforms.roster import Student
+from tracer.coursework.progress import Progress, unseen
+from tracer.writers.latex.templates import Template
 from tracer.writers.pdf import find_engine
+
+PILE = "all-sheets.pdf"
 
 
 def format_or_default(format: str | None) -> tuple[str, list[str]]:
@@ -27,8 +31,14 @@ def publish(
     students: Sequence[Student] = (),
     *,
     force: bool,
+    template: Template | None = None,
+    pile: Sequence[str] = (),
+    progress: Progress = unseen,
 ) -> tuple[tuple[Path, ...], list[str]]:
-    """The files, and what to warn of. `path` is the teacher's file that they were made from."""
+    """The files, and what to warn of. `path` is the teacher's file that they were made from.
+
+    The PDFs in `pile` are also joined into one, for printing.
+    """
     # A saved recipe that the teacher has edited and run again is left as it is.
     contents = {
         name: content
@@ -36,14 +46,20 @@ def publish(
         if os.path.realpath(folder.path / name) != os.path.realpath(path)
     }
     pdfs = {name[:-3] + "pdf": name for name in sources if name.endswith(".tex")}
-    pdfs = pdfs if format == "pdf" else {}
+    pdfs, pile = (pdfs, pile) if format == "pdf" else ({}, ())
+    every = {*pdfs, *([PILE] if pile else ())}
     if not force:
-        folder.refuse_to_lose({**contents, **dict.fromkeys(pdfs)})
+        folder.refuse_to_lose({**contents, **dict.fromkeys(sorted(every))})
+    # A template's pictures and class may have changed, although the source has not.
     stale = {
         pdf: sources[name].decode()
         for pdf, name in pdfs.items()
-        if not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
+        if pdf != PILE
+        if template or not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
     }
-    current = sorted([*sources, *pdfs])
-    changes = folder.write(contents | compiled(stale), current, students, inputs)
+    made = compiled(stale, template.path.parent if template else None, progress)
+    if pile:
+        made[PILE] = piled(made.get(pdf) or files.read_bytes(folder.path / pdf) for pdf in pile)
+    current = sorted([*sources, *every])
+    changes = folder.write(contents | made, current, students, inputs)
     return tuple(folder.path / name for name in current), changes

@@ -1,19 +1,31 @@
 """What a sheet must state besides the data: conventions, rounding, draws and given values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tracer.basics.addresses import Address, read_address
 from tracer.basics.arithmetic import CARRIED, QUANTITIES, decimal_text
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, separated
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    capitalised,
+    chained,
+    in_turn,
+    listed,
+    ngettext,
+    pgettext,
+    separated,
+)
 from tracer.coursework.answers import LEAF, form_of, round_of
 from tracer.coursework.families import family_of
 from tracer.coursework.figure_names import described, node_name, tree_name
+from tracer.coursework.own_words.markup import placeholders_in
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.precision import quantity_of
-from tracer.document.blocks import Block, Bullets
+from tracer.coursework.precision import Terms, quantity_of
+from tracer.coursework.variants.fairness import doubtful_decisions
+from tracer.document.blocks import Block, Bullets, Paragraph
 from tracer.narration.common.conventions import model_rules
-from tracer.narration.narrator import Heading, Narrator, joined
+from tracer.narration.narrator import Heading, Narrator, Part, joined
 from tracer.narration.story import Story
 
 _NOUNS = {
@@ -30,18 +42,81 @@ _NOUNS = {
     "loss": _("losses"),
     "importance": _("importances"),
 }
+_SCORES = (
+    *(Kind.TRAIN_ACCURACY, Kind.TEST_ACCURACY, Kind.VALIDATION_ACCURACY, Kind.VALIDATION_ERROR),
+    *(Kind.CONFUSION, Kind.ERROR_RATE, Kind.MEAN_ERROR_RATE, Kind.ACCURACY),
+)
 _ANY_TIE = _("Where splits or classes tie, take any of them.")
 
 
-def rules(story: Story, paper: Paper) -> Bullets:
-    n, has_tie_rule = story.n, paper.terms.has_tie_rule
+def conventions(story: Story, paper: Paper) -> Paragraph:
+    """Those that can change this student's answers."""
+    n, family, may_tie = story.n, family_of(story.n.problem), _may_tie(paper)
+    with n.afresh():
+        for topic in _moot_topics(paper):
+            n.once(topic)
+        model = model_rules(n, story, with_ties=may_tie and paper.terms.has_tie_rule)
+        if n.settings.algorithm.grows_trees and not paper.needs_trees:
+            model = tuple(story.conventions())
     stated = (
-        *model_rules(n, story, with_ties=has_tie_rule),
-        *(() if has_tie_rule else [_ANY_TIE]),
-        *(_naming(n) if n.settings.algorithm.grows_trees and story.searches_splits else ()),
-        *filter(None, _rounding(n, paper)),
+        family.extent(paper.rounds, len(story.run.rounds)) if paper.rounds else None,
+        family.model(story),
+        *model,
+        _ANY_TIE if may_tie and not paper.terms.has_tie_rule else None,
+        *(_growing(n, paper) if _searches(story, paper) else ()),
+        *(_node_names(story, paper) if _names_nodes(paper) else ()),
+        *_rounding(n, paper),
     )
-    return Bullets(tuple(map(n.text, stated)))
+    return _in_turn(n, stated)
+
+
+def node_names(story: Story, paper: Paper) -> Iterator[Block]:
+    """For writing down a whole tree. A question on one node makes them conventions instead."""
+    if any(q.kind.asks_nodes for q in paper.questions) and not _names_nodes(paper):
+        yield from filter(lambda said: said.text, [_in_turn(story.n, _node_names(story, paper))])
+
+
+def terms_as_stated(paper: Paper) -> Terms:
+    """No rule that the sheet leaves out is held against a student."""
+    terms, texts = paper.terms, (source for _where, source in paper.own_texts)
+    is_placed = any("conventions" in placeholders_in(source) for source in texts)
+    if "conventions" in paper.leave_out and not is_placed:
+        is_set = bool(paper.answers.problem.settings.digits) or terms.tolerance is not None
+        return terms._replace(has_tie_rule=False, is_stated=is_set)
+    return terms if _may_tie(paper) else terms._replace(has_tie_rule=False)
+
+
+def _may_tie(paper: Paper) -> bool:
+    """Pruning and scores rest on further trees and votes, which are not searched for ties."""
+    settings = paper.answers.problem.settings
+    if settings.prune or settings.ccp_alpha or settings.folds or paper.asks_for(*_SCORES):
+        return True
+    return any(fault == "ties" for fault, _address in doubtful_decisions(paper))
+
+
+def _moot_topics(paper: Paper) -> Iterator[str]:
+    """What narration calls the rules that change nothing here."""
+    settings = paper.answers.problem.settings
+    if not paper.asks_for(Kind.LOSS) and settings.tol is None:
+        yield "reported loss"
+    # A row that fails a test goes down its other branch, which needs no saying.
+    if settings.category_split == "one_vs_rest":
+        yield "new categories"
+
+
+def _in_turn(n: Narrator, sentences: Iterable[Part]) -> Paragraph:
+    said = [sentence for sentence in sentences if sentence]
+    return n.say(chained(said, pgettext("two sentences", "{first} {second}")) if said else None)
+
+
+def _searches(story: Story, paper: Paper) -> bool:
+    return story.n.settings.algorithm.grows_trees and story.searches_splits and paper.needs_trees
+
+
+def _names_nodes(paper: Paper) -> bool:
+    named = (a for q in paper.questions if not q.kind.asks_nodes for a in q.figures)
+    given = (a for a in paper.answers.problem.givens if a not in paper.revealed)
+    return any(address.path for address in (*named, *given, *paper.terms.draws))
 
 
 def draws(story: Story, paper: Paper) -> Iterator[Block]:
@@ -57,11 +132,13 @@ def draws(story: Story, paper: Paper) -> Iterator[Block]:
 def given_values(story: Story, paper: Paper) -> Iterator[Block]:
     n, start = story.n, family_of(story.n.problem).given_start(story)
     stated = [start] if start else []
+    yield from family_of(n.problem).given_tables(story)
     for name, value in (n.settings.given or {}).items():
         address = read_address(name)
         assert address
         is_needed = round_of(address) <= paper.rounds or not story.run.rounds
-        if address.kind not in (Kind.SAMPLE, Kind.FEATURES) and is_needed:
+        is_stated = address.kind in (Kind.SAMPLE, Kind.FEATURES) or address in paper.revealed
+        if is_needed and not is_stated:
             said = _("{figure} is {value}.", value=str(value))
             if paper.answers.get(address) is LEAF:
                 said = _("{figure} is none: it is a leaf.")
@@ -71,7 +148,23 @@ def given_values(story: Story, paper: Paper) -> Iterator[Block]:
         yield Bullets(tuple(map(n.text, stated)))
 
 
-def _naming(n: Narrator) -> Iterator[Sentence]:
+def _growing(n: Narrator, paper: Paper) -> Iterator[Sentence]:
+    is_deep, has_numbers = (
+        n.settings.max_depth != 1,
+        len(n.problem.categorical) < len(n.data.features),
+    )
+    if n.settings.max_depth:
+        yield _("The root is at depth 0.")
+    if is_deep and has_numbers and not (n.problem.pool or n.problem.conventions.is_c45):
+        yield _("A node's candidates come from the values in its own rows.")
+    if any(not len(child.rows) for node in paper.searched_nodes for child in node.children):
+        yield _("A branch that no row takes is a leaf, and predicts what its parent would.")
+
+
+def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
+    n = story.n
+    if not (n.settings.algorithm.grows_trees and story.searches_splits):
+        return
     is_multiway = n.settings.category_split == "multiway" and bool(n.problem.categorical)
     children = _("1, 2 (yes, then no)")
     if is_multiway and len(n.problem.categorical) < len(n.data.features):
@@ -80,14 +173,8 @@ def _naming(n: Narrator) -> Iterator[Sentence]:
         children = _("1, 2, … (by category)")
     if n.settings.missing == "default_branch" and any(f.has_gaps for f in n.data.features):
         yield _('Name the branch of the missing rows after a split, as in "x <= 2 (missing: yes)".')
-    if not n.problem.pool and not n.problem.conventions.is_c45:
-        yield _(
-            "A node's candidates come from the values in its own rows. With no candidate, it is "
-            "a leaf."
-        )
     yield _(
-        "The root is at depth 0. Its children are nodes {children}, and those of node 1 are 1.1, "
-        "1.2 and so on.",
+        "The root's children are nodes {children}, and those of node 1 are 1.1, 1.2 and so on.",
         children=children,
     )
     orders = [
@@ -97,8 +184,8 @@ def _naming(n: Narrator) -> Iterator[Sentence]:
     ]
     if is_multiway:
         yield _("The order of the categories is {orders}.", orders=joined(orders, "; "))
-        yield _("A branch that no row takes is a leaf, and predicts what its parent would.")
-    elif orders and not n.problem.pool:
+    # In a whole tree, a test may be turned round.
+    elif orders and not n.problem.pool and _names_nodes(paper):
         yield _(
             "A test names the smaller group of the node's categories. If the two groups are "
             "the same size, it names the one with the category that comes first in the table."
@@ -130,6 +217,8 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
         )
     elif not n.settings.algorithm.grows_trees:
         yield _("Keep figures unrounded until you write them down.")
+    elif not paper.needs_trees:
+        yield _("You may go on from your rounded answers.")
     elif n.settings.learners:
         yield _("You may go on from your rounded answers, but compare errors before rounding.")
     else:

@@ -5,19 +5,62 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from tracer.basics.addresses import Address
-from tracer.basics.sentences import Sentence, _, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, ngettext
+from tracer.coursework.answers import form_of
 from tracer.coursework.figure_names import described
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.wording import WordedPart, wording_of
+from tracer.coursework.papers.wording import WordedPart, Wording, has_blanks, wording_of
 from tracer.coursework.questions.question import points_phrase
-from tracer.document.blocks import Bullets, Document, Section, Space, Step
+from tracer.document.blocks import (
+    Blank,
+    Block,
+    Document,
+    Equation,
+    Paragraph,
+    Section,
+    Space,
+    Step,
+    Styled,
+    Table,
+    is_display,
+    side_by_side,
+)
+from tracer.document.walking import blocks_of, flattened
+
+# These are of use once the work is done, so they don't keep the first question waiting.
+_AT_THE_END = ("handing_in", "nodes")
+# A table of blanks with this many rows leaves room to work beside it.
+_TALL = 3
 
 
-def sheet(paper: Paper) -> Document:
+def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
+    """On pages, narrow things stand side by side to save room."""
     wording = wording_of(paper)
-    parts = tuple(map(_step, wording.parts))
-    sections = Section("", wording.opening), Section(str(_("Questions")), parts + wording.closing)
-    return Document(wording.title, sections, subtitle(paper))
+    opening = [step for step in wording.opening if step.name not in _AT_THE_END]
+    ending = [step for step in wording.opening if step.name in _AT_THE_END]
+    closing = wording.closing
+    if has_pages:
+        opening = list(_with_data_beside_conventions(opening, has_formulas=bool(closing)))
+        closing = tuple(map(_in_two_columns, closing))
+    parts = (
+        Step(f"question{part.number}", (heading(part),), on_paper(paper, part, has_pages=has_pages))
+        for part in wording.parts
+    )
+    steps = (*_name_line(wording, paper), *opening, *parts, *_in_one(ending), *closing)
+    return Document(wording.title, (Section("", steps),), subtitle(paper), is_compact=True)
+
+
+def on_paper(paper: Paper, part: WordedPart, *, has_pages: bool = True) -> tuple[Block, ...]:
+    """A part's text, with a line for each answer that no table has a blank for, and its room."""
+    blocks, lines = list(part.text), part.space
+    tables = [block for block in flattened(blocks) if isinstance(block, Table)]
+    if not any(has_blanks(table) and not table.rows[0].blanks for table in tables):
+        tabled = {address for table in tables for row in table.rows for address in row.blanks}
+        blocks = _with_answer_lines(paper, part, blocks, tabled)
+    for index, block in enumerate(blocks if has_pages else ()):
+        if has_blanks(block) and _is_tall(block) and lines and not part.is_exact:
+            blocks[index], lines = side_by_side(block, Space(0)), max(0, lines - _TALL)
+    return (*blocks, *([Space(lines, part.is_exact)] if lines else ()))
 
 
 def subtitle(paper: Paper, *tags: Sentence) -> str:
@@ -30,17 +73,14 @@ def heading(part: WordedPart) -> str:
 
 
 def all_sheets(sheets: Sequence[Document]) -> Document:
-    """One document for printing. After a cover, each sheet starts a page under its own heading."""
+    """One document, for a format that has no pages."""
     sections = [
         structs.replace(section, title=f"{one.title} · {one.subtitle}", starts_page=True)
-        if position == 0
-        else section
         for one in sheets
-        for position, section in enumerate(one.sections)
+        for section in one.sections
     ]
-    cover = Section("", (Step("cover", (), (Bullets(tuple((s.subtitle,) for s in sheets)),)),))
     count = ngettext("{count} sheet", "{count} sheets", len(sheets))
-    return Document(sheets[0].title, (cover, *sections), str(count))
+    return Document(sheets[0].title, tuple(sections), str(count))
 
 
 def template_lines(paper: Paper) -> Iterator[tuple[Address, Sentence]]:
@@ -51,6 +91,68 @@ def template_lines(paper: Paper) -> Iterator[tuple[Address, Sentence]]:
             yield address, _("Question {number}: {figure}", number=number, figure=figure)
 
 
-def _step(part: WordedPart) -> Step:
-    space = [Space(round(part.space))] if part.space else []
-    return Step(f"question{part.number}", (heading(part),), (*part.text, *space))
+def _name_line(wording: Wording, paper: Paper) -> Iterator[Step]:
+    if "name" not in paper.leave_out:
+        yield Step("name", (), (wording.story.n.say(_("Name: {blank}", blank=Blank(18))),))
+
+
+def _with_data_beside_conventions(steps: list[Step], *, has_formulas: bool) -> Iterator[Step]:
+    """A table that is too wide for that goes above them."""
+    named = {step.name: step for step in steps}
+    data, conventions = named.get("data"), named.get("conventions")
+    if not (data and conventions):
+        yield from steps
+        return
+    (stated,) = blocks_of(Paragraph, conventions.blocks)
+    pointer = (" ", str(_("The formulas are at the end."))) if has_formulas else ()
+    led = Paragraph(
+        (Styled(str(conventions.title[0]), is_bold=True), "\u00a0 ", *stated.text, *pointer)
+    )
+    notes = [b for b in data.blocks if isinstance(b, Paragraph) and b.tone == "aside"]
+    tables = [block for block in data.blocks if block not in notes]
+    beside = structs.replace(data, blocks=(side_by_side(tables, led), *notes))
+    yield from (beside if step is data else step for step in steps if step is not conventions)
+
+
+def _in_one(steps: Sequence[Step]) -> Iterator[Step]:
+    if steps:
+        said = blocks_of(Paragraph, (block for step in steps for block in step.blocks))
+        text = tuple(inline for paragraph in said for inline in (" ", *paragraph.text))
+        yield structs.replace(steps[0], blocks=(Paragraph(text[1:]),))
+
+
+def _in_two_columns(step: Step) -> Step:
+    """The second starts with the sentence that is nearest to the middle."""
+    blocks = step.blocks
+    starts = [at for at, block in enumerate(blocks) if at and isinstance(block, Paragraph)]
+    if not starts or not blocks_of(Equation, blocks):
+        return step
+    middle = min(starts, key=lambda at: abs(2 * at - len(blocks)))
+    return structs.replace(step, blocks=(side_by_side(blocks[:middle], blocks[middle:]),))
+
+
+def _is_tall(block: Block) -> bool:
+    return isinstance(block, Table) and len(block.rows) >= _TALL
+
+
+def _with_answer_lines(
+    paper: Paper, part: WordedPart, blocks: list[Block], tabled: set[Address]
+) -> list[Block]:
+    """A lone answer goes at the end of the request. A tree is drawn, and needs none."""
+    questions = (question for question in part.questions if not question.kind.asks_nodes)
+    loose = [(q, address) for q in questions for address in q.figures if address not in tabled]
+    if not loose:
+        return blocks
+    answers, last = paper.answers, blocks[-1] if blocks else None
+    blanks = [Blank(6 if form_of(a, answers.problem) == "number" else 11) for _q, a in loose]
+    if len(loose) == 1 and isinstance(last, Paragraph) and not is_display(last.text[0]):
+        return [*blocks[:-1], structs.replace(last, text=(*last.text, " ", *blanks))]
+    lines = (
+        _(
+            "{figure}: {blank}",
+            figure=capitalised(described(answers, address, q.place)),
+            blank=blank,
+        )
+        for (q, address), blank in zip(loose, blanks, strict=True)
+    )
+    return [*blocks, Paragraph(tuple(part for line in lines for part in (*line.parts(), " "))[:-1])]

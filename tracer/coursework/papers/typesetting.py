@@ -1,17 +1,31 @@
-"""A homework's PDFs."""
+"""A homework's PDFs. TeX takes far longer to start than to set a page, so many share a run."""
 
+import io
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracer.basics.errors import TracerError
+from tracer.coursework.progress import Progress, unseen
 from tracer.data.table import quoted
 from tracer.document.blocks import Document, Paragraph, Section, Step
 from tracer.writers.latex import write_latex
 from tracer.writers.latex.escaping import beyond_pdflatex
-from tracer.writers.pdf import compile_pdf
+from tracer.writers.pdf import compile_pdf, typeset
 
-_BEGIN = r"\begin{document}"
+if TYPE_CHECKING:
+    from pypdf import PageObject, PdfWriter
+
+_BEGIN, _END = r"\begin{document}", r"\end{document}"
+# Few enough for every processor to get a share, and for the progress to move.
+_MOST_IN_A_RUN = 16
+_AFTER_EACH = r"\clearpage\typeout{Tracer: \the\numexpr\value{page}-1 pages.}\setcounter{page}{1}"
+_PAGES = re.compile(r"^Tracer: (\d+) ?pages\.", re.MULTILINE)
 # Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
 _WITHOUT_DATES = (
     r"\ifdefined\pdftrailerid \pdfinfoomitdate=1 \pdftrailerid{}\fi"
@@ -36,13 +50,71 @@ def check_names(names: Sequence[str]) -> None:
         ) from None
 
 
-def compiled(sources: Mapping[str, str]) -> dict[str, bytes]:
+def compiled(
+    sources: Mapping[str, str], beside: Path | None = None, progress: Progress = unseen
+) -> dict[str, bytes]:
+    """`beside` is the folder of the teacher's own LaTeX, if the sources are set in that."""
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        return dict(zip(sources, pool.map(_timeless_pdf, sources.values()), strict=True))
+        runs = pool.map(partial(_pdfs, beside), _runs(sources, are_alone=beside is not None))
+        made = (pair for run in runs for pair in run)
+        return dict(progress(made, len(sources), "Typesetting"))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _timeless_pdf(source: str) -> bytes:
-    return compile_pdf(source.replace(_BEGIN, _WITHOUT_DATES + _BEGIN, 1))
+def piled(pdfs: Iterable[bytes]) -> bytes:
+    """One file to print. On both sides, no two share a leaf, unless each has only the one page."""
+    from pypdf import PdfReader, PdfWriter
+
+    pile = PdfWriter()
+    for pdf in pdfs:
+        pages = PdfReader(io.BytesIO(pdf)).pages
+        for page in pages:
+            pile.add_page(page)
+        if len(pages) > 1 and len(pages) % 2:
+            pile.add_blank_page()
+    # Each pass merges what has become alike: the fonts' files, their descriptors, and the fonts.
+    for _pass in range(3):
+        pile.compress_identical_objects()
+    return _bytes_of(pile)
+
+
+def _runs(sources: Mapping[str, str], *, are_alone: bool) -> Iterator[dict[str, str]]:
+    """Those with one preamble go together. A teacher's class may do things only once a run."""
+    alike: dict[str, list[str]] = {}
+    for name, source in sources.items():
+        alike.setdefault(name if are_alone else source.partition(_BEGIN)[0], []).append(name)
+    for names in alike.values():
+        for start in range(0, len(names), _MOST_IN_A_RUN):
+            yield {name: sources[name] for name in names[start : start + _MOST_IN_A_RUN]}
+
+
+def _pdfs(beside: Path | None, sources: Mapping[str, str]) -> list[tuple[str, bytes]]:
+    first, *others = sources.values()
+    if not others:
+        source = first.replace(_BEGIN, _WITHOUT_DATES + _BEGIN)
+        return [(name, typeset(source, beside).pdf) for name in sources]
+    from pypdf import PdfReader
+
+    bodies = (source.partition(_BEGIN)[2].rpartition(_END)[0] for source in sources.values())
+    body = "".join(f"\\begingroup{body}{_AFTER_EACH}\\endgroup\n" for body in bodies)
+    whole = typeset(first.partition(_BEGIN)[0] + _BEGIN + body + _END)
+    pages = PdfReader(io.BytesIO(whole.pdf)).pages
+    ends = accumulate(map(int, _PAGES.findall(whole.log)), initial=0)
+    split = (_of_pages(pages[start:end]) for start, end in pairwise(ends))
+    return list(zip(sources, split, strict=True))
+
+
+def _of_pages(pages: Iterable["PageObject"]) -> bytes:
+    from pypdf import PdfWriter
+
+    writer = PdfWriter()
+    for page in pages:
+        writer.add_page(page)
+    return _bytes_of(writer)
+
+
+def _bytes_of(writer: "PdfWriter") -> bytes:
+    writer.write(file := io.BytesIO())
+    return file.getvalue()

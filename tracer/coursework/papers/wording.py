@@ -1,32 +1,37 @@
 """A paper in words, as blocks. A sheet, an exam and a quiz each lay these out in their own way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
-from tracer.coursework.families import family_of
+from tracer.coursework.options import PASSAGES
+from tracer.coursework.own_words.markup import placeholders_in
+from tracer.coursework.own_words.placeholders import Placeholders, blaming
 from tracer.coursework.papers.answer_forms import handing_in
 from tracer.coursework.papers.method import method
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.parts import Part
-from tracer.coursework.papers.rules import draws, given_values, rules
+from tracer.coursework.papers.room import lines_for
+from tracer.coursework.papers.rules import conventions, draws, given_values, node_names
 from tracer.coursework.questions.blanks import new_row_table
 from tracer.coursework.questions.on_models import NEW_ROWS
 from tracer.coursework.questions.question import Question
-from tracer.document.blocks import Block, Step
-from tracer.narration.common.data import data_step
+from tracer.document.blocks import Block, Paragraph, Step, Table
+from tracer.document.walking import flattened
+from tracer.narration.common.data import plan_given
 from tracer.narration.story import Story
 
 
 class WordedPart(NamedTuple):
     """`text` is all that the student reads of a part, with its tables of blanks.
 
-    `space` is the room to leave after it on paper, in lines of handwriting.
+    `space` is the room to leave after it on paper, in lines of handwriting. It `is_exact` if the
+    teacher set it.
     """
 
     number: int
@@ -37,6 +42,7 @@ class WordedPart(NamedTuple):
     space: float
     is_marked_by_hand: bool
     solution: tuple[Block, ...] = ()
+    is_exact: bool = False
 
 
 class Wording(NamedTuple):
@@ -52,38 +58,87 @@ class Wording(NamedTuple):
 def wording_of(paper: Paper, *leave_out: str) -> Wording:
     """Without the passages that the teacher leaves out, or that are named here."""
     story = story_for(paper.answers, paper.terms, "full")
-    unwanted = {*paper.leave_out, *leave_out}
-    steps = [step for step in _passages(story, paper) if step.blocks and step.name not in unwanted]
+    passages = list(_passages(story, paper))
+    placeholders = Placeholders(paper, {s.name: s.blocks for s in passages if s.name in PASSAGES})
+
+    def read(texts: Iterable[tuple[str, str]]) -> Iterator[tuple[Block, ...]]:
+        for where, source in texts:
+            with blaming(paper.whose(where)):
+                blocks = placeholders.blocks(source)
+            yield blocks
+
+    text, *texts = read(paper.own_texts)
+    own = zip(paper.parts, texts, read(paper.own_solutions), strict=True)
+    placed = (name for _where, source in paper.own_texts for name in placeholders_in(source))
+    unwanted = {*paper.leave_out, *leave_out, *placed}
+    passages.insert(1, Step("text", (), text))
+    steps = [step for step in passages if step.blocks and step.name not in unwanted]
     return Wording(
         story,
         paper.title or str(_("{algorithm}: homework", algorithm=story.title)),
         tuple(step for step in steps if step.name != "formulas"),
-        tuple(_worded(story, paper, *numbered) for numbered in enumerate(paper.parts, start=1)),
+        tuple(_worded(story, paper, number, *one) for number, one in enumerate(own, start=1)),
         tuple(step for step in steps if step.name == "formulas"),
     )
 
 
-def _worded(story: Story, paper: Paper, number: int, part: Part) -> WordedPart:
+def _worded(
+    story: Story,
+    paper: Paper,
+    number: int,
+    part: Part,
+    text: tuple[Block, ...],
+    solution: tuple[Block, ...],
+) -> WordedPart:
     answers, questions = paper.answers, part.questions
-    text = tuple(block for q in questions for block in q.kind.asking(story.n, answers, q))
-    space = sum(question.kind.lines_to_work(answers) for question in questions)
-    title = str(part.heading(answers))
-    return WordedPart(number, title, text, questions, part.points, space, part.is_marked_by_hand)
+    ours = tuple(block for q in questions for block in q.kind.asking(story.n, answers, q))
+    if text:
+        # The teacher's words take the place of Tracer's request, and their blanks that of its own.
+        is_tabled = any(map(has_blanks, flattened(text)))
+        ours = tuple(b for b in ours if not (_is_request(b) or (is_tabled and has_blanks(b))))
+    space = lines_for(answers, part) if part.space is None else part.space
+    return WordedPart(
+        number,
+        str(part.heading(answers)),
+        (*text, *ours),
+        questions,
+        part.points,
+        0 if "space" in paper.leave_out and part.space is None else space,
+        part.is_marked_by_hand,
+        solution,
+        is_exact=part.space is not None,
+    )
+
+
+def has_blanks(block: Block) -> bool:
+    return isinstance(block, Table) and any(() in row.cells for row in block.rows)
+
+
+def _is_request(block: Block) -> bool:
+    return isinstance(block, Paragraph) and block.tone == "plain"
 
 
 def _passages(story: Story, paper: Paper) -> Iterator[Step]:
-    n, family = story.n, family_of(story.n.problem)
+    n, how = story.n, handing_in(paper)
     instructions = [n.say(" ".join(part.split())) for part in paper.instructions.split("\n\n")]
-    extent = family.extent(paper.rounds, len(story.run.rounds)) if paper.rounds else None
     yield Step("instructions", (), tuple(part for part in instructions if part.text))
-    yield Step("task", (), (n.say(extent),) if extent else ())
-    yield Step("handing_in", (), (n.say(handing_in(paper) or ()),))
-    data = data_step(story)
-    yield structs.replace(data, name="data", blocks=(*data.blocks, *_other_rows(story, paper)))
-    yield Step("conventions", n.text(_("Conventions")), (rules(story, paper),))
+    yield from _task_and_data(story, paper)
+    stated = conventions(story, paper)
+    yield Step("conventions", n.text(_("Conventions")), (stated,) if stated.text else ())
     yield Step("draws", n.text(_("Random draws")), tuple(draws(story, paper)))
     yield Step("given", n.text(_("Given")), tuple(given_values(story, paper)))
+    yield Step("handing_in", n.text(_("Handing in")), (n.say(how),) if how else ())
+    yield Step("nodes", (), tuple(node_names(story, paper)))
     yield Step("formulas", n.text(_("Formulas")), tuple(method(story, paper)))
+
+
+def _task_and_data(story: Story, paper: Paper) -> Iterator[Step]:
+    """The teacher's text says what a table is about. Without a table, the task has the figures."""
+    rows = max(len(story.n.data), 1)
+    pieces = {piece.word: tuple(piece.make()) for piece in plan_given(story, rows).pieces}
+    task = pieces.pop("task", ())
+    yield Step("task", (), () if paper.text and not story.own_data(rows) else task)
+    yield Step("data", (), (*chain(*pieces.values()), *_other_rows(story, paper)))
 
 
 def _other_rows(story: Story, paper: Paper) -> Iterator[Block]:

@@ -66,7 +66,7 @@ class BoostStory(Story):
 
     def loss_conventions(self) -> Iterator[Sentence]:
         n, loss = self.n, self.sheet.loss
-        if isinstance(loss, losses.SquaredLoss):
+        if isinstance(loss, losses.SquaredLoss) and not n.has_said("reported loss"):
             yield _(
                 "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
             )

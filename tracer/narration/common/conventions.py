@@ -68,7 +68,11 @@ def plan_conventions(story: Story) -> StepPlan:
 
 
 def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
-    """The rules that decide the model. A homework sheet may leave ties to the student."""
+    """The rules that decide the model.
+
+    A homework sheet may leave ties to the student. It passes over a rule that can't change its
+    answers by counting the rule's topic as said.
+    """
     if not (story.searches_splits and n.settings.algorithm.grows_trees):
         return (*story.conventions(), *(story.tie_rules() if with_ties else ()))
     if n.problem.conventions.is_c45:
@@ -109,9 +113,11 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
             yield _THRESHOLD_RULES[settings.threshold].filled(sign=sign)
         # Two categories can be parted in only one way.
         has_choice = any(len(n.data.features[f].categories or ()) > 2 for f in problem.categorical)
-        if problem.categorical and (has_choice or n.new_rows or problem.test or not n.is_brief):
+        meets_new = n.new_rows or problem.test or not n.is_brief
+        meets_new = meets_new and not n.has_said("new categories")
+        if problem.categorical and (has_choice or meets_new):
             rule, if_new = _CATEGORY_RULES[settings.category_split]
-            yield rule if n.is_brief and not (n.new_rows or problem.test) else in_turn(rule, if_new)
+            yield in_turn(rule, if_new if meets_new else None)
         if with_ties:
             yield _tie_rule(n, has_numbers)
     if n.data.classes and with_ties:

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from tracer.document.blocks import (
+    Blank,
     Block,
     Bullets,
     Code,
@@ -13,7 +14,9 @@ from tracer.document.blocks import (
     Row,
     SideBySide,
     Space,
+    Styled,
     Table,
+    Tex,
     Text,
     TreeDiagram,
 )
@@ -24,6 +27,7 @@ from tracer.writers.columns import Need, fit_columns
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import escape
 from tracer.writers.html.mathml import display_maths, inline_maths
+from tracer.writers.html.own_maths import own_maths
 from tracer.writers.html.planes import plane_figure
 from tracer.writers.html.svg import type_width
 from tracer.writers.html.trees import tree_figure
@@ -41,8 +45,9 @@ def block_html(block: Block) -> str:
         case Paragraph(text, tone, is_answer):
             classes = _classes(tone if tone != "plain" else "", "answer" * is_answer)
             return f"<p{classes}>{prose(text)}</p>"
-        case Bullets(items):
-            return f"<ul>{''.join(f'<li>{prose(item)}' for item in items)}</ul>"
+        case Bullets(items, start):
+            inside = "".join(f"<li>{prose(item)}" for item in items)
+            return f"<ul>{inside}</ul>" if start is None else f"<ol start={start}>{inside}</ol>"
         case Equation():
             return display_maths(block)
         case Table():
@@ -57,7 +62,7 @@ def block_html(block: Block) -> str:
             inside = "".join(f"<div>{''.join(map(block_html, panel))}</div>" for panel in panels)
             return f"<div class=beside>{inside}</div>"
         case Space(lines):
-            return f'<div style="height:{2 * lines}em"></div>'
+            return f'<div style="height:{2 * lines:g}em"></div>'
         case _:
             assert_never(block)
 
@@ -75,6 +80,13 @@ def _inline(inline: Inline) -> str:
         return escape(with_lists_glued(inline, "\u00a0"))
     if isinstance(inline, Code):
         return f"<code>{escape(inline.text)}</code>"
+    if isinstance(inline, Styled):
+        words = f"<em>{_inline(inline.text)}</em>" if inline.is_italic else _inline(inline.text)
+        return f"<strong>{words}</strong>" if inline.is_bold else words
+    if isinstance(inline, Tex):
+        return own_maths(inline)
+    if isinstance(inline, Blank):
+        return "<span class=blank></span>"
     return inline_maths(inline)
 
 

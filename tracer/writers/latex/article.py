@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from tracer.document.blocks import Block, Bullets, Document, Paragraph, Section, Table
+from tracer.document.blocks import Block, Bullets, Document, Paragraph, Section, Table, is_display
 from tracer.writers.latex import preamble
 from tracer.writers.latex.blocks import heading, set_blocks
-from tracer.writers.latex.page import HANDOUT, HOSTED, Page, joined
+from tracer.writers.latex.page import COMPACT, HANDOUT, HOSTED, Page, joined
 from tracer.writers.latex.prose import prose, prose_width
+from tracer.writers.latex.templates import Template
 
 # In ems: the longest line of prose on a cropped page, and the tallest that its panels may be.
 _CROPPED_PROSE, _CROPPED_HEIGHT = 32, 100
@@ -25,9 +26,34 @@ _HEADINGS = r"""\makeatletter
 \makeatother
 \AtBeginDocument{\abovedisplayskip=0.8em plus 0.1em \belowdisplayskip=0.6em plus 0.1em}"""
 
+_COMPACT_CLASS = r"""\documentclass[10pt]{article}
+\usepackage[a4paper, textwidth=17.6cm, textheight=26cm, footskip=0.7cm, centering]{geometry}"""
 
-def write_latex(document: Document, *, fragment: bool = False) -> str:
-    return _fragment(document) if fragment else "\n".join(_handout(document)) + "\n"
+_COMPACT_HEADINGS = r"""\makeatletter
+\renewcommand{\section}{\@startsection{section}{1}{0pt}
+  {-0.8em plus -0.2em}{0.01em}{\raggedright\large\bfseries}}
+\makeatother
+\AtBeginDocument{\abovedisplayskip=0.5em plus 0.1em \belowdisplayskip=0.4em plus 0.1em}"""
+
+# In a print on both sides, no two documents share a leaf, unless each has only the one page.
+_NEXT_LEAF = r"""\clearpage
+\ifnum\value{page}>2 \ifodd\value{page}\else \null\thispagestyle{empty}\clearpage \fi\fi
+\setcounter{page}{1}"""
+
+
+def write_latex(
+    document: Document, *, fragment: bool = False, template: Template | None = None
+) -> str:
+    if template:
+        return _in_template(document, template)
+    return _fragment(document) if fragment else write_latex_pile([document])
+
+
+def write_latex_pile(documents: Sequence[Document]) -> str:
+    """One file to print, in which each document numbers its own pages."""
+    body = f"\n\n{_NEXT_LEAF}\n\n".join(map(_body, documents))
+    layout = (_COMPACT_CLASS, _COMPACT_HEADINGS) if documents[0].is_compact else (_CLASS, _HEADINGS)
+    return "\n".join(_whole(*layout, body)) + "\n"
 
 
 def write_latex_blocks(blocks: Sequence[Block]) -> str:
@@ -54,13 +80,32 @@ def _prose_line(block: Block) -> float:
     return 0
 
 
-def _handout(document: Document) -> Iterator[str]:
+def _body(document: Document) -> str:
+    if document.is_compact:
+        return "\n\n".join(
+            [_title_line(document, COMPACT), *_sections(document, COMPACT, "section")]
+        )
     title = [rf"  {{\LARGE\bfseries {heading((document.title,), HANDOUT)}\par}}"]
     if document.subtitle:
         title.append(rf"  {{\large {prose((document.subtitle,))}\par}}")
     opening = "\n".join([r"\begin{center}", *title, r"\end{center}"])
-    body = "\n\n".join([opening, *_sections(document, HANDOUT, "section")])
-    return _whole(_CLASS, _HEADINGS, body)
+    return "\n\n".join([opening, *_sections(document, HANDOUT, "section")])
+
+
+def _title_line(document: Document, page: Page) -> str:
+    """The subtitle stands at the right, on a line of its own if it must."""
+    title = rf"{{\Large\bfseries {heading((document.title,), page)}\strut}}"
+    subtitle = rf"\hfill\allowbreak\null\nobreak\quad\hfill {prose((document.subtitle,))}"
+    return rf"{{\raggedright\noindent{title}{subtitle}\par}}\nobreak\smallskip\hrule"
+
+
+def _in_template(document: Document, template: Template) -> str:
+    """Whatever of the heading the template has no place for, the paper sets itself."""
+    words = {"title": document.title, "subtitle": document.subtitle}
+    rest = structs.replace(document, **{name: "" for name in words if name in template.places})
+    opening = [_title_line(rest, HOSTED)] if rest.title or rest.subtitle else []
+    body = [r"\tracerspacing", *opening, *_sections(document, HOSTED, "section")]
+    return template.filled("\n\n".join(body), **{k: prose((v,)) for k, v in words.items()})
 
 
 def _whole(opening: str, settings: str, body: str) -> Iterator[str]:
@@ -82,14 +127,25 @@ def _sections(document: Document, page: Page, level: str) -> Iterator[str]:
     for position, section in enumerate(document.sections):
         if section.starts_page and position:
             yield r"\clearpage"
-        yield from _section(section, page, level)
+        yield from _section(section, page, level, runs_in=document.is_compact)
 
 
-def _section(section: Section, page: Page, level: str) -> Iterator[str]:
+def _section(section: Section, page: Page, level: str, *, runs_in: bool) -> Iterator[str]:
     headings = [rf"\{level}*{{{heading((section.title,), page)}}}"] if section.title else []
     for step in section.steps:
-        if step.title:
+        blocks = step.blocks
+        if step.title and runs_in:
+            headings.append(rf"\tracerlead{{{heading(step.title, page)}}}%")
+            if not (blocks and _is_prose(blocks[0])):
+                headings.append(r"\par\nopagebreak")
+        elif step.title:
             headings.append(rf"\sub{level}*{{{heading(step.title, page)}}}")
-        yield "\n".join([*headings, joined(set_blocks(step.blocks, page))])
+        yield "\n".join([*headings, joined(set_blocks(blocks, page))])
         headings = []
     yield from headings
+
+
+def _is_prose(block: Block) -> bool:
+    if not isinstance(block, Paragraph):
+        return False
+    return block.tone == "plain" and not any(map(is_display, block.text))

@@ -36,11 +36,12 @@ def set_beside(
 ) -> list[Slab]:
     panels = [panel for panel in block.panels if panel]
     needs = [max(map(_least_width, panel)) for panel in panels]
-    abreast = most_abreast(needs, page.width, _GAP)
+    gap = page.gutter or _GAP
+    abreast = most_abreast(needs, page.width, gap)
     slabs: list[Slab] = []
     for start in range(0, len(panels), abreast):
         row, widths = panels[start : start + abreast], needs[start : start + abreast]
-        gaps = _GAP * (len(row) - 1)
+        gaps = gap * (len(row) - 1)
         shares = [width / page.width for width in _filled(row, widths, page.width - gaps)]
         columns = [
             set_blocks(panel, structs.replace(page, width=share * page.width + 1e-6))
@@ -52,7 +53,7 @@ def set_beside(
             slabs += (slab for panel in row for slab in set_blocks(panel, page))
             continue
         line = sum(widths) + gaps if page.is_hosted else 0
-        source = "".join(
+        source = (r"\hfill" if page.gutter else "").join(
             f"\\tracerpanel{{{share:.3f}}}{{%\n{joined(column)}}}\n"
             for share, column in zip(shares, columns, strict=True)
         )

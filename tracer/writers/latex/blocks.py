@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias, assert_never
 
 from tracer.document.blocks import (
+    LINE_IN_CM,
     Block,
     Bullets,
     Equation,
@@ -12,6 +13,7 @@ from tracer.document.blocks import (
     SideBySide,
     Space,
     Table,
+    Tex,
     Text,
     TreeDiagram,
 )
@@ -64,13 +66,15 @@ def _with_equations_grouped(blocks: Sequence[Block]) -> list[_Group]:
 
 def _block(block: _Group, page: Page) -> list[Slab]:
     match block:
+        case Paragraph((Tex(is_display=True),)):
+            return [Slab(prose(block.text), 3 * _LINE, "display")]
         case Paragraph(text, "plain"):
             return [Slab(source, height, "prose") for source, height in _passages(text, page)]
         case Paragraph(text, tone):
             passages = _passages(text, page)
             return [Slab(rf"\tracer{tone}{{{source}}}", height) for source, height in passages]
-        case Bullets(items):
-            return _bullets(items, page) if items else []
+        case Bullets(items, start):
+            return _bullets(items, start, page) if items else []
         case list():
             return set_equations(tuple(block), page, False)
         case SideBySide() if block.equations():
@@ -85,9 +89,11 @@ def _block(block: _Group, page: Page) -> list[Slab]:
             return set_plane(block, page)
         case Chart():
             return _hosted_chart(block, page) if page.is_hosted else set_chart(block, page)
-        case Space(lines):
-            height = min(lines * _HANDWRITING_LINE, page.height - _LINE)
-            return [Slab(rf"\vspace*{{{height:g}em}}", height)]
+        case Space(lines, is_exact):
+            lines = min(lines, (page.height - _LINE) / _HANDWRITING_LINE)
+            growth = "" if is_exact or not page.flows else f" plus {lines:.1f}fill"
+            source = rf"\vspace*{{{lines * LINE_IN_CM:.2f}cm{growth}}}"
+            return [Slab(source, lines * _HANDWRITING_LINE)]
         case _:
             assert_never(block)
 
@@ -105,13 +111,17 @@ def _on_lines(slabs: list[Slab]) -> str:
     return "\n".join(slab.source for slab in slabs)
 
 
-def _bullets(items: tuple[Text, ...], page: Page) -> list[Slab]:
-    passages = [passage for item in items for passage in _passages(item, page)]
+def _bullets(items: tuple[Text, ...], start: int | None, page: Page) -> list[Slab]:
+    passages = [
+        (f" {source}" if start is None else f"[{number}.] {source}", height)
+        for number, item in enumerate(items, start or 0)
+        for source, height in _passages(item, page)
+    ]
     # Items sit closer together than paragraphs.
     heights = [height - _PARAGRAPH_GAP / 2 for _, height in passages]
     slabs = []
     for run in even_runs(heights, page.slab_room - _LINE):
-        lines = "".join(f"  \\item {source}\n" for source, _ in passages[run])
+        lines = "".join(f"  \\item{source}\n" for source, _ in passages[run])
         source = f"\\begin{{itemize}}\\itemsep=0pt\n{lines}\\end{{itemize}}"
         slabs.append(Slab(source, sum(heights[run]) + _LINE))
     return slabs

@@ -31,6 +31,7 @@ def figure_slab(source: str, small_height: float) -> Slab:
 
 class Page(Struct, frozen=True):
     """`height` is the most that a slab may take. Text `flows` from page to page, but not slides.
+    With a `gutter`, panels stand that far apart, and reach both margins.
 
     A page that `is_hosted` is in someone else's document, so its size is only a guess. Blocks
     then come in several layouts, and TeX sets the first that suits the line.
@@ -40,6 +41,7 @@ class Page(Struct, frozen=True):
     height: float
     flows: bool = True
     is_hosted: bool = False
+    gutter: float = 0
 
     @property
     def slab_room(self) -> float:
@@ -59,6 +61,7 @@ class Page(Struct, frozen=True):
 
 
 HANDOUT = Page(41, 50)
+COMPACT = Page(50, 66, gutter=2)
 HOSTED = Page(44, 36, is_hosted=True)
 SLIDE = Page(41, 21, flows=False)
 HOSTED_SLIDE = Page(36, 19, flows=False, is_hosted=True)

@@ -40,6 +40,8 @@ _DEFINITIONS = {
     r"\traceraside": r"\def\traceraside#1{{\small\textcolor{black!75}{#1}\par}}",
     r"\tracernotice": r"""\def\tracernotice#1{{\advance\leftskip1.5em
   \noindent\llap{\makebox[1.5em][l]{\scriptsize$\blacklozenge$}}#1\par}}""",
+    r"\tracerlead": r"""\def\tracerlead#1{\par\addvspace{0.3em}\if@nobreak\else\filbreak\fi
+  \noindent{\bfseries#1}\hskip0.8em\relax}""",
     r"\traceridea": r"\def\traceridea#1{\par\addvspace{0.4em}\structure{\bfseries#1}\par}",
 }
 

@@ -4,12 +4,13 @@ import re
 from math import inf
 
 from tracer.basics.expressions import Expression
-from tracer.document.blocks import Code, Inline, Text
+from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.caching import cached
 from tracer.writers.characters import display_width, visible
 from tracer.writers.latex.escaping import escape
 from tracer.writers.maths.breaking import unbreakable_runs
 from tracer.writers.maths.layout import Layout
+from tracer.writers.maths.own import own_source
 from tracer.writers.maths.tex import TexMaths
 from tracer.writers.metrics import maths_width, text_width
 from tracer.writers.spelling import Spelling
@@ -19,7 +20,9 @@ MATHS = TexMaths(escape)
 # No word or formula is left unbreakable beyond this, so one fits even in a heading.
 LONGEST_WORD = 14
 _INLINE = Layout(lambda row: maths_width(row) <= 6)
-_TYPEWRITER_WIDTH = 0.53
+_TYPEWRITER_WIDTH, _BOLD_WIDTH = 0.53, 1.15
+_TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
+_OWN_DISPLAY = re.compile(r"\\begin\{(?:align|alignat|flalign|equation|gather|multline)\*?\}")
 # In ems. A word that has to be cut may break at least this often.
 _WIDEST_PIECE = 3
 
@@ -43,6 +46,8 @@ def least_width(text: Text, narrow: float) -> float:
         if isinstance(part, Expression):
             # With room for a bracket or a comma that clings to the formula.
             widths += (maths_width(run) + 1 for run in unbreakable_runs(_INLINE.row(part)))
+        elif isinstance(part, Tex | Blank):
+            widths.append(_inline_width(part))
         else:
             words = _glued(part if isinstance(part, str) else part.text).split(" ")
             widths += (min(narrow, _inline_width(type(part)(word))) for word in words)
@@ -66,6 +71,17 @@ def _inline(inline: Inline, limit: float) -> str:
     if isinstance(inline, Code):
         # Narrow letters are up to twice as wide on a typewriter.
         return rf"\texttt{{{_words(inline.text, limit / 2)}}}"
+    if isinstance(inline, Styled):
+        words = _words(inline.text, limit)
+        words = rf"\emph{{{words}}}" if inline.is_italic else words
+        return rf"\textbf{{{words}}}" if inline.is_bold else words
+    if isinstance(inline, Tex):
+        source = own_source(inline, MATHS)
+        if not inline.is_display:
+            return f"${source}$"
+        return source if _OWN_DISPLAY.match(source) else rf"\[{source}\]"
+    if isinstance(inline, Blank):
+        return rf"\rule{{0pt}}{{1.4em}}\rule[-0.2em]{{{inline.width}em}}{{0.4pt}}"
     row = _INLINE.row(inline)
     runs = [row] if maths_width(row) <= limit else unbreakable_runs(row)
     return "$" + r" \allowbreak ".join(map(MATHS.row, runs)) + "$"
@@ -93,4 +109,11 @@ def _inline_width(inline: Inline) -> float:
         return text_width(visible(inline))
     if isinstance(inline, Code):
         return _TYPEWRITER_WIDTH * display_width(visible(inline.text))
+    if isinstance(inline, Styled):
+        return _BOLD_WIDTH * _inline_width(inline.text)
+    if isinstance(inline, Tex):
+        # A guess: each command sets about one letter.
+        return text_width(_TEX_COMMAND.sub("x", inline.source(lambda figure: figure.text)))
+    if isinstance(inline, Blank):
+        return inline.width
     return maths_width(_INLINE.row(inline))

@@ -1,0 +1,27 @@
+"""How much room a part's work takes. It rests on what the sheet shows, and so betrays no answer."""
+
+from tracer.basics.kinds import Kind
+from tracer.coursework.answers import Answers
+from tracer.coursework.papers.parts import Part
+from tracer.coursework.questions.question import Question
+
+# In lines of handwriting: a level of a drawn tree, a candidate's sum, and a point's worth of prose.
+_LEVEL, _CANDIDATE, _POINT = 1.1, 0.4, 2
+_USUAL_DEPTH, _MOST_LINES = 3, 14
+
+
+def lines_for(answers: Answers, part: Part) -> float:
+    if not part.questions:
+        return min(_POINT * float(part.points), _MOST_LINES)
+    return sum(_lines(answers, question) for question in part.questions)
+
+
+def _lines(answers: Answers, question: Question) -> float:
+    if not question.kind.asks_nodes:
+        return question.kind.lines_to_work(answers)
+    # Each level's nodes have at most the root's candidates between them, and mostly fewer.
+    root = answers.node(question.place.root.of(Kind.SPLIT))
+    depth = min(answers.problem.settings.max_depth or _USUAL_DEPTH, _USUAL_DEPTH)
+    searches = depth - (question.place.root in question.settled)
+    candidates = len(root.listing.gains) if root else 0
+    return min(_LEVEL * (depth + 1) + _CANDIDATE * candidates * searches, _MOST_LINES)
