@@ -1,6 +1,6 @@
 """Which figures to ask for before each step of a trace is shown, and how the answers fare."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -52,8 +52,11 @@ class Quiz:
         figure = capitalised(described(self._key, drawn))
         return _("{figure}: {values}.", figure=figure, values=separated(value))
 
+    def figure(self, address: Address) -> Sentence:
+        return described(self._key, address)
+
     def question(self, address: Address) -> Sentence:
-        return _("Give {figures}.", figures=described(self._key, address))
+        return _("Give {figures}.", figures=self.figure(address))
 
     def last_verdict(self) -> Sentence | None:
         return verdict(self.marks[-1], explanations(self._key.problem))
@@ -70,6 +73,13 @@ class Quiz:
             self._settled.add(address)
             self.marks.append(mark)
         return mark
+
+    def marked_together(self, answers: Mapping[Address, str]) -> Mapping[Address, Mark]:
+        """As one piece of working, in which an answer may follow from an earlier slip."""
+        entries = [Entry(str(address), address, text) for address, text in answers.items()]
+        marker = Marker(self._key, self._terms, entries)
+        marks = {mark.address: mark for mark in (*marker.strays, *marker.marks.values())}
+        return {address: marks[str(address)] for address in answers if str(address) in marks}
 
     def _figures_in(self, name: str) -> Iterator[Address]:
         run, n, (place, word) = self._key.run, self._story.n, read_place(name)

@@ -37,9 +37,19 @@ def read_table(source: Any, settings: Settings, *, keep_ragged: bool = False) ->
     elif is_bundled(source):
         table = bundled_table(str(source))
     else:
-        table = read_content(*open_file(source), settings, keep_ragged)
-        if settings.header is False and not any(column.is_named for column in table.columns):
-            table = named(table, default_names(len(table.columns)))
+        return read_file(*open_file(source), settings, keep_ragged)
+    return _as_named(table, settings)
+
+
+def read_file(content: bytes, name: str, settings: Settings, keep_ragged: bool = False) -> Table:
+    """With the names that the settings give its columns."""
+    table = read_content(content, name, settings, keep_ragged)
+    if settings.header is False and not any(column.is_named for column in table.columns):
+        table = named(table, default_names(len(table.columns)))
+    return _as_named(table, settings)
+
+
+def _as_named(table: Table, settings: Settings) -> Table:
     return named(table, column_names(settings, len(table.columns))) if settings.columns else table
 
 

@@ -6,6 +6,8 @@ _LEARNERS = ("learners", "learner_order", "stop_at_zero_error")
 
 ADABOOST = Algorithm(
     name="adaboost",
+    title="AdaBoost",
+    main_settings=("n_estimators", "arithmetic", "learners"),
     family="adaboost",
     lesson="adaboost",
     regression_lesson="adaboost_r2",

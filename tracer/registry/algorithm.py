@@ -51,6 +51,8 @@ class Algorithm:
     instead_of_table  the settings that can stand in for one that is needed
     usual_target      the target if none is named, in words
     several   the settings that take several names here, and one elsewhere
+    title     what a list of algorithms calls it
+    main_settings     the few that a form shows first
     """
 
     name: str
@@ -71,6 +73,8 @@ class Algorithm:
     instead_of_table: tuple[str, ...] = ("formula",)
     usual_target: str = "the last column"
     several: tuple[str, ...] = ()
+    title: str = ""
+    main_settings: tuple[str, ...] = ()
 
     def takes(self, setting: str) -> bool:
         return setting in self.settings

@@ -6,6 +6,8 @@ _CHOSEN_BY_THE_TREES = ("features", "categorical", "test_size")
 
 APPLY = Algorithm(
     name="apply",
+    title="Given trees",
+    main_settings=("predict",),
     family="apply",
     lesson="apply",
     summary="Draw, read and use trees that are given.",

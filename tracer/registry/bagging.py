@@ -6,6 +6,8 @@ _OWN = ("max_samples", "voting", "bootstrap", "tree_features")
 
 BAGGING = Algorithm(
     name="bagging",
+    title="Bagging",
+    main_settings=("n_estimators", "max_depth", "samples"),
     family="bagging",
     lesson="bagging",
     summary="Bag trees, each grown on a bootstrap sample.",
@@ -17,6 +19,8 @@ BAGGING = Algorithm(
 
 FOREST = Algorithm(
     name="forest",
+    title="Random forest",
+    main_settings=("n_estimators", "max_depth", "max_features", "random_state"),
     family="bagging",
     lesson="bagging",
     summary="Grow a random forest.",

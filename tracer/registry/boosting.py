@@ -6,6 +6,8 @@ _GRADIENT = (*TABLE, *SHOWN, *TREES, *BOOSTING, "subsample", "tol", "init")
 
 BOOST = Algorithm(
     name="boost",
+    title="Gradient boosting",
+    main_settings=("n_estimators", "learning_rate", "max_depth", "loss"),
     family="boosting",
     lesson="gradient_boosting",
     summary="Boost trees along the gradient of a loss.",
@@ -18,6 +20,8 @@ BOOST = Algorithm(
 
 XGBOOST = Algorithm(
     name="xgboost",
+    title="XGBoost",
+    main_settings=("n_estimators", "learning_rate", "max_depth", "reg_lambda"),
     family="boosting",
     lesson="xgboost",
     summary="Boost trees as XGBoost does, by similarity and gain.",

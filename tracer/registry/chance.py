@@ -4,6 +4,8 @@ from tracer.registry.algorithm import FROM_FIGURES, WORKED, Algorithm
 
 CHANCE = Algorithm(
     name="chance",
+    title="Chances: left out, or outvoted",
+    main_settings=("rows", "members", "error"),
     family="chance",
     lesson="chance",
     summary="Find the chance that a row is left out, or that a vote is wrong.",

@@ -4,6 +4,8 @@ from tracer.registry.algorithm import SHOWN, TABLE, Algorithm
 
 STACK = Algorithm(
     name="stack",
+    title="Stacking",
+    main_settings=("members", "meta", "folds"),
     family="stack",
     lesson="stacking",
     summary="Stack models, with a meta-learner fitted to their out-of-fold predictions.",

@@ -4,6 +4,8 @@ from tracer.registry.algorithm import IMPURITY, PRUNING, SHOWN, TABLE, TREES, Al
 
 TREE = Algorithm(
     name="tree",
+    title="Decision tree",
+    main_settings=("criterion", "max_depth", "predict"),
     family="tree",
     lesson="decision_tree",
     summary="Grow a decision tree.",

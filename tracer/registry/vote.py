@@ -4,6 +4,8 @@ from tracer.registry.algorithm import FROM_FIGURES, READING, WORKED, Algorithm
 
 VOTE = Algorithm(
     name="vote",
+    title="A vote of given members",
+    main_settings=("probabilities", "classes", "weights"),
     family="vote",
     lesson="vote",
     summary="Combine the classes, numbers or probabilities that members predict.",

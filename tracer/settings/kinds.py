@@ -22,12 +22,14 @@ class Kind(NamedTuple):
     """`read` raises ValueError or TypeError unless the value is what `expects` says.
 
     A repeatable kind's flag may be given many times, and `read` then gets a list of texts.
+    `choices` are all the values that it takes, where those are few.
     """
 
     expects: str
     metavar: str
     read: Callable[[Any], Any]
     is_repeatable: bool = False
+    choices: tuple[str, ...] = ()
 
 
 def read_number(value: Any) -> Fraction:
@@ -75,7 +77,7 @@ def choice(*names: str) -> Kind:
         _require(str(value) in names)
         return str(value)
 
-    return Kind("one of " + ", ".join(names), "|".join(names), read)
+    return Kind("one of " + ", ".join(names), "|".join(names), read, choices=names)
 
 
 def either(first: Kind, second: Kind) -> Kind:
@@ -279,7 +281,7 @@ PROBABILITIES = Kind("a list of numbers from 0 to 1", "P,P", _probabilities, is_
 CLASSES = Kind("two or more names that differ", "NAMES", _classes, is_repeatable=True)
 COUNTED_SPLITS = Kind('class counts such as "A=3,1|1,3"', "COUNTS", _counted_splits, True)
 SIGN = Kind("0, -1 or 1", "0|-1|1", lambda value: whole(-1, 1).read(value))
-SWITCH = Kind("true or false", "true|false", _switch)
+SWITCH = Kind("true or false", "true|false", _switch, choices=("true", "false"))
 NAME = Kind("a name", "NAME", _name)
 NAMES = Kind("a list of column names", "NAMES", _names, is_repeatable=True)
 CELLS = Kind("a list of cells", "CELLS", _names, is_repeatable=True)

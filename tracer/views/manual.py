@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
+from tracer.registry import ALGORITHMS
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.losses import LOSSES
 from tracer.settings.declared import DECLARATIONS, Declaration, Settings
@@ -34,6 +35,18 @@ def defaults(setting: Declaration, algorithm: str) -> tuple[Any, Any]:
 def values_taken(setting: Declaration) -> str:
     names = _NAMES.get(setting.name)
     return f"one of {', '.join(names)}" if names else setting.kind.expects
+
+
+def choices(setting: Declaration, algorithm: str) -> tuple[str, ...]:
+    """All that the setting can be in this algorithm, if it takes one name from a list."""
+    declared = ALGORITHMS[algorithm]
+    if setting.name in declared.several:
+        return ()
+    if setting.name == "criterion" and declared.fits_residuals:
+        return tuple(name for name, own in CRITERIA.items() if own.task == "regression")
+    if setting.name == "loss" and declared.losses:
+        return declared.losses
+    return tuple(_NAMES.get(setting.name, setting.kind.choices))
 
 
 def described(setting: Declaration, algorithm: str | None) -> str:

@@ -34,23 +34,32 @@ _DATE = re.compile(
 )
 
 
+class NotAFeature(TracerError):
+    """`columns` are all that look like no feature, and `others` are the features without them."""
+
+    columns: tuple[str, ...]
+    others: tuple[str, ...]
+
+
 def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> None:
     """Identifiers and dates become features only when they are asked for by name."""
-    for name in roles.features:
-        column = table.column(name)
-        if name in roles.chosen or column.is_categorical:
-            continue
-        if _is_dates(column):
-            kind = "a date"
-        elif _is_identifier(column, name in numeric):
-            kind = "an identifier"
-        else:
-            continue
-        raise TracerError(
-            f"{table.place(0, column)} holds {quoted(column.texts()[0])}, and the column looks "
-            f"like {kind}, not a feature. List the columns to split on with --features; "
-            "to keep this one, include it."
+    unasked = (table.column(name) for name in roles.features if name not in roles.chosen)
+    doubtful = [
+        column
+        for column in unasked
+        if not column.is_categorical
+        and (_is_dates(column) or _is_identifier(column, column.name in numeric))
+    ]
+    if doubtful:
+        first = doubtful[0]
+        error = NotAFeature(
+            f"{table.place(0, first)} holds {quoted(first.texts()[0])}, and the column looks "
+            f"like {'a date' if _is_dates(first) else 'an identifier'}, not a feature. List the "
+            "columns to split on with --features; to keep this one, include it."
         )
+        error.columns = tuple(column.name for column in doubtful)
+        error.others = tuple(name for name in roles.features if name not in error.columns)
+        raise error
 
 
 def warn_of_row_numbers(table: Table, roles: Roles) -> None:

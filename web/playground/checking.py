@@ -1,0 +1,59 @@
+"""A student's own figures, asked for step by step and marked as one piece of working."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tracer.basics.addresses import read_address
+from tracer.basics.sentences import Sentence, _, capitalised, ngettext
+from tracer.coursework.marking.feedback import Mark, verdict
+from tracer.coursework.marking.slips import explanations
+from tracer.coursework.quiz import Quiz
+from tracer.solutions import output
+from tracer.solutions.reshaping import plain
+from tracer.solutions.solution import Solution, in_its_language
+
+
+@in_its_language
+def questions_on(solution: Solution) -> list[dict[str, Any]]:
+    """The steps that have a figure to ask for. Of a long run, those that a handout would show."""
+    if solution.showing.detail != "full":
+        solution = solution.shown_with({"detail": "steps"})
+    quiz, asked, steps = Quiz(solution), set(), []
+    for section in output.document_of(solution, is_stepped=True).sections:
+        for step in section.steps:
+            if figures := [address for address in quiz.waiting(step) if address not in asked]:
+                asked.update(figures)
+                steps.append(
+                    {
+                        "section": section.title,
+                        "title": plain(step.title) or section.title,
+                        "hint": str(quiz.hint(step) or ""),
+                        "figures": {str(a): str(capitalised(quiz.figure(a))) for a in figures},
+                    }
+                )
+    return steps
+
+
+@in_its_language
+def marks_for(solution: Solution, answers: Mapping[str, str]) -> dict[str, Any]:
+    typed = ((read_address(name), text.strip()) for name, text in answers.items())
+    marks = Quiz(solution).marked_together({a: text for a, text in typed if a and text})
+    right = sum(mark.status == "correct" for mark in marks.values())
+    tally = ngettext(
+        "You got {right} of {count} right.", "You got {right} of {count} right.", len(marks)
+    )
+    return {
+        "tally": str(tally.filled(right=right) if marks else _("Type at least one figure first.")),
+        "marks": {
+            str(address): {"status": mark.status, "said": str(_said(solution, mark))}
+            for address, mark in marks.items()
+        },
+    }
+
+
+def _said(solution: Solution, mark: Mark) -> Sentence | str | None:
+    if mark.status == "follows":
+        return _("This follows from an earlier slip of yours, so your method here is right.")
+    if mark.note or (mark.status != "correct" and mark.expected is None):
+        return mark.note or _("Not quite.")
+    return verdict(mark, explanations(solution.run.problem))

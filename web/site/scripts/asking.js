@@ -1,0 +1,9 @@
+// A tab's request of Python. It gives null if there is no answer, and says why.
+import { showFault } from "./messages.js";
+import { call } from "./python.js";
+
+export async function ask(...request) {
+  const reply = await call(...request);
+  if (reply.fault) showFault({ ...reply.fault, cause: "" });
+  return reply.fault || reply.isStopped ? null : reply;
+}
