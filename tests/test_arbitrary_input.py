@@ -25,6 +25,14 @@ digits = { leaf = 2 }
 samples = [[1, 2, 3], [4, 5, 6]]
 given = { "round1.root.split" = "Cylinders <= 7" }
 """
+# What the algorithms need that take more, or less, than a table.
+EXERCISES = {
+    "split": {"splits": ["A=3,1|1,3", "B=2,4|2,0"], "classes": ["a", "b"]},
+    "vote": {"probabilities": [0.1, 0.55, 0.6], "weights": [1, 2, 3]},
+    "chance": {"rows": [5], "members": [3], "error": [0.2], "errors": [0.1, 0.2, 0.3]},
+    "apply": {"trees": "x < 1\n  yes: a\n  no: b\n"},
+    "stack": {"data": "co2", "members": [{"algorithm": "tree", "max_depth": 1}], "folds": 2},
+}
 
 
 def joined(pieces, glue=""):
@@ -127,10 +135,12 @@ def test_a_setting(name):
         if name == "n_estimators":
             assert read_choices(algorithm, {name: value}).get(name, 1) >= 1
         else:
-            assert getattr(tracer, algorithm)(data, **{name: value}).to_json()
+            givens = EXERCISES.get(algorithm, {"data": data})
+            assert getattr(tracer, algorithm)(**givens | {name: value}).to_json()
 
     setting = DECLARATIONS[name]
     # Each takes "none", and the metavar of a choice spells out the rest.
-    likely = st.sampled_from(["none", *setting.kind.metavar.split("|")])
+    own = [givens[name] for givens in EXERCISES.values() if name in givens]
+    likely = st.sampled_from(own or ["none", *setting.kind.metavar.split("|")])
     algorithms, tables = st.sampled_from(setting.algorithms), st.sampled_from(["co2", "loan"])
     assert share_accepted(attempt, algorithms, tables, values | likely, examples=20) > 0

@@ -109,9 +109,12 @@ def test_help_groups_the_flags_and_has_examples(verb):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_examples_in_the_help_run(algorithm, tmp_path):
     tracer.dataset("co2").to_csv(tmp_path / "cars.csv", index=False)
+    (tmp_path / "trees.txt").write_text("x < 2\n  yes: a\n  no: colour\n    red: a\n    blue: b\n")
+    (tmp_path / "rows.csv").write_text("x,colour,y\n1,red,a\n3,blue,b\n2,red,b\n")
     lines = command(algorithm, "--help").out.splitlines()
     examples = [line.replace(".pdf", ".tex") for line in lines if line.startswith("  tracer ")]
-    assert [command(*shlex.split(example)[1:]).err for example in examples] == ["", ""]
+    assert len(examples) >= 2
+    assert {command(*shlex.split(example)[1:]).err for example in examples} == {""}
 
 
 @pytest.mark.parametrize(
@@ -126,7 +129,7 @@ def test_the_examples_in_the_help_run(algorithm, tmp_path):
         ("boost co2 --zzz", "See: tracer boost --help"),
         ("boost co2 --max-depth deep", "max_depth must be a whole number"),
         ("tree co2 --n-estimators 2", "doesn't apply to tree"),
-        ("boost co2 --no-halve-alpha", "It is a flag of: adaboost."),
+        ("boost co2 --no-halve-alpha", "It is a flag of: adaboost, vote."),
         ("boost co2 --target C02", 'Did you mean "CO2"?'),
         ("boost co2 --plot fit", "needs a file"),
         ("boost co2 --plot loss -o a.txt", ".png"),

@@ -36,15 +36,15 @@ def on_terminal(*arguments, columns=100, **variables):
 
 
 def test_a_short_run_imports_only_what_it_needs():
-    result = process("boost", "co2", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = set(re.findall(r"\| +(\S+)$", result.stderr.decode(), re.MULTILINE))
+    result = process("boost", "co2", env={"PYTHONVERBOSE": "1"})
+    imported = set(re.findall(r"^import '(\S+)'", result.stderr.decode(), re.MULTILINE))
     assert "tracer.algorithms.gradient_boosting" in imported
     # Before version 2, numpy imports its random module unasked.
     assert "numpy.random" not in imported or version("numpy").startswith("1.")
     assert not imported & {
         *("pandas", "matplotlib", "sklearn", "xgboost", "openpyxl", "tomllib"),
         *("tracer.writers.latex", "tracer.writers.html", "tracer.storage.schema"),
-        *("tracer.coursework", "tracer.fitted"),
+        *("tracer.coursework", "tracer.fitted", "polib", "wcwidth", "markdown_it"),
     }
     assert b"161.67" in result.stdout
     assert b"\x1b" not in result.stdout

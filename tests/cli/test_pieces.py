@@ -102,7 +102,8 @@ def test_the_pieces_of_every_algorithm_fit_their_host(host):
         pieces = (rf"\tracerpiece{{{run}}}{{{name}}}" for name in names)
         uses += (around.replace("PIECE", piece) for piece in pieces)
     source = document("".join(macros_of_every_algorithm().values()), "\n\n".join(uses), opening)
-    assert "0.2467" in compile_and_check(source)
+    # A slide has no next page, so a piece that is half a page long is reduced to fit one.
+    assert "0.2467" in compile_and_check(source, least_scale=0.5 if host == "4:3" else 0.7)
 
 
 @needs_tex

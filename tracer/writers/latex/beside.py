@@ -1,6 +1,7 @@
 """Panels beside one another, each with a share of the line that suits what it holds."""
 
 from collections.abc import Callable, Sequence
+from operator import truediv
 from typing import assert_never
 
 from msgspec import structs
@@ -52,7 +53,8 @@ def set_beside(
         if len(row) == 1 or height > page.most_height:
             slabs += (slab for panel in row for slab in set_blocks(panel, page))
             continue
-        line = sum(widths) + gaps if page.is_hosted else 0
+        # The shortest line on which every panel's share still holds it.
+        line = max(map(truediv, widths, shares)) if page.is_hosted else 0
         source = (r"\hfill" if page.gutter else "").join(
             f"\\tracerpanel{{{share:.3f}}}{{%\n{joined(column)}}}\n"
             for share, column in zip(shares, columns, strict=True)
