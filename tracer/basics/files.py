@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shutil
 import stat
 import sys
 from collections.abc import Iterable
@@ -144,7 +143,7 @@ def write_draft(draft: Path, path: Path, content: bytes) -> None:
         raise PermissionError("it is read-only")
     with open(draft, "xb") as stream:
         if path.exists():
-            shutil.copymode(path, draft)
+            os.chmod(draft, os.stat(path).st_mode)
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())

@@ -14,11 +14,12 @@ _ERROR_CELL = re.compile(r"#(N/[AD]|NV|[¡¿]?[A-ZÀ-Я][A-ZÀ-Я/0]+[!?]|#{2,})
 # Among numbers these mean "no value". Among categories they are categories.
 _PLACEHOLDER = re.compile(r"n[/.]?a\.?|nan|<na>|null|none|nil|missing|[-–—.?]{1,3}", re.IGNORECASE)
 
-_QUANTITY = re.compile(
+# Only a refusal needs these two, so they are not compiled at every start.
+_QUANTITY = (
     r"[-−(]?(?P<before>[$€£¥₹]|R\$|US\$|USD|EUR|GBP|CHF)? ?[-+−]?\d[\d.,' ]*+"
     r"(?P<after>[^\d\s+)-][^\d]{0,11}[23]?)?[-)]?"
 )
-_UNIT = re.compile(
+_UNIT = (
     r"[%‰$€£¥₹\"]|°[cf]?|r\$|us\$|usd|eur|gbp|chf|kr|k|[mck]?m[2²]?|in|ft|sqft|mi|[mk]?g|lbs?|oz|"
     r"m?l|m?s|sec|min|h|hrs|km/h|mph|mpg|g/km|hp|kwh?|cc"
 )
@@ -76,7 +77,7 @@ def _unit(cell: str) -> str | None:
     """The unit of a cell such as 12 kg or $5. An accountant's (5) or a wide ５ has an empty one."""
     if is_number(likeness(cell).strip("()-")):
         return ""
-    match = _QUANTITY.fullmatch(cell)
+    match = re.fullmatch(_QUANTITY, cell)
     unit = match and (match["before"] or match["after"])
     return unit.lower() if unit else None
 
@@ -84,4 +85,4 @@ def _unit(cell: str) -> str | None:
 def _are_measurements(units: list[str]) -> bool:
     """`units` has one entry for each different cell."""
     is_one_unit = len(set(units)) == 1 and len(units) >= _MANY_AMOUNTS
-    return is_one_unit or (bool(units) and all(map(_UNIT.fullmatch, filter(None, units))))
+    return is_one_unit or (bool(units) and all(re.fullmatch(_UNIT, u) for u in units if u))

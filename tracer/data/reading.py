@@ -12,8 +12,6 @@ from tracer.basics.warning import warn
 from tracer.data.bundled import BUNDLED, bundled_table
 from tracer.data.frames import table_of
 from tracer.data.notes import GuessedEncoding
-from tracer.data.readers import arff, latex, markdown, orange
-from tracer.data.readers.delimited import split_delimited
 from tracer.data.readers.layout import lay_out
 from tracer.data.table import Record, Table, quoted, tidy
 from tracer.settings.declared import Settings
@@ -77,9 +75,11 @@ def read_content(content: bytes, name: str, settings: Settings, keep_ragged: boo
 
         records, stored = split_workbook(content, name, settings.sheet)
         return lay_out(records, name, has_header=has_header, stored=stored, keep_ragged=keep_ragged)
+    from tracer.data.readers.text import read_text
+
     encoding = settings.encoding or files.encoding_of(content)
     text = files.decode(content, name, encoding)
-    table = _read_text(text, name, settings, has_header, keep_ragged)
+    table = read_text(text, name, settings, has_header, keep_ragged)
     if encoding == files.GUESSED_ENCODING and not settings.encoding:
         return replace(table, notes=(GuessedEncoding(), *table.notes))
     return table
@@ -92,10 +92,9 @@ def read_records(content: bytes, name: str, encoding: str | None) -> tuple[list[
         from tracer.data.readers.workbook import split_workbook
 
         return split_workbook(content, name, None).records, ""
-    text = files.decode(content, name, encoding)
-    if markdown.has_pipe_table(text):
-        return markdown.split_pipe_table(text, name, None), ""
-    return split_delimited(text, name, None, keep_ragged=True)
+    from tracer.data.readers.text import split_text
+
+    return split_text(files.decode(content, name, encoding), name)
 
 
 def _refuse_old_excel(content: bytes, name: str) -> None:
@@ -104,25 +103,6 @@ def _refuse_old_excel(content: bytes, name: str) -> None:
             f"Cannot read {name}: it is an old xls workbook, or has a password. "
             "Save it as xlsx or CSV."
         )
-
-
-def _read_text(
-    text: str, name: str, settings: Settings, has_header: bool | None, keep_ragged: bool
-) -> Table:
-    separator = ""
-    if arff.is_arff(text):
-        return arff.read_arff(text, name)
-    if markdown.has_pipe_table(text):
-        records = markdown.split_pipe_table(text, name, settings.sheet)
-    elif latex.has_tabular(text):
-        records = latex.split_tabular(text, name, settings.sheet)
-    else:
-        records, separator = split_delimited(text, name, settings.separator, keep_ragged)
-        if has_header is not False and orange.is_orange(records, name):
-            return orange.read_orange(records, name)
-    return lay_out(
-        records, name, has_header=has_header, separator=separator, keep_ragged=keep_ragged
-    )
 
 
 def companion_encoding(content: bytes, name: str, encoding: str | None) -> str | None:

@@ -13,7 +13,6 @@ from tracer.basics.kinds import Kind
 from tracer.data.build import build_dataset
 from tracer.data.counted import build_counted
 from tracer.data.dataset import Dataset
-from tracer.data.formulas import truth_table
 from tracer.data.notes import ReadAsClasses
 from tracer.data.reading import read_table
 from tracer.engine.holding_out import without_test_rows, without_validation_rows
@@ -108,6 +107,8 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
             raise TracerError("A formula's table has no columns of counts. Leave counts out.")
         return build_counted(data, target, reading)
     if reading.formula is not None:
+        from tracer.data.formulas import truth_table
+
         return build_dataset(truth_table(reading.formula), None, reading)
     if cause == "task":
         return build_dataset(data, target, reading)

@@ -22,7 +22,8 @@ def _setting(default: _T, kind: Kind, text: str) -> _T:
     return field(default=default, metadata={"kind": kind, "help": text})
 
 
-@dataclass(frozen=True)
+# A group only declares fields. Writing methods for each would slow every start.
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Reading:
     """Reading files"""
 
@@ -52,7 +53,7 @@ class Reading:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Data:
     """Data"""
 
@@ -91,7 +92,7 @@ class Data:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Size:
     """Size"""
 
@@ -126,7 +127,7 @@ class Size:
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Members:
     """Members"""
 
@@ -143,7 +144,7 @@ class Members:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Pruning:
     """Pruning"""
 
@@ -182,7 +183,7 @@ class Pruning:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Scoring:
     """Scoring"""
 
@@ -220,7 +221,7 @@ class Scoring:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Course:
     """Course conventions"""
 
@@ -278,7 +279,7 @@ class Course:
     halve_gain: bool = _setting(False, kinds.SWITCH, "Put ½ in the gain.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Givens:
     """Given by the teacher"""
 
@@ -315,7 +316,7 @@ class Givens:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Exercise:
     """Given by the exercise"""
 
@@ -350,7 +351,7 @@ class Exercise:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Numbers:
     """Arithmetic"""
 
@@ -364,7 +365,7 @@ class Numbers:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Showing:
     """Showing"""
 

@@ -1,6 +1,5 @@
 """The options of a piece, and the settings that name pieces."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -61,6 +60,8 @@ def read_options(written: Mapping[str, Any]) -> Options:
 def _named_pieces(value: Any) -> dict[str, dict[str, Any]]:
     """A table of names. A flag gives one line of it."""
     if not isinstance(value, Mapping):
+        import tomllib
+
         value = tomllib.loads("\n".join(_listed(value)))
     return {str(name): _named_piece(str(name), entry) for name, entry in value.items()}
 

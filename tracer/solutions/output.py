@@ -1,7 +1,6 @@
 """A solution in each format, and into files. A writer is imported only when it is asked for."""
 
 import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -179,6 +178,8 @@ def ending_of(path: files.FilePath) -> str:
 
 
 def terminal_width() -> int:
+    import shutil
+
     columns = shutil.get_terminal_size((WIDTH, 24)).columns
     return min(max(columns, NARROWEST), _WIDEST)
 

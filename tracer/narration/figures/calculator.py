@@ -2,9 +2,9 @@
 
 import math
 import operator
-import statistics
 from collections.abc import Callable
 from fractions import Fraction
+from importlib import import_module
 from typing import Any
 
 from tracer.basics import expressions as ex
@@ -17,7 +17,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sqrt": math.sqrt,
     "abs": abs,
     "sign": lambda value: Fraction((value > 0) - (value < 0)),
-    "median": lambda *values: statistics.median(values),
+    "median": lambda *values: import_module("statistics").median(values),
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }
