@@ -38,8 +38,8 @@ from tracer.writers.text import panel_rows, write_verbatim
 
 # In ems, the line of pandoc's PDFs. Only equations are broken; the viewer wraps the rest.
 _EQUATION_WIDTH = 34
-# To pandoc, ^ starts a superscript, @ a citation and { attributes, and -- is a dash.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#^@{]|(?<=-)-")
+# To pandoc, ^ starts a superscript, @ a citation and { attributes, and -- ... " are typeset.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#^@{]|(?<=-)-|(?<=\.)\.|\x22")
 _STARTS_A_LIST = re.compile(r"\A(\d*)((?<=\d)[.)](?= |\Z)|(?<!\d)[-+])")
 # No way of escaping these inside \text works in every viewer.
 _UNSAFE_IN_MATHS = re.compile(_SPECIAL.pattern + "|[}%]")

@@ -17,6 +17,8 @@ _SIGN = (
     f"(?P<below>[{_BELOW}]+)|(?P<above>[{_ABOVE}]+)|[a-zA-Zα-ω][{''.join(ACCENTS)}]|ȳ"
     f"|[{_SYMBOLS}](?<![Ά-ώ]{{2}})(?!(?<=[Ά-ώ])[Ά-ώ])"
 )
+# KaTeX's text fonts also lack these, which prose may keep.
+_SIGN_IN_TEXT = re.compile(_SIGN.replace(_ABOVE, _ABOVE + "¹²³") + "|[×÷±½]")
 _LATIN = r"(?:[0-9A-Za-zÀ-ž]|(?<=\d)\.(?=\d))"
 # A dollar may touch neither a letter nor a digit, so a sign takes its whole word with it.
 _WORD_WITH_SIGNS = re.compile(f"(?<!{_LATIN})(?:{_LATIN}*?(?:{_SIGN}))+{_LATIN}*")
@@ -36,7 +38,7 @@ def shielded(maths: str) -> str:
 
 
 def _inside_text(words: str) -> str:
-    return re.sub(_SIGN, lambda sign: rf"}}{_command(sign)}\text{{", visible(words))
+    return _SIGN_IN_TEXT.sub(lambda sign: rf"}}{_command(sign)}\text{{", visible(words))
 
 
 def _command(sign: re.Match[str]) -> str:
