@@ -27,7 +27,7 @@ def test_a_lesson_has_headings_maths_tables_and_trees():
     )
     assert "$$\nF_0 = \\frac{230 + 75 + 285 + 195 + 85 + 100}{6} = 161.67\n$$" in text
     assert "### The tree $h_1$\n\n```text\nFuel type = Gasoline?\n|-- yes: Car type" in text
-    assert r'> Tie: \"Car type\"' in text
+    assert r"> Tie: \"Car type\"" in text
 
 
 def test_a_table_aligns_its_columns_and_marks_the_choice():
