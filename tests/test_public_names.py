@@ -102,7 +102,7 @@ def test_the_members_of_a_trace():
     tree = trace.trees[0]
     assert members(tree) == names("root nodes leaves")
     assert members(tree.root) == names(
-        "address rows impurity value candidates split ties children stop_reason"
+        "address rows weight impurity value candidates split ties children stop_reason"
     )
     assert members(tree.root.split) == names(
         "feature threshold categories gain child_sizes child_impurities"
@@ -205,5 +205,5 @@ def test_the_names_of_homework(tmp_path):
     grades = tracer.check(tmp_path, tmp_path / "answers")
     assert members(grades) == names("get items keys values save to_csv missing unmatched summary")
     report = grades["Variant 001"]
-    assert members(report) == names("name points possible marks first_slip problems")
+    assert members(report) == names("name points possible marks first_slip problems flags waiting")
     assert members(report.marks[0]) == names("address answer status expected slip note line")

@@ -127,7 +127,7 @@ def report_on(sheets: Sheets, one: HandIn, name: str, has_sheet: bool) -> Report
     else:
         return None
     report.flags += one.flags
-    report.aliases = _aliases(one.student, one.upload.sender)
+    report._aliases = _aliases(one.student, one.upload.sender)
     return report
 
 
@@ -169,9 +169,9 @@ def _marked(
         name = f"{name} ({upload.name})"
     if not (report := report_on(sheets, one, name, has_sheet)):
         report = Report(upload.path.name, None, None, failure=why_unmatched(sheets, one))
-        report.aliases = _aliases(None, person)
+        report._aliases = _aliases(None, person)
         return Marked(report, upload, one.row, is_matched=False)
-    report.aliases += _aliases(None, person)
+    report._aliases += _aliases(None, person)
     return Marked(report, upload, one.row, is_matched=not rows or one.row is not None)
 
 
@@ -181,7 +181,7 @@ def _missing(
     def absent(name: str, student: Student | None, row: int | None) -> Marked:
         scheme = sheets.scheme((sheets.of(student) or sheets.all)[0])
         report = scheme.unmarked(name, str(_("No answer file was handed in.")), has_sheet)
-        report.aliases = _aliases(student, None if row is None else rows[row])
+        report._aliases = _aliases(student, None if row is None else rows[row])
         return Marked(report, None, row)
 
     heard, entered = {one.student for one in hand_ins}, {one.row for one in hand_ins}

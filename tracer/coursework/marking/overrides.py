@@ -43,12 +43,12 @@ def apply_overrides(reports: Sequence[Report], source: Overrides, *, whole_class
         if (earlier := seen.setdefault((id(report), number), line.where)) != line.where:
             raise TracerError(f"{line.where} is about the same mark as {earlier}. Keep only one.")
         if number is None:
-            report.own_total, report.comment = _points(line, report.possible), line.comment
+            report._own_total, report._comment = _points(line, report.possible), line.comment
             continue
-        question = report.questions[number - 1]
+        question = report._questions[number - 1]
         if (points := _points(line, question.possible)) is not None:
             question = replace(question, points=points, is_overridden=True)
-        report.questions[number - 1] = replace(question, comment=line.comment)
+        report._questions[number - 1] = replace(question, comment=line.comment)
 
 
 def _lines_of(source: Mapping[str, Mapping[int | str, Any]]) -> Iterator[_Line]:
@@ -87,7 +87,7 @@ def _lines_in(path: files.FilePath) -> Iterator[_Line]:
 
 def _named(reports: Sequence[Report], student: str) -> list[Report]:
     def names(report: Report) -> Iterator[str]:
-        return (tidy(name).casefold() for name in (report.name, *report.aliases))
+        return (tidy(name).casefold() for name in (report.name, *report._aliases))
 
     exact = [report for report in reports if report.name == student]
     return exact or [report for report in reports if tidy(student).casefold() in names(report)]
@@ -110,7 +110,7 @@ def _number(report: Report, line: _Line) -> int | None:
     """None for the whole script."""
     if line.question.casefold() == "total":
         return None
-    found, count = _QUESTION.fullmatch(line.question), len(report.questions)
+    found, count = _QUESTION.fullmatch(line.question), len(report._questions)
     if not found or not 1 <= int(found[1]) <= count:
         choices = f"a number from 1 to {count}, or total" if count else "total: there is no sheet"
         raise TracerError(

@@ -38,8 +38,8 @@ _COUNTED = {
 class Report:
     """One student's marks, in the order of the working. Printing it gives their feedback.
 
-    `flags` are for the teacher alone. `aliases` are other names by which overrides may call the
-    student, and `own_total` and `comment` are what those say of the whole script.
+    `flags` are for the teacher alone. `_aliases` are other names by which overrides may call the
+    student, and `_own_total` and `_comment` are what those say of the whole script.
     """
 
     def __init__(
@@ -54,29 +54,29 @@ class Report:
         questions: Sequence[QuestionMark] = (),
         naming: Naming = by_address,
     ) -> None:
-        self.name, self.marks, self.questions = name, tuple(marks), list(questions)
+        self.name, self.marks, self._questions = name, tuple(marks), list(questions)
         self.possible = None if possible is None else float(possible)
         self.flags: list[str] = []
-        self.aliases: tuple[str, ...] = ()
-        self.own_total: float | None = None
-        self.comment = ""
+        self._aliases: tuple[str, ...] = ()
+        self._own_total: float | None = None
+        self._comment = ""
         self._points, self._naming = None if points is None else float(points), naming
         self._feedback, self._failure, self._slips = feedback, failure, slips or {}
 
     @property
     def points(self) -> float | None:
-        if self.own_total is not None:
-            return self.own_total
-        if any(question.is_overridden for question in self.questions):
-            return round(sum(question.points or 0 for question in self.questions), 12)
+        if self._own_total is not None:
+            return self._own_total
+        if any(question.is_overridden for question in self._questions):
+            return round(sum(question.points or 0 for question in self._questions), 12)
         return self._points
 
     @property
     def waiting(self) -> tuple[int, ...]:
         """The questions that the teacher has yet to mark, in a script that has points."""
-        if self.points is None or self.own_total is not None:
+        if self.points is None or self._own_total is not None:
             return ()
-        return tuple(question.number for question in self.questions if question.points is None)
+        return tuple(question.number for question in self._questions if question.points is None)
 
     @property
     def first_slip(self) -> Mark | None:
@@ -105,7 +105,7 @@ class Report:
 
     @property
     def _unmarked_points(self) -> float:
-        return sum(self.questions[number - 1].possible for number in self.waiting)
+        return sum(self._questions[number - 1].possible for number in self.waiting)
 
     def _slip(self) -> str:
         return str(self._slips.get((self.first_slip and self.first_slip.slip) or "", ""))
@@ -117,15 +117,17 @@ class Report:
         return Document(self._heading(), (Section("", (*self._by_question(), *steps)),))
 
     def _by_question(self) -> Iterator[Step]:
-        if self.points is not None and self.own_total is None and self.questions:
+        if self.points is not None and self._own_total is None and self._questions:
             columns = Column((str(_("Question")),), "left"), *_columns(_("Points"), _("Of"))
-            yield step("questions", None, Table(columns, tuple(map(_question_row, self.questions))))
+            yield step(
+                "questions", None, Table(columns, tuple(map(_question_row, self._questions)))
+            )
         comments = [
             str(_("Question {number}: {comment}", number=question.number, comment=question.comment))
-            for question in self.questions
+            for question in self._questions
             if question.comment
         ]
-        if said := [Paragraph((text,)) for text in (*comments, self.comment) if text]:
+        if said := [Paragraph((text,)) for text in (*comments, self._comment) if text]:
             yield step("comments", _("Comments"), *said)
 
     def _for_teacher(self) -> Iterator[str]:
@@ -158,7 +160,7 @@ class Grades(Mapping[str, Report]):
     @property
     def summary(self) -> tuple[QuestionSummary, ...]:
         """How the class did on each question of the sheet."""
-        return summarise(question for report in self.values() for question in report.questions)
+        return summarise(question for report in self.values() for question in report._questions)
 
     def to_csv(self) -> str:
         """A line for each student. No cell can start a formula in a spreadsheet."""

@@ -102,5 +102,5 @@ def _one_script(sheets: Sheets, answers: files.FilePath | Mapping[str, Any]) -> 
         name, has_sheet = scheme.options.student or name, scheme.has_sheet_for(script.entries)
     if not (report := report_on(sheets, one, name, has_sheet)):
         raise TracerError(why_unmatched(sheets, one))
-    report.aliases += (upload.path.stem,)
+    report._aliases += (upload.path.stem,)
     return report
