@@ -27,7 +27,8 @@ _PLACE = re.compile(
     rf"(?P<model>meta\.|member{_NUMBER}\.(?:fold{_NUMBER}\.)?)?"
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
     rf"(?P<parts>(?:(?:{'|'.join(PARTS)}){_NUMBER}\.)*)"
-    rf"(?:root(?P<path>(?:\.{_NUMBER})*)\.(?:candidate(?P<candidate>{_NUMBER})\.)?"
+    rf"(?:root(?P<path>(?:\.{_NUMBER})*)\."
+    rf"(?:candidate(?P<candidate>{_NUMBER})\.(?P<branch>branch{_NUMBER}\.)?)?"
     + "".join(rf"|{name}(?P<{name}>{_NUMBER})\." for name in _INNER)
     + ")?",
     re.ASCII,
@@ -62,8 +63,11 @@ class Address(Struct, frozen=True, gc=False):
     def named(self, word: str) -> str:
         """The name of something at this place, such as the piece round1.tree."""
         model = self.model.parts if self.parts else ()
-        outer = *model, ("round", self.round), ("class", self.score), *self.parts[len(model) :]
-        inner = ((name, getattr(self, name)) for name in ("candidate", *_INNER))
+        # A candidate's branch follows it. Other parts come before a tree.
+        own = self.parts[len(model) :]
+        before, after = ((), own) if self.candidate else (own, ())
+        outer = *model, ("round", self.round), ("class", self.score), *before
+        inner = *((name, getattr(self, name)) for name in ("candidate", *_INNER)), *after
         parts = [
             *(name if name == "meta" else f"{name}{number}" for name, number in outer if number),
             *(() if self.path is None else ("root", *map(str, self.path))),
@@ -158,7 +162,7 @@ def read_place(text: str) -> tuple[Address, str]:
     found = _PLACE.match(tidied + ".")
     assert found
     numbers = {name: int(n) for name, n in found.groupdict().items() if n and n.isdigit()}
-    named = _PART.findall((found["model"] or "") + found["parts"])
+    named = _PART.findall((found["model"] or "") + found["parts"] + (found["branch"] or ""))
     parts = tuple((word, int(number or 1)) for word, number in named)
     path = None if found["path"] is None else tuple(map(int, found["path"].split(".")[1:]))
     return Address(path=path, kind=None, parts=parts, **numbers), tidied[found.end() :]

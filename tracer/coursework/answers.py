@@ -7,7 +7,7 @@ leaf, for its value, so asking for it doesn't give away which of the two the nod
 import math
 from enum import Enum
 from functools import cache, cached_property, lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import walk
 
+if TYPE_CHECKING:
+    from tracer.coursework.questions.additions import Additions
+
 Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "feature", "node"]
 
 _ORDER: dict[Kind | None, int] = {kind: rank for rank, kind in enumerate(Kind)}
@@ -41,9 +44,13 @@ LEAF = NoSplit.LEAF
 
 
 class Answers:
-    def __init__(self, run: Run, new_rows: Rows | None = None) -> None:
+    """`additions` are the figures that a sheet adds to the run's own."""
+
+    def __init__(
+        self, run: Run, new_rows: Rows | None = None, additions: "Additions | None" = None
+    ) -> None:
         self.run, self.problem, self.new_rows = run, run.problem, new_rows
-        self.figures = Figures(run, new_rows)
+        self.figures, self.additions = Figures(run, new_rows), additions
         self.get, self.node = cache(self._get), cache(self._node)
 
     def _get(self, address: Address) -> Any:
@@ -52,10 +59,16 @@ class Answers:
         if is_decision(figure):
             node = self.node(figure)
             return node and (node.record.best if node.children else LEAF)
-        return self.figures.get(figure)
+        added = self.added(figure)
+        return self.figures.get(figure) if added is None else added
+
+    def added(self, figure: Address) -> Any:
+        return self.additions.figure(self, figure) if self.additions else None
 
     def figure_of(self, address: Address) -> Address:
         """A node's address becomes that of its split, or of its value."""
+        if address.kind is Kind.CORRECTION and self.additions:
+            return self.additions.corrected(address)
         if not address.is_node:
             return address
         node = self.node(address)

@@ -24,8 +24,15 @@ _OF_NODE = {
     Kind.TOTAL_WEIGHT: _("the total weight of {node}"),
     Kind.AVERAGE_GAIN: _("the average gain at {node}"),
     Kind.VALUE: _("the value of {node}"),
+    Kind.FIRST_ALPHA: _("the pruning alpha of {node} before any cut"),
+    Kind.OTHER_SPLIT: _("the split that the other criterion takes at {node}"),
 }
 _OF_CANDIDATE = {
+    Kind.IMPURITY: _("the {impurity} of branch {branch} of candidate {number} at {node}"),
+    Kind.WEIGHTED_IMPURITY: _(
+        "the branches' {impurity} together, for candidate {number} at {node}"
+    ),
+    Kind.OTHER_GAIN: _("the score by the other criterion of candidate {number} at {node}"),
     Kind.KNOWN_SHARE: _("the known share of the weight for candidate {number} at {node}"),
     Kind.NET_GAIN: _("the gain, less any charge, of candidate {number} at {node}"),
     Kind.SPLIT_INFORMATION: _("the split information of candidate {number} at {node}"),
@@ -124,7 +131,12 @@ def _probability(address: Address) -> Sentence:
 
 def _of_node(answers: Answers, address: Address) -> Sentence:
     if address.candidate and address.kind in _OF_CANDIDATE:
-        return _OF_CANDIDATE[address.kind].filled(number=address.candidate, node=node_name(address))
+        return _OF_CANDIDATE[address.kind].filled(
+            number=address.candidate,
+            node=node_name(address),
+            branch=address.part("branch"),
+            impurity=answers.problem.criterion.noun,
+        )
     if address.kind and address.kind not in _OF_NODE:
         return address.kind.noun
     criterion, term = answers.problem.criterion, _OF_NODE[address.kind]

@@ -76,6 +76,13 @@ def _part(number: int, written: Mapping[str, Any]) -> OwnPart:
     return part
 
 
+def _slip(value: Any) -> str | dict[str, str]:
+    if not isinstance(value, Mapping):
+        return _text(value)
+    pairs = kinds.GIVEN.read(value).items()
+    return {name: str(kinds.read_number(kinds.NUMBER.read(wrong))) for name, wrong in pairs}
+
+
 def _exactly(kind: Kind) -> Kind:
     return kind._replace(read=lambda value: kinds.read_number(kind.read(value)))
 
@@ -108,9 +115,13 @@ _KINDS = {
     "seed": kinds.whole(0),
     "rows": kinds.whole(3, MOST_ROWS),
     "allow": _FAULTS,
+    "require": Kind('a list such as ["tie", "root.gain > 0.2"]', "", _list_of(_text)),
+    "other_criterion": _TEXT,
+    "drawings": kinds.choice("by_figures", "by_hand"),
+    "slip": Kind('a slip, an address, or a table such as {"round1.alpha" = 0.85}', "", _slip),
 }
 # These make variants or name other files, so the recipe of a finished sheet does without them.
-MAKING = ("variants", "roster", "seed", "rows", "round_numbers", "allow", "latex")
+MAKING = ("variants", "roster", "seed", "rows", "round_numbers", "allow", "require", "latex")
 
 
 class Options(NamedTuple):
@@ -135,6 +146,19 @@ class Options(NamedTuple):
     rows: int | None = None
     round_numbers: bool = False
     allow: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    other_criterion: str | None = None
+    drawings: str = "by_figures"
+    slip: str | Mapping[str, str] | None = None
+
+    @property
+    def makes_tables(self) -> bool:
+        """Whether even a sheet for the whole class gets a table other than the teacher's."""
+        return bool(self.rows or self.round_numbers or self.require)
+
+    @property
+    def compares_criteria(self) -> bool:
+        return bool(self.other_criterion) or "criteria_disagree" in self.require
 
     def changed(self, written: Mapping[str, Any]) -> "Options":
         """With these values, checked. One that is None is left as it was."""
@@ -157,7 +181,7 @@ def _read(name: str, value: Any) -> Any:
 def _value(name: str, kind: Kind, value: Any) -> Any:
     try:
         return kind.read(value)
-    except (TypeError, ValueError, OverflowError, AttributeError) as error:
+    except (TypeError, ValueError, ArithmeticError, AttributeError) as error:
         if isinstance(error, TracerError) and name == "parts":
             raise
         shown = " ".join(str(value).split())[:60]

@@ -54,13 +54,18 @@ def invented_row(data: Dataset, comparison: str) -> Columns:
     rows = [list(row) for row in islice(product(*choices), _COMBINATIONS_TRIED)]
     new = next((row for row in rows if not is_among(data, row)), None)
     row = new or rows[0]
-    numeric = [at for at, feature in enumerate(data.features) if feature.categories is None]
-    if not new and numeric:
-        # In one more decimal place, on the side where it passes the same tests as the known row.
+    row = row if new else beside(data, row, comparison)
+    return {feature.name: [cell] for feature, cell in zip(data.features, row, strict=True)}
+
+
+def beside(data: Dataset, row: Sequence[str], comparison: str) -> list[str]:
+    """With a number in one more decimal place, on the side where it passes the same tests."""
+    moved = list(row)
+    if numeric := [at for at, feature in enumerate(data.features) if feature.categories is None]:
         at = max(numeric, key=lambda at: len(np.unique(data.features[at].values)))
         step = Decimal(2).scaleb(-places_in([row[at]]) - 1)
-        row[at] = f"{Decimal(row[at]) + (step if comparison == '<' else -step):f}"
-    return {feature.name: [cell] for feature, cell in zip(data.features, row, strict=True)}
+        moved[at] = f"{Decimal(row[at]) + (step if comparison == '<' else -step):f}"
+    return moved
 
 
 def is_among(data: Dataset, row: Sequence[str]) -> bool:

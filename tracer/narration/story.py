@@ -26,6 +26,8 @@ from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import Tree
 
+# No step works these out.
+_ON_SHEETS_ALONE = (Kind.SLIP_LINE, Kind.CORRECTION, Kind.OTHER_GAIN, Kind.OTHER_SPLIT)
 _STEPS_OF_A_TREE = {None: "tree", Kind.VALUE: "leaves"}
 _STEPS_AT_THE_END: dict[Kind | None, str] = {
     Kind.PREDICTION: "model",
@@ -95,6 +97,8 @@ class Story:
         """The step that works a figure out. A family adds the figures that are its own."""
         if address.kind in PRUNING_KINDS:
             return Name(address.tree, "pruning")
+        if address.kind in _ON_SHEETS_ALONE:
+            return Name(address.tree, "sheet")
         if address.kind in (Kind.CONFUSION, Kind.PROXIMITY):
             return Name(RUN, address.kind.word)
         if address.validation:

@@ -17,7 +17,7 @@ from tracer.steps.trees import Node, Tree, walk
 
 PRUNING_KINDS = (
     *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS),
-    *(Kind.RAISED_SPLIT, Kind.LEAVES_LEFT),
+    *(Kind.RAISED_SPLIT, Kind.FIRST_ALPHA, Kind.LEAVES_LEFT),
     *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
     *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
 )

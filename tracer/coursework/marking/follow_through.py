@@ -53,9 +53,14 @@ class Track:
     def take(self, address: Address, value: Any) -> None:
         """Go on from this figure. One that stops the run, such as a weight below 0, is dropped."""
         rerun = self._rerun(self._firm | {address: value})
-        if rerun and (address in rerun.run.replaced or address in rerun.figures):
+        if rerun is None:
+            return
+        is_added = rerun.added(address) is not None
+        if is_added or address in rerun.run.replaced or address in rerun.figures:
             self.main = rerun
             self.hold(address, value)
+        if is_added and rerun.additions and (gain := rerun.additions.gain_after(rerun, address)):
+            self.take(*gain)
 
     def hold(self, address: Address, value: Any) -> None:
         """Keep a decision that `main` has made, however the other readings round."""
@@ -86,7 +91,7 @@ class Track:
         self._ways_on = max(self._ways_on, len(ways))
         if way_on < len(ways) and ways[way_on].keys() - given.keys():
             return self._rerun(given | ways[way_on], way_on, rounds_otherwise=rounds_otherwise)
-        return Answers(run, self._key.new_rows)
+        return Answers(run, self._key.new_rows, self._key.additions)
 
     @cached_property
     def _draws(self) -> dict[Address, Any]:

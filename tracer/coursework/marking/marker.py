@@ -117,7 +117,7 @@ class Marker:
             self._accept(
                 self.own, address, reply, own or match._replace(is_main=False, is_reading=False)
             )
-            if match.branches and not address.candidate:
+            if match.branches and not address.candidate and address.kind is not Kind.OTHER_SPLIT:
                 self._turns[address.node] = match.branches
         else:
             self._go_astray(source, address, reply)

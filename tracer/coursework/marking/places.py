@@ -34,9 +34,9 @@ def _is_node_of(address: Address, question: Question) -> bool:
 
 
 def _part(paper: Paper, question: Question, address: Address) -> Sentence:
-    if question.kind.asks_nodes:
+    if question.kind.asks_nodes and address.is_in_tree:
         return node_name(address)
-    if address.candidate:
+    if address.candidate and sum(a.candidate == address.candidate for a in question.lines) == 1:
         return _("candidate {number}", number=address.candidate)
     if address.row and sum(line.row == address.row for line in question.lines) == 1:
         return _("row {number}", number=address.row)

@@ -40,7 +40,7 @@ def explanations(problem: Problem) -> dict[str, Sentence]:
 
 def likely_slips(answers: Answers, address: Address) -> Slips:
     if address.kind in (Kind.IMPURITY, Kind.GAIN) and (node := answers.node(address)):
-        return _in_search(answers, node, address)
+        return () if address.parts else _in_search(answers, node, address)
     right = float(answers.get(address))
     return family_of(answers.problem).likely_slips(answers, answers.run, address, right)
 

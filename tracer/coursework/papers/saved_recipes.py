@@ -74,6 +74,10 @@ def recipe_text(recipe: Recipe, paper: Paper) -> str:
     }
     homework = {name: value for name, value in recipe.homework.items() if name not in MAKING}
     homework |= {"tie_rule": paper.terms.has_tie_rule}
+    for question in paper.questions:
+        for name, value in question.kind.settled_options(paper.answers, question.place).items():
+            is_merged = isinstance(value, dict) and isinstance(homework.get(name), dict)
+            homework[name] = homework[name] | value if is_merged else value
     tables: dict[str, Mapping[str, Any]] = {
         **({"data": _typed(columns, problem)} if columns else {}),
         **({"predict": _typed(cells_of(new_rows), problem)} if new_rows else {}),

@@ -5,15 +5,19 @@ from fractions import Fraction
 
 from tracer.basics.addresses import RUN, Address, read_address, read_place
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, is_decision, rank_of, round_of
 from tracer.coursework.families import family_of
 from tracer.coursework.options import Options
+from tracer.coursework.questions.giveaways import refuse_giveaways
 from tracer.coursework.questions.possible_nodes import possible_nodes
 from tracer.coursework.questions.question import Question, QuestionKind
 from tracer.coursework.questions.registry import FIGURE, KINDS, kind_named
 
 # A longer run is asked about only for its first rounds.
 MOST_TREES, _FIRST_TREES = 3, 2
+# These mean nothing without the question that they are the answers to.
+_OF_A_QUESTION = (Kind.SLIP_LINE, Kind.CORRECTION, Kind.OTHER_GAIN, Kind.OTHER_SPLIT)
 
 
 def choose_questions(
@@ -33,6 +37,9 @@ def choose_questions(
     if not asks_all:
         picked = [_discreet(answers, question, picked) for question in picked]
     questions = tuple(_with_points(q, options.points) for q in _without_repeats(answers, picked))
+    if options.drawings == "by_hand":
+        questions = tuple(_by_hand(q) if q.kind.is_drawing else q for q in questions)
+    refuse_giveaways(answers, questions)
     if not questions:
         raise TracerError("There is nothing to ask. List some questions under [homework].")
     return questions
@@ -43,14 +50,17 @@ def may_leave_out(answers: Answers) -> bool:
 
 
 def rounds_needed(answers: Answers, questions: Sequence[Question]) -> int:
-    asked = (address for question in questions for address in question.figures)
+    asked = (address for question in questions for address in question.about)
     return int(min(max(map(round_of, asked)), len(answers.run.rounds)))
 
 
 def figures_to_give(own: Answers, question: Question) -> tuple[Address, ...]:
     """After a wrong split, the nodes to give are those of the student's own tree."""
     nodes = own.nodes(question.place) if question.kind.asks_nodes else ()
-    return tuple(n for n in nodes if n not in question.settled) if nodes else question.figures
+    if not nodes or not question.figures:
+        return question.figures
+    others = (address for address in question.figures if not address.is_node)
+    return (*(node for node in nodes if node not in question.settled), *others)
 
 
 def check_points(options: Options, questions: Sequence[Question]) -> None:
@@ -76,6 +86,8 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
 
 def _usual(answers: Answers, rounds: int) -> Iterator[Question]:
     names = *family_of(answers.problem).usual_questions(answers.problem), "validation"
+    if answers.additions and answers.additions.is_comparing:
+        names += ("other_split",)
     for kind in map(kind_named, names):
         if not kind.scope.needs_every_round or rounds == len(answers.run.rounds):
             yield from _of_kind(answers, kind, kind.in_three_rounds if rounds == 3 else rounds)
@@ -86,7 +98,7 @@ def _picked(answers: Answers, entry: str, rounds: int) -> list[Question]:
     kind = KINDS.get(word) if place == place.tree else None
     if kind and (found := list(_of_kind(answers, kind, rounds, place))):
         return found
-    if address and answers.get(address) is not None:
+    if address and address.kind not in _OF_A_QUESTION and answers.get(address) is not None:
         if _is_given(answers, address):
             raise TracerError(f'questions asks for "{entry}", but the recipe gives it. Drop one.')
         return [Question(FIGURE, RUN, (address,), (address,))]
@@ -111,20 +123,35 @@ def _of_kind(
         every = kind.scope.places(answers.run.rounds)
         places = [place for place in every if within in (place, Address(place.round))]
     for place in places:
-        found = (a for a in kind.figures(answers, place) if answers.get(a) is not None)
-        if figures := tuple(a for a in found if not _is_given(answers, a)):
-            yield Question(kind, place, figures, figures)
+        found = tuple(kind.figures_at(answers, place))
+        figures = tuple(a for a in found if not _is_given(answers, a))
+        if figures or (found and kind.is_drawing):
+            worked = found if kind.is_drawing else tuple(kind.worked(answers, place))
+            shown = frozenset(kind.shown(answers, place))
+            question = Question(kind, place, figures, figures, worked=worked, shown=shown)
+            # A given tree has no figures to stand for its drawing.
+            yield (
+                _by_hand(question)
+                if kind.is_drawing and answers.problem.settings.trees
+                else question
+            )
+
+
+def _by_hand(question: Question) -> Question:
+    return question._replace(figures=(), lines=())
 
 
 def _is_given(answers: Answers, address: Address) -> bool:
     givens = answers.problem.givens
-    return bool(givens) and answers.figure_of(address) in givens
+    is_correction = address.kind is Kind.CORRECTION
+    return bool(givens) and not is_correction and answers.figure_of(address) in givens
 
 
 def _rank(question: Question) -> tuple[object, ...]:
-    """A whole tree comes after any figure of its nodes."""
-    last = rank_of(question.figures[-1])
-    return (*last[:3], 2) if question.kind.asks_nodes else last
+    """A whole tree comes after any figure of its nodes, and a drawing of it after that."""
+    if not question.kind.asks_nodes:
+        return rank_of(question.about[-1])
+    return (*rank_of(question.about[0])[:3], 2 + question.kind.is_drawing)
 
 
 def _without_repeats(answers: Answers, questions: Sequence[Question]) -> Iterator[Question]:
@@ -133,14 +160,16 @@ def _without_repeats(answers: Answers, questions: Sequence[Question]) -> Iterato
     for question in questions:
         figures = tuple(a for a in question.figures if a not in asked)
         lines, settled = figures, frozenset[Address]()
-        if question.kind.asks_nodes:
+        if question.kind.asks_nodes and figures:
             nodes = answers.nodes(question.place)
             settled = frozenset(node for node in nodes if {node, answers.figure_of(node)} & asked)
             figures = tuple(a for a in figures if a not in settled)
             possible = possible_nodes(answers.problem, question.place)
-            lines = tuple(node for node in possible if node not in settled)
+            possible = possible if len(settled) < len(nodes) else ()
+            others = (address for address in figures if not address.is_node)
+            lines = (*(node for node in possible if node not in settled), *others)
         asked.update(figures)
-        if figures:
+        if figures or question.kind.is_drawing:
             yield question._replace(figures=figures, lines=lines, settled=settled)
 
 

@@ -32,15 +32,19 @@ def _impurity(answers: Answers, tree: Address) -> list[Address]:
 IMPURITY = QuestionKind("impurity", _("The root"), 1, FIRST_TREE, _impurity, room=2)
 
 
+def spread_of_candidates(count: int, most: int = _MOST_CANDIDATES) -> range:
+    """Every number, or an even spread. Picking the best ones would point to the winner."""
+    return range(1, count + 1, math.ceil(count / most) or 1)
+
+
 def _gains_and_split(answers: Answers, tree: Address) -> list[Address]:
-    """Every candidate, or an even spread. Picking the best ones would point to the winner."""
     split = tree.root.of(Kind.SPLIT)
     node = answers.node(split)
     count = len(node.listing.gains) if node else 0
     # To list the only candidate would be to name the split.
     if count == 1:
         return [split, split.of(Kind.GAIN)]
-    numbers = range(1, count + 1, math.ceil(count / _MOST_CANDIDATES) or 1)
+    numbers = spread_of_candidates(count)
     return [*(split.of_candidate(number, Kind.GAIN) for number in numbers), split]
 
 

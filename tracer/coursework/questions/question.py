@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import decimal_text
@@ -12,6 +12,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.figure_names import described, placed
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
+from tracer.narration.story import Story
 from tracer.steps.runs import Round
 
 
@@ -35,6 +36,9 @@ class Question(NamedTuple):
 
     `lines` are its lines in the answer file. They differ from `figures` only for a tree, where
     they are the nodes that any tree might have. Nodes that are `settled` are given or asked apart.
+
+    `worked` are figures that the student needs but doesn't hand in, and `shown` those that the
+    question prints. One without `figures` is marked by hand.
     """
 
     kind: "QuestionKind"
@@ -43,6 +47,12 @@ class Question(NamedTuple):
     lines: tuple[Address, ...]
     points: Fraction = Fraction(1)
     settled: frozenset[Address] = frozenset()
+    worked: tuple[Address, ...] = ()
+    shown: frozenset[Address] = frozenset()
+
+    @property
+    def about(self) -> tuple[Address, ...]:
+        return (*self.worked, *self.figures)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +64,18 @@ class QuestionKind:
     room     lines of handwriting. A table of blanks mostly needs none besides
     in_three_rounds  how many rounds it is usual for, on a sheet of three, to keep that short
     asks_nodes       whether its figures are the nodes of whatever tree the student grows
+    is_drawing       whether its figures only stand for a drawing, which may be marked instead
+    wants_new_rows   whether one row to predict is too few
     """
+
+    is_drawing: ClassVar[bool] = False
+    wants_new_rows: ClassVar[bool] = False
 
     name: str
     title: Sentence
     points: int
     scope: Scope
-    figures: Callable[[Answers, Address], Iterable[Address]]
+    figures: Callable[[Answers, Address], Iterable[Address]] = lambda answers, place: ()
     wording: Callable[[Narrator, Answers, Question], Iterable[Block]] | None = None
     room: int = 0
     in_three_rounds: int = 3
@@ -69,8 +84,33 @@ class QuestionKind:
     def heading(self, answers: Answers, place: Address) -> Sentence:
         return placed(answers.problem, self.title, place)
 
+    def figures_at(self, answers: Answers, place: Address) -> Iterable[Address]:
+        return (a for a in self.figures(answers, place) if answers.get(a) is not None)
+
+    def worked(self, answers: Answers, place: Address) -> Iterable[Address]:
+        return ()
+
+    def shown(self, answers: Answers, place: Address) -> Iterable[Address]:
+        return ()
+
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterable[Block]:
         return (self.wording or _by_name)(n, answers, question)
+
+    def asking_figures(self, n: Narrator, answers: Answers, question: Question) -> Iterable[Block]:
+        """For a form that takes no drawing."""
+        return self.asking(n, answers, question)
+
+    def formulas(self, n: Narrator, answers: Answers) -> Iterable[Block]:
+        """Any that the run's own method lacks."""
+        return ()
+
+    def solution(self, story: Story, answers: Answers, question: Question) -> Iterable[Block]:
+        """What a key shows that the run's own working lacks."""
+        return ()
+
+    def settled_options(self, answers: Answers, place: Address) -> dict[str, Any]:
+        """What was chosen for this sheet, for its saved recipe to hold under [homework]."""
+        return {}
 
     def gives_away(self, answers: Answers, place: Address) -> bool:
         """Whether to ask it would betray an answer. It is then no usual question."""

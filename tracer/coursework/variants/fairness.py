@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
+from tracer.basics.arithmetic import at_most
 from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, form_of, round_of
@@ -16,6 +17,7 @@ from tracer.coursework.marking.follow_through import rounded_otherwise
 from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
+from tracer.coursework.questions.additions import other_gains
 from tracer.coursework.tables import Columns, places_in
 from tracer.engine.running import solve
 from tracer.steps import divided
@@ -72,6 +74,9 @@ def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, Address]]:
         address = node.place.of(Kind.SPLIT)
         if address not in problem.givens and (fault := _doubt_at(paper, node)):
             yield fault, address
+    for address in (a for a in paper.figures if a.kind is Kind.OTHER_SPLIT):
+        if fault := doubt_by_other_criterion(paper, address):
+            yield fault, address
     for address in _class_decisions(paper):
         votes = answers.votes(address)
         if votes is not None and len(votes) > 1:
@@ -82,6 +87,12 @@ def doubtful_decisions(paper: Paper) -> Iterator[tuple[str, Address]]:
                 yield "ties", address
             elif (first - second) / scale <= 2 * margin(problem, paper.terms, _SHARE, 0):
                 yield "close_calls", address
+
+
+def doubt_by_other_criterion(paper: Paper, node: Address) -> str | None:
+    *_others, second, best = sorted(other_gains(paper.answers, node))
+    near = 2 * margin(paper.answers.problem, paper.terms, node.of(Kind.GAIN), best)
+    return "ties" if at_most(best, second) else "close_calls" if best - second <= near else None
 
 
 def is_flipped_by_rounding(paper: Paper) -> bool:

@@ -23,6 +23,7 @@ from tracer.coursework.variants import fairness
 from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
+from tracer.coursework.variants.requirements import required
 from tracer.coursework.variants.sources import Redrawer, source_of
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.setting_up import set_up
@@ -69,7 +70,11 @@ class Variants:
 
     def __init__(self, assignment: Assignment, conditions: Iterable[Condition] = ()) -> None:
         recipe, self._options, problem = assignment
-        self._conditions = [*([_ROUND_NUMBERS] if self._options.round_numbers else ()), *conditions]
+        self._conditions = [
+            *(required(entry, assignment) for entry in self._options.require),
+            *([_ROUND_NUMBERS] if self._options.round_numbers else ()),
+            *conditions,
+        ]
         self._problem, source = problem, source_of(problem)
         self.varier = Redrawer(problem) if source else Varier(problem)
         self._target = source.target if source else problem.data.target.name
@@ -209,14 +214,15 @@ class Variants:
     def tried(self, draft: Draft, taken: Container[tuple[str, ...]] = ()) -> Trial:
         try:
             paper = self._paper(draft, self._shortcuts)
+            return Trial(draft, paper, self._faults(paper, taken))
         except TracerError as error:
             return Trial(draft, None, Counter(unusable=_UNUSABLE), str(error))
-        return Trial(draft, paper, self._faults(paper, taken))
 
     def _shorten(self, paper: Paper) -> None:
         """Rounds that aren't asked need no screening. A few stay, so the run is still long."""
         rounds = paper.rounds + MOST_TREES
-        if rounds < len(paper.answers.run.rounds) and not self._problem.settings.given:
+        needs_all = self._problem.settings.given or self._options.require
+        if rounds < len(paper.answers.run.rounds) and not needs_all:
             self._shortcuts["n_estimators"] = rounds
 
     def _paper(self, draft: Draft, shortcuts: Mapping[str, Any]) -> Paper:
@@ -259,7 +265,7 @@ class Variants:
         fault = trial.faults.most_common(1)[0][0]
         raise TracerError(
             f'Screening failed on {fault}: {_FAILURES[fault]}, or add allow = ["{fault}"] under '
-            "[homework]."
+            f"[homework].{' Or require less.' if self._options.require else ''}"
         )
 
 

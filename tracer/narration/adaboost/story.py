@@ -37,6 +37,7 @@ _STEPS: dict[Kind | None, str] = {
     Kind.SAMPLE: "sample",
     **dict.fromkeys((Kind.OUTPUT, Kind.RELATIVE_LOSS, Kind.ERROR, Kind.ALPHA), "error"),
     **dict.fromkeys((Kind.RAW_WEIGHT, Kind.NORMALISER, Kind.WEIGHT), "weights"),
+    Kind.HEAVIER_ROWS: "weights",
 }
 
 

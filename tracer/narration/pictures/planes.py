@@ -73,7 +73,8 @@ class TreePlane:
         rows = np.flatnonzero(self.tree.targets.weights > 0) if self.has_rows else np.arange(0)
         return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
 
-    def scatter(self) -> Plane:
+    def scatter(self, ringed: tuple[Array, Sentence] | None = None) -> Plane:
+        """The mistakes are ringed, unless `ringed` says which rows are, and why."""
         n = self.n
         shares = self.weights.astype(float)
         rows = np.flatnonzero(shares > 0)
@@ -84,7 +85,8 @@ class TreePlane:
         title = self._title(_("The tree and the rows"), _("Learner {number} and the rows"))
         table = self._table(None if is_wrong is None else rows[is_wrong[rows]])
         note = None if np.allclose(sizes[rows], 1) else _("Area: weight")
-        return self._plane(title, table, rows, sizes, is_wrong, note)
+        rings = ringed or (None if is_wrong is None else (is_wrong, _("Mistake")))
+        return self._plane(title, table, rows, sizes, rings, note)
 
     def _title(self, alone: Sentence, in_round: Sentence) -> Sentence:
         n, place = self.n, self.tree.place
@@ -116,11 +118,11 @@ class TreePlane:
 
     def _plane(
         self,
-        title: Sentence,
+        title: Sentence | str,
         table: Table,
         rows: Positions,
         sizes: Array,
-        is_wrong: Array | None = None,
+        rings: tuple[Array, Sentence] | None = None,
         note: Sentence | None = None,
     ) -> Plane:
         n, is_line = self.n, len(self.axes) == 1
@@ -129,7 +131,7 @@ class TreePlane:
         drawn = rows[np.isfinite(x[rows]) & np.isfinite(y[rows])]
         drawn = drawn[np.linspace(0, len(drawn) - 1, min(len(drawn), _MOST_DOTS)).astype(int)]
         groups = n.problem.y if n.data.classes else np.zeros(len(n.data))
-        ringed = np.zeros(len(n.data), dtype=bool) if is_wrong is None else is_wrong
+        ringed, ring = rings or (np.zeros(len(n.data), dtype=bool), "")
         dots = (
             Dot(float(x[i]), float(y[i]), int(groups[i]), float(sizes[i]), bool(ringed[i]))
             for i in drawn
@@ -152,7 +154,7 @@ class TreePlane:
             x_cuts=tuple(self._cuts(self.axes[0])),
             y_cuts=() if is_line else tuple(self._cuts(self.axes[1])),
             groups=tuple(n.class_names) if needs_key else (),
-            ring=str(_("Mistake")) if ringed[drawn].any() else "",
+            ring=str(ring) if ringed[drawn].any() else "",
             note=str(separated(notes)) if notes else "",
         )
 

@@ -29,6 +29,8 @@ from tracer.writers.wrapping import wrap
 
 # The widths of the frame that are tried in turn, until every label is inside its box.
 _WIDTHS = (11, 14, 17, 21, 26)
+# A plane with no boxes is for a student to draw on.
+_TO_DRAW_ON = 21
 _NAME_WIDTH, _MARGIN, _TICK = 8, 1.15, 0.25
 _RADIUS, _LARGEST_RADIUS, _RING = 0.23, 0.48, 0.17
 
@@ -104,7 +106,7 @@ class _Layout:
         x_cuts, y_cuts = ([value for value, _ in cuts] for cuts in (plane.x_cuts, plane.y_cuts))
         self.x = _scale(self.xs, x_cuts, len(plane.x_names), (0, width))
         self.y = _scale(self.ys, y_cuts, self.y_cells, (self.frame.bottom, 0), band)
-        self.is_cramped = len(plane.dots) > 8 * width
+        self.is_cramped = len(plane.dots) > 8 * width or (not plane.boxes and width < _TO_DRAW_ON)
 
     def sketch(self) -> Sketch:
         plane, frame = self.plane, self.frame

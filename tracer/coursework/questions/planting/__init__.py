@@ -1,0 +1,1 @@
+"""A worked solution with one slip planted in it."""
