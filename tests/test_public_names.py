@@ -31,7 +31,7 @@ SETTINGS = {
 }
 WORKED = "given arithmetic digits format detail fragment notation language"
 WITHOUT_TREES = {
-    "split": f"{WORKED} splits classes criterion log_base",
+    "split": f"{WORKED} splits classes criterion log_base {PRUNING}",
     "vote": f"""{WORKED} sheet separator decimal encoding header columns missing_values features
         task missing classes probabilities weights errors halve_alpha voting class_tie
         positive_class""",

@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import tracer
 from tests.coursework.cases import key_to, paper_of, read_csv, statuses, write_recipe
-from tests.support.command import refusal
+from tests.support.command import command, refusal
 from tests.support.pocket_calculator import redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS
 
@@ -41,7 +41,7 @@ def leaves(trace):
     return len(trace.trees[0].leaves)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [*ALGORITHMS, "stack"])
 def test_every_algorithm_scores_its_validation_rows(algorithm):
     table, held = table_of(1, classes=False), [2, 3, 11]
     by_number = getattr(tracer, algorithm)(table, validation=held)
@@ -204,3 +204,56 @@ def test_a_validation_file_goes_into_the_homework_s_own_recipe(tmp_path):
 )
 def test_a_refusal_names_the_mend(flags, mend):
     assert mend in refusal("tree", *flags.split())
+
+
+@pytest.mark.parametrize("method", ["pre", "reduced_error", "pessimistic", "c45", "normal"])
+@pytest.mark.parametrize("tie", ["cut", "keep"])
+def test_a_given_tree_is_pruned_as_the_same_tree_is_when_grown(method, tie):
+    def written(node, indent=""):
+        if not node.children:
+            return "?\n"
+        sides = zip(("yes", "no"), node.children, strict=True)
+        lines = (f"{indent}  {side}: {written(child, indent + '  ')}" for side, child in sides)
+        return f"{node.split}\n{''.join(lines)}"
+
+    cuts = 0
+    for seed in range(6):
+        table = table_of(seed)
+        pruning = {"prune": method, "prune_tie": tie, "validation": table_of(seed + 50)}
+        grown = tracer.tree(table, **pruning)
+        given = tracer.apply(written(tracer.tree(table).trees[0].root), table, **pruning)
+        outlines = ([(n.address, n.value) for n in t.trees[0].nodes] for t in (grown, given))
+        assert next(outlines) == next(outlines)
+        assert given.figures["root.subtree_errors"] == grown.figures["root.subtree_errors"]
+        cuts += leaves(given) < leaves(tracer.tree(table))
+    assert cuts and "Pruning" in given.to_text()
+
+
+@pytest.mark.parametrize("method", ["pessimistic", "c45", "normal"])
+def test_counts_are_pruned_as_their_rows_are(method):
+    counts = {"x": list("abc"), "no": [5, 2, 4], "yes": [1, 3, 0]}
+    stump = tracer.tree(counts, counts=["no", "yes"], category_split="multiway", prune=method)
+    node = tracer.split("5,1|2,3|4,0", prune=method).figures
+    assert node["leaf_errors"] == pytest.approx(stump.figures["root.leaf_errors"])
+    assert node["split1.subtree_errors"] == pytest.approx(stump.figures["root.subtree_errors"])
+    assert node["split1.leaves_left"] == leaves(stump)
+
+
+def test_a_tie_between_counts_goes_by_prune_tie():
+    cut, kept = (
+        tracer.split("3,0|1,2", prune="pessimistic", leaf_penalty=1, prune_tie=tie)
+        for tie in ("cut", "keep")
+    )
+    assert [trace.figures["split1.leaves_left"] for trace in (cut, kept)] == [1, 2]
+    assert "That is a tie. So the split stays." in " ".join(kept.to_text().split())
+    with pytest.raises(tracer.TracerError, match="For counts, use"):
+        tracer.split("3,0|1,2", prune="pre")
+
+
+def test_predicting_labelled_rows_mentions_validation_on_the_terminal_only(tmp_path):
+    tracer.dataset("weather").iloc[:, :-1].to_csv(tmp_path / "bare.csv", index=False)
+    tracer.dataset("weather").to_csv(labelled := tmp_path / "labelled.csv", index=False)
+    said = command("tree", "weather", "--predict", labelled)
+    assert "--validation" in said.err and "--validation" not in said.out
+    assert not command("tree", "weather", "--predict", tmp_path / "bare.csv").err
+    assert not command("tree", "weather", "--predict", labelled, "--validation", "1,2").err

@@ -21,6 +21,8 @@ COUNTS = {"X": list("aabb"), "Y": [0, 1, 0, 1], "+": [20, 3, 9, 2], "-": [4, 12,
 RECIPES = {
     "split": {"splits": SPLITS, "criterion": ["gini", "entropy", "gain_ratio"]},
     "split nodes": {"splits": ["1,5", "3,4"]},
+    "split pruned": {"splits": ["a:5,1|b:2,3|c:4,0|d:0,0"], "prune": "c45"},
+    "split penalised": {"splits": ["A=9,4|3,4", "B=12,1|0,7"], "prune": "pessimistic"},
     "vote": {"data": SIGNS, "target": "y", "errors": [0.3, 0.21, 0.14]},
     "vote numbers": {
         "data": {"a": [10, 21], "b": [14, 26], "y": [11, 25]},

@@ -150,11 +150,37 @@ def test_tan_s_estimates_of_a_given_tree_s_error(worked, table, trees):
     data = table(case["columns"], case["rows"])
     held_out = table(case["columns"], case["validation_rows"], "validation.csv")
     trace, _ = worked("apply", tree, "--data", data, "--validation", held_out)
-    right, wrong = case["recomputed"], trace.scores["error_rate"] * 10
+    right = case["recomputed"]
     assert trace.scores["error_rate"] == near(right["optimistic"])
     assert 1 - trace.scores["validation_accuracy"] == near(right["validation"])
-    assert (wrong + 0.5 * len(trace.trees[0].leaves)) / 10 == near(right["pessimistic"])
     assert trace.to_frame("confusion").to_numpy().tolist() == [[4, 2], [3, 1]]
+    flags = "--data", data, "--validation", held_out, "--prune", "pessimistic"
+    trace, text = worked("apply", tree, *flags)
+    kinds = "optimistic", "estimated", "validation"
+    assert [trace.figures[f"root.{kind}_error"] for kind in kinds] == near(list(right.values()))
+    assert "(5 + 0.5 × 4) / 10 = 0.7" in text
+
+
+def test_witten_s_pessimistic_error_of_one_node(worked):
+    case = exercise("witten_pessimistic")
+    counts, right = "|".join(f"{a},{b}" for a, b in case["counts"]), case["recomputed"]
+    trace, text = worked("split", counts, "--prune", "normal", "--confidence", case["confidence"])
+    leaves = [trace.figures[f"split1.branch{k}.estimated_error"] for k in (1, 2, 3)]
+    assert leaves == near(right["leaves"])
+    assert trace.figures["split1.estimated_error"] == near(right["subtree"])
+    assert trace.figures["estimated_error"] == near(right["as_leaf"])
+    assert trace.figures["split1.leaves_left"] == 1 and "So the node is pruned." in text
+
+
+def test_the_direction_of_the_missing_rows(worked, table):
+    case = exercise("xgboost_missing_direction")
+    groups, right = table(["x", "n", "mean"], case["groups"]), case["recomputed"]
+    flags = "--sample-weight n --missing default_branch --init zero --reg-lambda 0 --max-depth 1"
+    root = worked("xgboost", groups, *flags.split(), "--n-estimators", "1")[0].trees[0].root
+    gains = {str(candidate): candidate.gain for candidate in root.candidates}
+    assert gains["x = B (missing: yes)"] == near(right["missing_with_B"]["gain"])
+    assert gains["x = B (missing: no)"] == near(right["missing_with_C"]["gain"])
+    assert [leaf.value for leaf in root.children] == near(list(case["published"].values()))
 
 
 def test_extra_trees_on_the_whole_weather_table(worked):

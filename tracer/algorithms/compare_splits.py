@@ -5,6 +5,7 @@ A node is a count for each class. A split is a table, with a line of counts for 
 
 from collections.abc import Sequence
 
+from tracer.algorithms.prune_counts import Estimate, prune_counts
 from tracer.basics.arithmetic import Array, Number, difference
 from tracer.basics.kinds import Kind
 from tracer.engine.worksheet import Place
@@ -13,9 +14,14 @@ from tracer.scoring.criteria import GainRatio, Mixture
 
 
 def compare_splits(
-    nodes: Sequence[Array], splits: Sequence[Array], criteria: Sequence[Mixture], record: Place
+    nodes: Sequence[Array],
+    splits: Sequence[Array],
+    criteria: Sequence[Mixture],
+    U: Estimate | None,
+    cuts_ties: bool,
+    record: Place,
 ) -> None:
-    """By each criterion, the split with the largest gain wins."""
+    """By each criterion, the split with the largest gain wins. `U` is for pruning."""
     for criterion, by in record.each("criterion", criteria):
         parent, *_ = [impurity(criterion, node, at) for node, at in by.each("node", nodes)]
         if gains := [gain(criterion, parent, split, at) for split, at in by.each("split", splits)]:
@@ -23,6 +29,8 @@ def compare_splits(
     for split, at in record.each("split", splits):
         # In a stump, each branch predicts its largest class.
         at.keep(Kind.ACCURACY, split.max(axis=1).sum() / split.sum())
+    if U:
+        prune_counts(nodes, splits, U, cuts_ties, record)
 
 
 def impurity(criterion: Mixture, counts: Array, at: Place) -> Number:

@@ -19,6 +19,21 @@ def error_pruning(node: GrowingNode, cuts_ties: bool) -> Number:
     as_subtree = node.errors_as_subtree(
         [error_pruning(child, cuts_ties) for child in node.children]
     )
-    is_cut = at_most(as_leaf, as_subtree) if cuts_ties else not at_least(as_leaf, as_subtree)
+    is_cut = leaf_wins(as_leaf, as_subtree, cuts_ties)
     node.compare(as_leaf, as_subtree, is_cut)
     return as_leaf if is_cut else as_subtree
+
+
+def pre_pruning(node: GrowingNode, cuts_ties: bool) -> None:
+    """Replay a finished tree from the top, as if it were growing: each split must pay at once."""
+    if node.is_leaf:
+        return
+    as_leaf = node.errors_as_leaf()
+    as_split = node.errors_as_subtree([child.errors_as_leaf() for child in node.children])
+    node.compare(as_leaf, as_split, leaf_wins(as_leaf, as_split, cuts_ties))
+    for child in () if node.is_cut else node.children:
+        pre_pruning(child, cuts_ties)
+
+
+def leaf_wins(as_leaf: Number, as_subtree: Number, cuts_ties: bool) -> bool:
+    return at_most(as_leaf, as_subtree) if cuts_ties else not at_least(as_leaf, as_subtree)

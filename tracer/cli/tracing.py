@@ -8,6 +8,7 @@ import click
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.warning import warn
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
 from tracer.engine.running import Progress
@@ -91,6 +92,7 @@ def _command(
             raise TracerError("--plot and --only each say what to draw. Leave one out.")
         asked = written({name: values[name] for name in ("format", "overlays")})
         solution = solve(written(values), console.progress, vet)
+        _mention_validation(solution)
         if path is None:
             _print(solution, asked)
         elif plot is None:
@@ -139,6 +141,15 @@ def _check_ending(
         chosen.get("only") and output.ending_of(path) in output.PICTURES
     ):
         output.format_for(path, chosen.get("format"), is_insisted=is_insisted)
+
+
+def _mention_validation(solution: Solution) -> None:
+    problem, rows = solution.run.problem, solution.new_rows
+    if rows and rows.had_target and problem.data.is_labelled and not problem.validation:
+        warn(
+            f"The rows to predict have the target, {problem.data.target.name}, which --predict "
+            "ignores. To score the model on them, give them as --validation."
+        )
 
 
 def _print(solution: Solution, asked: Mapping[str, Any]) -> None:

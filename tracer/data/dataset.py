@@ -1,7 +1,7 @@
 """A table that is ready to learn from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeAlias
 
@@ -50,10 +50,14 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Rows of features. `numbers` are their rows in the source, counting from 1."""
+    """Rows of features. `numbers` are their rows in the source, counting from 1.
+
+    Rows to predict may come from a source that `had_target`, which was not read.
+    """
 
     features: tuple[Variable, ...]
     numbers: Positions
+    had_target: bool = field(default=False, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.numbers)

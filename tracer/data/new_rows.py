@@ -35,12 +35,11 @@ from tracer.settings.declared import KEEPS_GAPS, Settings
 
 def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
     """Columns are matched by name where the source has names, and otherwise by position."""
-    parts = [
-        _read_part(_table(part, like, settings), like, settings)
-        for part in _parts(like.prepared(source))
-    ]
+    tables = [_table(part, like, settings) for part in _parts(like.prepared(source))]
+    parts = [_read_part(table, like, settings) for table in tables]
+    had_target = all(like.target.name in table.headers for table in tables)
     features = tuple(_joined(pieces) for pieces in zip(*parts, strict=True))
-    return Rows(features, np.arange(1, len(features[0].values) + 1))
+    return Rows(features, np.arange(1, len(features[0].values) + 1), had_target=had_target)
 
 
 def _parts(source: Any) -> list[Any]:

@@ -42,8 +42,6 @@ class Recorder(BaseRecorder):
         fitting = [name for name, own in CRITERIA.items() if own.task == settings.task]
         if settings.criterion not in fitting:
             raise TracerError(f"For these trees, criterion is one of: {', '.join(fitting)}.")
-        if settings.prune == "pre":
-            raise TracerError("prune pre stops a tree while it grows. Use reduced_error.")
         needs = [name for name in _NEED_LABELS if getattr(settings, name) is not None]
         needs += ["voting probability"] if settings.voting == "probability" else []
         if needs and not data.is_labelled:

@@ -1,6 +1,7 @@
 """The recorder of splits that are given as class counts."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from tracer.basics.errors import TracerError, require_known
 from tracer.data.dataset import Dataset
 from tracer.engine.worksheet import WorksheetRecorder
 from tracer.scoring.criteria import CRITERIA
+from tracer.steps.estimates import BY_VALIDATION, estimate
 from tracer.steps.problem import Problem
 from tracer.steps.split import SplitRun, criteria_of, nodes_and_splits
 
@@ -19,6 +21,13 @@ class Recorder(WorksheetRecorder):
     @classmethod
     def own_table(cls, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
         """Each split is a feature, and its branches are that feature's categories."""
+        if (method := chosen.get("prune")) in BY_VALIDATION:
+            raise TracerError(
+                f"prune {method} needs validation rows, so it is for tree and apply. "
+                "For counts, use pessimistic, c45 or normal."
+            )
+        if method and not chosen.get("splits"):
+            raise TracerError('prune needs the counts of each branch, such as "5,1|2,3|4,2".')
         nodes, splits = nodes_and_splits(chosen.get("splits"))
         count = len(nodes[0].parent)
         classes = chosen.get("classes") or [f"C{number}" for number in range(1, count + 1)]
@@ -38,4 +47,6 @@ class Recorder(WorksheetRecorder):
             [np.array(node.parent) for node in nodes],
             [np.array(split.counts) for split in splits],
             criteria_of(self.problem),
+            partial(estimate, self.problem) if self.settings.prune else None,
+            self.settings.prune_tie == "cut",
         )

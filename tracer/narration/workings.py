@@ -196,7 +196,8 @@ def _pieces_near(story: Story, address: Address) -> Iterator[Piece]:
 
 
 def _plans_around(story: Story, address: Address) -> Iterator[StepPlan]:
-    if address.is_in_tree or address.kind in PRUNING_KINDS or story.step_of(address).place.round:
+    is_of_tree = address.is_in_tree or address.kind in PRUNING_KINDS
+    if story.round_count() and (is_of_tree or story.step_of(address).place.round):
         return story.plan_round(address.round or 1)
     return chain(story.plan_start(), _plan_ending(story))
 

@@ -21,12 +21,16 @@ def mistakes(summary: Summary, value: int) -> Any:
 
 
 def estimated_errors(problem: Problem, summary: Summary, value: int) -> Number:
-    settings, errors = problem.settings, mistakes(summary, value)
+    return estimate(problem, summary.weight, mistakes(summary, value))
+
+
+def estimate(problem: Problem, rows: Number, errors: Number) -> Number:
+    settings = problem.settings
     if settings.prune == "pessimistic":
         penalised: Number = errors + problem.arithmetic.number(settings.leaf_penalty)
         return penalised
     limit = normal_errors if settings.prune == "normal" else c45_errors
-    return limit(summary.weight, errors, settings.confidence)
+    return limit(rows, errors, settings.confidence)
 
 
 class ValidationRows:

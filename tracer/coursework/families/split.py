@@ -1,7 +1,9 @@
 """Homework on splits that are given as class counts."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import ClassVar
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import decimal_text
@@ -15,11 +17,18 @@ from tracer.coursework.variants.sources import Source, as_written, nearby_count
 from tracer.data.class_counts import CountedSplit
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.problem import Problem
+from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.split import SplitRun, nodes_and_splits
 
 
 class Split(WorksheetFamily):
+    slips: ClassVar[Mapping[str, Sentence]] = {
+        "rate_for_count": _("This is the error rate. Multiply it by the number of examples.")
+    }
+
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
+        if problem.settings.prune:
+            return "estimates", "verdict"
         # To ask for the best of one split would be to name it.
         winner = ["winner"] if len(problem.data.features) > 1 else []
         return "nodes", "branches", "gains", *winner
@@ -40,12 +49,18 @@ class Split(WorksheetFamily):
             Kind.WEIGHTED_IMPURITY: _("the weighted {impurity}"),
             Kind.GAIN: _("the {gain}", gain=gain) if gain else _("the gain in {impurity}"),
             Kind.WINNER: _("the best split by {criterion}", criterion=gain or impurity),
+            Kind.LEAF_ERRORS: _("the estimated errors as a leaf"),
+            Kind.SUBTREE_ERRORS: _("the estimated errors as a subtree"),
+            Kind.ESTIMATED_ERROR: _("the estimated error rate"),
         }.get(address.kind, address.kind.noun)
         return what.filled(impurity=impurity), _whose(run, address)
 
     def likely_slips(
         self, answers: Answers, run: SplitRun, address: Address, right: float
     ) -> Slips:
+        if address.kind in PRUNING_KINDS:
+            yield from _in_estimate(run, address)
+            return
         criterion = run.criteria[max(address.part("criterion") - 1, 0)]
         is_ratio = address.kind is Kind.GAIN and isinstance(criterion, GainRatio)
         if isinstance(criterion, Entropy) and address.kind is not Kind.ACCURACY and not is_ratio:
@@ -82,11 +97,16 @@ class Split(WorksheetFamily):
         return Source({}, None, {"splits": typed})
 
 
+def _in_estimate(run: SplitRun, address: Address) -> Slips:
+    if address.kind in (Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS):
+        yield "rate_for_count", run.figures[address.of(Kind.ESTIMATED_ERROR)]
+
+
 def _whose(run: SplitRun, address: Address) -> Sentence | None:
     if number := address.part("node"):
         return _("node {name}", name=run.nodes[number - 1].name)
     if not (number := address.part("split")):
-        return _("the parent") if run.splits and address.kind is Kind.IMPURITY else None
+        return _("the parent") if run.splits and address.kind is not Kind.WINNER else None
     split, branch = run.splits[number - 1], address.part("branch")
     if branch:
         return _(

@@ -88,6 +88,20 @@ KINDS = (
         Kind.ACCURACY,
     ),
     _kind(
+        "estimates",
+        _("Estimated errors"),
+        4,
+        _("Estimate how many errors each would make as a leaf."),
+        Kind.LEAF_ERRORS,
+    ),
+    _kind(
+        "verdict",
+        _("Pruning"),
+        2,
+        _("Add up the branches' estimates, and decide. A node that is pruned leaves 1 leaf."),
+        *(Kind.SUBTREE_ERRORS, Kind.LEAVES_LEFT),
+    ),
+    _kind(
         "alphas",
         _("The members' weights"),
         2,

@@ -20,7 +20,7 @@ from tracer.narration.tree.walkthrough import TreeStory, class_tie_rule
 from tracer.narration.words import TREES
 from tracer.steps.apply import AppliedRun
 from tracer.steps.matrices import leaves_reached
-from tracer.steps.trees import Tree
+from tracer.steps.trees import Tree, walk
 
 
 class _Applied(Story):
@@ -35,12 +35,12 @@ class _Applied(Story):
     def conventions(self) -> Iterator[Sentence]:
         n = self.n
         is_labelled = n.data.classes and n.data.is_labelled
-        leaves = [leaf for tree in self.run.trees for leaf in self.tree_story(tree).root.leaves()]
-        are_given = [leaf.place.of(Kind.VALUE) in n.givens for leaf in leaves]
+        nodes = (pair for tree in self.run.trees for pair in walk(tree.grown, tree.place.root))
+        are_given = [at.of(Kind.VALUE) in n.givens for at, node in nodes if not node.children]
         if is_labelled and any(are_given):
             yield _("A leaf keeps its label, even against the majority of its rows.")
         yield from super().conventions()
-        if n.data.classes and (self.run.is_ensemble or not all(are_given)):
+        if n.data.classes and (self.run.is_ensemble or n.settings.prune or not all(are_given)):
             yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
         if (n.settings.ccp_alpha or n.settings.prune) and (rule := pruning_convention(n)):
             yield rule

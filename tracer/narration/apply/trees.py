@@ -45,7 +45,8 @@ class GivenTree(TreeStory):
     def leaf_workings(self) -> Iterator[Block]:
         leaves = enumerate(self.root.leaves()[: self.n.room.leaves], start=1)
         opened = [(number, leaf) for number, leaf in leaves if self.is_open(leaf)]
-        if opened and self.n.once("leaf rule"):
+        is_written = any(leaf.record.stop_reason != "pruned" for _number, leaf in opened)
+        if is_written and self.n.once("leaf rule"):
             yield self.n.say(self._open_rule())
         for number, leaf in opened:
             yield from (self._majority if self.is_for_classes else self._valued)(number, leaf)

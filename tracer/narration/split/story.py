@@ -15,14 +15,17 @@ from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, merged
 from tracer.narration.split.curves import impurity_curves
+from tracer.narration.split.pruning import CountsPruning
 from tracer.narration.split.working import (
     BRANCH,
     CriterionWorking,
     gain_definitions,
     size,
 )
+from tracer.narration.tree.error_pruning import TIES
 from tracer.narration.worksheet import WorksheetStory, one_step
 from tracer.scoring.criteria import Entropy
+from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.split import SplitRun
 from tracer.steps.worksheet import places_in
 
@@ -39,6 +42,8 @@ class SplitStory(WorksheetStory):
         self.title = _("Comparing splits") if len(run.splits) > 1 else _("Scoring a split")
         if not run.splits:
             self.title = _("Impurity")
+        if n.settings.prune:
+            self.title = _("Pruning a node") if run.splits else _("Estimated errors")
         places = places_in(RUN, "criterion", len(run.criteria))
         self.criteria = list(map(partial(CriterionWorking, self), run.criteria, places))
         self._format = cache(self._format_by)
@@ -85,6 +90,12 @@ class SplitStory(WorksheetStory):
             yield _("Where one branch takes every example, the gain ratio counts as 0.")
         if splits:
             yield _("A split's accuracy is its stump's: each branch predicts its largest class.")
+        if splits and self.n.settings.prune:
+            said = _("A split is pruned if that lowers the estimated errors. {tie}")
+            yield said.filled(tie=TIES[self.n.settings.prune_tie])
+            lines = (line for split in splits for line in (split.parent, *split.counts))
+            if any(line.count(max(line)) > 1 and any(line) for line in lines):
+                yield _("Of tied classes, the first listed wins.")
 
     def tie_rules(self) -> Iterator[Sentence]:
         if len(self.run.splits) > 1:
@@ -123,6 +134,8 @@ class SplitStory(WorksheetStory):
         if self.n.is_brief and self.n.is_tight and len(splits) > 1 and not self.n.replaced:
             steps[1:] = [merged(steps[1:], _("The splits compared"), "branches", "comparison")]
         yield from steps
+        if self.n.settings.prune:
+            yield from CountsPruning(self, self.run).plans()
 
     def _plan_split(self, number: int) -> StepPlan:
         place, name = RUN.within("split", number), self.run.splits[number - 1].name
@@ -135,6 +148,9 @@ class SplitStory(WorksheetStory):
         return StepPlan(Name(place), title, pieces, panels=("gains", "branches"))
 
     def step_of(self, address: Address) -> Name:
+        if address.kind in PRUNING_KINDS:
+            is_of_subtree = address.part("split") and not address.part("branch")
+            return Name(address.place, "pruning") if is_of_subtree else Name(RUN, "estimates")
         if number := address.part("split"):
             return Name(RUN.within("split", number))
         return Name(RUN, "nodes" if address.kind is Kind.IMPURITY else "comparison")

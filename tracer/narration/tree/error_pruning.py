@@ -1,6 +1,6 @@
 """Pruning by errors: each node's estimate as a leaf, set against that of its subtree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,10 @@ from tracer.steps.trees import Comparison
 _N, _E, _U, _F, _Z, _C = map(Symbol, "NEUfzc")
 _ROWS_BY_NUMBER = 16
 _METHODS = {
-    "pre": _("A node is split only if that lowers the error on the validation rows."),
+    "pre": _(
+        "From the top down, a node is split only if that lowers the error on the validation rows, "
+        "with its children as leaves."
+    ),
     "reduced_error": _(
         "From the bottom up and from left to right, a subtree becomes a leaf if that lowers the "
         "error on the validation rows."
@@ -34,15 +37,18 @@ _BY_ESTIMATE = _(
     "From the bottom up and from left to right, a subtree becomes a leaf if that lowers the "
     "estimated errors."
 )
-_TIES = {"cut": _("On a tie the leaf wins."), "keep": _("On a tie the split stays.")}
+_NEW_LEAF = _("A node that is cut back predicts the majority of its training rows.")
+_NEW_MEAN = _("A node that is cut back predicts the mean of its training rows.")
+TIES = {"cut": _("On a tie the leaf wins."), "keep": _("On a tie the split stays.")}
 
 
 def pruning_rule(n: Narrator) -> Sentence | None:
     settings = n.settings
-    return in_turn(_METHODS.get(settings.prune or "", _BY_ESTIMATE), _TIES[settings.prune_tie])
+    method = _METHODS.get(settings.prune or "", _BY_ESTIMATE)
+    return in_turn(method, TIES[settings.prune_tie], _NEW_LEAF if n.data.classes else _NEW_MEAN)
 
 
-def estimate_formulas(n: Narrator) -> Iterator[Block]:
+def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Block]:
     """How a leaf's errors are estimated, where no validation rows count them."""
     settings = n.settings
     if settings.prune in BY_VALIDATION:
@@ -75,12 +81,27 @@ def estimate_formulas(n: Narrator) -> Iterator[Block]:
             exact=_N * (1 - _C ** (1 / _N)),
         )
     )
-    if n.data.weights or any(feature.has_gaps for feature in n.data.features):
+    if has_fractions or n.data.weights or any(feature.has_gaps for feature in n.data.features):
         between = _(
             "For {mistakes} between 0 and 1, {errors} lies on the line between its values at 0 "
             "and at 1."
         )
         yield n.say(between.filled(mistakes=_E, errors=_U))
+
+
+def estimate_working(
+    n: Narrator, size: Any, mistaken: Any, spell: Callable[[Any], Expression]
+) -> Expression | None:
+    """For a leaf of this size with these mistakes. Some cases have no formula to work."""
+    settings, rows, wrong = n.settings, spell(size), spell(mistaken)
+    z = n.format("error", (), size=1)(z_score(settings.confidence))
+    if settings.prune == "pessimistic":
+        return wrong + constant(settings.leaf_penalty)
+    if settings.prune == "normal":
+        return _upper_limit(rows, wrong / rows, z) if size else None
+    if size and not mistaken:
+        return rows * (1 - constant(settings.confidence) ** (1 / rows))
+    return _upper_limit(rows, (wrong + HALF) / rows, z) if 1 <= mistaken < size - 0.5 else None
 
 
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
@@ -116,7 +137,7 @@ class ErrorPruning:
         count = fewest_places([*sizes, *wrong], self.rate.places)
         example = max(range(len(shown)), key=lambda index: wrong[index] >= 1)
         for index in range(len(shown)) if n.is_full else [example]:
-            working = self._estimate(count(sizes[index]), count(wrong[index]))
+            working = estimate_working(n, sizes[index], wrong[index], count)
             name, each = _U[Words(str(node_name(nodes[index])))], shown[index]
             yield from n.work(
                 name, working, self.errors(each.as_leaf), address=each.place.of(Kind.LEAF_ERRORS)
@@ -135,23 +156,10 @@ class ErrorPruning:
         )
         yield n.table(headings, n.left_out(len(shown), showing))
 
-    def _estimate(self, rows: Any, wrong: Any) -> Expression | None:
-        settings = self.n.settings
-        z = self.rate(z_score(settings.confidence))
-        if settings.prune == "pessimistic":
-            penalised: Expression = wrong + constant(settings.leaf_penalty)
-            return penalised
-        if settings.prune == "normal":
-            return _upper_limit(rows, wrong / rows, z) if rows.value else None
-        if rows.value and not wrong.value:
-            exact: Expression = rows * (1 - constant(settings.confidence) ** (1 / rows))
-            return exact
-        is_usual = 1 <= wrong.value < rows.value - 0.5
-        return _upper_limit(rows, (wrong + HALF) / rows, z) if is_usual else None
-
     def _comparisons(self) -> Iterator[Block]:
         n, shown = self.n, self.weighed[: self.n.room.leaves]
-        yield n.say(pruning_rule(n))
+        # On paper, the conventions have said it.
+        yield from () if n.is_tight else [n.say(pruning_rule(n))]
         if not shown:
             yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
             return
