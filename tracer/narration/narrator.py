@@ -11,7 +11,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Positions
 from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, grouped, in_turn, pgettext
 from tracer.data.counted import count_again
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import (
@@ -275,8 +275,9 @@ class Narrator:
             Row(tuple(map(self._cell, line)), index in marked, numbers[index] if numbers else None)
             for index, line in enumerate(lines)
         )
-        notes = filter(None, (note, self._rounding_remark(headings)))
-        return Table(columns, rows, self.text(joined(notes, " ")))
+        return Table(
+            columns, rows, self.text(in_turn(note or None, self._rounding_remark(headings)))
+        )
 
     def row_table(
         self,
@@ -348,7 +349,7 @@ class Narrator:
         if shown >= showing.count:
             return None
         self.advise(SHOW_ALL)
-        return _("{showing}.", showing=showing.filled(shown=f"{shown:,}"))
+        return _("{showing}.", showing=showing.filled(shown=grouped(shown)))
 
     def _rounding_remark(self, headings: Sequence[Heading]) -> Sentence | None:
         """For the first table that shows a rounded result."""
@@ -376,8 +377,6 @@ def _holds_figures(cells: Sequence[Part]) -> bool:
     return bool(filled) and all(map(is_figure, filled))
 
 
-def joined(parts: Iterable[Part], separator: str = ", ", last: str = "") -> list[Part]:
-    pieces = [piece for part in parts for piece in (separator, part)][1:]
-    if last and len(pieces) > 1:
-        pieces[-2] = last
-    return pieces
+def joined(parts: Iterable[Part], sign: str) -> list[Part]:
+    """For a sign such as →. Commas and spaces differ by language: `basics.sentences` has those."""
+    return [piece for part in parts for piece in (sign, part)][1:]

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unicodedata import name
+from unicodedata import east_asian_width, name
 
 from msgspec import Struct
 
@@ -54,7 +54,9 @@ def typeset(source: str, beside: Path | None = None) -> Typeset:
     program = "lualatex" if source.startswith(NEEDS_LUALATEX) else "pdflatex"
     engine = find_engine(program)
     if engine is None:
-        raise TracerError(f"{_why_needed(source, program)}, which isn't installed. {_get(program)}")
+        raise TracerError(
+            f"{_why_needed(source, program)}, which isn't installed. {_get(source, program)}"
+        )
     with TemporaryDirectory(prefix="tracer-") as temporary:
         folder = Path(temporary)
         (folder / "trace.tex").write_text(source, encoding="utf-8")
@@ -95,11 +97,12 @@ def _diagnosis(source: str, program: str, log: str) -> str:
     if lost := re.search(r"Missing character: There is no (\S)", log):
         return (
             f"No font that lualatex tried has {_named(lost[1])}. Install one, such as Noto for "
-            "that script, or write a .tex file and add your font to the list at its top."
+            f"that script (on Debian or Ubuntu: apt install {_fonts_for(lost[1])}), or write a "
+            ".tex file and add your font to the list at its top."
         )
     if lacking := re.search(r"File `(.+?)' not found|module '(luaotfload)", log):
         needed = lacking[1] or lacking[2]
-        return f"{_why_needed(source, program)} with {needed}, which is missing. {_get(program)}"
+        return f"{_why_needed(source, program)} with {needed}, which is missing. {_get(source, program)}"
     error = re.search(r"^! (.+?)\.?$", log, re.MULTILINE)
     line = re.search(r"^l\.\d+ (.+)", log, re.MULTILINE)
     place = f', at "{line[1].strip()}"' if error and line else ""
@@ -119,5 +122,11 @@ def _named(character: str) -> str:
     return f'"{character}" (U+{ord(character):04X} {name(character, "")}'.rstrip() + ")"
 
 
-def _get(program: str) -> str:
-    return _GET_TEX.format(" texlive-luatex fonts-noto" if program == "lualatex" else "")
+def _get(source: str, program: str) -> str:
+    fonts = _fonts_for("".join(beyond_pdflatex(source)))
+    return _GET_TEX.format(f" texlive-luatex {fonts}" if program == "lualatex" else "")
+
+
+def _fonts_for(characters: str) -> str:
+    is_wide = any(east_asian_width(character) in "WF" for character in characters)
+    return "fonts-noto-cjk" if is_wide else "fonts-noto"

@@ -261,7 +261,7 @@ class _Page(Struct, frozen=True):
         trunk = spelling.words("│")
         yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
         # Short branches, such as yes and no, are padded so that what follows lines up.
-        longest = max((len(child.branch) for child in node.children), default=0)
+        longest = max((display_width(child.branch) for child in node.children), default=0)
         room = longest + 2 if 0 < longest <= NARROW_COLUMN else 0
         for position, child in enumerate(node.children, start=1):
             is_last = position == len(node.children)

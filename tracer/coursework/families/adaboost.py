@@ -64,7 +64,7 @@ class AdaBoost(Family):
 
     def given_tables(self, story: Story) -> Iterator[Block]:
         if story.n.settings.learners:
-            names = story.n.problem.learners.names
+            names = list(map(str, story.n.problem.learners.rules))
             numbers = Heading(_("No."), range(1, len(names) + 1))
             yield story.n.table([numbers, Heading(_("Learner"), names)])
 

@@ -1,8 +1,9 @@
 """What a sheet says on how to write answers down."""
 
-from tracer.basics.sentences import Sentence, _, alternatives, in_turn
+from tracer.basics.sentences import Sentence, _, alternatives, in_turn, pgettext
 from tracer.coursework.answers import form_of
 from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.vocabulary import BEFORE_SPLIT, BEFORE_VALUE, NOTHING, one_of
 from tracer.coursework.papers.paper import Paper
 from tracer.document.blocks import Code
 from tracer.steps.problem import Problem
@@ -20,11 +21,9 @@ _NODES = _(
     "For each node of a tree, give its split or, if it is a leaf, its value. Leave blank the nodes "
     "that your tree lacks, and add a line for any deeper one."
 )
-_SHARED_NAME = _(
-    "Where a name could mean a split or a leaf, put {split} or {leaf} before it.",
-    split=Code("split on"),
-    leaf=Code("leaf"),
-)
+_SHARED_NAME = _("Where a name could mean a split or a leaf, put {split} or {leaf} before it.")
+_SIZE, _COLOUR = pgettext("example", "Size"), pgettext("example", "Colour")
+_RED, _BLUE = pgettext("example", "red"), pgettext("example", "blue")
 
 
 def handing_in(paper: Paper) -> Sentence | None:
@@ -44,10 +43,12 @@ def handing_in(paper: Paper) -> Sentence | None:
         ),
         _FORMS["split" in forms or "node" in forms, "rows" in forms].filled(
             splits=alternatives(map(Code, _example_splits(problem))),
-            rows=alternatives([Code("1 2 3"), Code("none")]),
+            rows=alternatives([Code("1 2 3"), Code(str(NOTHING))]),
         ),
         _NODES if "node" in forms else None,
-        _SHARED_NAME if has_shared_name else None,
+        _SHARED_NAME.filled(split=Code(str(BEFORE_SPLIT)), leaf=Code(str(BEFORE_VALUE)))
+        if has_shared_name
+        else None,
     )
 
 
@@ -55,8 +56,11 @@ def _example_splits(problem: Problem) -> list[str]:
     """In made-up names, since a real one might be the answer."""
     examples, settings = [], problem.settings
     if len(problem.categorical) < len(problem.data.features):
-        examples.append(_("Size {comparison} 2.5", comparison=settings.comparison))
+        examples.append(f"{_SIZE} {settings.comparison} 2.5")
     if problem.categorical:
-        others = {"multiway": _("Colour"), "subsets": _("Colour in {set}", set="{red, blue}")}
-        examples.append(others.get(settings.category_split, _("Colour = red")))
-    return list(map(str, examples))
+        others = {
+            "multiway": str(_COLOUR),
+            "subsets": one_of(str(_COLOUR), [str(_RED), str(_BLUE)]),
+        }
+        examples.append(others.get(settings.category_split, f"{_COLOUR} = {_RED}"))
+    return examples

@@ -11,6 +11,7 @@ from tracer.basics.sentences import (
     Sentence,
     _,
     capitalised,
+    clauses,
     ngettext,
 )
 from tracer.coursework.answers import LEAF, form_of, is_decision
@@ -24,7 +25,7 @@ from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step
 from tracer.narration.common.data import data_step
-from tracer.narration.narrator import Narrator, Part, joined
+from tracer.narration.narrator import Narrator, Part
 from tracer.narration.story import Story
 from tracer.narration.workings import ending_steps, step_name
 from tracer.steps.worksheet import Worksheet
@@ -78,7 +79,7 @@ def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
 def _answers(n: Narrator, paper: Paper, question: Question) -> Iterator[Block]:
     labelling = partial(question.kind.label, paper.answers, question.place)
     for label, group in groupby(question.figures, labelling):
-        entries = joined((_entry(n, paper, address) for address in group), "; ")
+        entries = clauses(_entry(n, paper, address) for address in group)
         said = _("{label}: {answers}.", label=capitalised(label), answers=entries)
         yield n.answer(said, tone="notice")
     if (count := len(question.figures)) > 1:

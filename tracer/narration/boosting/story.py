@@ -8,7 +8,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, ngettext
+from tracer.basics.sentences import Sentence, _, grouped, ngettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Equation
 from tracer.document.charts import Chart
@@ -55,7 +55,7 @@ class BoostStory(Story):
             else:
                 rule = _("Each round sees {size} of the rows. The seed is {seed}.")
             share = constant(settings.subsample).text
-            yield rule.filled(size=f"{len(sample):,}", share=share, seed=settings.random_state)
+            yield rule.filled(size=grouped(len(sample)), share=share, seed=settings.random_state)
         if settings.tol == 0:
             yield _("Boosting stops after a round that raises the loss.")
         elif settings.tol is not None:

@@ -86,8 +86,8 @@ def notation_of(settings: Settings) -> Notation:
     is_islr = settings.preset == "islr" and "learner" not in own
     letters = {**_USUAL, **own, **(_ISLR if is_islr else {})}
     if settings.criterion in ("entropy", "gain_ratio"):
-        letters["gain"] = str(pgettext("symbol", "Gain"))
-    symbols = {role: Symbol(letter) for role, letter in letters.items()}
+        letters["gain"] = pgettext("symbol", "Gain")
+    symbols = {role: Symbol(str(letter)) for role, letter in letters.items()}
     for role, form in read_notation(settings.notation or {}).items():
         symbols[role] = Placed(form.name, form=form) if form.indices else Symbol(form.name)
     return Notation(**symbols)

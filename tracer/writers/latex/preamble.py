@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from tracer.writers.charts.style import COLOURS
 from tracer.writers.latex.escaping import beyond_pdflatex
+from tracer.writers.latex.fonts import needs_of_a_host
 
 # Editors and `compile_pdf` read this first line to choose the engine.
 NEEDS_LUALATEX = "% !TeX program = lualatex"
@@ -73,30 +74,6 @@ _STYLES = {
     + _COLOURS,
 }
 
-_PDFLATEX_FONTS = r"""\usepackage[T1]{fontenc}
-\usepackage{lmodern}"""
-
-_LUALATEX_FONTS = r"""\usepackage{fontspec}
-% What Latin Modern lacks comes from the first of these fonts that is installed and has it.
-\directlua{
-  local installed = {}
-  for _, font in ipairs({
-    "Noto Serif:", "DejaVu Serif:", "Times New Roman:script=arab", "Noto Serif CJK JP:",
-    "Noto Sans CJK JP:", "Hiragino Sans:", "PingFang SC:", "Yu Gothic:", "Microsoft YaHei:",
-    "Malgun Gothic:", "Noto Sans Devanagari:script=dev2", "Noto Sans Thai:script=thai",
-    "DejaVu Sans:script=arab", "Droid Sans Fallback:", "Arial Unicode MS:", "Segoe UI Symbol:"
-  }) do
-    if luaotfload.aux.resolve_fontname(font:match("[^:]+")) then
-      table.insert(installed, font .. ";mode=harf")
-    end
-  end
-  luaotfload.add_fallback("installed", installed)
-}
-\setmainfont{Latin Modern Roman}[RawFeature={fallback=installed}]
-\setmonofont{Latin Modern Mono}[RawFeature={fallback=installed}]
-% A character that no font has stops the run, instead of leaving a gap.
-\tracinglostchars=3"""
-
 
 def engine_comment(body: str) -> list[str]:
     """Nothing, if pdflatex will do."""
@@ -104,10 +81,6 @@ def engine_comment(body: str) -> list[str]:
     if not characters:
         return []
     return [NEEDS_LUALATEX, f"% Compile with lualatex: pdflatex can't set {characters[0]}."]
-
-
-def fonts(body: str) -> str:
-    return _LUALATEX_FONTS if beyond_pdflatex(body) else _PDFLATEX_FONTS
 
 
 def packages(body: str) -> str:
@@ -146,7 +119,7 @@ def as_guest(body: str) -> str:
     lines = [
         "% The preamble of the document that inputs this file needs:",
         f"%   {packages(body)}",
-        *(f"%   {line}" for line in _LUALATEX_FONTS.splitlines() if beyond_pdflatex(body)),
+        *needs_of_a_host(body),
         *engine_comment(body)[1:],
         # The group keeps the definitions from clashing with the host's.
         *(r"\par\begingroup", definitions(body, is_guest=True), "", body, "", r"\endgroup"),
