@@ -182,7 +182,9 @@ def test_the_other_signatures():
 
 def test_the_names_of_homework(tmp_path):
     recipe = ROOT / "examples" / "co2.toml"
-    assert flags("homework") == names("-o --output --format --force --variants --roster --seed")
+    assert flags("homework") == names(
+        "-o --output --format --force --variants --roster --seed --language"
+    )
     assert flags("check") == names(
         "-o --output --follow-through --overrides --gradebook --column --feedback"
     )
@@ -194,7 +196,8 @@ def test_the_names_of_homework(tmp_path):
         "--only --pieces"
     ) | {"--quiz"}
     assert shape(tracer.homework) == (
-        "(recipe, folder, *, variants=None, roster=None, seed=None, format=None, force=False)"
+        "(recipe, folder, *, variants=None, roster=None, seed=None, format=None, force=False, "
+        "language=None)"
     )
     assert shape(tracer.check) == (
         "(recipe, answers, *, follow_through=None, overrides=None, gradebook=None, column=None, "

@@ -114,17 +114,25 @@ def homework(
     seed: int | None = None,
     format: str | None = None,
     force: bool = False,
+    language: FilePath | None = None,
 ) -> "Homework":
     """Write a problem sheet, its worked key and an answer template into a folder.
 
     With `variants`, or a `roster` (a file or a list of names), each student gets their own numbers.
     `format` is pdf (the default where TeX is installed), latex or markdown. A file that has been
-    edited is written over only with `force`.
+    edited is written over only with `force`. A `language` beats the recipe's.
     """
     from tracer.coursework.making import make_homework
 
     return make_homework(
-        recipe, folder, variants=variants, names=roster, seed=seed, format=format, force=force
+        recipe,
+        folder,
+        variants=variants,
+        names=roster,
+        seed=seed,
+        format=format,
+        force=force,
+        language=language,
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import tracer
 from tests.languages.english import english_in
-from tests.languages.made_up import respelt, whole_catalogue
+from tests.languages.made_up import respelt
 from tests.support.examples import example_trace, one_of_each_kind
 from tests.support.random_runs import ALGORITHMS as ON_TABLES
 from tests.support.random_runs import random_run
@@ -15,11 +15,6 @@ from tracer.solutions.macros import macro_file
 
 DETAILS = ("steps", "brief", "summary", "full")
 READ = {name: format for name, format in FORMATS.items() if format.source != "run"}
-
-
-@pytest.fixture(scope="module")
-def language(tmp_path_factory):
-    return str(whole_catalogue(tmp_path_factory.mktemp("language") / "made-up.po"))
 
 
 def own_words(trace):

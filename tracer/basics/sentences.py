@@ -12,11 +12,12 @@ A translation may list other forms of a term, as in "der Baum|dat=dem Baum", and
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
+from functools import wraps
 from numbers import Integral
-from typing import Any, Protocol
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct, structs
 
@@ -49,6 +50,29 @@ def printed_by(language: Catalogue | None) -> Iterator[None]:
         yield
     finally:
         catalogue.reset(token)
+
+
+class _Speaker(Protocol):
+    @property
+    def _language(self) -> Catalogue | None: ...
+
+
+_Owner = TypeVar("_Owner", bound=_Speaker)
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def in_its_language(
+    function: Callable[Concatenate[_Owner, _Arguments], _Result],
+) -> Callable[Concatenate[_Owner, _Arguments], _Result]:
+    """It runs in the `_language` of its first argument, whatever that of its caller."""
+
+    @wraps(function)
+    def call(owner: _Owner, /, *others: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+        with printed_by(owner._language):
+            return function(owner, *others, **named)
+
+    return call
 
 
 def language_tag() -> str:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from tracer.basics.errors import TracerError
-from tracer.basics.sentences import ngettext
+from tracer.basics.errors import TracerError, counted
 from tracer.cli import console
 from tracer.cli.bar import with_bar
 from tracer.cli.flags import Flag, SettingsCommand
@@ -41,6 +40,7 @@ def homework_command() -> click.Command:
                 metavar="pdf|latex|markdown",
                 help="pdf writes the LaTeX too. Default: pdf where TeX is installed, else latex.",
             ),
+            output("--language", metavar="en|de|zh|FILE", help="Default: the recipe's, or en."),
             output("--force", is_flag=True, help="Write over files that have been edited."),
             variants("--variants", metavar="N", help="Make this many sheets, all different."),
             variants("--roster", metavar="FILE", help="Make a sheet for each name in a file."),
@@ -85,6 +85,7 @@ def _set_homework(
     recipe: str,
     folder: str | None,
     format: str | None,
+    language: str | None,
     force: bool,
     variants: str | None,
     roster: str | None,
@@ -102,12 +103,13 @@ def _set_homework(
         seed=seed,
         format=format,
         force=force,
+        language=language,
         progress=with_bar,
     )
     for warning in made.warnings:
         console.report(f"Warning: {warning}")
-    what = ngettext("{count} variant", "{count} variants", len(made.students))
-    count = ngettext("{count} file", "{count} files", len(made.files))
+    what = counted(len(made.students), "variant")
+    count = counted(len(made.files), "file")
     console.show(f"Wrote {what if made.students else 'the homework'} to {folder}: {count}.\n")
 
 

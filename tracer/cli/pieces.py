@@ -7,11 +7,12 @@ import click
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import in_its_language
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
-from tracer.solutions.solution import Solution, in_its_language, open_source
+from tracer.solutions.solution import Solution, open_source
 
 _HELP = """List the pieces of a solution, or write them as LaTeX macros.
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tracer.basics.addresses import Address
-from tracer.basics.sentences import Sentence, _, ngettext
+from tracer.basics.sentences import Sentence, _, in_its_language, ngettext
 from tracer.cli import console
 from tracer.cli.console import show
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
@@ -20,7 +20,7 @@ from tracer.cli.keyboard import BACKSPACE, ENTER, keyboard, read_line
 from tracer.document.blocks import Document, Paragraph, Step
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
-from tracer.solutions.solution import Solution, in_its_language, open_source
+from tracer.solutions.solution import Solution, open_source
 from tracer.writers.characters import display_width
 from tracer.writers.spelling import Spelling
 from tracer.writers.text import write_step

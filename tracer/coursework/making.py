@@ -16,6 +16,7 @@ from tracer.coursework.papers.assignment import (
 )
 from tracer.coursework.papers.checks import check_size, checked, warnings_on
 from tracer.coursework.papers.folder import Folder
+from tracer.coursework.papers.kept_language import with_catalogue, with_copy_named
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.publishing import format_or_default, publish
 from tracer.coursework.papers.saved_recipes import recipe_text
@@ -25,6 +26,7 @@ from tracer.coursework.platforms.people import Person
 from tracer.coursework.platforms.roster import Student
 from tracer.coursework.progress import Progress, unseen
 from tracer.coursework.variants.search import Variants
+from tracer.languages import speaking
 from tracer.writers.latex.templates import Template, read_template
 
 
@@ -50,9 +52,11 @@ def make_homework(
     seed: int | str | None,
     format: str | None,
     force: bool,
+    language: files.FilePath | None = None,
     progress: Progress = unseen,
 ) -> Homework:
-    assignment = read_assignment(path)
+    assignment = read_assignment(path, language=language)
+    language = assignment.problem.settings.language
     assignment = assignment._replace(options=assignment.options.changed({"seed": seed}))
     chosen_format, without_tex = format_or_default(format)
     folder, output = Folder(destination), output_for(chosen_format)
@@ -60,13 +64,15 @@ def make_homework(
     template = _template(assignment) if chosen_format in ("pdf", "latex") else None
     if chosen_format == "pdf" and not template:
         check_names([student.label for student in students])
-    set_papers, remarks = _papers(assignment, students, folder.students, progress)
+    with speaking(language):
+        set_papers, remarks = _papers(assignment, students, folder.students, progress)
 
+    # The saved recipes name the copy of a teacher's own catalogue.
+    recipe = assignment.recipe._replace(settings=with_copy_named(assignment.recipe.settings))
     stems = {student.label: student.stem for student in students}
-    batch = Batch(
-        assignment.recipe, assignment.options, set_papers, stems, remarks.append, template, progress
-    )
-    sources = dict([*output(batch), *_saved_recipes(batch)])
+    batch = Batch(recipe, assignment.options, set_papers, stems, remarks.append, template, progress)
+    with speaking(language):
+        sources = with_catalogue(dict([*output(batch), *_saved_recipes(batch)]), language)
     inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
     inputs += [template.path] if template else []
     pile = [f"{batch.name_of('sheet', paper)}.pdf" for paper in set_papers if students]

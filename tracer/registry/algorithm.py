@@ -6,6 +6,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
+from tracer.basics.sentences import Sentence
+
 READING = ("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values")
 TABLE = (
     *("features", "categorical", "task", "sample_weight", "missing", "test_size", "validation"),
@@ -63,7 +65,7 @@ class Algorithm:
     examples: tuple[str, ...]
     settings: tuple[str, ...]
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    letters: Mapping[str, str] = field(default_factory=dict)
+    letters: Mapping[str, str | Sentence] = field(default_factory=dict)
     losses: tuple[str, ...] | None = None
     fits_residuals: bool = False
     regression_lesson: str = ""

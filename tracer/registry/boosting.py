@@ -1,5 +1,6 @@
 """Gradient boosting and XGBoost."""
 
+from tracer.basics.sentences import pgettext
 from tracer.registry.algorithm import BOOSTING, IMPURITY, SHOWN, TABLE, TREES, Algorithm
 
 _GRADIENT = (*TABLE, *SHOWN, *TREES, *BOOSTING, "subsample", "tol", "init")
@@ -32,7 +33,13 @@ XGBOOST = Algorithm(
         "": {"max_depth": 3, "learning_rate": 0.3, "comparison": "<", "tie_break": "highest"}
     },
     # Its paper has h for the Hessian, γ for the price of a split and w for a leaf.
-    letters={"learner": "f", "rate": "η", "leaf": "w", "weight": "s", "gain": "Gain"},
+    letters={
+        "learner": "f",
+        "rate": "η",
+        "leaf": "w",
+        "weight": "s",
+        "gain": pgettext("symbol", "Gain"),
+    },
     losses=("squared_error", "log_loss"),
     fits_residuals=True,
 )

@@ -6,6 +6,7 @@ from itertools import chain
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Numeral, Quantity
 from tracer.basics.kinds import Kind
+from tracer.basics.sentences import in_its_language
 from tracer.document.blocks import Block, Equation
 from tracer.narration.documents import shown_rounds
 from tracer.narration.narrator import Narrator
@@ -13,7 +14,7 @@ from tracer.narration.tree.candidates import shown_candidates
 from tracer.narration.words import ranges
 from tracer.narration.workings import WORKING, printed, workings_of
 from tracer.solutions.pieces import Catalogue, Excerpt
-from tracer.solutions.solution import Solution, in_its_language
+from tracer.solutions.solution import Solution
 from tracer.steps.nodes import PlacedNode
 from tracer.writers.latex import Figure, write_macros
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, in_its_language
 from tracer.document.blocks import Block, Document, Paragraph
 from tracer.document.charts import Chart
 from tracer.document.walking import changed
 from tracer.registry.formats import ENDINGS, PDF, TEXT, format_named
-from tracer.solutions.solution import Solution, in_its_language
+from tracer.solutions.solution import Solution
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,24 +4,22 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import Catalogue
 from tracer.data.dataset import Rows
 from tracer.data.reading import is_bundled
 from tracer.engine.running import Progress, run_algorithm
 from tracer.engine.setting_up import set_up
-from tracer.languages import speaking
+from tracer.languages import catalogue_for, speaking
 from tracer.settings.declared import DECLARATIONS, SHOWING, Settings
 from tracer.settings.resolve import read_choices
 from tracer.steps.runs import Run
 
 # Sees the settings that were chosen, and may refuse them before any time is spent.
 Vet: TypeAlias = Callable[[Mapping[str, Any]], object]
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class Solution(NamedTuple):
@@ -46,6 +44,10 @@ class Solution(NamedTuple):
     def speaking(self) -> AbstractContextManager[None]:
         """Whatever is narrated or written meanwhile is in the solution's language."""
         return speaking(self.showing.language)
+
+    @property
+    def _language(self) -> Catalogue | None:
+        return catalogue_for(self.showing.language)
 
     def with_digits(self, digits: Mapping[str, int] | None) -> "Solution":
         """Not for hand arithmetic, where the digits are part of the model."""
@@ -72,19 +74,6 @@ class Solution(NamedTuple):
         # In full, since the working folder may change before anything is saved.
         paths = (name if name == files.STANDARD_INPUT else os.path.abspath(name) for name in names)
         return self._replace(inputs=(*self.inputs, *paths))
-
-
-def in_its_language(
-    show: Callable[Concatenate[Solution, _Arguments], _Result],
-) -> Callable[Concatenate[Solution, _Arguments], _Result]:
-    @wraps(show)
-    def shown(
-        solution: Solution, /, *arguments: _Arguments.args, **keywords: _Arguments.kwargs
-    ) -> _Result:
-        with solution.speaking():
-            return show(solution, *arguments, **keywords)
-
-    return shown
 
 
 def solution_of(run: Run) -> Solution:

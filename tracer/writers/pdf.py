@@ -102,7 +102,8 @@ def _diagnosis(source: str, program: str, log: str) -> str:
         )
     if lacking := re.search(r"File `(.+?)' not found|module '(luaotfload)", log):
         needed = lacking[1] or lacking[2]
-        return f"{_why_needed(source, program)} with {needed}, which is missing. {_get(source, program)}"
+        mend = _get(source, program)
+        return f"{_why_needed(source, program)} with {needed}, which is missing. {mend}"
     error = re.search(r"^! (.+?)\.?$", log, re.MULTILINE)
     line = re.search(r"^l\.\d+ (.+)", log, re.MULTILINE)
     place = f', at "{line[1].strip()}"' if error and line else ""

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from tracer.basics.addresses import read_address
-from tracer.basics.sentences import Sentence, _, capitalised, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_its_language, ngettext
 from tracer.coursework.marking.feedback import Mark, verdict
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.quiz import Quiz
 from tracer.solutions import output
 from tracer.solutions.reshaping import plain
-from tracer.solutions.solution import Solution, in_its_language
+from tracer.solutions.solution import Solution
 
 
 @in_its_language

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, in_its_language
 from tracer.coursework.marking.copying import flag_copy
 from tracer.coursework.marking.feedback import step
 from tracer.coursework.marking.owners import HandIn, counted, find_owners, opened
@@ -59,6 +59,7 @@ class ClassGrades(Grades):
         else:
             files.write_file(path, self._filled, inputs=self._inputs)
 
+    @in_its_language
     def _feedback_zip(self) -> bytes:
         returned = [(one.report, one.upload) for one in self._marked if one.upload]
         if left_out := [report.name for report, upload in returned if not can_be_returned(upload)]:
@@ -92,6 +93,7 @@ class ClassGrades(Grades):
         return structs.replace(document, sections=(*document.sections, Section("", (notes,))))
 
 
+@in_its_language
 def mark_class(sheets: Sheets, uploads: Sequence[Upload], rows: Sequence[Person]) -> list[Marked]:
     """In the order of the sheets and then of the files, with those that matched nobody last."""
     hand_ins = list(map(opened, uploads))

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from tracer.basics import files
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import in_its_language
 from tracer.coursework.answers import Answers, is_decision, rank_of
 from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import Mark, QuestionMark, by_address, feedback
@@ -31,6 +32,7 @@ from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.choosing import figures_to_give, may_leave_out
 from tracer.coursework.questions.question import Question
+from tracer.languages import catalogue_for
 
 # A recipe that names one of these has a rule for ties, sheet or no sheet.
 _TIE_SETTINGS = {"tie_break", "class_tie", "split_pool"}
@@ -43,6 +45,7 @@ class Scheme:
         self.recipe, options, problem = read_assignment(path)
         self.options = options.changed({"follow_through": follow_through})
         self._run = answers_to(problem)
+        self._language = catalogue_for(problem.settings.language)
 
     @property
     def key(self) -> Answers:
@@ -64,6 +67,7 @@ class Scheme:
         return bool(self.recipe.homework) or lines <= given or set(paper.figures) == given
 
     @cached_property
+    @in_its_language
     def quick_key(self) -> QuickKey:
         return QuickKey(self._paper)
 
@@ -71,12 +75,14 @@ class Scheme:
     def possible(self) -> Fraction | None:
         return self._paper.points if self._paper else None
 
+    @in_its_language
     def unmarked(self, name: str, reason: str, has_sheet: bool) -> Report:
         """For a script that is missing or can't be read. The teacher may yet mark it."""
         paper = self._paper if has_sheet else None
         questions = _unmarked_questions(paper) if paper else ()
         return Report(name, None, paper and paper.points, failure=reason, questions=questions)
 
+    @in_its_language
     def report(self, name: str, entries: Sequence[Entry], has_sheet: bool) -> Report:
         paper = self._paper_for(entries) if has_sheet else None
         terms = self._terms(has_sheet)
@@ -113,10 +119,12 @@ class Scheme:
         return set(self._paper_as_released.figures) - set(self._paper.figures)
 
     @cached_property
+    @in_its_language
     def _paper_as_released(self) -> Paper:
         return paper_on(self.key, self.options, asks_all=True)
 
     @cached_property
+    @in_its_language
     def _paper(self) -> Paper | None:
         data = self._run.problem.data
         if why_too_big(len(data), len(data.features)):

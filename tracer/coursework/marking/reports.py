@@ -10,6 +10,8 @@ from tracer.basics.errors import TracerError
 from tracer.basics.sentences import (
     Sentence,
     _,
+    catalogue,
+    in_its_language,
 )
 from tracer.coursework.marking.feedback import (
     Explanations,
@@ -60,6 +62,7 @@ class Report:
         self._aliases: tuple[str, ...] = ()
         self._own_total: float | None = None
         self._comment = ""
+        self._language = catalogue.get()
         self._points, self._naming = None if points is None else float(points), naming
         self._feedback, self._failure, self._slips = feedback, failure, slips or {}
 
@@ -83,6 +86,7 @@ class Report:
         return next((mark for mark in self.marks if mark.status == "wrong"), None)
 
     @property
+    @in_its_language
     def problems(self) -> tuple[str, ...]:
         """The lines that could not be marked, or why the whole file couldn't."""
         return (self._failure,) if self._failure else problems_in(self.marks, self._naming)
@@ -107,9 +111,11 @@ class Report:
     def _unmarked_points(self) -> float:
         return sum(self._questions[number - 1].possible for number in self.waiting)
 
+    @in_its_language
     def _slip(self) -> str:
         return str(self._slips.get((self.first_slip and self.first_slip.slip) or "", ""))
 
+    @in_its_language
     def _document(self) -> Document:
         # Working out the first wrong step is slow, and a class's table has no need of it.
         self._feedback = tuple(self._feedback)
@@ -141,6 +147,7 @@ class Grades(Mapping[str, Report]):
 
     def __init__(self, reports: Sequence[Report], inputs: Sequence[files.FilePath] = ()) -> None:
         self._reports, self._inputs = {report.name: report for report in reports}, inputs
+        self._language = next((report._language for report in reports), None)
 
     def __getitem__(self, name: str) -> Report:
         return self._reports[name]
@@ -162,6 +169,7 @@ class Grades(Mapping[str, Report]):
         """How the class did on each question of the sheet."""
         return summarise(question for report in self.values() for question in report._questions)
 
+    @in_its_language
     def to_csv(self) -> str:
         """A line for each student. No cell can start a formula in a spreadsheet."""
         header = ("student", "points", "possible", *_COUNTED, "first_slip", "slip", "problems")
@@ -204,7 +212,8 @@ class Grades(Mapping[str, Report]):
         return Document(str(_("Grades")), (Section("", tuple(steps)),))
 
 
-def text_of(result: Report | Grades, **options: Any) -> str:
+@in_its_language
+def text_of(result: Report | Grades, /, **options: Any) -> str:
     """`options` are the text writer's."""
     return write_text(result._document(), **options)
 

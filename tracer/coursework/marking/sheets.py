@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import Catalogue
 from tracer.coursework.marking.answer_files import Script
 from tracer.coursework.marking.points import Scheme
 from tracer.coursework.marking.reports import Report
@@ -38,6 +39,10 @@ class Sheets:
         self.students = list({s.student.label: s.student for s in self.all if s.student}.values())
         self.current = [sheet for sheet in self.all if sheet.earlier == self.all[0].earlier]
         self.is_shared = any(not sheet.student for sheet in self.current)
+
+    @property
+    def _language(self) -> Catalogue | None:
+        return self.scheme(self.all[0])._language
 
     def of(self, student: Student | None) -> list[Sheet]:
         return [sheet for sheet in self.all if sheet.student in (None, student)]

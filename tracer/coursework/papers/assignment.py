@@ -36,13 +36,17 @@ class Assignment(NamedTuple):
     problem: Problem
 
 
-def read_assignment(path: files.FilePath, changes: Mapping[str, Any] = {}) -> Assignment:
-    """The `changes` beat the recipe's [homework] table."""
+def read_assignment(
+    path: files.FilePath, changes: Mapping[str, Any] = {}, language: files.FilePath | None = None
+) -> Assignment:
+    """The `changes` beat the recipe's [homework] table, and the `language` beats its own."""
     text, name = files.read_text(path), files.name_of(path)
     if text.lstrip().startswith("{"):
         raise TracerError(f"{name} is a saved trace. Homework is set and marked from a recipe.")
     recipe = parse_recipe(text, path)
     recipe = recipe._replace(homework={**recipe.homework, **changes})
+    if language is not None:
+        recipe = recipe._replace(settings={**recipe.settings, "language": language})
     try:
         options = Options().changed(recipe.homework)
     except TracerError as error:

@@ -9,11 +9,10 @@ from tracer.basics.sentences import (
     Sentence,
     _,
     capitalised,
-    chained,
+    clauses,
     in_turn,
     listed,
     ngettext,
-    pgettext,
     separated,
 )
 from tracer.coursework.answers import LEAF, form_of, round_of
@@ -25,7 +24,8 @@ from tracer.coursework.precision import Terms, quantity_of
 from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.document.blocks import Block, Bullets, Paragraph
 from tracer.narration.common.conventions import model_rules
-from tracer.narration.narrator import Heading, Narrator, Part, joined
+from tracer.narration.figures.values import SIDES, WITH_DEFAULT
+from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.story import Story
 
 _NOUNS = {
@@ -106,7 +106,7 @@ def _moot_topics(paper: Paper) -> Iterator[str]:
 
 def _in_turn(n: Narrator, sentences: Iterable[Part]) -> Paragraph:
     said = [sentence for sentence in sentences if sentence]
-    return n.say(chained(said, pgettext("two sentences", "{first} {second}")) if said else None)
+    return n.say(in_turn(*said))
 
 
 def _searches(story: Story, paper: Paper) -> bool:
@@ -172,7 +172,10 @@ def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
     elif is_multiway:
         children = _("1, 2, … (by category)")
     if n.settings.missing == "default_branch" and any(f.has_gaps for f in n.data.features):
-        yield _('Name the branch of the missing rows after a split, as in "x <= 2 (missing: yes)".')
+        example = WITH_DEFAULT.filled(test="x <= 2", branch=SIDES[0])
+        yield _(
+            'Name the branch of the missing rows after a split, as in "{split}".', split=example
+        )
     yield _(
         "The root's children are nodes {children}, and those of node 1 are 1.1, 1.2 and so on.",
         children=children,
@@ -183,7 +186,7 @@ def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
         if feature.categories
     ]
     if is_multiway:
-        yield _("The order of the categories is {orders}.", orders=joined(orders, "; "))
+        yield _("The order of the categories is {orders}.", orders=clauses(orders))
     # In a whole tree, a test may be turned round.
     elif orders and not n.problem.pool and _names_nodes(paper):
         yield _(
@@ -246,7 +249,7 @@ def _places(n: Narrator, paper: Paper, quantities: set[str]) -> Sentence:
     if not others:
         return usual
     exceptions = (_("{figures} to {places}", figures=listed(groups[k]), places=k) for k in others)
-    return _("{places} ({exceptions})", places=usual, exceptions=joined(exceptions, "; "))
+    return _("{places} ({exceptions})", places=usual, exceptions=clauses(exceptions))
 
 
 def _feature_draws(n: Narrator, paper: Paper) -> Iterator[Block]:

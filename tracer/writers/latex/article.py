@@ -7,6 +7,7 @@ from msgspec import structs
 from tracer.document.blocks import Block, Bullets, Document, Paragraph, Section, Table, is_display
 from tracer.writers.latex import preamble
 from tracer.writers.latex.blocks import heading, set_blocks
+from tracer.writers.latex.fonts import fonts
 from tracer.writers.latex.page import COMPACT, HANDOUT, HOSTED, Page, joined
 from tracer.writers.latex.prose import prose, prose_width
 from tracer.writers.latex.templates import Template
@@ -110,7 +111,7 @@ def _in_template(document: Document, template: Template) -> str:
 
 def _whole(opening: str, settings: str, body: str) -> Iterator[str]:
     yield from preamble.engine_comment(body)
-    yield from (opening, preamble.fonts(body), preamble.packages(body), "")
+    yield from (opening, fonts(body), preamble.packages(body), "")
     yield from (preamble.definitions(body), r"\tracerspacing", settings, "")
     yield from (r"\begin{document}", "", body, "", r"\end{document}")
 

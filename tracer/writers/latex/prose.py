@@ -4,6 +4,7 @@ import re
 from math import inf
 
 from tracer.basics.expressions import Expression
+from tracer.basics.sentences import UNSPACED, language_code
 from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.caching import cached
 from tracer.writers.characters import display_width, visible
@@ -14,7 +15,7 @@ from tracer.writers.maths.own import own_source
 from tracer.writers.maths.tex import TexMaths
 from tracer.writers.metrics import maths_width, text_width
 from tracer.writers.spelling import Spelling
-from tracer.writers.wrapping import with_lists_glued, word_parts, wrap
+from tracer.writers.wrapping import unspaced_words, with_lists_glued, word_parts, wrap
 
 MATHS = TexMaths(escape)
 # No word or formula is left unbreakable beyond this, so one fits even in a heading.
@@ -89,7 +90,11 @@ def _inline(inline: Inline, limit: float) -> str:
 
 def _words(text: str, limit: float) -> str:
     pieces = [""]
-    for word in re.findall(r"[^ ]+| +", _glued(text)):
+    words = re.findall(r"[^ ]+| +", _glued(text))
+    if language_code() in UNSPACED:
+        # TeX is set up to break these by itself.
+        words = [word for run in words for word in unspaced_words(run)]
+    for word in words:
         first, *others = word_parts(word, limit, text_width)
         pieces[-1] += first
         for part in others:

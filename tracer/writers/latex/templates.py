@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.writers.latex import preamble
+from tracer.writers.latex.fonts import fonts
 
 BEGIN = r"\begin{document}"
 _COMMENT = re.compile(r"(?<!\\)(%.*)")
@@ -39,7 +40,7 @@ class Template(NamedTuple):
         if _UNICODE_FONTS.search(self._live):
             engine, added = [preamble.NEEDS_LUALATEX], [*added, r"\tracinglostchars=3"]
         elif engine:
-            added.append(preamble.fonts(ours))
+            added.append(fonts(ours))
         elif _UNICODE_ENGINE.search(self.source):
             engine = [preamble.NEEDS_LUALATEX]
         # Every other piece is a comment.
