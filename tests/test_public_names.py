@@ -67,7 +67,7 @@ def shape(function):
 
 
 def test_the_package():
-    exported = names("Loss Trace TracerError apply check dataset explain homework load") | {
+    exported = names("Loss Trace TracerError apply check dataset exam explain homework load") | {
         *SETTINGS,
         *WITHOUT_TREES,
     }
@@ -210,3 +210,13 @@ def test_the_names_of_homework(tmp_path):
     report = grades["Variant 001"]
     assert members(report) == names("name points possible marks first_slip problems flags waiting")
     assert members(report.marks[0]) == names("address answer status expected slip note line")
+
+
+def test_the_names_of_an_exam(tmp_path):
+    assert flags("exam") == names("-o --output --format --force --versions --seed --language")
+    assert shape(tracer.exam) == (
+        "(file, folder, *, versions=None, seed=None, format=None, force=False, language=None)"
+    )
+    made = tracer.exam(ROOT / "examples" / "exam" / "final.toml", tmp_path, format="markdown")
+    assert members(made) == names("folder files versions points warnings")
+    assert {path.name for path in tmp_path.glob("*.md")} == names("exam.md exam-scheme.md")

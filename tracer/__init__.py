@@ -14,7 +14,7 @@ _HOMES = {
     "Loss": "scoring.custom_loss",
     "Trace": "views.trace",
     "TracerError": "basics.errors",
-    **dict.fromkeys(("check", "dataset", "explain", "homework", "load"), "api"),
+    **dict.fromkeys(("check", "dataset", "exam", "explain", "homework", "load"), "api"),
 }
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from tracer.api import check as check
 from tracer.api import dataset as dataset
+from tracer.api import exam as exam
 from tracer.api import explain as explain
 from tracer.api import homework as homework
 from tracer.api import load as load

@@ -16,6 +16,7 @@ from tracer.views.trace import Trace
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tracer.coursework.exams.making import Exam
     from tracer.coursework.making import Homework
     from tracer.coursework.marking.overrides import Overrides
     from tracer.coursework.marking.reports import Grades, Report
@@ -134,6 +135,27 @@ def homework(
         force=force,
         language=language,
     )
+
+
+def exam(
+    file: FilePath,
+    folder: FilePath,
+    *,
+    versions: Iterable[str] | int | None = None,
+    seed: int | None = None,
+    format: str | None = None,
+    force: bool = False,
+    language: FilePath | None = None,
+) -> "Exam":
+    """Write an exam of several recipes, and its marking scheme, into a folder.
+
+    `versions` names equally hard versions, or counts them. Without any, the exam has the recipes'
+    own numbers. `format` and `force` are as in `homework`. The arguments beat the file.
+    """
+    from tracer.coursework.exams.making import make_exam
+
+    changes = {"versions": versions, "seed": seed, "language": language}
+    return make_exam(file, folder, changes, format=format, force=force)
 
 
 def check(

@@ -19,6 +19,7 @@ _OTHER_VERBS = {
     "pieces": ("pieces", "Use a recipe or a saved trace"),
     "homework": ("homework", "Set and mark homework"),
     "check": ("homework", "Set and mark homework"),
+    "exam": ("exam", "Set an exam"),
     "catalogue": ("catalogue", "Look up"),
     "datasets": ("datasets", "Look up"),
 }

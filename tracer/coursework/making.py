@@ -126,7 +126,7 @@ def _papers(
     """Also what to warn of about the variants."""
     options, problem = assignment.options, assignment.problem
     check_size(assignment)
-    if not (students or options.rows or options.round_numbers):
+    if not (students or options.needs_a_search):
         return [checked(paper_on(answers_to(problem), options), options)], []
     variants = Variants(assignment)
     # If two students hit on the same answers the later one tries again, so newcomers go last.

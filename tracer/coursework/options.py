@@ -65,10 +65,12 @@ def _part(number: int, written: Mapping[str, Any]) -> OwnPart:
     try:
         for name in written.keys() - _OF_PART.keys():
             hint = did_you_mean(name, _OF_PART)
-            if name in _KINDS:
+            if name in OPTIONS:
                 hint = "Options of the whole homework go above the first [[homework.parts]]."
             raise TracerError(f'There is no option "{name}". {hint}')
-        part = OwnPart(**{name: _value(name, _OF_PART[name], v) for name, v in written.items()})
+        part = OwnPart(
+            **{name: read_option(name, _OF_PART[name], v) for name, v in written.items()}
+        )
         if not (part.text.strip() or part.ask):
             raise TracerError("There is no text, and nothing to ask. Give text or ask.")
     except TracerError as error:
@@ -87,20 +89,20 @@ def _exactly(kind: Kind) -> Kind:
     return kind._replace(read=lambda value: kinds.read_number(kind.read(value)))
 
 
-_TEXT = Kind("text in quotes", "", _text)
+TEXT = Kind("text in quotes", "", _text)
 _QUESTIONS = Kind('a list such as ["init", "round1.tree"]', "", _list_of(_text))
 _WORTH = Kind("a number of 0 or more, or a table such as {tree = 4}", "", _points)
 _CREDIT = _exactly(kinds.real("a share from 0 to 1", lambda share: 0 <= share <= 1))
 _FAULTS = Kind(f"a list from {', '.join(FAULTS)}", "", _list_of(kinds.choice(*FAULTS).read))
 _LEFT_OUT = (*PASSAGES, "name", "space")
 _OF_PART = {
-    **dict.fromkeys(("title", "text", "solution"), _TEXT),
+    **dict.fromkeys(("title", "text", "solution"), TEXT),
     "ask": _QUESTIONS,
     "points": _exactly(_POINTS),
     "space": Kind('a length in quotes, such as "4cm", "1.5in" or "6 lines"', "", _space),
 }
-_KINDS = {
-    **dict.fromkeys(("title", "instructions", "text", "latex", "student", "roster"), _TEXT),
+OPTIONS = {
+    **dict.fromkeys(("title", "instructions", "text", "latex", "student", "roster"), TEXT),
     "parts": Kind("tables, each under a line [[homework.parts]]", "", _parts),
     "leave_out": Kind(
         f"a list from {', '.join(_LEFT_OUT)}", "", _list_of(kinds.choice(*_LEFT_OUT).read)
@@ -116,7 +118,7 @@ _KINDS = {
     "rows": kinds.whole(3, MOST_ROWS),
     "allow": _FAULTS,
     "require": Kind('a list such as ["tie", "root.gain > 0.2"]', "", _list_of(_text)),
-    "other_criterion": _TEXT,
+    "other_criterion": TEXT,
     "drawings": kinds.choice("by_figures", "by_hand"),
     "slip": Kind('a slip, an address, or a table such as {"round1.alpha" = 0.85}', "", _slip),
 }
@@ -160,6 +162,11 @@ class Options(NamedTuple):
     def compares_criteria(self) -> bool:
         return bool(self.other_criterion) or "criteria_disagree" in self.require
 
+    @property
+    def needs_a_search(self) -> bool:
+        """Whether even a paper that the whole class shares has another table than the recipe."""
+        return bool(self.rows or self.round_numbers)
+
     def changed(self, written: Mapping[str, Any]) -> "Options":
         """With these values, checked. One that is None is left as it was."""
         values = {name: _read(name, value) for name, value in written.items() if value is not None}
@@ -170,15 +177,15 @@ class Options(NamedTuple):
 
 
 def _read(name: str, value: Any) -> Any:
-    if name not in _KINDS:
+    if name not in OPTIONS:
         raise TracerError(
-            f'[homework] has no option "{name}". {did_you_mean(name, _KINDS)} '
+            f'[homework] has no option "{name}". {did_you_mean(name, OPTIONS)} '
             "Settings of the model go above the [homework] line."
         )
-    return _value(name, _KINDS[name], value)
+    return read_option(name, OPTIONS[name], value)
 
 
-def _value(name: str, kind: Kind, value: Any) -> Any:
+def read_option(name: str, kind: Kind, value: Any) -> Any:
     try:
         return kind.read(value)
     except (TypeError, ValueError, ArithmeticError, AttributeError) as error:

@@ -32,20 +32,25 @@ class Recipe(NamedTuple):
 
 def parse_recipe(text: str, path: files.FilePath) -> Recipe:
     """Files that the recipe names are looked for beside `path`."""
-    name = files.name_of(path)
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        reason = "It is nested too deeply" if isinstance(error, RecursionError) else error
-        raise TracerError(f"{name} is not a recipe in TOML. {reason}.") from None
+    table = parse_toml(text, path, "a recipe")
     try:
         return _recipe(table, path)
     except TracerError as error:
-        raise TracerError(f"{name}: {error}") from None
+        raise TracerError(f"{files.name_of(path)}: {error}") from None
+
+
+def parse_toml(text: str, path: files.FilePath, what: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        reason = "It is nested too deeply" if isinstance(error, RecursionError) else error
+        raise TracerError(f"{files.name_of(path)} is not {what} in TOML. {reason}.") from None
 
 
 def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
-    _check_version(table.get("format_version", FORMAT_VERSION))
+    check_version(table.get("format_version", FORMAT_VERSION))
+    if "exercises" in table:
+        raise TracerError(f"This is an exam, and no recipe. Use: tracer exam {path} -o FOLDER")
     for key in table:
         if key not in _OWN_KEYS and key not in DECLARATIONS:
             hint = did_you_mean(key, (*_OWN_KEYS, *DECLARATIONS))
@@ -69,7 +74,7 @@ def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:
     return Recipe(algorithm, data, target, settings, homework, path)
 
 
-def _check_version(version: Any) -> None:
+def check_version(version: Any) -> None:
     if type(version) is not int or version < 1:
         raise TracerError(f"format_version must be {FORMAT_VERSION}.")
     if version > FORMAT_VERSION:

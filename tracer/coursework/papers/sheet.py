@@ -1,6 +1,6 @@
 """The sheet that a student is handed, and the lines of the answer file that goes with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import structs
 
@@ -34,8 +34,18 @@ _TALL = 3
 
 
 def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
-    """On pages, narrow things stand side by side to save room."""
     wording = wording_of(paper)
+    steps = (
+        *_name_line(wording, paper),
+        *steps_on_paper(paper, wording, heading, has_pages=has_pages),
+    )
+    return Document(wording.title, (Section("", steps),), subtitle(paper), is_compact=True)
+
+
+def steps_on_paper(
+    paper: Paper, wording: Wording, heading: Callable[[WordedPart], str], *, has_pages: bool
+) -> tuple[Step, ...]:
+    """On pages, narrow things stand side by side to save room."""
     opening = [step for step in wording.opening if step.name not in _AT_THE_END]
     ending = [step for step in wording.opening if step.name in _AT_THE_END]
     closing = wording.closing
@@ -46,8 +56,7 @@ def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
         Step(f"question{part.number}", (heading(part),), on_paper(paper, part, has_pages=has_pages))
         for part in wording.parts
     )
-    steps = (*_name_line(wording, paper), *opening, *parts, *_in_one(ending), *closing)
-    return Document(wording.title, (Section("", steps),), subtitle(paper), is_compact=True)
+    return (*opening, *parts, *_in_one(ending), *closing)
 
 
 def on_paper(paper: Paper, part: WordedPart, *, has_pages: bool = True) -> tuple[Block, ...]:

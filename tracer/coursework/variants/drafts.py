@@ -164,6 +164,23 @@ class Varier:
                 columns[name] = grid.respaced(columns[name], chance)
         return Draft(columns, tuple(draft.origins[row] for row in rows), draft.seed)
 
+    def relabelled(self, draft: Draft, chance: Chance) -> Draft:
+        """With about half of its targets drawn again, and nothing else."""
+        cells = [(self._target, row) for row in range(len(draft.origins)) if chance.share() < 0.5]
+        return self._changed(draft, cells, chance, with_draws=False)
+
+    def mirrored(self, draft: Draft, chance: Chance) -> Draft:
+        """With one feature's values in reverse, or its categories changed round. No gain moves."""
+        name = chance.among(self._features)
+        values = list(dict.fromkeys(filter(None, draft.columns[name])))
+        if name in self._grids:
+            values.sort(key=Decimal)
+        others = values[::-1] if name in self._grids else chance.shuffled(values)
+        swap = {"": "", **dict(zip(values, others, strict=True))}
+        return draft._replace(
+            columns=draft.columns | {name: [swap[c] for c in draft.columns[name]]}
+        )
+
     def nudged(self, draft: Draft, chance: Chance) -> Draft:
         """With a cell or two changed."""
         cells = [

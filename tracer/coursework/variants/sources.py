@@ -50,7 +50,7 @@ class Redrawer:
     def shaken(self, draft: Draft, chance: Chance, strength: float = 1) -> Draft:
         return self.first(None, chance)
 
-    stirred = rearranged = nudged = shaken
+    stirred = rearranged = relabelled = mirrored = nudged = shaken
 
 
 def as_written(settings: Settings, *names: str) -> dict[str, Any]:

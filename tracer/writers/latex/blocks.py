@@ -36,6 +36,8 @@ _Group: TypeAlias = (
 
 # In ems.
 _LINE, _PARAGRAPH_GAP, _INDENT, _HANDWRITING_LINE = 1.25, 0.6, 2.5, 2
+# Room to work in shrinks by up to this share, where that spares a last page with little on it.
+_SQUEEZE = 0.25
 # The longest that a word or a formula is left unbroken, where the line may be a narrow one.
 _HOSTED_WORD = 9
 _SOURCE_WIDTH = 100
@@ -91,7 +93,8 @@ def _block(block: _Group, page: Page) -> list[Slab]:
             return _hosted_chart(block, page) if page.is_hosted else set_chart(block, page)
         case Space(lines, is_exact):
             lines = min(lines, (page.height - _LINE) / _HANDWRITING_LINE)
-            growth = "" if is_exact or not page.flows else f" plus {lines:.1f}fill"
+            growth = f" plus {lines:.1f}fill minus {lines * LINE_IN_CM * _SQUEEZE:.2f}cm"
+            growth = "" if is_exact or not page.flows else growth
             source = rf"\vspace*{{{lines * LINE_IN_CM:.2f}cm{growth}}}"
             return [Slab(source, lines * _HANDWRITING_LINE)]
         case _:

@@ -1,0 +1,77 @@
+"""How hard an exercise is, as counts that two versions of it can be compared by."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import Number
+from tracer.coursework.answers import form_of
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.variants.fairness import doubtful_decisions
+
+# What pure and evenly mixed nodes give, and what anyone would guess.
+_GIVEAWAYS = (0, 0.5, 1)
+_NOISE = 1e-9
+# Versions may differ by one split to score in so many, and by one branch in so many or by one.
+_SPLITS, _BRANCHES = 20, 10
+
+
+class Hardness(NamedTuple):
+    """`counts` must be the same in every version, and the others nearly so.
+
+    counts    each question's answers and giveaways by kind, whether its numbers all come out
+              round, and the ties
+    splits    the candidates to score
+    branches  those of their branches whose impurity can't be seen at a glance
+    """
+
+    counts: Counter[Hashable]
+    splits: int
+    branches: int
+
+    def distance(self, first: "Hardness") -> int:
+        return (
+            (self.counts - first.counts).total()
+            + (first.counts - self.counts).total()
+            + max(0, abs(self.splits - first.splits) - first.splits // _SPLITS)
+            + max(0, abs(self.branches - first.branches) - max(1, first.branches // _BRANCHES))
+        )
+
+
+def hardness(paper: Paper) -> Hardness:
+    counts = Counter(_of_questions(paper))
+    counts["ties"] = sum(fault == "ties" for fault, _address in doubtful_decisions(paper))
+    candidates = [candidate for node in paper.searched_nodes for candidate in node.candidates()]
+    impurities = (impurity for candidate in candidates for impurity in candidate.impurities)
+    return Hardness(counts, len(candidates), sum(not _is_plain(each) for each in impurities))
+
+
+def is_giveaway(paper: Paper, address: Address) -> bool:
+    """A number that is right without any working, such as an entropy of 1 or a gain of 0."""
+    return is_number(paper, address) and _is_plain(paper.answers.get(address))
+
+
+def is_number(paper: Paper, address: Address) -> bool:
+    return form_of(paper.answers.figure_of(address), paper.answers.problem) == "number"
+
+
+def _of_questions(paper: Paper) -> Iterator[Hashable]:
+    for number, question in enumerate(paper.questions):
+        for address in question.figures:
+            kind = paper.answers.figure_of(address).kind
+            yield number, question.kind.name, kind, is_giveaway(paper, address)
+        numbers = [address for address in question.figures if is_number(paper, address)]
+        if numbers and all(_is_round(paper, address) for address in numbers):
+            yield number, "round"
+
+
+def _is_plain(value: Number) -> bool:
+    return any(abs(abs(float(value)) - plain) < _NOISE for plain in _GIVEAWAYS)
+
+
+def _is_round(paper: Paper, address: Address) -> bool:
+    """Whether it ends before the places asked for, as a mean of 160 does and 161.67 doesn't."""
+    places = paper.terms.places_of(paper.answers.figure_of(address))
+    scaled = float(paper.answers.get(address)) * 10 ** max(places - 1, 0)
+    return bool(abs(scaled - round(scaled)) < _NOISE * max(1, abs(scaled)))

@@ -1,0 +1,167 @@
+"""An exercise's versions: equally hard, and with as little to copy between them as can be had.
+
+Each is found by a walk that changes a few cells at a time, and notes every table that passes the
+screens. The first version is one with few giveaways, for which the walk also met a good partner.
+Every later one must be just as hard as the first. A walk's chances come from the seed and the
+version's place, and its length is counted in steps, so adding a version changes no other.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import count, pairwise
+from typing import TypeAlias
+
+from tracer.basics.addresses import Address
+from tracer.basics.arithmetic import round_half_away
+from tracer.coursework.answers import form_of
+from tracer.coursework.exams.hardness import Hardness, hardness, is_giveaway, is_number
+from tracer.coursework.model_answers import plainly
+from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
+from tracer.coursework.papers.paper import Paper
+from tracer.coursework.variants.drafts import Chance, Draft
+from tracer.coursework.variants.search import Trial, Variants
+from tracer.steps.problem import Problem
+
+# A figure and its value, with the points that it earns.
+Earnings: TypeAlias = Mapping[tuple[Address, str], float]
+
+# Flaws are counted in shares of the exercise's points. A walk ends once its best table has no more
+# than it can put up with, which rises from none to all in the course of the most steps.
+_MOST_STEPS, _STEPS_FROM_A_START = 2000, 50
+_COST_OF_FAULT, _COST_OF_GIVEAWAY = 0.1, 4
+
+
+def equally_hard(assignment: Assignment, *seeds: object) -> Iterator[Paper]:
+    """One after another, without end."""
+    search = _Search(assignment)
+    for number in count():
+        yield search.next_version(Chance(*seeds, "version", number))
+
+
+def worth_copying(paper: Paper) -> Earnings:
+    """The splits, and the numbers that take work. A class could as well be guessed."""
+    answers, found = paper.answers, {}
+    for address, points in _shares(paper).items():
+        figure = answers.figure_of(address)
+        if is_number(paper, address) and not is_giveaway(paper, address):
+            rounded = round_half_away(answers.get(address), paper.terms.places_of(figure))
+            found[address, str(rounded)] = points
+        elif form_of(figure, answers.problem) not in ("number", "class"):
+            found[address, plainly(answers, address, paper.terms)] = points
+    return found
+
+
+def copied(own: Earnings, *others: Earnings) -> float:
+    """The share of an exercise's points for answers that any of the others has too."""
+    return sum(points for answer, points in own.items() if any(answer in o for o in others))
+
+
+def _shares(paper: Paper) -> dict[Address, float]:
+    whole = paper.points or 1
+    asked = (question for question in paper.questions if question.figures)
+    return {a: float(q.points / whole) / len(q.figures) for q in asked for a in q.figures}
+
+
+class _Table:
+    def __init__(self, trial: Trial, paper: Paper) -> None:
+        self.trial, self.paper = trial, paper
+
+    @cached_property
+    def hardness(self) -> Hardness:
+        return hardness(self.paper)
+
+    @cached_property
+    def earnings(self) -> Earnings:
+        return worth_copying(self.paper)
+
+    @cached_property
+    def given_away(self) -> float:
+        shares = _shares(self.paper).items()
+        return sum(points for address, points in shares if is_giveaway(self.paper, address))
+
+
+class _Search:
+    def __init__(self, assignment: Assignment) -> None:
+        options, problem = assignment.options, assignment.problem
+        self._variants, self._sorted_by = Variants(assignment), _sorted_by(problem)
+        self._seen: dict[str, _Table | None] = {}
+        self._passed: list[_Table] = []
+        self._chosen: list[_Table] = []
+        # The teacher's own table may have been worked in class.
+        self._teachers = (
+            {} if options.rows else worth_copying(paper_on(answers_to(problem), options))
+        )
+
+    def next_version(self, chance: Chance) -> Paper:
+        self._walk(chance)
+        self._chosen.append(self._best() if self._chosen else min(self._passed, key=self._as_first))
+        return self._variants.finished(self._chosen[-1].trial)
+
+    def _walk(self, chance: Chance) -> None:
+        varier, first = self._variants.varier, self._variants.first
+        self._table(self._in_order(first))
+        if not self._passed:
+            self._table(first)
+        changes = [varier.mirrored, varier.rearranged, *[varier.relabelled, varier.nudged] * 4]
+        best = here = self._best()
+        for step in range(_MOST_STEPS):
+            if self._flaws(best) <= step / _MOST_STEPS:
+                return
+            if step % _STEPS_FROM_A_START == 0:
+                here = chance.among(self._passed)
+            is_leap = step % (2 * _STEPS_FROM_A_START) == 0
+            if is_leap:
+                draft = varier.shaken(here.trial.draft, chance, 1)
+            else:
+                draft = chance.among(changes)(here.trial.draft, chance)
+            if table := self._table(self._in_order(draft)):
+                if is_leap or self._cost(table) <= self._cost(here):
+                    here = table
+                if not self._faults(table):
+                    best = min(best, table, key=self._flaws)
+
+    def _table(self, draft: Draft) -> _Table | None:
+        """None if it makes no paper."""
+        if (key := repr(draft)) not in self._seen:
+            trial = self._variants.tried(draft)
+            table = self._seen[key] = trial.paper and _Table(trial, trial.paper)
+            if table and not trial.faults:
+                self._passed.append(table)
+        return self._seen[key]
+
+    def _best(self) -> _Table:
+        return min((table for table in self._passed if not self._faults(table)), key=self._flaws)
+
+    def _faults(self, table: _Table) -> int:
+        """A version may have none."""
+        unequal = table.hardness.distance(self._chosen[0].hardness) if self._chosen else 0
+        return table.trial.faults.total() + unequal
+
+    def _flaws(self, table: _Table) -> float:
+        """The points to be had without work. They are better avoided, but can't always be."""
+        if not self._chosen:
+            return _COST_OF_GIVEAWAY * table.given_away + copied(table.earnings, self._teachers)
+        from_one = max(copied(table.earnings, other.earnings) for other in self._chosen)
+        return from_one + copied(table.earnings, self._teachers)
+
+    def _cost(self, table: _Table) -> float:
+        return _COST_OF_FAULT * self._faults(table) + self._flaws(table)
+
+    def _as_first(self, table: _Table) -> float:
+        """Where tables are few, one that is unlike all others would leave no second version."""
+        partners = (one for one in self._passed if not one.hardness.distance(table.hardness))
+        return self._flaws(table) + min(copied(one.earnings, table.earnings) for one in partners)
+
+    def _in_order(self, draft: Draft) -> Draft:
+        """Thresholds are easier to score down a sorted column, so one that was sorted stays so."""
+        cells = draft.columns.get(self._sorted_by or "")
+        if not (cells and all(cells) and draft.origins):
+            return draft
+        rows = sorted(range(len(cells)), key=lambda row: float(cells[row]))
+        columns = {name: [column[row] for row in rows] for name, column in draft.columns.items()}
+        return draft._replace(columns=columns, origins=tuple(draft.origins[row] for row in rows))
+
+
+def _sorted_by(problem: Problem) -> str | None:
+    numeric = (feature for feature in problem.data.features if feature.categories is None)
+    return next((f.name for f in numeric if all(a <= b for a, b in pairwise(f.values))), None)
