@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 Form: TypeAlias = Literal["number", "class", "split", "rows", "features", "feature", "node"]
 
+# Whole numbers, which are right or wrong whatever the tolerance.
+COUNTS = (Kind.SLIP_LINE, Kind.LEAVES_LEFT)
 _ORDER: dict[Kind | None, int] = {kind: rank for rank, kind in enumerate(Kind)}
 _OF_THE_START = Kind.INIT, Kind.PROBABILITY, Kind.WEIGHT, Kind.MISTAKES, Kind.UNDOMINATED
 
@@ -55,12 +57,13 @@ class Answers:
 
     def _get(self, address: Address) -> Any:
         """None if the run has no such figure."""
+        if (added := self.added(address)) is not None:
+            return added
         figure = self.figure_of(address)
         if is_decision(figure):
             node = self.node(figure)
             return node and (node.record.best if node.children else LEAF)
-        added = self.added(figure)
-        return self.figures.get(figure) if added is None else added
+        return self.figures.get(figure)
 
     def added(self, figure: Address) -> Any:
         return self.additions.figure(self, figure) if self.additions else None

@@ -10,7 +10,7 @@ from msgspec import structs
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import QUANTITIES, Number, round_half_away
 from tracer.basics.kinds import Kind
-from tracer.coursework.answers import Answers
+from tracer.coursework.answers import COUNTS, Answers
 from tracer.narration.figures.printing import places_for
 from tracer.scoring.criteria import Similarity, StandardDeviation
 from tracer.steps import divided
@@ -40,7 +40,7 @@ class Terms(NamedTuple):
     is_stated: bool = True
 
     def places_of(self, address: Address) -> int:
-        return self.places[quantity_of(address)]
+        return 0 if address.kind in COUNTS else self.places[quantity_of(address)]
 
 
 def quantity_of(address: Address) -> str:
@@ -71,6 +71,8 @@ def as_decimal(value: Number) -> Fraction:
 
 def margin(problem: Problem, terms: Terms, address: Address, value: Number) -> Fraction:
     """The teacher's tolerance, or what rounding along the way can account for."""
+    if address.kind in COUNTS:
+        return Fraction(0)
     if terms.tolerance is not None:
         return terms.tolerance
     quantity = quantity_of(address)
@@ -90,7 +92,7 @@ def is_near(
 ) -> bool:
     places, exact = terms.places_of(address), as_decimal(value)
     rounded, allowed = _rounded(value, places), margin(problem, terms, address, value)
-    if terms.tolerance is not None:
+    if terms.tolerance is not None or address.kind in COUNTS:
         return answer == rounded or abs(answer - exact) <= allowed
     # Rounded up or down, the value always counts.
     if abs(answer - exact) < Fraction(1, 10) ** places and answer * rounded >= 0:

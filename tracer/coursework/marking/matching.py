@@ -17,7 +17,7 @@ from tracer.steps.problem import Problem
 # The forms of answer that name one of several contenders, which may tie.
 _CHOICES = ("class", "feature")
 
-_SPLITS = (Kind.SPLIT, Kind.RAISED_SPLIT)
+_SPLITS = (Kind.SPLIT, Kind.RAISED_SPLIT, Kind.OTHER_SPLIT)
 
 
 class Match(NamedTuple):

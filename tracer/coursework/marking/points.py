@@ -56,7 +56,7 @@ class Scheme:
     def is_varied(self) -> bool:
         """Whether the students' tables are not the recipe's own."""
         options = self.options
-        return bool(options.variants or options.roster or options.rows or options.round_numbers)
+        return bool(options.variants or options.roster or options.makes_tables)
 
     def has_sheet_for(self, entries: Sequence[Entry]) -> bool:
         """A recipe without [homework] has a sheet too, which its filled template shows was set."""
@@ -166,10 +166,8 @@ def _unmarked_questions(paper: Paper) -> list[QuestionMark]:
 
 def _mark_for(marker: Marker, address: Address) -> Mark | None:
     """A node may be answered under its own address, or under that of its split or value."""
-    spellings = [
-        address,
-        address.node if is_decision(address) else marker.own.main.figure_of(address),
-    ]
+    figure = marker.own.main.figure_of(address) if address.is_node else address
+    spellings = [address, address.node if is_decision(address) else figure]
     found = [marker.marks[spelling] for spelling in spellings if spelling in marker.marks]
     return min(found, key=lambda mark: mark.status == "blank", default=None)
 

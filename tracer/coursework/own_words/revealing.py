@@ -16,6 +16,7 @@ from tracer.coursework.own_words.placeholders import Placeholders, blaming, figu
 from tracer.coursework.papers.assignment import paper_on
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import is_rounding
+from tracer.coursework.questions.additions import with_additions
 from tracer.document.blocks import Block, Equation, Table, Text, TreeDiagram, TreeNode
 from tracer.document.walking import flattened
 from tracer.engine.running import solve
@@ -80,7 +81,8 @@ def _rerun(answers: Answers, given: Mapping[Address, Any]) -> Answers:
     settings = answers.problem.settings
     typed = {**(settings.given or {}), **{str(address): value for address, value in given.items()}}
     problem = replace(answers.problem, settings=replace(settings, given=typed or None))
-    return Answers(solve(problem), answers.new_rows)
+    again = Answers(solve(problem), answers.new_rows)
+    return with_additions(again, answers.additions.options) if answers.additions else again
 
 
 def _all_shown(paper: Paper) -> Iterator[tuple[str, tuple[Address, str | None]]]:

@@ -13,7 +13,7 @@ from tracer.coursework.own_words.placeholders import check_nodes
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms, places_to_ask
-from tracer.coursework.questions.choosing import choose_questions, rounds_needed
+from tracer.coursework.questions.choosing import choose_questions, ready_for, rounds_needed
 from tracer.coursework.questions.possible_nodes import feature_draws
 from tracer.coursework.tables import invented_row
 from tracer.data.dataset import Rows
@@ -62,6 +62,7 @@ def answers_to(problem: Problem) -> Answers:
 
 
 def paper_on(answers: Answers, options: Options, *, asks_all: bool = False) -> Paper:
+    answers = ready_for(answers, options)
     if options.parts:
         parts = own_parts(answers, options)
     else:

@@ -58,7 +58,7 @@ def key(paper: Paper) -> Document:
 def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
     """Each part takes the steps up to its last one. A step that two share goes to the later."""
     needed = [
-        {step_name(story, a) for q in part.questions for a in q.figures} for part in paper.parts
+        {step_name(story, a) for q in part.questions for a in q.about} for part in paper.parts
     ]
     steps = [*story.start()]
     for number in range(1, paper.rounds + 1):

@@ -30,6 +30,8 @@ def method(story: Story, paper: Paper) -> Iterator[Block]:
         tree = story.tree_story(story.run.trees[0])
         yield from NodeScores(n, tree.root, tree.subject).definitions()
         yield from tree.leaf_rule()
+    for kind in dict.fromkeys(question.kind for question in paper.questions):
+        yield from kind.formulas(n, paper.answers)
     if story.run.trees and not paper.needs_trees:
         return
     yield from family.method_after_trees(story)

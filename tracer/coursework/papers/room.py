@@ -17,7 +17,7 @@ def lines_for(answers: Answers, part: Part) -> float:
 
 
 def _lines(answers: Answers, question: Question) -> float:
-    if not question.kind.asks_nodes:
+    if question.kind.is_drawing or not question.kind.asks_nodes:
         return question.kind.lines_to_work(answers)
     # Each level's nodes have at most the root's candidates between them, and mostly fewer.
     root = answers.node(question.place.root.of(Kind.SPLIT))

@@ -15,7 +15,7 @@ from tracer.basics.sentences import (
     ngettext,
     separated,
 )
-from tracer.coursework.answers import LEAF, form_of, round_of
+from tracer.coursework.answers import COUNTS, LEAF, form_of, round_of
 from tracer.coursework.families import family_of
 from tracer.coursework.figure_names import described, node_name, tree_name
 from tracer.coursework.own_words.markup import placeholders_in
@@ -196,7 +196,11 @@ def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
 
 
 def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
-    figures, arithmetic = map(paper.answers.figure_of, paper.figures), n.problem.arithmetic
+    # The places of a correction alone would tell which line has the slip.
+    about = (
+        a for q in paper.questions for a in q.about if a.kind not in (*COUNTS, Kind.CORRECTION)
+    )
+    figures, arithmetic = map(paper.answers.figure_of, about), n.problem.arithmetic
     if numbers := {quantity_of(a) for a in figures if form_of(a, n.problem) == "number"}:
         said = _("Give answers to {places}, rounding halves away from zero.")
         if arithmetic.is_exact:

@@ -105,7 +105,7 @@ def _worded(
         part.points,
         0 if "space" in paper.leave_out and part.space is None else space,
         part.is_marked_by_hand,
-        solution,
+        (*solution, *(b for q in questions for b in q.kind.solution(story, answers, q))),
         is_exact=part.space is not None,
     )
 

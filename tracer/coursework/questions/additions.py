@@ -35,18 +35,21 @@ _NOISE = 1e-9
 
 
 class Additions:
-    """`is_comparing` says whether the teacher wants the other criterion on the sheet."""
+    """`other_name` is that of the criterion which the run's own is set against."""
 
     def __init__(self, key: Answers, options: Options) -> None:
-        self.planter = Planter(key, options)
+        self.options, self.planter = options, Planter(key, options)
         self.other_name = other_criterion(key.problem, options.other_criterion)
-        self.is_comparing = options.compares_criteria
 
     def figure(self, answers: Answers, address: Address) -> Any:
         """None for a figure that is the run's own, or that it can't have."""
         if address.kind is Kind.SLIP_LINE:
             slip = self.planter.slip_in(address.tree)
             return slip and slip.line
+        if address.kind is Kind.CORRECTION:
+            # It is the key's, whatever else the student has written.
+            slip = self.planter.slip_in(address.tree)
+            return slip and self.planter.key.get(slip.address)
         derive = _DERIVED.get(address.kind)
         value = derive(answers, address) if derive else None
         is_assumed = value is not None and address in answers.problem.assumed

@@ -9,15 +9,26 @@ from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, is_decision, rank_of, round_of
 from tracer.coursework.families import family_of
 from tracer.coursework.options import Options
+from tracer.coursework.questions.additions import with_additions
 from tracer.coursework.questions.giveaways import refuse_giveaways
 from tracer.coursework.questions.possible_nodes import possible_nodes
 from tracer.coursework.questions.question import Question, QuestionKind
 from tracer.coursework.questions.registry import FIGURE, KINDS, kind_named
+from tracer.coursework.questions.rows_to_classify import with_rows_to_classify
 
 # A longer run is asked about only for its first rounds.
 MOST_TREES, _FIRST_TREES = 3, 2
 # These mean nothing without the question that they are the answers to.
 _OF_A_QUESTION = (Kind.SLIP_LINE, Kind.CORRECTION, Kind.OTHER_GAIN, Kind.OTHER_SPLIT)
+
+
+def ready_for(answers: Answers, options: Options) -> Answers:
+    """With the figures, and the rows to predict, that the questions may call for."""
+    entries = *(options.questions or ()), *(entry for part in options.parts for entry in part.ask)
+    kinds = (KINDS.get(read_place(entry)[1]) for entry in entries)
+    if any(kind and kind.wants_new_rows for kind in kinds):
+        answers = with_rows_to_classify(answers)
+    return with_additions(answers, options)
 
 
 def choose_questions(
@@ -86,7 +97,7 @@ def _rounds_to_ask(answers: Answers, options: Options) -> int:
 
 def _usual(answers: Answers, rounds: int) -> Iterator[Question]:
     names = *family_of(answers.problem).usual_questions(answers.problem), "validation"
-    if answers.additions and answers.additions.is_comparing:
+    if answers.additions and answers.additions.options.compares_criteria:
         names += ("other_split",)
     for kind in map(kind_named, names):
         if not kind.scope.needs_every_round or rounds == len(answers.run.rounds):

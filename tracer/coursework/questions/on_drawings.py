@@ -122,7 +122,7 @@ class _Partition(_Drawing):
 
 
 DRAW_PARTITION = _Partition(
-    "draw_partition", _("The partition"), 4, EACH_TREE, _nodes, room=2, asks_nodes=True
+    "draw_partition", _("The partition"), 4, EACH_TREE, _nodes, room=4, asks_nodes=True
 )
 
 _LIST_HEAVIER = _("List the rows that gain weight in this round.")

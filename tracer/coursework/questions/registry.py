@@ -3,11 +3,16 @@
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.sentences import _
 from tracer.coursework.questions import (
+    gaps,
     on_c45,
+    on_criteria,
+    on_drawings,
     on_givens,
     on_models,
     on_pruning,
     on_rounds,
+    on_shown_trees,
+    on_slips,
     on_trees,
     on_worksheets,
 )
@@ -34,6 +39,15 @@ _DECLARED = (
     on_pruning.VALIDATION,
     on_models.NEW_ROWS,
     on_models.IMPORTANCE,
+    on_criteria.OTHER_SPLIT,
+    on_drawings.HEAVIER_ROWS,
+    on_drawings.DRAW_STUMP,
+    on_drawings.DRAW_PARTITION,
+    on_shown_trees.CLASSIFY,
+    on_shown_trees.PRUNE,
+    gaps.GAPS,
+    gaps.SPLIT_GAPS,
+    on_slips.FIND_SLIP,
     *on_givens.KINDS,
     *on_worksheets.KINDS,
 )

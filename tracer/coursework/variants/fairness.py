@@ -18,7 +18,7 @@ from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
 from tracer.coursework.questions.additions import other_gains
-from tracer.coursework.tables import Columns, places_in
+from tracer.coursework.tables import Columns, cells_of, places_in
 from tracer.engine.running import solve
 from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
@@ -55,7 +55,17 @@ def workload(paper: Paper) -> Workload:
 
 
 def fingerprint(paper: Paper) -> tuple[str, ...]:
-    return tuple(plainly(paper.answers, address, paper.terms) for address in paper.figures)
+    """The answers, and what the questions show: two yeses to different trees are not the same."""
+    answers, questions = paper.answers, paper.questions
+    about = [address for question in questions for address in question.about]
+    shown = sorted((a for q in questions for a in q.shown if answers.get(a) is not None), key=str)
+    has_rows = any(question.kind.wants_new_rows for question in questions)
+    rows = cells_of(answers.new_rows).values() if has_rows and answers.new_rows else ()
+    return (
+        *(plainly(answers, address, paper.terms) for address in about),
+        *(f"{address} {plainly(answers, address, paper.terms)}" for address in shown),
+        *map(str, rows),
+    )
 
 
 def rows_in_any_order(columns: Columns) -> tuple[tuple[str, ...], ...]:

@@ -13,7 +13,7 @@ from tracer.coursework.answers import Answers, form_of
 from tracer.coursework.marking.replies import readings_of
 from tracer.coursework.papers.assignment import Assignment, answers_to
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.questions.additions import with_additions
+from tracer.coursework.questions.choosing import ready_for
 from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.teaching_points import POINTS
 from tracer.scoring.splits import Split
@@ -81,7 +81,7 @@ def _is_within(found: Address, place: Address) -> bool:
 
 
 def _comparison(entry: str, left: str, sign: str, right: str, assignment: Assignment) -> Condition:
-    answers = with_additions(answers_to(assignment.problem), assignment.options)
+    answers = ready_for(answers_to(assignment.problem), assignment.options)
     address, test = _figure(entry, left, answers), _TESTS[sign]
     other = _figure(entry, right, answers) if read_address(right) else None
     form = form_of(address, answers.problem)

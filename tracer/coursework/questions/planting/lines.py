@@ -1,6 +1,7 @@
 """The numbered lines of a short solution: which figures they work out, and their equations."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from msgspec import structs
 
@@ -9,7 +10,6 @@ from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
 from tracer.coursework.questions.blanks import each_row
-from tracer.coursework.questions.on_trees import spread_of_candidates
 from tracer.document.blocks import Equation
 from tracer.document.walking import blocks_of
 from tracer.narration.figures.sums import share_of
@@ -53,7 +53,9 @@ def _of_search(answers: Answers, tree: Address) -> Iterator[Address]:
     if not root or root.scorer.divides_rows or len(root.listing.gains) < 2:
         return
     yield tree.root.of(Kind.IMPURITY)
-    for number in spread_of_candidates(len(root.listing.gains), _MOST_CANDIDATES):
+    # From the middle of each third of the list, since those at its ends cut off a single row.
+    third = len(root.listing.gains) / _MOST_CANDIDATES
+    for number in dict.fromkeys(ceil((k + 0.5) * third) for k in range(_MOST_CANDIDATES)):
         gain = tree.root.of_candidate(number, Kind.GAIN)
         branches = root.scorer.divide(root.listing.split(number - 1), root.rows)
         yield from (gain.within("branch", k + 1).of(Kind.IMPURITY) for k in range(len(branches)))

@@ -30,6 +30,7 @@ from tracer.coursework.variants.drafts import Chance
 from tracer.document.blocks import Equation
 from tracer.narration.documents import story_of
 from tracer.narration.figures.calculator import values_of
+from tracer.scoring.criteria import Mixture
 from tracer.steps.trees import walk
 
 # A slip is further from the right value than this many times what marking allows.
@@ -85,7 +86,7 @@ class Planter:
         if not (lines := self.lines(tree)):
             return None
         if isinstance(self._wanted, Mapping):
-            return self._as_given(self._wanted, lines)
+            return self._as_given(self._wanted, tree)
         for address, wrong in self._choices(tree):
             slip = Slip(address, lines.index(address) + 1, wrong.value)
             equations = self.equations(tree, slip)
@@ -96,14 +97,19 @@ class Planter:
                 f'The slip "{self._wanted}" would not show in this solution, or another line '
                 "would give its correction away. Name another, or leave slip out."
             )
-        raise TracerError("find_slip has no line in which a slip would show. Raise digits.")
+        raise TracerError(
+            "find_slip has no line to slip in: either the slip would not show, or the right "
+            "result stands in another line. Raise digits, change the table, or make variants."
+        )
 
-    def _as_given(self, wanted: Mapping[str, str], lines: Sequence[Address]) -> Slip:
+    def _as_given(self, wanted: Mapping[str, str], tree: Address) -> Slip:
+        lines = self.lines(tree)
         given = [(a, value) for name, value in wanted.items() if (a := read_address(name)) in lines]
         if len(given) != 1:
             raise TracerError(f"slip must give just one of: {', '.join(map(str, lines))}.")
-        address, value = given[0]
+        address, typed = given[0]
         assert address
+        value = self._printed(tree, address, Fraction(typed))
         if not self._shows(address, Fraction(value)):
             raise TracerError(
                 f"slip gives {address} as {value}, which is too near the right value."
@@ -184,8 +190,13 @@ class Planter:
     def _is_absurd(self, address: Address, value: Any) -> bool:
         """Nobody would need to check a line to see that a gain can't be below zero."""
         assert address.kind
+        criterion = self.key.problem.criterion
         if address.kind is Kind.GAIN:
             return bool(value < 0 <= self.key.get(address))
+        if address.kind is Kind.IMPURITY and isinstance(criterion, Mixture):
+            return (
+                not 0 <= value <= criterion.of_shares([1 / criterion.classes] * criterion.classes)
+            )
         return address.kind.most is not None and not 0 <= value <= address.kind.most
 
     def _is_near(self, address: Address, text: str, value: Any) -> bool:
