@@ -29,6 +29,7 @@ def homework_command() -> click.Command:
             "tracer homework examples/co2.toml -o hw3",
             "tracer homework examples/co2.toml --variants 30 -o hw3",
             "tracer homework examples/co2.toml --roster class.csv --format markdown -o hw3",
+            "tracer homework examples/co2.toml --variants 30 --format moodle -o quiz",
         ],
         help=_HOMEWORK,
         callback=_set_homework,
@@ -37,8 +38,10 @@ def homework_command() -> click.Command:
             output("-o", "--output", "folder", metavar="FOLDER", help="The folder to write into."),
             output(
                 "--format",
-                metavar="pdf|latex|markdown",
-                help="pdf writes the LaTeX too. Default: pdf where TeX is installed, else latex.",
+                metavar="NAME",
+                help="pdf (with its LaTeX), latex or markdown for sheets; moodle or canvas for a "
+                "quiz; html for a practice page, which holds its answers. "
+                "Default: pdf where TeX is installed, else latex.",
             ),
             output("--language", metavar="en|de|zh|FILE", help="Default: the recipe's, or en."),
             output("--force", is_flag=True, help="Write over files that have been edited."),

@@ -20,6 +20,9 @@ FORMATS = {
     "pdf": "tracer.coursework.papers.printed:as_latex",
     "latex": "tracer.coursework.papers.printed:as_latex",
     "markdown": "tracer.coursework.papers.printed:as_markdown",
+    "moodle": "tracer.coursework.online.moodle:as_moodle",
+    "canvas": "tracer.coursework.online.canvas:as_canvas",
+    "html": "tracer.coursework.online.practice.page:as_practice_page",
 }
 _FOLDERS = {"sheet": "sheets", "answers": "answers", "key": "keys", "recipe": RECIPES}
 

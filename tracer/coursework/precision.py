@@ -25,12 +25,25 @@ _UNITS_PER_SIZE, _LARGEST_SIZE = 5, 10
 # With few places, a few units are much of a small figure, and would let a wrong one pass.
 _LARGEST_SHARE = Fraction(1, 20)
 _TELLING_DIGITS = 3
+_JUST_UNDER = 1 - Fraction(1, 10**20)
+
+
+class Range(NamedTuple):
+    """Both ends are in it."""
+
+    low: Fraction
+    high: Fraction
+
+
+def around(centre: Fraction, margin: Fraction | int) -> Range:
+    return Range(centre - margin, centre + margin)
 
 
 class Terms(NamedTuple):
     """`places` has the decimal places to answer to, by quantity. `draws` has each node's features.
 
-    Without `is_stated`, no sheet told the student how to round.
+    Without `is_stated`, no sheet told the student how to round. Without `takes_fractions`, the
+    answers go where only decimals can be read.
     """
 
     places: Mapping[str, int]
@@ -38,6 +51,7 @@ class Terms(NamedTuple):
     has_tie_rule: bool
     tolerance: Fraction | None = None
     is_stated: bool = True
+    takes_fractions: bool = True
 
     def places_of(self, address: Address) -> int:
         return 0 if address.kind in COUNTS else self.places[quantity_of(address)]
@@ -87,18 +101,24 @@ def margin(problem: Problem, terms: Terms, address: Address, value: Number) -> F
     return units * Fraction(1, 10) ** terms.places_of(address)
 
 
-def is_near(
-    problem: Problem, terms: Terms, address: Address, answer: Fraction, value: Number
-) -> bool:
+def near_ranges(problem: Problem, terms: Terms, address: Address, value: Number) -> list[Range]:
+    """The answers that count as this value."""
     places, exact = terms.places_of(address), as_decimal(value)
     rounded, allowed = _rounded(value, places), margin(problem, terms, address, value)
     if terms.tolerance is not None or address.kind in COUNTS:
-        return answer == rounded or abs(answer - exact) <= allowed
+        return [around(rounded, 0), around(exact, allowed)]
     # Rounded up or down, the value always counts.
-    if abs(answer - exact) < Fraction(1, 10) ** places and answer * rounded >= 0:
-        return True
+    low, high = around(exact, Fraction(1, 10) ** places * _JUST_UNDER)
+    low = max(low, Fraction(0)) if rounded > 0 else low
+    high = min(high, Fraction(0)) if rounded < 0 else high
     allowed = min(allowed, _LARGEST_SHARE * abs(exact))
-    return min(abs(answer - exact), abs(answer - rounded)) <= allowed
+    return [Range(low, high), around(exact, allowed), around(rounded, allowed)]
+
+
+def is_near(
+    problem: Problem, terms: Terms, address: Address, answer: Fraction, value: Number
+) -> bool:
+    return any(low <= answer <= high for low, high in near_ranges(problem, terms, address, value))
 
 
 def from_rounded_parts(answers: Answers, terms: Terms, address: Address) -> Number | None:

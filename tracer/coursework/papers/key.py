@@ -33,7 +33,8 @@ from tracer.steps.worksheet import Worksheet
 _BY_HAND = _("This question is marked by hand.")
 
 
-def key(paper: Paper) -> Document:
+def key_story(paper: Paper) -> Story:
+    """The trace in enough detail to work every figure that is asked."""
     # A figure that is picked by its address may be one that only the full working shows.
     is_full = paper.answers.problem.settings.detail == "full" or any(
         question.kind is FIGURE for question in paper.questions
@@ -41,7 +42,12 @@ def key(paper: Paper) -> Document:
     story = story_for(paper.answers, paper.terms, "full" if is_full else "steps")
     asks_gains = paper.asks_for(Kind.GAIN) or paper.asks_for(Kind.IMPURITY)
     if asks_gains and not all(story.tree_story(tree).shows_gains for tree in story.run.trees):
-        story = story_for(paper.answers, paper.terms, "full")
+        return story_for(paper.answers, paper.terms, "full")
+    return story
+
+
+def key(paper: Paper) -> Document:
+    story = key_story(paper)
     rule = story.n.say(stated_rule(paper.follow_through) or ())
     marking = Step("marking", story.n.text(_("Marking")), (rule,))
     sections = [Section("", (data_step(story), marking))]

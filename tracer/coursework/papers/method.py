@@ -1,6 +1,7 @@
 """The formulas that a sheet's questions call for, in letters only."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Literal, TypeAlias
 
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
@@ -23,18 +24,34 @@ _PRUNING = _(
 _BEST_FIRST = _("Always split next the leaf with the largest {gain}, the oldest first.")
 
 
+Topic: TypeAlias = Literal[
+    "before_trees", "splits", "leaves", "questions", "after_trees", "pruning", "importance"
+]
+
+
 def method(story: Story, paper: Paper) -> Iterator[Block]:
-    n, criterion, family = story.n, story.n.problem.criterion, family_of(story.n.problem)
-    yield from family.method_before_trees(story)
+    return (block for _topic, blocks in method_by_topic(story, paper) for block in blocks)
+
+
+def method_by_topic(story: Story, paper: Paper) -> Iterator[tuple[Topic, Iterable[Block]]]:
+    n, family = story.n, family_of(story.n.problem)
+    yield "before_trees", family.method_before_trees(story)
     if paper.rounds and paper.needs_trees and story.searches_splits:
         tree = story.tree_story(story.run.trees[0])
-        yield from NodeScores(n, tree.root, tree.subject).definitions()
-        yield from tree.leaf_rule()
+        yield "splits", NodeScores(n, tree.root, tree.subject).definitions()
+        yield "leaves", tree.leaf_rule()
     for kind in dict.fromkeys(question.kind for question in paper.questions):
-        yield from kind.formulas(n, paper.answers)
+        yield "questions", kind.formulas(n, paper.answers)
     if story.run.trees and not paper.needs_trees:
         return
-    yield from family.method_after_trees(story)
+    yield "after_trees", family.method_after_trees(story)
+    yield "pruning", _pruning(story)
+    if paper.asks_for(Kind.IMPORTANCE):
+        yield "importance", [n.say(_importance(story) or ())]
+
+
+def _pruning(story: Story) -> Iterator[Block]:
+    n, criterion = story.n, story.n.problem.criterion
     if n.settings.ccp_alpha is not None:
         yield n.say(_PRUNING.filled(cost=leaf_cost(story.tree_story(story.run.trees[0]).root)))
     if n.settings.folds:
@@ -46,8 +63,6 @@ def method(story: Story, paper: Paper) -> Iterator[Block]:
         yield n.say(_("In pruning, a weak split stays for as long as a split below it does."))
     if n.settings.max_leaf_nodes:
         yield n.say(_BEST_FIRST.filled(gain=_in_whole_tree(n, criterion.gain_noun)))
-    if paper.asks_for(Kind.IMPORTANCE):
-        yield n.say(_importance(story) or ())
 
 
 def _in_whole_tree(n: Narrator, measure: Sentence) -> Sentence:

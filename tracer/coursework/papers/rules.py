@@ -203,7 +203,7 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
     figures, arithmetic = map(paper.answers.figure_of, about), n.problem.arithmetic
     if numbers := {quantity_of(a) for a in figures if form_of(a, n.problem) == "number"}:
         said = _("Give answers to {places}, rounding halves away from zero.")
-        if arithmetic.is_exact:
+        if arithmetic.is_exact and paper.terms.takes_fractions:
             said = _(
                 "Give answers to {places}, rounding halves away from zero, or as exact fractions."
             )

@@ -1,0 +1,1 @@
+"""An exercise that is answered on a screen: in Moodle, in Canvas, or on a practice page."""

@@ -1,0 +1,1 @@
+"""A page of practice problems that marks them itself."""
