@@ -82,11 +82,11 @@ function drawVerdict(box, at) {
   };
   box.closest("td").dataset.status = status;
   box.setAttribute("aria-invalid", status === "wrong" || status === "unreadable");
-  box.nextElementSibling.replaceChildren(
-    ...Object.entries(lines)
-      .filter(([, text]) => text)
-      .map(([className, textContent]) => Object.assign(document.createElement("span"), { className, textContent })),
-  );
+  box.nextElementSibling.replaceChildren();
+  for (const [className, textContent] of Object.entries(lines)) {
+    const line = Object.assign(document.createElement("span"), { className, textContent });
+    if (textContent) box.nextElementSibling.append(line, " ");
+  }
 }
 
 // A keyboard can scroll only what it can reach.
