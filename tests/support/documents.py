@@ -3,6 +3,8 @@
 from itertools import count
 from math import sin
 
+from msgspec import structs
+
 from tracer.basics.expressions import (
     HALF,
     Call,
@@ -27,6 +29,7 @@ from tracer.document.blocks import (
     Row,
     Section,
     SideBySide,
+    SideTree,
     Space,
     Step,
     Table,
@@ -215,9 +218,11 @@ def _round(number):
         Numeral("174.00"),
     )
     aside = Paragraph(("More digits of ", F[number], " are carried than are shown."), "aside")
+    beside = SideTree(("The tree",), TreeDiagram(tree), is_searched=True)
+    title, posed = ("Root: rows 1–6, ", MSE, " 6363.89"), structs.replace(candidates, is_posed=True)
     return (
-        Step(root, ("Root: rows 1–6, ", MSE, " 6363.89"), (candidates, gain), (1, 2, 3, 4, 5, 6)),
-        Step(f"{root}.1", ("Fuel type = Gasoline: rows 1,3,4",), (tie,), (1, 3, 4)),
+        Step(root, title, (posed, gain), (1, 2, 3, 4, 5, 6), beside),
+        Step(f"{root}.1", ("Fuel type = Gasoline: rows 1,3,4",), (tie,), (1, 3, 4), beside),
         Step(f"round{number}.tree", ("The tree ", h[number]), (TreeDiagram(tree),)),
         Step(f"round{number}.update", ("Update",), (update, aside)),
     )

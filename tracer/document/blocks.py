@@ -100,11 +100,16 @@ class Row(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    """When a table is too wide and is split, every part repeats the first column."""
+    """When a table is too wide and is split, every part repeats the first column.
+
+    If `is_posed`, its answers decide neither its rows, nor their order, nor its other cells, so it
+    can be shown without them. That goes without saying where each row is one of the data's.
+    """
 
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     note: Text = ()
+    is_posed: bool = False
 
 
 class TreeNode(Struct, frozen=True):
@@ -151,6 +156,14 @@ def side_by_side(*panels: Block | Sequence[Block]) -> SideBySide:
     return SideBySide(tuple(tuple(one) if isinstance(one, Sequence) else (one,) for one in panels))
 
 
+class SideTree(Struct, frozen=True):
+    """What a page shows beside a step. If `is_searched`, its nodes come with their steps."""
+
+    title: Text
+    diagram: TreeDiagram
+    is_searched: bool = False
+
+
 class Step(Struct, frozen=True):
     """One move at the blackboard, under an optional heading.
 
@@ -162,6 +175,7 @@ class Step(Struct, frozen=True):
     title: Text
     blocks: tuple[Block, ...]
     rows: tuple[int, ...] = ()
+    tree: SideTree | None = None
 
 
 class Section(Struct, frozen=True):

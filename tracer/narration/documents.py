@@ -93,7 +93,7 @@ def narrate(
     sections = [
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),
-        *(_round(story, number, views.get(number, ())) for number in shown),
+        *(_round(story, number, views.get(number, ()), for_page) for number in shown),
         *(
             _section(story, title, plans)
             for title, plans in groupby(result, lambda plan: story.section_of(plan.name))
@@ -125,9 +125,11 @@ def _section(story: Story, title: Sentence | str, plans: Iterable[StepPlan]) -> 
     return Section(str(title), tuple(laid_out(story.n, plans)))
 
 
-def _round(story: Story, number: int, views: Sequence[Chart] = ()) -> Section:
+def _round(
+    story: Story, number: int, views: Sequence[Chart] = (), for_page: bool = False
+) -> Section:
     title = str(story.round_title(number))
-    steps = tuple(laid_out(story.n, illustrated(story, number, story.plan_round(number))))
+    steps = tuple(laid_out(story.n, illustrated(story, number, story.plan_round(number)), for_page))
     is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
 

@@ -1,13 +1,14 @@
 """A model's own pieces, as parts of the story of a run that holds that model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from msgspec import structs
 
 from tracer.basics.addresses import Address, read_place
 from tracer.basics.sentences import Sentence, _, capitalised
-from tracer.document.blocks import Block, Equation, TreeDiagram, TreeNode
-from tracer.document.walking import changed
+from tracer.document.blocks import Block, Equation, SideTree, TreeDiagram, TreeNode
+from tracer.document.walking import blocks_of, changed
 from tracer.narration.pieces import Name, Piece, StepPlan
 
 
@@ -39,12 +40,18 @@ def plan_under(model: Address, plan: StepPlan, name: Sentence | None) -> StepPla
             topic=piece.topic and f"{piece.topic} of {model.parts[0]}",
         )
 
+    def tree(make: Callable[[], SideTree]) -> SideTree:
+        own = make()
+        (diagram,) = blocks_of(TreeDiagram, under(model, [own.diagram]))
+        return structs.replace(own, diagram=diagram)
+
     title = plan.title
     if name and title:
         title = capitalised(_("{model}: {title}", model=name, title=title))
     return plan._replace(
         name=Name(plan.name.place.under(model), plan.name.word),
         title=title,
+        tree=plan.tree and partial(tree, plan.tree),
         pieces=list(map(moved, plan.pieces)),
         left_out=lambda: (plan_under(model, other, name) for other in plan.left_out()),
     )

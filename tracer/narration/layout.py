@@ -26,12 +26,13 @@ _SHORT = 8
 _DISPLAYS, _ROWS = 2, 6
 
 
-def laid_out(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[Step]:
+def laid_out(n: Narrator, plans: Iterable[StepPlan], for_page: bool = False) -> Iterator[Step]:
     """The same steps as `made` gives. In full detail, each block has its own lines."""
     for plan in plans:
         if blocks := _in_panels(n, plan):
             set_out = blocks if n.is_full else _tightened(n, blocks)
-            yield Step(str(plan.name), n.text(plan.title), tuple(set_out), tuple(plan.rows))
+            tree = plan.tree() if plan.tree and for_page else None
+            yield Step(str(plan.name), n.text(plan.title), tuple(set_out), tuple(plan.rows), tree)
 
 
 def _in_panels(n: Narrator, plan: StepPlan) -> list[Block]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tracer.basics.addresses import Address, read_place
 from tracer.basics.sentences import Sentence
-from tracer.document.blocks import Block, Step
+from tracer.document.blocks import Block, SideTree, Step
 from tracer.narration.narrator import Narrator
 
 # The tellings (see `Narrator`) in which a document shows a piece. By its name, any can be had.
@@ -58,6 +58,7 @@ class StepPlan(NamedTuple):
 
     left_out  plans the steps that this one stands in for
     panels    the pieces to set side by side: for each panel, their words with spaces between
+    tree      makes the tree that a page shows beside it
     """
 
     name: Name
@@ -66,6 +67,7 @@ class StepPlan(NamedTuple):
     rows: Sequence[int] = ()
     left_out: Callable[[], Iterable["StepPlan"]] = tuple
     panels: Sequence[str] = ()
+    tree: Callable[[], SideTree] | None = None
 
 
 def step_for(piece: Piece, title: Sentence | None, rows: Sequence[int] = ()) -> StepPlan:

@@ -71,15 +71,12 @@ def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, 
         pairs = zip(numbers, fits, strict=True)
         return {number: (fit,) for number, fit in pairs if _has_axes(story)}
     whole = loss_chart(story)
-    heights = [height for line in whole.series for height in line.y]
-    ranges = {
-        "x_range": (whole.series[0].x[0], whole.series[0].x[-1]),
-        "y_range": (0.0, max(heights) * 1.05 or 1.0),
-    }
+    x_range = (whole.series[0].x[0], whole.series[0].x[-1])
 
     def so_far(number: int) -> Chart:
         lines = tuple(_up_to(line, number) for line in whole.series)
-        return structs.replace(whole, series=lines, **ranges)
+        top = 1.05 * max(height for line in lines for height in line.y)
+        return structs.replace(whole, series=lines, x_range=x_range, y_range=(0.0, top or 1.0))
 
     return {number: (fit, so_far(number)) for number, fit in zip(numbers, fits, strict=True)}
 

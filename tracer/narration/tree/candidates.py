@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
@@ -101,7 +102,9 @@ class CandidateTable:
 
     def table(self) -> Table:
         left_out = self.left_out(len(self.partings), len(self.node.listing.gains))
-        return self.n.table(list(self.columns()), in_turn(*self.notes(), left_out), self.chosen())
+        table = self.n.table(list(self.columns()), in_turn(*self.notes(), left_out), self.chosen())
+        # A short list is of the best.
+        return structs.replace(table, is_posed=len(self.partings) == len(self.node.listing.gains))
 
     def chosen(self) -> list[int]:
         node = self.node

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tracer.basics.expressions import Expression, Symbol
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.data.numerals import parse_number
-from tracer.document.blocks import Block, TreeDiagram, TreeNode
+from tracer.document.blocks import Block, SideTree, TreeDiagram, TreeNode
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
@@ -68,7 +69,9 @@ class TreeStory:
             "scoring", _("The formulas that score a split"), self._scoring, topic="scoring"
         )
         grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
-        yield from self._plan_searches(step_for(scoring, _("Scoring a split")), grown)
+        searched = cache(partial(self.side_tree, grown[0], is_searched=True))
+        for plan in self._plan_searches(step_for(scoring, _("Scoring a split")), grown):
+            yield plan._replace(tree=searched) if plan.name.place.is_in_tree else plan
         yield from plan_growth_order(n, grown)
         yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
         leaves = [
@@ -77,6 +80,7 @@ class TreeStory:
             piece("leaves", _("The table of leaves"), self.leaf_table, self.leaves_shown_in),
         ]
         valued = StepPlan(Name(self.tree.place, "leaves"), _("Leaves"), leaves)
+        valued = valued._replace(tree=partial(self.side_tree, self.root))
         drawing = self.plan_drawing()
         if n.is_for_slides and self._has_room_for_data():
             summary = _("The features that the tree tests, and what it is fitted to")
@@ -90,8 +94,22 @@ class TreeStory:
         yield from [both] if n.is_tight else [valued, drawing]
 
     def plan_drawing(self) -> StepPlan:
-        title = _("The tree {name}", name=self.name) if self.name else _("The tree")
-        return step_for(Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing), title)
+        piece = Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing)
+        whole = partial(self.side_tree, self.root, has_values=True)
+        return step_for(piece, self._title())._replace(tree=whole)
+
+    def _title(self) -> Sentence:
+        return _("The tree {name}", name=self.name) if self.name else _("The tree")
+
+    def side_tree(
+        self, root: PlacedNode, *, is_searched: bool = False, has_values: bool = False
+    ) -> SideTree:
+        title, story = self._title(), copy(self)
+        if is_searched and self.tree.root is not self.tree.grown:
+            title = _("{tree}, before pruning", tree=title)
+        story.root = root
+        diagram, _is_abridged = story.diagram(self.n.room.leaves, has_values=has_values)
+        return SideTree(self.n.text(title), diagram, is_searched)
 
     def _tested(self) -> list[int]:
         splits = (node.record.best for node in self.root.walk() if node.children)
@@ -160,7 +178,7 @@ class TreeStory:
         is_weighted = scores.has_weights or self.has_divided_rows
         return [Heading(_("Weights") if is_weighted else _("Counts"), cells)]
 
-    def diagram(self, most_leaves: int) -> tuple[TreeDiagram, bool]:
+    def diagram(self, most_leaves: int, *, has_values: bool = True) -> tuple[TreeDiagram, bool]:
         """The top levels that fit in so many leaves, and whether any were left out."""
         n, numbers = self.n, {node.place: j for j, node in enumerate(self.root.leaves(), start=1)}
         edge, depth = [self.root], 0
@@ -181,7 +199,9 @@ class TreeStory:
                 size = n.text(_("weight {weight}", weight=self._weight(node)))
             size = size if len(n.data) else ()
             if not node.children or not node.record.best:
-                label = self._leaf_label(numbers[node.place], node.record.value)
+                label: Part = pgettext("a node with no value yet", "leaf")
+                if has_values:
+                    label = self._leaf_label(numbers[node.place], node.record.value)
                 return TreeNode(str(node.place), n.text(label), size, branch)
             if level == depth:
                 below = ngettext("… {count} leaf", "… {count} leaves", len(node.leaves()))
@@ -266,7 +286,7 @@ class TreeStory:
         showing = ngettext(
             "Showing {shown} of {count} leaf", "Showing {shown} of {count} leaves", len(leaves)
         )
-        yield n.table(headings, n.left_out(len(shown), showing))
+        yield structs.replace(n.table(headings, n.left_out(len(shown), showing)), is_posed=True)
 
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
         source = node

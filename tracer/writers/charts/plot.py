@@ -116,6 +116,9 @@ def _series_layers(chart: Chart) -> Iterator[Layer]:
             position += 1
             rectangles = tuple((x + left, 0.0, x + left + width, y) for x, y in points)
             yield Layer(series.label, "bars", style, rectangles=rectangles)
+        elif len(points) == 1 and series.mark != "marker":
+            # A line through one point would be nothing to see.
+            yield Layer(series.label, "points", style, points)
         elif points:
             yield Layer(series.label, series.mark, style, points)
 

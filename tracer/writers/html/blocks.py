@@ -1,5 +1,7 @@
 """Blocks as HTML. Optional end tags and quotes are left out, as a long run has many thousands."""
 
+import re
+from collections.abc import Callable
 from typing import assert_never
 
 from tracer.document.blocks import (
@@ -38,9 +40,18 @@ from tracer.writers.wrapping import with_lists_glued
 _PAPER_WIDTH = 52
 _GAP = 1.1
 _NARROW_COLUMN = 9
+_ROW_LIST = re.compile(r"[\d,–]+")
 
 
-def block_html(block: Block) -> str:
+def drawing_html(drawing: TreeDiagram | Chart) -> str:
+    """It counts as an answer, since its very shape may be one."""
+    if isinstance(drawing, TreeDiagram):
+        return f"<div class=answer>{tree_figure(drawing)}</div>"
+    figure = plane_figure(drawing) if isinstance(drawing, Plane) else chart_figure(drawing)
+    return f"<div class=answer>{figure}</div>"
+
+
+def block_html(block: Block, drawn: Callable[[TreeDiagram | Chart], str] = drawing_html) -> str:
     match block:
         case Paragraph(text, tone, is_answer):
             classes = _classes(tone if tone != "plain" else "", "answer" * is_answer)
@@ -52,14 +63,11 @@ def block_html(block: Block) -> str:
             return display_maths(block)
         case Table():
             return _table(block)
-        case TreeDiagram():
-            return tree_figure(block)
-        case Plane():
-            return plane_figure(block)
-        case Chart():
-            return chart_figure(block)
+        case TreeDiagram() | Plane() | Chart():
+            return drawn(block)
         case SideBySide(panels):
-            inside = "".join(f"<div>{''.join(map(block_html, panel))}</div>" for panel in panels)
+            markups = ("".join(block_html(one, drawn) for one in panel) for panel in panels)
+            inside = "".join(f"<div>{markup}</div>" for markup in markups)
             return f"<div class=beside>{inside}</div>"
         case Space(lines):
             return f'<div style="height:{2 * lines:g}em"></div>'
@@ -100,13 +108,25 @@ def _table(table: Table) -> str:
     markup = ""
     for part in fit_columns(needs, _PAPER_WIDTH, _GAP):
         columns = {index: table.columns[index] for index in part}
-        head = "".join(
-            f"<th{_classes('words' * (column.align == 'left'))}>{_text(column.header)}"
-            for column in columns.values()
-        )
+        head = "".join(map(_header, columns.values()))
         body = "".join(_row(row, columns, needs) for row in table.rows)
         markup += f"<div class=table><table><thead><tr>{head}<tbody>{body}</table></div>"
-    return markup + (f"<p class=aside>{prose(table.note)}</p>" if table.note else "")
+    markup += f"<p class=aside>{prose(table.note)}</p>" if table.note else ""
+    has_answers = any(column.is_answer for column in table.columns)
+    if not (has_answers or any(row.is_chosen for row in table.rows)):
+        return markup
+    is_posed = table.is_posed or all(row.number is not None for row in table.rows)
+    return f"<div{_classes('answer', 'posed' * is_posed, 'tables')}>{markup}</div>"
+
+
+def _header(column: Column) -> str:
+    is_long = _longest_word(column) > _NARROW_COLUMN
+    classes = _classes("words" * (column.align == "left"), "long" * is_long)
+    return f"<th{classes}>{_text(column.header)}"
+
+
+def _longest_word(column: Column) -> float:
+    return max(map(type_width, Spelling().text(column.header).split()), default=0)
 
 
 def _need(table: Table, index: int) -> Need:
@@ -114,7 +134,7 @@ def _need(table: Table, index: int) -> Need:
     header = spell(table.columns[index].header)
     body = max((type_width(spell(row.cells[index])) for row in table.rows), default=0)
     wraps = table.columns[index].align == "left" or body > _PAPER_WIDTH / 2
-    longest_word = max(map(type_width, header.split()), default=0)
+    longest_word = _longest_word(table.columns[index])
     least = max(min(body, _NARROW_COLUMN) if wraps else body, min(longest_word, _NARROW_COLUMN))
     return Need(least, body, max(body, type_width(header)))
 
@@ -123,11 +143,16 @@ def _row(row: Row, columns: dict[int, Column], needs: list[Need]) -> str:
     number = "" if row.number is None else f" data-row={row.number}"
     markup = f"<tr{_classes('chosen' * row.is_chosen)}{number}>"
     for index, column in columns.items():
-        cell = row.cells[index]
+        cell, is_long = row.cells[index], needs[index].body > needs[index].least
+        text = _text(cell)
+        if is_long and _ROW_LIST.fullmatch(text):
+            text = text.replace(",", ",<wbr>")
+        # A line that goes on from the one above has gaps that are no results.
+        is_result = column.is_answer and (text.strip() or _text(row.cells[0]).strip())
         classes = _classes(
             "words" * (column.align == "left"),
-            "long" * (needs[index].body > needs[index].least),
-            "answer" * column.is_answer if cell else "blank",
+            "long" * is_long,
+            "result" * bool(is_result) if cell else "blank",
         )
-        markup += f"<td{classes}>{_text(cell)}"
+        markup += f"<td{classes}>{text}"
     return markup

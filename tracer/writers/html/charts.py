@@ -86,13 +86,13 @@ class _Frame(Struct, frozen=True):
         yield "</g>"
 
     def layers(self) -> str:
-        """In an inner <svg>, which clips them. Rings go outside it, as they may cross an axis."""
+        """In an inner <svg>, which clips them. Rings and a lone point may cross an axis."""
         box = (self.left, self.top, self.width, self.height)
         x, y, width, height = map(units, box)
         place = f'x={x} y={y} width={width} height={height} viewBox="{x} {y} {width} {height}"'
         clipped, rings = "", ""
         for layer in self.plot.layers:
-            if layer.mark == "marker":
+            if layer.mark == "marker" or len(layer.points) == 1:
                 rings += _path(layer, self._outline(layer))
             else:
                 clipped += _path(layer, self._outline(layer))

@@ -44,8 +44,9 @@ def display_maths(equation: Equation) -> str:
     rows = sides(equation, _DISPLAY)
     result = ""
     if equation.result is not None:
+        # Whether the sign is = or ≈ is part of the answer.
         sign, *value = rows.pop()
-        result = f"<span>{_pieces((sign,))}<span class=answer>{_pieces(tuple(value))}</span></span>"
+        result = f"<span><span class=answer>{_pieces((sign,))}{_pieces(tuple(value))}</span></span>"
     working = "".join(f"<span>{_pieces(row)}</span>" for row in rows)
     name = _pieces(_DISPLAY.row(equation.name))
     return f"<div class=equation><div>{name}</div><div>{working}{result}</div></div>"

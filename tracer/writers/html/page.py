@@ -1,22 +1,27 @@
 """The page around the blocks. The markup is the whole solution; the script only hides parts."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tracer.basics.sentences import language_tag
-from tracer.document.blocks import Block, Document, Section, Step
+from tracer.document.blocks import Block, Document, Section, SideTree, Step, TreeDiagram
+from tracer.document.walking import blocks_of
+from tracer.writers.characters import visible
 from tracer.writers.html.blocks import block_html, prose
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import attribute, escape
+from tracer.writers.html.side_trees import side_tree
+from tracer.writers.html.untrusted import with_plain_form, with_plain_signs
 from tracer.writers.html.words import asset
 
 # The plotting area of a chart that is shown beside the steps, in ems.
-_VIEW_SIZE = (18, 13)
+_VIEW_SIZE = (15, 11)
 
 
 def write_html(document: Document) -> str:
     """One file that needs no network."""
-    sections = "\n".join(_section(section, is_stepped=True) for section in document.sections)
+    sections = "\n".join(map(_stepped_section, document.sections))
     return f"""<!doctype html>
 <html lang={language_tag()}>
 <head>
@@ -30,16 +35,17 @@ def write_html(document: Document) -> str:
 </head>
 <body class=tracer>
 {_header(document)}
-{asset("controls.html")}<main>
-<article>
-{sections}
-</article>
-<aside hidden><div class="growing tree"></div><div class=views></div><div class=data></div></aside>
-</main>
-<script>
+{asset("controls.html")}<script>
+"use strict";
+const outline = {_outline(document)};
 {asset("answers.js")}
 {asset("alongside.js")}
 {asset("stepper.js")}</script>
+<main>
+<article>
+{sections}
+</article>
+</main>
 </body>
 </html>
 """
@@ -47,13 +53,13 @@ def write_html(document: Document) -> str:
 
 def write_html_fragment(document: Document) -> str:
     """No script and no ids, and styles that reach nothing outside it."""
-    sections = "\n".join(_section(section, is_stepped=False) for section in document.sections)
-    return _embedded(f"{_header(document)}\n{sections}")
+    sections = (_section(one, map(_static_step, one.steps)) for one in document.sections)
+    return _embedded("\n".join([_header(document), *sections]))
 
 
 def write_html_blocks(blocks: Sequence[Block]) -> str:
     """Blocks alone, under no heading, for a notebook or another page."""
-    return _embedded(_step(Step("", (), tuple(blocks)), is_stepped=False))
+    return _embedded(_static_step(Step("", (), tuple(blocks))))
 
 
 def _embedded(markup: str) -> str:
@@ -61,7 +67,7 @@ def _embedded(markup: str) -> str:
     return f"""<div class="tracer tex2jax_ignore mathjax_ignore" lang={language_tag()}>
 <style>
 {asset("blocks.css")}</style>
-{markup}
+{with_plain_signs(markup)}
 </div>
 """
 
@@ -72,26 +78,59 @@ def _header(document: Document) -> str:
     return f"<header>{title}{subtitle}</header>"
 
 
-def _section(section: Section, *, is_stepped: bool) -> str:
+def _outline(document: Document) -> str:
+    """What the script needs of the steps before they have loaded."""
+    names: list[str] = []
+    rounds = []
+    for section in document.sections:
+        if section.round is not None and section.steps:
+            rounds.append({"number": section.round, "start": len(names)})
+        names += (visible(step.name) for step in section.steps)
+    outline = json.dumps({"steps": names, "rounds": rounds}, separators=(",", ":"))
+    return outline.replace("<", "\\u003c")
+
+
+def _section(section: Section, parts: Iterable[str]) -> str:
     attributes = "" if section.round is None else f" data-round={section.round}"
     attributes += " class=new-page" * section.starts_page
-    lines = [f"<section{attributes}>"]
-    if section.title:
-        lines.append(f"<h2>{escape(section.title)}</h2>")
-    lines += (_step(step, is_stepped) for step in section.steps)
-    if is_stepped and section.views:
-        views = "".join(chart_figure(view, *_VIEW_SIZE) for view in section.views)
-        lines.append(f"<template>{views}</template>")
-    return "\n".join([*lines, "</section>"])
+    title = [f"<h2>{escape(section.title)}</h2>"] if section.title else []
+    return "\n".join([f"<section{attributes}>", *title, *parts, "</section>"])
 
 
-def _step(step: Step, is_stepped: bool) -> str:
-    attributes = ""
-    if is_stepped:
+def _stepped_section(section: Section) -> str:
+    beside = list(_trees_beside(section.steps))
+    trees = list(dict.fromkeys(filter(None, beside)))
+    parts = []
+    for step, tree in zip(section.steps, beside, strict=True):
         attributes = f" id={attribute(step.name)}"
         attributes += f" data-rows={_ranges(step.rows)}" if step.rows else ""
+        attributes += f" data-tree={trees.index(tree)}" if tree else ""
+        parts.append(_step(step, attributes, map(block_html, step.blocks)))
+    views = "".join(chart_figure(view, *_VIEW_SIZE) for view in section.views)
+    parts.append(views and f"<div class=views>{views}</div>")
+    return _section(section, [*parts, *map(side_tree, trees)])
+
+
+def _trees_beside(steps: Sequence[Step]) -> Iterator[SideTree | None]:
+    """A step with no tree of its own keeps the last one, if it can't be about another."""
+    kept = None
+    has_several = sum(bool(step.tree and blocks_of(TreeDiagram, step.blocks)) for step in steps) > 1
+    for step in steps:
+        kept = step.tree or kept
+        if blocks_of(TreeDiagram, step.blocks):
+            yield None
+            kept = None if has_several and step.tree else kept
+        else:
+            yield kept
+
+
+def _static_step(step: Step) -> str:
+    return _step(step, "", (block_html(block, with_plain_form) for block in step.blocks))
+
+
+def _step(step: Step, attributes: str, blocks: Iterable[str]) -> str:
     title = f"<h3>{prose(step.title)}</h3>" if step.title else ""
-    return f"<div class=step{attributes}>{title}{''.join(map(block_html, step.blocks))}</div>"
+    return f"<div class=step{attributes}>{title}{''.join(blocks)}</div>"
 
 
 def _ranges(rows: tuple[int, ...]) -> str:

@@ -1,13 +1,12 @@
-"""Trees in SVG. Each node's group holds its children's, so that the script can fold a subtree."""
+"""Trees in SVG."""
 
-from collections import defaultdict
 from itertools import pairwise
 from math import inf
 
 from tracer.basics.sentences import pgettext
 from tracer.document.blocks import TreeDiagram
 from tracer.writers.html import svg
-from tracer.writers.html.escaping import attribute, escape
+from tracer.writers.html.escaping import escape
 from tracer.writers.html.svg import units
 from tracer.writers.trees.lettering import Caption, Lettering
 from tracer.writers.trees.placement import Box, Drawing, place_tree
@@ -25,15 +24,7 @@ def tree_figure(tree: TreeDiagram) -> str:
 
 
 def _figure(drawing: Drawing) -> str:
-    children = defaultdict(list)
-    for box in drawing.boxes:
-        children[id(box.parent)].append(box)
-
-    def group(box: Box) -> str:
-        below = "".join(map(group, children[id(box)]))
-        return f"<g data-node={attribute(box.node.address)}>{_edge(box)}{_box(box)}{below}</g>"
-
-    nodes = group(drawing.boxes[0])
+    nodes = "".join(_edge(box) + _box(box) for box in drawing.boxes)
     content = f'<g transform="translate({units(_MARGIN)} {units(_MARGIN)})">{nodes}</g>'
     size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
     caption = drawing.caption and f"<figcaption>{escape(drawing.caption)}</figcaption>"
@@ -51,12 +42,10 @@ def _edge(box: Box) -> str:
 
 
 def _box(box: Box) -> str:
-    node, role = box.node, role_of(box.node)
-    kind = '"leaf answer"' if role == "leaf" else role
     corner = f"x={units(box.x - box.width / 2)} y={units(box.top)}"
-    corner += " rx=8" if not node.children else ""
+    corner += " rx=8" if not box.node.children else ""
     frame = f"<rect {corner} width={units(box.width)} height={units(box.height)} />"
-    return f"<g class={kind}>{frame}{_captions(box, _LETTERING.inside(box))}</g>"
+    return f"<g class={role_of(box.node)}>{frame}{_captions(box, _LETTERING.inside(box))}</g>"
 
 
 def _captions(box: Box, captions: list[Caption]) -> str:

@@ -26,11 +26,14 @@ _WORDS = {
     "all": _("Show all steps"),
     "show_answer": _("Show the answer"),
     "show_choice": _("Show the choice"),
+    "show_table": _("Show the table"),
+    "show_drawing": _("Show the drawing"),
+    "show_step": _("Show the whole step"),
     "chosen": pgettext("a table's row, read aloud", "chosen"),
     "place": _(
         "Step {number} of {total}",
         number=_Script("${current + 1}"),
-        total=_Script("${steps.length}"),
+        total=_Script("${last + 1}"),
     ),
 }
 # What could end a string, or the element that the script or the styles are in.

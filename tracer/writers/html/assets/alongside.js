@@ -1,65 +1,79 @@
 // What stands beside the current step: the tree so far, the model's charts, and the data.
+// While the step has a covered answer, they show only what was known before it.
 
-const aside = document.querySelector("aside");
-const [growingPanel, viewsPanel, dataPanel] = aside.children;
-for (const table of document.querySelectorAll("#data .table")) {
-  dataPanel.append(table.cloneNode(true));
-}
+const aside = document.createElement("aside");
+aside.innerHTML = "<div class=growing></div><div class=model></div><div class=data></div>";
+const [growingPanel, modelPanel, dataPanel] = aside.children;
 
 function showAlongside(step, hidesAnswers) {
-  growTree(step, hidesAnswers);
-  showViews(step.parentElement);
-  lightRows(step);
+  if (!aside.isConnected) {
+    document.querySelector("main").append(aside);
+    copyData();
+  }
+  const isCovered = hidesAnswers && firstCovered(step) !== null;
+  growTree(step, isCovered, hidesAnswers);
+  showModel(step, isCovered, hidesAnswers);
+  // A node's rows are settled before its search. Another step's, such as its mistakes, are not.
+  lightRows(isCovered && !growingPanel.querySelector(".here") ? undefined : step.dataset.rows);
+  dataPanel.hidden = step.id === "data";
+  scrollToLitRows();
 }
 
-/** The tree that the step helps to build, or else the last one finished in its section. */
-function treeBeside(behind, step, ahead) {
-  const undrawn = new Map(
-    ahead
-      .flatMap((later) => [...later.querySelectorAll("[data-node]:not(:has(> .pointer))")])
-      .map((node) => [node.dataset.node, node.closest("figure")]),
-  );
-  const drawsTree = (one) => one.querySelector(".tree");
-  const latest = [...behind, step].findLast((one) => undrawn.has(one.id) || drawsTree(one));
-  if (!latest || drawsTree(step)) return null;
-  return undrawn.get(latest.id) ?? latest.querySelector(".tree figure");
+function copyData() {
+  for (const table of document.querySelectorAll("#data .table")) {
+    dataPanel.append(table.cloneNode(true));
+  }
+  for (const header of dataPanel.querySelectorAll("th")) header.title = header.textContent;
 }
 
-function growTree(step, hidesAnswers) {
-  const steps = [...step.parentElement.querySelectorAll(".step")];
-  const ahead = steps.slice(steps.indexOf(step) + 1);
-  const figure = treeBeside(steps.slice(0, steps.indexOf(step)), step, ahead);
+function growTree(step, isCovered, hidesAnswers) {
+  const template = step.parentElement.querySelectorAll("template")[step.dataset.tree];
   growingPanel.replaceChildren();
-  if (!figure) return;
-  const copy = figure.cloneNode(true);
-  const unworked = new Set(ahead.map((later) => later.id));
-  if (hidesAnswers) unworked.add(step.id);
+  if (!template) return;
+  const copy = template.content.firstElementChild.cloneNode(true);
   for (const node of copy.querySelectorAll("[data-node]")) {
-    node.classList.toggle("pending", unworked.has(node.dataset.node));
-    node.classList.toggle("here", node.dataset.node === step.id);
+    const [name, children] = [node.dataset.node, node.querySelector("ul")];
+    const position = outline.steps.indexOf(name);
+    const isUnworked = position < 0
+      ? hidesAnswers && children
+      : position > current || (position === current && isCovered);
+    node.classList.toggle("here", position === current);
+    if (copy.matches(".searched") && isUnworked) {
+      children?.remove();
+      Object.assign(node.querySelector("div"), { className: "pending", textContent: "?" });
+    }
   }
   growingPanel.append(copy);
-  const box = copy.querySelector(".here > g > rect")?.getBoundingClientRect();
-  if (box) {
-    copy.scrollLeft = box.x - copy.getBoundingClientRect().x - (copy.clientWidth - box.width) / 2;
+  const box = (copy.querySelector(".here > div") ?? copy.querySelector("div")).getBoundingClientRect();
+  copy.scrollLeft = box.x - copy.getBoundingClientRect().x - (copy.clientWidth - box.width) / 2;
+}
+
+/** A section's charts are of the model as it leaves it. One without charts leaves it as it was. */
+function showModel(step, isCovered, hidesAnswers) {
+  const viewsOf = (section) => section.querySelector(":scope > .views");
+  let section = step.parentElement;
+  if (hidesAnswers && viewsOf(section)) {
+    if (isCovered || step.nextElementSibling.matches(".step")) section = section.previousElementSibling;
+  } else if (hidesAnswers) {
+    // The results are scores and predictions, which the last charts would give away.
+    section = null;
   }
+  while (section && !viewsOf(section)) section = section.previousElementSibling;
+  modelPanel.replaceChildren(...(section ? [viewsOf(section).cloneNode(true)] : []));
 }
 
-/** A section without charts of its own leaves the model as it was. */
-function showViews(section) {
-  while (section && !section.querySelector("template")) section = section.previousElementSibling;
-  const views = section?.querySelector("template").content.cloneNode(true);
-  viewsPanel.replaceChildren(...(views ? [views] : []));
-}
-
-function lightRows(step) {
-  const ranges = (step.dataset.rows?.split(",") ?? []).map((span) => span.split("-").map(Number));
-  dataPanel.hidden = step.id === "data";
+/** `rows` is such as "1-3,7". */
+function lightRows(rows) {
+  const ranges = (rows?.split(",") ?? []).map((span) => span.split("-").map(Number));
   for (const row of dataPanel.querySelectorAll("[data-row]")) {
     const number = Number(row.dataset.row);
     const isLit = ranges.some(([first, last = first]) => first <= number && number <= last);
     row.classList.toggle("lit", isLit);
   }
+}
+
+function scrollToLitRows() {
   const first = dataPanel.querySelector(".lit");
-  dataPanel.scrollTop = first ? first.offsetTop - 2.5 * first.offsetHeight : 0;
+  const header = dataPanel.querySelector("thead");
+  dataPanel.scrollTop = first ? first.offsetTop - header.offsetHeight - first.offsetHeight : 0;
 }

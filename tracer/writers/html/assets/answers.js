@@ -1,58 +1,67 @@
-"use strict";
+// Hiding the answers. Working is read in order, and whatever follows a result may use it. So a step
+// is shown as far as its first covered answer, and no further. Covers are all of one size.
 
-/** Covers each answer inside `scope` with something to click, unless it was revealed before. */
-function coverAnswers(scope) {
-  for (const answer of scope.querySelectorAll(".answer:not(.covered, .revealed)")) {
-    if (answer.closest(".pending")) continue;
-    answer.classList.add("covered");
-    if (answer instanceof SVGElement) {
-      const mark = answer.querySelector("text").cloneNode();
-      mark.classList.add("cover");
-      mark.textContent = "?";
-      answer.append(mark);
-      answer.setAttribute("tabindex", "0");
-      answer.setAttribute("role", "button");
-      answer.setAttribute("aria-label", "@show_answer@");
-    } else {
-      const cover = makeButton("cover", "?");
-      cover.setAttribute("aria-label", "@show_answer@");
-      answer.append(cover);
+/** The step's first answer that hasn't been revealed: a result, a sentence, a table or a drawing. */
+function firstCovered(step) {
+  return step.id === "data" ? null : step.querySelector(".answer:not(.revealed)");
+}
+
+/** Covers this answer, and withholds all that follows it inside `scope`. */
+function stopAt(answer, scope) {
+  answer.classList.add("covered");
+  for (let part = answer; part !== scope; part = part.parentElement) part.classList.add("last");
+  if (answer.matches("span")) {
+    answer.append(smallCover(answer));
+  } else if (answer.matches(".posed")) {
+    for (const cell of answer.querySelectorAll(".result:not(.revealed)")) {
+      const words = document.createElement("span");
+      words.append(...cell.childNodes);
+      cell.replaceChildren(words, smallCover(cell));
     }
+    answer.append(cover(answer.querySelector(".chosen") ? "@show_choice@" : "@show_table@", [answer]));
+  } else {
+    const label = answer.matches("p") ? "@show_answer@" : answer.matches(".tables") ? "@show_table@" : "@show_drawing@";
+    answer.before(cover(label, [answer]));
   }
-  for (const table of scope.querySelectorAll(".table:not(.undecided, .revealed):has(.chosen)")) {
-    table.classList.add("undecided");
-    table.append(makeButton("choice", "@show_choice@"));
-  }
+  const step = answer.closest(".step");
+  const rest = step.querySelectorAll(".answer:not(.revealed)");
+  if (rest.length > 1) step.append(cover("@show_step@", rest, "whole"));
 }
 
-/** Takes every cover off, and forgets what was revealed. */
-function uncoverAnswers() {
-  document.querySelectorAll(".covered, .undecided").forEach(uncover);
-  document.querySelectorAll(".revealed").forEach((answer) => answer.classList.remove("revealed"));
+function takeCoversOff() {
+  document.querySelectorAll(".cover").forEach((button) => button.remove());
+  document.querySelectorAll(".covered, .last").forEach((part) => {
+    part.classList.remove("covered", "last");
+  });
 }
 
-function makeButton(className, textContent) {
-  return Object.assign(document.createElement("button"), { type: "button", className, textContent });
+function forgetWhatWasRevealed() {
+  document.querySelectorAll(".revealed").forEach((part) => part.classList.remove("revealed"));
 }
 
-function uncover(answer) {
-  answer.classList.remove("covered", "undecided");
-  answer.querySelector(":scope > :is(.cover, .choice)")?.remove();
-  for (const name of ["tabindex", "role", "aria-label"]) answer.removeAttribute(name);
+function smallCover(part) {
+  const button = cover("?", [part], "small");
+  button.setAttribute("aria-label", "@show_answer@");
+  return button;
 }
 
-function reveal(event) {
-  const answer = event.target.closest(".covered, .choice")?.closest(".covered, .undecided");
-  if (!answer) return;
-  event.preventDefault();
-  uncover(answer);
-  answer.classList.add("revealed");
-  // The cover had the focus. Leaving it here lets Tab go on to the next one.
-  answer.setAttribute("tabindex", "-1");
-  answer.focus({ preventScroll: true });
+function cover(textContent, parts, kind = "") {
+  const className = `cover ${kind}`;
+  const button = Object.assign(document.createElement("button"), { className, textContent });
+  button.addEventListener("click", () => reveal(parts, button));
+  return button;
 }
 
-document.addEventListener("click", reveal);
-document.addEventListener("keydown", (event) => {
-  if (event.target instanceof SVGElement && ["Enter", " "].includes(event.key)) reveal(event);
-});
+function reveal(parts, button) {
+  const step = button.closest(".step");
+  const covers = [...step.querySelectorAll(".cover:not(.whole)")];
+  parts.forEach((part) => part.classList.add("revealed"));
+  const table = parts[0].closest(".tables");
+  if (table && !table.querySelector(".chosen, .result:not(.revealed)")) table.classList.add("revealed");
+  show();
+  // The button is gone. The next cover takes the focus, so that Enter alone goes through a step.
+  const place = table?.matches(".covered") ? covers.indexOf(button) : 0;
+  const next = document.querySelectorAll(".cover:not(.whole)")[place];
+  if (!next) step.tabIndex = -1;
+  (next ?? step).focus({ preventScroll: !next || button.matches(".whole") });
+}

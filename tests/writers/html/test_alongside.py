@@ -1,0 +1,47 @@
+"""What stands beside a step."""
+
+import tracer
+from tests.support.browser import needs_chromium
+from tests.support.pages import PHONE, open_step, visible_texts
+
+pytestmark = needs_chromium
+
+BOXES = ".growing li > div"
+
+
+def test_the_tree_grows_and_its_rows_light_up(open_page):
+    page = open_page(tracer.boost("co2", max_depth=2), "#round1.root")
+    assert visible_texts(page, BOXES) == ["Fuel type = Gasoline?", "?", "?"]
+    page.keyboard.press("ArrowRight")
+    assert visible_texts(page, BOXES)[1:] == ["Car type = 2 Door?", "leaf2 rows", "leaf1 row", "?"]
+    assert visible_texts(page, ".data .lit td:first-child") == ["1", "3", "4"]
+    open_step(page, "round1.update")
+    assert visible_texts(page, ".growing .leaf")[0] == "γ1=50.832 rows"
+
+
+def test_a_pruned_tree_is_shown_as_grown_while_its_splits_are_worked(open_page):
+    page = open_page(tracer.xgboost("co2", n_estimators=1, min_split_loss=1e5), "#round1.root")
+    assert visible_texts(page, ".growing figcaption") == ["The tree f1, before pruning"]
+    assert visible_texts(page, BOXES)[0] == "Fuel type = Gasoline?"
+    open_step(page, "round1.leaves")
+    assert visible_texts(page, BOXES) == ["leaf6 rows"]
+
+
+def test_each_class_has_its_own_tree_in_type_that_can_be_read(open_page):
+    trace = tracer.boost("iris", n_estimators=1, max_depth=3)
+    page = open_page(trace, "#round1.class2.residuals", viewport=PHONE)
+    assert visible_texts(page, ".growing figure") == []
+    open_step(page, "round1.class2.leaves")
+    assert visible_texts(page, ".growing figcaption") == ["The tree h1,versicolor"]
+    sizes = page.locator(".growing li > :is(div, i), .growing small").evaluate_all(
+        "all => all.map((one) => parseFloat(getComputedStyle(one).fontSize))"
+    )
+    assert min(sizes) >= 13
+    open_step(page, "round1.update")
+    assert visible_texts(page, ".growing figure") == []
+
+
+def test_the_error_chart_has_a_point_after_one_round(open_page):
+    page = open_page(tracer.forest("loan", n_estimators=3), "#round1")
+    mark = page.locator(".model figure").last.locator("path[fill^='#']").first.bounding_box()
+    assert min(mark["width"], mark["height"]) > 3

@@ -1,0 +1,136 @@
+import random
+
+import pandas as pd
+
+import tracer
+from tests.support.browser import needs_chromium
+from tests.support.documents import (
+    AWKWARD,
+    awkward,
+    charts,
+    document_of,
+    lesson,
+    long_mean,
+    long_run,
+    oversized,
+    table_of,
+)
+from tests.support.pages import PHONE, visible_texts
+from tracer.basics.expressions import Symbol
+from tracer.document.blocks import Equation
+from tracer.writers.html import write_html, write_html_fragment
+
+# The texts of a drawing that stick out of it or cross another.
+CLASHES = """() => [...document.querySelectorAll("article figure > svg")].flatMap((svg) => {
+  const frame = svg.getBoundingClientRect();
+  const texts = [...svg.querySelectorAll("text")].map((t) => [t, t.getBoundingClientRect()]);
+  const cross = (a, b) => a.left < b.right && b.left < a.right
+    && Math.abs(a.top + a.bottom - b.top - b.bottom) < 0.75 * (a.height + b.height);
+  return texts
+    .filter(([text, box]) => box.left < frame.left - 4 || box.right > frame.right + 1
+      || texts.some(([other, its]) => other !== text && cross(box, its)))
+    .map(([text]) => text.textContent);
+})"""
+
+BROKEN_NUMBERS = r"""() => [...document.querySelectorAll("td")]
+  .flatMap((cell) => [...cell.childNodes])
+  .flatMap((text) => [...text.textContent.matchAll(/\d+/g)].filter((found) => {
+    const range = new Range();
+    range.setStart(text, found.index);
+    range.setEnd(text, found.index + found[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String))"""
+
+
+def test_a_hundred_rounds_stay_under_three_megabytes():
+    assert len(write_html(long_run(100)).encode()) < 3_000_000
+
+
+def test_a_fragment_is_static_and_has_no_ids_to_clash():
+    fragment = write_html_fragment(lesson())
+    assert "<math>" in fragment
+    assert "<svg" in fragment
+    assert not any(part in fragment for part in ("<script", " id=", "<nav", "<template"))
+
+
+@needs_chromium
+def test_without_javascript_or_on_paper_it_is_the_whole_solution(open_page):
+    plain = open_page(lesson(), java_script_enabled=False)
+    printed = open_page(lesson(), "#round1.root")
+    printed.check("[name=hide]")
+    printed.emulate_media(media="print")
+    for page in (plain, printed):
+        assert page.locator(".step:visible").count() == 10
+        assert page.locator(":is(button, input):visible").count() == 0
+        assert page.inner_text("body").count("5625.00") == 4
+        assert visible_texts(page, "figcaption") == [
+            "After round 1",
+            "Loss",
+            "After round 2",
+            "Loss",
+        ]
+
+
+@needs_chromium
+def test_names_are_shown_as_typed(open_page):
+    page = open_page(awkward())
+    assert page.title() == "</script>"
+    assert visible_texts(page, "article td:first-child") == list(AWKWARD)
+    assert visible_texts(page, "article .branch") == list(AWKWARD)
+    assert [text.replace("\xa0", " ") for text in visible_texts(page, "mtext")] == list(AWKWARD)
+
+
+@needs_chromium
+def test_nothing_widens_the_page_on_a_phone(open_page):
+    for document in (lesson(), oversized()):
+        page = open_page(document, viewport=PHONE)
+        for _ in range(11):
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+            page.keyboard.press("ArrowRight")
+
+
+@needs_chromium
+def test_no_label_in_a_drawing_overlaps_or_is_cut(open_page):
+    for document in (oversized(), document_of(*charts())):
+        page = open_page(document)
+        page.check("[name=all]")
+        assert page.evaluate(CLASHES) == []
+
+
+@needs_chromium
+def test_a_fragment_takes_its_hosts_colour_and_styles_nothing_else(open_page):
+    fragment = write_html_fragment(lesson())
+    page = open_page(f'<meta charset=utf-8><body style="color: white">{fragment}<h3>Host</h3>')
+    style = "(element, name) => getComputedStyle(element)[name]"
+    assert page.locator("svg text").first.evaluate(style, "fill") == "rgb(255, 255, 255)"
+    assert page.get_by_text("Host").evaluate(style, "lineHeight") == "normal"
+
+
+@needs_chromium
+def test_a_name_stays_on_the_first_line_of_an_equation_that_wraps(open_page):
+    equation = Equation(Symbol("F"), working=long_mean().working)
+    page = open_page(document_of(equation), viewport=PHONE)
+    name, first, *_, last = (part.bounding_box()["y"] for part in page.locator("math").all())
+    assert abs(name - first) < 10 < last - first
+
+
+@needs_chromium
+def test_long_names_fit_on_paper_and_beside_a_step(open_page):
+    draw = random.Random(1)
+    names = [f"{letter}_length_of_the_longest_petal_in_cm" for letter in "abcde"]
+    names.append("How satisfied were you, all in all, with the way that we dealt with it? " * 3)
+    columns = {name: [draw.randrange(9) for _ in range(12)] for name in (*names, "y")}
+    trace = tracer.tree(pd.DataFrame(columns), "y", max_depth=2)
+    page = open_page(trace, "#root")
+    assert page.locator(".data thead").first.bounding_box()["height"] < 40
+    page.set_viewport_size({"width": 688, "height": 900})  # A4, less the margins.
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") == 688
+
+
+@needs_chromium
+def test_a_list_of_rows_breaks_only_between_numbers(open_page):
+    rows = ",".join(map(str, range(581, 620, 2)))
+    page = open_page(document_of(table_of(["Rows"], [(rows,)], words=1)), viewport=PHONE)
+    assert page.locator("article td").bounding_box()["height"] > 30
+    assert page.evaluate(BROKEN_NUMBERS) == []
