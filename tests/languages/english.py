@@ -18,7 +18,7 @@ _READ_ALOUD = ("aria-label", "title", "alt", "placeholder")
 _TEX_MARKUP = re.compile(
     r"(?<!\\)%.*|\(current bounding box[^)]*\)"
     r"|\\(?:begin|end|\w*color|label|setcounter|value|thispagestyle|tracerset\w+)\{[^{}]*\}"
-    r"|\b(?:node|at|plus|minus|to)\b(?=\s*[\[({\d;-])|\\[a-zA-Z@]+"
+    r"|\b(?:node|at|plus|minus|to)\b(?=\s*[\[({\d;-])|\\[a-zA-Z@]+|\dfill?\b"
 )
 _TEX_OPTIONS = re.compile(r"\[(?:[^][]|\[[^][]*\])*\]")
 

@@ -1,19 +1,11 @@
 """Homework in another language: its files, the answers that are read, and the feedback."""
 
-import shutil
-
 import pytest
 
 import tracer
 from tests.coursework.cases import read_csv, statuses, write_recipe
 from tests.languages.english import english_in
-from tests.languages.made_up import respelt, small_catalogue
-from tests.support.command import ROOT, command
-from tracer.basics.sentences import _
 from tracer.coursework.outputs import FORMATS
-from tracer.coursework.papers.assignment import read_assignment
-from tracer.coursework.questions.registry import KINDS
-from tracer.languages import speaking
 
 TABLE = {
     "x": [1, 2, 3, 4, 5, 6, 7, 8],
@@ -28,9 +20,13 @@ RECIPES = {
     "pruned": ("tree", TABLE, {"prune": "reduced_error", "validation": [7, 8]}),
     "folds": ("tree", NUMBERS, {"folds": 2, "max_depth": 2}),
     "forest": ("forest", TABLE, {"n_estimators": 2, "max_depth": 1}),
-    "boost": ("boost", NUMBERS, {"n_estimators": 1, "max_depth": 1, "arithmetic": "hand"}),
+    "boost": (
+        "boost",
+        NUMBERS,
+        {"n_estimators": 1, "max_depth": 1, "arithmetic": "hand", "digits": 2},
+    ),
     "default": ("xgboost", GAPS, {"n_estimators": 1, "max_depth": 1, "missing": "default_branch"}),
-    "rules": ("adaboost", TABLE, {"learners": ["not x > 2", "x > 4 and c = r", "true"]}),
+    "rules": ("adaboost", TABLE, {"learners": ["not x <= 2", "x > 2 and x < 5", "false"]}),
     "split": ("split", None, {"splits": ["A=3,1|1,3", "B=2,4|2,0"], "classes": ["p", "q"]}),
     "vote": ("vote", None, {"probabilities": [0.1, 0.55, 0.6], "classes": ["p", "q"]}),
     "chance": ("chance", None, {"rows": [5], "members": [3], "error": [0.1]}),

@@ -5,7 +5,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
-from tracer.scoring.splits import write_split
+from tracer.coursework.marking.vocabulary import typed_split
 from tracer.steps.problem import Problem
 from tracer.steps.worksheet import Worksheet
 
@@ -145,6 +145,6 @@ def _of_node(answers: Answers, address: Address) -> Sentence:
         term = _("{candidate} at {node}", candidate=candidate)
         if address.kind is Kind.GAIN:
             split = answers.get(address.of(Kind.SPLIT))
-            test = write_split(split, answers.problem.data.features) if split else candidate
+            test = typed_split(split, answers.problem.data.features) if split else candidate
             term = _("the {gain} of {split} at {node}", split=test)
     return term.filled(node=node_name(address), impurity=criterion.noun, gain=criterion.gain_noun)

@@ -18,6 +18,8 @@ from tracer.settings.declared import Settings
 _LONGEST_ADDRESS = 500
 # The header, as one cell of a spreadsheet that expected another separator.
 _PACKED_HEADER = re.compile(r'\ufeff?"?address"?([,;])"?answer\b.*', re.IGNORECASE)
+# How a template's third cell begins, in any language: "Question 3: " or "第 3 题：".
+_QUESTION = re.compile(r"[^\W\d]+ ?\d+(?:\W?[a-z]\W?| ?\w)?(?:: |：)")
 _SAVED_IN_ONE_COLUMN = re.compile(
     r'(?:"address([,;])answer[^"\n]*"|address(,)answer[^;\t\n]*(?=[;\t]))([,;\t]?)', re.IGNORECASE
 )
@@ -142,7 +144,7 @@ def _unpacked(record: Record, separator: str, width: int) -> Entry:
     except csv.Error:
         cells = [line]
     # Unquoted, a question's own commas would pass for those of an answer.
-    asks = [at for at, cell in enumerate(cells) if at > 1 and re.match(r"\w+ \d+: ", cell)]
+    asks = [at for at, cell in enumerate(cells) if at > 1 and _QUESTION.match(cell)]
     inner = _entry(
         Record(record.line, cells[: asks[0] + 1] if asks else cells), 0, 1, width, separator
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from tracer.basics.sentences import _
 from tracer.coursework.model_answers import written
 from tracer.coursework.outputs import Batch, Files
 from tracer.coursework.papers.editions import edition_of
@@ -50,5 +51,8 @@ def _answer_files(batch: Batch, paper: Paper) -> Files:
     solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
     edition = edition_of(recipe_text(batch.recipe, paper).encode())
     yield f"{to_answers}.xlsx", workbook_template(paper, edition)
-    yield f"{to_answers}.csv", csv_text([("address", "answer", "question"), *blanks]).encode()
+    yield (
+        f"{to_answers}.csv",
+        csv_text([("address", "answer", str(_("question"))), *blanks]).encode(),
+    )
     yield f"{to_key}.csv", csv_text([("address", "answer"), *solved]).encode()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.arithmetic import Array, Positions
-from tracer.basics.sentences import Sentence, _, separated
+from tracer.basics.sentences import Sentence, _, grouped, separated
 from tracer.document.blocks import Table
 from tracer.document.planes import Box, Dot, Plane
 from tracer.narration.narrator import Heading, answers
@@ -136,7 +136,7 @@ class TreePlane:
             Dot(float(x[i]), float(y[i]), int(groups[i]), float(sizes[i]), bool(ringed[i]))
             for i in drawn
         )
-        some = showing_rows(len(rows)).filled(shown=f"{len(drawn):,}")
+        some = showing_rows(len(rows)).filled(shown=grouped(len(drawn)))
         abridged = some if len(drawn) < len(rows) else None
         notes = list(filter(None, (abridged, note)))
         needs_key = len(drawn) and not (is_line and y_names)
