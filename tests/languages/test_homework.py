@@ -1,11 +1,26 @@
 """Homework in another language: its files, the answers that are read, and the feedback."""
 
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 
 import tracer
-from tests.coursework.cases import read_csv, statuses, write_recipe
+from tests.coursework.cases import paper_of, read_csv, statuses, write_recipe
 from tests.languages.english import english_in
+from tests.languages.made_up import respelt, small_catalogue
+from tests.support.command import command
+from tracer.basics.addresses import read_address
+from tracer.basics.sentences import _
+from tracer.coursework.marking.replies import readings_of
 from tracer.coursework.outputs import FORMATS
+from tracer.coursework.papers.key import key
+from tracer.coursework.papers.sheet import sheet
+from tracer.coursework.questions.registry import KINDS
+from tracer.languages import speaking
+from tracer.registry import ALGORITHMS
+from tracer.writers.text import write_text
 
 TABLE = {
     "x": [1, 2, 3, 4, 5, 6, 7, 8],
@@ -63,13 +78,114 @@ def test_no_english_in_any_format(tmp_path, language, format):
 def test_no_english_in_a_paper_or_its_feedback_and_its_key_is_right(tmp_path, language, case):
     recipe = recipe_for(tmp_path, case, language=language)
     folder = tracer.homework(recipe, tmp_path / "hw", format="markdown").folder
-    key = key_in(folder)
-    assert escapes_in(folder, key) == {}
-    assert set(statuses(tracer.check(folder, key)).values()) == {"correct"}
+    right = key_in(folder)
+    assert escapes_in(folder, right) == {}
+    assert set(statuses(tracer.check(folder, right)).values()) == {"correct"}
 
-    wrong = dict(zip(key, ["7", "§", "", "x <= 7.5", "c = z"] * len(key), strict=False))
+    wrong = dict(zip(right, ["7", "§", "", "x <= 7.5", "c = z"] * len(right), strict=False))
     report = tracer.check(folder, wrong | {"z": "1"})
-    assert english_in(".txt", str(report), ["answers", *key]) == set()
+    assert english_in(".txt", str(report), ["answers", *right]) == set()
 
     english = tracer.homework(recipe, tmp_path / "en", format="markdown", language="en").folder
     assert set(statuses(tracer.check(folder, key_in(english))).values()) == {"correct"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_english_in_any_kind_of_question(tmp_path, language, kind):
+    for case in RECIPES:
+        recipe = recipe_for(tmp_path, case, language=language, homework={"questions": [kind]})
+        with speaking(language), suppress(tracer.TracerError):
+            paper = paper_of(recipe)
+            shown = write_text(sheet(paper)) + write_text(key(paper))
+            assert english_in(".txt", shown) == set()
+            return
+    pytest.fail(f"No recipe here can be asked about {kind}. Add one that can.")
+
+
+def test_every_algorithm_has_a_recipe_here():
+    families = {ALGORITHMS[algorithm].family for algorithm, _data, _settings in RECIPES.values()}
+    assert families == {algorithm.family for algorithm in ALGORITHMS.values()}
+
+
+def test_feedback_for_a_class_is_in_the_papers_language_after_the_folder_moves(tmp_path, language):
+    own = Path(shutil.copy(language, tmp_path / "own.po"))
+    recipe = recipe_for(tmp_path, "subsets", language="own.po")
+    assert (
+        command("homework", recipe, "--variants=2", "--format=markdown", "-o", tmp_path / "hw")[0]
+        == 0
+    )
+    own.unlink()
+    folder = (tmp_path / "hw").rename(tmp_path / "moved")
+    handed_in = tmp_path / "in"
+    handed_in.mkdir()
+    shutil.copy(folder / "keys" / "variant-001.csv", handed_in)
+    (handed_in / "variant-002.csv").write_text("a,b\n1,2\n")
+    grades = tracer.check(folder, handed_in, feedback=tmp_path / "back.zip")
+    assert [report.points == report.possible for report in grades.values()] == [True, False]
+    assert english_in(".zip", (tmp_path / "back.zip").read_bytes(), ["csv"]) == set()
+    assert respelt("is not an answer file") in grades["Variant 002"].problems[0]
+    assert str(_("Answers: {counts}.", counts=1)) == "Answers: 1."
+
+
+CHINESE = {
+    ("typed", "leaf, predict"): "叶节点，叶",
+    ("typed", "split on, split by, split at, split, if, is"): "划分",
+    ("typed", "at most, less than or equal to"): "小于等于、不超过",
+    ("typed", "less than, below, under"): "小于",
+    ("typed", "in, one of"): "属于",
+    ("typed", "is equal to, equals, is"): "是",
+    ("typed", "is not, isn't"): "不是",
+    ("typed", "is"): "是",
+    ("typed", "rows, row"): "第, 行",
+    ("typed", "and"): "和",
+    ("typed", "to"): "到",
+    ("typed", "none, no rows, n/a"): "无",
+    ("typed", "or, not, hundred, thousand, million, billion, percent, squared"): "或, 万",
+    ("branch", "yes"): "是",
+    ("branch", "no"): "否",
+    "{test} (missing: {branch})": "{test}（缺失：{branch}）",
+}
+GERMAN = {
+    ("typed", "leaf, predict"): "Blatt",
+    ("typed", "is"): "ist",
+    ("typed", "is not, isn't"): "ist nicht",
+    ("typed", "is equal to, equals, is"): "ist, gleich",
+    ("typed", "at most, less than or equal to"): "höchstens",
+    ("typed", "rows, row"): "Zeilen, Zeile",
+    ("typed", "and"): "und",
+    ("typed", "or, not, hundred, thousand, million, billion, percent, squared"): "Prozent",
+}
+
+
+@pytest.mark.parametrize(
+    ("words", "address", "typed", "meant"),
+    [
+        (CHINESE, "root", "温度小于等于２．５", "温度 <= 2.5"),
+        (CHINESE, "root", "温度小于2.5。", "温度 < 2.5"),
+        (CHINESE, "root", "划分：温度＜＝2.5", "温度 <= 2.5"),
+        (CHINESE, "root", "温度 不超过 2.5（缺失：否）", "温度 <= 2.5 (missing: no)"),
+        (CHINESE, "root", "Farbe属于｛r、g｝", "Farbe in {r, g}"),
+        (CHINESE, "root", "Farbe不是r", "Farbe in {g, b}"),
+        (CHINESE, "root", "叶节点：p", "p"),
+        (CHINESE, "root.rows", "第1、2和4到6行", "1 2 4 5 6"),
+        (CHINESE, "root.rows", "无", "none"),
+        (CHINESE, "root.features", "温度和Farbe", "Farbe, 温度"),
+        (CHINESE, "root.gain", "0.25比特", "0.25"),
+        (CHINESE, "root.gain", "3万", None),
+        (GERMAN, "root", "温度 ist höchstens 2,5", "温度 <= 2.5"),
+        (GERMAN, "root", "Farbe ist nicht r", "Farbe in {g, b}"),
+        (GERMAN, "root", "Farbe ist r", "Farbe = r"),
+        (GERMAN, "root", "Farbe is one of {r, g}", "Farbe in {r, g}"),
+        (GERMAN, "root", "blatt p", "p"),
+        (GERMAN, "root", "Blattp", None),
+        (GERMAN, "root.rows", "Zeilen 1, 2 und 3", "1 2 3"),
+        (GERMAN, "root.gain", "5 Prozent", None),
+    ],
+)
+def test_an_answer_in_the_papers_words(tmp_path, words, address, typed, meant):
+    table = {"温度": [1, 2, 3, 4], "Farbe": list("rgbr"), "y": list("ppqq")}
+    problem, place = tracer.tree(table)._problem, read_address(address)
+    expected = readings_of(problem, place, meant) if meant else []
+    assert bool(expected) == bool(meant)
+    with speaking(str(small_catalogue(tmp_path / "own.po", words))):
+        assert readings_of(problem, place, typed) == expected

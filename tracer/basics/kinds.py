@@ -78,6 +78,7 @@ class Kind(Enum):
     OUTPUT = Facts(_("the tree's prediction"), "leaf", form="outcome")
     RELATIVE_LOSS = Facts(_("the relative loss"), "error", most=1)
     ERROR = Facts(_("the weighted error"), "error", True, most=1)
+    # Translators: a learner's weight in the vote.
     ALPHA = Facts(_("the say (alpha)"), "alpha", True)
     HEAVIER_ROWS = Facts(_("the rows that gain weight"), form="rows")
     RAW_WEIGHT = Facts(_("the weight before normalising"), "weight", most=inf)

@@ -183,6 +183,11 @@ def in_turn(*sentences: Any) -> Sentence | None:
     return chained(said, pgettext("two sentences", "{first} {second}")) if said else None
 
 
+def sentence_gap() -> str:
+    """What comes between two sentences."""
+    return str(in_turn("", ""))
+
+
 def separated(items: Iterable[Any]) -> Sentence:
     """a, b, c"""
     # Translators: write {first:*} and {second:*} in lists, so that a case reaches every item.

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import polib
 
 from tracer.basics.errors import TracerError
-from tracer.basics.sentences import ENGLISH
+from tracer.basics.sentences import ENGLISH, PLACE
 from tracer.languages import catalogues, is_path, nearest_shipped
+from tracer.languages.places import TERMS
 from tracer.languages.reading import TAG, TWO_FORMS, CatalogueFile, Key, key_of, texts_of
 
 _PACKAGE = Path(__file__).parents[1]
@@ -100,6 +101,10 @@ def _entries(forms: int) -> dict[Key, polib.POEntry]:
         entry.occurrences += [] if (file, "") in entry.occurrences else [(file, "")]
         if advice not in entry.comment:
             entry.comment = f"{entry.comment}\n{advice}".strip()
+    for key, entry in entries.items():
+        names = (name for name, _form in PLACE.findall(key.plural or key.singular))
+        terms = (f"{{{name}}}: {TERMS[name]}" for name in dict.fromkeys(names) if name in TERMS)
+        entry.comment = "\n".join([entry.comment, *terms]).strip()
     return entries
 
 

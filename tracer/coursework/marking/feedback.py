@@ -15,6 +15,7 @@ from tracer.basics.sentences import (
     in_turn,
     listed,
     ngettext,
+    pgettext,
     separated,
 )
 from tracer.coursework.answers import Answers, is_decision
@@ -184,7 +185,7 @@ def _worked_as(answers: Answers, address: Address) -> Address:
 
 
 def _later(marks: Sequence[Mark], slips: Explanations, name: Naming) -> Iterator[Block]:
-    headers = _("Where"), _("Answer"), _("Mark")
+    headers = _("Where"), _("Answer"), pgettext("the verdict on an answer", "Mark")
     columns = (Column((str(header),), "left") for header in headers)
     rows = (
         Row(((plain(name(m)),), (m.answer,), (str(_outcome(m)),))) for m in marks[:_LINES_LISTED]

@@ -12,6 +12,7 @@ from tracer.basics.sentences import (
     _,
     catalogue,
     in_its_language,
+    pgettext,
 )
 from tracer.coursework.marking.feedback import (
     Explanations,
@@ -24,16 +25,17 @@ from tracer.coursework.marking.feedback import (
     step,
 )
 from tracer.coursework.marking.summary import QuestionSummary, numbered, summarise, summary_blocks
+from tracer.coursework.platforms.roster import shown_label
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.coursework.questions.question import points_phrase, points_text
 from tracer.document.blocks import Bullets, Column, Document, Paragraph, Row, Section, Step, Table
 from tracer.writers.text import write_text
 
 _COUNTED = {
-    "correct": _("Correct"),
-    "follows": _("Follows"),
-    "wrong": _("Wrong"),
-    "blank": _("Blank"),
+    "correct": pgettext("how many answers", "Correct"),
+    "follows": pgettext("how many answers", "Follows"),
+    "wrong": pgettext("how many answers", "Wrong"),
+    "blank": pgettext("how many answers", "Blank"),
 }
 
 
@@ -98,14 +100,15 @@ class Report:
         return text_of(self)
 
     def _heading(self) -> str:
+        name = shown_label(self.name)
         if self.points is None or self.possible is None:
-            return str(_("{name}: not marked", name=self.name))
+            return str(_("{name}: not marked", name=name))
         points, possible = points_text(self.points), points_phrase(self.possible)
         said = _("{name}: {points} of {possible}")
         if self.waiting:
             said = _("{name}: {points} of {possible} so far, with {rest} still to be marked")
         rest = points_phrase(self._unmarked_points)
-        return str(said.filled(name=self.name, points=points, possible=possible, rest=rest))
+        return str(said.filled(name=name, points=points, possible=possible, rest=rest))
 
     @property
     def _unmarked_points(self) -> float:
@@ -124,7 +127,10 @@ class Report:
 
     def _by_question(self) -> Iterator[Step]:
         if self.points is not None and self._own_total is None and self._questions:
-            columns = Column((str(_("Question")),), "left"), *_columns(_("Points"), _("Of"))
+            columns = (
+                Column((str(_("Question")),), "left"),
+                *_columns(_("Points"), pgettext("points possible", "Of")),
+            )
             yield step(
                 "questions", None, Table(columns, tuple(map(_question_row, self._questions)))
             )
@@ -188,7 +194,7 @@ class Grades(Mapping[str, Report]):
         files.write_file(path, self.to_csv(), inputs=self._inputs)
 
     def _document(self) -> Document:
-        figures = _columns(_("Points"), _("Of"), *_COUNTED.values())
+        figures = _columns(_("Points"), pgettext("points possible", "Of"), *_COUNTED.values())
         student, slip = (Column((str(name),), "left") for name in (_("Student"), _("First slip")))
         columns = student, *figures, slip
         cells = (

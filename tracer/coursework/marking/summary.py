@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracer.basics.sentences import Sentence, _, ngettext
+from tracer.basics.sentences import Sentence, _, ngettext, pgettext
 from tracer.coursework.marking.feedback import Explanations, QuestionMark
 from tracer.coursework.questions.question import points_text
 from tracer.document.blocks import Block, Bullets, Column, Row, Table
@@ -47,7 +47,10 @@ def numbered(number: int, title: str) -> Sentence:
 
 
 def summary_blocks(summary: Sequence[QuestionSummary], slips: Explanations) -> Iterator[Block]:
-    figures = (Column((str(name),)) for name in (_("Mean"), _("Of"), _("Full marks")))
+    figures = (
+        Column((str(name),))
+        for name in (_("Mean"), pgettext("points possible", "Of"), _("Full marks"))
+    )
     rows = (
         (
             numbered(line.number, line.title),

@@ -11,7 +11,7 @@ from tracer.basics.addresses import Address, read_address, read_place
 from tracer.basics.errors import TracerError
 from tracer.basics.expressions import Numeral, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _
+from tracer.basics.sentences import pgettext
 from tracer.coursework.answers import LEAF, form_of
 from tracer.coursework.model_answers import plainly
 from tracer.coursework.own_words.markup import Inset, blocks_in, placeholders_in
@@ -54,7 +54,9 @@ class Placeholders:
         """A number has the places that the sheet asks for, unless it is exact in fewer."""
         figure, value = self._answers.figure_of(address), self._answers.get(address)
         if form_of(figure, self._answers.problem) != "number":
-            return Words(str(_("none") if value is LEAF else printed(self._n, figure, value)))
+            return Words(
+                str(pgettext("split", "none") if value is LEAF else printed(self._n, figure, value))
+            )
         text = plainly(self._answers, address, self._paper.terms)
         is_exact = "." in text and Fraction(text) == as_decimal(value)
         return Numeral(text.rstrip("0").rstrip(".") if is_exact else text)

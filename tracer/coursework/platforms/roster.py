@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
+from tracer.basics.sentences import _
 from tracer.basics.warning import warn
 from tracer.coursework.options import MOST_VARIANTS
 from tracer.coursework.platforms.class_lists import class_list
@@ -19,7 +20,7 @@ from tracer.data.table import Record, likeness, quoted, tidy
 _LONGEST_NAME, _LONGEST_STEM = 100, 40
 # Windows keeps these for devices, whatever the ending.
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-_NUMBERED = re.compile(r"Variant \d{3}")
+_NUMBERED = re.compile(r"Variant (\d{3})")
 _LIKE_AN_ID = re.compile(r"\d+|\S+@\S+\.\S+")
 
 
@@ -38,6 +39,12 @@ class Student(NamedTuple):
 def numbered(count: int) -> list[Person]:
     # Padded to a fixed width, so that a larger class renames nobody.
     return [Person(f"Variant {number:03}") for number in range(1, count + 1)]
+
+
+def shown_label(label: str) -> str:
+    """A numbered variant's label is kept in English, and shown in the paper's language."""
+    found = _NUMBERED.fullmatch(label)
+    return str(_("Variant {number}", number=found[1])) if found else label
 
 
 def read_roster(

@@ -9,7 +9,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.basics.expressions import Expression, Relation
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, pgettext
 from tracer.coursework.answers import Answers
 from tracer.coursework.figure_names import described
 from tracer.coursework.questions.blanks import each_row, with_blanks
@@ -88,7 +88,10 @@ class _FindSlip(QuestionKind):
         sums = [_in_a_line(n, answers, *pair) for pair in zip(lines, equations, strict=True)]
         headings = [
             Heading(_("Line"), range(1, len(lines) + 1)),
-            Heading(_("For"), [_whose(n, answers, address) for address in lines]),
+            Heading(
+                pgettext("the row or node that a line is about", "For"),
+                [_whose(n, answers, address) for address in lines],
+            ),
             Heading(_("Working"), sums, align="left"),
         ]
         yield n.table(headings)

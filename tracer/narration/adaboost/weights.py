@@ -7,7 +7,7 @@ import numpy as np
 
 from tracer.basics.expressions import Cases, Expression, Relation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, ngettext
+from tracer.basics.sentences import _, in_turn, ngettext, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.adaboost.rounds import LOSS, AdaBoostRound
 from tracer.narration.figures.notation import I, X, accented
@@ -231,7 +231,9 @@ def weights_by_round(n: Narrator, run: AdaRun) -> Iterator[Block]:
         cells = [("• " if is_marked[row] else "", spell(round_.before[row])) for row in n.rows]
         columns.append(answers(_("Round {number}", number=number), cells))
     if last.verdict == "useful":
-        columns.append(n.column(_("After"), spell, last.weights))
+        columns.append(
+            n.column(pgettext("the weights after the last round", "After"), spell, last.weights)
+        )
     showing = ngettext(
         "Showing {shown} of {count} round", "Showing {shown} of {count} rounds", len(rounds)
     )

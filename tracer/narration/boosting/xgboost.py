@@ -33,6 +33,7 @@ class XGBoostTree(BoostedTree):
 
     def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
         covers = [node.record.summary.weight for node in leaves]
+        # Translators: XGBoost's term for the total of the Hessians.
         return [answers(_("Cover"), map(self.n.format("gain", covers), covers))]
 
 

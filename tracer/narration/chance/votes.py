@@ -51,7 +51,7 @@ class Votes:
         self._has_even = any(len(errors) % 2 == 0 for errors in votes)
         self._most = chance_of(pgettext("event", "most wrong"))
         self._even = chance_of(pgettext("event", "even split"))
-        self._error = Words(str(_("Error")))
+        self._error = Words(str(pgettext("symbol", "Error")))
 
     def task(self) -> Iterator[Block]:
         n, settings = self.n, self.n.settings

@@ -9,7 +9,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Symbol, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights, share_of
@@ -127,7 +127,10 @@ class _Working:
                 Heading(_("Node"), [node_label(node) for node, _split in shown]),
                 Heading(_("Feature"), [self.names[split.feature] for _node, split in shown]),
                 *(factors if self.is_shared else []),
-                answers(_("Credit"), [self.decrease(node.decrease()) for node, _split in shown]),
+                answers(
+                    pgettext("a split's part in an importance", "Credit"),
+                    [self.decrease(node.decrease()) for node, _split in shown],
+                ),
             ],
             n.left_out(len(shown), showing_splits(len(splits))),
         )

@@ -54,6 +54,7 @@ def plan_scores(story: Story, *, with_charts: bool = True) -> StepPlan:
         shown_in = IN_STEPS if story.n.is_small else ALWAYS
         summary = _("Charts of the finished model")
         pieces.append(Piece(RUN, "charts", summary, partial(fitting_charts, story), shown_in))
+    # Translators: measures such as accuracy. Elsewhere a score is F(x), before the sigmoid.
     return StepPlan(Name(RUN, "scores"), None if story.n.is_brief else _("Scores"), pieces)
 
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Symbol, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import logarithms
@@ -212,7 +212,10 @@ class SplitStory(WorksheetStory):
 
     def _table(self, number: int) -> Iterator[Block]:
         split, criteria = self.run.splits[number - 1], self._shown()
-        totals = {Kind.WEIGHTED_IMPURITY: _("Weighted"), Kind.INFORMATION_GAIN: _("Gain")}
+        totals = {
+            Kind.WEIGHTED_IMPURITY: pgettext("impurity", "Weighted"),
+            Kind.INFORMATION_GAIN: _("Gain"),
+        }
         if any(by.is_ratio for by in criteria):
             totals |= {Kind.SPLIT_INFORMATION: _("Split information"), Kind.GAIN: _("Gain ratio")}
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Bullets, Equation
 from tracer.narration.figures.notation import X
-from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
+from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, only_in, step_for
 from tracer.narration.stack.members import Members
 from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name
@@ -103,10 +103,10 @@ class StackStory(Story):
             name = capitalised(model_name(place))
             said = _("{name}, {symbol}: {model}.", name=name, symbol=model.symbol)
             apart = (rule for rule in own if rule not in shared)
-            items.append(joined([said.filled(model=model.description()), *apart], " "))
+            items.append(in_turn(said.filled(model=model.description()), *apart))
         if shared:
             opening = [_("In every tree:")] if len(places) > 1 else []
-            items.append(joined([*opening, *shared], " "))
+            items.append(in_turn(*opening, *shared))
         yield Bullets(tuple(map(n.text, items)))
 
     def _formula(self) -> Iterator[Block]:

@@ -14,6 +14,7 @@ from tracer.basics.sentences import (
     in_turn,
     listed,
     ngettext,
+    pgettext,
 )
 from tracer.document.blocks import Block
 from tracer.narration.common.libraries import tie_by_rounding, why_best_was_missed, winning_feature
@@ -206,5 +207,7 @@ def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:
         "empty": _("no rows"),
         "pruned": _("pruned"),
         "validation": _("its split doesn't lower the validation error"),
-        "given": _("the model's choice") if problem.library else _("given"),
+        "given": _("the model's choice")
+        if problem.library
+        else pgettext("why a node is a leaf", "given"),
     }[node.record.stop_reason or "given"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import total
-from tracer.basics.sentences import Sentence, _, listed, ngettext
+from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
@@ -53,7 +53,7 @@ class DividedRow:
         yield n.answer(_("It is {divided}.", divided=self.in_brief()))
         headings = [
             answers(_("Path"), map(self._path, ends)),
-            answers(_("Part"), map(self._part, ends)),
+            answers(pgettext("of a divided row", "Part"), map(self._part, ends)),
             *self._class_columns(ends),
         ]
         if not n.data.classes:

@@ -238,7 +238,7 @@ class _WeakestLinks:
         names = [pgettext("cut", "none"), *(node_name(self.nodes[cut.place]) for cut in cuts)]
         prices = [n.problem.arithmetic.number(0), *(cut.worth for cut in cuts)]
         headings = [
-            Heading(_("Cut"), list(turns)),
+            Heading(pgettext("a step of pruning", "Cut"), list(turns)),
             answers(pgettext("the node of a cut", "At"), [names[turn] for turn in turns]),
             answers(_ALPHA, [self.alpha(prices[turn]) for turn in turns]),
             answers(_("Leaves left"), [leaves[turn] for turn in turns]),

@@ -53,6 +53,7 @@ class Criterion:
     # What formulas call the impurity.
     letters: ClassVar[Sentence]
     noun: ClassVar[Sentence]
+    # Translators: by how much a split lowers the impurity.
     gain_noun: ClassVar[Sentence] = _("reduction")
     # Whether rows with no impurity can't be improved on.
     stops_when_pure: ClassVar[bool] = True
