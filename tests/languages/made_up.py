@@ -10,6 +10,8 @@ from tracer.languages.templates import merged
 
 _SMALL = "åþçðéśğĥíĵķłćñöďģřšťüųŵźÿž"
 _LETTERS = str.maketrans(string.ascii_letters, _SMALL + _SMALL.upper())
+_CHARACTERS = "信息增益基尼指数残差决策树节点样本权重误率划分"
+_WIDE = str.maketrans(",.:;()?", "，。：；（）？", " ")
 
 
 def respelt(text):
@@ -19,6 +21,18 @@ def respelt(text):
 def translated(template):
     parts = re.split(r"(\{\w+\})", template)
     return "".join(part if PLACE.fullmatch(part) else respelt(part) for part in parts)
+
+
+def like_chinese(template):
+    """Each word is two characters, with no spaces between and punctuation of full width."""
+
+    def characters(word):
+        code = sum(map(ord, word[0]))
+        return _CHARACTERS[code % len(_CHARACTERS)] + _CHARACTERS[len(word[0]) % len(_CHARACTERS)]
+
+    parts = re.split(r"(\{\w+\})", template)
+    parts[::2] = (re.sub("[A-Za-z']+", characters, part).translate(_WIDE) for part in parts[::2])
+    return "".join(parts)
 
 
 def whole_catalogue(path, translate=translated, tag="qaa"):

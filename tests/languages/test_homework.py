@@ -7,14 +7,16 @@ from pathlib import Path
 import pytest
 
 import tracer
-from tests.coursework.cases import paper_of, read_csv, statuses, write_recipe
+from tests.coursework.cases import read_csv, statuses, write_recipe
 from tests.languages.english import english_in
 from tests.languages.made_up import respelt, small_catalogue
 from tests.support.command import command
 from tracer.basics.addresses import read_address
 from tracer.basics.sentences import _
 from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.options import Options
 from tracer.coursework.outputs import FORMATS
+from tracer.coursework.papers.assignment import answers_to, paper_on, read_assignment
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.sheet import sheet
 from tracer.coursework.questions.registry import KINDS
@@ -23,12 +25,13 @@ from tracer.registry import ALGORITHMS
 from tracer.writers.text import write_text
 
 TABLE = {
-    "x": [1, 2, 3, 4, 5, 6, 7, 8],
+    "x": [1, 2, 3, 4, 5, 6, 7, 9],
     "c": ["r", "g", "b", "k", "r", "g", "b", "k"],
     "y": ["p", "p", "q", "q", "p", "p", "q", "p"],
 }
 GAPS = TABLE | {"x": [1, 2, "", 4, 5, 6, "", 8], "y": list("ppqpqqqq")}
 NUMBERS = TABLE | {"y": [3, 5, 9, 4, 12, 15, 11, 20]}
+MEMBERS = {"target": "y", "errors": [0.1, 0.3]}
 RECIPES = {
     "subsets": ("tree", TABLE, {"category_split": "subsets", "predict": "x=2,c=r"}),
     "j48": ("tree", GAPS, {"preset": "j48"}),
@@ -43,6 +46,9 @@ RECIPES = {
     "default": ("xgboost", GAPS, {"n_estimators": 1, "max_depth": 1, "missing": "default_branch"}),
     "rules": ("adaboost", TABLE, {"learners": ["not x <= 2", "x > 2 and x < 5", "false"]}),
     "split": ("split", None, {"splits": ["A=3,1|1,3", "B=2,4|2,0"], "classes": ["p", "q"]}),
+    "node": ("split", None, {"splits": ["5,1|2,3|4,2"], "prune": "normal"}),
+    "members": ("vote", {"a": list("ppq"), "b": list("pqq"), "y": list("pqp")}, MEMBERS),
+    "stack": ("stack", NUMBERS, {"folds": 2, "members": "tree:max_depth=1"}),
     "vote": ("vote", None, {"probabilities": [0.1, 0.55, 0.6], "classes": ["p", "q"]}),
     "chance": ("chance", None, {"rows": [5], "members": [3], "error": [0.1]}),
     "apply": ("apply", TABLE, {"trees": "x <= 2\n  yes: p\n  no: ?\n"}),
@@ -90,16 +96,17 @@ def test_no_english_in_a_paper_or_its_feedback_and_its_key_is_right(tmp_path, la
     assert set(statuses(tracer.check(folder, key_in(english))).values()) == {"correct"}
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_no_english_in_any_kind_of_question(tmp_path, language, kind):
+def test_no_english_in_any_kind_of_question(tmp_path, language):
+    waiting, found = set(KINDS), {}
     for case in RECIPES:
-        recipe = recipe_for(tmp_path, case, language=language, homework={"questions": [kind]})
-        with speaking(language), suppress(tracer.TracerError):
-            paper = paper_of(recipe)
-            shown = write_text(sheet(paper)) + write_text(key(paper))
-            assert english_in(".txt", shown) == set()
-            return
-    pytest.fail(f"No recipe here can be asked about {kind}. Add one that can.")
+        answers = answers_to(read_assignment(recipe_for(tmp_path, case)).problem)
+        for kind in sorted(waiting):
+            with speaking(language), suppress(tracer.TracerError):
+                paper = paper_on(answers, Options(questions=(kind,)))
+                found[kind] = english_in(".txt", write_text(sheet(paper)) + write_text(key(paper)))
+                waiting.remove(kind)
+    assert {kind: words for kind, words in found.items() if words} == {}
+    assert waiting == set(), "Add a recipe that can be asked about each."
 
 
 def test_every_algorithm_has_a_recipe_here():

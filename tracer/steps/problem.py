@@ -9,8 +9,10 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address, read_address
 from tracer.basics.arithmetic import Array, Number, Positions
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
+from tracer.basics.sentences import _
+from tracer.basics.student_errors import WordedError, suggestion
 from tracer.data.dataset import Dataset
 from tracer.libraries import conventions_of
 from tracer.scoring.conventions import Conventions
@@ -210,8 +212,8 @@ class Problem(SearchSpace):
             matches = [code for code, other in enumerate(classes) if spell(other) == spell(text)]
             if matches:
                 return matches[0]
-        target = self.data.target.name
-        raise TracerError(f'{target} has no class "{text}". {did_you_mean(text, classes)}')
+        said = _('{target} has no class "{text}". {hint}', target=self.data.target.name, text=text)
+        raise WordedError(said.filled(hint=suggestion(text, classes)))
 
     def require_two_classes(self) -> None:
         if len(self.data.classes) < 2:
