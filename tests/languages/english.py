@@ -43,7 +43,8 @@ def shown_by(name, content):
     if ending in ("html", "xml", "svg"):
         return _Markup(text).shown
     if ending == "md":
-        return _in_latex(re.sub(r"</?[a-z]+[^<>]*>|```\w*", " ", text))
+        # A drawn tree spells its signs in ASCII.
+        return _in_latex(re.sub(r"</?[a-z]+[^<>]*>|```\w*| in (?=\{)", " ", text))
     if ending == "tex":
         return _in_latex(text)
     return text

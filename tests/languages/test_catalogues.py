@@ -115,7 +115,7 @@ def test_a_faulty_catalogue_is_refused_with_its_line(tmp_path, text, line, reaso
 
 def test_an_unknown_language_is_refused_and_an_unknown_sentence_is_warned_of(tmp_path):
     assert "Choose from en, de, zh" in refusal("tree", "weather", "--language", "fr")
-    assert "Cannot read nowhere.po" in refusal("tree", "weather", "--language", "nowhere.po")
+    assert "nowhere.po: no such file" in refusal("tree", "weather", "--language", "nowhere.po")
     own = written(tmp_path, TWO + 'msgid "Split on {other}."\nmsgstr "Par {other}."')
     with pytest.warns(TracerWarning, match="line 6: Tracer has no sentence"):
         assert STUMP.to_text(language=own) == STUMP.to_text()

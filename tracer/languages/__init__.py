@@ -36,8 +36,9 @@ def is_path(language: Any) -> bool:
 def read_language(value: Any) -> str:
     """A path comes back in full, since the working folder may change before anything is shown."""
     if is_path(value):
-        catalogue_for(os.fspath(value))
-        return str(os.path.abspath(value))
+        path = str(os.path.abspath(value))
+        catalogue_for(path)
+        return path
     if value not in SHIPPED:
         raise TracerError(
             f'There is no language "{value}". Choose from {", ".join(SHIPPED)}, or give the path '

@@ -1,6 +1,7 @@
 """Every sentence of the source, as a catalogue to fill in or to bring up to date."""
 
 import ast
+import os
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,7 +34,7 @@ class Use(NamedTuple):
 def template_for(language: str) -> str:
     """From a catalogue's path or a language's code, with the translations that there are."""
     if is_path(language):
-        file = catalogues.own(language).file
+        file = catalogues.own(os.path.abspath(language)).file
         return str(merged(file, file.tag))
     if not TAG.fullmatch(language):
         raise TracerError(f'"{language}" is no language\'s code, such as fr, nor a .po catalogue.')

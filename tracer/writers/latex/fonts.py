@@ -27,7 +27,7 @@ FALLBACKS
   }) do
     if luaotfload.aux.resolve_fontname(font:match("[^:]+")) then
       table.insert(installed, font .. ";mode=harf")
-      table.insert(bold, font .. ";mode=harf;embolden=2")
+      table.insert(bold, font:gsub(":", "/B:") .. ";mode=harf")
     end
   end
   luaotfload.add_fallback("installed", installed)
