@@ -61,6 +61,7 @@ class _StumpTable(CandidateTable):
             yield from self.member_columns()
         favourite = n.problem.favourite_class
         yield from self.by_branch(
+            # Translators: the class or number that a learner predicts.
             _("Says"),
             lambda side: _("If {side}", side=side),
             lambda branch: n.class_name(majority(branch.summary.centre, favourite)),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.arithmetic import Array
-from tracer.basics.sentences import Sentence, _, separated
+from tracer.basics.sentences import Sentence, _, pgettext, separated
 from tracer.data.dataset import Rows, Variable
 from tracer.document.charts import Chart, Regions, Series
 from tracer.narration.pictures.placing import planes_show_fit
@@ -162,7 +162,10 @@ def error_chart(story: Story) -> Chart:
     run, problem = story.run, story.n.problem
     lines = [
         series(label, "line", range(1, len(run.rounds) + 1), run.errors_by_round(data))
-        for label, data in ((_("Training"), problem.data), (_("Test"), problem.test))
+        for label, data in (
+            (_("Training"), problem.data),
+            (pgettext("the test rows", "Test"), problem.test),
+        )
         if data
     ]
     name = _("Error rate") if problem.data.classes else _("MSE")
