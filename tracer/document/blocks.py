@@ -91,12 +91,14 @@ class Row(Struct, frozen=True):
     """An empty cell is a blank to fill in. `number` is the data row that the line is about.
 
     `blanks` are the figures that its blanks stand for, from left to right, where that is known.
+    In print, one that `starts_group` has a little room above it.
     """
 
     cells: tuple[Text, ...]
     is_chosen: bool = False
     number: int | None = None
     blanks: tuple[Address, ...] = ()
+    starts_group: bool = False
 
 
 class Table(Struct, frozen=True):
@@ -191,10 +193,13 @@ class Section(Struct, frozen=True):
 class Document(Struct, frozen=True):
     """The step named "data" holds the table of data.
 
-    In print, one that `is_compact` has smaller type and margins, and headings that run in.
+    In print, one that `is_compact` has smaller type and margins, and headings that run in. Its
+    title is small too, unless it `has_cover`. The `footer` stands before each page's number.
     """
 
     title: str
     sections: tuple[Section, ...]
     subtitle: str = ""
     is_compact: bool = False
+    has_cover: bool = False
+    footer: str = ""

@@ -62,7 +62,7 @@ def _panel(n: Narrator, blocks: Sequence[Block]) -> list[Block]:
     if is_roomy or not n.is_brief:
         return tight
     return [
-        Paragraph((_flat(one),), is_answer=bool(one.result))
+        Paragraph((as_one_line(one),), is_answer=bool(one.result))
         if isinstance(one, Equation) and not _has_cases(one)
         else one
         for one in tight
@@ -94,7 +94,7 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
         if isinstance(block, Equation) and _belongs_in_prose(n, block, before, after, is_roomy):
             follows_formula = block.working and any(isinstance(one, Equation) for one in before)
             said = _("For example, {equation}.") if follows_formula else _("{equation}.")
-            stated = n.text(said.filled(equation=_flat(block)))
+            stated = n.text(said.filled(equation=as_one_line(block)))
             block = Paragraph(stated, is_answer=bool(block.result))
         last = kept[-1] if kept else None
         if (
@@ -111,7 +111,7 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
     return kept
 
 
-def _flat(equation: Equation) -> Expression:
+def as_one_line(equation: Equation) -> Expression:
     line = equation.name
     for side in filter(None, (equation.formula, equation.working)):
         line = Relation(line, "=", side)

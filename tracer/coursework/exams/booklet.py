@@ -33,14 +33,14 @@ def booklet(version: Version, *, has_pages: bool) -> Document:
         has_formulas = exam.formulas if exercise.formulas is None else exercise.formulas
         steps = _exercise(paper, has_formulas=has_formulas, has_pages=has_pages)
         sections.append(Section(exercise_heading(number, paper), steps, starts_page=True))
-    return Document(version.title, tuple(sections), version.tags(exam.subtitle), is_compact=True)
+    subtitle, footer = version.tags(exam.subtitle), version.tags()
+    return Document(
+        version.title, tuple(sections), subtitle, is_compact=True, has_cover=True, footer=footer
+    )
 
 
 def _exercise(paper: Paper, *, has_formulas: bool, has_pages: bool) -> tuple[Step, ...]:
-    """Nodes need numbers only if a question names one."""
-    loose = (a for q in paper.questions if not q.kind.asks_nodes for a in q.figures)
-    unwanted = {"formulas": not has_formulas, "nodes": not any(address.path for address in loose)}
-    wording = wording_of(paper, "handing_in", *filter(unwanted.get, unwanted))
+    wording = wording_of(paper, "handing_in", "nodes", *(() if has_formulas else ["formulas"]))
     return steps_on_paper(paper, wording, _heading, has_pages=has_pages)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number
-from tracer.coursework.answers import form_of
+from tracer.coursework.answers import COUNTS, form_of
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.variants.fairness import doubtful_decisions
 
@@ -49,7 +49,8 @@ def hardness(paper: Paper) -> Hardness:
 
 def is_giveaway(paper: Paper, address: Address) -> bool:
     """A number that is right without any working, such as an entropy of 1 or a gain of 0."""
-    return is_number(paper, address) and _is_plain(paper.answers.get(address))
+    is_worked_out = is_number(paper, address) and address.kind not in COUNTS
+    return is_worked_out and _is_plain(paper.answers.get(address))
 
 
 def is_number(paper: Paper, address: Address) -> bool:
@@ -59,7 +60,8 @@ def is_number(paper: Paper, address: Address) -> bool:
 def _of_questions(paper: Paper) -> Iterator[Hashable]:
     for number, question in enumerate(paper.questions):
         for address in question.figures:
-            kind = paper.answers.figure_of(address).kind
+            # Which line a planted slip is in makes a question no harder.
+            kind = address.kind or paper.answers.figure_of(address).kind
             yield number, question.kind.name, kind, is_giveaway(paper, address)
         numbers = [address for address in question.figures if is_number(paper, address)]
         if numbers and all(_is_round(paper, address) for address in numbers):

@@ -24,6 +24,7 @@ _ABREAST, _FEWEST_LINES = 4, 4
 # A fraction is listed as one while its terms are no larger.
 _LARGEST_TERM = 999
 _TRIES = 2000
+_NEVER_BUILT_ON = (Kind.LOSS, Kind.LIMIT)
 
 
 class Logarithms(NamedTuple):
@@ -111,8 +112,9 @@ def _calls(paper: Paper, detail: str, *functions: str) -> Iterator[Call]:
 
 
 def _equations(paper: Paper, detail: str) -> Iterator[Equation]:
-    """Of the steps up to the last that a question needs. No figure follows from a loss."""
-    story, asked = story_for(paper.answers, paper.terms, detail), paper.figures
+    """Of the steps up to the last that a question needs."""
+    story = story_for(paper.answers, paper.terms, detail)
+    asked = [paper.answers.figure_of(a) for question in paper.questions for a in question.about]
     names = {step_name(story, address) for address in asked}
     steps = [*story.start()]
     for number in range(1, paper.rounds + 1):
@@ -121,5 +123,5 @@ def _equations(paper: Paper, detail: str) -> Iterator[Equation]:
     last = max((at for at, step in enumerate(steps) if step.name in names), default=len(steps))
     for equation in blocks_of(Equation, (b for step in steps[: last + 1] for b in step.blocks)):
         figure = figure_of(equation)
-        if not figure or figure.kind is not Kind.LOSS or figure in asked:
+        if not figure or figure in asked or figure.kind not in _NEVER_BUILT_ON:
             yield equation

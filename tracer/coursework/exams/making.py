@@ -110,14 +110,16 @@ def _papers(exam: ExamFile, exercise: Exercise, number: int) -> tuple[list[Paper
     options = assignment.options._replace(seed=exam.seed)
     check_size(assignment)
     is_varied = exercise.vary and bool(exam.versions)
-    if is_varied or options.needs_a_search:
+    if is_varied or options.makes_tables:
         found = equally_hard(assignment._replace(options=options), exam.seed, number)
         papers = list(islice(found, count if is_varied else 1))
     else:
         papers = [paper_on(answers_to(assignment.problem), options)]
     papers = [checked(paper, options) for paper in papers]
     marked = [in_units(paper, exam.marks, exercise.points) for paper in papers]
-    remarks = [*warnings_on(papers), *_on_copying(exam.versions, marked)]
+    whose = [f"version {name}" for name in exam.versions] if is_varied else ["the exam"]
+    named = [paper._replace(student=name) for paper, name in zip(papers, whose, strict=True)]
+    remarks = [*warnings_on(named), *_on_copying(exam.versions, marked)]
     if exercise.points is None and marked[0].parts != papers[0].parts:
         remarks.append(
             f"Its parts' points are rounded to steps of {points_text(exam.marks)}, and now total "

@@ -20,7 +20,7 @@ from tracer.basics.sentences import (
     pgettext,
     separated,
 )
-from tracer.coursework.answers import LEAF, is_decision
+from tracer.coursework.answers import COUNTS, LEAF, form_of, is_decision
 from tracer.coursework.exams.hardness import is_number
 from tracer.coursework.exams.marks import marks_text, shared_out, steps_of
 from tracer.coursework.exams.methods import Methods
@@ -44,10 +44,11 @@ Asked: TypeAlias = Sequence[tuple[Question, Address]]
 # Translators: M is for the marks for method, and A for those for the answer.
 METHOD, ANSWER = pgettext("mark", "M\u00a0{marks}"), pgettext("mark", "A\u00a0{marks}")
 _MOST_STEPS = 5
+_COUNTED = (*COUNTS, Kind.CONFUSION)
 # Finding a split is most of the work of a tree.
 _LEAVES_TO_A_SPLIT = 4
-# An answer may be this many units out in its last place.
-LAST_PLACE_UNITS = 2
+# How far out an answer may be: in units of its last place, and as a share of itself.
+ALLOWED_UNITS, ALLOWED_PERCENT = 2, 5
 
 
 class Line(NamedTuple):
@@ -80,7 +81,8 @@ class MarkLines:
         for question in part.questions:
             found: dict[object, list[tuple[Question, Address]]] = {}
             for address in question.figures:
-                kind = self._answers.figure_of(address).kind, address.part("criterion")
+                figure = self._answers.figure_of(address) if address.is_node else address
+                kind = figure.kind, address.part("criterion")
                 found.setdefault(kind, []).append((question, address))
             yield from sorted(found.values(), key=lambda group: not self._is_split(group[0][1]))
 
@@ -98,7 +100,7 @@ class MarkLines:
         tag = self._tag(example) if len(figures) > 1 else None
         if working and tag:
             working = _("For {figure}: {working}", figure=tag, working=working)
-        elif not working and is_number(self._paper, example):
+        elif not working and self._takes_working(example):
             working = _("Working that leads to the answer.")
         for_method = units // 2 if working else 0
         if for_method:
@@ -108,6 +110,9 @@ class MarkLines:
         yield Line(said, self._marks(ANSWER, units - for_method))
         lost = self._marks(METHOD if for_method else ANSWER, 0)
         yield from (Line(slip, lost) for slip in self._slips(example, tag))
+
+    def _takes_working(self, address: Address) -> bool:
+        return is_number(self._paper, address) and address.kind not in _COUNTED
 
     def _marks(self, said: Sentence, units: int) -> Sentence:
         return said.filled(marks=marks_text(units * self._unit))
@@ -182,6 +187,11 @@ class MarkLines:
                 codes, taken = answers.tied_classes(figure), answers.get(figure)
                 labels = self._n.data.labels
                 others += (self._n.class_name(code) for code in codes if labels[code] != taken)
+            elif form_of(figure, answers.problem) == "feature":
+                learners = answers.problem.learners if figure.kind is Kind.LEARNER else None
+                names = learners.names if learners else [f.name for f in self._n.data.features]
+                level = (names[code] for code in answers.tied_classes(figure))
+                others += (name for name in level if name != answers.get(figure))
             if others:
                 said = _("{answer} ties with {others}: accept that too, and what follows from it.")
                 if terms_as_stated(self._paper).has_tie_rule:
@@ -213,7 +223,7 @@ class MarkLines:
 
     def _slips(self, address: Address, tag: Sentence | str | None) -> Iterator[Sentence]:
         """Those whose value can be told from the right one, and from that of any other."""
-        if not is_number(self._paper, address):
+        if not self._takes_working(address) or address.kind is Kind.CORRECTION:
             return
         answers, terms = self._answers, self._paper.terms
         figure = answers.figure_of(address)
@@ -223,7 +233,8 @@ class MarkLines:
         for name, value in likely_slips(answers, figure):
             if value is None or (rounded := round_half_away(value, places)) in listed:
                 continue
-            is_close = abs(Fraction(rounded) - right) * 10**places <= LAST_PLACE_UNITS + 1
+            allowed = min((ALLOWED_UNITS + 1) / 10**places, abs(right) * ALLOWED_PERCENT / 100)
+            is_close = abs(Fraction(rounded) - right) <= allowed
             if not (is_close or is_near(answers.problem, terms, figure, Fraction(rounded), right)):
                 listed.add(rounded)
                 leads_to.setdefault(name, []).append(Numeral(f"{rounded:f}"))

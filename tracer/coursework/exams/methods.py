@@ -9,12 +9,12 @@ from msgspec import structs
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, clauses, in_turn, pgettext
-from tracer.coursework.answers import is_decision
+from tracer.coursework.answers import COUNTS, is_decision
 from tracer.coursework.exams.hardness import is_giveaway, is_number
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.document.blocks import Block, Equation, Paragraph
 from tracer.narration.adaboost.stumps import Stump
-from tracer.narration.layout import _flat as as_one_line
+from tracer.narration.layout import as_one_line
 from tracer.narration.narrator import Part
 from tracer.narration.story import Story
 from tracer.narration.tree.gains import NodeScores
@@ -33,6 +33,8 @@ class Methods:
 
     def of(self, figures: Sequence[Address]) -> tuple[Address, Part]:
         """The figure that serves as the example, and its working, if it takes any."""
+        if figures[0].kind in (*COUNTS, Kind.CORRECTION):
+            return figures[0], None
         examples = sorted(figures, key=lambda address: is_giveaway(self.paper, address))
         if searches := list(self._searches(figures)):
             return examples[0], in_turn(*searches)
@@ -57,18 +59,18 @@ class Methods:
         if not (is_prediction or is_number(self.paper, address)):
             return None
         blocks = working_piece(story, figure).alone(story.n)
-        if sums := [one for one in blocks if isinstance(one, Equation) and one.working]:
-            lines = (as_one_line(structs.replace(one, formula=None)) for one in sums)
-            return _("{equation}.", equation=clauses(lines))
+        if sums := _sums(blocks):
+            return sums
         # The last sentence gives the answer.
         return in_turn(*list(_reasons(blocks))[:-1]) if is_prediction else None
 
     def _in_words(self, address: Address) -> Part:
-        """For a number that takes no sum, such as the error of a stump with one mistake."""
+        """What leads up to a number that has no sum of its own, such as a lone mistake's weight."""
         figure = self.paper.answers.figure_of(address)
         step = working_of(self.story, figure) if is_number(self.paper, address) else None
-        is_its_own = step and figure_of(step.blocks[-1]) == figure
-        return in_turn(*_reasons(step.blocks)) if step and is_its_own else None
+        if not step or figure_of(step.blocks[-1]) != figure:
+            return None
+        return _sums(step.blocks) or in_turn(*_reasons(step.blocks))
 
     def _searches(self, figures: Sequence[Address]) -> Iterator[Sentence]:
         """At each node whose candidates' gains no question asks for."""
@@ -106,6 +108,12 @@ class Methods:
             conditions(self.story.n, node), pgettext("conditions", "{first} and {second}")
         )
         return _("Where {conditions}", conditions=path)
+
+
+def _sums(blocks: Sequence[Block]) -> Sentence | None:
+    worked = [block for block in blocks if isinstance(block, Equation) and block.working]
+    lines = [as_one_line(structs.replace(equation, formula=None)) for equation in worked]
+    return _("{equation}.", equation=clauses(lines)) if lines else None
 
 
 def _reasons(blocks: Sequence[Block]) -> Iterator[Part]:

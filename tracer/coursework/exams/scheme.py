@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tracer.basics.arithmetic import decimal_text
 from tracer.basics.sentences import Sentence, _, in_turn
-from tracer.coursework.exams.mark_lines import LAST_PLACE_UNITS, Line, MarkLines
+from tracer.coursework.exams.mark_lines import ALLOWED_PERCENT, ALLOWED_UNITS, Line, MarkLines
 from tracer.coursework.exams.marks import marks_text
 from tracer.coursework.exams.version import Version, exercise_heading, letter_of
 from tracer.coursework.papers.paper import Paper
@@ -36,10 +36,11 @@ _RULES = (
         "in its arithmetic or with the student's own earlier figures."
     ),
     _(
-        "A marks are for the answers. Accept a number within {units} in its last place, or one "
-        "that comes from the student's own rounded figures. Square brackets say how several "
-        "answers share their marks.",
-        units=LAST_PLACE_UNITS,
+        "A marks are for the answers. Accept a number that is out by at most {units} in its last "
+        "place and by at most {percent}%, or that comes from the student's own rounded figures. "
+        "Square brackets say how several answers share their marks.",
+        units=ALLOWED_UNITS,
+        percent=ALLOWED_PERCENT,
     ),
     _(
         "An answer that follows correctly from an earlier wrong one earns its marks, unless the "
@@ -59,7 +60,13 @@ def scheme(version: Version) -> Document:
         marks = Step(f"exercise{number}", (), tuple(_blocks(paper, version.exam.marks)))
         sections.append(Section(exercise_heading(number, paper), (marks,)))
     subtitle = version.tags(_("Marking scheme"), points_phrase(version.points))
-    return Document(version.title, tuple(sections), subtitle, is_compact=True)
+    return Document(
+        version.title,
+        tuple(sections),
+        subtitle,
+        is_compact=True,
+        footer=version.tags(_("Marking scheme")),
+    )
 
 
 def _blocks(paper: Paper, unit: Fraction) -> Iterator[Block]:
@@ -79,7 +86,8 @@ def _blocks(paper: Paper, unit: Fraction) -> Iterator[Block]:
             lines.append(Line(solution, " "))
         for position, line in enumerate(lines):
             first, last = ((" ",), (" ",)) if position else (letter, (marks_text(part.points),))
-            rows.append(Row((first, n.text(line.text), n.text(line.marks), last)))
+            cells = first, n.text(line.text), n.text(line.marks), last
+            rows.append(Row(cells, starts_group=bool(rows) and not position))
         trees += ([Paragraph(letter), *drawn] for drawn in _trees(marking.story, part))
     if own_rules := in_turn(*_own_rules(paper)):
         yield n.say(own_rules)
@@ -113,7 +121,9 @@ def _in_one_cell(part: WordedPart) -> Text:
 
 
 def _trees(story: Story, part: Part) -> Iterator[list[Block]]:
-    places = [question.place for question in part.questions if question.kind.asks_nodes]
+    """A question that is answered by another drawing has that as its solution."""
+    drawn = (q for q in part.questions if q.kind.asks_nodes and not q.kind.is_drawing)
+    places = [question.place for question in drawn]
     for tree in story.run.trees:
         if tree.place in places:
             yield [story.tree_story(tree).diagram(len(tree.leaves()))[0]]

@@ -12,6 +12,7 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Family, Slips
 from tracer.coursework.marking.slips import other_logarithms
 from tracer.document.blocks import Block, Equation
+from tracer.narration.adaboost.story import AdaBoostStory
 from tracer.narration.figures.notation import I, X, accented
 from tracer.narration.figures.printing import constant, times
 from tracer.narration.narrator import Heading, Narrator
@@ -20,7 +21,7 @@ from tracer.scoring.losses import RELATIVE_LOSSES
 from tracer.steps.adaboost import AdaRun
 from tracer.steps.problem import Problem
 
-_LOSS, _LARGEST = Symbol("ℓ"), Symbol("D")
+_LOSS, _LARGEST, _SHARE = map(Symbol, "ℓDs")
 _MISTAKES_ASKED = 16
 
 
@@ -95,6 +96,14 @@ class AdaBoost(Family):
         yield Equation(raw, reweighted)
         normalised = _("The new weights are the {raw} divided by their total.", raw=raw)
         yield n.say(in_turn(normalised, _extremes(n), _prediction(n)) or ())
+
+    def essentials(self, story: AdaBoostStory, rounds: int) -> Iterator[Sentence]:
+        n = story.n
+        if not n.data.classes:
+            said = _("A row's loss is {loss}, where {share} is its error over the tree's largest.")
+            yield said.filled(loss=RELATIVE_LOSSES[n.settings.loss].formula(_SHARE), share=_SHARE)
+        if any(round_.verdict != "useful" for round_ in story.run.attempts[:rounds]):
+            yield _extremes(n)
 
     def draws_rows(self, problem: Problem) -> bool:
         return not problem.data.classes

@@ -30,7 +30,7 @@ class Apply(Family):
     def extent(self, asked: int, rounds: int) -> Sentence | None:
         return None
 
-    def method_before_trees(self, story: Story) -> Iterator[Block]:
+    def given_tables(self, story: Story) -> Iterator[Block]:
         for number, tree in enumerate(story.run.trees, start=1):
             if story.run.is_ensemble:
                 yield story.n.say(_("Tree {number}:", number=number))

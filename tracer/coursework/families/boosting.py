@@ -67,12 +67,16 @@ class Boosting(Family):
             yield Equation(
                 HESSIAN[I], times(n.problem.conventions.hessian_factor(sheet.scores), curve)
             )
-        if isinstance(loss, losses.HuberLoss):
-            size, share = call("abs", letters.target - letters.model), n.settings.quantile
-            rule = _("In each round {delta} is the {quantile} of {size}.", delta=losses.DELTA)
-            yield n.say(rule.filled(quantile=quantile_name(share), size=size))
-        if isinstance(loss, losses.QuantileLoss | losses.HuberLoss):
-            yield n.say(_QUANTILE)
+        yield from map(n.say, _quantile_rules(story))
+
+    def essentials(self, story: BoostStory, rounds: int) -> Iterator[Sentence]:
+        n, scores = story.n, story.sheet.scores
+        if scores > 1 and n.settings.init is None:
+            yield _start(n).filled(start=n.letters.model[0])
+        factor = n.problem.conventions.hessian_factor(scores)
+        if factor != 1 and n.settings.algorithm.takes("reg_lambda"):
+            yield _("Each Hessian has a further factor of {factor}.", factor=constant(factor))
+        yield from _quantile_rules(story)
 
     def method_after_trees(self, story: BoostStory) -> Iterator[Block]:
         letters, m = story.n.letters, story.n.letters.round
@@ -132,6 +136,16 @@ class Boosting(Family):
         """The update's table ends with y − F, which is the next round's residual."""
         is_shown = step == "update" and isinstance(run.problem.loss, losses.SquaredLoss)
         return Address(place.round + 1) if is_shown else None
+
+
+def _quantile_rules(story: BoostStory) -> Iterator[Sentence]:
+    n, loss = story.n, story.sheet.loss
+    if isinstance(loss, losses.HuberLoss):
+        size, share = call("abs", n.letters.target - n.letters.model), n.settings.quantile
+        rule = _("In each round {delta} is the {quantile} of {size}.", delta=losses.DELTA)
+        yield rule.filled(quantile=quantile_name(share), size=size)
+    if isinstance(loss, losses.QuantileLoss | losses.HuberLoss):
+        yield _QUANTILE
 
 
 def _start(n: Narrator) -> Sentence:

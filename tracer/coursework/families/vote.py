@@ -1,6 +1,6 @@
 """Homework on a vote of given members."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, decimal_text
@@ -13,6 +13,7 @@ from tracer.coursework.marking.slips import other_logarithms
 from tracer.coursework.tables import cells_of
 from tracer.coursework.variants.drafts import Chance, Grid
 from tracer.coursework.variants.sources import Source, as_written, nearby_chance, nearby_count
+from tracer.narration.story import Story
 from tracer.steps.problem import Problem
 from tracer.steps.vote import Members, VoteRun
 
@@ -31,6 +32,12 @@ class Vote(WorksheetFamily):
         if quantity == "probability":
             return Members(problem, problem.data).are_probabilities
         return not problem.data.classes
+
+    def essentials(self, story: Story, rounds: int) -> Iterator[Sentence]:
+        if story.n.settings.errors and story.n.problem.halves_alpha:
+            yield _("A member's weight is AdaBoost's α, with the factor ½.")
+        elif story.n.settings.errors:
+            yield _("A member's weight is AdaBoost's α, with no factor ½.")
 
     def what_and_whose(
         self, answers: Answers, address: Address

@@ -149,7 +149,7 @@ KINDS = (
         "bound",
         _("Without independence"),
         2,
-        _("Bound the vote's error as under Method, or by 1 if that is less."),
+        _("Bound the vote's error by Markov's inequality, or by 1 if that is less."),
         Kind.ERROR_BOUND,
     ),
 )

@@ -36,6 +36,8 @@ _COMPACT_HEADINGS = r"""\makeatletter
 \makeatother
 \AtBeginDocument{\abovedisplayskip=0.5em plus 0.1em \belowdisplayskip=0.4em plus 0.1em}"""
 
+_FOOTER = r"\expandafter\def\csname @oddfoot\endcsname{\small WORDS\hfil\thepage}"
+
 # In a print on both sides, no two documents share a leaf, unless each has only the one page.
 _NEXT_LEAF = r"""\clearpage
 \ifnum\value{page}>2 \ifodd\value{page}\else \null\thispagestyle{empty}\clearpage \fi\fi
@@ -82,15 +84,17 @@ def _prose_line(block: Block) -> float:
 
 
 def _body(document: Document) -> str:
-    if document.is_compact:
-        return "\n\n".join(
-            [_title_line(document, COMPACT), *_sections(document, COMPACT, "section")]
-        )
-    title = [rf"  {{\LARGE\bfseries {heading((document.title,), HANDOUT)}\par}}"]
+    page = COMPACT if document.is_compact else HANDOUT
+    title = _title_line if document.is_compact and not document.has_cover else _centred_title
+    footer = [_FOOTER.replace("WORDS", prose((document.footer,)))] if document.footer else []
+    return "\n\n".join([*footer, title(document, page), *_sections(document, page, "section")])
+
+
+def _centred_title(document: Document, page: Page) -> str:
+    title = [rf"  {{\LARGE\bfseries {heading((document.title,), page)}\par}}"]
     if document.subtitle:
         title.append(rf"  {{\large {prose((document.subtitle,))}\par}}")
-    opening = "\n".join([r"\begin{center}", *title, r"\end{center}"])
-    return "\n\n".join([opening, *_sections(document, HANDOUT, "section")])
+    return "\n".join([r"\begin{center}", *title, r"\end{center}"])
 
 
 def _title_line(document: Document, page: Page) -> str:

@@ -25,6 +25,7 @@ _BLANK_WIDTH = 4
 _SLACK = 1e-6
 # In ems: a line of a table, one with room for handwriting, and the three rules.
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
+_GROUP_GAP = 0.6
 # A table no taller than this stays on one page.
 _SHORT_TABLE = 25
 # TeX holds a long table in its memory, so one taller than this is written as several.
@@ -152,7 +153,9 @@ class Grid(Struct, frozen=True):
 
     def _row(self, row: Row) -> str:
         mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
-        return " & ".join(mark + [self._cell(row.cells[n], n) for n in self.widths]) + r" \\"
+        first, *rest = (self._cell(row.cells[n], n) for n in self.widths)
+        room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" * row.starts_group
+        return " & ".join([*mark, room + first, *rest]) + r" \\"
 
     def _cell(self, cell: Text, index: int) -> str:
         if not cell:
@@ -166,7 +169,8 @@ class Grid(Struct, frozen=True):
             width = self.widths[index] + _SLACK
             return _LINE if self.needs[index].whole <= width else _LINE * line_count(cell, width)
 
-        return max(of_cell(row.cells[index], index) for index in self.widths)
+        tallest = max(of_cell(row.cells[index], index) for index in self.widths)
+        return tallest + _GROUP_GAP * row.starts_group
 
     def _wraps(self, index: int) -> bool:
         return self.needs[index].body > self.widths[index] + _SLACK
