@@ -144,6 +144,22 @@ def homework() -> Iterator[Row]:
     yield ratio("200 CO2 variants / import", ours, theirs, 10)
 
 
+def class_pdfs() -> Iterator[Row]:
+    """From the command's start, with 30 keys and the file of all sheets as well."""
+    compileall.compile_dir(tracer.__path__[0], quiet=1)
+
+    def whole_class() -> float:
+        with TemporaryDirectory() as folder:
+            flags = "--variants", "30", "--format", "pdf", "-o", folder
+            return in_new_python("-m", "tracer", "homework", "examples/co2.toml", *flags)()
+
+    with TemporaryDirectory() as folder:
+        tracer.homework("examples/co2.toml", folder, format="latex")
+        one = in_new_process("pdflatex", f"-output-directory={folder}", f"{folder}/sheet.tex")
+        ours, theirs = best_of(3, whole_class, one)
+    yield ratio("30 sheets and keys as PDF / one sheet", ours, theirs, 30)
+
+
 def j48() -> Iterator[Row]:
     """Each command from its start to its printed tree. Weka's is spared its cross-validation."""
     compileall.compile_dir(tracer.__path__[0], quiet=1)
@@ -166,7 +182,18 @@ def marking() -> Iterator[Row]:
     yield ratio("Marking 30 variants / import", ours, theirs, 1.5)
 
 
-MEASUREMENTS = (against_fit, memory, growth, rendering, start_up, reading, homework, marking, j48)
+MEASUREMENTS = (
+    against_fit,
+    memory,
+    growth,
+    rendering,
+    start_up,
+    reading,
+    homework,
+    class_pdfs,
+    marking,
+    j48,
+)
 
 
 def main(names: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from tracer.basics import files
@@ -71,23 +72,23 @@ def make_homework(
     recipe = assignment.recipe._replace(settings=with_copy_named(assignment.recipe.settings))
     stems = {student.label: student.stem for student in students}
     batch = Batch(recipe, assignment.options, set_papers, stems, remarks.append, template, progress)
-    with speaking(language):
-        sources = with_catalogue(dict([*output(batch), *_saved_recipes(batch)]), language)
     inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
     inputs += [template.path] if template else []
     pile = [f"{batch.name_of('sheet', paper)}.pdf" for paper in set_papers if students]
-    paths, changes = publish(
-        folder,
-        sources,
-        chosen_format,
-        path,
-        inputs,
-        students,
-        force=force,
-        template=template,
-        pile=pile,
-        progress=progress,
-    )
+    with speaking(language):
+        sources = with_catalogue(chain(output(batch), _saved_recipes(batch)), language)
+        paths, changes = publish(
+            folder,
+            sources,
+            chosen_format,
+            path,
+            inputs,
+            students,
+            force=force,
+            template=template,
+            pile=pile,
+            progress=progress,
+        )
 
     warnings = [*changes, *warnings_on(set_papers), *dict.fromkeys(remarks), *without_tex]
     return Homework(folder.path, paths, tuple(s.label for s in students), tuple(warnings))

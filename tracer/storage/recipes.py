@@ -44,7 +44,10 @@ def parse_toml(text: str, path: files.FilePath, what: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         reason = "It is nested too deeply" if isinstance(error, RecursionError) else error
-        raise TracerError(f"{files.name_of(path)} is not {what} in TOML. {reason}.") from None
+        said = f"{files.name_of(path)} is not {what} in TOML. {reason}."
+        if "\\" in str(reason):
+            said += " Put text that has backslashes, such as maths, in single quotes."
+        raise TracerError(said) from None
 
 
 def _recipe(table: dict[str, Any], path: files.FilePath) -> Recipe:

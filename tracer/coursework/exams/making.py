@@ -93,12 +93,12 @@ def make_exam(
         ending = "md" if chosen == "markdown" else "tex"
         sources = dict(file for version in versions for file in _files(version, write, ending))
 
-    sources = with_catalogue(sources, exam.language)
+    written = with_catalogue(sources.items(), exam.language)
     recipes = [exercise.assignment.recipe for exercise in exam.exercises]
     read = [path, template and template.path, *(x for r in recipes for x in (r.path, r.data))]
     inputs = [item for item in read if isinstance(item, str | Path)]
     paths, replaced = publish(
-        folder, sources, chosen, path, inputs, force=force, template=template, progress=progress
+        folder, written, chosen, path, inputs, force=force, template=template, progress=progress
     )
     warned = (*replaced, *warnings, *without_tex)
     return Exam(folder.path, paths, exam.versions, float(versions[0].points), warned)

@@ -142,6 +142,9 @@ class _Reader(NamedTuple):
     def _items(self, node: "Node", style: Styled) -> Iterator[_Item]:
         match node.type:
             case "text":
+                if "{{" in _PLACEHOLDER.sub("", node.content):
+                    opened = node.content[node.content.rindex("{{") :][:30]
+                    raise TracerError(f'"{opened}" opens a placeholder, and no }}}} closes it.')
                 for part in self._filled(node.content):
                     text = part.text if isinstance(part, Words) else part
                     is_styled = isinstance(text, str) and style != Styled("")

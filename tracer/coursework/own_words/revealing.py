@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any, TypeAlias
 
 from tracer.basics.addresses import Address, read_address
@@ -51,7 +51,7 @@ def warnings_on_revealed(paper: Paper) -> Iterator[str]:
     for (where, is_still), group in groupby(clashes, lambda a: (paper.revealed[a], a in still)):
         first, *others = group
         names = f"{first} and {len(others)} more, which are" if others else f"{first}, which is"
-        result = "Students can copy that." if is_still else "The student is given that instead."
+        result = "Students can copy from it." if is_still else "The sheet asks only for the rest."
         yield f"{where[0].upper()}{where[1:]} reveals {names} also asked for. {result}"
 
 
@@ -92,7 +92,7 @@ def _all_shown(paper: Paper) -> Iterator[tuple[str, tuple[Address, str | None]]]
             with blaming(paper.whose(where)):
                 shown = placeholders.fill(name)
             if isinstance(shown, Inset):
-                found = _in_piece(paper.answers, _place_of(paper, name), shown.blocks)
+                found = _in_piece(paper, _place_of(paper, name), shown.blocks)
                 yield from ((where, pair) for pair in found)
             elif address := figure_named(paper, name):
                 text = shown.text if isinstance(shown, Numeral) else None
@@ -104,54 +104,56 @@ def _place_of(paper: Paper, name: str) -> Address:
     return Name.read(own.get("piece", name)).place
 
 
-def _in_piece(answers: Answers, place: Address, blocks: Sequence[Block]) -> _Shown:
+def _in_piece(paper: Paper, place: Address, blocks: Sequence[Block]) -> _Shown:
     for block in flattened(blocks):
         match block:
             case Equation(result=Numeral(text), address=str(typed)):
-                if (address := read_address(typed)) and _prints(answers, address, text):
+                if (address := read_address(typed)) and _prints(paper, address, text):
                     yield address, text
             case TreeDiagram(root):
-                yield from _in_tree(answers, root)
+                yield from _in_tree(paper, root)
             case Table() if place.is_in_tree:
-                yield from _in_candidates(answers, place, block)
+                yield from _in_candidates(paper, place, block)
             case Table():
-                yield from _in_rows(answers, place, block)
+                yield from _in_rows(paper, place, block)
 
 
-def _in_tree(answers: Answers, node: TreeNode) -> _Shown:
+def _in_tree(paper: Paper, node: TreeNode) -> _Shown:
     """A node that is left open or blank has no word or number of the run's in it."""
     address = read_address(node.address)
     is_open = not any(c.isalnum() for part in node.label for c in str(part))
-    if address and not is_open and answers.get(address) is not None:
-        figure, text = answers.figure_of(address), _number_in(node.label)
-        if form_of(figure, answers.problem) == "number":
-            yield from [(figure, text)] if _prints(answers, figure, text) else ()
+    if address and not is_open and paper.answers.get(address) is not None:
+        figure, text = paper.answers.figure_of(address), _number_in(node.label)
+        if form_of(figure, paper.answers.problem) == "number":
+            yield from [(figure, text)] if _prints(paper, figure, text) else ()
         elif bool(node.children) == (figure.kind is not Kind.VALUE):
             yield figure, None
     for child in node.children:
-        yield from _in_tree(answers, child)
+        yield from _in_tree(paper, child)
 
 
-def _in_candidates(answers: Answers, place: Address, table: Table) -> _Shown:
+def _in_candidates(paper: Paper, place: Address, table: Table) -> _Shown:
     split = place.node.of(Kind.SPLIT)
-    if (node := answers.node(split)) and any(row.is_chosen for row in table.rows):
+    if (node := paper.answers.node(split)) and any(row.is_chosen for row in table.rows):
         yield split, None
     printed = [_number_in(row.cells[-1]) for row in table.rows]
     for number in range(1, len(node.listing.gains) + 1) if node else ():
         gain = split.of_candidate(number, Kind.GAIN)
-        yield from ((gain, text) for text in printed if _prints(answers, gain, text))
+        yield from ((gain, text) for text in printed if _prints(paper, gain, text))
 
 
-def _in_rows(answers: Answers, place: Address, table: Table) -> _Shown:
+def _in_rows(paper: Paper, place: Address, table: Table) -> _Shown:
     """A column shows a kind of figure if every one of its cells does."""
     rows = [row for row in table.rows if row.number]
-    rounds = [place.round] if place.round else range(len(answers.run.rounds) + 1)
+    # An update starts from the round before, and ends with the next one's residuals.
+    rounds = range(place.round - 1, place.round + 2)
+    rounds = rounds if place.round else range(len(paper.answers.run.rounds) + 1)
     places = [Address(number, place.score) for number in rounds]
     for index, column in enumerate(table.columns):
         cells = {row.number or 0: _number_in(row.cells[index]) for row in rows}
-        for at, kind in ((at, kind) for at in places for kind in _BY_ROW if column.is_answer):
+        for at, kind in product(places, _BY_ROW if column.is_answer or place.round else ()):
             shown = {at.of_row(number, kind): text for number, text in cells.items()}
-            if all(_prints(answers, address, text) for address, text in shown.items()):
+            if all(_prints(paper, address, text) for address, text in shown.items()):
                 yield from shown.items()
 
 
@@ -161,9 +163,10 @@ def _number_in(text: Text) -> str | None:
     return last.text if isinstance(last, Numeral) else None
 
 
-def _prints(answers: Answers, address: Address, text: str | None) -> bool:
-    value = answers.get(address)
-    if text is None or value is None or form_of(address, answers.problem) != "number":
+def _prints(paper: Paper, address: Address, text: str | None) -> bool:
+    value = paper.answers.get(address)
+    if text is None or value is None or form_of(address, paper.answers.problem) != "number":
         return False
-    places = len(text.partition(".")[2]) if "." in text else 9
+    # A figure has fewer places than the sheet's only if it is exact.
+    places = max(len(text.partition(".")[2]), paper.terms.places_of(address))
     return is_rounding(Fraction(text), places, value)

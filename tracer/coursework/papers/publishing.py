@@ -1,12 +1,13 @@
 """Finished sources into their folder, with a PDF of each that is LaTeX."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from tracer.basics import files
 from tracer.coursework.papers.folder import Folder
-from tracer.coursework.papers.typesetting import compiled, piled
+from tracer.coursework.papers.typesetting import Press, piled
 from tracer.coursework.platforms.roster import Student
 from tracer.coursework.progress import Progress, unseen
 from tracer.writers.latex.templates import Template
@@ -24,7 +25,7 @@ def format_or_default(format: str | None) -> tuple[str, list[str]]:
 
 def publish(
     folder: Folder,
-    sources: Mapping[str, bytes],
+    sources: Iterable[tuple[str, bytes]],
     format: str,
     path: files.FilePath,
     inputs: Sequence[files.FilePath],
@@ -39,27 +40,25 @@ def publish(
 
     The PDFs in `pile` are also joined into one, for printing.
     """
-    # A saved recipe that the teacher has edited and run again is left as it is.
-    contents = {
-        name: content
-        for name, content in sources.items()
-        if os.path.realpath(folder.path / name) != os.path.realpath(path)
-    }
-    pdfs = {name[:-3] + "pdf": name for name in sources if name.endswith(".tex")}
-    pdfs, pile = (pdfs, pile) if format == "pdf" else ({}, ())
-    every = {*pdfs, *([PILE] if pile else ())}
-    if not force:
-        folder.refuse_to_lose({**contents, **dict.fromkeys(sorted(every))})
-    # A template's pictures and class may have changed, although the source has not.
-    stale = {
-        pdf: sources[name].decode()
-        for pdf, name in pdfs.items()
-        if pdf != PILE
-        if template or not (folder.holds(name, contents[name]) and folder.is_as_written(pdf))
-    }
-    made = compiled(stale, template.path.parent if template else None, progress)
+    contents, pile = dict[str, bytes](), pile if format == "pdf" else ()
+    pdfs, kept = [PILE] if pile else [], list[str]()
+    with closing(Press(template.path.parent if template else None)) as press:
+        for name, content in sources:
+            # A saved recipe that the teacher has edited and run again is left as it is.
+            if os.path.realpath(folder.path / name) == os.path.realpath(path):
+                kept.append(name)
+                continue
+            contents[name], pdf = content, name.removesuffix("tex") + "pdf"
+            if format == "pdf" and name.endswith(".tex") and pdf != PILE:
+                pdfs.append(pdf)
+                # A template's pictures and class may have changed, although the source has not.
+                if template or not (folder.holds(name, content) and folder.is_as_written(pdf)):
+                    press.add(pdf, content.decode())
+        if not force:
+            folder.refuse_to_lose({**contents, **dict.fromkeys(pdfs)})
+        made = press.pdfs(progress)
     if pile:
         made[PILE] = piled(made.get(pdf) or files.read_bytes(folder.path / pdf) for pdf in pile)
-    current = sorted([*sources, *every])
+    current = sorted([*contents, *kept, *pdfs])
     changes = folder.write(contents | made, current, students, inputs)
     return tuple(folder.path / name for name in current), changes

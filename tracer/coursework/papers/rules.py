@@ -97,6 +97,8 @@ def _may_tie(paper: Paper) -> bool:
 def _moot_topics(paper: Paper) -> Iterator[str]:
     """What narration calls the rules that change nothing here."""
     settings = paper.answers.problem.settings
+    # The sheet lists the rows that are drawn, so nobody needs the seed.
+    yield "draws"
     if not paper.asks_for(Kind.LOSS) and settings.tol is None:
         yield "reported loss"
     # A row that fails a test goes down its other branch, which needs no saying.

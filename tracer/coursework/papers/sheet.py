@@ -26,11 +26,15 @@ from tracer.document.blocks import (
     side_by_side,
 )
 from tracer.document.walking import blocks_of, flattened
+from tracer.writers.latex.page import COMPACT
+from tracer.writers.latex.prose import prose_width
+from tracer.writers.latex.tables import table_width
 
 # These are of use once the work is done, so they don't keep the first question waiting.
 _AT_THE_END = ("handing_in", "nodes")
 # A table of blanks with this many rows leaves room to work beside it.
 _TALL = 3
+_GAP = "\u00a0\u00a0 "
 
 
 def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
@@ -106,7 +110,7 @@ def _name_line(wording: Wording, paper: Paper) -> Iterator[Step]:
 
 
 def _with_data_beside_conventions(steps: list[Step], *, has_formulas: bool) -> Iterator[Step]:
-    """A table that is too wide for that goes above them."""
+    """Unless they would make a long, narrow column."""
     named = {step.name: step for step in steps}
     data, conventions = named.get("data"), named.get("conventions")
     if not (data and conventions):
@@ -114,13 +118,20 @@ def _with_data_beside_conventions(steps: list[Step], *, has_formulas: bool) -> I
         return
     (stated,) = blocks_of(Paragraph, conventions.blocks)
     pointer = (" ", str(_("The formulas are at the end."))) if has_formulas else ()
-    led = Paragraph(
-        (Styled(str(conventions.title[0]), is_bold=True), "\u00a0 ", *stated.text, *pointer)
-    )
+    led = Paragraph((Styled(str(conventions.title[0]), is_bold=True), _GAP, *stated.text, *pointer))
     notes = [b for b in data.blocks if isinstance(b, Paragraph) and b.tone == "aside"]
     tables = [block for block in data.blocks if block not in notes]
-    beside = structs.replace(data, blocks=(side_by_side(tables, led), *notes))
+    fits = _saves_room(blocks_of(Table, tables), led)
+    blocks = (side_by_side(tables, led), *notes) if fits else (*data.blocks, led)
+    beside = structs.replace(data, blocks=blocks)
     yield from (beside if step is data else step for step in steps if step is not conventions)
+
+
+def _saves_room(tables: Sequence[Table], prose: Paragraph) -> bool:
+    """Whether the prose is shorter beside the tables than they and it are one above the other."""
+    beside = COMPACT.width - 2 * COMPACT.gutter - max(map(table_width, tables), default=0)
+    length, rows = prose_width(prose.text), sum(len(table.rows) + 2 for table in tables)
+    return beside > 0 and length / beside < rows + length / COMPACT.width
 
 
 def _in_one(steps: Sequence[Step]) -> Iterator[Step]:
@@ -136,7 +147,9 @@ def _in_two_columns(step: Step) -> Step:
     starts = [at for at, block in enumerate(blocks) if at and isinstance(block, Paragraph)]
     if not starts or not blocks_of(Equation, blocks):
         return step
-    middle = min(starts, key=lambda at: abs(2 * at - len(blocks)))
+    # In ems of prose. An equation takes about two lines of a column.
+    lengths = [prose_width(b.text) if isinstance(b, Paragraph) else COMPACT.width for b in blocks]
+    middle = min(starts, key=lambda at: abs(2 * sum(lengths[:at]) - sum(lengths)))
     return structs.replace(step, blocks=(side_by_side(blocks[:middle], blocks[middle:]),))
 
 
@@ -164,4 +177,5 @@ def _with_answer_lines(
         )
         for (q, address), blank in zip(loose, blanks, strict=True)
     )
-    return [*blocks, Paragraph(tuple(part for line in lines for part in (*line.parts(), " "))[:-1])]
+    text = tuple(inline for line in lines for inline in (*line.parts(), _GAP))
+    return [*blocks, Paragraph(text[:-1])]

@@ -3,9 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 _BEGIN, _END = r"\begin{document}", r"\end{document}"
 # Few enough for every processor to get a share, and for the progress to move.
-_MOST_IN_A_RUN = 16
+_MOST_IN_A_RUN = 10
 _AFTER_EACH = r"\clearpage\typeout{Tracer: \the\numexpr\value{page}-1 pages.}\setcounter{page}{1}"
 _PAGES = re.compile(r"^Tracer: (\d+) ?pages\.", re.MULTILINE)
 # Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
@@ -50,17 +49,38 @@ def check_names(names: Sequence[str]) -> None:
         ) from None
 
 
-def compiled(
-    sources: Mapping[str, str], beside: Path | None = None, progress: Progress = unseen
-) -> dict[str, bytes]:
-    """`beside` is the folder of the teacher's own LaTeX, if the sources are set in that."""
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        runs = pool.map(partial(_pdfs, beside), _runs(sources, are_alone=beside is not None))
-        made = (pair for run in runs for pair in run)
-        return dict(progress(made, len(sources), "Typesetting"))
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Press:
+    """Sets sources while later ones are still being written. Close it to drop what is left.
+
+    `beside` is the folder of the teacher's own LaTeX, if the sources are set in that.
+    """
+
+    def __init__(self, beside: Path | None = None) -> None:
+        self._beside, self._pool = beside, ThreadPoolExecutor(os.cpu_count())
+        self._by_preamble: dict[str, dict[str, str]] = {}
+        self._runs: list[Future[list[tuple[str, bytes]]]] = []
+        self._count = 0
+
+    def add(self, name: str, source: str) -> None:
+        preamble = source.partition(_BEGIN)[0]
+        alike = self._by_preamble.setdefault(preamble, {})
+        alike[name] = source
+        self._count += 1
+        # A teacher's class may do some things, such as its heading, only once in a run.
+        if self._beside or len(alike) == _MOST_IN_A_RUN:
+            self._start(preamble)
+
+    def pdfs(self, progress: Progress = unseen) -> dict[str, bytes]:
+        for preamble in list(self._by_preamble):
+            self._start(preamble)
+        made = (pair for run in self._runs for pair in run.result())
+        return dict(progress(made, self._count, "Typesetting"))
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _start(self, preamble: str) -> None:
+        self._runs.append(self._pool.submit(_pdfs, self._beside, self._by_preamble.pop(preamble)))
 
 
 def piled(pdfs: Iterable[bytes]) -> bytes:
@@ -78,16 +98,6 @@ def piled(pdfs: Iterable[bytes]) -> bytes:
     for _pass in range(3):
         pile.compress_identical_objects()
     return _bytes_of(pile)
-
-
-def _runs(sources: Mapping[str, str], *, are_alone: bool) -> Iterator[dict[str, str]]:
-    """Those with one preamble go together. A teacher's class may do things only once a run."""
-    alike: dict[str, list[str]] = {}
-    for name, source in sources.items():
-        alike.setdefault(name if are_alone else source.partition(_BEGIN)[0], []).append(name)
-    for names in alike.values():
-        for start in range(0, len(names), _MOST_IN_A_RUN):
-            yield {name: sources[name] for name in names[start : start + _MOST_IN_A_RUN]}
 
 
 def _pdfs(beside: Path | None, sources: Mapping[str, str]) -> list[tuple[str, bytes]]:

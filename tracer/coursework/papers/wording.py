@@ -21,7 +21,7 @@ from tracer.coursework.papers.rules import conventions, draws, given_values, nod
 from tracer.coursework.questions.blanks import new_row_table
 from tracer.coursework.questions.on_models import NEW_ROWS
 from tracer.coursework.questions.question import Question
-from tracer.document.blocks import Block, Paragraph, Step, Table
+from tracer.document.blocks import Block, Paragraph, Step, Styled, Table
 from tracer.document.walking import flattened
 from tracer.narration.common.data import plan_given
 from tracer.narration.story import Story
@@ -91,11 +91,17 @@ def _worded(
     solution: tuple[Block, ...],
 ) -> WordedPart:
     answers, questions = paper.answers, part.questions
-    ours = tuple(block for q in questions for block in q.kind.asking(story.n, answers, q))
-    if text:
-        # The teacher's words take the place of Tracer's request, and their blanks that of its own.
-        is_tabled = any(map(has_blanks, flattened(text)))
-        ours = tuple(b for b in ours if not (_is_request(b) or (is_tabled and has_blanks(b))))
+    is_tabled, ours = any(map(has_blanks, flattened(text))), list[Block]()
+    for question in questions:
+        blocks = list(question.kind.asking(story.n, answers, question))
+        if text:
+            # The teacher's words take the place of Tracer's request, and their blanks of its own.
+            blocks = [b for b in blocks if not (_is_request(b) or (is_tabled and has_blanks(b)))]
+        is_one_of_many = sum(other.kind is question.kind or not text for other in questions) > 1
+        if blocks and is_one_of_many:
+            title = str(question.kind.heading(answers, question.place))
+            blocks.insert(0, Paragraph((Styled(title, is_italic=True),)))
+        ours += blocks
     space = lines_for(answers, part) if part.space is None else part.space
     return WordedPart(
         number,

@@ -111,17 +111,17 @@ def _picked(answers: Answers, entry: str, rounds: int) -> list[Question]:
         return found
     if address and address.kind not in _OF_A_QUESTION and answers.get(address) is not None:
         if _is_given(answers, address):
-            raise TracerError(f'questions asks for "{entry}", but the recipe gives it. Drop one.')
+            raise TracerError(f'"{entry}" is asked for, but the recipe gives it. Drop one.')
         return [Question(FIGURE, RUN, (address,), (address,))]
     if kind:
         raise TracerError(
-            f'questions asks for "{entry}", but this run has none to work out. '
+            f'"{entry}" is asked for, but this run has none to work out. '
             f"The usual ones are: {', '.join(family_of(problem).usual_questions(problem))}."
         )
     hint = "Check that its round, row or node exists."
     if not (place.is_in_tree or place.row):
         hint = did_you_mean(word, KINDS)
-    raise TracerError(f'questions has "{entry}", which is no kind of question or figure. {hint}')
+    raise TracerError(f'"{entry}" is no kind of question or figure. {hint}')
 
 
 def _of_kind(

@@ -74,10 +74,8 @@ class AdaBoostStory(Story):
             if (plus, minus) != ("+1", "−1"):
                 yield _("{plus} counts as +1, and {minus} as −1.", plus=plus, minus=minus)
         if not self.classes:
-            yield _(
-                "Each tree learns from rows that are drawn by weight. The seed is {seed}.",
-                seed=n.settings.random_state,
-            )
+            said = _("Each tree learns from rows that are drawn by weight. The seed is {seed}.")
+            yield from () if n.has_said("draws") else [said.filled(seed=n.settings.random_state)]
         elif n.problem.halves_alpha:
             yield _(
                 "{alpha} has the factor ½, and so the weights of both wrong and right rows change.",

@@ -61,7 +61,7 @@ class BagStory(CommitteeStory):
         is_steered = n.data.weights and problem.conventions.weights_steer_draws
         if n.data.weights and not is_steered:
             yield _("A tree counts each row by its weight, times the number of times it was drawn.")
-        if not n.settings.samples:
+        if not (n.settings.samples or n.has_said("draws")):
             if is_steered:
                 rule = _(
                     "Each tree learns from its own {draws} of the rows, each row with a chance in "

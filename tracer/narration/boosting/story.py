@@ -46,7 +46,8 @@ class BoostStory(Story):
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))
         yield _("The learning rate is {rate}.", rate=rate)
         yield from self.loss_conventions()
-        if (sample := self.run.rounds[0].sample) is not None and not settings.samples:
+        are_listed = settings.samples or n.has_said("draws")
+        if (sample := self.run.rounds[0].sample) is not None and not are_listed:
             if settings.subsample < 1:
                 rule = _(
                     "Each round sees {size} of the rows ({share} of them, rounded down). The seed "
