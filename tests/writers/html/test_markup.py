@@ -134,3 +134,10 @@ def test_a_list_of_rows_breaks_only_between_numbers(open_page):
     page = open_page(document_of(table_of(["Rows"], [(rows,)], words=1)), viewport=PHONE)
     assert page.locator("article td").bounding_box()["height"] > 30
     assert page.evaluate(BROKEN_NUMBERS) == []
+
+
+@needs_chromium
+def test_a_result_stands_after_its_sign(open_page):
+    page = open_page(lesson(), "#init")
+    sign, value = (part.bounding_box() for part in page.locator("#init .answer math").all())
+    assert value["x"] >= sign["x"] + sign["width"] - 1

@@ -15,6 +15,7 @@ _RICH_TAG = re.compile(r"</?(?:m(?!ain)\w+|svg|g|path|rect|circle|text|wbr)\b[^>
 
 def stripped(markup):
     """As JupyterLab leaves it: no styles, and only the text of MathML and SVG."""
+    assert " hidden>" not in markup, "It drops an attribute that has no value."
     return _RICH_TAG.sub("", re.sub("<style>.*?</style>", "", markup, flags=re.DOTALL))
 
 

@@ -46,7 +46,7 @@ def display_maths(equation: Equation) -> str:
     if equation.result is not None:
         # Whether the sign is = or ≈ is part of the answer.
         sign, *value = rows.pop()
-        result = f"<span><span class=answer>{_pieces((sign,))}{_pieces(tuple(value))}</span></span>"
+        result = f"<span class=answer>{_pieces((sign,))}{_pieces(tuple(value))}</span>"
     working = "".join(f"<span>{_pieces(row)}</span>" for row in rows)
     name = _pieces(_DISPLAY.row(equation.name))
     return f"<div class=equation><div>{name}</div><div>{working}{result}</div></div>"

@@ -43,7 +43,7 @@ def with_plain_form(drawing: TreeDiagram | Chart) -> str:
         plain = f"<p>{escape(str(note))}</p>"
     # The spaces are for a host that shows even what is hidden.
     drawn = drawing_html(drawing).replace("</text>", "</text> ")
-    return f"<div class=drawn hidden>{drawn}</div><div class=plain>{plain}</div>"
+    return f"<div class=drawn style=display:none>{drawn}</div><div class=plain>{plain}</div>"
 
 
 def with_plain_signs(markup: str) -> str:
