@@ -34,7 +34,7 @@ def cars(folder, **options):
     return co2(folder, homework={"questions": ["find_slip"], **options})
 
 
-@pytest.mark.parametrize(("case", "mode"), zip(CASES, cycle(["float", "exact", "hand"])))
+@pytest.mark.parametrize(("case", "mode"), [*zip(CASES, cycle(["float", "exact", "hand"]))])
 def test_every_line_adds_up_and_the_first_wrong_result_is_the_key_s(tmp_path, case, mode):
     recipe = random_recipe(tmp_path, case, mode, 1, questions=["find_slip"])
     paper = paper_of(recipe)

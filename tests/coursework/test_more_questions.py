@@ -15,9 +15,13 @@ from tests.coursework.cases import (
     statuses,
     write_recipe,
 )
+from tests.support.command import ROOT
+from tracer.coursework.online.forms import form_on
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.sheet import sheet
 from tracer.coursework.papers.wording import wording_of
+from tracer.coursework.questions.registry import KINDS
+from tracer.coursework.variants.teaching_points import POINTS
 from tracer.document.blocks import Table, TreeDiagram
 from tracer.document.planes import Plane
 from tracer.document.walking import blocks_of
@@ -195,3 +199,30 @@ def test_variants_are_marked_by_their_own_keys(tmp_path, question):
     made = tracer.homework(recipe, tmp_path / "hw", variants=2, format="markdown")
     grades = tracer.check(made.folder, made.folder / "keys")
     assert [report.points == report.possible for report in grades.values()] == [True, True]
+
+
+def test_a_quiz_asks_for_a_drawing_s_figures_and_names_no_slipped_figure(tmp_path):
+    form = form_on(paper_of(li_hang(tmp_path, "round1.draw_stump")), takes_fractions=False)
+    assert form.points == 4 and "Draw" not in str(form.parts[0].text)
+    digits = {"init": 1, "residual": 3}
+    recipe = co2(tmp_path, digits=digits, homework=asking("find_slip", "round2.loss", slip="init"))
+    text = form_on(paper_of(recipe), takes_fractions=False).parts[0].text
+    assert "starting" not in str(text) and "0 for" not in str(text)
+
+
+def test_the_manual_lists_every_kind_with_its_points_and_every_teaching_point():
+    page = (ROOT / "docs" / "questions.md").read_text("utf-8")
+    listed = dict(re.findall(r"^\| `(\w+)` \|.*\| (\d) \|", page, re.MULTILINE))
+    assert listed == {name: str(kind.points) for name, kind in KINDS.items()}
+    assert [name for name in POINTS if f"| `{name}` |" not in page] == []
+
+
+def test_an_exam_s_scheme_has_the_figures_that_only_a_sheet_asks_for(tmp_path):
+    co2(tmp_path, name="slip.toml", homework=asking("find_slip", slip="no_learning_rate"))
+    weather(tmp_path, "gaps", "other_split")
+    exam = tmp_path / "exam.toml"
+    exam.write_text('title = "Final"\nminutes = 60\nexercises = ["slip.toml", "recipe.toml"]')
+    tracer.exam(exam, tmp_path / "out", format="markdown")
+    (scheme,) = (tmp_path / "out").glob("*scheme.md")
+    said = scheme.read_text("utf-8")
+    assert "The learning rate is left out." in said and "0.9111" in said

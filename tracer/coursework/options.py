@@ -154,18 +154,13 @@ class Options(NamedTuple):
     slip: str | Mapping[str, str] | None = None
 
     @property
-    def makes_tables(self) -> bool:
-        """Whether even a sheet for the whole class gets a table other than the teacher's."""
-        return bool(self.rows or self.round_numbers or self.require)
-
-    @property
     def compares_criteria(self) -> bool:
         return bool(self.other_criterion) or "criteria_disagree" in self.require
 
     @property
     def needs_a_search(self) -> bool:
         """Whether even a paper that the whole class shares has another table than the recipe."""
-        return bool(self.rows or self.round_numbers)
+        return bool(self.rows or self.round_numbers or self.require)
 
     def changed(self, written: Mapping[str, Any]) -> "Options":
         """With these values, checked. One that is None is left as it was."""

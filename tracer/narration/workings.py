@@ -107,6 +107,9 @@ def _working(story: Story, address: Address) -> Iterator[Block]:
     if inner := story.inner_story(address):
         return iter(under(address.model, _working(inner, address.under(RUN))))
     candidates, figures = [address.candidate - 1], Figures(story.run, story.n.new_rows)
+    # A sheet may ask for a figure that the trace doesn't have.
+    if address not in figures:
+        return iter(())
     focus = _EVERY_FIGURE._replace(rows=(address.row,))
     wanted = {address}
     if address.kind is Kind.GAIN:

@@ -56,7 +56,7 @@ class Scheme:
     def is_varied(self) -> bool:
         """Whether the students' tables are not the recipe's own."""
         options = self.options
-        return bool(options.variants or options.roster or options.makes_tables)
+        return bool(options.variants or options.roster or options.needs_a_search)
 
     def has_sheet_for(self, entries: Sequence[Entry]) -> bool:
         """A recipe without [homework] has a sheet too, which its filled template shows was set."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracer.basics.addresses import Address
 from tracer.basics.sentences import Sentence, _, capitalised, ngettext, separated
-from tracer.coursework.answers import Answers, form_of
+from tracer.coursework.answers import COUNTS, Answers, form_of
 from tracer.coursework.figure_names import described
 from tracer.coursework.marking.follow_through import Track
 from tracer.coursework.online import tables
@@ -14,6 +14,7 @@ from tracer.coursework.online.choices import Chooser
 from tracer.coursework.online.gaps import ChoiceGap, Gap, NumberGap, RowsGap
 from tracer.coursework.online.numbers import number_gap
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.parts import Part
 from tracer.coursework.papers.wording import WordedPart, wording_of
 from tracer.document.blocks import Block, Space, Step, Table
 from tracer.document.walking import blocks_of, changed
@@ -73,14 +74,20 @@ class QuizForm(NamedTuple):
 def form_on(paper: Paper, *, takes_fractions: bool) -> QuizForm:
     # A quiz states the places, even if the teacher leaves out the conventions.
     terms = paper.terms._replace(is_stated=True, takes_fractions=takes_fractions)
-    paper = paper._replace(terms=terms)
+    paper = paper._replace(terms=terms, parts=tuple(map(_for_a_screen, paper.parts)))
     wording = wording_of(paper, "handing_in", "nodes")
     story, n = wording.story, wording.story.n
     gaps = dict(_gaps(n, paper))
-    places = {gap.places for gap in gaps.values() if isinstance(gap, NumberGap)}
+    places = {
+        g.places for a, g in gaps.items() if isinstance(g, NumberGap) and a.kind not in COUNTS
+    }
     parts = tuple(_part(n, paper.answers, part, gaps, len(places) > 1) for part in wording.parts)
     common = places.pop() if len(places) == 1 else None
     return QuizForm(paper, story, wording.title, wording.opening, parts, wording.closing, common)
+
+
+def _for_a_screen(part: Part) -> Part:
+    return part._replace(questions=tuple(q._replace(is_on_paper=False) for q in part.questions))
 
 
 def places_to_give(places: int) -> Sentence:
@@ -113,8 +120,8 @@ def _part(
     for question in part.questions:
         if question.kind.asks_nodes:
             labels |= tables.node_labels(key, question)
-        else:
-            labels |= {a: capitalised(described(key, a, question.place)) for a in question.figures}
+        others = (address for address in question.figures if address not in labels)
+        labels |= {a: capitalised(described(key, a, question.place)) for a in others}
     if any(question.kind.asks_nodes for question in part.questions):
         lists = (gap.choices for a in labels if isinstance(gap := gaps[a], ChoiceGap))
         has_two_right = any(sum(choice.is_right for choice in own) > 1 for own in lists)
@@ -133,7 +140,9 @@ def _blanks_in(blocks: Sequence[Block]) -> list[Address]:
 
 
 def _places(key: Answers, asked: Mapping[Address, Asked]) -> Sentence | None:
-    numbers = {key.figure_of(a): one.gap for a, one in asked.items()}
+    """A correction keeps its own name, since its figure's would tell which line has the slip."""
+    decimals = {address: one.gap for address, one in asked.items() if address.kind not in COUNTS}
+    numbers = {key.figure_of(a) if a.is_node else a: gap for a, gap in decimals.items()}
     places = {a.kind: gap.places for a, gap in numbers.items() if isinstance(gap, NumberGap)}
     if len(set(places.values())) < 2:
         return next(map(places_to_give, places.values()), None)

@@ -126,6 +126,11 @@ def _branch_impurity(answers: Answers, address: Address) -> Any:
     return node.scorer.summarise(parts[number - 1]).impurity
 
 
+def _split_of_branch(answers: Answers, address: Address) -> Any:
+    is_branch = address.candidate and address.parts
+    return answers.get(structs.replace(address, parts=())) if is_branch else None
+
+
 def _branches(answers: Answers, candidate: Address) -> list[Summary]:
     """Those that have rows, each with the impurity that the student has for it."""
     node = answers.node(candidate)
@@ -197,6 +202,7 @@ def _leaves_left(answers: Answers, address: Address) -> Any:
 
 _DERIVED: dict[Kind | None, Callable[[Answers, Address], Any]] = {
     Kind.IMPURITY: _branch_impurity,
+    Kind.SPLIT: _split_of_branch,
     Kind.WEIGHTED_IMPURITY: _weighted_impurity,
     Kind.OTHER_GAIN: _other_gain,
     Kind.OTHER_SPLIT: _other_split,

@@ -11,12 +11,12 @@ from msgspec import structs
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import round_half_away
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _
+from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.precision import places_to_ask, quantity_of
 from tracer.coursework.questions.blanks import each_row, standing_for
 from tracer.coursework.questions.on_trees import spread_of_candidates
-from tracer.coursework.questions.question import FIRST_TREE, Question, QuestionKind
+from tracer.coursework.questions.question import FIRST_LEARNER, FIRST_TREE, Question, QuestionKind
 from tracer.document.blocks import Block, Table
 from tracer.narration.documents import story_of
 from tracer.narration.figures.notation import accented
@@ -102,6 +102,17 @@ class _Gaps(QuestionKind):
 
 
 class _CandidateGaps(_Gaps):
+    def label(self, answers: Answers, place: Address, address: Address) -> Sentence:
+        criterion = answers.problem.criterion
+        labels: dict[Kind | None, Sentence] = {
+            Kind.IMPURITY: _("The {impurity} of a branch", impurity=criterion.noun),
+            Kind.WEIGHTED_IMPURITY: _("The branches together"),
+            Kind.GAIN: _("The {gain}", gain=criterion.gain_noun),
+        }
+        if address.candidate:
+            return labels[address.kind]
+        return super().label(answers, place, address)
+
     def _candidates(self, answers: Answers, tree: Address) -> list[Address]:
         """To list the only candidate would be to name the split."""
         root = answers.node(tree.root.of(Kind.SPLIT))
@@ -221,5 +232,5 @@ def _header(story: Story, tree: Address, figure: Address) -> Part:
     return headers[figure.kind]
 
 
-GAPS = _RoundGaps("gaps", _("A half-worked table"), 3, FIRST_TREE, room=2)
+GAPS = _RoundGaps("gaps", _("A half-worked table"), 3, FIRST_LEARNER, room=2)
 SPLIT_GAPS = _CandidateGaps("split_gaps", _("The candidate splits"), 3, FIRST_TREE, room=2)

@@ -46,12 +46,14 @@ def _candidates(n: Narrator, answers: Answers, question: Question) -> list[Headi
 class _OtherSplit(QuestionKind):
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
         gains, merit = [a for a in question.figures if a.candidate], _merit(_other(answers))
-        said = _("Now score these candidates at the root, which are only some, by their {merit}.")
+        said = _("Score these candidates at the root, which are only some, by their {merit}.")
         if len(gains) == len(other_gains(answers, question.place.root)):
-            said = _("Now score each candidate split at the root by its {merit}.")
+            said = _("Score each candidate split at the root by its {merit}.")
         yield n.say(said.filled(merit=merit))
         yield with_blanks(n.table(_candidates(n, answers, question)), [capitalised(merit)], gains)
-        yield n.say(_("Which split would the root then take? Of any that tie, give the first."))
+        yield n.say(
+            _("Which split would the root take by this measure? Of any that tie, give the first.")
+        )
 
     def formulas(self, n: Narrator, answers: Answers) -> Iterator[Block]:
         criterion = _other(answers)

@@ -71,16 +71,11 @@ class _Drawing(QuestionKind):
         raise NotImplementedError
 
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-        yield n.say(in_turn(self.task(n), *_requests(n, question)))
+        task = self.task(n) if question.is_on_paper or not question.figures else None
+        yield n.say(in_turn(task, *_requests(n, question)))
         plane = _plane(story_of(n.run, n.settings), question.place, _Paper)
         if isinstance(plane, _Paper) and plane.has_rows:
             yield plane.blank()
-
-    def asking_figures(self, n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-        if not question.figures:
-            yield from self.asking(n, answers, question)
-        else:
-            yield n.say(in_turn(*_requests(n, question)))
 
     def lines_to_work(self, answers: Answers) -> int:
         data = answers.problem.data
@@ -94,9 +89,9 @@ class _Drawing(QuestionKind):
 def _requests(n: Narrator, question: Question) -> Iterator[Sentence]:
     if any(address.is_node for address in question.figures):
         if n.problem.criterion.task == "classification":
-            yield _("Give each split and each leaf's class.")
+            yield _("Give the tree's splits, and each leaf's class.")
         else:
-            yield _("Give each split and each leaf's value.")
+            yield _("Give the tree's splits, and each leaf's value.")
     if any(address.kind is Kind.HEAVIER_ROWS for address in question.figures):
         yield _LIST_HEAVIER
 

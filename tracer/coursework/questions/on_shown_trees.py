@@ -67,6 +67,9 @@ def _start_and_says(answers: Answers) -> list[Address]:
 class _Classify(QuestionKind):
     wants_new_rows = True
 
+    def needs_growing(self, answers: Answers) -> bool:
+        return False
+
     def shown(self, answers: Answers, place: Address) -> Iterator[Address]:
         if not answers.problem.settings.trees:
             for tree in answers.run.trees:
@@ -161,6 +164,10 @@ _PRUNING_TASKS = {
 
 
 class _Prune(QuestionKind):
+    def needs_growing(self, answers: Answers) -> bool:
+        """Costs and gains are in the criterion's terms, but errors are not."""
+        return not answers.problem.settings.prune
+
     def shown(self, answers: Answers, place: Address) -> Iterator[Address]:
         for at, node in walk(_grown(answers, place).record, place.root):
             yield at.of(Kind.SPLIT if node.children else Kind.VALUE)

@@ -14,18 +14,12 @@ from tracer.coursework.answers import Answers
 from tracer.coursework.figure_names import described
 from tracer.coursework.questions.blanks import each_row, with_blanks
 from tracer.coursework.questions.planting.planter import Planter, Slip
-from tracer.coursework.questions.question import FIRST_TREE, Question, QuestionKind, Scope
+from tracer.coursework.questions.question import FIRST_LEARNER, Question, QuestionKind
 from tracer.document.blocks import Block, Equation
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.story import Story
 from tracer.narration.words import rows_phrase
 from tracer.narration.workings import printed
-
-# A round of listed learners has no tree, but has its weights.
-_FIRST_ROUND = Scope(
-    lambda rounds: FIRST_TREE.places(rounds) or [Address(m + 1) for m in range(len(rounds))],
-    FIRST_TREE.usual,
-)
 
 
 def _planter(answers: Answers) -> Planter:
@@ -134,7 +128,7 @@ def _whose(n: Narrator, answers: Answers, address: Address) -> Part:
     if address.row:
         return capitalised(rows_phrase([address.row]))
     if address.candidate:
-        return n.values.test(answers.get(structs.replace(address, parts=()).of(Kind.SPLIT)))
+        return n.values.test(answers.get(address.of(Kind.SPLIT)))
     if address.kind is Kind.VALUE and (leaf := answers.node(address)):
         return _("Leaf of {rows}", rows=rows_phrase(n.numbers(leaf.draws())))
     return _("All rows")
@@ -149,5 +143,5 @@ def _in_a_line(n: Narrator, answers: Answers, address: Address, line: Equation |
 
 
 FIND_SLIP = _FindSlip(
-    "find_slip", _("Find the slip"), 2, _FIRST_ROUND, _line_and_correction, room=1
+    "find_slip", _("Find the slip"), 2, FIRST_LEARNER, _line_and_correction, room=1
 )

@@ -28,6 +28,10 @@ START = Scope(lambda rounds: [RUN])
 EACH_ROUND = Scope(lambda rounds: [Address(number) for number in range(1, len(rounds) + 1)])
 EACH_TREE = Scope(lambda rounds: [tree.place for round_ in rounds for tree in round_.trees])
 FIRST_TREE = EACH_TREE._replace(usual=lambda places: places[:1])
+# A listed learner is no tree, so its place is its round.
+FIRST_LEARNER = FIRST_TREE._replace(
+    places=lambda rounds: EACH_TREE.places(rounds) or EACH_ROUND.places(rounds)
+)
 WHOLE_MODEL = START._replace(needs_every_round=True)
 
 
@@ -38,7 +42,7 @@ class Question(NamedTuple):
     they are the nodes that any tree might have. Nodes that are `settled` are given or asked apart.
 
     `worked` are figures that the student needs but doesn't hand in, and `shown` those that the
-    question prints. One without `figures` is marked by hand.
+    question prints. One without `figures` is marked by hand. Only on paper can one be drawn.
     """
 
     kind: "QuestionKind"
@@ -49,6 +53,7 @@ class Question(NamedTuple):
     settled: frozenset[Address] = frozenset()
     worked: tuple[Address, ...] = ()
     shown: frozenset[Address] = frozenset()
+    is_on_paper: bool = True
 
     @property
     def about(self) -> tuple[Address, ...]:
@@ -96,10 +101,6 @@ class QuestionKind:
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterable[Block]:
         return (self.wording or _by_name)(n, answers, question)
 
-    def asking_figures(self, n: Narrator, answers: Answers, question: Question) -> Iterable[Block]:
-        """For a form that takes no drawing."""
-        return self.asking(n, answers, question)
-
     def formulas(self, n: Narrator, answers: Answers) -> Iterable[Block]:
         """Any that the run's own method lacks."""
         return ()
@@ -111,6 +112,10 @@ class QuestionKind:
     def settled_options(self, answers: Answers, place: Address) -> dict[str, Any]:
         """What was chosen for this sheet, for its saved recipe to hold under [homework]."""
         return {}
+
+    def needs_growing(self, answers: Answers) -> bool:
+        """Whether the student has to know how a split is scored."""
+        return True
 
     def gives_away(self, answers: Answers, place: Address) -> bool:
         """Whether to ask it would betray an answer. It is then no usual question."""

@@ -25,7 +25,7 @@ def lines_of(answers: Answers, tree: Address) -> list[Address]:
     """A stored answer counts these lines, so the choice must stay as it is in every release."""
     if answers.problem.settings.algorithm.fits_residuals:
         lines = list(_of_boosting(answers, tree))
-    elif tree.round and answers.get(tree.of(Kind.ERROR)) is not None:
+    elif tree.round and answers.get(tree.of(Kind.NORMALISER)) is not None:
         lines = _of_reweighting(answers, tree)
     else:
         lines = list(_of_search(answers, tree))
@@ -74,14 +74,26 @@ def _unlike(answers: Answers, place: Address, kind: Kind) -> list[Address]:
 def equations_of(story: Story, answers: Answers, lines: Sequence[Address]) -> list[Equation | None]:
     """With no formula in letters, which would show the slip up. A figure may have no equation."""
     told = workings_of(story, [address for address in lines if not address.candidate])
-    found = (
-        _of_candidate(story, answers, a) if a.candidate else blocks_of(Equation, told.get(a, ()))
-        for a in lines
-    )
-    return [structs.replace(own[-1], formula=None) if own else None for own in found]
+
+    def equation(address: Address) -> Equation | None:
+        if address.candidate:
+            return _of_candidate(story, answers, address)
+        if address.kind is Kind.WEIGHT:
+            return _of_weight(story, answers, address)
+        own = blocks_of(Equation, told.get(address, ()))
+        return structs.replace(own[-1], formula=None) if own else None
+
+    return list(map(equation, lines))
 
 
-def _of_candidate(story: Story, answers: Answers, address: Address) -> list[Equation]:
+def _of_weight(story: Story, answers: Answers, address: Address) -> Equation:
+    """From the lines above it. The trace would work both of those out again."""
+    n, parts = story.n, (address.of(Kind.RAW_WEIGHT), address.tree.of(Kind.NORMALISER), address)
+    raw, total, weight = map(n.format("weight", ()), map(answers.get, parts))
+    return n.printer.equation(n.letters.weight[address.row], None, raw / total, weight, None)
+
+
+def _of_candidate(story: Story, answers: Answers, address: Address) -> Equation:
     """Worked here, since a gain goes on from its branches' impurities as the lines have them."""
     n, node = story.n, answers.node(address)
     assert node
@@ -93,7 +105,7 @@ def _of_candidate(story: Story, answers: Answers, address: Address) -> list[Equa
         side, rows = Words(n.values.branch(split, branch - 1)), parts[branch]
         working = scores.impurity_working(rows, node.scorer.summarise(rows), side)[1]
         result = spell(answers.get(address))
-        return [n.printer.equation(scores.symbol[side], None, working, result, None)]
+        return n.printer.equation(scores.symbol[side], None, working, result, None)
     parent, children = node.record.summary, list(map(node.scorer.summarise, parts.values()))
     shares = [share_of(scores.terms, child.weight, parent.weight) for child in children]
     below = (answers.get(candidate.within("branch", k).of(Kind.IMPURITY)) for k in parts)
@@ -101,4 +113,4 @@ def _of_candidate(story: Story, answers: Answers, address: Address) -> list[Equa
     if isinstance(scores.criterion, GainRatio):
         gain = gain / spell(scores.criterion.split_information(parent, children))
     result = scores.gain_format(answers.get(address))
-    return [n.printer.equation(scores.gain_letter, None, gain, result, None)]
+    return n.printer.equation(scores.gain_letter, None, gain, result, None)

@@ -49,6 +49,8 @@ def _at_the_top(working: Expression) -> Miswritten:
             yield top, _("The sum is not divided.")
         case Quotient(top, Sum((bottom, Numeral() as last))) if Fraction(last.text):
             yield top / bottom, _("A term of the denominator is left out.")
+        case Quotient(Numeral(text) as top, Numeral() as bottom) if "." in text:
+            yield top * bottom, _("It multiplies, where it should divide.")
         case Power(Sum() as base, Numeral("2")):
             yield base, _("The square is left out.")
         case Call("ln", (argument,)):
