@@ -59,6 +59,9 @@ class Answers:
         """None if the run has no such figure."""
         if (added := self.added(address)) is not None:
             return added
+        if address.is_in_model:
+            # Its splits and classes would be read as if they were the outer run's.
+            return None
         figure = self.figure_of(address)
         if is_decision(figure):
             node = self.node(figure)
@@ -82,7 +85,8 @@ class Answers:
     def _node(self, address: Address) -> PlacedNode | None:
         """A node, and its value, belong to the finished tree. Its search came before pruning."""
         is_finished = address.kind in (None, Kind.VALUE, Kind.RAISED_SPLIT)
-        return self.figures.node(address, before_pruning=not is_finished)
+        node = self.figures.node(address, before_pruning=not is_finished)
+        return None if address.is_in_model else node
 
     def nodes(self, tree: Address) -> list[Address]:
         root = self.node(tree.root)
@@ -101,7 +105,7 @@ class Answers:
             return standings
         if address.kind is Kind.VALUE and (node := self.node(address)):
             return np.asarray(node.record.summary.centre)
-        if address.round:
+        if address.round or address.model.parts:
             return None
         if address.validation and (data := self.problem.validation):
             return _votes(self.run.validated, data.numbers.tolist().index(address.validation))

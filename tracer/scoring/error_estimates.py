@@ -24,8 +24,17 @@ def upper_rate(rows: Number, rate: Number, confidence: Number) -> float:
     return (f + z * z / (2 * N) + z * spread) / (1 + z * z / N)
 
 
+def observed_rate(rows: Number, errors: Number, is_corrected: bool) -> Number:
+    """f. C4.5 corrects it by half a mistake."""
+    return (2 * errors + is_corrected) / (2 * rows)
+
+
 def normal_errors(rows: Number, errors: Number, confidence: Number) -> float:
-    return float(rows) * upper_rate(rows, errors / rows, confidence) if rows else 0.0
+    return (
+        float(rows) * upper_rate(rows, observed_rate(rows, errors, False), confidence)
+        if rows
+        else 0.0
+    )
 
 
 def c45_errors(rows: Number, errors: Number, confidence: Number) -> float:
@@ -36,4 +45,4 @@ def c45_errors(rows: Number, errors: Number, confidence: Number) -> float:
     if E < 1:
         at_none: float = N * (1 - float(confidence) ** (1 / N))
         return at_none + E * (c45_errors(N, 1, confidence) - at_none)
-    return max(N, E) if E + 0.5 >= N else N * upper_rate(N, (E + 0.5) / N, confidence)
+    return max(N, E) if E + 0.5 >= N else N * upper_rate(N, observed_rate(N, E, True), confidence)

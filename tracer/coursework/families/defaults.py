@@ -8,7 +8,7 @@ from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.coursework.answers import Answers
 from tracer.document.blocks import Block
 from tracer.steps.problem import Problem
-from tracer.steps.runs import Prediction
+from tracer.steps.runs import Prediction, Run
 
 if TYPE_CHECKING:
     from tracer.coursework.variants.drafts import Chance
@@ -25,6 +25,8 @@ class Family:
     carried: tuple[str, ...] = ("leaf", "prediction")
     # What a student is told of each slip that only this family has.
     slips: ClassVar[Mapping[str, Sentence]] = {}
+    # What a sheet calls a quantity of `digits`, where the usual word would mislead.
+    nouns: ClassVar[Mapping[str, Sentence]] = {}
     # Whether a round is a tree that owes nothing to those before it.
     is_round_a_tree = False
     # Whether trees count rows by weight, even where the table has no weights.
@@ -63,6 +65,10 @@ class Family:
     def source(self, problem: Problem, chance: "Chance | None") -> "Source | None":
         """What the run starts from, if not a table with a target. With a `chance`, a variant."""
         return None
+
+    def other_models(self, run: Any) -> list[Run]:
+        """The inner runs whose trees a student has to grow."""
+        return []
 
     def what_and_whose(
         self, answers: Answers, address: Address

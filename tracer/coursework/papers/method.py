@@ -54,7 +54,7 @@ def _pruning(story: Story) -> Iterator[Block]:
     n, criterion = story.n, story.n.problem.criterion
     if n.settings.ccp_alpha is not None:
         yield n.say(_PRUNING.filled(cost=leaf_cost(story.tree_story(story.run.trees[0]).root)))
-    if n.settings.folds:
+    if n.settings.folds and n.settings.ccp_alpha is not None:
         yield from folds_rule(n)
         yield from standard_error_formula(n) if n.settings.ccp_alpha == "one_se" else ()
     if n.settings.prune:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, round_of
+from tracer.coursework.families import family_of
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.precision import Terms
 from tracer.coursework.questions.question import Question
@@ -82,7 +83,9 @@ class Paper(NamedTuple):
     @property
     def searched_nodes(self) -> list[PlacedNode]:
         """Those at which a student has to look for a split."""
-        roots = (self.answers.node(tree.place.root.of(Kind.SPLIT)) for tree in self.trees)
+        roots = [self.answers.node(tree.place.root.of(Kind.SPLIT)) for tree in self.trees]
+        for model in family_of(self.answers.problem).other_models(self.answers.run):
+            roots += (PlacedNode.root(model.problem, tree) for tree in model.trees)
         nodes = (node for root in roots if root for node in root.walk())
         return [node for node in nodes if node.record.features is not None]
 

@@ -238,6 +238,8 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
 
 
 def _noun(n: Narrator, quantity: str) -> Sentence:
+    if noun := family_of(n.problem).nouns.get(quantity):
+        return noun
     if quantity == "prediction" and n.data.classes:
         return _("scores")
     if not n.settings.algorithm.grows_trees:

@@ -84,7 +84,7 @@ def check_points(options: Options, questions: Sequence[Question]) -> None:
 
 def _rounds_to_ask(answers: Answers, options: Options) -> int:
     run = answers.run
-    if not run.rounds and run.is_fitted:
+    if not (run.rounds or run.inner) and run.is_fitted:
         raise TracerError(
             "The first tree is no better than chance, so there is no round to ask about. "
             "Change the table, or raise max_depth."

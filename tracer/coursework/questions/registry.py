@@ -13,6 +13,7 @@ from tracer.coursework.questions import (
     on_rounds,
     on_shown_trees,
     on_slips,
+    on_stacks,
     on_trees,
     on_worksheets,
 )
@@ -50,6 +51,7 @@ _DECLARED = (
     on_slips.FIND_SLIP,
     *on_givens.KINDS,
     *on_worksheets.KINDS,
+    *on_stacks.KINDS,
 )
 KINDS = {kind.name: kind for kind in _DECLARED}
 

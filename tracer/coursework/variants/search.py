@@ -275,8 +275,10 @@ def _strengths() -> Iterator[float]:
 
 
 def _nodes_in(trial: Trial) -> int:
-    trees = trial.paper.answers.run.trees if trial.paper else ()
-    return sum(_size(tree.grown) for tree in trees)
+    if not trial.paper:
+        return 0
+    run = trial.paper.answers.run
+    return sum(_size(tree.grown) for model in (run, *run.inner.values()) for tree in model.trees)
 
 
 def _size(node: Node) -> int:

@@ -37,7 +37,8 @@ class GivenTree(TreeStory):
         # A drawing would give away the leaves that are yet to be worked out.
         is_open = any(map(self.is_open, self.root.leaves()))
         plans = [rules, drawing] if is_open else [drawing, rules]
-        yield from [merged(plans, None, "tree", "rules")] if n.is_tight else plans
+        title = None if self.tree.root is self.tree.grown else _("After pruning")
+        yield from [merged(plans, title, "tree", "rules")] if n.is_tight else plans
 
     def is_open(self, leaf: PlacedNode) -> bool:
         return leaf.place.of(Kind.VALUE) not in self.n.givens

@@ -159,6 +159,8 @@ def _first_category(n: Narrator) -> Sentence:
     for feature in n.problem.categorical:
         codes = np.concatenate([part.features[feature].values for part in parts])[order]
         if (np.diff(np.unique(codes, return_index=True)[1]) < 0).any():
+            if n.data.features[feature].categories == n.data.classes:
+                return _("first category in the order of the classes")
             return _("first category that the file lists")
     return _("first category in the table")
 

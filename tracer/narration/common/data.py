@@ -32,8 +32,8 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
             lambda: [n.say(in_turn(*_description(n)))],
         ),
         Piece(RUN, "data", _("The table of data"), partial(_table, n, most_rows)),
-        *validation,
         Piece(RUN, "notes", _("How the data was read, and its source"), partial(reading_notes, n)),
+        *validation,
     ]
     return StepPlan(Name(RUN, "data"), _("Data") if len(n.data) else None, pieces)
 

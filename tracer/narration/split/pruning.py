@@ -73,7 +73,8 @@ class CountsPruning:
         for leaf in leaves:
             if story.is_worked(is_short or leaf is leaves[0]):
                 rows, wrong = size(leaf.counts), mistakes_in(leaf.counts)
-                working = estimate_working(n, rows, wrong, constant)
+                first, working = estimate_working(n, rows, wrong, constant)
+                yield from first
                 yield from story.work(self._name(leaf), working, leaf.place.of(Kind.LEAF_ERRORS))
         names = [_("Parent") if self.splits and not at.parts else name for name, _c, at in leaves]
         yield n.table(

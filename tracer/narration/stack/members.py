@@ -122,7 +122,8 @@ class Members:
             worked.update(n.examples(n.rows.tolist()))
         for row in sorted(worked):
             yield from self._one_row(j, row)
-        if n.is_brief:
+        # On paper, one member's paths show how the meta-learner's table is read off the trees.
+        if n.is_brief or (n.is_tight and j and fits[0].is_one_tree and n.is_small):
             return
         columns = [self._fold_column()]
         if fits[0].is_one_tree:
@@ -185,6 +186,9 @@ class Members:
         yield self.n.say(
             _("The folds' models are set aside, and each member is fitted to all the rows.")
         )
+        yield from self.named_trees(fits)
+
+    def named_trees(self, fits: Sequence[ModelStory]) -> Iterator[Block]:
         if trees := [fit for fit in fits if fit.is_one_tree]:
             said = _("{name}, {symbol}:")
             names = [

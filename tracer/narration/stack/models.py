@@ -78,9 +78,9 @@ class ModelStory:
             )
         return said
 
-    def rules(self, with_ties: bool) -> list[Text]:
+    def rules(self) -> list[Text]:
         story = self._told("steps", is_read_whole=False)
-        stated = *model_rules(story.n, story, with_ties=with_ties), *library_rules(story.n)
+        stated = *model_rules(story.n, story), *library_rules(story.n)
         return list(map(self.n.text, stated))
 
     def plans(self, every_round: bool) -> Iterator[StepPlan]:

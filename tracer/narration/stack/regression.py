@@ -21,7 +21,7 @@ BETA = Symbol("β")
 # A sum of products of two members' columns, and of one's with the target: before and after
 # elimination.
 _SUMS, _LEFT = (Symbol("S"), Symbol("s")), (Symbol("T"), Symbol("t"))
-# With more members than this, only a sum of each kind is worked, and no elimination.
+# The most members for which every sum of products is worked, and every step of elimination.
 _ALL_WORKED, _ELIMINATION_WORKED = 2, 3
 COLLINEAR_RULE = _(
     "A member whose column is constant, or collinear with those before it, gets the coefficient 0."
@@ -119,11 +119,17 @@ class Regression:
 
     def _means(self) -> Iterator[Block]:
         n, terms = self.n, Terms.of_training_rows(self.n)
+        columns = range(self.count + 1)
+        means = [self.spell(self.run.figures[self._mean_at(k)]) for k in columns]
+        if n.is_brief:
+            stated = (n.equals(barred(self._letter(k)), means[k]) for k in columns)
+            yield n.answer(_("The means are {means}.", means=listed(stated)))
+            return
+        yield n.say(_("The means of the columns, and the deviations from them:"))
         for k, column in enumerate([*self.run.Z, n.problem.y]):
             cells = n.target if k == self.count else lambda row, z=column: self.spell(z[row])
-            working = None if n.is_brief else terms.mean(cells, column[terms.rows], self.spell)
-            mean = self.spell(self.run.figures[self._mean_at(k)])
-            yield from n.work(barred(self._letter(k)), working, mean, address=self._mean_at(k))
+            working = terms.mean(cells, column[terms.rows], self.spell)
+            yield from n.work(barred(self._letter(k)), working, means[k], address=self._mean_at(k))
 
     def _deviations(self) -> Iterator[Block]:
         n = self.n
@@ -135,7 +141,7 @@ class Regression:
 
     def _products(self) -> Iterator[Block]:
         n, terms, lines = self.n, Terms.of_training_rows(self.n), self.run.deviations
-        works_all = n.is_full or (self.count <= _ALL_WORKED and not n.is_brief)
+        works_all = n.is_full or (self.count <= _ALL_WORKED and not n.is_tight)
         for j in range(self.count):
             for k in range(j, self.count + 1):
                 address = self._sum_at(j, k)
@@ -154,7 +160,7 @@ class Regression:
 
     def _equations(self) -> Iterator[Block]:
         n, columns = self.n, range(self.count)
-        yield n.say(_("With the sums put in:"))
+        yield n.say(_("With all the sums put in:"))
         for j in columns:
             left = total(_term(self._sum(j, k), BETA[k + 1]) for k in columns)
             right = n.printer.printed(self._sum(j, self.count))

@@ -1,17 +1,17 @@
 """A stack: the out-of-fold predictions, the meta-learner's fit, the refits, and a row's way up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed
 from tracer.data.dataset import Dataset, Rows
-from tracer.document.blocks import Block, Bullets, Equation
+from tracer.document.blocks import Block, Bullets, Equation, Text
 from tracer.narration.figures.notation import X
-from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, only_in, step_for
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import Name, Piece, StepPlan, step_for
 from tracer.narration.stack.members import Members
 from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name
 from tracer.narration.stack.regression import COLLINEAR_RULE, Regression
@@ -86,28 +86,35 @@ class StackStory(Story):
         yield table
         yield from self.regression.plans() if self.regression else self._plan_meta_learner()
         yield from members.plan_refits()
-        yield only_in(IN_STEPS, plan_model(_("The stack"), self._model))
+        yield plan_model(None if n.is_brief else _("The stack"), self._model)
 
     def _plan_meta_learner(self) -> Iterator[StepPlan]:
         return self.models[META].plans(every_round=self.n.is_full)
 
-    def described(self, with_ties: bool = True) -> Iterator[Block]:
-        """The rules that all the members share are stated once."""
-        n, is_summary = self.n, self.n.settings.detail == "summary"
-        places = [*self.run.members, *([] if self.regression else [META])]
-        rules = {at: [] if is_summary else self.models[at].rules(with_ties) for at in places}
-        shared = [rule for rule in rules[places[0]] if all(rule in own for own in rules.values())]
-        items: list[Part] = []
-        for place, own in rules.items():
-            model = self.models[place]
-            name = capitalised(model_name(place))
-            said = _("{name}, {symbol}: {model}.", name=name, symbol=model.symbol)
-            apart = (rule for rule in own if rule not in shared)
-            items.append(in_turn(said.filled(model=model.description()), *apart))
-        if shared:
-            opening = [_("In every tree:")] if len(places) > 1 else []
-            items.append(in_turn(*opening, *shared))
+    def described(self) -> Iterator[Block]:
+        """A rule that several of the models share is stated once."""
+        n, places = self.n, [*self.run.members, *([] if self.regression else [META])]
+        holders: dict[Text, list[Address]] = {}
+        for place in () if n.settings.detail == "summary" else places:
+            for rule in self.models[place].rules():
+                holders.setdefault(rule, []).append(place)
+        groups: dict[tuple[Address, ...], list[Text]] = {(place,): [] for place in places}
+        for rule, own in sorted(holders.items(), key=lambda pair: -len(pair[1])):
+            groups.setdefault(tuple(own), []).append(rule)
+        items = (in_turn(self._introduced(own), *rules) for own, rules in groups.items())
         yield Bullets(tuple(map(n.text, items)))
+
+    def _introduced(self, places: Sequence[Address]) -> Sentence:
+        first, *others = models = [self.models[place] for place in places]
+        if others:
+            return _("For {models}:", models=listed(model.symbol for model in models))
+        name, said = capitalised(model_name(first.place)), _("{name}, {symbol}: {model}.")
+        return said.filled(name=name, symbol=first.symbol, model=first.description())
+
+    def finished_trees(self) -> Iterator[Block]:
+        """The refitted members and the meta-learner, where each is one tree."""
+        places = [*self.run.members, *([] if self.regression else [META])]
+        return self.members.named_trees([self.models[place] for place in places])
 
     def _formula(self) -> Iterator[Block]:
         n = self.n
@@ -122,6 +129,8 @@ class StackStory(Story):
         n = self.n
         yield n.say(_("The meta-learner is now fed what the refitted members predict."))
         yield from self._formula()
+        if n.is_brief:
+            return
         for row in n.examples(n.rows.tolist()) if self.regression else ():
             address = n.address(RUN, row, Kind.PREDICTION)
             yield from self._blended(self._outputs(n.data)[:, row], X[n.number(row)], address)

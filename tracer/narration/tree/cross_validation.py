@@ -9,7 +9,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import at_most
 from tracer.basics.expressions import Summation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, chained, in_turn, ngettext, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.document.charts import Chart, Series
 from tracer.narration.figures.notation import barred
@@ -32,7 +32,10 @@ def folds_rule(n: Narrator) -> Iterator[Block]:
     )
     count = ngettext("There is {count} fold.", "There are {count} folds.", len(names))
     if len(names) <= _FOLDS_LISTED:
-        count = _("Of the folds, {folds}.", folds=listed(held))
+        count = _(
+            "Of the folds, {folds}.",
+            folds=chained(list(held), pgettext("long list", "{first}; {second}")),
+        )
     method = _(
         "For each fold, a tree is grown on the other rows, pruned, and scored on the fold's own. "
         "To try a subtree, it is pruned at the geometric mean of that subtree's {alpha} and the "

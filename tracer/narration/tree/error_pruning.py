@@ -7,22 +7,24 @@ from typing import Any
 from tracer.basics.arithmetic import at_least, at_most
 from tracer.basics.expressions import HALF, Expression, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, ngettext
-from tracer.document.blocks import Block, Equation
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name
 from tracer.narration.words import row_list, showing_splits
-from tracer.scoring.error_estimates import z_score
+from tracer.scoring.error_estimates import observed_rate, z_score
 from tracer.steps import pruning
 from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Comparison
+from tracer.steps.unmade import values_if_split
 
 _N, _E, _U, _F, _Z, _C = map(Symbol, "NEUfzc")
 _ROWS_BY_NUMBER = 16
+_WITH = _("Accuracy with")
 _METHODS = {
     "pre": _(
         "From the top down, a node is split only if that lowers the error on the validation rows, "
@@ -60,7 +62,8 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
     if settings.prune == "pessimistic":
         yield Equation(_U, _E + constant(settings.leaf_penalty))
         return
-    yield Equation(_U, _upper_limit(_N, _F, _Z))
+    # As a panel it keeps a line of its own, and it is too tall for a line of prose.
+    yield side_by_side(Equation(_U, _upper_limit(_N, _F, _Z)))
     z, c = (
         n.format("error", (), size=1)(z_score(settings.confidence)),
         constant(settings.confidence),
@@ -91,17 +94,19 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
 
 def estimate_working(
     n: Narrator, size: Any, mistaken: Any, spell: Callable[[Any], Expression]
-) -> Expression | None:
-    """For a leaf of this size with these mistakes. Some cases have no formula to work."""
+) -> tuple[list[Block], Expression | None]:
+    """For a leaf of this size with these mistakes: any line that comes first, and the working."""
     settings, rows, wrong = n.settings, spell(size), spell(mistaken)
-    z = n.format("error", (), size=1)(z_score(settings.confidence))
     if settings.prune == "pessimistic":
-        return wrong + constant(settings.leaf_penalty)
-    if settings.prune == "normal":
-        return _upper_limit(rows, wrong / rows, z) if size else None
-    if size and not mistaken:
-        return rows * (1 - constant(settings.confidence) ** (1 / rows))
-    return _upper_limit(rows, (wrong + HALF) / rows, z) if 1 <= mistaken < size - 0.5 else None
+        return [], wrong + constant(settings.leaf_penalty)
+    is_c45, rate = settings.prune != "normal", n.format("error", (), size=1)
+    if is_c45 and size and not mistaken:
+        return [], rows * (1 - constant(settings.confidence) ** (1 / rows))
+    if not size or (is_c45 and not 1 <= mistaken < size - 0.5):
+        return [], None
+    f = rate(observed_rate(size, mistaken, is_c45))
+    first = n.work(_F, (wrong + HALF if is_c45 else wrong) / rows, f)
+    return first, _upper_limit(rows, f, rate(z_score(settings.confidence)))
 
 
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
@@ -137,7 +142,8 @@ class ErrorPruning:
         count = fewest_places([*sizes, *wrong], self.rate.places)
         example = max(range(len(shown)), key=lambda index: wrong[index] >= 1)
         for index in range(len(shown)) if n.is_full else [example]:
-            working = estimate_working(n, sizes[index], wrong[index], count)
+            first, working = estimate_working(n, sizes[index], wrong[index], count)
+            yield from first
             name, each = _U[Words(str(node_name(nodes[index])))], shown[index]
             yield from n.work(
                 name, working, self.errors(each.as_leaf), address=each.place.of(Kind.LEAF_ERRORS)
@@ -165,18 +171,40 @@ class ErrorPruning:
             return
         nodes = [self.nodes[each.place] for each in shown]
         if n.settings.prune in BY_VALIDATION:
-            columns = self._validation_columns(shown)
+            yield n.say(_("Each node is tried on the validation rows that reach it."))
+            columns = list(self._validation_columns(shown))
         else:
+            yield n.say(
+                _("A subtree's estimate is the sum of those of the leaves that it has left.")
+            )
             for each in n.examples(shown):
                 yield from self._subtree_sum(each)
-            columns = self._estimate_columns(shown)
+            columns = list(self._estimate_columns(shown))
         headings = [
             Heading(_("Node"), list(map(node_label, nodes))),
             Heading(_("Split"), [n.values.test(s.record.best) for s in nodes if s.record.best]),
             *columns,
             answers(_("Outcome"), list(map(self._outcome, shown))),
         ]
-        yield n.table(headings, n.left_out(len(shown), showing_splits(len(self.weighed))))
+        has_accuracy = any(column.header is _WITH for column in columns)
+        note = in_turn(
+            _("The accuracies are the whole tree's, at that point.") if has_accuracy else None,
+            n.left_out(len(shown), showing_splits(len(self.weighed))),
+        )
+        yield n.table(headings, note)
+        for each in shown if n.settings.prune == "pre" else ():
+            yield from self._unmade(self.nodes[each.place]) if each.is_made else ()
+
+    def _unmade(self, node: PlacedNode) -> Iterator[Block]:
+        """No drawing shows the leaves that a split was turned down with."""
+        n, split = self.n, node.record.best
+        assert split
+        leaves = (
+            _("{value} where {test}", value=self.value(value), test=n.values.condition(split, k))
+            for k, value in enumerate(values_if_split(node))
+        )
+        said = _("With its split, {node} would predict {leaves}.")
+        yield n.answer(said.filled(node=node_name(node), leaves=listed(leaves)))
 
     def _subtree_sum(self, each: Comparison) -> list[Block]:
         left = {own.place: own for own in self.tree.comparisons}
@@ -213,7 +241,7 @@ class ErrorPruning:
             _("Validation rows"), [row_list(r, ",") if is_short else len(r) for r in rows]
         )
         values = [self.value(self.nodes[each.place].record.value) for each in shown]
-        yield answers(_("As a leaf"), values)
+        yield answers(_("Predicts"), values)
         figure = _("Errors") if n.data.classes else _("SSE")
         as_leaf, as_split = _("{figure} as a leaf"), _("{figure} with the split")
         yield answers(as_leaf.filled(figure=figure), [self.errors(c.as_leaf) for c in shown])
@@ -222,7 +250,7 @@ class ErrorPruning:
         if n.data.classes and not (n.settings.prune == "pre" and n.settings.max_leaf_nodes):
             weight = ValidationRows(n.problem).weight
             turns = list(pruning.errors_by_turn(n.problem, self.tree))[: len(shown)]
-            for side, header in enumerate((_("Accuracy without"), _("Accuracy with"))):
+            for side, header in enumerate((_("Accuracy without"), _WITH)):
                 yield answers(header, [self.rate(1 - turn[side] / weight) for turn in turns])
 
     def _outcome(self, each: Comparison) -> Sentence:
@@ -256,6 +284,9 @@ class ErrorPruning:
             assert address.kind
             name = Words(str(_("{error} before pruning", error=headers[address.kind])))
             yield from n.work(name, top / weight, spell(rate), address=address)
+        if tree.root is tree.grown and n.data.classes:
+            yield n.answer(_("Nothing is pruned."))
+            return
         yield n.table(
             [
                 Heading(_("Tree"), [_("Before pruning"), _("After pruning")]),
