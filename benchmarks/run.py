@@ -18,6 +18,7 @@ from sklearn.model_selection import train_test_split
 
 import tracer
 from benchmarks.measuring import best_of, in_new_process, in_new_python, in_process, megabytes_held
+from benchmarks.pages import until_usable
 from tracer.data.build import build_dataset
 from tracer.settings.declared import Settings
 
@@ -182,6 +183,17 @@ def marking() -> Iterator[Row]:
     yield ratio("Marking 30 variants / import", ours, theirs, 1.5)
 
 
+def page() -> Iterator[Row]:
+    from tests.support.browser import chromium
+
+    with TemporaryDirectory() as folder, chromium() as browser:
+        sine, co2 = Path(folder, "sine.html"), Path(folder, "co2.html")
+        SINE_BOOSTING.trace().save(sine)
+        tracer.load("examples/co2.toml").save(co2)
+        ours, theirs = best_of(7, until_usable(browser, sine), until_usable(browser, co2))
+    yield ratio("Sine page usable / CO2 page", ours, theirs, 2)
+
+
 MEASUREMENTS = (
     against_fit,
     memory,
@@ -193,6 +205,7 @@ MEASUREMENTS = (
     class_pdfs,
     marking,
     j48,
+    page,
 )
 
 

@@ -13,7 +13,7 @@ from tests.support.browser import (
     visit,
 )
 from tests.support.documents import lesson, long_run
-from tests.support.pages import PHONE, open_step, shown_steps, visible_texts
+from tests.support.pages import PHONE, shown_steps, visible_texts
 from tracer.writers.html import write_html
 
 pytestmark = needs_chromium
@@ -106,8 +106,11 @@ def test_axe_finds_nothing_serious(open_page, options):
     page.check("[name=hide]")
     page.click(".small")
     assert serious_faults(page) == []
-    page.uncheck("[name=hide]")
-    open_step(page, "data")
+
+
+@needs_axe
+def test_axe_finds_nothing_serious_with_all_steps_shown(open_page):
+    page = open_page(lesson(), viewport=PHONE)
     page.check("[name=all]")
     assert serious_faults(page) == []
 
