@@ -125,7 +125,8 @@ def test_prune_asks_every_split_from_the_bottom_up(tmp_path):
     """The leaves are pure, and the three nodes have 1, 3 and 3 rows of their smaller class."""
     paper = paper_of(loan(tmp_path, "prune", prune="pessimistic", leaf_penalty=1))
     assert list(map(number, key_to(paper).values())) == [2, 2, 4, 3, 4, 4, 1]
-    assert "No: 1; Yes: 3" in words(sheet(paper))
+    said = words(sheet(paper))
+    assert "No: 1; Yes: 3" in said and "On a tie the leaf wins." in said and "Gini" not in said
 
 
 def test_prune_by_cost_asks_each_alpha_before_any_cut(tmp_path):

@@ -38,7 +38,8 @@ def method_by_topic(story: Story, paper: Paper) -> Iterator[tuple[Topic, Iterabl
     yield "before_trees", family.method_before_trees(story)
     if paper.rounds and paper.needs_trees and story.searches_splits:
         tree = story.tree_story(story.run.trees[0])
-        yield "splits", NodeScores(n, tree.root, tree.subject).definitions()
+        if not paper.hands_out_trees:
+            yield "splits", NodeScores(n, tree.root, tree.subject).definitions()
         yield "leaves", tree.leaf_rule()
     for kind in dict.fromkeys(question.kind for question in paper.questions):
         yield "questions", kind.formulas(n, paper.answers)

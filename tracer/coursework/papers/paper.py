@@ -77,6 +77,13 @@ class Paper(NamedTuple):
         is_late = (round_of(a) > (a.kind in early) for a in self.figures)
         return any(is_late) or any(part.is_marked_by_hand for part in self.parts)
 
+    @property
+    def hands_out_trees(self) -> bool:
+        """Whether every part is about trees that the sheet has grown for the student."""
+        if self.answers.problem.settings.trees or not all(part.questions for part in self.parts):
+            return False
+        return not any(question.kind.needs_growing(self.answers) for question in self.questions)
+
     def asks_for(self, *kinds: Kind) -> bool:
         return any(address.kind in kinds for address in self.figures)
 

@@ -23,10 +23,11 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import Terms, quantity_of
 from tracer.coursework.variants.fairness import doubtful_decisions
 from tracer.document.blocks import Block, Bullets, Paragraph
-from tracer.narration.common.conventions import model_rules
+from tracer.narration.common.conventions import model_rules, rules_of_use
 from tracer.narration.figures.values import SIDES, WITH_DEFAULT
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.story import Story
+from tracer.narration.tree.pruning import pruning_convention
 
 _NOUNS = {
     "init": _("the start"),
@@ -55,7 +56,11 @@ def conventions(story: Story, paper: Paper) -> Paragraph:
     with n.afresh():
         for topic in _moot_topics(paper):
             n.once(topic)
-        model = model_rules(n, story, with_ties=may_tie and paper.terms.has_tie_rule)
+        with_ties = may_tie and paper.terms.has_tie_rule
+        model = model_rules(n, story, with_ties=with_ties)
+        if paper.hands_out_trees:
+            pruning = pruning_convention(n) if paper.asks_for(Kind.LEAVES_LEFT) else None
+            model = (*rules_of_use(n, story, with_ties=with_ties), pruning)
         if n.settings.algorithm.grows_trees and not paper.needs_trees:
             model = tuple(story.conventions())
     stated = (
@@ -112,11 +117,13 @@ def _in_turn(n: Narrator, sentences: Iterable[Part]) -> Paragraph:
 
 
 def _searches(story: Story, paper: Paper) -> bool:
-    return story.n.settings.algorithm.grows_trees and story.searches_splits and paper.needs_trees
+    grows = story.n.settings.algorithm.grows_trees and story.searches_splits
+    return grows and paper.needs_trees and not paper.hands_out_trees
 
 
 def _names_nodes(paper: Paper) -> bool:
-    named = (a for q in paper.questions if not q.kind.asks_nodes for a in q.figures)
+    # A question that shows its tree names each node by its split.
+    named = (a for q in paper.questions if not (q.kind.asks_nodes or q.shown) for a in q.figures)
     given = (a for a in paper.answers.problem.givens if a not in paper.revealed)
     return any(address.path for address in (*named, *given, *paper.terms.draws))
 
@@ -226,7 +233,7 @@ def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:
         )
     elif not n.settings.algorithm.grows_trees:
         yield _("Keep figures unrounded until you write them down.")
-    elif not paper.needs_trees:
+    elif paper.hands_out_trees or not paper.needs_trees:
         yield _("You may go on from your rounded answers.")
     elif n.settings.learners:
         yield _("You may go on from your rounded answers, but compare errors before rounding.")

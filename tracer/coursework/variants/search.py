@@ -9,6 +9,7 @@ Other students matter only if it ends at answers or a table that one of them alr
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from functools import cache
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple
@@ -93,7 +94,9 @@ class Variants:
         if not self._options.rows:
             # The teacher's own table may be worked in class, so nobody gets its answers.
             own = paper_on(answers_to(problem), self._options)
-            self._teachers_answers = fairness.fingerprint(own)
+            # It may have no line to plant a slip in, where a variant has.
+            with nullcontext() if self._options.slip else suppress(TracerError):
+                self._teachers_answers = fairness.fingerprint(own)
             self._workload = fairness.workload(own)
             self._shorten(own)
         self.first = self._first_table()

@@ -92,6 +92,17 @@ def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[P
     )
 
 
+def rules_of_use(n: Narrator, story: Story, *, with_ties: bool) -> Iterator[Part]:
+    """Those that still count for someone who is handed the trees."""
+    yield from story.conventions()
+    meets_new = n.settings.predict is not None or n.problem.validation
+    if n.settings.category_split == "multiway" and n.problem.categorical and meets_new:
+        yield in_turn(*_CATEGORY_RULES["multiway"])
+    yield from missing_rules(n)
+    if n.data.classes and with_ties:
+        yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
+
+
 def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
     has_numbers = len(problem.categorical) < features
