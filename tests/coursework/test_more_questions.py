@@ -50,7 +50,7 @@ def loan(folder, *questions, **settings):
 
 
 def words(document):
-    return " ".join(write_text(document).split())
+    return " ".join(write_text(document, width=2000).split())
 
 
 def test_the_stumps_and_the_rows_that_gain_weight_are_the_book_s(tmp_path):

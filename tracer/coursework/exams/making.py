@@ -110,7 +110,7 @@ def _papers(exam: ExamFile, exercise: Exercise, number: int) -> tuple[list[Paper
     options = assignment.options._replace(seed=exam.seed)
     check_size(assignment)
     is_varied = exercise.vary and bool(exam.versions)
-    if is_varied or options.makes_tables:
+    if is_varied or options.needs_a_search:
         found = equally_hard(assignment._replace(options=options), exam.seed, number)
         papers = list(islice(found, count if is_varied else 1))
     else:
