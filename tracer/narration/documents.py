@@ -95,7 +95,7 @@ def narrate(
         _section(story, pgettext("heading", "Start"), start),
         *(_round(story, number, views.get(number, ()), for_page) for number in shown),
         *(
-            _section(story, title, plans)
+            _section(story, title, plans, for_page)
             for title, plans in groupby(result, lambda plan: story.section_of(plan.name))
         ),
         _section(story, _("New rows"), new),
@@ -121,8 +121,10 @@ def narrate_tree(run: Run, showing: Settings, tree: Tree) -> Document:
     return Document(str(story.title), (_section(story, "", story.tree_story(tree).plan()),))
 
 
-def _section(story: Story, title: Sentence | str, plans: Iterable[StepPlan]) -> Section:
-    return Section(str(title), tuple(laid_out(story.n, plans)))
+def _section(
+    story: Story, title: Sentence | str, plans: Iterable[StepPlan], for_page: bool = False
+) -> Section:
+    return Section(str(title), tuple(laid_out(story.n, plans, for_page)))
 
 
 def _round(

@@ -2,6 +2,7 @@
 
 import tracer
 from tests.support.browser import needs_chromium
+from tests.support.examples import example_trace
 from tests.support.pages import PHONE, open_step, visible_texts
 
 pytestmark = needs_chromium
@@ -45,3 +46,8 @@ def test_the_error_chart_has_a_point_after_one_round(open_page):
     page = open_page(tracer.forest("loan", n_estimators=3), "#round1")
     mark = page.locator(".model figure").last.locator("path[fill^='#']").first.bounding_box()
     assert min(mark["width"], mark["height"]) > 3
+
+
+def test_a_member_of_a_stack_grows_its_own_tree(open_page):
+    page = open_page(example_trace("stack"), "#member1.fold1.root")
+    assert visible_texts(page, ".growing .here > div") == ["Fuel type = Gasoline?"]

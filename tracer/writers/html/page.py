@@ -113,15 +113,14 @@ def _stepped_section(section: Section) -> str:
 
 def _trees_beside(steps: Sequence[Step]) -> Iterator[SideTree | None]:
     """A step with no tree of its own keeps the last one, if it can't be about another."""
+    draws = [bool(blocks_of(TreeDiagram, step.blocks)) for step in steps]
+    finished = [step.tree for step, does in zip(steps, draws, strict=True) if does and step.tree]
     kept = None
-    has_several = sum(bool(step.tree and blocks_of(TreeDiagram, step.blocks)) for step in steps) > 1
-    for step in steps:
+    for step, does_draw in zip(steps, draws, strict=True):
         kept = step.tree or kept
-        if blocks_of(TreeDiagram, step.blocks):
-            yield None
-            kept = None if has_several and step.tree else kept
-        else:
-            yield kept
+        yield None if does_draw else kept
+        if does_draw and kept and not kept.is_searched and finished != [step.tree]:
+            kept = None
 
 
 def _static_step(step: Step) -> str:
