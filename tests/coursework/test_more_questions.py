@@ -29,6 +29,16 @@ from tracer.writers.text import write_text
 
 # Example 8.1 of Li Hang, Statistical Learning Methods.
 LI_HANG = {"x": list(range(10)), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]}
+OWN_WORDS = """
+[homework]
+drawings = "by_hand"
+[[homework.parts]]
+text = "Kim began with {{init}}. Where is her slip?"
+ask = ["find_slip"]
+[[homework.parts]]
+text = "Draw this: {{round2.tree}}"
+ask = ["round2.draw_partition"]
+"""
 
 
 def asking(*questions, **options):
@@ -227,3 +237,17 @@ def test_an_exam_s_scheme_has_the_figures_that_only_a_sheet_asks_for(tmp_path):
     (scheme,) = (tmp_path / "out").glob("*scheme.md")
     said = scheme.read_text("utf-8")
     assert "The learning rate is left out." in said and "0.9111" in said
+
+
+def test_a_teacher_s_own_words_keep_what_a_question_shows(tmp_path):
+    recipe = co2(tmp_path, features=["Cylinders", "Fuel type"])
+    recipe.write_text(recipe.read_text() + OWN_WORDS)
+    made = tracer.homework(recipe, tmp_path / "hw", format="markdown")
+    said = (made.folder / "sheet.md").read_text("utf-8")
+    assert "Leaf of rows" in said and "One line of this solution" not in said
+    report = tracer.check(made.folder, made.folder / "key.csv")
+    assert (report.points, report.waiting) == (2, (2,))
+    # The text has made a given of the start, so the slip is in another line.
+    assert (
+        "init" not in (made.folder / "recipe.toml").read_text("utf-8").split("[homework.slip]")[1]
+    )
