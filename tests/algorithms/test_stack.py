@@ -187,3 +187,12 @@ def test_a_model_s_own_pieces_take_options():
 def test_what_is_refused(data, settings, message):
     with pytest.raises(tracer.TracerError, match=message):
         tracer.stack(data, **settings)
+
+
+@pytest.mark.parametrize("detail", ["summary", "brief"])
+def test_a_table_that_is_sorted_by_class_is_pointed_out(detail):
+    assert "Only fold 1 has the class setosa" in words(tracer.stack("iris"), detail=detail)
+
+
+def test_round_predictions_do_not_shorten_the_figures_that_follow_from_them():
+    assert "g(z) = 6.43 + 0.4747" in words(tracer.stack("co2"))

@@ -88,7 +88,11 @@ class Members:
             Heading(_("Fitted to"), [told(fold.others) for fold in shown]),
         ]
         yield n.table(headings, n.left_out(len(shown), showing_folds(len(folds))))
-        for fold in shown:
+        yield from self.absences()
+
+    def absences(self) -> Iterator[Block]:
+        n = self.n
+        for fold in self.run.folds:
             if absent := self.run.classes_only_in(fold):
                 n.advise("Rows that are sorted by class need --folds with each row's fold.")
                 said = ngettext(

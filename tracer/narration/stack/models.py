@@ -72,6 +72,8 @@ class ModelStory:
             said = ngettext(
                 "{model} of {count} round", "{model} of {count} rounds", rounds, model=said
             )
+        elif (depth := self.run.problem.settings.max_depth) and self.n.settings.detail == "summary":
+            said = _("{model} of depth {depth} at most", model=said, depth=depth)
         if self.run.problem.settings.features:
             said = _(
                 "{model}, on {features} only", model=said, features=listed(f.name for f in own)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed
@@ -19,6 +21,7 @@ from tracer.narration.story import Story, plan_model
 from tracer.steps.runs import Prediction
 from tracer.steps.stack import META, StackRun
 
+_IN_TARGET_UNITS = Kind.AVERAGE, Kind.INTERCEPT
 _STEPS: dict[Kind | None, str] = {
     **dict.fromkeys((Kind.MSE, Kind.ERROR_RATE), "meta_table"),
     **dict.fromkeys((Kind.AVERAGE, Kind.PRODUCTS), "products"),
@@ -33,8 +36,10 @@ class StackStory(Story):
     def __init__(self, n: Narrator, run: StackRun) -> None:
         super().__init__(n, run)
         self.models = {place: ModelStory(n, place, run.model(place)) for place in run.models}
-        self.spell = self.prediction_format(run.Z)
         self._outputs = cache(run.outputs)
+        means = [value for at, value in run.figures.items() if at.kind in _IN_TARGET_UNITS]
+        shown = run.Z.ravel(), self._outputs(n.data).ravel(), run.fitted.values, means
+        self.spell = self.prediction_format(np.concatenate(shown))
         self.members = Members(n, run, self.models, self.spell)
         self.regression = Regression(n, run, self.spell) if run.triangle else None
 
@@ -78,7 +83,9 @@ class StackStory(Story):
         table = step_for(members.table_piece(), _("The table that it sees"))
         described = Piece(RUN, "members", _("The models and their rules"), self.described)
         if n.settings.detail == "summary":
-            yield from (step_for(described, _("The models")), table)
+            absent = Piece(RUN, "folds", _("The classes that a fold lacks"), members.absences)
+            yield StepPlan(described.name, _("The models"), [described, absent])
+            yield table
             yield step_for(Piece(RUN, "model", _("The stack"), self._formula), None)
             return
         yield step_for(described, _("The models"))
