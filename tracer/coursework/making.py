@@ -136,7 +136,7 @@ def _papers(
     in_turn = sorted(labels, key=lambda label: turns.get(label, len(turns)))
     made = {
         label: checked(variants.paper_for(label), options)
-        for label in progress(in_turn, len(in_turn), "Varying")
+        for label in progress(in_turn, len(in_turn), "Variants")
     }
     return [made[label] for label in labels], list(_on_variants(variants, students))
 

@@ -22,7 +22,8 @@ from tracer.scoring.splits import (
 
 # Chinese and Japanese put no spaces around a word, so theirs don't count as letters of one.
 _UNSPACED = "\u2e80-\u9fff"
-_LETTER, LETTER_OR_DIGIT = rf"[^\W\d{_UNSPACED}]", rf"[^\W{_UNSPACED}]"
+# Ignoring case in so wide a range would change nothing, and be slow to compile.
+_LETTER, LETTER_OR_DIGIT = rf"(?-i:[^\W\d{_UNSPACED}])", rf"(?-i:[^\W{_UNSPACED}])"
 # What a Chinese keyboard types for the signs and digits of ASCII.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "、。【】“”‘’\u3000", ",.[]\"\"'' "

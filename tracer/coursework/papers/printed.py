@@ -20,29 +20,31 @@ from tracer.writers.markdown import write_markdown
 
 
 def as_latex(batch: Batch) -> Files:
-    sheets: list[Document] = []
-    yield from _files(batch, partial(write_latex, template=batch.template), "tex", sheets)
     # A teacher's class may set its heading only once in a document.
-    if batch.stems and not batch.template:
-        yield "all-sheets.tex", write_latex_pile(sheets).encode()
+    write_all = None if batch.template else write_latex_pile
+    return _files(batch, "tex", partial(write_latex, template=batch.template), write_all)
 
 
 def as_markdown(batch: Batch) -> Files:
-    sheets: list[Document] = []
-    yield from _files(batch, write_markdown, "md", sheets)
-    if batch.stems:
-        yield "all-sheets.md", write_markdown(all_sheets(sheets)).encode()
+    return _files(batch, "md", write_markdown, lambda sheets: write_markdown(all_sheets(sheets)))
 
 
 def _files(
-    batch: Batch, write: Callable[[Document], str], ending: str, sheets: list[Document]
+    batch: Batch,
+    ending: str,
+    write: Callable[[Document], str],
+    write_all: Callable[[list[Document]], str] | None,
 ) -> Files:
-    """Each sheet is also added to `sheets`."""
-    for paper in batch.progress(batch.papers, len(batch.papers), "Writing"):
+    """Keys take TeX the longest, so they go first, and are set while the rest is written."""
+    for paper in batch.progress(batch.papers, len(batch.papers), "Keys"):
+        yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper)).encode()
+    sheets = []
+    for paper in batch.progress(batch.papers, len(batch.papers), "Sheets"):
         sheets.append(sheet(paper, has_pages=ending == "tex"))
         yield f"{batch.name_of('sheet', paper)}.{ending}", write(sheets[-1]).encode()
-        yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper)).encode()
         yield from _answer_files(batch, paper)
+    if batch.stems and write_all:
+        yield f"all-sheets.{ending}", write_all(sheets).encode()
 
 
 def _answer_files(batch: Batch, paper: Paper) -> Files:

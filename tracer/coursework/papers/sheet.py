@@ -43,7 +43,8 @@ def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
         *_name_line(wording, paper),
         *steps_on_paper(paper, wording, heading, has_pages=has_pages),
     )
-    return Document(wording.title, (Section("", steps),), subtitle(paper), is_compact=True)
+    sections = (Section("", steps),)
+    return Document(wording.title, sections, subtitle(paper), is_compact=True, footer=paper.student)
 
 
 def steps_on_paper(

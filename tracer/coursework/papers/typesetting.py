@@ -74,7 +74,7 @@ class Press:
         for preamble in list(self._by_preamble):
             self._start(preamble)
         made = (pair for run in self._runs for pair in run.result())
-        return dict(progress(made, self._count, "Typesetting"))
+        return dict(progress(made, self._count, "PDFs"))
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
