@@ -58,7 +58,13 @@ def key(paper: Paper) -> Document:
         asked = (*part.text, story.n.say(_BY_HAND, tone="notice")) if part.is_marked_by_hand else ()
         opening = Step(f"answers{part.number}", (), (*asked, *answers, *part.solution))
         sections.append(Section(heading(part), (opening, *working)))
-    return Document(wording.title, tuple(sections), subtitle(paper, _("Key")), footer=paper.student)
+    return Document(
+        wording.title,
+        tuple(sections),
+        subtitle(paper, _("Key")),
+        is_compact=True,
+        footer=paper.student,
+    )
 
 
 def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:

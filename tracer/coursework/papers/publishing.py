@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracer.basics import files
 from tracer.coursework.papers.folder import Folder
-from tracer.coursework.papers.typesetting import Press, piled
+from tracer.coursework.papers.typesetting import Press
 from tracer.coursework.platforms.roster import Student
 from tracer.coursework.progress import Progress, unseen
 from tracer.writers.latex.templates import Template
@@ -40,8 +40,7 @@ def publish(
 
     The PDFs in `pile` are also joined into one, for printing.
     """
-    contents, pile = dict[str, bytes](), pile if format == "pdf" else ()
-    pdfs, kept = [PILE] if pile else [], list[str]()
+    contents, kept, pdfs, is_piled = dict[str, bytes](), [], [], False
     with closing(Press(template.path.parent if template else None)) as press:
         for name, content in sources:
             # A saved recipe that the teacher has edited and run again is left as it is.
@@ -49,16 +48,26 @@ def publish(
                 kept.append(name)
                 continue
             contents[name], pdf = content, name.removesuffix("tex") + "pdf"
-            if format == "pdf" and name.endswith(".tex") and pdf != PILE:
-                pdfs.append(pdf)
+            if format == "pdf" and name.endswith(".tex"):
                 # A template's pictures and class may have changed, although the source has not.
-                if template or not (folder.holds(name, content) and folder.is_as_written(pdf)):
+                is_made = not template and folder.holds(name, content) and folder.is_as_written(pdf)
+                if pdf == PILE:
+                    is_piled = is_made
+                    continue
+                pdfs.append(pdf)
+                if not is_made:
                     press.add(pdf, content.decode())
+        pdfs += [PILE] if pdfs and pile else []
         if not force:
             folder.refuse_to_lose({**contents, **dict.fromkeys(pdfs)})
         made = press.pdfs(progress)
-    if pile:
-        made[PILE] = piled(made.get(pdf) or files.read_bytes(folder.path / pdf) for pdf in pile)
-    current = sorted([*contents, *kept, *pdfs])
-    changes = folder.write(contents | made, current, students, inputs)
+    contents |= {name: pdf.content for name, pdf in made.items()}
+    if PILE in pdfs and not is_piled:
+        from tracer.coursework.papers.pdf_pages import Pdf, piled
+
+        contents[PILE] = piled(
+            [made.get(n) or Pdf(files.read_bytes(folder.path / n)) for n in pile]
+        )
+    current = sorted({*contents, *kept, *pdfs})
+    changes = folder.write(contents, current, students, inputs)
     return tuple(folder.path / name for name in current), changes

@@ -1,11 +1,9 @@
 """A homework's PDFs. TeX takes far longer to start than to set a page, so many share a run."""
 
-import io
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,11 +16,13 @@ from tracer.writers.latex.escaping import beyond_pdflatex
 from tracer.writers.pdf import compile_pdf, typeset
 
 if TYPE_CHECKING:
-    from pypdf import PageObject, PdfWriter
+    from tracer.coursework.papers.pdf_pages import Pdf
 
 _BEGIN, _END = r"\begin{document}", r"\end{document}"
 # Few enough for every processor to get a share, and for the progress to move.
-_MOST_IN_A_RUN = 10
+_MOST_IN_A_RUN = 15
+# The joint PDF is only taken apart again, so it need not be packed tight.
+_LOOSELY = r"\ifdefined\pdfcompresslevel \pdfcompresslevel=1 \pdfobjcompresslevel=0 \fi"
 _AFTER_EACH = r"\clearpage\typeout{Tracer: \the\numexpr\value{page}-1 pages.}\setcounter{page}{1}"
 _PAGES = re.compile(r"^Tracer: (\d+) ?pages\.", re.MULTILINE)
 # Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
@@ -58,7 +58,7 @@ class Press:
     def __init__(self, beside: Path | None = None) -> None:
         self._beside, self._pool = beside, ThreadPoolExecutor(os.cpu_count())
         self._by_preamble: dict[str, dict[str, str]] = {}
-        self._runs: list[Future[list[tuple[str, bytes]]]] = []
+        self._runs: list[Future[list[tuple[str, Pdf]]]] = []
         self._count = 0
 
     def add(self, name: str, source: str) -> None:
@@ -70,7 +70,7 @@ class Press:
         if self._beside or len(alike) == _MOST_IN_A_RUN:
             self._start(preamble)
 
-    def pdfs(self, progress: Progress = unseen) -> dict[str, bytes]:
+    def pdfs(self, progress: Progress = unseen) -> dict[str, "Pdf"]:
         for preamble in list(self._by_preamble):
             self._start(preamble)
         made = (pair for run in self._runs for pair in run.result())
@@ -83,48 +83,16 @@ class Press:
         self._runs.append(self._pool.submit(_pdfs, self._beside, self._by_preamble.pop(preamble)))
 
 
-def piled(pdfs: Iterable[bytes]) -> bytes:
-    """One file to print. On both sides, no two share a leaf, unless each has only the one page."""
-    from pypdf import PdfReader, PdfWriter
+def _pdfs(beside: Path | None, sources: Mapping[str, str]) -> list[tuple[str, "Pdf"]]:
+    from tracer.coursework.papers.pdf_pages import Pdf, parted
 
-    pile = PdfWriter()
-    for pdf in pdfs:
-        pages = PdfReader(io.BytesIO(pdf)).pages
-        for page in pages:
-            pile.add_page(page)
-        if len(pages) > 1 and len(pages) % 2:
-            pile.add_blank_page()
-    # Each pass merges what has become alike: the fonts' files, their descriptors, and the fonts.
-    for _pass in range(3):
-        pile.compress_identical_objects()
-    return _bytes_of(pile)
-
-
-def _pdfs(beside: Path | None, sources: Mapping[str, str]) -> list[tuple[str, bytes]]:
     first, *others = sources.values()
     if not others:
         source = first.replace(_BEGIN, _WITHOUT_DATES + _BEGIN)
-        return [(name, typeset(source, beside).pdf) for name in sources]
-    from pypdf import PdfReader
+        return [(name, Pdf(typeset(source, beside).pdf)) for name in sources]
 
     bodies = (source.partition(_BEGIN)[2].rpartition(_END)[0] for source in sources.values())
     body = "".join(f"\\begingroup{body}{_AFTER_EACH}\\endgroup\n" for body in bodies)
-    whole = typeset(first.partition(_BEGIN)[0] + _BEGIN + body + _END)
-    pages = PdfReader(io.BytesIO(whole.pdf)).pages
-    ends = accumulate(map(int, _PAGES.findall(whole.log)), initial=0)
-    split = (_of_pages(pages[start:end]) for start, end in pairwise(ends))
-    return list(zip(sources, split, strict=True))
-
-
-def _of_pages(pages: Iterable["PageObject"]) -> bytes:
-    from pypdf import PdfWriter
-
-    writer = PdfWriter()
-    for page in pages:
-        writer.add_page(page)
-    return _bytes_of(writer)
-
-
-def _bytes_of(writer: "PdfWriter") -> bytes:
-    writer.write(file := io.BytesIO())
-    return file.getvalue()
+    whole = typeset(first.partition(_BEGIN)[0] + _LOOSELY + _BEGIN + body + _END)
+    lengths = map(int, _PAGES.findall(whole.log))
+    return list(zip(sources, parted(whole.pdf, lengths), strict=True))
