@@ -191,3 +191,12 @@ def test_too_few_problems_and_a_row_that_is_not_new_are_warned_of(tmp_path):
     asked = {"allow": ["same_answers", "ties"], "questions": ["new_rows"]}
     said = make(write_recipe(tmp_path, "tree", table, homework=asked), variants=12).warnings
     assert "is also a training row" in said[0] and "same rows as your own" in said[1]
+
+
+def test_a_seed_gives_the_table_of_the_first_release(tmp_path):
+    """The search passes through tables whose root is pruned, and whose sheets ask less."""
+    made = tracer.homework(
+        ROOT / "examples/statquest_xgboost.toml", tmp_path, variants=1, format="markdown"
+    )
+    recipe = tomllib.loads((made.folder / "recipes/variant-001.toml").read_text("utf-8"))
+    assert recipe["data"] == {"Dosage": [20, 30, 25, 35], "Effect": [-10, 6, 8, -7]}

@@ -18,7 +18,7 @@ from tracer.basics.errors import TracerError
 from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.saved_recipes import inline_settings
-from tracer.coursework.questions.choosing import MOST_TREES
+from tracer.coursework.questions.choosing import MOST_TREES, may_leave_out
 from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness
 from tracer.coursework.variants.conditions import Condition
@@ -93,7 +93,7 @@ class Variants:
         self._teachers_answers: tuple[str, ...] = ()
         if not self._options.rows:
             # The teacher's own table may be worked in class, so nobody gets its answers.
-            own = paper_on(answers_to(problem), self._options)
+            own = paper_on(answers_to(problem), self._options, asks_all=True)
             # It may have no line to plant a slip in, where a variant has.
             with nullcontext() if self._options.slip else suppress(TracerError):
                 self._teachers_answers = fairness.fingerprint(own)
@@ -131,7 +131,10 @@ class Variants:
 
     def finished(self, trial: Trial) -> Paper:
         """The paper of a trial that has passed, without the shortcuts of the search."""
-        return self._paper(trial.draft, {}) if self._shortcuts else self._passed(trial)
+        answers = self._passed(trial).answers
+        if self._shortcuts or may_leave_out(answers):
+            return paper_on(self._paper(trial.draft, {}).answers, self._options)
+        return self._passed(trial)
 
     def _own_table(self, chance: Chance, taken: Container[tuple[str, ...]]) -> Trial:
         model = self._model(chance.below(_MODELS))
@@ -235,7 +238,8 @@ class Variants:
         problem = set_up(algorithm, draft.columns or None, self._target, chosen)
         if problem.data.classes != data.classes:
             raise TracerError("It lacks one of the classes. Use more rows.")
-        return paper_on(answers_to(problem), self._options)
+        # Even the questions that give an answer away count, so that a seed keeps its tables.
+        return paper_on(answers_to(problem), self._options, asks_all=True)
 
     def _faults(self, paper: Paper, taken: Container[tuple[str, ...]]) -> Counter[str]:
         doubts = fairness.doubtful_decisions(paper)
