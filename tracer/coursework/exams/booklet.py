@@ -25,6 +25,7 @@ from tracer.document.blocks import (
 )
 
 _GAP = Space(0.6, is_exact=True)
+_LEAST_ROOM, _FOR_LONE_TREE = 0.6, 1.6
 
 
 def booklet(version: Version, *, has_pages: bool) -> Document:
@@ -41,7 +42,18 @@ def booklet(version: Version, *, has_pages: bool) -> Document:
 
 def _exercise(paper: Paper, *, has_formulas: bool, has_pages: bool) -> tuple[Step, ...]:
     wording = wording_of(paper, "handing_in", "nodes", *(() if has_formulas else ["formulas"]))
-    return steps_on_paper(paper, wording, _heading, has_pages=has_pages)
+    roomier = wording._replace(parts=tuple(_with_room(paper, part) for part in wording.parts))
+    return steps_on_paper(paper, roomier, _heading, has_pages=has_pages)
+
+
+def _with_room(paper: Paper, part: WordedPart) -> WordedPart:
+    """Working earns marks, so even a table of blanks needs room. A lone tree needs the most."""
+    if part.is_exact or "space" in paper.leave_out:
+        return part
+    is_lone_tree = len(paper.trees) == 1 and any(q.kind.asks_nodes for q in part.questions)
+    return part._replace(
+        space=max(part.space * (_FOR_LONE_TREE if is_lone_tree else 1), _LEAST_ROOM)
+    )
 
 
 def _heading(part: WordedPart) -> str:

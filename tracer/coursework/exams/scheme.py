@@ -57,7 +57,7 @@ def scheme(version: Version) -> Document:
     rules = Bullets(tuple(tuple(rule.parts()) for rule in _RULES))
     sections = [Section("", (Step("rules", (), (rules,)),))]
     for number, paper in enumerate(version.papers, start=1):
-        marks = Step(f"exercise{number}", (), tuple(_blocks(paper, version.exam.marks)))
+        marks = Step(f"exercise{number}", (), tuple(_blocks(number, paper, version.exam.marks)))
         sections.append(Section(exercise_heading(number, paper), (marks,)))
     subtitle = version.tags(_("Marking scheme"), points_phrase(version.points))
     return Document(
@@ -69,16 +69,17 @@ def scheme(version: Version) -> Document:
     )
 
 
-def _blocks(paper: Paper, unit: Fraction) -> Iterator[Block]:
+def _blocks(number: int, paper: Paper, unit: Fraction) -> Iterator[Block]:
     """What a table's cell can't hold comes after the table."""
     marking, rows, after = MarkLines(paper, unit), list[Row](), list[Block]()
     n, trees = marking.story.n, list[list[Block]]()
     for part, worded in zip(paper.parts, wording_of(paper).parts, strict=True):
         lines, by_hand = marking.of(part)
         letter = (Styled(letter_of(worded.number), is_bold=True),)
+        caption = Paragraph((Styled(f"{number} {letter_of(worded.number)}", is_bold=True),))
         solution = _in_one_cell(worded)
         if worded.solution and not solution:
-            after += [Paragraph(letter), *worded.solution]
+            after += [caption, *worded.solution]
             solution = n.text(_("See the solution below the table."))
         if by_hand or not lines:
             lines.append(Line(solution or _("By your own judgement."), marks_text(by_hand)))
@@ -88,7 +89,7 @@ def _blocks(paper: Paper, unit: Fraction) -> Iterator[Block]:
             first, last = ((" ",), (" ",)) if position else (letter, (marks_text(part.points),))
             cells = first, n.text(line.text), n.text(line.marks), last
             rows.append(Row(cells, starts_group=bool(rows) and not position))
-        trees += ([Paragraph(letter), *drawn] for drawn in _trees(marking.story, part))
+        trees += ([caption, *drawn] for drawn in _trees(marking.story, part))
     if own_rules := in_turn(*_own_rules(paper)):
         yield n.say(own_rules)
     headers = _("Part"), _("Method and answers"), _("Marks"), _("Total")

@@ -25,9 +25,13 @@ from tracer.steps.problem import Problem
 # A figure and its value, with the points that it earns.
 Earnings: TypeAlias = Mapping[tuple[Address, str], float]
 
-# Flaws are counted in shares of the exercise's points. A walk ends once its best table has no more
-# than it can put up with, which rises from none to all in the course of the most steps.
-_MOST_STEPS, _STEPS_FROM_A_START = 2000, 50
+# A walk ends after so many steps without a better table. It has more patience while the best one is
+# poor, and less where each step is slow for its many splits. Flaws are shares of the points.
+_STEPS_FOR_FLAWS, _MOST_IDLE_STEPS, _USUAL_SPLITS = 1400, 400, 40
+# The first walk goes on for long enough to meet partners, but giveaways don't keep it for long.
+_FIRST_PATIENCE = 60, 200
+_STEPS_FROM_A_START, _CONTENDERS = 40, 30
+_NOISE = 1e-9
 _COST_OF_FAULT, _COST_OF_GIVEAWAY = 0.1, 4
 
 
@@ -94,7 +98,7 @@ class _Search:
 
     def next_version(self, chance: Chance) -> Paper:
         self._walk(chance)
-        self._chosen.append(self._best() if self._chosen else min(self._passed, key=self._as_first))
+        self._chosen.append(self._best() if self._chosen else self._first())
         return self._variants.finished(self._chosen[-1].trial)
 
     def _walk(self, chance: Chance) -> None:
@@ -104,8 +108,11 @@ class _Search:
             self._table(first)
         changes = [varier.mirrored, varier.rearranged, *[varier.relabelled, varier.nudged] * 4]
         best = here = self._best()
-        for step in range(_MOST_STEPS):
-            if self._flaws(best) <= step / _MOST_STEPS:
+        pace, found_at = max(1, best.hardness.splits / _USUAL_SPLITS), 0
+        least, most = (0, _MOST_IDLE_STEPS) if self._chosen else _FIRST_PATIENCE
+        for step in count():
+            patience = min(max(least, _STEPS_FOR_FLAWS * self._flaws(best)), most)
+            if (step - found_at) * pace >= patience:
                 return
             if step % _STEPS_FROM_A_START == 0:
                 here = chance.among(self._passed)
@@ -117,8 +124,8 @@ class _Search:
             if table := self._table(self._in_order(draft)):
                 if is_leap or self._cost(table) <= self._cost(here):
                     here = table
-                if not self._faults(table):
-                    best = min(best, table, key=self._flaws)
+                if not self._faults(table) and self._flaws(table) < self._flaws(best) - _NOISE:
+                    best, found_at = table, step
 
     def _table(self, draft: Draft) -> _Table | None:
         """None if it makes no paper."""
@@ -147,10 +154,14 @@ class _Search:
     def _cost(self, table: _Table) -> float:
         return _COST_OF_FAULT * self._faults(table) + self._flaws(table)
 
-    def _as_first(self, table: _Table) -> float:
+    def _first(self) -> _Table:
         """Where tables are few, one that is unlike all others would leave no second version."""
-        partners = (one for one in self._passed if not one.hardness.distance(table.hardness))
-        return self._flaws(table) + min(copied(one.earnings, table.earnings) for one in partners)
+
+        def with_partner(table: _Table) -> float:
+            alike = (one for one in self._passed if not one.hardness.distance(table.hardness))
+            return self._flaws(table) + min(copied(one.earnings, table.earnings) for one in alike)
+
+        return min(sorted(self._passed, key=self._flaws)[:_CONTENDERS], key=with_partner)
 
     def _in_order(self, draft: Draft) -> Draft:
         """Thresholds are easier to score down a sorted column, so one that was sorted stays so."""

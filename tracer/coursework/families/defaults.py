@@ -86,6 +86,10 @@ class Family:
         """What a student must be told of the model, even with no formulas."""
         return None
 
+    def essentials(self, story: Any, rounds: int) -> Iterable[Sentence]:
+        """The choices that only its formulas would tell, for a paper on so many rounds."""
+        return ()
+
     def given_tables(self, story: Any) -> Iterable[Block]:
         return ()
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, in_turn
 from tracer.coursework.options import PASSAGES
 from tracer.coursework.own_words.markup import placeholders_in
 from tracer.coursework.own_words.placeholders import Placeholders, blaming
 from tracer.coursework.papers.answer_forms import handing_in
+from tracer.coursework.papers.essentials import essentials
 from tracer.coursework.papers.method import method
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.parts import Part
@@ -58,7 +59,9 @@ class Wording(NamedTuple):
 def wording_of(paper: Paper, *leave_out: str) -> Wording:
     """Without the passages that the teacher leaves out, or that are named here."""
     story = story_for(paper.answers, paper.terms, "full")
-    passages = list(_passages(story, paper))
+    placed = {name for _where, source in paper.own_texts for name in placeholders_in(source)}
+    has_formulas = "formulas" in placed or "formulas" not in (*paper.leave_out, *leave_out)
+    passages = list(_passages(story, paper, has_formulas=has_formulas))
     placeholders = Placeholders(paper, {s.name: s.blocks for s in passages if s.name in PASSAGES})
 
     def read(texts: Iterable[tuple[str, str]]) -> Iterator[tuple[Block, ...]]:
@@ -69,7 +72,6 @@ def wording_of(paper: Paper, *leave_out: str) -> Wording:
 
     text, *texts = read(paper.own_texts)
     own = zip(paper.parts, texts, read(paper.own_solutions), strict=True)
-    placed = (name for _where, source in paper.own_texts for name in placeholders_in(source))
     unwanted = {*paper.leave_out, *leave_out, *placed}
     passages.insert(1, Step("text", (), text))
     steps = [step for step in passages if step.blocks and step.name not in unwanted]
@@ -124,12 +126,13 @@ def _is_request(block: Block) -> bool:
     return isinstance(block, Paragraph) and block.tone == "plain"
 
 
-def _passages(story: Story, paper: Paper) -> Iterator[Step]:
+def _passages(story: Story, paper: Paper, *, has_formulas: bool) -> Iterator[Step]:
     n, how = story.n, handing_in(paper)
     instructions = [n.say(" ".join(part.split())) for part in paper.instructions.split("\n\n")]
     yield Step("instructions", (), tuple(part for part in instructions if part.text))
     yield from _task_and_data(story, paper)
-    stated = conventions(story, paper)
+    more = () if has_formulas else essentials(story, paper)
+    stated = n.say(in_turn(conventions(story, paper).text or None, *more))
     yield Step("conventions", n.text(_("Conventions")), (stated,) if stated.text else ())
     yield Step("draws", n.text(_("Random draws")), tuple(draws(story, paper)))
     yield Step("given", n.text(_("Given")), tuple(given_values(story, paper)))
