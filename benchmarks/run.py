@@ -145,6 +145,15 @@ def homework() -> Iterator[Row]:
     yield ratio("200 CO2 variants / import", ours, theirs, 10)
 
 
+def practice() -> Iterator[Row]:
+    """AdaBoost's working is among the longest, and has a picture in each round."""
+    for name, recipe in (("CO2", "co2"), ("AdaBoost", "li_hang_adaboost")):
+        with TemporaryDirectory() as folder:
+            tracer.homework(f"examples/{recipe}.toml", folder, variants=50, format="html")
+            size = Path(folder, "practice.html").stat().st_size
+        yield Row(f"50 practice problems, {name}: MB", size / 1e6, 3, "")
+
+
 def class_pdfs() -> Iterator[Row]:
     """From the command's start, with 30 keys and the file of all sheets as well."""
     compileall.compile_dir(tracer.__path__[0], quiet=1)
@@ -202,6 +211,7 @@ MEASUREMENTS = (
     start_up,
     reading,
     homework,
+    practice,
     class_pdfs,
     marking,
     j48,

@@ -109,6 +109,7 @@ def test_in_canvas_the_key_scores_in_full_and_a_wrong_answer_does_not(co2_quizze
         assert question.score([*key[:at], wrong, *key[at + 1 :]]) == 17 / 18
     assert "2 decimal places" in Rendered(question.text).text
     assert "5625.00" in question.feedback
+    assert key[11] == "B" and question.score(CO2_KEY) == 1, "A split may also be typed out."
 
 
 def test_canvas_lists_the_ways_to_type_a_number(co2_quizzes, tmp_path):
@@ -163,6 +164,31 @@ def test_rows_are_typed_as_a_list(tmp_path):
         assert {quiz.score([rows, "1"]) for rows in ("3", "35", "3 5 6", "none")} == {0}
     # Moodle makes a box as wide as its longest answer.
     assert len({max(len(option.text) for option in gap.options) for gap in cloze.gaps}) == 1
+
+
+def test_names_that_differ_only_in_capitals_get_letters_in_canvas(tmp_path):
+    table = {"x": [1, 2, 4, 8], "y": ["b", "b", "B", "B"]}
+    recipe = write_recipe(
+        tmp_path, "tree", table, categorical=["y"], homework={"questions": ["leaves"]}
+    )
+    quiz = in_canvas(recipe, tmp_path)
+    assert quiz.questions[0].score(lettered(quiz.questions[0], ["b", "B"])) == 1
+    assert quiz.questions[0].score(lettered(quiz.questions[0], ["B", "b"])) == 0
+
+
+def test_a_drawing_is_marked_by_its_figures_and_shows_its_rows(tmp_path):
+    table = {"x": [1, 2, 3, 5, 6, 8], "y": ["a", "a", "a", "b", "b", "a"]}
+    recipe = write_recipe(
+        tmp_path, "adaboost", table, homework={"questions": ["round1.draw_stump"]}
+    )
+    (cloze,), quiz = in_moodle(recipe, tmp_path), in_canvas(recipe, tmp_path)
+    assert (
+        cloze.score(["x ≤ 4", "a", "b", "6"])
+        == 1
+        == quiz.questions[0].score(["x <= 4", "a", "b", "6"])
+    )
+    (plane,), (png,) = cloze.files["questiontext"].values(), quiz.images.values()
+    assert ElementTree.fromstring(plane).tag.endswith("svg") and png.startswith(b"\x89PNG")
 
 
 def test_a_part_that_is_marked_by_hand_is_shown_and_left_out_of_the_points(tmp_path):

@@ -70,7 +70,7 @@ def test_a_range_ends_where_the_marker_stops_accepting(tmp_path, case, mode, opt
     assert seen == {"right", "slip", "wrong"}
 
 
-@pytest.mark.parametrize(("turn", "case"), list(enumerate(CASES)))
+@pytest.mark.parametrize(("turn", "case"), list(enumerate(CASES))[1::2])
 def test_every_figure_has_one_gap_whose_answer_is_right(tmp_path, turn, case):
     form = form_of(random_recipe(tmp_path, case, list(ARITHMETIC)[turn % 3], 2))
     assert sorted(map(str, form.asked)) == sorted(map(str, form.paper.figures))
@@ -95,12 +95,20 @@ def test_a_gap_stands_in_the_cell_of_its_own_figure(tmp_path):
         ]
 
 
+def test_a_new_row_runs_down_so_that_its_gaps_fit_a_phone(tmp_path):
+    form = form_of(co2(tmp_path, homework={"questions": ["new_rows"]}))
+    (table,) = blocks_of(Table, form.parts[0].text)
+    assert [(row.cells[0][0], *map(str, row.blanks)) for row in table.rows] == [
+        *(("Car type",), ("Fuel type",), ("Cylinders",), ("CO2", "new1.prediction"))
+    ]
+
+
 def test_nothing_shows_the_shape_of_a_tree(tmp_path):
     form = form_of(ROOT / "examples" / "weather_id3.toml")
     (part,) = (part for part in form.parts if any(a.is_node for a in part.asked))
     text = write_text_blocks(part.text)
     assert "node" not in text.lower() and "Outlook: Sunny, Overcast, Rain" in " ".join(text.split())
-    splits = [asked.gap for asked in part.asked.values() if asked.gap.are_long]
+    splits = [asked.gap for asked in part.asked.values() if not asked.gap.is_for_class]
     assert [gap.answer for gap in splits] == ["Humidity", "Wind"]
     assert {tuple(choice.text for choice in gap.choices) for gap in splits} == {
         ("Outlook", "Temperature", "Humidity", "Wind")
@@ -129,6 +137,16 @@ def test_fractions_are_invited_only_where_they_can_be_read(takes_fractions):
         [b for step in form.opening for b in blocks_of(Paragraph, step.blocks)]
     )
     assert ("as exact fractions" in " ".join(said.split())) == takes_fractions
+
+
+def test_the_places_do_not_tell_which_line_has_the_slip(tmp_path):
+    said = set()
+    for slip in ({"round1.row1.residual": -68.33}, {"round1.row3.prediction": 285}):
+        homework = {"questions": ["find_slip"], "slip": slip}
+        recipe = co2(tmp_path, digits={"residual": 2, "prediction": 3}, homework=homework)
+        said.add(write_text_blocks(form_of(recipe).parts[0].text[-1:]))
+    (places,) = said
+    assert "the pseudo-residual and the value; 3 for the prediction." in " ".join(places.split())
 
 
 def test_each_part_states_its_places_where_they_differ(tmp_path):

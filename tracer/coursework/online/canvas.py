@@ -7,23 +7,24 @@ import hashlib
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from importlib.util import find_spec
 from io import BytesIO
-from itertools import count, product
-from string import ascii_uppercase
 
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.basics.sentences import _, alternatives
+from tracer.basics.sentences import _
 from tracer.coursework.online import hosting, qti
 from tracer.coursework.online.checks import marked_forms
 from tracer.coursework.online.forms import QuizForm, QuizPart
 from tracer.coursework.online.gaps import ChoiceGap, NumberGap, RowsGap
 from tracer.coursework.online.markup import Markup
 from tracer.coursework.online.spellings import count_of, spellings_of
+from tracer.coursework.online.typed_choices import key_to_choices, letters_for, right_picks
 from tracer.coursework.outputs import Batch, Files
 from tracer.coursework.questions.question import points_text
-from tracer.document.blocks import Block, Bullets, Code, Paragraph, Styled, TreeDiagram
+from tracer.document.blocks import TreeDiagram
 from tracer.document.charts import Chart
+from tracer.document.planes import Plane
 from tracer.writers.characters import visible
 from tracer.writers.figure import draw_figure, figure_bytes
 
@@ -58,15 +59,16 @@ def _item(form: QuizForm, images: dict[str, bytes]) -> qti.Item:
     blanks = {address: f"gap{number}" for number, address in enumerate(form.asked, start=1)}
 
     def picture(block: TreeDiagram | Chart) -> str:
-        if isinstance(block, TreeDiagram):
-            return markup.as_lines(block)
+        if isinstance(block, TreeDiagram) or not find_spec("matplotlib"):
+            return without_files(block)
         png = figure_bytes(figure := draw_figure([block]), ".png")
         images[name := f"images/{_digest(png)}.png"] = png
         alt, width = escape(visible(block.title)).replace("[", "("), 96 * figure.get_figwidth()
         return f'<p><img src="$IMS-CC-FILEBASE$/{name}" alt="{alt}" width="{width:.0f}"></p>'
 
-    def unless_a_file(block: TreeDiagram | Chart) -> str:
-        """Students can browse a course's files, so the working has none."""
+    def without_files(block: TreeDiagram | Chart) -> str:
+        if isinstance(block, Plane) and not block.is_extra:
+            return markup.blocks([block.table])
         return markup.as_lines(block) if isinstance(block, TreeDiagram) else ""
 
     markup = Markup(lambda address: f"[{blanks[address]}]", picture, _TABLE, _INERT)
@@ -76,7 +78,7 @@ def _item(form: QuizForm, images: dict[str, bytes]) -> qti.Item:
         numbers=_NUMBERS,
         marking=_MARKING,
         heading=hosting.plain_heading,
-        key_to_choices=_key_to_choices,
+        key_to_choices=key_to_choices,
     )
     if len(text) > LONGEST_TEXT:
         raise TracerError(
@@ -86,12 +88,13 @@ def _item(form: QuizForm, images: dict[str, bytes]) -> qti.Item:
             "such limit. Nothing was written."
         )
     right = {blanks[a]: texts for part in form.parts for a, texts in _right_texts(part)}
-    feedback = hosting.general_feedback(markup._replace(picture=unless_a_file), form)
+    # Students can browse a course's files, so the working has none.
+    feedback = hosting.general_feedback(markup._replace(picture=without_files), form)
     return qti.Item(visible(hosting.name_of(form)), text, right, feedback)
 
 
 def _right_texts(part: QuizPart) -> Iterator[tuple[Address, Sequence[str]]]:
-    letters = _letters(part)
+    letters = letters_for(part)
     for address, asked in part.asked.items():
         match gap := asked.gap:
             case NumberGap() if count_of(gap) > _MOST_NUMBERS:
@@ -104,41 +107,7 @@ def _right_texts(part: QuizPart) -> Iterator[tuple[Address, Sequence[str]]]:
             case RowsGap():
                 yield address, gap.spellings
             case ChoiceGap():
-                right = [choice.text for choice in gap.choices if choice.is_right]
-                if _needs_letters(gap):
-                    yield address, [letters[text] for text in right]
-                else:
-                    yield address, [*dict.fromkeys(t for text in right for t in _as_typed(text))]
-
-
-def _key_to_choices(part: QuizPart) -> Iterator[Block]:
-    """Drop-down lists can't share a question with blanks."""
-    if letters := _letters(part):
-        yield Paragraph((str(_("Where the answer is one of these, type its letter:")),))
-        yield Bullets(tuple((Styled(k, is_bold=True), ": ", text) for text, k in letters.items()))
-    gaps = (asked.gap for asked in part.asked.values() if isinstance(asked.gap, ChoiceGap))
-    if classes := next((gap.choices for gap in gaps if not _needs_letters(gap)), None):
-        names = alternatives(Code(_as_typed(choice.text)[0]) for choice in classes)
-        yield Paragraph(tuple(_("Type a class as {names}.", names=names).parts()))
-
-
-def _letters(part: QuizPart) -> dict[str, str]:
-    gaps = (asked.gap for asked in part.asked.values() if isinstance(asked.gap, ChoiceGap))
-    texts = dict.fromkeys(c.text for gap in gaps if _needs_letters(gap) for c in gap.choices)
-    letters = ("".join(k) for size in count(1) for k in product(ascii_uppercase, repeat=size))
-    return dict(zip(texts, letters, strict=False))
-
-
-def _needs_letters(gap: ChoiceGap) -> bool:
-    """Canvas ignores capitals, so it can't tell apart names that differ only in those."""
-    typed = [text.casefold() for choice in gap.choices for text in _as_typed(choice.text)]
-    is_untypeable = any(visible(choice.text) != choice.text for choice in gap.choices)
-    return gap.are_long or is_untypeable or len(set(typed)) < len(typed)
-
-
-def _as_typed(name: str) -> list[str]:
-    """The classes −1 and +1 may be typed as -1 and 1."""
-    return list(dict.fromkeys([name.replace("−", "-"), name, *(["1"] if name == "+1" else [])]))
+                yield address, right_picks(gap, letters)
 
 
 def _digest(content: bytes) -> str:

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
-from tracer.coursework.answers import LEAF, Answers, form_of
+from tracer.coursework.answers import LEAF, form_of
 from tracer.coursework.marking.matching import Matcher
 from tracer.coursework.marking.replies import Reply
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.online.gaps import Choice, ChoiceGap
-from tracer.coursework.precision import Terms
+from tracer.coursework.papers.paper import Paper
 from tracer.narration.narrator import Narrator
 from tracer.scoring.splits import Split, Threshold
 
@@ -23,8 +23,9 @@ _Value = TypeVar("_Value")
 
 
 class Chooser:
-    def __init__(self, n: Narrator, key: Answers, terms: Terms) -> None:
-        self._n, self._key, self._matcher = n, key, Matcher(key.problem, terms)
+    def __init__(self, n: Narrator, paper: Paper) -> None:
+        self._n, self._key, self._asked = n, paper.answers, paper.figures
+        self._matcher = Matcher(n.problem, paper.terms)
         self._splits_of = cache(self._splits)
 
     def gap(self, address: Address) -> ChoiceGap:
@@ -34,7 +35,6 @@ class Chooser:
             offered = {split: self._n.values.test(split) for split in self._splits_of(figure.tree)}
             if not address.is_node:
                 offered |= {LEAF: str(_("No split"))}
-            offered.setdefault(right, "" if right is LEAF else self._n.values.test(right))
         else:
             right = tuple(sorted(right)) if form == "features" else right
             offered = _names(self._n, figure, right)
@@ -45,7 +45,7 @@ class Chooser:
                 choices[text] = choice
         if len(choices) < 2:
             choices[""] = Choice(str(_("None of these")))
-        return ChoiceGap(offered[right], tuple(choices.values()), are_long=form != "class")
+        return ChoiceGap(offered[right], tuple(choices.values()), form == "class")
 
     def _judged(self, address: Address, reply: Reply, text: str) -> Choice:
         if self._matcher.match_in(self._key, address, reply):
@@ -60,7 +60,8 @@ class Chooser:
         taken = {node.place.of(Kind.SPLIT): node.record.best for node in nodes if node.children}
         searched = (node.listing for node in nodes if node.record.features is not None)
         tried = {listing.split(k) for listing in searched for k in range(len(listing.gains))}
-        needed = [split for split in taken.values() if split]
+        asked = (self._key.get(address) for address in self._asked if address.tree == tree)
+        needed = [split for split in (*taken.values(), *asked) if isinstance(split, Split)]
         return [
             split
             for split in _some(sorted({*tried, *needed}, key=_in_order), needed)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from tracer.coursework.marking.vocabulary import NOTHING
 from tracer.coursework.precision import Range
-
-NO_ROWS = ("none", "-")
 
 
 class Slip(NamedTuple):
@@ -37,11 +36,11 @@ class NumberGap:
 
 @dataclass(frozen=True)
 class ChoiceGap:
-    """Splits `are_long`: nobody should have to type one to the letter."""
+    """For a class, a split, or the name of a learner or a feature."""
 
     answer: str
     choices: tuple[Choice, ...]
-    are_long: bool
+    is_for_class: bool
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,12 @@ class RowsGap:
     def spellings(self) -> list[str]:
         """For a platform that compares text."""
         joined = (between.join(map(str, self.rows)) for between in (" ", ",", ", "))
-        return list(dict.fromkeys(joined if self.rows else NO_ROWS))
+        return list(dict.fromkeys(joined if self.rows else no_rows()))
+
+
+def no_rows() -> tuple[str, ...]:
+    """What may be typed for an empty list."""
+    return (*NOTHING.all, "-")
 
 
 Gap: TypeAlias = NumberGap | ChoiceGap | RowsGap

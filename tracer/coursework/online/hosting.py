@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from tracer.basics.sentences import Sentence, _, in_turn
-from tracer.coursework.online.forms import QuizForm, QuizPart, places_to_give
-from tracer.coursework.online.gaps import NO_ROWS, NumberGap, RowsGap
+from tracer.coursework.online.forms import QuizForm, QuizPart
+from tracer.coursework.online.gaps import NumberGap, RowsGap, no_rows
 from tracer.coursework.online.markup import Markup
 from tracer.coursework.online.working import brief_working
 from tracer.document.blocks import Block, Paragraph
 
 _BY_HAND = _("This is not marked here. Do it on paper, and hand it in as your teacher asks.")
-_ROWS = _("Type rows in increasing order, as in 1 2 3, or type {none}.", none=NO_ROWS[0])
+_ROWS = _("Type a list of numbers in increasing order, as in 1 2 3, or type {none}.")
 
 
 def name_of(form: QuizForm) -> str:
@@ -27,11 +27,10 @@ def question_text(
     key_to_choices: Callable[[QuizPart], Iterable[Block]] = lambda part: (),
 ) -> str:
     """`numbers` says how to type one on this platform, and `marking` how it marks."""
-    places = None if form.places is None else places_to_give(form.places)
     typing = in_turn(
-        places,
+        form.places,
         numbers if form.has(NumberGap) else None,
-        _ROWS if form.has(RowsGap) else None,
+        _ROWS.filled(none=no_rows()[0]) if form.has(RowsGap) else None,
         marking,
     )
     # A teacher needs the variant's name to find the key for work that is handed in on paper.

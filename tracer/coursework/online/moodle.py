@@ -148,7 +148,7 @@ def _gap(gap: Gap, every_row: Sequence[int]) -> str:
             )
             return "MULTICHOICE:" + "~".join(listed)
         case RowsGap():
-            right = [f"={spelling}" for spelling in gap.spellings]
+            right = [f"={_in_gap(spelling)}" for spelling in gap.spellings]
             # The box is as wide as its longest answer, which would tell how many rows there are.
             widest = ", ".join(map(str, every_row))
             wrong = [f"%0%{widest}"] if widest and widest not in gap.spellings else []

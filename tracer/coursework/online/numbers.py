@@ -85,13 +85,14 @@ def _near(key: Answers, terms: Terms, figure: Address, value: Number) -> Iterato
 
 
 def _roundings(value: Number, places: int) -> Range:
-    return around(as_decimal(value), Fraction(1, 10) ** places / 2)
+    return around(as_decimal(value), Fraction(1, 2 * 10**places))
 
 
 def _shortened(span: Range, places: int) -> Range:
     """Its ends are moved inwards to so many places, which may leave it empty."""
-    unit = Fraction(1, 10) ** places
-    return Range(math.ceil(span.low / unit) * unit, math.floor(span.high / unit) * unit)
+    scale = 10**places
+    low, high = math.ceil(span.low * scale), math.floor(span.high * scale)
+    return Range(Fraction(low, scale), Fraction(high, scale))
 
 
 def _merged(ranges: Iterable[Range]) -> tuple[Range, ...]:

@@ -7,12 +7,13 @@ from msgspec import structs
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, pgettext, separated
+from tracer.basics.sentences import Sentence, _, capitalised, clauses, in_turn, pgettext, separated
 from tracer.coursework.answers import Answers
+from tracer.coursework.figure_names import described
 from tracer.coursework.questions.blanks import standing_for
 from tracer.coursework.questions.question import Question
 from tracer.document.blocks import Column, Paragraph, Row, Table
-from tracer.narration.narrator import Narrator, joined
+from tracer.narration.narrator import Narrator
 
 # A box on a screen is much wider than a blank on paper.
 _MOST_ABREAST = 3
@@ -27,7 +28,10 @@ def for_a_screen(table: Table, asked: Collection[Address]) -> Table:
     rows = tuple(_with_only(row, asked) for row in table.rows)
     abreast = max((len(row.blanks) for row in rows), default=0)
     table = structs.replace(table, rows=rows)
-    return _turned(table) if abreast > max(_MOST_ABREAST, len(rows)) else table
+    # Such as a new row's cells, which would push its boxes off the side of a phone.
+    is_one_long_line = len(rows) < _MOST_ABREAST < len(table.columns)
+    is_wide = abreast > max(_MOST_ABREAST, len(rows)) or (abreast and is_one_long_line)
+    return _turned(table) if is_wide else table
 
 
 def figures_by_cell(row: Row) -> dict[int, Address]:
@@ -44,14 +48,21 @@ def has_header(table: Table) -> bool:
     return any(column.header for column in table.columns)
 
 
-def node_labels(answers: Answers, question: Question) -> dict[Address, Sentence]:
+def labels(answers: Answers, question: Question) -> dict[Address, Sentence]:
+    """In the order in which they are listed."""
+    nodes = _node_labels(answers, question) if question.kind.asks_nodes else {}
+    others = (address for address in question.figures if address not in nodes)
+    return nodes | {a: capitalised(described(answers, a, question.place)) for a in others}
+
+
+def _node_labels(answers: Answers, question: Question) -> dict[Address, Sentence]:
     """Splits and leaves are counted apart. To name the nodes would be to draw the tree."""
     nodes = answers.nodes(question.place)
     leaves = [node for node in nodes if answers.figure_of(node).kind is Kind.VALUE]
     splits = sorted(set(nodes) - set(leaves), key=lambda node: (len(node.path or ()), node.path))
-    labels = {node: _("Split {number}", number=k) for k, node in zip(count(1), splits)}
-    labels |= {node: _("Leaf {number}", number=k) for k, node in zip(count(1), leaves)}
-    return {node: label for node, label in labels.items() if node in question.figures}
+    named = {node: _("Split {number}", number=k) for k, node in zip(count(1), splits)}
+    named |= {node: _("Leaf {number}", number=k) for k, node in zip(count(1), leaves)}
+    return {node: label for node, label in named.items() if node in question.figures}
 
 
 def how_nodes_are_counted(n: Narrator, *, offers_turned_tests: bool) -> Paragraph:
@@ -66,10 +77,10 @@ def how_nodes_are_counted(n: Narrator, *, offers_turned_tests: bool) -> Paragrap
         if feature.categories and is_multiway
     ]
     tests = _("The yes branch goes on the left.") if len(orders) < len(n.data.features) else None
-    categories = _("From left to right, the branches are {orders}.", orders=joined(orders, "; "))
+    categories = _("From left to right, the branches are {orders}.", orders=clauses(orders))
     is_in_doubt = offers_turned_tests and n.problem.categorical and not is_multiway
     turned = _TURNED if is_in_doubt else None
-    return n.say(in_turn(counting, tests, categories if orders else None, turned), tone="aside")
+    return n.say(in_turn(counting, tests, categories if orders else None, turned))
 
 
 def _with_only(row: Row, asked: Collection[Address]) -> Row:

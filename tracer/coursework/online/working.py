@@ -20,7 +20,7 @@ def brief_working(paper: Paper) -> Iterator[Section]:
     showing = replace(
         run.problem.settings, detail="brief", digits=paper.terms.places, show_rounds=rounds
     )
-    if not any(address.new for address in paper.figures):
+    if not any(address.new for question in paper.questions for address in question.about):
         new_rows = None
     story = story_of(run, showing, new_rows, is_read_whole=True)
     yield Section("", tuple(laid_out(story.n, story.plan_start())))
@@ -38,16 +38,19 @@ def workings_by_part(paper: Paper) -> list[list[Step]]:
 def _by_part(paper: Paper, detail: str) -> Iterator[list[Step]]:
     """Each part takes the steps up to its last one, and again any of its own that went before."""
     story = story_for(paper.answers, paper.terms, detail)
-    needed = [[step_name(story, address) for address in part.figures] for part in paper.parts]
+    about = [[address for q in part.questions for address in q.about] for part in paper.parts]
+    needed = [[step_name(story, address) for address in own] for own in about]
     steps = [*_until_the_end(story, paper.rounds), *ending_steps(story, set().union(*needed))]
     taken = 0
-    for part, names in zip(paper.parts, needed, strict=True):
+    for figures, names in zip(about, needed, strict=True):
         own = [at for at, step in enumerate(steps) if step.name in names]
         end = max([taken, *(at + 1 for at in own)])
-        shown = [steps[at] for at in sorted({*own, *range(taken, end)})]
+        # A tree that the student was handed needs no growing.
+        leading_up = () if paper.hands_out_trees else range(taken, end)
+        shown = [steps[at] for at in sorted({*own, *leading_up})]
         # A lone figure gets only its own lines, so that the next part isn't given away.
         if len(names) == 1 and sum(names[0] in other for other in needed) > 1:
-            alone = working_of(story_for(paper.answers, paper.terms, detail), part.figures[0])
+            alone = working_of(story_for(paper.answers, paper.terms, detail), figures[0])
             shown = [alone if alone and alone.name == step.name else step for step in shown]
         yield shown
         taken = end

@@ -27,7 +27,13 @@ def hint_for(form: QuizForm, part: QuizPart) -> list[Block]:
     n = form.story.n
     with n.afresh():
         method = {topic: list(blocks) for topic, blocks in method_by_topic(form.story, form.paper)}
-    topics = {topic for address in part.asked for topic in _topics(address)}
+    method["questions"] = [
+        b for q in part.questions for b in q.kind.formulas(n, form.paper.answers)
+    ]
+    about = (
+        address for question in part.questions for address in question.worked or question.figures
+    )
+    topics = {"questions", *(topic for address in about for topic in _topics(address))}
     said = [_IN_WORDS[a.kind] for a in part.asked if a.kind in _IN_WORDS][:1]
     if not said and form.story.searches_splits and any(a.new or a.validation for a in part.asked):
         said = [_FOLLOW]

@@ -10,7 +10,7 @@ from typing import Any
 
 from tracer.basics.sentences import Sentence, _, language_tag, pgettext
 from tracer.coursework.online.checks import forms_of
-from tracer.coursework.online.gaps import NO_ROWS
+from tracer.coursework.online.gaps import no_rows
 from tracer.coursework.online.practice.problems import problem_of
 from tracer.coursework.outputs import Batch, Files
 from tracer.writers.html.escaping import escape
@@ -21,7 +21,7 @@ _WORDS = {
     "right": pgettext("an answer", "Right"),
     "wrong": pgettext("an answer", "Not yet"),
     "unreadNumber": _("Type a number, such as 0.25 or 1/4."),
-    "unreadRows": _("Type rows, such as 1 2 3, or {none}.", none=NO_ROWS[0]),
+    "unreadRows": _("Type rows, such as 1 2 3, or {none}.", none="{none}"),
     "answer": _("Answer: {answer}", answer="{answer}"),
     "nothing": _("Fill in an answer first."),
     "allRight": _("This part is right."),
@@ -61,7 +61,7 @@ def _page(title: str, problems: Sequence[str]) -> str:
         # Saved progress belongs to these very problems.
         "edition": hashlib.sha256("".join(problems).encode()).hexdigest()[:16],
         "words": {name: str(said) for name, said in _WORDS.items()},
-        "noRows": NO_ROWS,
+        "noRows": [word.casefold() for word in no_rows()],
         "problems": problems,
     }
     data = json.dumps(contents, ensure_ascii=False, indent=0).replace("<", "\\u003c")

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracer.basics.addresses import Address
 from tracer.basics.sentences import Sentence, _, pgettext
-from tracer.coursework.online.forms import Asked, QuizForm, QuizPart, places_to_give
+from tracer.coursework.online.forms import Asked, QuizForm, QuizPart
 from tracer.coursework.online.gaps import ChoiceGap, Gap, NumberGap, RowsGap
 from tracer.coursework.online.practice.hints import hint_for
 from tracer.coursework.online.tables import figures_by_cell, has_header
@@ -26,8 +26,7 @@ def problem_of(form: QuizForm) -> dict[str, Any]:
     given = "".join(map(_passage, (*form.opening, *form.closing)))
     worked = zip(form.parts, workings_by_part(form.paper), strict=True)
     parts = "".join(_part(form, part, working) for part, working in worked)
-    places = None if form.places is None else places_to_give(form.places)
-    parts = f"<p class=typing>{_say(places)}</p>{parts}" if places else parts
+    parts = f"<p class=typing>{_say(form.places)}</p>{parts}" if form.places else parts
     return {
         "markup": f"<div class=given>{given}</div><div class=parts>{parts}</div>",
         "gaps": [for_the_script(asked.gap) for asked in form.asked.values()],

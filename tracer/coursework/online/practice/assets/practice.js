@@ -65,6 +65,7 @@ function draw() {
   for (const part of all(".part")) {
     part.classList.toggle("done", boxesIn(part).length > 0 && boxesIn(part).every(isRight));
   }
+  one("nav label").hidden = !boxes.length;
   one("#tally").textContent = tally(boxes);
   Object.assign(one("progress"), { max: boxes.length || 1, value: boxes.filter(isRight).length });
   one("#finished span").hidden = !work.isSolved;
@@ -73,7 +74,7 @@ function draw() {
 
 function drawVerdict(box, at) {
   const { status, slip } = verdictOn(box);
-  const unread = gaps[at].rows ? words.unreadRows : words.unreadNumber;
+  const unread = gaps[at].rows ? say("unreadRows", { none: noRows[0] }) : words.unreadNumber;
   const isShown = status !== "right" && one(".working:not([hidden])", box.form);
   const lines = {
     mark: { right: words.right, wrong: words.wrong, unreadable: unread }[status],
@@ -119,6 +120,11 @@ one("main").addEventListener("input", ({ target: box }) => {
   [work.typed[at], work.checked[at]] = [box.value, false];
   one("[role=status]", box.form).textContent = "";
   keep();
+});
+
+// A browser leaves a box where it is if any of it shows, though its table may hide the rest.
+one("main").addEventListener("focusin", ({ target }) => {
+  if (target.matches("input")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
 
 one("main").addEventListener("submit", (event) => {
