@@ -212,13 +212,14 @@ def test_variants_are_marked_by_their_own_keys(tmp_path, question):
     assert [report.points == report.possible for report in grades.values()] == [True, True]
 
 
-def test_a_quiz_asks_for_a_drawing_s_figures_and_names_no_slipped_figure(tmp_path):
+def test_a_quiz_asks_for_a_drawing_s_figures_and_singles_out_no_slipped_figure(tmp_path):
     form = form_on(paper_of(li_hang(tmp_path, "round1.draw_stump")), takes_fractions=False)
     assert form.points == 4 and "Draw" not in str(form.parts[0].text)
     digits = {"init": 1, "residual": 3}
     recipe = co2(tmp_path, digits=digits, homework=asking("find_slip", "round2.loss", slip="init"))
     text = form_on(paper_of(recipe), takes_fractions=False).parts[0].text
-    assert "starting" not in str(text) and "0 for" not in str(text)
+    every_line = "1 for the starting prediction; 3 for the pseudo-residual; 2 for the value"
+    assert every_line in str(text) and "0 for" not in str(text)
 
 
 def test_the_manual_lists_every_kind_with_its_points_and_every_teaching_point():
