@@ -205,6 +205,7 @@ def test_a_rule_that_the_sheet_leaves_out_is_not_held_against_a_student(tmp_path
         homework = made(tmp_path, questions=list(other_side), leave_out=leave_out)
         assert ("Of tied splits" in text_of(homework, "sheet.md")) == (status == "wrong")
         assert tracer.check(homework.folder, other_side).marks[0].status == status
+        assert any("There is a tie at" in said for said in homework.warnings) == bool(leave_out)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_cells_keep_to_the_teacher_s_ranges_and_precision(cars):
 def test_each_key_is_right_for_its_saved_recipe(cars):
     grades = tracer.check(cars.folder, cars.folder / "keys")
     assert [report.points for report in grades.values()] == [24] * 20
-    assert (cars.folder / "all-sheets.md").read_text("utf-8").count("## Questions") == 20
+    assert (cars.folder / "all-sheets.md").read_text("utf-8").count("### 1. The start") == 20
 
 
 def test_the_seed_fixes_the_bytes_and_a_newcomer_changes_nobody(tmp_path):

@@ -9,6 +9,7 @@ from tracer.coursework.options import Options
 from tracer.coursework.own_words.revealing import warnings_on_revealed, with_revealed
 from tracer.coursework.papers.assignment import Assignment, why_too_big
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
 from tracer.coursework.tables import cells_of, is_among
@@ -51,7 +52,14 @@ def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
             "Lower max_depth, or set rounds or rows under [homework]."
         )
     yield from warnings_on_revealed(first)
-    doubts = (pair for paper in set_papers for pair in doubtful_decisions(paper))
+    doubts = [pair for paper in set_papers for pair in doubtful_decisions(paper)]
+    tie = next((address for fault, address in doubts if fault == "ties"), None)
+    is_unstated = first.terms.has_tie_rule and not terms_as_stated(first).has_tie_rule
+    if tie and is_unstated and "conventions" in first.leave_out:
+        yield (
+            f"There is a tie at {tie}, and the conventions are left out. Either side counts where "
+            "it is asked for, but other answers may rest on it. Say how to settle it."
+        )
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
     if seen := next(filter(_predicts_a_training_row, set_papers), None):
