@@ -26,6 +26,7 @@ FIGURES = {
     "chance.json": ("left_out", 0.31640625),
     "counts.json": ("root.split", "X"),
     "stack.json": ("member1.row2.out_of_fold", Fraction(185, 2)),
+    "language.json": ("root.split", "a <= 2.5"),
     "recipe.toml": ("round1.row3.prediction", 186),
 }
 
@@ -35,6 +36,11 @@ def test_a_stored_file_opens(name):
     trace, (address, value) = tracer.load(STORED / name), FIGURES[name]
     assert trace.figures[address] == value
     assert trace.to_text(detail="full")
+
+
+def test_a_stored_folder_is_marked_in_the_language_of_its_own_catalogue():
+    answers = {"root": "SqFeet <= 925", "root.1": "feuille 1272.5", "root.2": "leaf 2000"}
+    assert "Réponses : 3 justes." in str(tracer.check(STORED / "homework-language", answers))
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.name)

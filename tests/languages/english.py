@@ -1,10 +1,14 @@
 """The words in ASCII letters that a file shows its reader."""
 
 import io
+import json
 import re
 import zipfile
+import zlib
+from base64 import b64decode
 from functools import cache
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 from tracer.languages.templates import uses
 
@@ -14,10 +18,11 @@ _EVERYWHERE = re.compile(
     r"|scikit-learn|XGBoost|\baddress\W+answer\b|\bedition: v\w+|\bstudent: [\w ]*|variant-\d+"
 )
 _ADDRESS = re.compile(r"\b[a-z]+\d*(?:[._][a-z\d_]+)+|\b(?:init|root|round\d+)\b")
+_FOR_MACHINES = re.compile(r"\.png$|\.rels$|docProps|manifest")
 _READ_ALOUD = ("aria-label", "title", "alt", "placeholder")
 _TEX_MARKUP = re.compile(
     r"(?<!\\)%.*|\(current bounding box[^)]*\)"
-    r"|\\(?:begin|end|\w*color|label|setcounter|value|thispagestyle|tracerset\w+)\{[^{}]*\}"
+    r"|\\(?:begin|end|\w*color|label|setcounter|value|thispagestyle|addlegendimage|tracerset\w+)\{[^{}]*\}"
     r"|\b(?:node|at|plus|minus|to)\b(?=\s*[\[({\d;-])|\\[a-zA-Z@]+|\dfill?\b"
 )
 _TEX_OPTIONS = re.compile(r"\[(?:[^][]|\[[^][]*\])*\]")
@@ -35,19 +40,41 @@ def shown_by(name, content):
     ending = name.rpartition(".")[2]
     if ending in ("zip", "xlsx"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            inner = [
-                n for n in archive.namelist() if ending == "zip" or "trings" in n or "sheets/" in n
-            ]
+            inner = (n for n in archive.namelist() if not _FOR_MACHINES.search(n))
             return "\n".join(shown_by(one, archive.read(one)) for one in inner)
     text = content.decode("utf-8-sig") if isinstance(content, bytes) else content
-    if ending in ("html", "xml", "svg"):
+    if ending in ("html", "svg"):
         return _Markup(text).shown
+    if ending == "xml":
+        return "\n".join(_in_xml(ElementTree.fromstring(text)))
     if ending == "md":
         # A drawn tree spells its signs in ASCII.
         return _in_latex(re.sub(r"</?[a-z]+[^<>]*>|```\w*| in (?=\{)", " ", text))
     if ending == "tex":
         return _in_latex(text)
     return text
+
+
+def _in_xml(root):
+    """A workbook's cells, and a quiz's titles and its HTML, whose formulas are TeX."""
+    for element in root.iter():
+        tag, text = element.tag.rpartition("}")[2], element.text or ""
+        if tag == "file" and element.get("name").endswith(".svg"):
+            yield shown_by(".svg", b64decode(text))
+        elif tag in ("t", "title"):
+            yield text
+        elif tag in ("text", "mattext") and not text.startswith("$course$"):
+            yield _in_latex(re.sub(r"\{\d*:[A-Z]+:", " ", _Markup(text).shown))
+        yield element.get("title", "")
+
+
+def _in_script(contents):
+    """A practice page unpacks its problems, and has its words, from JSON."""
+    yield from (re.sub(r"\{\w+\}", "", words) for words in contents["words"].values())
+    for packet in contents["problems"]:
+        problem = json.loads(zlib.decompress(b64decode(packet)))
+        yield _Markup(problem["markup"]).shown
+        yield from re.findall(r'"([^"]*)"[],}]', json.dumps(problem["gaps"], ensure_ascii=False))
 
 
 def _in_latex(source):
@@ -69,17 +96,19 @@ def _vocabulary():
 class _Markup(HTMLParser):
     def __init__(self, source):
         super().__init__()
-        self.texts, self.is_code = [], False
+        self.texts, self.is_code, self.is_json = [], False, False
         self.feed(source)
         self.shown = "\n".join(self.texts)
 
     def handle_starttag(self, tag, attributes):
-        self.is_code = tag in ("script", "style")
+        self.is_code, self.is_json = tag in ("script", "style"), ("id", "contents") in attributes
         self.texts += [value or "" for name, value in attributes if name in _READ_ALOUD]
 
     def handle_endtag(self, tag):
-        self.is_code = False
+        self.is_code = self.is_json = False
 
     def handle_data(self, data):
-        if not self.is_code:
+        if self.is_json:
+            self.texts += _in_script(json.loads(data))
+        elif not self.is_code:
             self.texts.append(data)

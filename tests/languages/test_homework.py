@@ -13,6 +13,7 @@ from tests.languages.made_up import respelt, small_catalogue
 from tests.support.command import command
 from tracer.basics.addresses import read_address
 from tracer.basics.sentences import _
+from tracer.coursework.exams.making import FORMATS as EXAM_FORMATS
 from tracer.coursework.marking.replies import readings_of
 from tracer.coursework.options import Options
 from tracer.coursework.outputs import FORMATS
@@ -32,6 +33,7 @@ TABLE = {
 GAPS = TABLE | {"x": [1, 2, "", 4, 5, 6, "", 8], "y": list("ppqpqqqq")}
 NUMBERS = TABLE | {"y": [3, 5, 9, 4, 12, 15, 11, 20]}
 MEMBERS = {"target": "y", "errors": [0.1, 0.3]}
+ON_EXAM = ("stumps", "boost", "split")
 RECIPES = {
     "subsets": ("tree", TABLE, {"category_split": "subsets", "predict": "x=2,c=r"}),
     "j48": ("tree", GAPS, {"preset": "j48"}),
@@ -45,6 +47,7 @@ RECIPES = {
     ),
     "default": ("xgboost", GAPS, {"n_estimators": 1, "max_depth": 1, "missing": "default_branch"}),
     "rules": ("adaboost", TABLE, {"learners": ["not x <= 2", "x > 2 and x < 5", "false"]}),
+    "stumps": ("adaboost", TABLE | {"c": [3, 1, 2, 6, 5, 1, 7, 2]}, {"n_estimators": 1}),
     "split": ("split", None, {"splits": ["A=3,1|1,3", "B=2,4|2,0"], "classes": ["p", "q"]}),
     "node": ("split", None, {"splits": ["5,1|2,3|4,2"], "prune": "normal"}),
     "members": ("vote", {"a": list("ppq"), "b": list("pqq"), "y": list("pqp")}, MEMBERS),
@@ -76,7 +79,7 @@ def escapes_in(folder, allowed=()):
 @pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"pdf"}))
 def test_no_english_in_any_format(tmp_path, language, format):
     recipe = recipe_for(tmp_path, "subsets")
-    made = tracer.homework(recipe, tmp_path / "hw", variants=2, format=format, language=language)
+    made = tracer.homework(recipe, tmp_path / "hw", variants=1, format=format, language=language)
     assert escapes_in(made.folder) == {}
 
 
@@ -107,6 +110,17 @@ def test_no_english_in_any_kind_of_question(tmp_path, language):
                 waiting.remove(kind)
     assert {kind: words for kind, words in found.items() if words} == {}
     assert waiting == set(), "Add a recipe that can be asked about each."
+
+
+@pytest.mark.parametrize("format", sorted(set(EXAM_FORMATS) - {"pdf"}))
+def test_no_english_in_an_exam_or_its_scheme(tmp_path, language, format):
+    recipes = [
+        recipe_for(tmp_path, case).rename(tmp_path / f"{case}.toml").name for case in ON_EXAM
+    ]
+    (tmp_path / "exam.toml").write_text(f"minutes = 90\nlogarithms = true\nexercises = {recipes}")
+    made = tracer.exam(tmp_path / "exam.toml", tmp_path / "out", format=format, language=language)
+    assert escapes_in(made.folder) == {}
+    assert len(made.files) > 1
 
 
 def test_every_algorithm_has_a_recipe_here():

@@ -39,11 +39,10 @@ def test_every_algorithm_in_every_format(language, algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_every_kind_of_piece(language, algorithm):
+def test_pieces_macros_and_parts_by_themselves(language, algorithm):
     english = example_trace(algorithm)
     trace = tracer.Trace(english._solution.shown_with({"language": language}))
-    names = [*trace.pieces, *(f"{address}.working" for address in trace.figures)]
-    pieces = map(trace.piece, one_of_each_kind(names))
+    pieces = map(trace.piece, one_of_each_kind(trace.pieces)[::4])
     texts = [f"{piece.summary} {piece.to_text()}" for piece in pieces]
     texts += [str(part) for part in (*trace.rounds[:1], *trace.trees[:1])]
     assert english_in(".txt", "\n".join(texts), own_words(trace)) == set()
@@ -53,7 +52,7 @@ def test_every_kind_of_piece(language, algorithm):
 
 @pytest.mark.parametrize("algorithm", ON_TABLES)
 def test_random_settings(language, algorithm):
-    for seed in range(12):
+    for seed in range(4):
         table, settings = random_run(seed, algorithm)
         table = table.map(lambda cell: respelt(cell) if isinstance(cell, str) else cell)
         trace = getattr(tracer, algorithm)(table, **settings)

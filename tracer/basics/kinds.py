@@ -4,7 +4,7 @@ from enum import Enum
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from tracer.basics.sentences import Sentence, _
+from tracer.basics.sentences import Sentence, _, pgettext
 
 # An outcome is a number, or a class where classes are predicted. A feature is one of several
 # named contenders: a split that is given by its counts, or a listed learner.
@@ -43,7 +43,7 @@ class Kind(Enum):
     KNOWN_SHARE = Facts(_("the share of the weight whose value is known"), "weight", most=1)
     NET_GAIN = Facts(_("the information gain, less any charge"), "gain")
     AVERAGE_GAIN = Facts(_("the candidates' average gain"), "gain")
-    SPLIT = Facts(_("the split"), can_be_given=True, form="split")
+    SPLIT = Facts(pgettext("a figure", "the split"), can_be_given=True, form="split")
     WEIGHTED_IMPURITY = Facts(_("the weighted impurity"), "impurity", True, most=inf)
     INFORMATION_GAIN = Facts(_("the information gain"), "gain", True)
     SPLIT_INFORMATION = Facts(_("the split information"), "impurity", True, most=inf)

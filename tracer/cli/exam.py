@@ -4,8 +4,7 @@ from functools import partial
 
 import click
 
-from tracer.basics.errors import TracerError
-from tracer.basics.sentences import ngettext
+from tracer.basics.errors import TracerError, counted
 from tracer.cli import console
 from tracer.cli.bar import with_bar
 from tracer.cli.flags import Flag, SettingsCommand
@@ -62,10 +61,7 @@ def _set_exam(
     made = make_exam(file, folder, changes, format=format, force=force, progress=with_bar)
     for warning in made.warnings:
         console.report(f"Warning: {warning}")
-    versions = ngettext(
-        "{count} version of an exam", "{count} versions of an exam", len(made.versions)
-    )
-    what = versions if made.versions else "an exam"
+    what = f"{counted(len(made.versions), 'version')} of an exam" if made.versions else "an exam"
     console.show(
         f"Wrote {what} of {points_phrase(made.points)} to {folder}: {len(made.files)} files.\n"
     )

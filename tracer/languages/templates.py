@@ -4,6 +4,7 @@ import ast
 import os
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,12 @@ def merged(earlier: CatalogueFile | None, tag: str) -> polib.POFile:
     return catalogue
 
 
-def uses() -> Iterator[Use]:
+@cache
+def uses() -> tuple[Use, ...]:
+    return tuple(_uses())
+
+
+def _uses() -> Iterator[Use]:
     """In the order of the files and of their lines."""
     for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_text("utf-8")

@@ -93,6 +93,7 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
         before, after = blocks[max(at - 1, 0) : at], blocks[at + 1 : at + 2]
         if isinstance(block, Equation) and _belongs_in_prose(n, block, before, after, is_roomy):
             follows_formula = block.working and any(isinstance(one, Equation) for one in before)
+            # Translators: how a sentence ends.
             said = _("For example, {equation}.") if follows_formula else _("{equation}.")
             stated = n.text(said.filled(equation=as_one_line(block)))
             block = Paragraph(stated, is_answer=bool(block.result))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from tracer.basics.arithmetic import decimal_text
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, in_turn, sentence_gap
 from tracer.coursework.exams.mark_lines import ALLOWED_PERCENT, ALLOWED_UNITS, Line, MarkLines
 from tracer.coursework.exams.marks import marks_text
 from tracer.coursework.exams.version import Version, exercise_heading, letter_of
@@ -117,7 +117,7 @@ def _own_rules(paper: Paper) -> Iterator[Sentence]:
 def _in_one_cell(part: WordedPart) -> Text:
     """The part's solution, if it is only prose."""
     prose = [block.text for block in part.solution if isinstance(block, Paragraph)]
-    inlines = tuple(inline for text in prose for inline in (" ", *text))[1:]
+    inlines = tuple(inline for text in prose for inline in (sentence_gap(), *text))[1:]
     return () if len(prose) < len(part.solution) or any(map(is_display, inlines)) else inlines
 
 

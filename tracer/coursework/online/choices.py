@@ -88,8 +88,11 @@ def _names(n: Narrator, figure: Address, right: Any) -> dict[Any, str]:
             sets = _some(sorted({right, *_sets_of(features, len(right))}), [right])
             return {names: ", ".join(names) for names in sets}
         case _:
-            names = n.problem.learners.names if figure.kind is Kind.LEARNER else features
-            return {name: name for name in _some(list(names), [right])}
+            shown = dict(zip(features, features, strict=True))
+            if figure.kind is Kind.LEARNER:
+                learners = n.problem.learners
+                shown = {name: learners.shown(at) for at, name in enumerate(learners.names)}
+            return {name: shown[name] for name in _some(list(shown), [right])}
 
 
 def _sets_of(names: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:

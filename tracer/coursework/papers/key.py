@@ -13,6 +13,7 @@ from tracer.basics.sentences import (
     capitalised,
     clauses,
     ngettext,
+    pgettext,
 )
 from tracer.coursework.answers import LEAF, form_of, is_decision
 from tracer.coursework.families import family_of
@@ -61,7 +62,7 @@ def key(paper: Paper) -> Document:
     return Document(
         wording.title,
         tuple(sections),
-        subtitle(paper, _("Key")),
+        subtitle(paper, pgettext("the worked answers", "Key")),
         is_compact=True,
         footer=paper.student,
     )

@@ -13,6 +13,7 @@ from tracer.basics.sentences import (
     in_turn,
     listed,
     ngettext,
+    pgettext,
     separated,
 )
 from tracer.coursework.answers import COUNTS, LEAF, form_of, round_of
@@ -282,4 +283,12 @@ def _feature_draws(n: Narrator, paper: Paper) -> Iterator[Block]:
     yield n.say(
         _("A node tries only the features drawn for it. Your trees may not need every line.")
     )
-    yield n.table([Heading(_("At"), [node_name(Address(path=path)) for path in paths]), *columns])
+    yield n.table(
+        [
+            Heading(
+                pgettext("the node of a draw", "At"),
+                [node_name(Address(path=path)) for path in paths],
+            ),
+            *columns,
+        ]
+    )

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import structs
 
 from tracer.basics.addresses import Address
-from tracer.basics.sentences import Sentence, _, capitalised, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, ngettext, sentence_gap
 from tracer.coursework.answers import form_of
 from tracer.coursework.figure_names import described
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.wording import WordedPart, Wording, has_blanks, wording_of
+from tracer.coursework.platforms.roster import shown_label
 from tracer.coursework.questions.question import points_phrase
 from tracer.document.blocks import (
     Blank,
@@ -78,7 +79,9 @@ def on_paper(paper: Paper, part: WordedPart, *, has_pages: bool = True) -> tuple
 
 
 def subtitle(paper: Paper, *tags: Sentence) -> str:
-    return " · ".join(map(str, filter(None, [*tags, paper.student, points_phrase(paper.points)])))
+    return " · ".join(
+        map(str, filter(None, [*tags, shown_label(paper.student), points_phrase(paper.points)]))
+    )
 
 
 def heading(part: WordedPart) -> str:
@@ -118,7 +121,7 @@ def _with_data_beside_conventions(steps: list[Step], *, has_formulas: bool) -> I
         yield from steps
         return
     (stated,) = blocks_of(Paragraph, conventions.blocks)
-    pointer = (" ", str(_("The formulas are at the end."))) if has_formulas else ()
+    pointer = (sentence_gap(), str(_("The formulas are at the end."))) if has_formulas else ()
     led = Paragraph((Styled(str(conventions.title[0]), is_bold=True), _GAP, *stated.text, *pointer))
     notes = [b for b in data.blocks if isinstance(b, Paragraph) and b.tone == "aside"]
     tables = [block for block in data.blocks if block not in notes]
@@ -138,7 +141,7 @@ def _saves_room(tables: Sequence[Table], prose: Paragraph) -> bool:
 def _in_one(steps: Sequence[Step]) -> Iterator[Step]:
     if steps:
         said = blocks_of(Paragraph, (block for step in steps for block in step.blocks))
-        text = tuple(inline for paragraph in said for inline in (" ", *paragraph.text))
+        text = tuple(inline for paragraph in said for inline in (sentence_gap(), *paragraph.text))
         yield structs.replace(steps[0], blocks=(Paragraph(text[1:]),))
 
 

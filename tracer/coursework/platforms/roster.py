@@ -118,7 +118,7 @@ def _people_in(path: files.FilePath, table_encoding: str | None) -> list[Person]
     ]
     if table := class_list(records, name, whole):
         # A student who is in two sections may be listed twice.
-        once = {(p.name, *p.ids.items()) if p.ids else p: p for p, _ in table.rows}
+        once = {(p.name, *p.ids.items()) if p.ids else p: p for p, _cells in table.rows}
         return list(once.values())
     widths = Counter(len(record.cells) for record in lines)
     has_ids = any(_LIKE_AN_ID.fullmatch(c) for r in lines[1:] if r.cells[1:] for c in r.cells)

@@ -85,6 +85,7 @@ class GivenTree(TreeStory):
         def told(rows: Positions) -> str | int:
             return row_list(n.numbers(rows), ",") if is_short else len(rows)
 
+        # Translators: Rows lists the rows, and Size is their number.
         yield answers(_("Rows") if is_short else _("Size"), [told(leaf.rows) for leaf in leaves])
         if n.data.is_labelled and self.is_for_classes:
             yield from (column._replace(is_answer=True) for column in self.leaf_columns(leaves))

@@ -7,7 +7,7 @@ from typing import Any
 from tracer.basics.arithmetic import decimal_text
 from tracer.basics.expressions import Call, Numeral, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -215,7 +215,7 @@ class Contest:
             count,
         )
         headings = [
-            Heading(_("Cut"), [_between(cuts, index) for index in shown]),
+            Heading(pgettext("a threshold", "Cut"), [_between(cuts, index) for index in shown]),
             Heading(_("Weight below"), [weight(cuts.below[index]) for index in shown]),
             answers(scores.information, [spell(cuts.gains[index]) for index in shown]),
         ]

@@ -7,7 +7,7 @@ from typing import Any
 from tracer.basics.arithmetic import at_least, at_most
 from tracer.basics.expressions import HALF, Expression, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
@@ -256,7 +256,7 @@ class ErrorPruning:
     def _outcome(self, each: Comparison) -> Sentence:
         is_tie = at_most(each.as_leaf, each.as_subtree) and at_least(each.as_leaf, each.as_subtree)
         if self.n.settings.prune == "pre":
-            outcome = _("not split") if each.is_made else _("split")
+            outcome = _("not split") if each.is_made else pgettext("what became of a node", "split")
         else:
             outcome = _("pruned") if each.is_made else _("kept")
         return _("{outcome}: a tie", outcome=outcome) if is_tie else outcome

@@ -6,7 +6,7 @@ from functools import partial
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Symbol, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import Piece
@@ -97,7 +97,7 @@ class RaisingPruning(ErrorPruning):
         more = _("Only the first {count} leaves are listed.", count=len(shown))
         yield n.table(headings, more if len(shown) < len(estimates) else None)
         working = total(map(self.errors, estimates)) if len(estimates) <= n.room.terms else None
-        name = _U[Words(str(_("raised")))]
+        name = _U[Words(str(pgettext("subscript", "raised")))]
         yield from n.work(name, working, self.errors(raising.errors), address=address)
         if raising.again:
             raised = _("The branch is raised, and its nodes move up a level.")

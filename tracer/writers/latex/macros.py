@@ -14,6 +14,7 @@ from tracer.writers.characters import visible
 from tracer.writers.latex import preamble
 from tracer.writers.latex.blocks import set_blocks
 from tracer.writers.latex.escaping import escape
+from tracer.writers.latex.fonts import needs_of_a_host
 from tracer.writers.latex.page import HOSTED, joined
 
 _NUMERAL = re.compile(r"([-−]?)([\d.]+)(?:/(\d+))?")
@@ -47,6 +48,7 @@ def write_macros(
         rf"%   \tracerpiece{{{_key(run)}}}{{name}}",
         rf"%   \tracervalue[places]{{{_key(run)}}}{{address}}",
         *preamble.engine_comment(body)[1:],
+        *(["% The preamble also needs:", *needs] if (needs := needs_of_a_host(body)) else []),
         *(preamble.deferred_packages(body), preamble.definitions(body, is_guest=True), "", body),
     ]
     return "\n".join(lines) + "\n"

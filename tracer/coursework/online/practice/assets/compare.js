@@ -25,7 +25,7 @@ function numbersIn(typed) {
 function rowsIn(typed, noRows) {
   if (noRows.includes(typed.trim().toLowerCase())) return [];
   const rows = [];
-  for (const piece of typed.normalize("NFKC").split(/[\s,;(){}[\]]+/).filter(Boolean)) {
+  for (const piece of typed.normalize("NFKC").split(/[\s,、;(){}[\]]+/).filter(Boolean)) {
     const [, first, last = first] = piece.match(/^(\d{1,9})(?:[-–](\d{1,9}))?$/) ?? [];
     if (!(last - first >= 0 && last - first < MOST_ROWS)) return null;
     for (let row = Number(first); row <= Number(last); row++) rows.push(row);
