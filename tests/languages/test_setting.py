@@ -77,11 +77,11 @@ def test_the_packages_for_chinese_are_named_where_they_are_missing(chinese, tmp_
 
 
 @needs_tex
-def test_german_is_hyphenated_as_german(tmp_path):
-    own = small_catalogue(tmp_path / "own.po", {"Decision tree": "„Baum“"}, tag="de")
-    source = tracer.tree("rent", max_depth=1, detail="summary").to_latex(language=own)
+def test_german_is_hyphenated_and_quoted_as_german(tmp_path):
+    own = small_catalogue(tmp_path / "own.po", {("quotation", "“{text}”"): "„{text}“"}, tag="de")
+    source = tracer.tree("rent", max_depth=1).to_latex(language=own)
     shown = source.replace(r"\end{document}", r"\showhyphens{Entscheidungsstumpf}\end{document}")
-    assert "lualatex" not in source
+    assert "lualatex" not in source and "„SqFeet" in source
     log = pdf.typeset(shown).log
     patterns = subprocess.run(["kpsewhich", "hyph-de-1996.tex"], capture_output=True).stdout
     # English patterns would cut it wrongly, so without the German ones it stays whole.

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from msgspec import structs
 
+from tracer.basics.sentences import pgettext
 from tracer.document.blocks import Inline, Styled, Text
 
 # Controls, marks and overrides of text direction, invisible separators, and non-characters.
@@ -34,7 +35,7 @@ def escape_code(character: str) -> str:
 def with_curly_quotes(text: Text) -> Text:
     """Prose with its apostrophes and pairs of quotes curled. An odd quote may be an inch mark."""
     prose = (p if isinstance(p, str) else p.text for p in text if isinstance(p, str | Styled))
-    quotes = cycle("“”" if "".join(prose).count('"') % 2 == 0 else '"')
+    quotes = cycle(_quotation_marks() if "".join(prose).count('"') % 2 == 0 else '"')
 
     def curled(words: str) -> str:
         return re.sub('"', lambda _: next(quotes), _APOSTROPHE.sub("’", words))
@@ -45,6 +46,12 @@ def with_curly_quotes(text: Text) -> Text:
         return curled(part) if isinstance(part, str) else part
 
     return tuple(map(changed, text))
+
+
+def _quotation_marks() -> tuple[str, str]:
+    # Translators: what straight quotes around a text become in print.
+    opening, _text, closing = str(pgettext("quotation", "“{text}”", text="\0")).partition("\0")
+    return opening, closing
 
 
 def display_width(text: str) -> int:

@@ -7,6 +7,7 @@ from tracer.coursework.online.forms import QuizForm, QuizPart
 from tracer.coursework.online.gaps import NumberGap, RowsGap, no_rows
 from tracer.coursework.online.markup import Markup
 from tracer.coursework.online.working import brief_working
+from tracer.coursework.platforms.roster import shown_label
 from tracer.document.blocks import Block, Paragraph
 
 _BY_HAND = _("This is not marked here. Do it on paper, and hand it in as your teacher asks.")
@@ -14,7 +15,7 @@ _ROWS = _("Type a list of numbers in increasing order, as in 1 2 3, or type {non
 
 
 def name_of(form: QuizForm) -> str:
-    return form.paper.student or form.title
+    return shown_label(form.paper.student) or form.title
 
 
 def question_text(
@@ -34,7 +35,10 @@ def question_text(
         marking,
     )
     # A teacher needs the variant's name to find the key for work that is handed in on paper.
-    variant = form.paper.student and f"<p><small>{markup.words(form.paper.student)}</small></p>"
+    variant = (
+        form.paper.student
+        and f"<p><small>{markup.words(shown_label(form.paper.student))}</small></p>"
+    )
     text = [variant, markup.steps(form.opening), f"<p><strong>{markup.words(typing)}</strong></p>"]
     for part in form.parts:
         note = [Paragraph((str(_BY_HAND),), "aside")] if part.is_by_hand else []

@@ -22,6 +22,7 @@ from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.sheet import heading, subtitle
 from tracer.coursework.papers.wording import wording_of
+from tracer.coursework.platforms.roster import shown_label
 from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
 from tracer.document.blocks import Block, Document, Section, Step
@@ -64,7 +65,7 @@ def key(paper: Paper) -> Document:
         tuple(sections),
         subtitle(paper, pgettext("the worked answers", "Key")),
         is_compact=True,
-        footer=paper.student,
+        footer=shown_label(paper.student),
     )
 
 

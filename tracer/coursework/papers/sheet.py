@@ -45,7 +45,9 @@ def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
         *steps_on_paper(paper, wording, heading, has_pages=has_pages),
     )
     sections = (Section("", steps),)
-    return Document(wording.title, sections, subtitle(paper), is_compact=True, footer=paper.student)
+    return Document(
+        wording.title, sections, subtitle(paper), is_compact=True, footer=shown_label(paper.student)
+    )
 
 
 def steps_on_paper(
