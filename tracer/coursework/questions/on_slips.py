@@ -77,8 +77,7 @@ class _FindSlip(QuestionKind):
                 "Find that line, and give its right result."
             )
         )
-        if granted := in_turn(*_granted(n, answers, tree, lines)):
-            yield n.say(granted, tone="notice")
+        yield n.say(in_turn(*_granted(n, answers, tree, lines)), tone="notice")
         sums = [_in_a_line(n, answers, *pair) for pair in zip(lines, equations, strict=True)]
         headings = [
             Heading(_("Line"), range(1, len(lines) + 1)),
@@ -122,6 +121,7 @@ def _granted(
         wrong = [r for r, s in zip(rows, says, strict=True) if s != n.data.labels[n.problem.y[r]]]
         rows_named = rows_phrase(list(map(n.number, wrong)))
         yield _("Take it that the learner is wrong on {rows} alone.", rows=rows_named)
+    yield _("It is no slip to quote a result with more digits than its own line has.")
 
 
 def _whose(n: Narrator, answers: Answers, address: Address) -> Part:
