@@ -5,6 +5,7 @@ To add a figure, write a function that yields its `Row` and list it in `MEASUREM
 
 import compileall
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -203,6 +204,23 @@ def page() -> Iterator[Row]:
     yield ratio("Sine page usable / CO2 page", ours, theirs, 2)
 
 
+def playground() -> Iterator[Row]:
+    """A new student's wait, with an empty cache. Loopback leaves out the time of the download."""
+    from tests.playground import asking, pages
+    from tests.support.browser import chromium
+    from web.building import build
+
+    with TemporaryDirectory() as folder, chromium() as browser:
+        build(site := Path(folder, "playground"))
+        start = time.perf_counter()
+        with pages.playground(browser, site) as opened:
+            pages.paste(opened, asking.TENNIS)
+            pages.settle(opened)
+            pages.solution(opened).get_by_text("Classification of PlayTennis").wait_for()
+            seconds = time.perf_counter() - start
+    yield Row("Playground: to a pasted table's tree", seconds, 60, "seconds, from opening it")
+
+
 MEASUREMENTS = (
     against_fit,
     memory,
@@ -216,6 +234,7 @@ MEASUREMENTS = (
     marking,
     j48,
     page,
+    playground,
 )
 
 

@@ -1,6 +1,6 @@
 """Remake the README's pictures: python -m docs.pictures
 
-It needs the test extra, TeX, pdftoppm and Chromium.
+It needs the test extra, TeX, pdftoppm, Chromium and npm.
 """
 
 import shutil
@@ -10,7 +10,9 @@ import tempfile
 from pathlib import Path
 
 import tracer
+from tests.playground.pages import playground, settle, solution
 from tests.support.browser import chromium, visit
+from web.building import build
 
 FOLDER = Path(__file__).parent
 EXAMPLES = FOLDER.parent / "examples"
@@ -39,8 +41,18 @@ def web_page(scratch: Path) -> None:
         page.screenshot(path=FOLDER / "page.png")
 
 
+def web_playground(scratch: Path) -> None:
+    build(scratch / "playground")
+    with chromium() as browser, playground(browser, scratch / "playground") as page:
+        settle(page)
+        for _step in range(3):
+            solution(page).get_by_role("button", name="Next").click()
+        page.screenshot(path=FOLDER / "playground.png")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         handout(Path(folder))
         notes(Path(folder))
         web_page(Path(folder))
+        web_playground(Path(folder))

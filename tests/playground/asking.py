@@ -2,16 +2,16 @@
 
 import base64
 import json
+from pathlib import Path
 
 import msgspec
 
-from tests.support.command import ROOT
 from web.playground import calls
 from web.playground.examples import examples_in
 
 EXAMPLES = {
     example.name: json.loads(msgspec.json.encode(example.inputs))
-    for example in examples_in(ROOT / "examples")
+    for example in examples_in(Path(__file__).parents[2] / "examples")
 }
 # As they come out of a PDF, with single spaces. From Mitchell, and from Tan and others.
 TENNIS = """Day Outlook Temperature Humidity Wind PlayTennis
@@ -38,6 +38,7 @@ LOANS = """Tid Home Owner Marital Status Annual Income Defaulted Borrower
 5 No Divorced 95 Yes
 6 No Married 60 No
 """
+ARFF = b"@relation r\n@attribute a {2,1}\n@attribute c {z,y}\n@data\n1,y\n2,z\n1,z\n"
 
 
 def ask(call, inputs, *others):

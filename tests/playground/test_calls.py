@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 import tracer
-from tests.playground.asking import EXAMPLES, TENNIS, ask, downloaded, upload
+from tests.playground.asking import ARFF, EXAMPLES, TENNIS, ask, downloaded, upload
 from tests.support.command import ROOT, command
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS
@@ -16,7 +16,6 @@ from web.playground.form import NOT_OFFERED, algorithm_forms
 
 # The runs of 100 trees differ from these only in size, and the browser's tests work them.
 SHORT = {name: e for name, e in EXAMPLES.items() if e["settings"].get("n_estimators") != "100"}
-ARFF = b"@relation r\n@attribute a {2,1}\n@attribute c {z,y}\n@data\n1,y\n2,z\n1,z\n"
 AWKWARD = {
     "from a PDF": {"algorithm": "tree", "text": TENNIS},
     "tables in fields": {
@@ -117,7 +116,15 @@ def test_a_slip_is_told_and_followed():
         "unreadable",
     ]
     assert "161.67" in reply["marks"]["init"]["said"]
+    assert "but it is 68.33" in reply["marks"]["round1.row1.residual"]["said"]
     assert reply["tally"] == "You got 0 of 3 right."
+
+
+def test_a_second_slip_is_told_the_solutions_figure_and_its_own():
+    marks = ask("marks", EXAMPLES["co2"], {"init": "175", "round1.row2.residual": "12"})["marks"]
+    assert marks["round1.row2.residual"]["said"] == (
+        "Not quite. It is -86.67. From your own earlier figures it would be -100.00."
+    )
 
 
 def test_a_recipe_that_is_none_is_refused():

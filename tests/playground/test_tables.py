@@ -35,6 +35,34 @@ def test_guessed_names_are_said_to_be_a_guess():
     assert "the names are a guess" in wording(ask("solution", tree(LOANS))["notes"][0])
 
 
+def test_a_caption_goes_and_a_cell_of_two_words_stays_whole():
+    lines = ["1 youth 12,500 no", "2 middle aged 9,000 yes", "3 senior 700 yes", "4 youth 50 no"]
+    read = ask(
+        "table", tree("\n".join(["Table 8.1 Customers, by age", "RID age pay buys", *lines]))
+    )
+    assert read["headers"] == ["RID", "age", "pay", "buys"]
+    assert read["rows"][:2] == [
+        ["1", "youth", "12,500", "no"],
+        ["2", "middle aged", "9,000", "yes"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a b c\n1 2 3\n4 5\n6 7 8", "a b\n1 2\n3 4\n5 6 7", "a b\np q\nr s\nt u v", "---\n---\n---"],
+    ids=["an empty cell", "a spare number", "two ways to cut", "only rules"],
+)
+def test_what_could_be_cut_in_several_ways_is_not_guessed(text):
+    assert ask("solution", tree(text))["fault"]["cause"] == "table"
+
+
+def test_numbers_that_the_book_reads_as_classes_come_with_the_mend():
+    numbers = "x,y\n1,2.5\n2,4\n4,9\n"
+    (note,) = ask("solution", tree(numbers, preset="id3"))["notes"]
+    assert "set [task] to regression" in wording(note)
+    assert ask("solution", tree(numbers, preset="id3", task="regression"))["notes"] == []
+
+
 def test_a_label_is_split_on_when_it_is_ticked():
     assert ask("solution", tree(TENNIS, features="Day\nWind"))["features"] == ["Day", "Wind"]
 
@@ -74,6 +102,7 @@ def test_a_links_name_for_its_table_is_only_a_name(name):
         (tree(arithmetic="hand"), "arithmetic", "needs [digits], such as 2"),
         (tree(predict="x=1"), "predict", 'lack "colour"'),
         (tree(predict="x,colour\nten,red"), "predict", '"ten"'),
+        (tree(predict="x=ten,colour=red"), "predict", '"ten"'),
         (tree(given="root.split=z < 1"), "given", "z < 1"),
         (tree(features="x\nsize"), "features", '"size"'),
         (tree(separator="many"), "table", "[separator] takes one character"),

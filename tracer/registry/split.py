@@ -4,6 +4,8 @@ from tracer.registry.algorithm import FROM_FIGURES, PRUNING, WORKED, Algorithm
 
 SPLIT = Algorithm(
     name="split",
+    title="Splits, from class counts",
+    main_settings=("classes", "criterion"),
     family="split",
     lesson="compare_splits",
     summary="Compare splits, or score or prune a node, from class counts.",

@@ -1,11 +1,12 @@
 """A student's own figures, asked for step by step and marked as one piece of working."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from tracer.basics.addresses import read_address
-from tracer.basics.sentences import Sentence, _, capitalised, in_its_language, ngettext
-from tracer.coursework.marking.feedback import Mark, verdict
+from tracer.basics.addresses import Address, read_address
+from tracer.basics.sentences import Sentence, _, capitalised, in_its_language, in_turn, ngettext
+from tracer.coursework.marking.feedback import Explanations, Mark, verdict
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.quiz import Quiz
 from tracer.solutions import output
@@ -36,8 +37,9 @@ def questions_on(solution: Solution) -> list[dict[str, Any]]:
 
 @in_its_language
 def marks_for(solution: Solution, answers: Mapping[str, str]) -> dict[str, Any]:
+    quiz, slips = Quiz(solution), explanations(solution.run.problem)
     typed = ((read_address(name), text.strip()) for name, text in answers.items())
-    marks = Quiz(solution).marked_together({a: text for a, text in typed if a and text})
+    marks = quiz.marked_together({address: text for address, text in typed if address and text})
     right = sum(mark.status == "correct" for mark in marks.values())
     tally = ngettext(
         "You got {right} of {count} right.", "You got {right} of {count} right.", len(marks)
@@ -45,15 +47,22 @@ def marks_for(solution: Solution, answers: Mapping[str, str]) -> dict[str, Any]:
     return {
         "tally": str(tally.filled(right=right) if marks else _("Type at least one figure first.")),
         "marks": {
-            str(address): {"status": mark.status, "said": str(_said(solution, mark))}
+            str(address): {"status": mark.status, "said": str(_said(quiz, address, mark, slips))}
             for address, mark in marks.items()
         },
     }
 
 
-def _said(solution: Solution, mark: Mark) -> Sentence | str | None:
+def _said(quiz: Quiz, address: Address, mark: Mark, slips: Explanations) -> Sentence | str | None:
+    if mark.status == "correct":
+        return verdict(mark, slips)
+    if mark.status in ("unreadable", "unknown"):
+        return mark.note
+    # After a slip, a mark expects what follows from that. A blank is told the solution's figure.
+    expected = quiz.answer(address, "").expected
     if mark.status == "follows":
-        return _("This follows from an earlier slip of yours, so your method here is right.")
-    if mark.note or (mark.status != "correct" and mark.expected is None):
-        return mark.note or _("Not quite.")
-    return verdict(mark, explanations(solution.run.problem))
+        said = _("This follows from your own earlier figures, but it is {expected}.")
+        return said.filled(expected=expected)
+    own = _("From your own earlier figures it would be {own}.", own=mark.expected)
+    is_astray = mark.expected not in (None, expected)
+    return in_turn(verdict(replace(mark, expected=expected), slips), own if is_astray else None)

@@ -1,5 +1,6 @@
 """The form of each algorithm, made from the registry and the declared settings."""
 
+import re
 from typing import Any
 
 from tracer.registry import ALGORITHMS, Algorithm
@@ -16,7 +17,6 @@ OF_FILE = tuple(name for name in READING if name not in ("decimal", "missing_val
 # A label is the setting's name, but for names that only a library's users would know.
 _LABELS = {
     "n_estimators": "Trees or rounds",
-    "features": "Split on",
     "predict": "New rows to predict",
     "random_state": "Seed",
     "ccp_alpha": "Price per leaf",
@@ -60,19 +60,34 @@ def _main_settings(algorithm: Algorithm) -> list[str]:
 def _field(setting: Declaration, algorithm: str) -> dict[str, Any]:
     numbers, classes = manual.defaults(setting, algorithm)
     choices = manual.choices(setting, algorithm) or _names_beside_a_file(setting)
+    label = _LABELS.get(setting.name, setting.name.replace("_", " ").capitalize())
+    if setting.name == "features" and ALGORITHMS[algorithm].grows_trees:
+        label = "Split on"
+    control = "choice" if choices else _control(setting)
     return {
         "name": setting.name,
-        "label": _LABELS.get(setting.name, setting.name.replace("_", " ").capitalize()),
+        "label": label,
         "group": setting.group,
-        # A list shows its own default.
-        "help": setting.help.partition(" Default:")[0] if choices else setting.help,
-        "control": "choice" if choices else _control(setting),
+        "help": _help(setting, control).removeprefix(f"{label}."),
+        "control": control,
         "choices": choices,
         "default": shown_default(setting.name, numbers) if numbers == classes else "",
         # These go with the table from one algorithm to the next.
         "is_of_table": setting.group in (Data.__doc__, Reading.__doc__),
         "is_of_file": setting.name in OF_FILE,
     }
+
+
+def _help(setting: Declaration, control: str) -> str:
+    if control == "choice":
+        # The list shows its own default, and has no place for a path.
+        return re.split(r"\. Default:|, or the path", setting.help)[0].removesuffix(".") + "."
+    sentences = [setting.help]
+    if control == "lines" and setting.kind.is_repeatable:
+        sentences.append("Several go one to a line.")
+    if control == "lines" and "FILE" in setting.kind.metavar:
+        sentences.append("In place of a file, paste its table.")
+    return " ".join(sentences)
 
 
 def _names_beside_a_file(setting: Declaration) -> tuple[str, ...]:

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from tracer.basics.sentences import Sentence, _
@@ -12,6 +14,9 @@ from tracer.data.readers.aligned import WORDS, split_aligned
 
 _MOST_COLUMNS = 30
 _LEAST_ROWS = 3
+_MOST_SPARE_WORDS = 2
+_CAPTION = re.compile(r"(table|figure|tab\.|fig\.) *\d", re.IGNORECASE)
+_SEPARATOR = re.compile("[,;|]")
 
 
 class Mended(NamedTuple):
@@ -26,26 +31,65 @@ def as_csv(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
 
 
 def mended(text: str) -> Mended | None:
-    """For text that reads as one column. Each mend is a guess, and so comes with a note."""
+    """For text that has no separator. Each mend is a guess, and so comes with a note."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    rows = [list(record.cells) for record in split_aligned(lines, WORDS)]
-    if len(rows) < _LEAST_ROWS:
+    lines = [line for at, line in enumerate(lines) if at or not _CAPTION.match(line)]
+    if len(lines) < _LEAST_ROWS or any(map(_has_separator, lines)):
         return None
-    width, count = Counter(map(len, rows[1:])).most_common(1)[0]
-    if width > 1 and count == len(rows) - 1 and len(rows[0]) >= width:
+    header, *rows = [list(record.cells) for record in split_aligned(lines, WORDS)] or [[]]
+    if (body := _of_one_width(rows)) and len(header) >= len(body[0]):
         note = _("The cells were cut at spaces. Check that the columns are as in your book.")
-        if len(rows[0]) > width:
+        if len(header) > len(body[0]):
             note = _(
                 "The cells were cut at spaces. The header has more words than there are columns, "
                 "so the names are a guess: check them."
             )
-        return Mended(as_csv([_shared_out(rows[0], width), *rows[1:]]), note)
+        return Mended(as_csv([_shared_out(header, len(body[0])), *body]), note)
     if columns := _columns_in(lines):
         note = _("The text has a cell on each line. Check that the rows are as in your book.")
-        return Mended(
-            as_csv(lines[at : at + columns] for at in range(0, len(lines), columns)), note
-        )
+        starts = range(0, len(lines), columns)
+        return Mended(as_csv(lines[at : at + columns] for at in starts), note)
     return None
+
+
+def _has_separator(line: str) -> bool:
+    return "\t" in line or any(_SEPARATOR.search(w) and not is_number(w) for w in line.split())
+
+
+def _of_one_width(rows: list[list[str]]) -> list[list[str]] | None:
+    """Most rows have a word to a cell. A longer one is cut where it is most like those."""
+    width = min(map(len, rows), default=0)
+    plain = [row for row in rows if len(row) == width]
+    if width < 2 or 2 * len(plain) <= len(rows):
+        return None
+    known = [set(map(_kind_of, column)) for column in zip(*plain, strict=True)]
+
+    def score(cells: list[str]) -> int:
+        return sum(_kind_of(cell) in own for cell, own in zip(cells, known, strict=True))
+
+    body = []
+    for words in rows:
+        ranked = sorted(_cuttings(words, width), key=score, reverse=True)
+        if not ranked or (ranked[1:] and score(ranked[0]) == score(ranked[1])):
+            return None
+        body.append(ranked[0])
+    return body
+
+
+def _kind_of(cell: str) -> str:
+    """All numbers are alike."""
+    return "0" if is_number(cell) else cell
+
+
+def _cuttings(words: list[str], count: int) -> Iterator[list[str]]:
+    """Every way to make so many cells of the words, but that no cell holds two numbers."""
+    spare = len(words) - count
+    if spare and (spare > _MOST_SPARE_WORDS or count > _MOST_COLUMNS):
+        return
+    gaps = (at for at in range(1, len(words)) if not all(map(is_number, words[at - 1 : at + 1])))
+    for closed in combinations(gaps, spare):
+        ends = [at for at in range(len(words) + 1) if at not in closed]
+        yield [" ".join(words[start:stop]) for start, stop in pairwise(ends)]
 
 
 def _shared_out(words: list[str], count: int) -> list[str]:

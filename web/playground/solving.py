@@ -11,6 +11,8 @@ from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, listed, ngettext
 from tracer.basics.warning import warnings_sent_to
 from tracer.data.checks.features import NotAFeature
+from tracer.data.notes import ReadAsClasses
+from tracer.data.table import quoted
 from tracer.engine.running import Progress
 from tracer.engine.setting_up import set_up
 from tracer.settings.resolve import read_choices
@@ -61,6 +63,12 @@ def solve(inputs: Inputs, progress: Progress = iter) -> Solved:
                 solution = work_out(job.algorithm, job.data, job.target, job.flags, progress)
         except TracerError as error:
             raise Fault(str(error), _cause_of(str(error), job)) from None
+    data = solution.run.problem.data
+    if any(isinstance(note, ReadAsClasses) for note in data.notes):
+        notes.append(
+            f"The numbers in {quoted(data.target.name)} are read as classes. To predict a number, "
+            "choose another book, or set --task to regression."
+        )
     return Solved(job, solution, tuple(notes))
 
 
@@ -77,7 +85,11 @@ def _cause_of(message: str, job: Job) -> str:
     """The place or the setting that the message names, or else one that it comes and goes with."""
     if _PLACE.match(message):
         within = re.search(r" of (?:the )?(\w+)(?:\.csv\)|\.csv |:)", message)
-        return within[1] if within and within[1] in job.flags else TABLE
+        if within and within[1] in job.flags:
+            return within[1]
+        # A row that is on no line of a file was typed as a new row.
+        is_new_row = message.startswith("Row") and "(line " not in message
+        return "predict" if is_new_row and "predict" in job.flags else TABLE
     words: list[str] = re.findall(r"[a-z]\w*", message.replace("-", "_"))
     if name := next((word for word in words if word in job.flags), None):
         return name

@@ -35,15 +35,20 @@ def source_of(inputs: Inputs) -> Source:
             return Source(inputs.name, None, bundled_table(inputs.name))
         if not content.strip():
             raise TracerError(f"The table {name} is not here. Open it, or paste its cells.")
-        table = read_file(content, name, reading)
-        if len(table.columns) == 1 and not inputs.file and not reading.separator:
-            if not (mend := mended(inputs.text)):
+        can_mend = not inputs.file and not reading.separator
+        try:
+            table = read_file(content, name, reading)
+            if can_mend and len(table.columns) == 1:
                 raise TracerError(
-                    "The columns can't be told apart. Put a comma between the cells of each line."
+                    "The columns can't be told apart. Put commas between the cells, or quotes "
+                    "round each cell that holds a space."
                 )
-            content = mend.text.encode()
-            return Source(name, content, read_file(content, name, reading), (mend.note,))
-    return Source(name, content, table)
+            return Source(name, content, table)
+        except TracerError:
+            if not (can_mend and (mend := mended(inputs.text))):
+                raise
+        content = mend.text.encode()
+        return Source(name, content, read_file(content, name, reading), (mend.note,))
 
 
 def text_of(inputs: Inputs, table: Table | None) -> str:

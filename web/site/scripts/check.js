@@ -33,7 +33,7 @@ export async function showQuestions({ inputs }) {
   const fold = (step) => element("details", { open: step === reply.steps[0] || Object.keys(step.figures).some((address) => answers[address]) },
     element("summary", {}, step.title), element("p", {}, step.hint), ...Object.entries(step.figures).map(question));
   const sections = grouped(reply.steps, ({ section }) => section);
-  byId("questions").replaceChildren(...sections.flatMap(([title, steps]) => [title && element("h2", {}, title), ...steps.map(fold)]));
+  byId("questions").replaceChildren(...sections.flatMap(([title, steps]) => [title !== steps[0].title && title ? element("h2", {}, title) : "", ...steps.map(fold)]));
   byId("tally").value = sections.length ? "" : say("no_questions");
 }
 

@@ -5,7 +5,10 @@ import { algorithm, inputs, linesOf, set } from "./inputs.js";
 // The table's names, and the parts that the last solution gave them.
 const known = { headers: [], target: null, features: [] };
 
-const chosenFor = (name) => (name === "features" && !linesOf(name).length ? known.features : linesOf(name));
+function chosenFor(name) {
+  if (name !== "features" || linesOf(name).length) return linesOf(name);
+  return known.features.length ? known.features : known.headers;
+}
 
 export function targetChoice() {
   const choose = ({ target: { value } }) => {
@@ -32,7 +35,7 @@ export function showColumns(news = {}) {
   byId("target").value = inputs.target;
   for (const chips of document.querySelectorAll(".chips")) {
     const { cause } = chips.parentElement.dataset;
-    const offered = headers.filter((name) => cause !== "features" || name !== (inputs.target || target));
+    const offered = headers.filter((name) => cause !== "features" || name !== (inputs.target || (target ?? headers.at(-1))));
     // A name that the table has lost stays until it is unticked.
     const names = [...new Set([...offered, ...linesOf(cause)])];
     if (chips.dataset.names !== names.join("\n")) {

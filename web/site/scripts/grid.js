@@ -24,7 +24,7 @@ function draw() {
   const [head, ...body] = lines.slice(0, shownRows + 1).map((cells, row) => {
     const boxes = cells.map((value, at) => {
       const label = row ? say("cell", { row, column: lines[0][at] }) : say("header", { number: at + 1 });
-      const input = element("input", { value, size: 1, tabindex: -1, "aria-label": label, style: `--letters: ${letters[at]}` });
+      const input = element("input", { value, size: 1, placeholder: " ", tabindex: -1, "aria-label": label, style: `--letters: ${letters[at]}` });
       return element(row ? "td" : "th", row ? {} : { scope: "col" }, input);
     });
     return element("tr", {}, element("th", { scope: row ? "row" : "col" }, row || "#"), ...boxes);

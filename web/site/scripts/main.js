@@ -21,6 +21,8 @@ const form = byId("problem");
 let solving = null;
 let solvedAs = null;
 
+const isStale = () => solvedAs !== null && solvedAs !== JSON.stringify(inputs);
+
 function showForm() {
   showSettings();
   showColumns({ target: null, features: [] });
@@ -48,7 +50,8 @@ function showSolution(reply, sent) {
     showDefaults(reply.defaults);
     showSolved({ ...reply, inputs: JSON.parse(sent) });
   }
-  byId("stale").hidden = !solvedAs || solvedAs === JSON.stringify(inputs);
+  byId("stale").hidden = !isStale();
+  byId("results").classList.toggle("stale", isStale());
 }
 
 // One attempt at a time. If the inputs change meanwhile, its answer is dropped for a new attempt.
@@ -69,12 +72,13 @@ async function solve() {
 function update() {
   showSummary();
   save();
-  byId("stale").hidden = !solvedAs || solvedAs === JSON.stringify(inputs) || byId("status").dataset.state === "ready";
+  byId("results").classList.toggle("stale", isStale());
   return (solving ??= solve().finally(() => (solving = null)));
 }
 
 function replace() {
   forgetStep();
+  form.firstElementChild.scrollTop = 0;
   showForm();
   update();
 }
@@ -113,11 +117,11 @@ form.addEventListener("input", () => {
   typing = setTimeout(save, 400);
 });
 form.addEventListener("change", update);
-form.addEventListener("submit", async (event) => {
+byId("solve").addEventListener("click", async (event) => {
   event.preventDefault();
-  const isAsked = document.activeElement.matches("#solve, body");
   const done = update();
-  if (!isAsked) return;
+  // Enter in a field clicks this too, but the student may have more to type.
+  if (!event.detail && document.activeElement !== event.target) return;
   selectTab(byId("solution-tab"));
   byId("results").scrollIntoView();
   await done;
@@ -139,4 +143,6 @@ byId("skip").addEventListener("click", goToResults);
 byId("go-to-fault").addEventListener("click", goToFault);
 addEventListener("hashchange", followLink);
 start();
-followLink();
+await followLink();
+// A table may have been pasted before the scripts came.
+byId("paste").dispatchEvent(new Event("input"));

@@ -1,5 +1,6 @@
 // A field for each setting that Python declares. The main ones come first, and the rest fold away.
 import { columnChoice, targetChoice } from "./columns.js";
+import { examples } from "./declared.js";
 import { byId, element, grouped, say } from "./dom.js";
 import { algorithm, fieldNamed, inputs, set } from "./inputs.js";
 
@@ -16,8 +17,7 @@ const CONTROLS = {
 
 function fieldFor(field) {
   const { name, label, control: kind } = field;
-  const text = kind === "lines" ? `${field.help} ${say("one_to_a_line")}` : field.help;
-  const help = element("p", { class: "help", id: `help-${name}` }, text);
+  const help = element("p", { class: "help", id: `help-${name}` }, field.help);
   if (kind === "columns") return columnChoice(field, help);
   const control = CONTROLS[kind](field);
   control.id = `setting-${name}`;
@@ -36,6 +36,9 @@ export function showSettings() {
   const open = [...byId("other-settings").querySelectorAll("[open] > summary")].map((one) => one.textContent);
   byId("roles").replaceChildren(targetChoice(), ...(features ? [columnChoice(features)] : []));
   byId("main-settings").replaceChildren(...[...first].map(fieldNamed).map(fieldFor));
+  // Where the exercise gives something else, that comes before the table.
+  const isTableSecond = algorithm().table === "optional" || standIns.some((name) => name in inputs.settings);
+  byId(isTableSecond ? "table" : "more").before(byId("main-settings"));
   byId("other-settings").replaceChildren(
     ...grouped(others, ({ group }) => group).map(([group, own]) =>
       element("details", { open: open.includes(group) }, element("summary", {}, group),
@@ -44,12 +47,21 @@ export function showSettings() {
   showDefaults({});
 }
 
+// How an example fills in a field of several lines, whose form is hard to guess.
+function sample({ name, control }) {
+  const own = examples.find((one) => one.inputs.algorithm === inputs.algorithm && name in one.inputs.settings);
+  if (!own || control === "line") return "";
+  const lines = own.inputs.settings[name].split("\n").slice(0, control === "outline" ? undefined : 2);
+  return say("such_as", { text: lines.join("\n").trim() });
+}
+
 // A default may depend on the book and the table, so each solution tells what they came to.
 export function showDefaults(found) {
   for (const field of algorithm().fields) {
     const [control, value] = [byId(`setting-${field.name}`), found[field.name] ?? field.default];
-    if (control?.options) control.options[0].text = value ? say("default_is", { value }) : say("default");
-    else if (control) control.placeholder = value;
+    const text = value && say("default_is", { value });
+    if (control?.options) control.options[0].text = text || say("default");
+    else if (control) control.placeholder = text || sample(field);
   }
 }
 

@@ -62,6 +62,7 @@ export function setUpTable(onReplace) {
     const pasted = event.clipboardData.getData("text/plain");
     if (!pasted.trim().includes("\n") || byId("table").hidden || event.target.matches?.("textarea, .field input, #answers *")) return;
     event.preventDefault();
+    byId("paste").focus();
     take(pasted);
   });
   text.addEventListener("input", () => {
