@@ -124,6 +124,8 @@ def test_classify_shows_the_tree_and_asks_new_rows_of_different_leaves(tmp_path)
     assert len(set(leaves)) == 3
     said = ["No" if test in ("High", "Strong") else "Yes" for _outlook, test in leaves]
     assert list(key_to(paper).values()) == said
+    assert words(sheet(paper)).count("New row") == 1
+    assert "Its path" in words(key(paper)) and "entropy" not in words(key(paper))
 
 
 def test_classify_states_all_that_a_vote_needs(tmp_path):
@@ -137,6 +139,8 @@ def test_prune_asks_every_split_from_the_bottom_up(tmp_path):
     assert list(map(number, key_to(paper).values())) == [2, 2, 4, 3, 4, 4, 1]
     said = words(sheet(paper))
     assert "No: 1; Yes: 3" in said and "On a tie the leaf wins." in said and "Gini" not in said
+    (pruned,) = blocks_of(TreeDiagram, wording_of(paper).parts[0].solution)
+    assert (pruned.root.label, pruned.root.children) == (("No",), ())
 
 
 def test_prune_by_cost_asks_each_alpha_before_any_cut(tmp_path):

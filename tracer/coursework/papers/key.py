@@ -81,6 +81,8 @@ def _workings(story: Story, paper: Paper) -> Iterator[list[Step]]:
     owner = {name: index for index, names in enumerate(needed) for name in names}
     # Nothing follows from AdaBoost's last weights.
     unused = {Address(paper.rounds).named("weights")} - owner.keys()
+    if paper.hands_out_trees:
+        unused = {step.name for step in steps} - owner.keys()
     steps = [step for step in steps if step.name not in unused]
     taken = 0
     for index in range(len(needed)):

@@ -158,6 +158,6 @@ def _other_rows(story: Story, paper: Paper) -> Iterator[Block]:
         columns = [*test.features, test.target, *([test.weights] if test.weights else [])]
         yield n.say(_("The held-out rows:"))
         yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=test)
-    is_shown = any(question.kind is NEW_ROWS for question in paper.questions)
+    is_shown = any(q.kind is NEW_ROWS or q.kind.wants_new_rows for q in paper.questions)
     if not is_shown and any(address.new for address in paper.figures):
         yield new_row_table(n, paper.answers)

@@ -15,6 +15,7 @@ from tracer.coursework.questions.question import FIRST_TREE, WHOLE_MODEL, Questi
 from tracer.document.blocks import Block, TreeDiagram, TreeNode, side_by_side
 from tracer.narration.documents import story_of
 from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.story import Story
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import rows_phrase
 from tracer.narration.workings import printed
@@ -185,6 +186,12 @@ class _Prune(QuestionKind):
         yield with_blanks(table, kinds.values(), [at.of(kind) for at in nodes for kind in kinds])
         if count in question.figures:
             yield n.say(_("How many leaves does the pruned tree have?"))
+
+    def solution(self, story: Story, answers: Answers, question: Question) -> Iterator[Block]:
+        root = answers.node(question.place.root)
+        assert root
+        yield story.n.say(_("Pruning leaves this tree:"))
+        yield _drawn(story.n, root, with_rows=True)
 
 
 PRUNE = _Prune("prune", _("Pruning"), 4, FIRST_TREE, _prunings, room=3)
