@@ -13,7 +13,12 @@ def test_the_wheel_runs_the_main_job_without_pandas_or_matplotlib(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "node")
-    for shipped in ("py.typed", "writers/html/assets/blocks.css"):
+    for shipped in (
+        "py.typed",
+        "writers/html/assets/blocks.css",
+        "languages/de.po",
+        "languages/zh.po",
+    ):
         assert (tmp_path / "node" / "tracer" / shipped).exists()
 
     command = [sys.executable, "-X", "importtime", "-m", "tracer", "boost", "co2"]
