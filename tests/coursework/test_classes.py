@@ -169,7 +169,7 @@ def test_names_are_safe_in_latex_and_each_sheet_starts_a_page(tmp_path):
     made = tracer.homework(recipe, tmp_path / "hw", roster=AWKWARD, format="latex")
     pages = compile_and_check((made.folder / "all-sheets.tex").read_text("utf-8")).split("\f")
     for name in AWKWARD:
-        (page,) = [page for page in pages[1:] if name in page]
+        (page,) = [page for page in pages if name in page]
         assert "R&D #1" in page.partition("Show your working")[0]
 
 

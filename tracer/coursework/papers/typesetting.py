@@ -22,7 +22,9 @@ _BEGIN, _END = r"\begin{document}", r"\end{document}"
 # Few enough for every processor to get a share, and for the progress to move.
 _MOST_IN_A_RUN = 15
 # The joint PDF is only taken apart again, so it need not be packed tight.
-_LOOSELY = r"\ifdefined\pdfcompresslevel \pdfcompresslevel=1 \pdfobjcompresslevel=0 \fi"
+_LOOSELY = (
+    r"\ifdefined\pdfomitcharset \pdfomitcharset=1 \pdfcompresslevel=1 \pdfobjcompresslevel=0 \fi"
+)
 _AFTER_EACH = r"\clearpage\typeout{Tracer: \the\numexpr\value{page}-1 pages.}\setcounter{page}{1}"
 _PAGES = re.compile(r"^Tracer: (\d+) ?pages\.", re.MULTILINE)
 # Or each run would give other bytes. The first test finds pdflatex, and the second lualatex.
