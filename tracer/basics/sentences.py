@@ -15,11 +15,13 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
-from functools import wraps
+from functools import lru_cache, wraps
 from numbers import Integral
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct, structs
+
+from tracer.basics.quotes import Worded, as_typed, curled, with_capital
 
 ENGLISH = "en"
 # These put no spaces between words, and have punctuation of full width.
@@ -112,11 +114,11 @@ class Sentence(Struct, frozen=True):
             elif part != "":
                 parts.append(part)
         if self.is_capitalised and parts and isinstance(parts[0], str):
-            parts[0] = parts[0][:1].upper() + parts[0][1:]
+            parts[0] = with_capital(parts[0])
         return parts
 
     def _pieces(self, form: str) -> Iterator[Any]:
-        opening, *rest = PLACE.split(self._wording(form))
+        opening, *rest = _split(self._wording(form))
         yield opening
         for at in range(0, len(rest), 3):
             name, asked, words = rest[at : at + 3]
@@ -224,9 +226,18 @@ def chained(items: Sequence[Any], pair: Sentence) -> Sentence:
     return pair.filled(first=chained(items[:half], pair), second=chained(items[half:], pair))
 
 
+@lru_cache(4096)
+def _split(wording: str) -> list[str]:
+    """Its words and its places in turn."""
+    pairs = zip(PLACE.split(wording), PLACE.split(curled(wording)), strict=True)
+    return [own if own == typeset else Worded.of(own, typeset) for own, typeset in pairs]
+
+
 def _flattened(value: Any, form: str) -> Iterator[Any]:
     if isinstance(value, Sentence):
         yield from value.parts(form)
+    elif isinstance(value, str):
+        yield as_typed(value)
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _flattened(item, form)
