@@ -1,8 +1,11 @@
 """Which quotation marks are ours, to be curled where type is set. A user's stay as typed."""
 
 import re
-from functools import lru_cache
-from typing import Self
+from typing import Self, TypeAlias
+
+# Those that open and close a quotation.
+Marks: TypeAlias = tuple[str, str]
+ENGLISH_MARKS = ("“", "”")
 
 # A pair that opens before a word and closes after one, as a pair of inch marks doesn't.
 _PAIR = re.compile(r'(?<![^\s(\[])"(?=\S)([^"]*)(?<=\S)"(?!\w)')
@@ -40,10 +43,9 @@ def as_typed(text: str) -> str:
     return Worded.of(text, text) if has_marks(text) and not isinstance(text, Worded) else text
 
 
-@lru_cache(1024)
-def curled(prose: str) -> str:
+def curled(prose: str, marks: Marks = ENGLISH_MARKS) -> str:
     """If any double quote isn't one of a pair, none can be trusted to be."""
-    paired = _PAIR.sub(r"“\1”", prose)
+    paired = _PAIR.sub(lambda pair: pair[1].join(marks), prose)
     return _APOSTROPHE.sub("’", prose if '"' in paired else paired)
 
 

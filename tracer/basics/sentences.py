@@ -21,7 +21,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct, structs
 
-from tracer.basics.quotes import Worded, as_typed, curled, with_capital
+from tracer.basics.quotes import ENGLISH_MARKS, Marks, Worded, as_typed, curled, with_capital
 
 ENGLISH = "en"
 # These put no spaces between words, and have punctuation of full width.
@@ -118,7 +118,8 @@ class Sentence(Struct, frozen=True):
         return parts
 
     def _pieces(self, form: str) -> Iterator[Any]:
-        opening, *rest = _split(self._wording(form))
+        wording = self._wording(form)
+        opening, *rest = _split(wording, quotation_marks(wording))
         yield opening
         for at in range(0, len(rest), 3):
             name, asked, words = rest[at : at + 3]
@@ -226,10 +227,19 @@ def chained(items: Sequence[Any], pair: Sentence) -> Sentence:
     return pair.filled(first=chained(items[:half], pair), second=chained(items[half:], pair))
 
 
+def quotation_marks(prose: str) -> Marks:
+    """The language's, if the prose has a use for them."""
+    if '"' not in prose:
+        return ENGLISH_MARKS
+    # Translators: what straight quotes around a text become in print.
+    around = PLACE.split(pgettext("quotation", "“{text}”")._wording(""))
+    return around[0], around[-1]
+
+
 @lru_cache(4096)
-def _split(wording: str) -> list[str]:
+def _split(wording: str, marks: Marks) -> list[str]:
     """Its words and its places in turn."""
-    pairs = zip(PLACE.split(wording), PLACE.split(curled(wording)), strict=True)
+    pairs = zip(PLACE.split(wording), PLACE.split(curled(wording, marks)), strict=True)
     return [own if own == typeset else Worded.of(own, typeset) for own, typeset in pairs]
 
 

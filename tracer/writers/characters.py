@@ -1,12 +1,12 @@
 """Facts about characters that every format needs: which are unsafe, and how wide they are."""
 
 import re
-from itertools import cycle
 from unicodedata import normalize
 
 from msgspec import structs
 
-from tracer.basics.sentences import pgettext
+from tracer.basics.quotes import Worded, curled, has_marks
+from tracer.basics.sentences import quotation_marks
 from tracer.document.blocks import Inline, Styled, Text
 
 # Controls, marks and overrides of text direction, invisible separators, and non-characters.
@@ -19,8 +19,6 @@ _UNSAFE = re.compile(
 _FAMILIAR = re.compile("[\x00-\xac\xae-\u03ffᵢ-ᵪ‐-‧⁰-ₜ←-⋿─-◊✓✗ⱼ]*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
-# Within a word, after a plural, or after a formula: it's, rows', k's.
-_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)|(?<=s)'(?= )|\A'(?=s\b)")
 
 
 def visible(text: str) -> str:
@@ -33,25 +31,19 @@ def escape_code(character: str) -> str:
 
 
 def with_curly_quotes(text: Text) -> Text:
-    """Prose with its apostrophes and pairs of quotes curled. An odd quote may be an inch mark."""
-    prose = (p if isinstance(p, str) else p.text for p in text if isinstance(p, str | Styled))
-    quotes = cycle(_quotation_marks() if "".join(prose).count('"') % 2 == 0 else '"')
+    """Prose with our own apostrophes and quotes curled, and those in users' names as typed."""
 
-    def curled(words: str) -> str:
-        return re.sub('"', lambda _: next(quotes), _APOSTROPHE.sub("’", words))
+    def words(part: str) -> str:
+        if isinstance(part, Worded):
+            return Worded.of(part.typeset, part.typeset)
+        return curled(part, quotation_marks(part)) if has_marks(part) else part
 
     def changed(part: Inline) -> Inline:
         if isinstance(part, Styled):
-            return structs.replace(part, text=curled(part.text))
-        return curled(part) if isinstance(part, str) else part
+            return structs.replace(part, text=words(part.text))
+        return words(part) if isinstance(part, str) else part
 
     return tuple(map(changed, text))
-
-
-def _quotation_marks() -> tuple[str, str]:
-    # Translators: what straight quotes around a text become in print.
-    opening, _text, closing = str(pgettext("quotation", "“{text}”", text="\0")).partition("\0")
-    return opening, closing
 
 
 def display_width(text: str) -> int:

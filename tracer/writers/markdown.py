@@ -26,7 +26,7 @@ from tracer.document.blocks import (
 )
 from tracer.document.charts import Chart
 from tracer.document.planes import Plane
-from tracer.writers.characters import visible
+from tracer.writers.characters import visible, with_curly_quotes
 from tracer.writers.listing import pipe_table
 from tracer.writers.maths.atoms import AtomRow, tokens
 from tracer.writers.maths.layout import FLAT
@@ -93,7 +93,14 @@ def _block(block: Block) -> str:
 
 
 def _escape(text: str) -> str:
-    return signs_as_maths(_SPECIAL.sub(r"\\\g<0>", visible(text)))
+    escaped = _SPECIAL.sub(r"\\\g<0>", visible(text))
+    if "'" in text:
+        # pandoc may curl only the apostrophes that we would.
+        (typeset,) = with_curly_quotes((text,))
+        pairs = zip(re.findall("['’]", text), re.findall("['’]", str(typeset)), strict=False)
+        marks = (r"\'" if mark == "'" else "'" for own, mark in pairs if own == "'")
+        escaped = re.sub("'", lambda _: next(marks), escaped)
+    return signs_as_maths(escaped)
 
 
 def _prose(text: Text) -> str:
