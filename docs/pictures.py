@@ -1,4 +1,4 @@
-"""Remake the README's pictures: python -m docs.pictures
+"""Remake the manual's pictures: python -m docs.pictures
 
 It needs the test extra, TeX, pdftoppm, Chromium and npm.
 """
@@ -50,9 +50,22 @@ def web_playground(scratch: Path) -> None:
         page.screenshot(path=FOLDER / "playground.png")
 
 
+def practice_page(scratch: Path) -> None:
+    tracer.homework(EXAMPLES / "co2.toml", scratch / "co2", variants=3, format="html")
+    path, window = scratch / "co2" / "practice.html", {"width": 1180, "height": 1060}
+    with chromium() as browser, visit(browser, path, viewport=window) as page:
+        for row, typed in enumerate(["161.67", "23.33", "36.67"]):
+            page.locator("input").nth(row).fill(typed)
+            page.keyboard.press("Enter")
+        page.get_by_role("button", name="Hint").nth(1).click()
+        page.evaluate("scrollTo(0, 0)")
+        page.screenshot(path=FOLDER / "practice.png")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         handout(Path(folder))
         notes(Path(folder))
         web_page(Path(folder))
+        practice_page(Path(folder))
         web_playground(Path(folder))
