@@ -42,6 +42,10 @@ def test_formulas_are_printed_only_where_they_are_asked_for(tmp_path):
     ("recipe", "needed"),
     [
         (example("islr_given_tree"), "X2 < 1?"),
+        (
+            {"algorithm": "apply", "data": "weather", "trees": "Wind\n  Weak: ?\n  Strong: ?"},
+            "nodes 1, 2, … (as they are drawn)",
+        ),
         (LOAN | {"prune": "pessimistic", "leaf_penalty": 0.75}, "a penalty of 0.75 for each leaf"),
         (LOAN | {"prune": "c45", "confidence": 0.1}, "confidence 0.1, for which z is 1.2816"),
         (LOAN | {"ccp_alpha": "cv", "folds": 2}, "fold 2 has rows 6–10"),

@@ -54,6 +54,7 @@ def test_the_variants_of_id3_take_the_same_work_and_give_nothing_away(variants):
     assert sum(map(len, first)) == sum(map(len, second))
     assert first[0] != pytest.approx(second[0])
     for table, nodes in zip(tables, (first, second), strict=True):
+        assert ["Sunny", "Cool", "High", "Strong"] not in table.iloc[:, :-1].to_numpy().tolist()
         assert 0 < entropy(table["Play"]) < 1 and min(nodes[0]) > 0
         assert all(gains[-1] - gains[-2] > 1e-4 for gains in nodes if gains[1:])
 

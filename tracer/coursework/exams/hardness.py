@@ -8,7 +8,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number
 from tracer.coursework.answers import COUNTS, form_of
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.variants.fairness import doubtful_decisions
+from tracer.coursework.variants.fairness import doubtful_decisions, predictions_of_known_rows
 
 # What pure and evenly mixed nodes give, and what anyone would guess.
 _GIVEAWAYS = (0, 0.5, 1)
@@ -47,6 +47,12 @@ def hardness(paper: Paper) -> Hardness:
     return Hardness(counts, len(candidates), sum(not _is_plain(each) for each in impurities))
 
 
+def giveaways(paper: Paper) -> set[Address]:
+    """Also what is predicted of a row whose target can be read off the table."""
+    plain = (address for address in paper.figures if is_giveaway(paper, address))
+    return {*plain, *predictions_of_known_rows(paper)}
+
+
 def is_giveaway(paper: Paper, address: Address) -> bool:
     """A number that is right without any working, such as an entropy of 1 or a gain of 0."""
     is_worked_out = is_number(paper, address) and address.kind not in COUNTS
@@ -58,11 +64,12 @@ def is_number(paper: Paper, address: Address) -> bool:
 
 
 def _of_questions(paper: Paper) -> Iterator[Hashable]:
+    free = giveaways(paper)
     for number, question in enumerate(paper.questions):
         for address in question.figures:
             # Which line a planted slip is in makes a question no harder.
             kind = address.kind or paper.answers.figure_of(address).kind
-            yield number, question.kind.name, kind, is_giveaway(paper, address)
+            yield number, question.kind.name, kind, address in free
         numbers = [address for address in question.figures if is_number(paper, address)]
         if numbers and all(_is_round(paper, address) for address in numbers):
             yield number, "round"

@@ -44,7 +44,8 @@ Asked: TypeAlias = Sequence[tuple[Question, Address]]
 # Translators: M is for the marks for method, and A for those for the answer.
 METHOD, ANSWER = pgettext("mark", "M\u00a0{marks}"), pgettext("mark", "A\u00a0{marks}")
 _MOST_STEPS = 5
-_COUNTED = (*COUNTS, Kind.CONFUSION)
+# These are counted or spotted, and have no working to give marks for.
+_WITHOUT_WORKING = (*COUNTS, Kind.CONFUSION, Kind.CORRECTION)
 # Finding a split is most of the work of a tree.
 _LEAVES_TO_A_SPLIT = 4
 # How far out an answer may be: in units of its last place, and as a share of itself.
@@ -63,7 +64,7 @@ class MarkLines:
         self._paper, self._answers, self._unit = paper, paper.answers, unit
         self._methods = Methods(paper)
         self.story = self._methods.story
-        self._n = self.story.n
+        self._n, self._is_worksheet = self.story.n, isinstance(paper.answers.run, Worksheet)
 
     def of(self, part: parts.Part) -> tuple[list[Line], Fraction]:
         """Also the points that are left to the marker's judgement."""
@@ -112,7 +113,7 @@ class MarkLines:
         yield from (Line(slip, lost) for slip in self._slips(example, tag))
 
     def _takes_working(self, address: Address) -> bool:
-        return is_number(self._paper, address) and address.kind not in _COUNTED
+        return is_number(self._paper, address) and address.kind not in _WITHOUT_WORKING
 
     def _marks(self, said: Sentence, units: int) -> Sentence:
         return said.filled(marks=marks_text(units * self._unit))
@@ -127,15 +128,18 @@ class MarkLines:
             count = sum(map(self._is_split, question.figures))
             splits = ngettext("the split", "the splits, from the root and the left", count)
             return splits if self._is_split(address) else _("the leaves, from the left")
-        if address.kind and question.figures[1:] and (address.feature or _is_predicted(address)):
+        is_listed = address.feature or address.new or address.validation
+        if address.kind and question.figures[1:] and is_listed and not self._is_worksheet:
             return address.kind.noun
         return question.kind.label(self._answers, question.place, address)
 
     def _entries(self, figures: Sequence[Address]) -> Iterator[Part]:
         """In the order of the paper's blanks. Rows that have the same answer go together."""
-        if isinstance(self._answers.run, Worksheet) or not all(address.row for address in figures):
+        if self._is_worksheet or not all(address.row for address in figures):
+            candidates = [address.candidate for address in figures]
+            are_in_turn = figures[0].is_node or candidates == list(range(1, len(figures) + 1))
             for address in figures:
-                tag = None if address.is_in_tree or not figures[1:] else self._tag(address)
+                tag = self._tag(address) if figures[1:] and not are_in_turn else None
                 yield _tagged(self._answer(address), tag)
             return
         alike: dict[str, list[Address]] = {}
@@ -161,10 +165,11 @@ class MarkLines:
     def _tag(self, address: Address) -> Sentence | str | None:
         """What tells a figure from the others of its kind."""
         answers, data = self._answers, self._n.data
-        if isinstance(answers.run, Worksheet):
+        if self._is_worksheet:
             return family_of(answers.problem).what_and_whose(answers, address)[1]
         if address.candidate:
-            return quoted(self._n.values.test(answers.get(address.of(Kind.SPLIT))))
+            split = address.node.of_candidate(address.candidate, Kind.SPLIT)
+            return quoted(self._n.values.test(answers.get(split)))
         if address.is_node and not self._is_split(address):
             root, node = answers.node(address.root), answers.node(address)
             assert root and node
@@ -223,7 +228,7 @@ class MarkLines:
 
     def _slips(self, address: Address, tag: Sentence | str | None) -> Iterator[Sentence]:
         """Those whose value can be told from the right one, and from that of any other."""
-        if not self._takes_working(address) or address.kind is Kind.CORRECTION:
+        if not self._takes_working(address):
             return
         answers, terms = self._answers, self._paper.terms
         figure = answers.figure_of(address)
@@ -245,10 +250,6 @@ class MarkLines:
             )
             why = explanations(answers.problem)[name]
             yield said.filled(slip=slip, values=alternatives(values), figure=tag, why=why)
-
-
-def _is_predicted(address: Address) -> bool:
-    return bool(address.new or address.validation)
 
 
 def _tagged(answer: Part, tag: Sentence | str | None) -> Part:

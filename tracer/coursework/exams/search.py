@@ -6,6 +6,7 @@ Every later one must be just as hard as the first. A walk's chances come from th
 version's place, and its length is counted in steps, so adding a version changes no other.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import count, pairwise
@@ -14,7 +15,7 @@ from typing import TypeAlias
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import round_half_away
 from tracer.coursework.answers import form_of
-from tracer.coursework.exams.hardness import Hardness, hardness, is_giveaway, is_number
+from tracer.coursework.exams.hardness import Hardness, giveaways, hardness, is_giveaway, is_number
 from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
 from tracer.coursework.papers.paper import Paper
@@ -80,14 +81,15 @@ class _Table:
 
     @cached_property
     def given_away(self) -> float:
-        shares = _shares(self.paper).items()
-        return sum(points for address, points in shares if is_giveaway(self.paper, address))
+        free = giveaways(self.paper)
+        return sum(points for address, points in _shares(self.paper).items() if address in free)
 
 
 class _Search:
     def __init__(self, assignment: Assignment) -> None:
         options, problem = assignment.options, assignment.problem
         self._variants, self._sorted_by = Variants(assignment), _sorted_by(problem)
+        self._commonest = _commonest_share(problem)
         self._seen: dict[str, _Table | None] = {}
         self._passed: list[_Table] = []
         self._chosen: list[_Table] = []
@@ -146,10 +148,12 @@ class _Search:
 
     def _flaws(self, table: _Table) -> float:
         """The points to be had without work. They are better avoided, but can't always be."""
+        # The more one class outnumbers the rest, the more it pays to guess it.
+        lopsided = max(0, _commonest_share(table.paper.answers.problem) - self._commonest)
+        flaws = lopsided + copied(table.earnings, self._teachers)
         if not self._chosen:
-            return _COST_OF_GIVEAWAY * table.given_away + copied(table.earnings, self._teachers)
-        from_one = max(copied(table.earnings, other.earnings) for other in self._chosen)
-        return from_one + copied(table.earnings, self._teachers)
+            return flaws + _COST_OF_GIVEAWAY * table.given_away
+        return flaws + max(copied(table.earnings, other.earnings) for other in self._chosen)
 
     def _cost(self, table: _Table) -> float:
         return _COST_OF_FAULT * self._faults(table) + self._flaws(table)
@@ -171,6 +175,13 @@ class _Search:
         rows = sorted(range(len(cells)), key=lambda row: float(cells[row]))
         columns = {name: [column[row] for row in rows] for name, column in draft.columns.items()}
         return draft._replace(columns=columns, origins=tuple(draft.origins[row] for row in rows))
+
+
+def _commonest_share(problem: Problem) -> float:
+    data = problem.data
+    if not (data.classes and data.is_labelled and len(data)):
+        return 0
+    return max(Counter(data.target.values.tolist()).values()) / len(data)
 
 
 def _sorted_by(problem: Problem) -> str | None:

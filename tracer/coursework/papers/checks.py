@@ -12,8 +12,7 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import SMALLEST_SAFE
 from tracer.coursework.questions.choosing import check_points
-from tracer.coursework.tables import cells_of, is_among
-from tracer.coursework.variants.fairness import doubtful_decisions
+from tracer.coursework.variants.fairness import doubtful_decisions, predictions_of_known_rows
 from tracer.coursework.variants.sources import source_of
 
 # Counted in candidate splits to score: a long evening's work, and more than anyone should do.
@@ -62,7 +61,7 @@ def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
         )
     if close := next((address for fault, address in doubts if fault == "close_calls"), None):
         yield f"Rounding could flip {close}. More digits, or variants, would avoid that."
-    if seen := next(filter(_predicts_a_training_row, set_papers), None):
+    if seen := next(filter(predictions_of_known_rows, set_papers), None):
         whose = seen.student or "the class"
         yield (
             f"A row to predict is also a training row, on the sheet of {whose}. Set predict to a "
@@ -74,14 +73,6 @@ def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
             f"The answer to {address} is below {SMALLEST_SAFE} but not zero, and some quiz "
             "platforms would turn it into 0. Changing the units would avoid that."
         )
-
-
-def _predicts_a_training_row(paper: Paper) -> bool:
-    asked = {address.new for address in paper.figures if address.new}
-    if not asked or not (new_rows := paper.answers.new_rows):
-        return False
-    rows = list(zip(*cells_of(new_rows).values(), strict=True))
-    return any(is_among(paper.answers.problem.data, rows[number - 1]) for number in asked)
 
 
 def _is_tiny(paper: Paper, address: Address) -> bool:

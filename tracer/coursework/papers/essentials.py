@@ -31,7 +31,7 @@ def essentials(story: Story, paper: Paper) -> Iterator[Part]:
     n = story.n
     yield from family_of(n.problem).essentials(story, paper.rounds)
     yield from _pruning(story)
-    if n.settings.folds:
+    if n.settings.folds and n.settings.ccp_alpha is not None:
         yield from (rule.text for rule in blocks_of(Paragraph, folds_rule(n)))
     yield from _importance(n, paper)
 

@@ -48,6 +48,9 @@ _SCORES = (
     *(Kind.TRAIN_ACCURACY, Kind.TEST_ACCURACY, Kind.VALIDATION_ACCURACY, Kind.VALIDATION_ERROR),
     *(Kind.CONFUSION, Kind.ERROR_RATE, Kind.MEAN_ERROR_RATE, Kind.ACCURACY),
 )
+_CHILDREN = _(
+    "The root's children are nodes {children}, and those of node 1 are 1.1, 1.2 and so on."
+)
 _ANY_TIE = _("Where splits or classes tie, take any of them.")
 
 
@@ -173,6 +176,8 @@ def _growing(n: Narrator, paper: Paper) -> Iterator[Sentence]:
 
 def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
     n = story.n
+    if n.settings.trees:
+        yield _CHILDREN.filled(children=_("1, 2, … (as they are drawn)"))
     if not (n.settings.algorithm.grows_trees and story.searches_splits):
         return
     is_multiway = n.settings.category_split == "multiway" and bool(n.problem.categorical)
@@ -186,10 +191,7 @@ def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
         yield _(
             'Name the branch of the missing rows after a split, as in "{split}".', split=example
         )
-    yield _(
-        "The root's children are nodes {children}, and those of node 1 are 1.1, 1.2 and so on.",
-        children=children,
-    )
+    yield _CHILDREN.filled(children=children)
     orders = [
         _("{feature}: {categories}", feature=feature.name, categories=separated(feature.categories))
         for feature in n.data.features

@@ -18,7 +18,7 @@ from tracer.coursework.model_answers import plainly
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import margin
 from tracer.coursework.questions.additions import other_gains
-from tracer.coursework.tables import Columns, cells_of, places_in
+from tracer.coursework.tables import Columns, cells_of, is_among, places_in
 from tracer.engine.running import solve
 from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
@@ -103,6 +103,15 @@ def doubt_by_other_criterion(paper: Paper, node: Address) -> str | None:
     *_others, second, best = sorted(other_gains(paper.answers, node))
     near = 2 * margin(paper.answers.problem, paper.terms, node.of(Kind.GAIN), best)
     return "ties" if at_most(best, second) else "close_calls" if best - second <= near else None
+
+
+def predictions_of_known_rows(paper: Paper) -> list[Address]:
+    """The figures that are asked of a new row which is also a training row."""
+    asked = [address for address in paper.figures if address.new]
+    if not asked or not (new_rows := paper.answers.new_rows):
+        return []
+    rows = list(zip(*cells_of(new_rows).values(), strict=True))
+    return [a for a in asked if is_among(paper.answers.problem.data, rows[a.new - 1])]
 
 
 def is_flipped_by_rounding(paper: Paper) -> bool:
