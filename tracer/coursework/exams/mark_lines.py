@@ -126,7 +126,7 @@ class MarkLines:
     def _label(self, question: Question, address: Address) -> Sentence:
         if address.is_node and question.kind.asks_nodes:
             count = sum(map(self._is_split, question.figures))
-            splits = ngettext("the split", "the splits, from the root and the left", count)
+            splits = ngettext("the split", "the splits", count)
             return splits if self._is_split(address) else _("the leaves, from the left")
         is_listed = address.feature or address.new or address.validation
         if address.kind and question.figures[1:] and is_listed and not self._is_worksheet:

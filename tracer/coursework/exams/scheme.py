@@ -51,10 +51,13 @@ _RULES = (
         "beside it. After M 0, the A marks can still be earned by carrying the slip through."
     ),
 )
+_ON_TREES = _("Each tree is drawn after its table. A student's may have its branches in any order.")
 
 
 def scheme(version: Version) -> Document:
-    rules = Bullets(tuple(tuple(rule.parts()) for rule in _RULES))
+    has_trees = any(q.kind.asks_nodes for paper in version.papers for q in paper.questions)
+    said = (*_RULES, _ON_TREES) if has_trees else _RULES
+    rules = Bullets(tuple(tuple(rule.parts()) for rule in said))
     sections = [Section("", (Step("rules", (), (rules,)),))]
     for number, paper in enumerate(version.papers, start=1):
         marks = Step(f"exercise{number}", (), tuple(_blocks(number, paper, version.exam.marks)))
