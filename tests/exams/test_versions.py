@@ -23,7 +23,7 @@ def entropy(labels):
 
 
 def id3(rows):
-    """The gains at each node that splits."""
+    """The gains at each node that is not pure."""
     if rows["Play"].nunique() == 1:
         return []
     gains = {
@@ -50,7 +50,7 @@ def test_the_variants_of_the_example_take_seven_pages_and_their_schemes_four(var
 def test_the_variants_of_id3_take_the_same_work_and_give_nothing_away(variants):
     tables = [pd.DataFrame(table_in(variants, f"{name}-3")) for name in "AB"]
     first, second = map(id3, tables)
-    assert len(first) == len(second) == 3
+    assert len(first) == len(second) >= 3
     assert sum(map(len, first)) == sum(map(len, second))
     assert first[0] != pytest.approx(second[0])
     for table, nodes in zip(tables, (first, second), strict=True):

@@ -21,7 +21,7 @@ class Hardness(NamedTuple):
     """`counts` must be the same in every version, and the others nearly so.
 
     counts    each question's answers and giveaways by kind, whether its numbers all come out
-              round, and the ties
+              round, the ties, and the nodes to search
     splits    the candidates to score
     branches  those of their branches whose impurity can't be seen at a glance
     """
@@ -42,7 +42,9 @@ class Hardness(NamedTuple):
 def hardness(paper: Paper) -> Hardness:
     counts = Counter(_of_questions(paper))
     counts["ties"] = sum(fault == "ties" for fault, _address in doubtful_decisions(paper))
-    candidates = [candidate for node in paper.searched_nodes for candidate in node.candidates()]
+    nodes = paper.searched_nodes
+    counts["searches"] = len(nodes)
+    candidates = [candidate for node in nodes for candidate in node.candidates()]
     impurities = (impurity for candidate in candidates for impurity in candidate.impurities)
     return Hardness(counts, len(candidates), sum(not _is_plain(each) for each in impurities))
 
