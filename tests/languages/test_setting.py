@@ -13,6 +13,8 @@ import tracer
 from tests.coursework.cases import co2, read_csv
 from tests.languages.made_up import like_chinese, small_catalogue, whole_catalogue
 from tests.support.tex import compile_and_check, needs_tex
+from tracer.basics.sentences import _
+from tracer.languages import speaking
 from tracer.solutions.macros import macro_file
 from tracer.writers import pdf
 from tracer.writers.characters import display_width
@@ -44,6 +46,21 @@ def test_chinese_breaks_between_characters_but_not_at_its_punctuation_or_in_a_nu
         "大，为0.2467",
         "（见表）。",
     ]
+
+
+@pytest.mark.parametrize(
+    ("node", "said"),
+    [
+        (_("the root"), "提升到根结点的划分"),
+        (_("node {path}", path="1.2"), "提升到结点 1.2 的划分"),
+        ("L", "提升到 L 的划分"),
+        (_('"{text}"', text="L型"), "提升到“L型”的划分"),
+        (0.5, "提升到 0.5 的划分"),
+    ],
+)
+def test_a_place_is_spaced_in_chinese_by_what_it_holds(node, said):
+    with speaking("zh"):
+        assert str(_("the split that is raised to {node}", node=node)) == said
 
 
 @pytest.mark.parametrize("width", [37, 50, 80])

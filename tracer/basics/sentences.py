@@ -26,6 +26,10 @@ from tracer.basics.quotes import ENGLISH_MARKS, Marks, Worded, as_typed, curled,
 ENGLISH = "en"
 # These put no spaces between words, and have punctuation of full width.
 UNSPACED = ("zh", "ja")
+_CHARACTER = "[\u3040-\u9fff]"
+# Neither such a character, nor a space, nor punctuation that brings its own.
+_NARROW = r"[^\s\u2e80-\u9fff\uff00-\uffef“”‘’…]"
+_CHANGE_OF_SCRIPT = f"{_CHARACTER}{_NARROW}|{_NARROW}{_CHARACTER}"
 PLACE = re.compile(r"\{(\w+)(?::(\w+|\*))?\}")
 FORM = re.compile(r"\|(\w+)=")
 # What has no words of its own, and so isn't translated.
@@ -108,7 +112,8 @@ class Sentence(Struct, frozen=True):
     def parts(self, form: str = "") -> list[Any]:
         """Runs of text, between the things in its places that aren't text."""
         parts: list[Any] = []
-        for part in self._pieces(form):
+        pieces = self._pieces(form)
+        for part in _spaced(pieces) if language_code() in UNSPACED else pieces:
             if isinstance(part, str) and parts and isinstance(parts[-1], str):
                 parts[-1] += part
             elif part != "":
@@ -241,6 +246,21 @@ def _split(wording: str, marks: Marks) -> list[str]:
     """Its words and its places in turn."""
     pairs = zip(PLACE.split(wording), PLACE.split(curled(wording, marks)), strict=True)
     return [own if own == typeset else Worded.of(own, typeset) for own, typeset in pairs]
+
+
+def _spaced(pieces: Iterable[Any]) -> Iterator[Any]:
+    """With a space wherever a Chinese character meets a number, a Latin word or a formula.
+
+    A translator can't put it in, as one place may hold 根结点 now and 结点 1.2 next.
+    """
+    last = " "
+    for piece in pieces:
+        # What isn't text is spaced as a number is.
+        if text := piece if isinstance(piece, str) else "0":
+            if re.fullmatch(_CHANGE_OF_SCRIPT, last + text[0]):
+                yield " "
+            yield piece
+            last = text[-1]
 
 
 def _flattened(value: Any, form: str) -> Iterator[Any]:
