@@ -14,8 +14,8 @@ from tracer.settings.resolve import PRESETS
 from web.playground.books import BOOKS
 from web.playground.form import NOT_OFFERED, algorithm_forms
 
-# The runs of 100 trees differ from these only in size, and the browser's tests work them.
-SHORT = {name: e for name, e in EXAMPLES.items() if e["settings"].get("n_estimators") != "100"}
+# The others differ from these only in size, and the browser's tests work them.
+SHORT = {name: e for name, e in EXAMPLES.items() if e["name"] not in ("sine", "diabetes")}
 AWKWARD = {
     "from a PDF": {"algorithm": "tree", "text": TENNIS},
     "tables in fields": {
@@ -95,8 +95,6 @@ def test_downloads_are_the_commands_own_files(tmp_path):
 
 @pytest.mark.parametrize("name", SHORT)
 def test_every_example_has_figures_to_check_and_pieces_to_copy(name):
-    if name == "co2_stack":
-        pytest.skip("A stack has no questions yet.")
     inputs, trace = SHORT[name], tracer.load(ROOT / "examples" / f"{name}.toml")
     asked = [address for step in ask("questions", inputs)["steps"] for address in step["figures"]]
     answers = {a: str(trace.figures[a]) for a in asked[:12] if a in trace.figures}

@@ -90,6 +90,10 @@ def main_path(page):
 @needs_chromium
 def test_a_pasted_table_is_worked_and_checked(page):
     main_path(page)
+    page.get_by_label("Criterion").select_option("gini")
+    page.get_by_label("The Gini impurity of the root").wait_for()
+    assert page.get_by_label("The split at the root").input_value() == "Wind"
+    assert "Wind" in page.evaluate("sessionStorage['tracer answers']")
 
 
 @needs_firefox
@@ -259,6 +263,7 @@ def test_axe_finds_nothing_serious_and_nothing_is_too_wide(page, size, scheme):
     waits = {"Solution": "#solution iframe", "Check": ".question", "LaTeX": "#preview iframe"}
     for tab, shown in (waits | {"Save": "#downloads button"}).items():
         page.get_by_role("tab", name=tab).click()
+        settle(page, "faulty")
         page.locator(shown).first.wait_for()
         frames = page.locator("iframe:visible").element_handles()
         for part in (page, *(frame.content_frame() for frame in frames)):

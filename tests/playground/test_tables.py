@@ -76,6 +76,8 @@ def test_a_workbook_asks_for_its_sheet_and_is_then_read():
     inputs = {"algorithm": "tree", **upload("marks.xlsx", saved.getvalue())}
     read = ask("table", inputs | {"settings": {"sheet": "Second"}})
     assert read["text"] == "x,Second\n1.234,a\n2.5,b\n"
+    bare = inputs | {"settings": {"sheet": "Second", "header": "false"}}
+    assert ask("table", bare)["text"] == read["text"]
 
 
 def test_a_file_is_read_again_in_the_encoding_that_is_named():
@@ -84,6 +86,8 @@ def test_a_file_is_read_again_in_the_encoding_that_is_named():
         **upload("瓜.csv", "色泽,好瓜\n青绿,是\n乌黑,否\n".encode("gbk")),
     }
     assert ask("table", inputs | {"settings": {"encoding": "gbk"}})["headers"] == ["色泽", "好瓜"]
+    edited = tree("色泽,好瓜\n浅白,是\n", encoding="gbk")
+    assert ask("table", edited)["rows"] == [["浅白", "是"]]
 
 
 @pytest.mark.parametrize("name", ["../../up.csv", "/etc/hostname", "-", "--help", "..", "a\0b"])

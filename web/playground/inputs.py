@@ -29,7 +29,9 @@ class Inputs(Struct, frozen=True):
 
     @property
     def typed(self) -> dict[str, str]:
-        return {name: text.strip("\n ") for name, text in self.settings.items() if text.strip()}
+        """Once a file is edited as text, its encoding is spent."""
+        filled = {name: text.strip("\n ") for name, text in self.settings.items() if text.strip()}
+        return {name: text for name, text in filled.items() if self.file or name != "encoding"}
 
     @property
     def is_bundled(self) -> bool:

@@ -61,7 +61,8 @@ def text_of(inputs: Inputs, table: Table | None) -> str:
             return files.decode(inputs.file, inputs.file_name, encoding)
         except TracerError:
             return ""
-    return as_csv([table.headers, *table.rows]) if table else ""
+    has_header = inputs.typed.get("header", "false" if "columns" in inputs.typed else "") != "false"
+    return as_csv([*[table.headers] * has_header, *table.rows]) if table else ""
 
 
 def _reading(inputs: Inputs) -> Settings:

@@ -1,4 +1,4 @@
-// A tab's request of Python. It gives null if there is no answer, and says why.
+// A request of Python that no field can be blamed for. It gives null if there is no answer, and says why.
 import { showFault } from "./messages.js";
 import { call } from "./python.js";
 

@@ -2,14 +2,28 @@
 import { ask } from "./asking.js";
 import { byId, element, grouped, say, unfold } from "./dom.js";
 
-// By table and algorithm, so that they outlast a change of settings or a look at another example.
-const typed = new Map();
+// By table and algorithm, so that they outlast a reload, other settings, or another example.
+const KEY = "tracer answers";
+const typed = new Map(inStorage((storage) => JSON.parse(storage.getItem(KEY))));
 let answers, asked;
+
+const keyOf = ({ algorithm, name, text, file }) => [algorithm, name, text, file].join("\n");
+
+// It may be full, or switched off.
+function inStorage(act) {
+  try {
+    return act(sessionStorage);
+  } catch {
+    return null;
+  }
+}
 
 function question([address, label]) {
   const id = `answer-${address}`;
   const input = ({ target }) => {
     answers[address] = target.value;
+    typed.set(keyOf(asked), answers);
+    inStorage((storage) => storage.setItem(KEY, JSON.stringify([...typed])));
     showMark(target, null);
   };
   return element("div", { class: "question" },
@@ -27,9 +41,7 @@ function showMark(input, mark) {
 export async function showQuestions({ inputs }) {
   const reply = await ask("questions", inputs);
   if (!reply) return false;
-  const key = JSON.stringify({ ...inputs, settings: null });
-  [answers, asked] = [typed.get(key) ?? {}, inputs];
-  typed.set(key, answers);
+  [answers, asked] = [typed.get(keyOf(inputs)) ?? {}, inputs];
   const fold = (step) => element("details", { open: step === reply.steps[0] || Object.keys(step.figures).some((address) => answers[address]) },
     element("summary", {}, step.title), element("p", {}, step.hint), ...Object.entries(step.figures).map(question));
   const sections = grouped(reply.steps, ({ section }) => section);

@@ -1,4 +1,5 @@
 // Keeps the form, the address and the solution in step with the inputs.
+import { ask } from "./asking.js";
 import { showQuestions } from "./check.js";
 import { setUpChoosers, showChoices } from "./choosers.js";
 import { showColumns } from "./columns.js";
@@ -105,7 +106,7 @@ async function followLink() {
   showSolution(first.solution, JSON.stringify(inputs));
   if (hasProblem()) showFault({ cause: "", parts: [say("bad_link")] });
   // Python imports most of Tracer on first use, so it does that while the student reads.
-  call("solution", inputs);
+  ask("solution", inputs);
 }
 
 setUpChoosers(replace);
