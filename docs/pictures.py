@@ -36,7 +36,7 @@ def notes(scratch: Path) -> None:
 def web_page(scratch: Path) -> None:
     path = scratch / "sine.html"
     tracer.load(EXAMPLES / "sine_boosting.toml", show_rounds="1-25").save(path)
-    window = {"width": 1180, "height": 860}
+    window = {"width": 1330, "height": 860}
     with chromium() as browser, visit(browser, path, "#round10.root.2", viewport=window) as page:
         page.screenshot(path=FOLDER / "page.png")
 
