@@ -24,8 +24,8 @@ def exam_command() -> click.Command:
     return SettingsCommand(
         "exam",
         examples=[
-            "tracer exam examples/exam/final.toml -o final",
-            "tracer exam examples/exam/final.toml --versions A,B --format latex -o final",
+            "tracer exam final.toml -o final",
+            "tracer exam final.toml --versions A,B --format latex -o final",
         ],
         help=_HELP,
         callback=_set_exam,

@@ -12,8 +12,8 @@ from tracer.cli.flags import Flag, SettingsCommand
 
 _HOMEWORK = """Write a problem sheet, its key and an answer template.
 
-RECIPE is a .toml recipe. A [homework] table in it picks the questions, and sets the title, the
-instructions and the points."""
+RECIPE is a .toml recipe, such as `tracer boost co2 --max-depth 2 -o co2.toml` writes. A [homework]
+table in it picks the questions, and sets the title, the instructions and the points."""
 _CHECK = """Mark a file of answers, or a class's files.
 
 RECIPE is a recipe, or the folder that `tracer homework` wrote. ANSWERS is an answer file, or a
@@ -26,10 +26,10 @@ def homework_command() -> click.Command:
     return SettingsCommand(
         "homework",
         examples=[
-            "tracer homework examples/co2.toml -o hw3",
-            "tracer homework examples/co2.toml --variants 30 -o hw3",
-            "tracer homework examples/co2.toml --roster class.csv --format markdown -o hw3",
-            "tracer homework examples/co2.toml --variants 30 --format moodle -o quiz",
+            "tracer homework co2.toml -o hw3",
+            "tracer homework co2.toml --variants 30 -o hw3",
+            "tracer homework co2.toml --roster class.csv --format markdown -o hw3",
+            "tracer homework co2.toml --variants 30 --format moodle -o quiz",
         ],
         help=_HOMEWORK,
         callback=_set_homework,
@@ -57,7 +57,7 @@ def check_command() -> click.Command:
     return SettingsCommand(
         "check",
         examples=[
-            "tracer check examples/co2.toml answers.csv",
+            "tracer check co2.toml answers.csv",
             "tracer check hw3 handed-in -o grades.csv",
             "tracer check hw3 download.zip --gradebook worksheet.csv -o upload.csv",
         ],

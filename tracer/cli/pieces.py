@@ -19,7 +19,7 @@ _HELP = """List the pieces of a solution, or write them as LaTeX macros.
 SOURCE is a .toml recipe or a saved .json trace. The macro file has every piece and figure that the
 solution shows. Input it in your preamble, and use \\tracerpiece{run}{name} and
 \\tracervalue[places]{run}{address}."""
-_EXAMPLES = ("examples/co2.toml", "examples/co2.toml -o co2.tex")
+_EXAMPLES = ("co2.toml", "co2.toml -o co2.tex")
 _OF_WHOLE_DOCUMENTS = ("format", "fragment", "overlays")
 
 

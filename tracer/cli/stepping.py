@@ -44,7 +44,7 @@ def step_command() -> click.Command:
     quiz = Flag("--quiz", group="Quiz", is_flag=True, help="Ask for each figure before showing it.")
     return SettingsCommand(
         "step",
-        examples=["tracer step examples/co2.toml", "tracer step saved.json --quiz"],
+        examples=["tracer step co2.toml", "tracer step saved.json --quiz"],
         help=_HELP,
         callback=_step,
         params=[click.Argument(["source"]), quiz, *setting_flags(settings)],

@@ -12,20 +12,21 @@ from tracer.basics.warning import warn
 from tracer.cli import console
 from tracer.cli.flags import Flag, SettingsCommand, setting_flags, written
 from tracer.engine.running import Progress
-from tracer.registry import Algorithm
+from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import ENDINGS, TEXT
 from tracer.settings.declared import DECLARATIONS
 from tracer.solutions import output
 from tracer.solutions.solution import Solution, Vet, open_source, work_out
 from tracer.views import manual
 
-_SHOW_EXAMPLES = ("examples/co2.toml --show-rounds 2", "saved.json --detail full -o notes.pdf")
+_SHOW_EXAMPLES = ("co2.toml --show-rounds 2", "saved.json --detail full -o notes.pdf")
 # These draw a panel for each of the rounds that are shown.
 _PLOTS_OF_MANY_ROUNDS = ("stages", "residuals", "weights")
 _DATA = (
     "DATA is a CSV, TSV, Excel or Markdown file, - for standard input, or one of the tables "
     "that `tracer datasets` lists."
 )
+_RECIPE = ".toml"
 _NONE = "A flag takes none to switch its setting off."
 _SHOW = """Run a recipe, or show a saved trace.
 
@@ -36,7 +37,7 @@ only the flags under Showing and Output, and --digits."""
 def algorithm_command(algorithm: Algorithm) -> click.Command:
     def solve(settings: dict[str, Any], progress: Progress, vet: Vet) -> Solution:
         data, target = settings.pop("data", None), settings.pop("target", None)
-        if data and output.ending_of(data) in (".toml", ".json"):
+        if data and output.ending_of(data) in (_RECIPE, ".json"):
             raise TracerError(f"{data} is not a table. Open it with: tracer show {data}")
         return work_out(algorithm.name, data, target, settings, progress, vet)
 
@@ -87,7 +88,9 @@ def _command(
             raise TracerError("--node says where to plot, so it needs --plot splits.")
         if plot is not None and path is None:
             raise TracerError("--plot needs a file to write, such as -o plot.png.")
-        vet = partial(_check_ending, path, plot, values["format"] is not None)
+        as_recipe = name in ALGORITHMS and not (plot or values["format"])
+        recipe = path if as_recipe and output.ending_of(path or "") == _RECIPE else None
+        vet = partial(_check_ending, None if recipe else path, plot, values["format"] is not None)
         if plot is not None and values["only"]:
             raise TracerError("--plot and --only each say what to draw. Leave one out.")
         asked = written({name: values[name] for name in ("format", "overlays")})
@@ -95,6 +98,10 @@ def _command(
         _mention_validation(solution)
         if path is None:
             _print(solution, asked)
+        elif recipe:
+            from tracer.storage.typed_recipes import save_recipe
+
+            save_recipe(name, written(values), recipe)
         elif plot is None:
             output.save(solution, path, asked)
         else:
@@ -105,11 +112,12 @@ def _command(
         examples=[f"tracer {name} {example}" for example in examples],
         help=help,
         callback=callback,
-        params=[*parameters, *_output_flags()],
+        params=[*parameters, *_output_flags(name)],
     )
 
 
-def _output_flags() -> list[Flag]:
+def _output_flags(verb: str) -> list[Flag]:
+    recipe = f"; or {_RECIPE} to save this command as a recipe" if verb in ALGORITHMS else ""
     flag = partial(Flag, group="Output")
     return [
         flag(
@@ -117,7 +125,7 @@ def _output_flags() -> list[Flag]:
             "--output",
             "path",
             metavar="FILE",
-            help=f"Write a file, in the format of its ending: {' '.join(ENDINGS)}",
+            help=f"Write a file, in the format of its ending: {' '.join(ENDINGS)}{recipe}",
         ),
         flag(
             "--plot",

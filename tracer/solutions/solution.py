@@ -10,7 +10,6 @@ from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Catalogue
 from tracer.data.dataset import Rows
-from tracer.data.reading import is_bundled
 from tracer.engine.running import Progress, run_algorithm
 from tracer.engine.setting_up import set_up
 from tracer.languages import catalogue_for, speaking
@@ -105,16 +104,13 @@ def open_source(
     vet: Vet | None = None,
 ) -> Solution:
     """Run a recipe, or load a saved trace. What is `written` beats what the file says."""
-    if is_bundled(path):
-        raise TracerError(
-            f'"{path}" is a bundled table, and this takes a recipe or a saved trace. Make one '
-            f"first, as in: tracer tree {path} -o {path}.json"
-        )
+    from tracer.storage.recipes import parse_recipe, refuse_table
+
+    refuse_table(path)
     text = files.read_text(path)
     # The content counts as well as the name, because a pipe has no ending.
     if text.lstrip().startswith("{") or os.fspath(path).lower().endswith(".json"):
         return _load(text, files.name_of(path), written).guarding(path)
-    from tracer.storage.recipes import parse_recipe
 
     recipe, settings = parse_recipe(text, path), dict(written)
     target = settings.pop("target", recipe.target)

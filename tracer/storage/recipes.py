@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.bundled import BUNDLED
+from tracer.data.reading import is_bundled
 from tracer.languages import is_path
 from tracer.registry import ALGORITHMS
 from tracer.settings.declared import DECLARATIONS
@@ -16,6 +17,7 @@ from tracer.settings.given_kinds import is_text
 from tracer.settings.resolve import read_choices
 
 FORMAT_VERSION = 1
+_TABLE_ENDINGS = (".csv", ".tsv", ".md", ".xlsx")
 _OWN_KEYS = ("format_version", "algorithm", "data", "target", "homework")
 
 
@@ -28,6 +30,14 @@ class Recipe(NamedTuple):
     settings: Mapping[str, Any]
     homework: Mapping[str, Any]
     path: files.FilePath
+
+
+def refuse_table(path: files.FilePath) -> None:
+    if is_bundled(path) or os.fspath(path).lower().endswith(_TABLE_ENDINGS):
+        raise TracerError(
+            f'"{path}" is a table, and this takes a recipe. Make one first, as in: '
+            f"tracer tree {path} -o {Path(path).stem}.toml"
+        )
 
 
 def parse_recipe(text: str, path: files.FilePath) -> Recipe:
@@ -120,5 +130,5 @@ def _new_rows(source: Any, folder: Path) -> Any:
         return [_new_rows(item, folder) for item in source]
     if not isinstance(source, str):
         return source
-    is_file_name = "=" not in source and source.lower().endswith((".csv", ".tsv", ".md", ".xlsx"))
+    is_file_name = "=" not in source and source.lower().endswith(_TABLE_ENDINGS)
     return folder / source if is_file_name or os.path.isfile(folder / source) else source

@@ -1,7 +1,6 @@
 """A recipe into the form, and the form into a recipe."""
 
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,18 +11,13 @@ from tracer.data.reading import read_content
 from tracer.data.table import Table
 from tracer.settings.declared import DECLARATIONS, Settings
 from tracer.settings.given_kinds import TEXT_OR_FILE
-from tracer.settings.kinds import NAME
 from tracer.storage.recipes import FORMAT_VERSION, parse_recipe
+from tracer.storage.typed_recipes import BARE, recipe_value
 from web.playground.form import NOT_OFFERED, OF_FILE
 from web.playground.inputs import Inputs
 from web.playground.pasted import as_csv
 from web.playground.solving import Job
 from web.playground.typed import as_typed
-
-# What TOML reads back as it was typed. 0.50 and 007 stay in quotes.
-_BARE = re.compile(
-    r"-?[1-9]\d{0,8}|0|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]|-?[1-9]\d{0,8}\.0|true|false"
-)
 
 
 def inputs_of(text: str, path: files.FilePath) -> Inputs:
@@ -77,9 +71,7 @@ def _value(name: str, value: str | tuple[str, ...], named: Mapping[str, bytes]) 
         if kind is TEXT_OR_FILE:
             return content.decode()
         return _columns(read_content(content, texts[0], Settings()))
-    if not isinstance(value, str):
-        return texts
-    return json.loads(value) if kind is not NAME and _BARE.fullmatch(value) else value
+    return recipe_value(name, value)
 
 
 def _columns(table: Table) -> dict[str, list[Any]]:
@@ -93,4 +85,4 @@ def _columns(table: Table) -> dict[str, list[Any]]:
 
 
 def _is_bare_number(cell: str) -> bool:
-    return bool(_BARE.fullmatch(cell)) and not cell.isalpha()
+    return bool(BARE.fullmatch(cell)) and not cell.isalpha()

@@ -25,7 +25,7 @@ from tracer.settings.declared import Settings
 from tracer.settings.resolve import read_choices
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
-from tracer.storage.recipes import Recipe, parse_recipe
+from tracer.storage.recipes import Recipe, parse_recipe, refuse_table
 
 
 class Assignment(NamedTuple):
@@ -40,6 +40,7 @@ def read_assignment(
     path: files.FilePath, changes: Mapping[str, Any] = {}, language: files.FilePath | None = None
 ) -> Assignment:
     """The `changes` beat the recipe's [homework] table, and the `language` beats its own."""
+    refuse_table(path)
     text, name = files.read_text(path), files.name_of(path)
     if text.lstrip().startswith("{"):
         raise TracerError(f"{name} is a saved trace. Homework is set and marked from a recipe.")
