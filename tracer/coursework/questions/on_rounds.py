@@ -49,6 +49,7 @@ def _residuals(answers: Answers, tree: Address) -> list[Address]:
 
 
 def _ask_residuals(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
+    yield n.say(_("Give each row's pseudo-residual."))
     yield blanks_by_row(n, question.figures, {Kind.RESIDUAL: n.letters.residual})
 
 
