@@ -150,7 +150,7 @@ def test_feedback_for_a_class_is_in_the_papers_language_after_the_folder_moves(t
 
 CHINESE = {
     ("typed", "leaf, predict"): "叶节点，叶",
-    ("typed", "split on, split by, split at, split, if, is"): "划分",
+    ("typed", "split on, split by, split at, split, if, is"): "划分, 按",
     ("typed", "at most, less than or equal to"): "小于等于、不超过",
     ("typed", "less than, below, under"): "小于",
     ("typed", "in, one of"): "属于",
@@ -184,6 +184,8 @@ GERMAN = {
         (CHINESE, "root", "温度小于等于２．５", "温度 <= 2.5"),
         (CHINESE, "root", "温度小于2.5。", "温度 < 2.5"),
         (CHINESE, "root", "划分：温度＜＝2.5", "温度 <= 2.5"),
+        (CHINESE, "root", "按温度小于2.5划分", "温度 < 2.5"),
+        (CHINESE, "root", "按“温度 ≤ 2.5”划分。", "温度 <= 2.5"),
         (CHINESE, "root", "温度 不超过 2.5（缺失：否）", "温度 <= 2.5 (missing: no)"),
         (CHINESE, "root", "Farbe属于｛r、g｝", "Farbe in {r, g}"),
         (CHINESE, "root", "Farbe不是r", "Farbe in {g, b}"),

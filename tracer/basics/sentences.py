@@ -27,8 +27,8 @@ ENGLISH = "en"
 # These put no spaces between words, and have punctuation of full width.
 UNSPACED = ("zh", "ja")
 _CHARACTER = "[\u3040-\u9fff]"
-# Neither such a character, nor a space, nor punctuation that brings its own.
-_NARROW = r"[^\s\u2e80-\u9fff\uff00-\uffef“”‘’…]"
+# Neither such a character, nor a space, nor a bracket, nor punctuation that brings its own.
+_NARROW = r"[^\s\u2e80-\u9fff\uff00-\uffef“”‘’…\[\]{}]"
 _CHANGE_OF_SCRIPT = f"{_CHARACTER}{_NARROW}|{_NARROW}{_CHARACTER}"
 PLACE = re.compile(r"\{(\w+)(?::(\w+|\*))?\}")
 FORM = re.compile(r"\|(\w+)=")

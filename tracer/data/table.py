@@ -198,9 +198,13 @@ def likeness(text: str) -> str:
 
 
 def quoted(text: str) -> str:
+    return f'"{excerpt(text)}"'
+
+
+def excerpt(text: str) -> str:
     """A user's text for a message: short, and with nothing that a terminal would act on."""
     shown = "".join(char if char.isprintable() else "?" for char in text[:_LONGEST_QUOTE])
-    return f'"{shown}{"..." if len(text) > _LONGEST_QUOTE else ""}"'
+    return f"{shown}..." if len(text) > _LONGEST_QUOTE else shown
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -22,8 +22,9 @@ from tracer.coursework.answers import Answers, is_decision
 from tracer.coursework.figure_names import described
 from tracer.coursework.papers.paper import story_for
 from tracer.coursework.precision import Terms
-from tracer.data.table import quoted
+from tracer.data.table import excerpt
 from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
+from tracer.narration.words import quoted
 from tracer.narration.workings import working_of
 
 Status: TypeAlias = Literal["correct", "follows", "wrong", "blank", "unreadable", "unknown"]
@@ -147,8 +148,8 @@ def _tally(marks: Sequence[Mark]) -> Sentence:
 def _problem(mark: Mark, name: Naming) -> Sentence:
     said = _("{answer} can't be read for {place}. {note}", place=plain(name(mark)))
     if mark.status == "unknown":
-        said = _("{address} is not marked. {note}", address=quoted(mark.address))
-    said = said.filled(answer=quoted(mark.answer), note=mark.note)
+        said = _("{address} is not marked. {note}", address=quoted(excerpt(mark.address)))
+    said = said.filled(answer=quoted(excerpt(mark.answer)), note=mark.note)
     return _("Line {line}: {problem}", line=mark.line, problem=said) if mark.line else said
 
 

@@ -140,6 +140,9 @@ def _with_and_without(opening: Words, text: str) -> Iterator[str]:
     yield text
     if rest := opening.after(text):
         yield rest
+        # Some languages put the verb last: 按温度划分.
+        if within := opening.before(rest):
+            yield within
 
 
 def _read(problem: Problem, address: Address, form: Form, text: str) -> Any:

@@ -55,6 +55,11 @@ class Words(NamedTuple):
         found = re.fullmatch(rf"(?i){self.pattern}(?: ?[:=] ?| )?(.+)", text)
         return found[1].strip() if found else None
 
+    def before(self, text: str) -> str | None:
+        """What precedes, if the text closes with one of them."""
+        found = re.fullmatch(rf"(?i)(.+?) ?{self.pattern}。?", text)
+        return found[1].strip("“”") if found else None
+
 
 # Translators: under "typed", list all that a student may type for one thing, parted by commas.
 # Sheets and keys use the first. Here: the answer for a node that is not split.
