@@ -1,0 +1,13 @@
+"""The catalogues that come with Tracer."""
+
+import pytest
+
+from tracer.languages import catalogues
+from tracer.languages.templates import merged
+
+
+@pytest.mark.parametrize("code", ["de"])
+def test_a_shipped_catalogue_has_every_sentence(code):
+    file = catalogues.shipped(code).file
+    lacking = [e.msgid for e in merged(file, code) if not e.translated() or e.obsolete]
+    assert lacking == [], "Run python -m tracer.languages, and translate what it lists."
