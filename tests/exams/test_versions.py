@@ -110,3 +110,8 @@ def test_the_teacher_is_told_if_versions_cannot_differ(tmp_path):
     recipe["homework"]["allow"] = ["same_answers"]
     (warning,) = set_exam(tmp_path, recipe, versions=2).warnings
     assert "Versions A and B have the same answers for 100% of its points" in warning
+
+
+def test_an_exercise_that_is_all_prose_is_the_same_in_every_version(tmp_path):
+    made = set_exam(tmp_path, example("co2", parts=[{"text": "Why?", "points": 2}]), versions=2)
+    assert table_in(made, "A-1") == table_in(made, "B-1") and made.points == 2

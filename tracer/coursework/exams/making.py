@@ -109,7 +109,8 @@ def _papers(exam: ExamFile, exercise: Exercise, number: int) -> tuple[list[Paper
     assignment, count = exercise.assignment, len(exam.versions) or 1
     options = assignment.options._replace(seed=exam.seed)
     check_size(assignment)
-    is_varied = exercise.vary and bool(exam.versions)
+    asks_figures = not options.parts or any(part.ask for part in options.parts)
+    is_varied = exercise.vary and asks_figures and bool(exam.versions)
     if is_varied or options.needs_a_search:
         found = equally_hard(assignment._replace(options=options), exam.seed, number)
         papers = list(islice(found, count if is_varied else 1))

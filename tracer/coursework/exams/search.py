@@ -31,9 +31,9 @@ Earnings: TypeAlias = Mapping[tuple[Address, str], float]
 _STEPS_FOR_FLAWS, _MOST_IDLE_STEPS, _USUAL_SPLITS = 1400, 400, 40
 # The first walk goes on for long enough to meet partners, but giveaways don't keep it for long.
 _FIRST_PATIENCE = 60, 200
-_STEPS_FROM_A_START, _CONTENDERS = 40, 30
+_STEPS_FROM_A_START, _CONTENDERS = 40, 100
 _NOISE = 1e-9
-_COST_OF_FAULT, _COST_OF_GIVEAWAY = 0.1, 4
+_COST_OF_FAULT, _COST_OF_GIVEAWAY, _COST_OF_COPYING = 0.1, 4, 2
 
 
 def equally_hard(assignment: Assignment, *seeds: object) -> Iterator[Paper]:
@@ -163,7 +163,8 @@ class _Search:
 
         def with_partner(table: _Table) -> float:
             alike = (one for one in self._passed if not one.hardness.distance(table.hardness))
-            return self._flaws(table) + min(copied(one.earnings, table.earnings) for one in alike)
+            least = min(copied(one.earnings, table.earnings) for one in alike)
+            return self._flaws(table) + _COST_OF_COPYING * least
 
         return min(sorted(self._passed, key=self._flaws)[:_CONTENDERS], key=with_partner)
 
