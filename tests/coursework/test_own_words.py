@@ -108,7 +108,7 @@ def test_totals_say_what_waits_for_the_teacher(tmp_path):
 
 def test_a_paper_may_be_marked_wholly_by_hand(tmp_path):
     homework = made(tmp_path, BY_HAND)
-    assert "A node is a leaf at depth 2" in text_of(homework, "sheet.md")
+    assert "A node is a leaf when it is at depth 2" in text_of(homework, "sheet.md")
     assert not key_of(homework) and "Because" in text_of(homework, "key.md")
 
 

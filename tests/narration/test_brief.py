@@ -165,3 +165,35 @@ def test_three_classes_share_a_cell_on_each_side():
     text = prose(tracer.tree("iris", max_depth=1))
     assert "petal_length ≤ 2.45 50, 0, 0 0, 50, 50 0.0000 0.5000 0.3333 0.3333" in text
     assert "in the order setosa, versicolor, virginica" in text
+
+
+def test_a_nodes_line_gives_its_path_across_the_table():
+    trace = example("weather_id3")
+    text = prose(trace)
+    assert "Node 3: Outlook = Rain. H = 0.9710 Temperature Mild 1 2" in text
+    assert 'Split on "Wind"' not in text
+    assert r"\multicolumn{7}{l}{" in trace.to_latex(detail="brief")
+
+
+def test_class_counts_stand_under_their_branch():
+    trace = tracer.tree("loan", max_depth=1, detail="brief")
+    lines = trace.to_text(width=100).splitlines()
+    upper = next(line for line in lines if "yes branch" in line)
+    lower = lines[lines.index(upper) + 1]
+    ends = [found.end() for found in re.finditer("branch", upper)]
+    assert ends == [found.end() for found in re.finditer("Yes", lower)]
+    assert r"\cmidrule(lr){3-4}\cmidrule(lr){5-6}" in trace.to_latex()
+    assert "yes branch: No" in trace.to_markdown()
+
+
+def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
+    text = prose(example("tan_bagging"))
+    assert text.count("Bootstrap sample") == 1
+    assert "seed" not in text
+    assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
+
+
+def test_a_formula_in_prose_keeps_its_name_and_its_result():
+    source = " ".join(example("weather_id3").to_latex(detail="brief").split())
+    assert r"$H = \nobreak -(5/14" in source
+    assert r"(9/14)) = \nobreak 0.9403$" in source

@@ -63,7 +63,7 @@ def test_every_equation_survives_a_calculator(algorithm, mode, seeds=SEEDS):
 def each_on_its_own_line(trace, monkeypatch):
     """In brief, with the equations that it writes within prose set out for the calculator."""
     with monkeypatch.context() as patch:
-        patch.setattr(documents, "laid_out", made)
+        patch.setattr(documents, "laid_out", lambda n, plans, for_page: made(n, plans))
         return trace.to_text(width=WIDE, detail="brief")
 
 

@@ -98,7 +98,7 @@ def test_mit_s_vampires(worked, table):
             [own["error"], own["alpha"], own["Z"], *own["weights"]]
         )
         assert figures[f"round{number}.vote_error"] == Fraction(own["wrong"], 10)
-    assert "6 learners are not: 1–5, 7." in text
+    assert "Learners 1–5, 7 are not." in text
 
 
 @pytest.mark.parametrize(

@@ -80,18 +80,27 @@ class Equation(Struct, frozen=True):
 
 
 class Column(Struct, frozen=True):
-    """Left-aligned columns hold words and may wrap. Right-aligned ones hold figures and don't."""
+    """Left-aligned columns hold words and may wrap. Right-aligned ones hold figures and don't.
+
+    `tiers` are the header in two lines, for a writer that can set the upper one across neighbours.
+    """
 
     header: Text
     align: Literal["left", "right"] = "right"
     is_answer: bool = False
+    tiers: tuple[Text, Text] | None = None
+
+    @property
+    def own_header(self) -> Text:
+        return self.tiers[1] if self.tiers else self.header
 
 
 class Row(Struct, frozen=True):
     """An empty cell is a blank to fill in. `number` is the data row that the line is about.
 
     `blanks` are the figures that its blanks stand for, from left to right, where that is known.
-    In print, one that `starts_group` has a little room above it.
+    In print, one that `starts_group` has a little room above it. One that `is_heading` says in its
+    first cell what the next rows are about, and may run across the other columns.
     """
 
     cells: tuple[Text, ...]
@@ -99,6 +108,7 @@ class Row(Struct, frozen=True):
     number: int | None = None
     blanks: tuple[Address, ...] = ()
     starts_group: bool = False
+    is_heading: bool = False
 
 
 class Table(Struct, frozen=True):

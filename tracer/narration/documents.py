@@ -161,13 +161,25 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     ending, scores = chain(story.plan_ending(), plan_scatters(story, shown)), [plan_scores(story)]
     # A score is too slight for a slide of its own, and there is room below the rounds.
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
-    yield from chain(scores, ending) if is_early else chain(ending, scores)
+    yield from chain(scores, ending) if is_early else _with_scores(n, ending, scores)
     yield from plan_validation(story)
     yield from plan_matrices(story)
     is_worked = n.is_full or (story.works_importance and not n.is_brief)
     is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)
     importance = plan_importance(story, is_worked=is_worked)
     yield from (only_in(ALWAYS if is_a_result else IN_STEPS, plan) for plan in importance)
+
+
+def _with_scores(
+    n: Narrator, ending: Iterable[StepPlan], scores: Sequence[StepPlan]
+) -> Iterator[StepPlan]:
+    """In brief they have no heading, so they go under that of the model's predictions."""
+    for plan in ending:
+        yield plan
+        if n.is_brief and any(piece.word == "model" for piece in plan.pieces):
+            yield from scores
+            scores = ()
+    yield from scores
 
 
 def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec import structs
 
-from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, rewrite
+from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, Words, rewrite
 from tracer.basics.sentences import _, pgettext
 from tracer.document.blocks import (
     Block,
@@ -14,6 +14,7 @@ from tracer.document.blocks import (
     Paragraph,
     SideBySide,
     Step,
+    Styled,
     Table,
     side_by_side,
 )
@@ -102,6 +103,7 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
             isinstance(last, Paragraph)
             and isinstance(block, Paragraph)
             and last.tone == block.tone == "plain"
+            and not _is_headed(block)
             and (n.is_tight or last.is_answer == block.is_answer)
         ):
             both = pgettext("two sentences", "{first} {second}", first=last.text, second=block.text)
@@ -110,6 +112,10 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
         else:
             kept.append(block)
     return kept
+
+
+def _is_headed(paragraph: Paragraph) -> bool:
+    return any(isinstance(first, Styled) for first in paragraph.text[:1])
 
 
 def as_one_line(equation: Equation) -> Expression:
@@ -135,13 +141,23 @@ def _has_cases(equation: Equation) -> bool:
 def _belongs_in_prose(
     n: Narrator, equation: Equation, before: Sequence[Block], after: Sequence[Block], is_roomy: bool
 ) -> bool:
-    """A formula that words lead up to, a lone result, and in brief a lone short sum."""
+    """A lone formula that words lead up to, a lone result, and in brief a lone short sum."""
     if not n.is_tight or is_roomy or _has_cases(equation):
         return False
     if not equation.result:
-        return bool(before) and isinstance(before[-1], Paragraph)
+        is_one_of_several = any(isinstance(one, Equation) and not one.result for one in after)
+        return bool(before) and isinstance(before[-1], Paragraph) and not is_one_of_several
     neighbours = (*before, *after)
-    if any(isinstance(block, Equation) and block.result for block in neighbours):
-        return False
-    numerals = sum(isinstance(one, Numeral) - isinstance(one, Power) for one in _parts(equation))
-    return not equation.working or (n.is_brief and numerals <= _SHORT)
+    if worked := [block for block in neighbours if isinstance(block, Equation) and block.result]:
+        return n.is_brief and all(map(_reads_as_sentence, (equation, *worked)))
+    return not equation.working or (n.is_brief and _is_short(equation))
+
+
+def _is_short(equation: Equation) -> bool:
+    parts = _parts(equation)
+    return sum(isinstance(one, Numeral) - isinstance(one, Power) for one in parts) <= _SHORT
+
+
+def _reads_as_sentence(equation: Equation) -> bool:
+    """Such as: Share left out = 33/100."""
+    return isinstance(equation.name, Words) and _is_short(equation)

@@ -78,6 +78,7 @@ class Heading(NamedTuple):
     cells: Sequence[Part]
     is_answer: bool = False
     align: Literal["left", "right"] | None = None
+    tiers: tuple[Part, Part] | None = None
 
 
 def answers(header: Part, cells: Iterable[Part]) -> Heading:
@@ -216,10 +217,11 @@ class Narrator:
         return Paragraph(self.text(*parts), tone, is_answer=True)
 
     def led_by(self, opening: Sentence, blocks: Sequence[Block]) -> list[Block]:
-        """The blocks, with words that say what they are about put in front of the first."""
+        """The blocks, with a heading that runs into the first."""
+        lead = Styled(str(opening), is_bold=True)
         if not blocks or not isinstance(first := blocks[0], Paragraph):
-            return [self.say(opening), *blocks]
-        both = pgettext("two sentences", "{first} {second}", first=opening, second=first.text)
+            return [self.say(lead), *blocks]
+        both = pgettext("two sentences", "{first} {second}", first=lead, second=first.text)
         return [structs.replace(first, text=self.text(both)), *blocks[1:]]
 
     def equals(self, name: Expression, value: Expression) -> Relation:
@@ -267,8 +269,9 @@ class Narrator:
                 self.text(header),
                 align or ("right" if _holds_figures(cells) else "left"),
                 is_answer,
+                tiers and (self.text(tiers[0]), self.text(tiers[1])),
             )
-            for header, cells, is_answer, align in headings
+            for header, cells, is_answer, align, tiers in headings
         )
         marked, lines = set(chosen), zip(*(heading.cells for heading in headings), strict=True)
         rows = tuple(

@@ -1,9 +1,12 @@
 """The widths of a table's columns, and the parts that a table too wide for the page is cut into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from msgspec import Struct
+
+from tracer.document.blocks import Table, Text
 
 # A column's position in the table, and the width that it is given.
 Part: TypeAlias = dict[int, float]
@@ -24,6 +27,23 @@ def fit_columns(needs: Sequence[Need], width: float, gap: float) -> list[Part]:
     if len(evened) == len(groups):
         groups = evened
     return [_widths({index: needs[index] for index in group}, width, gap) for group in groups]
+
+
+def upper_tier(table: Table, part: Iterable[int]) -> list[tuple[Text, list[int]]]:
+    """Runs of columns, each with the header that they share. Empty if none of them has one."""
+
+    def shared(index: int) -> Text:
+        tiers = table.columns[index].tiers
+        return tiers[0] if tiers else ()
+
+    runs = [(header, list(run)) for header, run in groupby(part, shared)]
+    return runs if any(header for header, _run in runs) else []
+
+
+def share_of_tier(table: Table, index: int, width: float, gap: float) -> float:
+    """The least width of a column, for a header of this width to fit above it and its like."""
+    runs = upper_tier(table, range(len(table.columns)))
+    return next((width + gap) / len(run) - gap for _header, run in runs if index in run)
 
 
 def most_abreast(widths: Sequence[float], width: float, gap: float) -> int:

@@ -26,12 +26,18 @@ def unstyled(text: str) -> str:
     return re.sub("\x1b\\[\\d+m", "", text)
 
 
-def aligned_rows(table: Table, rows: list[list[str]], part: Part) -> list[list[str]]:
-    """The lines of each row. The first row is the header, which sits on its bottom line."""
+def aligned_rows(
+    table: Table, rows: list[list[str]], part: Part, tier: Sequence[tuple[str, list[int]]] = ()
+) -> list[list[str]]:
+    """The lines of each row. The first row is the header, which sits on its bottom line.
+
+    Above that is the `tier`: headers, each with the columns that it runs across.
+    """
     columns = []
     for index, room in part.items():
         cells = [wrap(row[index], room) for row in rows]
         width = max(display_width(line) for cell in cells for line in cell)
+        width = max(width, int(room)) if table.columns[index].tiers else width
         columns.append((cells, width, table.columns[index].align))
     depth = max(len(cells[0]) for cells, *_layout in columns)
     for cells, *_layout in columns:
@@ -44,7 +50,16 @@ def aligned_rows(table: Table, rows: list[list[str]], part: Part) -> list[list[s
         )
 
     by_row = zip(*(cells for cells, *_layout in columns), strict=True)
-    return [list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row]
+    header, *body = (list(map(line, zip_longest(*cells, fillvalue=""))) for cells in by_row)
+    widths = {index: width for index, (_cells, width, _align) in zip(part, columns, strict=True)}
+    spans = [(text, sum(widths[index] + GAP for index in run) - GAP) for text, run in tier]
+    above = [
+        (" " * GAP).join(
+            padded(text, span[1], "right") for text, span in zip(texts, spans, strict=True)
+        )
+        for texts in zip_longest(*(wrap(*span) for span in spans), fillvalue="")
+    ]
+    return [[*above, *header], *body]
 
 
 def column_need(header: str, cells: Sequence[str], align: str, width: int) -> Need:

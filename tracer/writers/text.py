@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from math import ceil
 from typing import TypeAlias, assert_never
 
 from msgspec import Struct, structs
@@ -23,7 +24,7 @@ from tracer.document.blocks import (
 from tracer.document.charts import Chart
 from tracer.document.planes import Plane
 from tracer.writers.characters import display_width, padded
-from tracer.writers.columns import fit_columns, most_abreast
+from tracer.writers.columns import Need, fit_columns, most_abreast, share_of_tier, upper_tier
 from tracer.writers.maths.breaking import equation_lines
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.spelling import Spelling
@@ -222,26 +223,38 @@ class _Page(Struct, frozen=True):
             yield from self._hanging(lead, body)
 
     def _table(self, table: Table) -> Iterator[str]:
-        headers = [self.spelling.text(column.header) for column in table.columns]
-        rows = [[self.spelling.text(cell) or _BLANK for cell in row.cells] for row in table.rows]
-        needs = [
-            column_need(headers[index], [row[index] for row in rows], column.align, self.width)
-            for index, column in enumerate(table.columns)
+        spell = self.spelling.text
+        headers = [spell(column.own_header) for column in table.columns]
+        rows = [
+            ["" if row.is_heading else spell(cell) or _BLANK for cell in row.cells]
+            for row in table.rows
         ]
+        needs = [self._need(table, index, rows) for index in range(len(headers))]
         for position, part in enumerate(fit_columns(needs, self.width - len(MARGIN), GAP)):
             if position:
                 yield ""
-            header, *body = aligned_rows(table, [headers, *rows], part)
+            tier = [(spell(shared), run) for shared, run in upper_tier(table, part)]
+            header, *body = aligned_rows(table, [headers, *rows], part, tier)
             yield from (MARGIN + self._styled(line.rstrip(), "heading") for line in header)
             rule = self.spelling.words("─") * display_width(header[0])
             yield MARGIN + self._styled(rule, "aside")
             for row, lines in zip(table.rows, body, strict=True):
                 lead = self.spelling.words("▶ ") if row.is_chosen else MARGIN
-                for line in lines:
+                across = self.width - len(MARGIN)
+                for line in wrap(spell(row.cells[0]), across) if row.is_heading else lines:
                     yield self._styled(lead + line.rstrip(), "chosen" if row.is_chosen else "plain")
                     lead = MARGIN
         if table.note:
             yield from self._hanging(MARGIN, self.spelling.text(table.note), "aside")
+
+    def _need(self, table: Table, index: int, rows: list[list[str]]) -> Need:
+        column, spell = table.columns[index], self.spelling.text
+        cells = [row[index] for row in rows]
+        need = column_need(spell(column.own_header), cells, column.align, self.width)
+        if not column.tiers:
+            return need
+        share = ceil(share_of_tier(table, index, display_width(spell(column.tiers[0])), GAP))
+        return Need(*(max(width, share) for width in structs.astuple(need)))
 
     def _tree(self, root: TreeNode) -> Iterator[str]:
         # Indentation may take half the width. Deeper nodes start again at the margin.

@@ -56,8 +56,8 @@ class LearnerTables:
         if len(kept) > LONGEST_ROW_LIST:
             return ngettext("{count} learner is not.", "{count} learners are not.", len(kept))
         return ngettext(
-            "{count} learner is not: {numbers}.",
-            "{count} learners are not: {numbers}.",
+            "Learner {numbers} is not.",
+            "Learners {numbers} are not.",
             len(kept),
             numbers=row_list(kept),
         )

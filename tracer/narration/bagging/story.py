@@ -1,6 +1,6 @@
 """Bagging and forests: the draws, the average or the vote, and the out-of-bag error."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from tracer.narration.common.samples import plan_sample
 from tracer.narration.common.scores import ScoreWorking, score_equation
 from tracer.narration.figures.notation import X
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
 from tracer.narration.words import (
     TREES,
     count_draws,
@@ -79,6 +79,11 @@ class BagStory(CommitteeStory):
             yield _("A row drawn twice counts twice, in every figure and in the size limits.")
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
+        n, plans = self.n, self._plan_tree(number)
+        is_routine = n.is_brief and not n.is_for_slides and n.has_said("leaf rule")
+        return _as_routine(plans) if is_routine else plans
+
+    def _plan_tree(self, number: int) -> Iterator[StepPlan]:
         n, round_ = self.n, self.run.rounds[number - 1]
 
         def never_drawn() -> Iterator[Block]:
@@ -151,7 +156,7 @@ class BagStory(CommitteeStory):
         seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
         if seen:
             yield n.answer(
-                _("Left out, because every tree saw them: {rows}.", rows=rows_phrase(seen))
+                _("Never out of bag, and so not counted: {rows}.", rows=rows_phrase(seen))
             )
         values = np.zeros(len(n.data), dtype=prediction.values.dtype)
         values[rows] = prediction.values
@@ -183,6 +188,17 @@ class BagStory(CommitteeStory):
             rows=rows[shown],
             note=n.left_out(len(shown), showing_rows(len(rows))),
         )
+
+
+def _as_routine(plans: Iterable[StepPlan]) -> Iterator[StepPlan]:
+    """A later tree needs no headings, and what there is to say of its nodes stands beside it."""
+    *steps, drawing = (
+        plan._replace(title=None) if plan.name.word in ("sample", "splits", "leaves") else plan
+        for plan in plans
+    )
+    if steps[-1].name.word == "splits" and not steps[-1].panels:
+        drawing = merged([steps.pop(), drawing], None, "tree", "outcomes leaf_values")
+    yield from (*steps, drawing)
 
 
 story_for = BagStory

@@ -92,15 +92,14 @@ class BoostedTree(TreeStory):
             )
         if self.sheet.scores > 1:
             return _(
-                "Residuals are not on the scale of {F}, so a leaf can't be their mean. It "
-                "approximates the step that most lowers its rows' {loss} by one Newton step: "
-                "their total, over the total of the second derivatives, scaled down because all "
-                "the classes move at once:"
+                "Residuals are not on the scale of {F}, so a leaf's value is not their mean. It "
+                "is one Newton step down the {loss}: the total of the leaf's residuals, over that "
+                "of its second derivatives, scaled down because all the classes move at once:"
             )
         return _(
-            "Residuals are not on the scale of {F}, so a leaf can't be their mean. It "
-            "approximates the step that most lowers its rows' {loss} by one Newton step: their "
-            "total, over the total of the second derivatives:"
+            "Residuals are not on the scale of {F}, so a leaf's value is not their mean. It is "
+            "one Newton step down the {loss}: the total of the leaf's residuals, over that of its "
+            "second derivatives:"
         )
 
     def summed(self, term: Expression) -> Expression:

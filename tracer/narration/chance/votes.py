@@ -119,7 +119,7 @@ class Votes:
                 yield from self._bounds(errors, place)
         if not (self.n.is_brief and self.n.settings.members):
             yield from self._table(
-                (_("At least"), Kind.LEAST_ERROR), (_("At most"), Kind.MOST_ERROR)
+                (_("Lower bound"), Kind.LEAST_ERROR), (_("Upper bound"), Kind.MOST_ERROR)
             )
 
     def _is_worked(self, place: Address, step: str, is_example: bool) -> bool:
@@ -161,13 +161,13 @@ class Votes:
     def _bounds(self, errors: Errors, place: Address) -> Iterator[Block]:
         n, story = self.n, self.story
         plain, tight = majority_bound(errors), tightest_bound(errors)
-        most, least = Words(str(_("At most"))), Words(str(_("At least")))
+        most, least = Words(str(_("Upper bound"))), Words(str(_("Lower bound")))
         if tight != plain:
             yield from story.work(most, self._bound(plain), place.of(Kind.ERROR_BOUND))
             yield n.say(in_turn(_("That can be sharpened."), _without(len(errors), tight)))
         yield from story.work(most, self._bound(tight), place.of(Kind.MOST_ERROR))
         right = tightest_bound([1 - error for error in errors])
-        said = _("The chances of being right bound in the same way how often the vote is right.")
+        said = _("The same bound on the chance of being right gives a lower bound on the error.")
         yield n.say(in_turn(said, _without(len(errors), right)))
         working = self._bound(right)
         yield from story.work(least, working and 1 - working, place.of(Kind.LEAST_ERROR))

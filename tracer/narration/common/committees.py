@@ -87,7 +87,8 @@ class CommitteeStory(Story):
             return [*(answers(n.chance_of(k), map(spell, line)) for k, line in shares), *columns]
         votes = prediction.scores[:, rows].astype(int)
         tallies = [
-            answers(_("Votes {name}", name=name), votes[k]) for k, name in enumerate(n.class_names)
+            answers(_("Votes {name}", name=name), votes[k])._replace(tiers=(_("Votes"), name))
+            for k, name in enumerate(n.class_names)
         ]
         if n.data.labels == (-1, 1):
             tallies.append(answers(_("Sum"), self.run.margins(votes)))

@@ -44,9 +44,10 @@ def _matrix(
     assert prediction
     matrix = confusion_matrix(n.problem, data, prediction.values)
     terms = Terms(n, np.arange(len(data)), n.problem.weights_of(data), data)
+    counts = (map(terms.weight, column) for column in matrix.T)
     columns = [
-        answers(_("Predicted {name}", name=name), map(terms.weight, matrix[:, code]))
-        for code, name in enumerate(n.class_names)
+        answers(_("Predicted {name}", name=name), cells)._replace(tiers=(_("Predicted"), name))
+        for name, cells in zip(n.class_names, counts, strict=True)
     ]
     note = _("Each row counts with its weight.") if terms.is_weighted else None
     yield n.table([Heading(_("Actual"), n.class_names), *columns], note)

@@ -214,7 +214,9 @@ def _stopping(n: Narrator) -> Iterator[Part]:
     if settings.min_split_loss > 0:
         price = constant(settings.min_split_loss)
         yield _(
-            "Splits that gain less than {price} are then pruned, from the bottom up.", price=price
+            "From the bottom up, a split is then pruned if it gains less than {price} and has no "
+            "split left below it.",
+            price=price,
         )
     if settings.ccp_alpha or settings.prune:
         yield pruning_convention(n)
@@ -223,9 +225,11 @@ def _stopping(n: Narrator) -> Iterator[Part]:
 def _leaf_cases(n: Narrator) -> Iterator[Sentence]:
     criterion, least = n.problem.criterion, n.settings.min_impurity_decrease
     if n.settings.max_depth:
-        yield _("at depth {depth}", depth=n.settings.max_depth)
+        yield _("when it is at depth {depth}", depth=n.settings.max_depth)
     if (rows := n.problem.least_to_split) > 2:
-        yield ngettext("with fewer than {count} row", "with fewer than {count} rows", rows)
+        yield ngettext(
+            "when it has fewer than {count} row", "when it has fewer than {count} rows", rows
+        )
     if criterion.stops_when_pure:
         is_class = criterion.task == "classification"
         yield _("when it holds one class") if is_class else _("when its values are all equal")

@@ -94,8 +94,8 @@ def _description(n: Narrator) -> Iterator[Sentence]:
             len(data),
             rows=rows_phrase(sorted(test.numbers.tolist())),
         )
-    elif len(data):
-        yield ngettext("{count} row.", "{count} rows.", len(data))
+    elif len(data) and not (n.is_brief and len(n.rows) == len(data)):
+        yield ngettext("There is {count} row.", "There are {count} rows.", len(data))
     if (validation := n.problem.validation) and isinstance(n.settings.validation, RowNumbers):
         rows = rows_phrase(validation.numbers.tolist())
         yield _("Held out for validation: {rows}.", rows=rows)

@@ -37,7 +37,8 @@ def _sample(n: Narrator, address: Address, sample: Positions, drawn: Sentence) -
 
     if address in n.replaced and not n.problem.library:
         yield n.say(ending_with(_("Given: rows {rows}"), sample), tone="notice")
-        if (own := n.replaced[address]) is not None and (n.is_full or n.once("given sample")):
+        own = n.replaced[address]
+        if own is not None and not n.is_brief and (n.is_full or n.once("given sample")):
             seeded = ending_with(_("The seed would have drawn {rows}"), np.asarray(own))
             yield n.say(seeded, tone="aside")
     else:

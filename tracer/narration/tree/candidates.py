@@ -52,6 +52,11 @@ def shown_candidates(node: PlacedNode, most: int) -> list[int]:
     return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
 
 
+def _branch(side: Sentence) -> Sentence:
+    # Translators: above the class counts of a split's yes side, or of its no side.
+    return _("{side} branch", side=side)
+
+
 class _Branch(NamedTuple):
     name: str
     rows: Positions
@@ -212,12 +217,14 @@ class CandidateTable:
 
     def _class_columns(self, code: int) -> Iterator[Heading]:
         name, weight = self.n.class_name(code), self.scores.terms.weight
-        return self.by_branch(
+        columns = self.by_branch(
             name,
-            lambda side: _("{side}: {name}", side=side, name=name),
+            lambda side: _("{side}: {name}", side=_branch(side), name=name),
             lambda b: weight(b.summary.centre[code] if len(b.rows) else 0),
             is_answer=False,
         )
+        for column, side in zip(columns, SIDES, strict=False):
+            yield column if self.is_multiway else column._replace(tiers=(_branch(side), name))
 
     def _rows(self, branch: _Branch) -> str:
         return row_list(self.n.numbers(self.node.draws(branch.rows)), ",")

@@ -178,6 +178,10 @@ def _why_not_split(scores: NodeScores) -> Sentence:
         return why_collapsed(n, node)
     if reason == "no_gain":
         return scores.no_gain.filled(gain=noun)
+    if reason == "pure" and len(node.rows) > 1:
+        if n.problem.criterion.task == "classification":
+            return _("It holds only one class, so it is a leaf.")
+        return _("Its values are all equal, so it is a leaf.")
     return _("This is a leaf: {reason}.", reason=stop_phrase(n, node))
 
 

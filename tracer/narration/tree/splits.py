@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
+from msgspec import structs
+
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn
-from tracer.document.blocks import Block
+from tracer.basics.sentences import _, in_turn, pgettext
+from tracer.document.blocks import Block, Styled
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable
@@ -78,7 +80,7 @@ class Splits:
         return self.root.gains()
 
     def _outcomes(self) -> Iterator[Block]:
-        """A split that simply wins is marked in the table. Words then only place its node."""
+        """A split that simply wins is marked in the table, which on paper is enough."""
         n = self.n
         # The first root is the example, whichever piece comes first.
         n.is_example("impurity", self.root.node.place)
@@ -89,8 +91,8 @@ class Splits:
             given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
             gains = () if is_worked else search.gains()
             said = [*search.features(), *given, *gains]
-            is_placed = self.is_crossed or not node.parent
-            said += decision(search.scores, says_the_obvious=bool(said) or not is_placed)
+            is_marked = n.is_brief or (not said and (n.is_tight or not node.parent))
+            said += decision(search.scores, says_the_obvious=not is_marked)
             if said:
                 yield from n.led_by(_("{node}.", node=node_title(n, node)), said)
 
@@ -133,7 +135,7 @@ class Splits:
 
 
 def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
-    """Each node has a line for its impurity, above its candidates."""
+    """Each node has a line for its path and its impurity, above its candidates."""
     every = [candidate for search in searches for candidate in search.candidates]
     largest = max(searches, key=lambda search: len(search.node.draws()))
     style = CandidateTable.style_for(largest.node, every)
@@ -141,18 +143,23 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     parts = [list(table.columns()) for table in tables]
     columns: list[list[Part]] = [[] for _heading in parts[0]]
     chosen: list[int] = []
+    starts = set()
     for table, headings in zip(tables, parts, strict=True):
+        starts.add(len(columns[0]))
         chosen += [len(columns[0]) + 1 + line for line in table.chosen()]
         for at, (column, heading) in enumerate(zip(columns, headings, strict=True)):
             column += ["" if at else _own_line(table), *heading.cells]
     whole = [one._replace(cells=cells) for one, cells in zip(parts[0], columns, strict=True)]
     notes = {str(note): note for table in tables for note in table.notes() if note}
     left_out = tables[0].left_out(len(every), sum(len(one.node.listing.gains) for one in searches))
-    return n.table(whole, in_turn(*notes.values(), left_out), chosen)
+    stacked = n.table(whole, in_turn(*notes.values(), left_out), chosen)
+    rows = (structs.replace(row, is_heading=at in starts) for at, row in enumerate(stacked.rows))
+    return structs.replace(stacked, rows=tuple(rows))
 
 
-def _own_line(table: CandidateTable) -> Sentence:
+def _own_line(table: CandidateTable) -> Part:
     scores, node = table.scores, table.node
     impurity = scores.impurity_format(node.record.summary.impurity)
+    title = Styled(str(_("{node}.", node=node_title(table.n, node))), is_italic=True)
     equation = table.n.equals(scores.symbol, impurity)
-    return _("{node}: {impurity}", node=node_label(node), impurity=equation)
+    return pgettext("two sentences", "{first} {second}", first=title, second=equation)

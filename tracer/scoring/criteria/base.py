@@ -9,7 +9,6 @@ from msgspec import Struct
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.expressions import (
     Expression,
-    Group,
     total,
 )
 from tracer.basics.sentences import Sentence, _
@@ -105,7 +104,7 @@ class Criterion:
     def gain_formula(
         self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]
     ) -> Expression:
-        return parent - Group(total(s * child for s, child in zip(shares, children, strict=True)))
+        return total([parent, *(-(s * child) for s, child in zip(shares, children, strict=True))])
 
 
 def as_floats(values: Any) -> Any:

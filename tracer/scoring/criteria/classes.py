@@ -73,7 +73,7 @@ class Gini(Mixture, name="gini"):
         return 1 - sum(p * p for p in shares)
 
     def formula(self, shares: Sequence[Expression]) -> Expression:
-        return 1 - Group(total(share**2 for share in shares))
+        return total([Numeral("1"), *(-(share**2) for share in shares)])
 
 
 class Misclassification(Mixture, name="misclassification"):

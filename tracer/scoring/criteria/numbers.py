@@ -9,7 +9,6 @@ import numpy as np
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.expressions import (
     Expression,
-    Group,
     call,
     total,
 )
@@ -115,7 +114,7 @@ class SumOfSquares(SquaredError, name="sse"):
     def gain_formula(
         self, parent: Expression, shares: Sequence[Expression], children: Sequence[Expression]
     ) -> Expression:
-        return parent - Group(total(children))
+        return total([parent, *(-child for child in children)])
 
 
 class StandardDeviation(Spread, name="std"):

@@ -42,6 +42,7 @@ _SQUEEZE = 0.25
 _HOSTED_WORD = 9
 _SOURCE_WIDTH = 100
 _WORD = re.compile("[^ ,]+[ ,]*|[ ,]+")
+_TEST = re.compile(r"(?:\b\w{1,8} )?[≤≥<>] [-−\d]")
 
 
 def set_blocks(blocks: Sequence[Block], page: Page) -> list[Slab]:
@@ -145,10 +146,16 @@ def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
     return [(_paragraph(text, _HOSTED_WORD if page.is_hosted else page.width - _INDENT), height)]
 
 
+def _tied(words: str) -> str:
+    """No line breaks within x ≤ 2.5, or after the sign of a longer test."""
+    return _TEST.sub(lambda found: found[0].replace(" ", "\u00a0"), words)
+
+
 def _paragraph(text: Text, width: float) -> str:
     """Wrapped for whoever edits the source."""
     lines = [""]
-    for word in prose(with_curly_quotes(text), width).split(" "):
+    tied = tuple(_tied(part) if isinstance(part, str) else part for part in with_curly_quotes(text))
+    for word in prose(tied, width).split(" "):
         if word and lines[-1] and len(lines[-1] + word) > _SOURCE_WIDTH:
             lines.append("")
         lines[-1] += word + " "

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tracer.document.blocks import Row, Table, Text
 from tracer.writers.characters import with_curly_quotes
-from tracer.writers.columns import Need, Part, fit_columns
+from tracer.writers.columns import Need, Part, fit_columns, share_of_tier, upper_tier
 from tracer.writers.latex.page import (
     Page,
     Slab,
@@ -25,7 +25,7 @@ _BLANK_WIDTH = 4
 _SLACK = 1e-6
 # In ems: a line of a table, one with room for handwriting, and the three rules.
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
-_GROUP_GAP = 0.6
+_GROUP_GAP, _TIER = 0.6, 1.8
 # A table no taller than this stays on one page.
 _SHORT_TABLE = 25
 # TeX holds a long table in its memory, so one taller than this is written as several.
@@ -52,7 +52,7 @@ def grids_of(table: Table, page: Page) -> list["Grid"]:
 
 def column_need(table: Table, index: int, page: Page) -> Need:
     column = table.columns[index]
-    cells = [row.cells[index] for row in table.rows]
+    cells = [row.cells[index] for row in table.rows if not row.is_heading]
     body = max((prose_width(cell) if cell else _BLANK_WIDTH for cell in cells), default=0)
     widest = page.small_width / 2 - 2 * GAP
     if column.align == "right" and body <= widest:
@@ -61,9 +61,11 @@ def column_need(table: Table, index: int, page: Page) -> Need:
         # A row can't break across pages, so a long cell needs a column wide enough to hold it.
         least = min(body, widest, max(_NARROW_COLUMN, 2.5 * _LINE * body / page.small_height))
         least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
-    header = prose_width(column.header)
-    least = max(least, least_width(column.header, _NARROW_COLUMN), min(widest, header / 4))
-    return Need(least, body, max(body, header))
+    header = prose_width(column.own_header)
+    least = max(least, least_width(column.own_header, _NARROW_COLUMN), min(widest, header / 4))
+    if column.tiers:
+        least = max(least, share_of_tier(table, index, prose_width(column.tiers[0]), GAP))
+    return Need(least, body, max(body, header, least))
 
 
 def note_height(note: Text, page: Page) -> float:
@@ -101,13 +103,15 @@ class Grid(Struct, frozen=True):
             yield figure_slab(self._tabular(self.table.rows[run], said, is_long), height)
 
     def frame(self) -> float:
-        return _RULES + self.height(Row(tuple(column.header for column in self.table.columns)))
+        headers = Row(tuple(column.own_header for column in self.table.columns))
+        return _RULES + self.height(headers) + _TIER * bool(upper_tier(self.table, self.widths))
 
     def breakable(self, header: list[str], rows: tuple[Row, ...]) -> list[str]:
         """Lines for a table that may break, though never leaving a row by itself."""
         ends = (0, len(rows) - 2, len(rows) - 1)
         body = (
-            self._row(row) + (r" \tracerkeep" if n in ends else "") for n, row in enumerate(rows)
+            self._row(row) + (r" \tracerkeep" if n in ends or row.is_heading else "")
+            for n, row in enumerate(rows)
         )
         return [*self._head(header), r"\tracerendhead", *body, r"\bottomrule"]
 
@@ -142,10 +146,18 @@ class Grid(Struct, frozen=True):
 
     def _head(self, header: list[str]) -> list[str]:
         cells = [""] * self.has_mark + header
-        return [r"\toprule", " & ".join(cells) + r" \\", r"\midrule"]
+        return [r"\toprule", *self._upper_tier(), " & ".join(cells) + r" \\", r"\midrule"]
+
+    def _upper_tier(self) -> list[str]:
+        cells, rules, first = [""] * self.has_mark, "", 1 + self.has_mark
+        for header, run in upper_tier(self.table, self.widths):
+            cells.append(rf"\multicolumn{{{len(run)}}}{{c}}{{{prose(header, inf)}}}")
+            rules += rf"\cmidrule(lr){{{first}-{first + len(run) - 1}}}" * bool(header)
+            first += len(run)
+        return [" & ".join(cells) + r" \\", rules] if rules else []
 
     def _header(self, index: int) -> str:
-        header = self.table.columns[index].header
+        header = self.table.columns[index].own_header
         if prose_width(header) <= self.widths[index] + _SLACK:
             return prose(header, inf)
         text = prose(header, self.widths[index])
@@ -153,9 +165,22 @@ class Grid(Struct, frozen=True):
 
     def _row(self, row: Row) -> str:
         mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
+        if row.is_heading:
+            return " & ".join([*mark, self._heading(row.cells[0])]) + r" \\"
         first, *rest = (self._cell(row.cells[n], n) for n in self.widths)
         room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" * row.starts_group
         return " & ".join([*mark, room + first, *rest]) + r" \\"
+
+    def _heading(self, text: Text) -> str:
+        width = self._least_span()
+        wrapped = rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
+        column, limit = ("l", inf) if prose_width(text) <= width else (wrapped, width)
+        room = rf"\rule{{0pt}}{{{_LINE:g}em}}"
+        return rf"\multicolumn{{{len(self.widths)}}}{{{column}}}{{{room}{prose(text, limit)}}}"
+
+    def _least_span(self) -> float:
+        """Blank cells, and headers that wrap, may take less room than they are given."""
+        return sum(min(w, self.needs[n].body) + GAP for n, w in self.widths.items()) - GAP
 
     def _cell(self, cell: Text, index: int) -> str:
         if not cell:
@@ -169,6 +194,8 @@ class Grid(Struct, frozen=True):
             width = self.widths[index] + _SLACK
             return _LINE if self.needs[index].whole <= width else _LINE * line_count(cell, width)
 
+        if row.is_heading:
+            return _LINE * line_count(row.cells[0], self._least_span()) + _GROUP_GAP
         tallest = max(of_cell(row.cells[index], index) for index in self.widths)
         return tallest + _GROUP_GAP * row.starts_group
 

@@ -3,12 +3,15 @@
 import re
 from math import inf
 
+from msgspec import structs
+
 from tracer.basics.expressions import Expression
 from tracer.basics.sentences import UNSPACED, language_code
 from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.caching import cached
 from tracer.writers.characters import display_width, visible
 from tracer.writers.latex.escaping import escape
+from tracer.writers.maths.atoms import GAP, Atom, AtomRow, Token
 from tracer.writers.maths.breaking import unbreakable_runs
 from tracer.writers.maths.layout import Layout
 from tracer.writers.maths.own import own_source
@@ -20,7 +23,11 @@ from tracer.writers.wrapping import unspaced_words, with_lists_glued, word_parts
 MATHS = TexMaths(escape)
 # No word or formula is left unbreakable beyond this, so one fits even in a heading.
 LONGEST_WORD = 14
-_INLINE = Layout(lambda row: maths_width(row) <= 6)
+_INLINE = Layout(lambda row: maths_width(row) <= 7)
+_RELATIONS = (Token("operator", "="), Token("operator", "≈"))
+_CLINGING = (GAP, Token("operator", "/"))
+# In ems. To keep more of a formula on one line would leave the line before it too loose.
+_HELD = 12
 _TYPEWRITER_WIDTH, _BOLD_WIDTH = 0.53, 1.15
 _TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _OWN_DISPLAY = re.compile(r"\\begin\{(?:align|alignat|flalign|equation|gather|multline)\*?\}")
@@ -83,9 +90,29 @@ def _inline(inline: Inline, limit: float) -> str:
         return source if _OWN_DISPLAY.match(source) else rf"\[{source}\]"
     if isinstance(inline, Blank):
         return rf"\rule{{0pt}}{{1.4em}}\rule[-0.2em]{{{inline.width}em}}{{0.4pt}}"
-    row = _INLINE.row(inline)
-    runs = [row] if maths_width(row) <= limit else unbreakable_runs(row)
-    return "$" + r" \allowbreak ".join(map(MATHS.row, runs)) + "$"
+    return f"${_formula(tuple(map(_in_line, _INLINE.row(inline))), limit)}$"
+
+
+def _in_line(atom: Atom) -> Atom:
+    """In a line of prose, a Σ has its index beside it, and needs no tall brackets."""
+    return structs.replace(atom, size=min(atom.size, 1)) if isinstance(atom, Token) else atom
+
+
+def _formula(row: AtomRow, limit: float) -> str:
+    """If there is room, a name keeps what follows it, and a result or a factor what precedes it."""
+    if maths_width(row) <= limit:
+        return MATHS.row(row)
+    first, *runs = unbreakable_runs(row)
+    source, held = MATHS.row(first), first
+    for run in runs:
+        is_at_an_end = run[0] in _RELATIONS and (run is runs[0] or run is runs[-1])
+        if (is_at_an_end or run[0] in _CLINGING) and maths_width(held + run) <= min(limit, _HELD):
+            # TeX would break after a sign of its own accord.
+            sign = rf" {MATHS.row(run[:1])} \nobreak" if is_at_an_end else MATHS.row(run[:1])
+            source, held = f"{source}{sign} {MATHS.row(run[1:])}", held + run
+        else:
+            source, held = rf"{source} \allowbreak {MATHS.row(run)}", run
+    return source
 
 
 def _words(text: str, limit: float) -> str:

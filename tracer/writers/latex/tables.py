@@ -39,7 +39,7 @@ _PANEL_COLUMN = 14
 @cached(64)
 def set_table(table: Table, page: Page) -> list[Slab]:
     if page.is_hosted:
-        return list(_hosted(table, page))
+        return list(_hosted(_without_spans(table), page))
     *grids, last = grids_of(table, page)
     return [
         *(slab for grid in grids for slab in grid.slabs(page, ())),
@@ -52,6 +52,13 @@ def table_width(table: Table) -> float:
     needs = [column_need(table, index, HANDOUT) for index in range(len(table.columns))]
     widths = sum(max(need.least, min(need.body, _PANEL_COLUMN)) + GAP for need in needs)
     return in_normal_ems(widths + GAP * any(row.is_chosen for row in table.rows))
+
+
+def _without_spans(table: Table) -> Table:
+    """A host's line decides which columns stand together, so no cell can run across several."""
+    columns = tuple(structs.replace(column, tiers=None) for column in table.columns)
+    rows = tuple(structs.replace(row, is_heading=False) for row in table.rows)
+    return structs.replace(table, columns=columns, rows=rows)
 
 
 def _hosted(table: Table, page: Page) -> Iterator[Slab]:

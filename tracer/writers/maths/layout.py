@@ -35,11 +35,13 @@ _UNBROKEN_WORDS = re.compile(r".{1,20}(?:[ _]|\Z)|.{1,20}", re.DOTALL)
 class Layout(Struct, frozen=True):
     """`fits` says whether a row may go where no line can break, as above a bar or under a root.
 
-    Only a layout that `stacks` writes fractions with a bar. The others use a slash.
+    Only a layout that `stacks` writes fractions with a bar. The others use a slash, and so does a
+    number such as 3/10 that `is_in_stack` already.
     """
 
     fits: Callable[[AtomRow], bool]
     stacks: bool = False
+    is_in_stack: bool = False
 
     def row(self, expression: ex.Expression, *, followed: bool = False) -> AtomRow:
         """`followed` means that a factor or a divisor comes next and mustn't be swallowed."""
@@ -99,7 +101,7 @@ class Layout(Struct, frozen=True):
         if text.startswith("-"):
             return (MINUS, *self._numeral(text[1:]))
         top, slash, bottom = text.partition("/")
-        if slash and self.stacks:
+        if slash and self.stacks and not self.is_in_stack:
             return (Stack(self._numeral(top), self._numeral(bottom), is_small=True),)
         return (Token("digits", text),)
 
@@ -138,7 +140,8 @@ class Layout(Struct, frozen=True):
 
     def _quotient(self, top: ex.Expression, bottom: ex.Expression, followed: bool) -> AtomRow:
         if self.stacks:
-            stack = Stack(self.row(top), self.row(bottom))
+            inner = Layout(self.fits, stacks=True, is_in_stack=True)
+            stack = Stack(inner.row(top), inner.row(bottom))
             if self.fits((stack,)):
                 return (stack,)
         if _is_fraction(top):
