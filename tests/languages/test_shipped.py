@@ -2,11 +2,11 @@
 
 import pytest
 
-from tracer.languages import catalogues
+from tracer.languages import SHIPPED, catalogues
 from tracer.languages.templates import merged
 
 
-@pytest.mark.parametrize("code", ["de"])
+@pytest.mark.parametrize("code", SHIPPED[1:])
 def test_a_shipped_catalogue_has_every_sentence(code):
     file = catalogues.shipped(code).file
     lacking = [e.msgid for e in merged(file, code) if not e.translated() or e.obsolete]

@@ -267,7 +267,8 @@ class _Page(Struct, frozen=True):
 
     def _node(self, node: TreeNode, lead: str, under: str, branch_width: int) -> Iterator[str]:
         spelling = self.spelling
-        branch = f"{spelling.words(node.branch)}: " if node.branch else ""
+        opening = _("{label}: {value}", label=spelling.words(node.branch), value="")
+        branch = str(opening) if node.branch else ""
         line = padded(branch, branch_width, "left") + spelling.text(node.label)
         if node.detail:
             line += f"  [{spelling.text(node.detail)}]"
