@@ -18,19 +18,26 @@ FOLDER = Path(__file__).parent
 EXAMPLES = FOLDER.parent / "examples"
 
 
+def crop(pdf: Path, page: int, name: str, top: int, height: int) -> None:
+    """At 100 pixels to the inch, and as wide as the text."""
+    box = f"-f {page} -l {page} -r 100 -x 50 -y {top} -W 730 -H {height}".split()
+    subprocess.run(["pdftoppm", "-png", "-singlefile", *box, pdf, FOLDER / name], check=True)
+
+
 def handout(scratch: Path) -> None:
-    pdf = scratch / "co2.pdf"
-    tracer.load(EXAMPLES / "co2.toml").save(pdf)
-    page = ["-f", "4", "-l", "4", "-r", "100", "-x", "70", "-y", "100", "-W", "690", "-H", "760"]
-    subprocess.run(["pdftoppm", "-png", "-singlefile", *page, pdf, FOLDER / "handout"], check=True)
+    tracer.load(EXAMPLES / "co2.toml").save(scratch / "co2.pdf")
+    crop(scratch / "co2.pdf", 4, "handout", top=90, height=605)
 
 
 def notes(scratch: Path) -> None:
     folder = shutil.copytree(EXAMPLES / "notes", scratch / "notes")
     subprocess.run([sys.executable, folder / "build.py"], check=True)
-    page = ["-r", "100", "-x", "70", "-y", "70", "-W", "690", "-H", "630"]
-    pdf = folder / "notes.pdf"
-    subprocess.run(["pdftoppm", "-png", "-singlefile", *page, pdf, FOLDER / "notes"], check=True)
+    crop(folder / "notes.pdf", 1, "notes", top=70, height=668)
+
+
+def exam(scratch: Path) -> None:
+    tracer.exam(EXAMPLES / "exam" / "final.toml", scratch / "exam")
+    crop(scratch / "exam" / "exam.pdf", 2, "exam", top=50, height=605)
 
 
 def web_page(scratch: Path) -> None:
@@ -66,6 +73,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         handout(Path(folder))
         notes(Path(folder))
+        exam(Path(folder))
         web_page(Path(folder))
         practice_page(Path(folder))
         web_playground(Path(folder))

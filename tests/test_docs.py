@@ -1,5 +1,6 @@
 """The manual's examples run as written, and print the lines that it shows."""
 
+import inspect
 import os
 import re
 import shutil
@@ -10,9 +11,13 @@ from pathlib import Path
 import pytest
 
 from tests.support.tex import needs_tex
+from tracer.algorithms.gradient_boosting import gradient_boosting
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These must work for someone who has installed the package, and so has no examples folder.
+JOBS = ("exercises.md", "notes.md", "homework.md", "exams.md", "marking.md", "practice.md")
+WITHOUT_EXAMPLES = ("README.md", *JOBS, "own-words.md", "quizzes.md", "recipes.md", "stepping.md")
 
 
 def name(page):
@@ -55,16 +60,23 @@ def with_examples(page):
 
 
 def blocks(page):
-    return re.findall(r"^```(console|python)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+    """Those to run, and those that the reader is told to save "as `name`:"."""
+    pattern = r"(?:\bas\s`([\w./-]+)`:\n\n)?^```(\w*)\n(.*?)^```"
+    found = re.findall(pattern, page.read_text("utf-8"), re.S | re.M)
+    return [block for block in found if block[0] or block[1] in ("console", "python")]
 
 
 @pytest.mark.parametrize("page", [with_examples(page) for page in PAGES if blocks(page)])
 def test_the_examples_run(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    if page.name not in WITHOUT_EXAMPLES:
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
-    for language, block in blocks(page):
-        if language == "python":
+    for file, language, block in blocks(page):
+        if file:
+            Path(file).parent.mkdir(exist_ok=True)
+            Path(file).write_text(block, encoding="utf-8")
+        elif language == "python":
             exec(block, names)
         else:
             for command, shown in commands(block):
@@ -84,3 +96,12 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_readme_shows_pictures_that_exist():
+    pictures = re.findall(r'<img src="(.*?)"', PAGES[0].read_text("utf-8"))
+    assert pictures and all((ROOT / picture).exists() for picture in pictures)
+
+
+def test_the_readme_shows_the_lesson_as_it_is():
+    assert f"```py\n{inspect.getsource(gradient_boosting)}```" in PAGES[0].read_text("utf-8")
