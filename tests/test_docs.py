@@ -15,9 +15,8 @@ from tracer.algorithms.gradient_boosting import gradient_boosting
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These must work for someone who has installed the package, and so has no examples folder.
-JOBS = ("exercises.md", "notes.md", "homework.md", "exams.md", "marking.md", "practice.md")
-WITHOUT_EXAMPLES = ("README.md", *JOBS, "own-words.md", "quizzes.md", "recipes.md", "stepping.md")
+# Every other page must work for someone who has installed the package, and has no such folder.
+NEED_EXAMPLES = ("missing.md", "questions.md")
 
 
 def name(page):
@@ -68,7 +67,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [with_examples(page) for page in PAGES if blocks(page)])
 def test_the_examples_run(page, tmp_path, monkeypatch):
-    if page.name not in WITHOUT_EXAMPLES:
+    if page.name in NEED_EXAMPLES:
         shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}

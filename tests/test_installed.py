@@ -94,7 +94,8 @@ def test_the_wheel_does_the_manuals_six_jobs(language, site, tmp_path):
     assert "/ 6 = 161.67" in text("solution.txt") and "/ 6 = 161.67" in stepped
     assert ",24,24," in text("grades.csv")
     catalogue = polib.pofile(site / "tracer" / "languages" / f"{language}.po")
-    word = catalogue.find("Row").msgstr or "Row"
+    word = catalogue.find("Row").msgstr
+    assert word
     assert [name for name in IN_THE_LANGUAGE if word not in text(name)] == []
 
 
