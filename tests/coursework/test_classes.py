@@ -55,6 +55,13 @@ def test_bad_lines_are_reported_and_the_rest_are_marked(tmp_path):
     assert "Left blank\n  round2.loss" in str(report)
 
 
+def test_a_question_that_was_not_begun_is_named_once(tmp_path):
+    questions = ["init", "residuals", "tree"]
+    recipe = co2(tmp_path, n_estimators=1, homework={"questions": questions})
+    report = tracer.check(recipe, {f"round1.row{row}.residual": 1 for row in range(1, 6)})
+    assert str(report).rstrip().endswith("Left blank\n  Question 1; Question 2, row 6; Question 3")
+
+
 def test_an_incomplete_file_is_marked_on_what_it_has(tmp_path):
     questions = {"questions": ["init", "round1.residuals"]}
     report = marked(

@@ -1,7 +1,7 @@
 """What a student is told of their answers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
@@ -87,7 +87,12 @@ def problems_in(marks: Sequence[Mark], name: Naming) -> tuple[str, ...]:
 
 
 def feedback(
-    marks: Sequence[Mark], first: FirstSlip | None, terms: Terms, slips: Explanations, name: Naming
+    marks: Sequence[Mark],
+    first: FirstSlip | None,
+    terms: Terms,
+    slips: Explanations,
+    name: Naming,
+    blank_places: Iterable[Sentence | Code],
 ) -> Iterator[Step]:
     yield step("tally", None, _paragraph(_tally(marks)))
     if first:
@@ -97,7 +102,7 @@ def feedback(
     ]
     if later:
         yield step("later", _("After that"), *_later(later, slips, name))
-    if blanks := [name(mark) for mark in marks if mark.status == "blank"]:
+    if blanks := list(blank_places):
         first_few = clauses(blanks[:_LINES_LISTED])
         shown = _and_more(first_few, len(blanks) - _LINES_LISTED)
         yield step("blank", _("Left blank"), _paragraph(shown))

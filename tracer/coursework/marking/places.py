@@ -1,5 +1,7 @@
 """Where on the sheet an answer belongs, such as: Question 3, row 2."""
 
+from collections.abc import Iterator, Sequence
+
 from tracer.basics.addresses import Address, read_address
 from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import is_decision
@@ -12,16 +14,41 @@ from tracer.document.blocks import Code
 
 def place_on(paper: Paper, mark: Mark) -> Sentence | Code:
     """A line that the sheet doesn't ask for keeps the address that the student gave it."""
+    found = _found(paper, mark)
+    if not found:
+        return by_address(mark)
+    number, question, address = found
+    if [line for own in paper.parts[number - 1].questions for line in own.lines] == [address]:
+        return _question(number)
+    return _("Question {number}, {part}", number=number, part=_part(paper, question, address))
+
+
+def blank_places(paper: Paper, marks: Sequence[Mark]) -> Iterator[Sentence | Code]:
+    """A question that was not begun is named once, and not line by line."""
+    blanks = [mark for mark in marks if mark.status == "blank"]
+    numbers = {mark: found[0] for mark in marks if blanks and (found := _found(paper, mark))}
+    begun = {number for mark, number in numbers.items() if mark.status != "blank"}
+    named = set()
+    for mark in blanks:
+        if (number := numbers.get(mark)) is None or number in begun:
+            yield place_on(paper, mark)
+        elif number not in named:
+            named.add(number)
+            yield _question(number)
+
+
+def _question(number: int) -> Sentence:
+    return _("Question {number}", number=number)
+
+
+def _found(paper: Paper, mark: Mark) -> tuple[int, Question, Address] | None:
     address = read_address(mark.address)
     numbered = [(n, q) for n, part in enumerate(paper.parts, start=1) for q in part.questions]
     for belongs in (_is_line_of, _is_node_of):
         for number, question in numbered:
             if address and belongs(address, question):
-                if [a for n, q in numbered if n == number for a in q.lines] == [address]:
-                    return _("Question {number}", number=number)
-                part = _part(paper, question, address)
-                return _("Question {number}, {part}", number=number, part=part)
-    return by_address(mark)
+                return number, question, address
+    return None
 
 
 def _is_line_of(address: Address, question: Question) -> bool:

@@ -14,7 +14,7 @@ from tracer.coursework.answers import Answers, is_decision, rank_of
 from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import Mark, QuestionMark, by_address, feedback
 from tracer.coursework.marking.marker import Marker
-from tracer.coursework.marking.places import place_on
+from tracer.coursework.marking.places import blank_places, place_on
 from tracer.coursework.marking.quick_key import QuickKey
 from tracer.coursework.marking.reports import Report
 from tracer.coursework.marking.slips import explanations
@@ -102,7 +102,9 @@ class Scheme:
         marks += marker.strays
         slips = explanations(self.key.problem)
         naming = partial(place_on, paper) if paper else by_address
-        steps = feedback(marks, marker.first_slip, terms, slips, naming)
+        unanswered = (by_address(mark) for mark in marks if mark.status == "blank")
+        blanks = blank_places(paper, marks) if paper else unanswered
+        steps = feedback(marks, marker.first_slip, terms, slips, naming, blanks)
         return Report(name, points, possible, marks, steps, "", slips, questions, naming)
 
     def _paper_for(self, entries: Sequence[Entry]) -> Paper | None:
