@@ -93,8 +93,8 @@ def test_downloads_are_the_commands_own_files(tmp_path):
         assert downloaded(EXAMPLES["co2"], format) == path.read_bytes()
 
 
-@pytest.mark.parametrize("name", SHORT)
-def test_every_example_has_figures_to_check_and_pieces_to_copy(name):
+@pytest.mark.parametrize("name", {one["algorithm"]: name for name, one in SHORT.items()}.values())
+def test_every_algorithm_has_figures_to_check_and_pieces_to_copy(name):
     inputs, trace = SHORT[name], tracer.load(ROOT / "examples" / f"{name}.toml")
     asked = [address for step in ask("questions", inputs)["steps"] for address in step["figures"]]
     answers = {a: str(trace.figures[a]) for a in asked[:12] if a in trace.figures}

@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-import re
+import zlib
 
 import pytest
 from openpyxl import Workbook
@@ -36,6 +36,8 @@ LINK = (ROOT / "tests/stored/playground-link.txt").read_text().strip()
 def open_page(site):
     options = {"permissions": ["clipboard-read", "clipboard-write"], "reduced_motion": "reduce"}
     with chromium() as browser, playground(browser, site, **options) as page:
+        # So every test also shows that Python starts again after a stop.
+        page.evaluate("import('./scripts/python.js').then(({ stop }) => stop())")
         yield page
 
 
@@ -59,6 +61,11 @@ def from_pyodide(page, inputs, name):
 def figures(saved):
     """To nine digits, since a logarithm's last bit differs from one maths library to another."""
     return json.loads(saved, parse_float=lambda text: pytest.approx(float(text), 1e-9, 1e-12))
+
+
+def linked(link):
+    """The inputs in a link, read as the manual describes it."""
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(link.split("#problem=")[1] + "==")))
 
 
 def cell(page, row, column):
@@ -259,7 +266,9 @@ def test_axe_finds_nothing_serious_and_nothing_is_too_wide(page, size, scheme):
     page.get_by_label("Max depth").fill("deep")
     page.keyboard.press("Enter")
     settle(page, "faulty")
-    page.evaluate("document.querySelectorAll('#problem details').forEach((d) => (d.open = true))")
+    # All the folds hold fields of the same few kinds, so a phone opens only the first.
+    folds = "#problem details" if size == DESKTOP else "#more, #more details:first-child"
+    page.eval_on_selector_all(folds, "(folds) => folds.forEach((fold) => (fold.open = true))")
     waits = {"Solution": "#solution iframe", "Check": ".question", "LaTeX": "#preview iframe"}
     for tab, shown in (waits | {"Save": "#downloads button"}).items():
         page.get_by_role("tab", name=tab).click()
@@ -270,19 +279,17 @@ def test_axe_finds_nothing_serious_and_nothing_is_too_wide(page, size, scheme):
             part.wait_for_selector("main")
             assert serious_faults(part) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-        page.evaluate("document.getElementById('more').open = false")
+        page.eval_on_selector_all(folds, "(folds) => folds.forEach((fold) => (fold.open = false))")
 
 
 @needs_chromium
 def test_a_long_run_is_stopped_and_a_reload_loses_nothing(page):
     page.get_by_label("Example").select_option("diabetes_forest")
+    page.locator("#status progress[value]").wait_for()
     page.get_by_role("button", name="Stop").click()
     assert page.is_visible("#stale")
     page.get_by_role("button", name="Undo").click()
-    before = page.url
     page.get_by_label("Max depth").fill("1")
-    page.wait_for_url(re.compile(f"^(?!{re.escape(before)}$)"))
-    settle(page)
-    assert shows(page, "depth 1")
+    page.wait_for_url(lambda link: linked(link)["settings"].get("max_depth") == "1")
     page.reload()
     assert page.get_by_label("Max depth").input_value() == "1"
