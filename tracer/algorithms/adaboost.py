@@ -4,6 +4,7 @@ w  the rows' weights, which total 1
 ε  the learner's error: the total weight of its mistakes
 α  the learner's say in the vote
 Z  the total that scales the new weights back to 1
+h  the round's learner, a small tree
 
 Some books halve α and shrink the weights of right rows too. Others do neither.
 """
@@ -26,7 +27,7 @@ def adaboost(data: Data, rate: Number, is_halved: bool, record: Recorder) -> Non
         error = m.error(w @ m.mistakes(is_wrong))
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * K, K - 1) and not m.has_assumed_alpha:
+        if at_least(error * K, K - 1) and m.stops_at_chance:  # ε ≥ ½, for two classes
             return m.stop_as_chance()
         w = reweigh(w, is_wrong, error, K, rate, is_halved, m)
     return None

@@ -22,16 +22,18 @@ def adaboost_listed(
         j = m.learner(choose(errors, order, m.number))
         is_wrong = m.mistakes(m.predictions(says[j]) != data.y) > 0
         error = m.error(errors[j])
-        if error == 0 or error >= 1 or is_wrong[w > 0].all():
+        is_always_wrong = error >= 1 or is_wrong[w > 0].all()  # so its opposite is perfect
+        if error == 0 or is_always_wrong:
             return m.stop_as_perfect()
-        if order != "listed" and at_least(error * K, K - 1) and at_most(error * K, K - 1):
+        is_chance = at_least(error * K, K - 1) and at_most(error * K, K - 1)  # ε = ½, so α = 0
+        if is_chance and order != "listed":
             return m.stop_as_chance()
         w = reweigh(w, is_wrong, error, K, rate, is_halved, m)
     return None
 
 
 def choose(errors: Array, order: str, round_number: int) -> int:
-    """The first in the list wins a tie."""
+    """The next in the list, the error furthest from ½, or the least. The first wins a tie."""
     if order == "listed":
         return round_number - 1
     if order == "furthest":

@@ -22,16 +22,17 @@ def adaboost_r2(data: Data, loss: RelativeLoss, rate: Number, record: Recorder) 
     w = record.start(data.w / data.w.sum())
     for m in record.rounds():
         h = decision_tree(m.new_tree(sample=m.draw_with_replacement(chances=w)))
-        sizes = m.distances(data.y, m.outputs(h, h.predict(data.X)))
-        losses = m.losses(loss.of(ratio(sizes, sizes.max()), record.arithmetic))
+        distances = m.distances(data.y, m.outputs(h, h.predict(data.X)))  # |y − h(x)|
+        losses = m.losses(loss.of(ratio(distances, distances.max()), record.arithmetic))
         error = m.error(w @ losses)
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * 2, 1) and not m.has_assumed_alpha:
+        if at_least(error * 2, 1) and m.stops_at_chance:  # ε ≥ ½
             return m.stop_as_chance()
 
         alpha = m.alpha(log((1 - error) / error, times=rate))
-        raw = m.raw_weights(w * np.array([exp(alpha, times=own - 1) for own in losses]))
+        factors = np.array([exp(alpha, times=own - 1) for own in losses])  # β^(1 − ℓ)
+        raw = m.raw_weights(w * factors)
         Z = m.normaliser(raw.sum())
         w = m.weights(raw / Z)
     return None

@@ -1,7 +1,8 @@
 """Choosing α by cross-validation (James and others, algorithm 8.1; Breiman and others, 3.4).
 
 Each subtree of the pruning sequence is the best for a range of α. Every fold's own tree is pruned
-in the middle of that range, and scored on the rows that it never saw.
+in the middle of that range (the geometric mean of its ends), and scored on the rows that it never
+saw. The α with the least error wins, or the largest within one standard error of that.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,7 +27,8 @@ def cross_validation(
     trials = folds.trials(alphas)
 
     least = min(trial.error for trial in trials)
-    best = [trial for trial in trials if at_most(trial.error, least)][-1]  # the smallest, on a tie
+    # Of the trials that qualify, the last has the smallest tree.
+    best = [trial for trial in trials if at_most(trial.error, least)][-1]
     if is_one_se:
         best = [trial for trial in trials if at_most(trial.error, least + best.standard_error)][-1]
     return best.alpha

@@ -26,6 +26,7 @@ def grow_tree(tree: GrowingTree) -> None:
 
 
 def prune_tree(tree: GrowingTree) -> None:
+    """By estimated errors; or by cost-complexity, at a price α per leaf that folds may choose."""
     rules, price = tree.rules, tree.rules.price_of_leaf
     if rules.prunes_by_errors:
         error_pruning(tree.root, rules.cuts_ties)

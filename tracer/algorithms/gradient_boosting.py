@@ -5,6 +5,7 @@ r  the pseudo-residuals, −∂L/∂F: the direction in which F should move
 h  what the round's tree says of each row
 
 With many classes these have a line for each class, and each class gets its own tree (algorithm 6).
+Friedman writes ỹ for r, ν for the rate, and γ for a leaf's value.
 """
 
 import numpy as np

@@ -3,8 +3,12 @@
 Every count is a sum of weights, because a row that lacks the value tested goes down every branch in
 part (`scoring/fractional.py`). Each feature offers a node one candidate at most (`scoring/c45.py`).
 
-M        the least weight of a branch
-U(N, E)  the errors expected of a leaf of weight N with E mistakes (`scoring/error_estimates.py`)
+Quinlan's M, the least weight of a branch, is `least_in_leaf`. A leaf's errors are his estimate
+U(N, E), for a weight of N with E mistakes (`scoring/error_estimates.py`). There are three margins:
+
+EQUAL   0.000001: figures this close are equal
+SLIGHT  0.001: the mistakes that a subtree must save, or be collapsed
+SLACK   0.1: the expected errors that pruning will pay for a smaller tree
 """
 
 from tracer.algorithms.decision_tree import prune_tree

@@ -6,6 +6,9 @@ splits and leaves come from the totals of the two (`scoring/criteria/similarity.
 similarity  (Σ r)² / (Σ h + λ)
 gain        the children's similarities less their parent's
 leaf        Σ r / (Σ h + λ)
+
+These are the paper's equations 7, without its ½ and its γ, and 5. F is each row's score, and f is
+what the round's tree says of it.
 """
 
 import numpy as np

@@ -173,9 +173,9 @@ class RoundRecorder:
         self._keep(alpha, self._before, self._before, "perfect")
 
     @property
-    def has_assumed_alpha(self) -> bool:
+    def stops_at_chance(self) -> bool:
         """A student whose slip makes a learner look no better than chance may still go on."""
-        return self._place.of(Kind.ALPHA) in self._problem.assumed
+        return self._place.of(Kind.ALPHA) not in self._problem.assumed
 
     def stop_as_chance(self) -> None:
         self._keep(self._error * 0, self._before, self._before, "chance")
