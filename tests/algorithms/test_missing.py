@@ -168,3 +168,24 @@ def test_a_refusal_names_the_mend(arguments, cures):
     verb, *flags = arguments.split()
     message = refusal(verb, GOLF, *flags)
     assert all(cure in message for cure in cures), message
+
+
+def test_a_part_of_a_row_is_enough_for_a_branch():
+    """Zhou Zhihua, Machine Learning, table 4.4 (melons 2.0α), with a letter for each category."""
+    columns = {
+        "colour": "-bba-abbbacc-cbca",
+        "root": "aaaaabbb-ccabbba-",
+        "sound": "ab-baaaabcc-abaab",
+        "texture": "aaaaaab-b-ccbbacb",
+        "navel": "aaaaa-bbbcccaa-cb",
+        "touch": "a-aaabbaab-baabaa",
+    }
+    table = {name: [None if c == "-" else c for c in cells] for name, cells in columns.items()}
+    table["good"] = ["yes"] * 8 + ["no"] * 9
+    figures = tracer.tree(table, preset="id3", missing="fractional").figures
+    gains = [figures[f"root.candidate{number}.gain"] for number in range(1, 7)]
+    assert gains == pytest.approx([0.252, 0.171, 0.145, 0.424, 0.289, 0.006], abs=5e-4)
+    splits = [figures[f"root.{path}.split"] for path in ("1", "2", "3", "1.2", "1.2.1")]
+    assert splits == ["root", "sound", "colour", "colour", "touch"]
+    limited = tracer.tree(table, preset="id3", missing="fractional", min_samples_leaf=2)
+    assert all(leaf.weight == 0 or leaf.weight >= 2 for leaf in limited.trees[0].leaves)

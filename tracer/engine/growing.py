@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from tracer.basics import limits
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Number, Positions, at_least, at_most, tie_margin
+from tracer.basics.arithmetic import TIE_TOLERANCE, Number, Positions, at_least, at_most, tie_margin
 from tracer.basics.errors import TracerError
 from tracer.basics.kinds import Kind
 from tracer.engine.recorder import BaseRecorder
@@ -236,6 +236,9 @@ class GrowingNode(Struct, eq=False):
 
     def has_fewer_rows_than(self, size: int) -> bool:
         scorer = self.scorer
+        if scorer.divides_rows and size == 2:
+            # The least limit there is: a row and a part of another can still be split.
+            return at_most(scorer.size(self.rows) - TIE_TOLERANCE, 1)
         return (len(self.rows) < size or scorer.divides_rows) and scorer.size(self.rows) < size
 
     def draw_features(self) -> tuple[int, ...]:

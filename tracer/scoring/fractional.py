@@ -12,8 +12,9 @@ from msgspec import structs
 
 from tracer.basics.arithmetic import TIE_TOLERANCE, Positions
 from tracer.scoring.averages import ratio, totals_after, totals_before
-from tracer.scoring.criteria import GainRatio, Summary
+from tracer.scoring.criteria import GainRatio, Summary, Targets
 from tracer.scoring.scan import NONE, Part, Scan, Scorer, as_lines
+from tracer.scoring.search_space import SearchSpace
 from tracer.scoring.splits import Split
 
 
@@ -41,6 +42,12 @@ class FractionalScorer(Scorer):
     """Its `targets` weigh the rows as one node holds them, and its `counts` may be fractions."""
 
     divides_rows = True
+
+    def __init__(self, space: SearchSpace, targets: Targets) -> None:
+        super().__init__(space, targets)
+        if self.least_rows == 1 and not space.conventions.is_c45:
+            # One row stands for no limit, so a part of one is enough for a branch.
+            self.least_rows = 0
 
     def size(self, rows: Positions) -> Any:
         return len(rows) if self.counts is None else self.counts[rows].sum() + TIE_TOLERANCE
@@ -122,7 +129,7 @@ class FractionalScorer(Scorer):
         values, sizes = self.space.matrix[feature][rows], self._counts(rows)
         least = np.minimum(totals_before(sizes), totals_after(sizes)) + TIE_TOLERANCE
         is_alike = self.space.conventions.are_alike(values[:-1], values[1:])
-        gains[is_alike | (least < self.space.least_in_leaf)] = NONE
+        gains[is_alike | (least < self.least_rows)] = NONE
         return gains
 
     def _with_part(self, rows: Positions, part: Any) -> "FractionalScorer":

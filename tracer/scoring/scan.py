@@ -45,7 +45,7 @@ class Scorer:
 
     def without_limits(self) -> "Scorer":
         free = copy(self)
-        free.least_rows, free.least_cover, free.limits_sides = 1, 0, False
+        free.least_rows, free.least_cover, free.limits_sides = 0, 0, False
         return free
 
     def size(self, rows: Positions) -> int:
