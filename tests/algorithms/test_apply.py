@@ -175,3 +175,58 @@ def test_a_damaged_tree_is_read_or_refused(data, is_drawn):
 
     pieces = st.sampled_from([*" \t\n:?<=├│1", "\n\n", "  ", "", "yes", "Subtree 1", " in {"])
     assert 0.05 < share_accepted(attempt, damaged(sample.encode(), pieces), examples=80) < 0.95
+
+
+WEKA = """\
+Outlook = Sunny
+|   Humidity <= 75: Play (2.0)
+|   Humidity > 75: Stay (3.0/1.0)
+Outlook = Overcast: Play (4.0)
+Outlook = Rain: Stay (5.0)
+"""
+
+
+def test_a_tree_is_read_as_weka_prints_it():
+    assert tracer.apply(WEKA, ROWS).to_text() == tracer.apply(LABELLED, ROWS).to_text()
+    two_ways = "Outlook = Rain: Stay (3.0)\nOutlook != Rain: Play (4.0)"
+    assert list(tracer.apply(two_ways).predict(NEW)) == ["Play", "Play", "Play", "Stay"]
+
+
+@pytest.mark.parametrize("model", ["DecisionTreeClassifier", "DecisionTreeRegressor"])
+def test_a_tree_is_read_as_scikit_learn_prints_it(model):
+    from sklearn import tree
+
+    X, y = [[1, 5], [2, 3], [3, 8], [4, 1], [5, 9], [6, 2]], [1, 0, 0, 1, 1, 0]
+    text = tree.export_text(
+        getattr(tree, model)(random_state=0).fit(X, y), feature_names=["a", "b"]
+    )
+    assert list(tracer.apply(text).predict([{"a": a, "b": b} for a, b in X])) == y
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("|   Humidity >", "|   |   |   Humidity >", "Line 3.*too many bars"),
+        ("|   Humidity >", "|   Wind >", "Line 3.*no branch of the test above"),
+        (": Play (4.0)", "", "Line 4.*no test and no leaf"),
+    ],
+)
+def test_a_damaged_listing_is_refused(old, new, message):
+    with pytest.raises(TracerError, match=message):
+        tracer.apply(WEKA.replace(old, new))
+
+
+def test_a_branch_may_take_several_categories():
+    """Tan and others' tree for the borrowers gets all ten right."""
+    tree = "HomeOwner\n Yes: No\n No: MaritalStatus\n  Married: No\n  Single, Divorced: IncomeK\n"
+    tree += "   < 80: No\n   >= 80: Yes\n"
+    assert tracer.apply(tree, "loan").scores["error_rate"] == 0
+    with pytest.raises(TracerError, match='2 branches for "Single"'):
+        tracer.apply(tree.replace("Married:", "Married, Single:"), "loan")
+    with pytest.raises(TracerError, match='0 branches for "Divorced"'):
+        tracer.apply(tree.replace("Divorced", "Widowed"), "loan")
+
+
+def test_a_tree_is_tried_on_a_formulas_truth_table():
+    trace = tracer.apply("A\n  true: true\n  false: false\n", formula="A and B")
+    assert trace.scores["error_rate"] == 0.25

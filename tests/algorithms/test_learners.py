@@ -174,3 +174,13 @@ def test_several_splits_in_one_are_told_to_repeat_the_flag():
 def test_settings_that_don_t_go_together(settings, message):
     with pytest.raises(TracerError, match=message):
         tracer.adaboost(TABLE, **settings)
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_the_columns_that_learners_name_need_be_features():
+    table = {"x": [1, 2, 3, 4], "Name": ["Ana", "Bo", "Cy", "Di"], "y": [1, 1, -1, 1]}
+    trace = tracer.adaboost(table, learners=["x < 3"], predict="x=1")
+    assert trace.figures["learner1.mistakes"] == (4,)
+    assert tracer.adaboost(table, learners=["name = Bo"]).figures["learner1.mistakes"] == (1, 4)
+    with pytest.raises(TracerError, match="looks like an identifier"):
+        tracer.adaboost(table, learners=["all"])

@@ -123,3 +123,55 @@ def test_examples_are_counted_and_never_numbered(detail):
 def test_a_bad_table_of_counts_is_refused(change, message):
     with pytest.raises(tracer.TracerError, match=message):
         tracer.tree(COUNTS | change, counts="Yes,No")
+
+
+LINES = {"X": [0, 0, 0, 1, 1], "Y": list("aabaa"), "Class": ["Yes", "No", "No", "Yes", "No"]}
+LINES["n"] = [5, 1, 4, 1, 3]
+CHECKS = {"X": [0, 1], "Y": ["a", "a"], "No": [3, 2], "Yes": [1, 0]}
+
+
+def test_one_column_may_count_each_line():
+    by_line = tracer.tree(LINES, "Class", counts="n", validation=LINES)
+    by_class = tracer.tree(COUNTS, counts="No,Yes", validation=COUNTS)
+    assert dict(by_line.figures) == dict(by_class.figures)
+    assert by_line.scores["validation_accuracy"] == pytest.approx(12 / 14)
+    with pytest.raises(tracer.TracerError, match="name the column of classes with --target"):
+        tracer.tree(LINES, counts="n")
+
+
+def test_a_given_tree_is_pruned_on_counted_validation_rows(tmp_path):
+    tree = "X\n  0: Y\n    a: Yes\n    b: No\n  1: No\n"
+    trace = tracer.apply(tree, COUNTS, counts="Yes,No", validation=CHECKS, prune="reduced_error")
+    # At X = 0 the split on Y and a leaf both say Yes, and miss three. The root then says No.
+    assert [trace.figures[f"root.1.{end}_errors"] for end in ("leaf", "subtree")] == [3, 3]
+    assert trace.scores["validation_accuracy"] == pytest.approx(5 / 6)
+    assert not re.search(r"[Rr]ows? \d|\d–\d", trace.to_text())
+    trace.save(tmp_path / "t.json")
+    assert tracer.load(tmp_path / "t.json").to_text() == trace.to_text()
+
+
+@pytest.mark.parametrize("typed", ["Wind: 6,2 | 3,3", "Wind=[6+,2-]|[3+, 3−]"])
+def test_a_split_may_be_typed_as_the_book_has_it(typed):
+    assert tracer.split([typed]).to_text() == tracer.split(["Wind=6,2|3,3"]).to_text()
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        'algorithm = "tree"\ndata = "lines.csv"\nvalidation = "lines.csv"\ntarget = "Class"\n'
+        'counts = ["n"]',
+        'algorithm = "apply"\ntrees = "tree.txt"\ndata = "counts.csv"\nvalidation = "counts.csv"\n'
+        'counts = ["Yes", "No"]\nprune = "pessimistic"',
+    ],
+)
+def test_homework_on_counts_asks_for_no_example_by_number(recipe, tmp_path):
+    for name, table in ("lines", LINES), ("counts", COUNTS):
+        lines = [table, *zip(*table.values(), strict=True)]
+        (tmp_path / f"{name}.csv").write_text("\n".join(",".join(map(str, x)) for x in lines))
+    (tmp_path / "tree.txt").write_text("Y\n  a: ?\n  b: No\n")
+    (tmp_path / "r.toml").write_text(f'{recipe}\n[homework]\nallow = ["ties", "same_answers"]')
+    made = tracer.homework(tmp_path / "r.toml", tmp_path / "out", variants=2, format="markdown")
+    for key in (made.folder / "keys").glob("*.csv"):
+        assert "validation_accuracy" in key.read_text()
+        assert ("root.leaves_left" in key.read_text()) == ("prune" in recipe)
+        assert not re.search(r"(row|validation)\d", key.read_text())

@@ -133,3 +133,10 @@ def test_a_bad_question_of_chance_is_refused(settings):
 def test_the_working_of_a_rows_vote_names_its_winner():
     trace = tracer.vote({"h1": ["a", "b"], "h2": ["b", "b"], "h3": ["b", "a"]})
     assert "b." in trace.piece("row1.prediction.working").to_text()
+
+
+def test_one_rows_predictions_need_no_file():
+    assert tracer.vote("1, -1, 1", weights=[1, 3, 1]).figures["row1.prediction"] == -1
+    assert tracer.vote("2.5,3.1,4.0").figures["row1.prediction"] == pytest.approx(3.2)
+    with pytest.raises(tracer.TracerError, match="no such file"):
+        tracer.vote("a,b.csv")

@@ -8,7 +8,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.cells import holds_numbers
-from tracer.data.checks.features import check_default_features, warn_of_row_numbers
+from tracer.data.checks.features import check_default_features, for_learners, warn_of_row_numbers
 from tracer.data.checks.header import check_header
 from tracer.data.checks.spellings import check_spellings
 from tracer.data.checks.totals import without_totals
@@ -33,6 +33,8 @@ def build_dataset(data: Any, target: Any, settings: Settings) -> Dataset:
     numeric = _numeric_columns(table, roles, settings.task)
     check_header(table, roles, numeric)
     table = without_missing(table, roles, numeric, settings.missing)
+    if settings.learners:
+        roles = for_learners(table, roles, numeric, settings.learners)
     check_default_features(table, roles, numeric)
     worded = [name for name in roles.used if name not in numeric and name not in roles.categorical]
     check_spellings(table, worded)

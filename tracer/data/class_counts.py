@@ -16,6 +16,8 @@ Counts: TypeAlias = tuple[Fraction, ...]
 _FORM = 'Write the class counts of each branch, as in "A=300,100|100,300".'
 # The = that ends a name is no part of a test such as x <= 2.
 _NAME_BEFORE_BRANCH = re.compile(r"(.*?)(?<![<>!=])=(?!=)(.*)")
+# Mitchell's [9+, 5−].
+_SIGNED = re.compile(r"([\d./]+) ?\+ ?, ?([\d./]+) ?[-−]")
 _LARGEST_COUNT = 10**12
 
 
@@ -61,6 +63,9 @@ def _read(text: str) -> CountedSplit:
     if ":" in rest:
         found = _NAME_BEFORE_BRANCH.fullmatch(first)
         name, rest = found.groups() if found else ("", first)
+    if others and not name and not any(":" in other for other in others):
+        # In A: 3,1|1,3 the only name is the split's.
+        name, _, rest = rest.rpartition(":")
     if len(others) >= limits.CATEGORIES:
         raise TracerError(f"A split may have up to {limits.CATEGORIES:,} branches.")
     labels, lines = [], []
@@ -82,8 +87,9 @@ def _read(text: str) -> CountedSplit:
 
 
 def _counts(text: str, place: str) -> Counts:
-    counts = []
-    for numeral in map(str.strip, text.strip(" []()").split(",")):
+    counts, text = [], text.strip(" []()")
+    for numeral in signed.groups() if (signed := _SIGNED.fullmatch(text)) else text.split(","):
+        numeral = numeral.strip()
         try:
             count = read_number(numeral)
         except ValueError:

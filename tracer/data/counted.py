@@ -1,5 +1,6 @@
-"""A table with a column of counts for each class. Each example that it counts becomes a row."""
+"""A table with counts, for each class or for each line. Each example counted becomes a row."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.arithmetic import Array, Positions
 from tracer.basics.errors import TracerError
-from tracer.data.build import build_unlabelled
+from tracer.data.build import build_dataset, build_unlabelled
 from tracer.data.dataset import Dataset, Variable
 from tracer.data.notes import UncountedLines
 from tracer.data.numerals import is_number
@@ -20,28 +21,43 @@ from tracer.settings.declared import Settings
 
 def build_counted(source: Any, target: Any, settings: Settings) -> Dataset:
     """The examples of a line stay together, class by class. The classes keep the order given."""
-    if target is not None:
-        raise TracerError("counts names the classes, so there is no target. Leave it out.")
     table = read_table(source, settings)
-    classes = column_names(table, settings.counts or ())
-    if not 2 <= len(classes) <= limits.CLASSES:
-        raise TracerError(f"counts must name a column for each of 2 to {limits.CLASSES} classes.")
-    chosen = settings.features and (*settings.features, *classes)
-    lines = build_unlabelled(table, replace(settings, features=chosen, task=None))
+    names = column_names(table, settings.counts or ())
+    if target is not None and len(names) > 1:
+        raise TracerError("counts names the classes, so there is no target. Leave it out.")
+    if not (1 if target is not None else 2) <= len(names) <= limits.CLASSES:
+        raise TracerError(
+            f"counts must name a column for each of 2 to {limits.CLASSES} classes. If one column "
+            "counts each line, name the column of classes with --target."
+        )
+    chosen = settings.features and (*settings.features, *names)
+    reading = replace(settings, features=chosen, task="classification")
+    if target is None:
+        lines = build_unlabelled(table, reading)
+        outcome = Variable(unused_name("Class", table.headers), lines.target.values, names)
+        lines = replace(lines, target=outcome, labels=names, is_labelled=True)
+    else:
+        lines = build_dataset(table, target, reading)
+    return as_examples(lines, names, has_chosen_features=bool(chosen))
+
+
+def as_examples(lines: Dataset, names: Sequence[str], *, has_chosen_features: bool) -> Dataset:
+    """The features so named are counts: one for each class, or one for the line's own class."""
     columns = {column.name: column for column in lines.features}
-    counts = np.array([_counts(lines, name, columns.pop(name, None)) for name in classes]).T
-    _check(counts, columns, has_chosen_features=bool(chosen))
+    counts = np.array([_counts(lines, name, columns.pop(name, None)) for name in names]).T
+    _check(counts, columns, has_chosen_features=has_chosen_features)
 
     cells = np.repeat(np.arange(counts.size), counts.ravel().astype(np.intp))
-    line_of, class_of = np.divmod(cells, len(classes))
+    line_of, class_of = np.divmod(cells, len(names))
+    examples = replace(lines, features=tuple(columns.values())).take(line_of)
+    if len(names) > 1:
+        codes = np.array([lines.classes.index(name) for name in names], dtype=float)
+        examples = replace(examples, target=replace(examples.target, values=codes[class_of]))
     has_uncounted = not counts.any(axis=1).all()
     return replace(
-        replace(lines, features=tuple(columns.values())).take(line_of),
+        examples,
         numbers=np.arange(1, len(cells) + 1),
-        target=Variable(unused_name("Class", table.headers), class_of.astype(float), classes),
-        labels=classes,
         notes=(*lines.notes, *([UncountedLines()] if has_uncounted else [])),
-        is_labelled=True,
     )
 
 

@@ -4,8 +4,11 @@ Classes are categories, which all the members share. Probabilities are numbers b
 has classes: one feature a member for two classes, or one for each class of each member.
 """
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +28,8 @@ from tracer.settings.declared import Settings
 _TWO_CLASSES = ("negative", "positive")
 # Probabilities that were rounded for print may miss 1 by this much.
 _ROUNDING = 0.0201
+# With no ending of a file's name.
+_LISTED = re.compile(r"[^,\n]+(,[^,\n]+)+(?<!\.[a-z]{2})(?<!\.[a-z]{3})(?<!\.[a-z]{4})", re.I)
 
 
 def listed_probabilities(settings: Settings) -> Dataset:
@@ -57,7 +62,11 @@ def _check_distribution(number: int, chances: Sequence[Number], width: int) -> N
 
 
 def read_members(source: Any, target: Any, settings: Settings) -> Dataset:
-    """A plain list is what each member says of one row."""
+    """A plain list is what each member says of one row. So is text such as 1,-1,1."""
+    # A recipe puts its own folder before the text.
+    text = source.name if isinstance(source, Path) else source
+    if isinstance(text, str) and _LISTED.fullmatch(text) and not os.path.exists(source):
+        source = [said.strip() for said in text.split(",")]
     if isinstance(source, list | tuple) and all(map(np.isscalar, source)):
         source = {f"h{number}": [said] for number, said in enumerate(source, start=1)}
         target = target if target is None or not np.isscalar(target) else [target]

@@ -35,7 +35,7 @@ from tracer.settings.declared import KEEPS_GAPS, Settings
 
 def read_new_rows(source: Any, like: Dataset, settings: Settings) -> Rows:
     """Columns are matched by name where the source has names, and otherwise by position."""
-    tables = [_table(part, like, settings) for part in _parts(like.prepared(source))]
+    tables = [table_like(part, like, settings) for part in _parts(like.prepared(source))]
     parts = [_read_part(table, like, settings) for table in tables]
     had_target = all(like.target.name in table.headers for table in tables)
     features = tuple(_joined(pieces) for pieces in zip(*parts, strict=True))
@@ -62,7 +62,7 @@ def _is_pairs(item: Any) -> bool:
     return isinstance(item, str) and bool(re.match(r"[^=]*[^=<>]=", item))
 
 
-def _table(source: Any, like: Dataset, settings: Settings) -> Table:
+def table_like(source: Any, like: Dataset, settings: Settings) -> Table:
     names = [feature.name for feature in like.features]
     if _is_file(source) or (isinstance(source, str) and source in BUNDLED):
         return _file_table(source, like, settings)

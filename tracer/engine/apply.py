@@ -24,7 +24,7 @@ from tracer.steps.problem import Problem
 from tracer.steps.runs import Round
 from tracer.steps.trees import Tree
 
-_NEED_LABELS = ("prune", "ccp_alpha", "validation")
+_NEED_LABELS = ("prune", "ccp_alpha", "validation", "counts")
 
 
 class Recorder(BaseRecorder):
@@ -46,6 +46,8 @@ class Recorder(BaseRecorder):
         needs += ["voting probability"] if settings.voting == "probability" else []
         if needs and not data.is_labelled:
             raise TracerError(f"{needs[0]} needs labelled rows in the leaves. Add --data.")
+        if settings.counts and sum(not place.path for place in problem.written_nodes) > 1:
+            raise TracerError("counts is for a single tree. For several, use --sample-weight.")
         if len(data) * len(problem.written_nodes) > limits.ROWS_TIMES_TREES * 10:
             raise TracerError("There are too many rows for so many nodes. Use fewer rows.")
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.data.dataset import UNSEEN, Dataset
-from tracer.data.new_rows import read_new_rows
+from tracer.data.counted import as_examples
+from tracer.data.dataset import UNSEEN, Dataset, Variable
+from tracer.data.new_rows import read_new_rows, table_like
 from tracer.engine.draws import Draws
 from tracer.settings.declared import Settings
 from tracer.settings.kinds import RowNumbers
@@ -36,14 +37,22 @@ def without_validation_rows(table: Dataset, settings: Settings) -> tuple[Dataset
 
 def _labelled_rows(source: Any, like: Dataset, settings: Settings) -> Dataset:
     """The target is read as one more feature, so that its classes match the training data's."""
+    counts = [name.strip() for item in settings.counts or () for name in item.split(",")]
+    needed = ", ".join(counts if counts[1:] else [like.target.name])
     try:
-        rows = read_new_rows(
-            source, replace(like, features=(*like.features, like.target)), settings
-        )
+        if counts:
+            source = table_like(source, like, settings)
+            counts = counts if set(counts) <= set(source.headers) else []
+        more = [Variable(name, np.zeros(0)) for name in counts]
+        more += [] if counts[1:] else [like.target]
+        rows = read_new_rows(source, replace(like, features=(*like.features, *more)), settings)
+        if counts[1:]:
+            unread = replace(like.target, values=np.zeros(len(rows)))
+            lines = Dataset(rows.features, rows.numbers, unread, like.labels)
+            return as_examples(lines, counts, has_chosen_features=True)
     except TracerError as error:
         raise TracerError(
-            f"The validation rows can't be used. {error} They need the features and "
-            f"{like.target.name}."
+            f"The validation rows can't be used. {error} They need the features and {needed}."
         ) from None
     *features, target = rows.features
     for position in np.flatnonzero(np.isnan(target.values)):
@@ -54,4 +63,5 @@ def _labelled_rows(source: Any, like: Dataset, settings: Settings) -> Dataset:
             f'Validation row {position + 1} has the class "{name}", which no training row has. '
             + did_you_mean(name, like.classes)
         )
-    return Dataset(tuple(features), rows.numbers, target, like.labels)
+    lines = Dataset(tuple(features), rows.numbers, target, like.labels)
+    return as_examples(lines, counts, has_chosen_features=True) if counts else lines

@@ -14,7 +14,7 @@ APPLY = Algorithm(
     traced="Trace given trees: their rules, the path of each row, their vote and their error.",
     examples=("trees.txt --predict 'x=1,colour=red'", "trees.txt --data rows.csv -o notes.pdf"),
     settings=(
-        "trees",
+        *("trees", "counts"),
         *(name for name in TABLE if name not in _CHOSEN_BY_THE_TREES),
         *SHOWN,
         *PRUNING,

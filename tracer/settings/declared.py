@@ -79,7 +79,10 @@ class Data:
         "branches, as C4.5 does, or send them down the better one, as XGBoost does.",
     )
     counts: tuple[str, ...] | None = _setting(
-        None, kinds.NAMES, "In place of a target, the columns that count each class's examples."
+        None,
+        kinds.NAMES,
+        "In place of a target, the columns that count each class's examples; or beside a target, "
+        "the one column that counts each line's.",
     )
     formula: str | None = _setting(
         None, kinds.NAME, 'In place of a table, a Boolean formula such as "A or (B and not C)".'

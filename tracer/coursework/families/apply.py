@@ -25,7 +25,10 @@ class Apply(Family):
     round_name, round_heading = _("tree {number}"), _("Tree")
 
     def usual_questions(self, problem: Problem) -> tuple[str, ...]:
-        return "leaves", "predictions", "model_error", "confusion", "new_rows", "proximity"
+        # To name the leaves of a pruned tree would give away where it is cut.
+        first = ("pruning", "error_rates") if problem.settings.prune else ("leaves",)
+        by_row = () if problem.settings.counts else ("predictions",)
+        return *first, *by_row, "model_error", "confusion", "new_rows", "proximity"
 
     def extent(self, asked: int, rounds: int) -> Sentence | None:
         return None

@@ -78,7 +78,8 @@ CROSS_VALIDATION = QuestionKind(
 
 
 def _validation(answers: Answers, place: Address) -> list[Address]:
-    data = answers.problem.validation
+    # Counted examples have no numbers on the sheet, so only their accuracy is asked.
+    data = None if answers.problem.settings.counts else answers.problem.validation
     rows = (
         (Address(validation=n, kind=Kind.PREDICTION) for n in data.numbers.tolist()) if data else ()
     )
@@ -93,8 +94,9 @@ def _ask_validation(n: Narrator, answers: Answers, question: Question) -> Iterat
     else:
         yield n.say(_("Predict each validation row with the finished model, and give the MSE."))
     numbers = [address.validation for address in question.figures if address.validation]
-    table = n.table([Heading(_("Validation row"), [_("Predicted")])])
-    yield with_blanks(table, map(str, numbers), question.figures)
+    if numbers:
+        table = n.table([Heading(_("Validation row"), [_("Predicted")])])
+        yield with_blanks(table, map(str, numbers), question.figures)
 
 
 VALIDATION = QuestionKind(

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tracer.basics.arithmetic import Number, decimal_text
 from tracer.basics.errors import TracerError
 from tracer.coursework.families import family_of
@@ -28,11 +30,13 @@ class Source(NamedTuple):
 
 def source_of(problem: Problem, chance: Chance | None = None) -> Source | None:
     """With a `chance`, another like it. None for a table with a target."""
+    trees = {"trees": problem.settings.trees} if problem.settings.trees else {}
     if text := problem.settings.formula:
         formula = _other_formula(read_formula(text), chance) if chance else read_formula(text)
-        return Source({}, None, {"formula": write_formula(formula)})
+        return Source({}, None, {"formula": write_formula(formula), **trees})
     if problem.settings.counts:
-        return _counts(problem, chance)
+        counted = _counts(problem, chance)
+        return counted._replace(settings={**counted.settings, **trees})
     return family_of(problem).source(problem, chance)
 
 
@@ -86,15 +90,24 @@ def _counts(problem: Problem, chance: Chance | None) -> Source:
         raise TracerError("Homework on counts can't hold rows out. Give validation a file instead.")
     firsts, counts = count_again(data)
     kept = [*data.features, *([data.weights] if data.weights else [])]
+    varied = [[nearby_count(n, chance) if chance else n for n in own] for own in counts.T.tolist()]
+    own = dict(zip(data.classes, varied, strict=True))
+    name, *others = ",".join(problem.settings.counts or ()).split(",")
+    target = None if others else data.target.name
+    if target:
+        # One column counts each line, so each class of a line has a line of its own.
+        lines, codes = counts.nonzero()
+        firsts, own = firsts[lines], {name: np.array(varied)[codes, lines].tolist()}
     columns = {column.name: list(map(column.text, firsts)) for column in kept}
-    for name, own in zip(data.classes, counts.T.tolist(), strict=True):
-        columns[name] = [str(nearby_count(count, chance) if chance else count) for count in own]
+    columns |= {target: [data.classes[code] for code in codes]} if target else {}
+    columns |= {header: list(map(str, cells)) for header, cells in own.items()}
     settings: dict[str, Any] = {"features": [feature.name for feature in data.features]}
     if problem.categorical:
         settings["categorical"] = [f.name for f in data.features if f.categories is not None]
     if data.weights:
         settings["sample_weight"] = data.weights.name
-    return Source(columns, None, settings)
+    takes = problem.settings.algorithm.takes
+    return Source(columns, target, {key: value for key, value in settings.items() if takes(key)})
 
 
 def _other_formula(formula: Formula, chance: Chance) -> Formula:

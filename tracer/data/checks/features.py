@@ -1,6 +1,8 @@
 """Columns that are probably no features: identifiers, dates and row numbers."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tracer.basics.errors import TracerError
@@ -41,16 +43,36 @@ class NotAFeature(TracerError):
     others: tuple[str, ...]
 
 
-def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> None:
-    """Identifiers and dates become features only when they are asked for by name."""
+def for_learners(table: Table, roles: Roles, numeric: set[str], learners: Sequence[str]) -> Roles:
+    """Listed learners choose the columns that they name, and have no use for the doubtful ones."""
+    text = ",".join(learners).casefold()
+    if "all" in map(str.strip, text.split(",")):
+        return roles
+    named = {
+        n for n in roles.features if re.search(rf"(?<!\w){re.escape(n.casefold())}(?!\w)", text)
+    }
+    unused = {column.name for column in _doubtful(table, roles, numeric)} - named
+    features = tuple(name for name in roles.features if name not in unused)
+    return (
+        replace(roles, features=features, chosen=roles.chosen.union(features))
+        if features
+        else roles
+    )
+
+
+def _doubtful(table: Table, roles: Roles, numeric: set[str]) -> list[Column]:
     unasked = (table.column(name) for name in roles.features if name not in roles.chosen)
-    doubtful = [
+    return [
         column
         for column in unasked
         if not column.is_categorical
         and (_is_dates(column) or _is_identifier(column, column.name in numeric))
     ]
-    if doubtful:
+
+
+def check_default_features(table: Table, roles: Roles, numeric: set[str]) -> None:
+    """Identifiers and dates become features only when they are asked for by name."""
+    if doubtful := _doubtful(table, roles, numeric):
         first = doubtful[0]
         error = NotAFeature(
             f"{table.place(0, first)} holds {quoted(first.texts()[0])}, and the column looks "

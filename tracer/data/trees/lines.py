@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
 from tracer.data.table import quoted, tidy
+from tracer.data.trees.line import Line
+from tracer.data.trees.listings import is_listing, read_listing
 
 # Editors differ over a tab's width. It matters only where tabs and spaces are mixed.
 _TAB_WIDTHS = (4, 8, 2)
@@ -20,25 +21,6 @@ _ROUND = re.compile(r"(Tree|Round) \d+ of (\d+)")
 # Whatever stands beside a drawing is further off than any gap within it, but that after a branch.
 _BESIDE = re.compile(r"(?<![: ]) {3,}.*")
 _SUBTREE = re.compile(r"Subtree \d+")
-
-
-@dataclass
-class Line:
-    """`number` counts from 1. `branch` leads here from the line above, and `text` is the node."""
-
-    number: int
-    branch: str
-    text: str
-    below: list["Line"] = field(default_factory=list)
-
-    def walk(self) -> list["Line"]:
-        lines = [self]
-        for line in lines:
-            lines += line.below
-        return lines
-
-    def fault(self, reason: object) -> TracerError:
-        return TracerError(f"Line {self.number} of the trees: {reason}")
 
 
 class _Indented(NamedTuple):
@@ -84,7 +66,10 @@ def _trees(texts: Sequence[str]) -> list[Line]:
     roots: list[Line] = []
     pointers: dict[str, Line] = {}
     for block in blocks:
-        if is_solution or any(_FORK.match(line.text) for line in block):
+        at_margin = [line.text for line in block if line.indent == block[0].indent]
+        if not is_solution and len(at_margin) == len(block) and is_listing(at_margin):
+            roots.append(read_listing([(line.number, line.text) for line in block]))
+        elif is_solution or any(_FORK.match(line.text) for line in block):
             for heading, drawing in _drawings(block):
                 _graft(heading.removesuffix(":"), _nested(drawing, True), roots, pointers)
         else:

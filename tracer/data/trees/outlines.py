@@ -6,10 +6,12 @@ from typing import NamedTuple, TypeAlias
 from tracer.basics import limits
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.table import quoted
-from tracer.data.trees.lines import Line, read_lines
+from tracer.data.trees.line import Line
+from tracer.data.trees.lines import read_lines
 from tracer.data.words import (
     OPPOSITES,
     SIGN,
+    index_of,
     leading_names,
     members_of,
     number_in,
@@ -135,7 +137,35 @@ def _of_branches(line: Line, name: str, columns: Columns) -> tuple[str, tuple[st
         raise line.fault(
             f"{name} holds numbers, so it needs two branches that meet, such as <= 5 and > 5."
         )
-    return "each", tuple(labels)
+    if len(labels) == 2 and cuts == [("!=", labels[0])]:
+        return "in", (labels[0],)
+    groups = [_group(label, known) for label in labels]
+    if all(len(group) == 1 for group in groups):
+        return "each", tuple(word for (word,) in groups)
+    _check_groups(line, name, groups, known)
+    return "in", groups[0]
+
+
+def _group(label: str, known: Collection[str]) -> tuple[str, ...]:
+    """A branch may take several categories: Single, Divorced."""
+    is_braced = label.startswith("{") and label.endswith("}")
+    if label in known or not (is_braced or ("," if known else ", ") in label):
+        return (label,)
+    return members_of(label, known)
+
+
+def _check_groups(
+    line: Line, name: str, groups: list[tuple[str, ...]], known: Collection[str]
+) -> None:
+    if len(groups) > 2:
+        raise line.fault(
+            f"{name} has a branch for several categories, so it must have just two branches. "
+            "Or give each category its own."
+        )
+    for category in sorted(known) or groups[1]:
+        sides = sum(index_of(category, group) is not None for group in groups)
+        if sides != 1:
+            raise line.fault(f"{name} has {sides} branches for {quoted(category)}, and needs one.")
 
 
 def _label(branch: str, name: str, known: Collection[str]) -> str:

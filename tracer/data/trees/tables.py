@@ -10,6 +10,7 @@ from tracer.basics import limits
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.data.build import build_dataset, build_unlabelled
 from tracer.data.cells import holds_numbers
+from tracer.data.counted import build_counted
 from tracer.data.dataset import Dataset, Label, Variable
 from tracer.data.reading import read_table
 from tracer.data.table import Table, quoted
@@ -24,6 +25,10 @@ _ALIKE = 0.8
 
 def table_for_trees(text: str, data: Any, target: Any, settings: Settings) -> Dataset:
     """Its features are the columns that the trees test. It gains the words that only they have."""
+    if settings.formula is not None:
+        from tracer.data.formulas import truth_table
+
+        data = truth_table(settings.formula)
     source = None if data is None else read_table(data, settings)
     columns = {
         column.name: None if holds_numbers(column) else set(column.texts())
@@ -88,6 +93,8 @@ def _with_rows(
         categorical=tuple(name for name, own in tests.items() if _is_categorical(own)),
         task=settings.task or ("classification" if has_names else None),
     )
+    if settings.counts:
+        return build_counted(source, target, reading)
     if is_labelled:
         return build_dataset(source, target, reading)
     return build_unlabelled(source, reading)

@@ -14,6 +14,7 @@ from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.pieces import ALWAYS, STEP_BY_STEP, Name, StepPlan, only_in
 from tracer.narration.story import Story, plan_model
+from tracer.narration.tree.counted import counted_predictions
 from tracer.narration.tree.pruning import pruning_convention
 from tracer.narration.tree.story import SingleTreeStory
 from tracer.narration.tree.walkthrough import TreeStory, class_tie_rule
@@ -75,6 +76,9 @@ class _OneTree(_Applied, SingleTreeStory):
 
     def _predictions(self) -> Iterator[Block]:
         n = self.n
+        if n.settings.counts:
+            yield from counted_predictions(n, n.data, self.run.fitted)
+            return
         (leaves,) = leaves_reached(self.run, n.data)
         reached = n.column(_("Leaf"), int, leaves)
         yield from self.predictions(n.data, self.run.fitted, *n.feature_columns(), reached)

@@ -80,7 +80,7 @@ class GivenTree(TreeStory):
         yield n.table(headings, n.left_out(len(shown), showing))
 
     def _row_columns(self, leaves: Sequence[PlacedNode]) -> Iterator[Heading]:
-        n, is_short = self.n, len(self.n.data) <= _ROWS_BY_NUMBER
+        n, is_short = self.n, self.n.names_rows and len(self.n.data) <= _ROWS_BY_NUMBER
 
         def told(rows: Positions) -> str | int:
             return row_list(n.numbers(rows), ",") if is_short else len(rows)

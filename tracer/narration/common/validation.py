@@ -14,6 +14,7 @@ from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import answers
 from tracer.narration.pieces import Name, Piece, StepPlan
 from tracer.narration.story import Story
+from tracer.narration.tree.counted import counted_predictions
 from tracer.steps.runs import Prediction
 
 
@@ -39,7 +40,9 @@ def plan_validation(story: Story) -> Iterator[StepPlan]:
 
 def _scored(story: Story, data: Dataset, prediction: Prediction) -> Iterator[Block]:
     n, trees = story.n, story.run.trees
-    if n.settings.detail != "summary":
+    if n.settings.detail != "summary" and n.settings.counts:
+        yield from counted_predictions(n, data, prediction)
+    elif n.settings.detail != "summary":
         paths = (story.path(trees[0], data, row)[0] for row in n.shown_rows(data))
         columns = [answers(_("Path"), paths)] if len(trees) == 1 else []
         yield from story.predictions(data, prediction, *columns)

@@ -4,26 +4,32 @@ from collections.abc import Iterator
 
 from tracer.basics.sentences import _, in_turn, listed, ngettext
 from tracer.data.counted import count_again
+from tracer.data.dataset import Dataset
 from tracer.document.blocks import Block
 from tracer.narration.common.data import plan_data
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import StepPlan
 from tracer.narration.words import count_examples
+from tracer.steps.runs import Prediction
 
 
 def plan_counts(n: Narrator, most_rows: int) -> StepPlan:
     """The usual step, with the counts in place of the rows."""
     plan = plan_data(n, most_rows)
-    own = {"task": lambda: _task(n), "data": lambda: _lines(n) if most_rows else ()}
+    own = {
+        "task": lambda: _task(n),
+        "data": lambda: _lines(n, n.data) if most_rows else (),
+        "validation_data": lambda: _validation_lines(n) if most_rows else (),
+    }
     return plan._replace(pieces=[p._replace(make=own.get(p.word, p.make)) for p in plan.pieces])
 
 
-def counted_predictions(n: Narrator) -> Iterator[Block]:
-    firsts, counts = count_again(n.data)
-    predicted = n.run.fitted.values[firsts]
+def counted_predictions(n: Narrator, data: Dataset, prediction: Prediction) -> Iterator[Block]:
+    firsts, counts = count_again(data)
+    predicted = prediction.values[firsts]
     wrong = [int(line.sum() - line[code]) for line, code in zip(counts, predicted, strict=True)]
     return _lines(
-        n, answers(_("Predicted"), map(n.class_name, predicted)), answers(_("Wrong"), wrong)
+        n, data, answers(_("Predicted"), map(n.class_name, predicted)), answers(_("Wrong"), wrong)
     )
 
 
@@ -43,10 +49,16 @@ def _task(n: Narrator) -> Iterator[Block]:
     yield n.say(said)
 
 
-def _lines(n: Narrator, *results: Heading) -> Iterator[Block]:
-    firsts, counts = count_again(n.data)
+def _validation_lines(n: Narrator) -> Iterator[Block]:
+    if data := n.problem.validation:
+        yield n.say(_("The validation rows:"))
+        yield from _lines(n, data)
+
+
+def _lines(n: Narrator, data: Dataset, *results: Heading) -> Iterator[Block]:
+    firsts, counts = count_again(data)
     shown = slice(n.room.rows)
-    columns = [*n.data.features[: n.room.features], *filter(None, [n.data.weights])]
+    columns = [*data.features[: n.room.features], *filter(None, [data.weights])]
     by_class = (
         Heading(name, own[shown]) for name, own in zip(n.class_names, counts.T, strict=True)
     )

@@ -236,7 +236,7 @@ class ErrorPruning:
         assert data
         reaching = pruning.validation_rows_by_node(n.problem, self.tree)
         rows = [data.numbers[reaching[each.place]].tolist() for each in shown]
-        is_short = len(data) <= _ROWS_BY_NUMBER
+        is_short = n.names_rows and len(data) <= _ROWS_BY_NUMBER
         yield answers(
             _("Validation rows"), [row_list(r, ",") if is_short else len(r) for r in rows]
         )

@@ -30,7 +30,7 @@ class SingleTreeStory(Story):
         # On paper, the leaves name their rows.
         table = partial(self.predictions, self.n.data, self.run.fitted)
         if self.n.settings.counts:
-            table = partial(counted_predictions, self.n)
+            table = partial(counted_predictions, self.n, self.n.data, self.run.fitted)
         yield only_in(STEP_BY_STEP, plan_model(_("Predictions"), table))
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
