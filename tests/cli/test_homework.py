@@ -42,4 +42,4 @@ def test_refusals(tmp_path):
 
 
 def test_a_bundled_table_is_not_taken_for_a_missing_recipe():
-    assert "tracer tree co2 -o co2.json" in refusal("step", "co2")
+    assert "tracer tree co2 -o co2.toml" in refusal("step", "co2")
