@@ -190,6 +190,7 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
     text = prose(example("tan_bagging"))
     assert text.count("Bootstrap sample") == 1
     assert "seed" not in text
+    assert "= 0.3487. Share left out = 33 / (10 × 10) = 0.3300." in text
     assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
 
 

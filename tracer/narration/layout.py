@@ -91,9 +91,9 @@ def _run_on(n: Narrator, blocks: Sequence[Block], is_roomy: bool) -> list[Block]
     """Sentences make one paragraph. On paper, so does an equation that needs no line of its own."""
     kept: list[Block] = []
     for at, block in enumerate(blocks):
-        before, after = blocks[max(at - 1, 0) : at], blocks[at + 1 : at + 2]
+        before, after = blocks[:at], blocks[at + 1 :]
         if isinstance(block, Equation) and _belongs_in_prose(n, block, before, after, is_roomy):
-            follows_formula = block.working and any(isinstance(one, Equation) for one in before)
+            follows_formula = block.working and any(map(_is_formula, before[-1:]))
             # Translators: how a sentence ends.
             said = _("For example, {equation}.") if follows_formula else _("{equation}.")
             stated = n.text(said.filled(equation=as_one_line(block)))
@@ -145,12 +145,22 @@ def _belongs_in_prose(
     if not n.is_tight or is_roomy or _has_cases(equation):
         return False
     if not equation.result:
-        is_one_of_several = any(isinstance(one, Equation) and not one.result for one in after)
+        is_one_of_several = any(map(_is_formula, after[:1]))
         return bool(before) and isinstance(before[-1], Paragraph) and not is_one_of_several
-    neighbours = (*before, *after)
-    if worked := [block for block in neighbours if isinstance(block, Equation) and block.result]:
+    if worked := [*_leading_sums(reversed(before)), *_leading_sums(after)]:
         return n.is_brief and all(map(_reads_as_sentence, (equation, *worked)))
     return not equation.working or (n.is_brief and _is_short(equation))
+
+
+def _is_formula(block: Block) -> bool:
+    return isinstance(block, Equation) and not block.result
+
+
+def _leading_sums(blocks: Iterable[Block]) -> Iterator[Equation]:
+    for block in blocks:
+        if not (isinstance(block, Equation) and block.result):
+            return
+        yield block
 
 
 def _is_short(equation: Equation) -> bool:

@@ -237,7 +237,7 @@ class CandidateTable:
         if self.shows_classes and not self.is_multiway and (n.is_full or n.once("class columns")):
             if self.scores.has_weights:
                 yield _("For each branch, yes and no, the table has the weight of each class.")
-            else:
+            elif not n.is_brief or len(n.class_names) > 2:
                 yield _("For each branch, yes and no, the table counts the rows of each class.")
             if self._lists_classes:
                 yield _("They are in the order {names}.", names=separated(n.class_names))

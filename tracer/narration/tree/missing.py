@@ -115,6 +115,8 @@ def gain_on_known_rows(
             0, (str(_KNOWN), np.concatenate([rows for _b, rows in branches]), parts.known)
         )
     for name, rows, summary in groups if with_children and len(groups) <= n.room.terms else ():
+        if n.is_brief and not summary.impurity:
+            continue
         mean, working = scores.impurity_working(rows, summary, Words(name))
         yield from mean
         yield from n.work(

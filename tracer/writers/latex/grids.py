@@ -1,6 +1,7 @@
 """The columns of a table that share a line: their widths, and their rows as LaTeX."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import ceil, inf
 
 from msgspec import Struct
@@ -28,6 +29,8 @@ _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
 _GROUP_GAP, _TIER = 0.6, 1.8
 # A table no taller than this stays on one page.
 _SHORT_TABLE = 25
+# So do this many rows under one heading.
+_SHORT_GROUP = 12
 # TeX holds a long table in its memory, so one taller than this is written as several.
 _LONGEST_TABLE = 400
 
@@ -95,7 +98,8 @@ class Grid(Struct, frozen=True):
 
     def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
         heights = [self.height(row) for row in self.table.rows]
-        is_long = page.flows and self.frame() + sum(heights) > _SHORT_TABLE
+        has_groups = sum(row.is_heading for row in self.table.rows) > 1
+        is_long = page.flows and (has_groups or self.frame() + sum(heights) > _SHORT_TABLE)
         runs = row_runs(heights, self.frame() + note_height(note, page), page, is_long)
         for run in runs:
             said = note if run is runs[-1] else ()
@@ -107,11 +111,13 @@ class Grid(Struct, frozen=True):
         return _RULES + self.height(headers) + _TIER * bool(upper_tier(self.table, self.widths))
 
     def breakable(self, header: list[str], rows: tuple[Row, ...]) -> list[str]:
-        """Lines for a table that may break, though never leaving a row by itself."""
-        ends = (0, len(rows) - 2, len(rows) - 1)
+        """Lines for a table that may break, but not within a short group, or beside a lone row."""
+        kept = {0, len(rows) - 2, len(rows) - 1}
+        starts = [n for n, row in enumerate(rows) if row.is_heading]
+        for start, stop in pairwise([*starts, len(rows)]):
+            kept.update(range(start, stop - 1) if stop - start <= _SHORT_GROUP else [start])
         body = (
-            self._row(row) + (r" \tracerkeep" if n in ends or row.is_heading else "")
-            for n, row in enumerate(rows)
+            self._row(row) + (r" \tracerkeep" if n in kept else "") for n, row in enumerate(rows)
         )
         return [*self._head(header), r"\tracerendhead", *body, r"\bottomrule"]
 
