@@ -7,7 +7,6 @@ from itertools import chain, groupby
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Rows
-from tracer.data.formulas import read_formula, write_formula
 from tracer.document.blocks import Document, Section, Step
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
@@ -105,8 +104,11 @@ def narrate(
         sections.append(Section("", (Step("advice", (), advice),) if advice else ()))
     title = story.title
     if n.data.name:
-        formula = n.settings.formula
-        name = write_formula(read_formula(formula)) if formula else n.data.name
+        name = n.data.name
+        if n.settings.formula:
+            from tracer.data.formulas import read_formula, write_formula
+
+            name = write_formula(read_formula(n.settings.formula))
         title = _("{algorithm} on {data}", algorithm=title, data=name)
     return Document(str(title), tuple(section for section in sections if section.steps))
 

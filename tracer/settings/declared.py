@@ -408,7 +408,7 @@ class Showing:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Settings(
     Showing, Numbers, Exercise, Givens, Course, Scoring, Pruning, Members, Size, Data, Reading
 ):

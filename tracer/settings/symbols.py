@@ -17,12 +17,12 @@ ROLES = (
 
 _LETTERS = r"\\?(?:[^\W\d_][\u0302-\u0304]?){1,10}"
 _WORD = re.compile(rf"({_LETTERS}?)([_ -]?hat)?")
-_COMMAND = re.compile(r"\\([a-z]+)(?:\s*\{(.+)\}|\s+(\S+))")
+_COMMAND = r"\\([a-z]+)(?:\s*\{(.+)\}|\s+(\S+))"
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
 _UPRIGHT = ("text", "mathrm", "operatorname")
 _TEX_LETTERS = {r"\ell": "ℓ", r"\varepsilon": "ε", r"\varphi": "φ"}
-_SCRIPT = re.compile(r"([_^])\s*(?:\{([^{}]*)\}|(\w|\(\w\)))\s*|\((\w)\)\s*")
-_PLACED = re.compile(rf"([^_^(]+)((?:{_SCRIPT.pattern})+)")
+_SCRIPT = r"([_^])\s*(?:\{([^{}]*)\}|(\w|\(\w\)))\s*|\((\w)\)\s*"
+_PLACED = rf"([^_^(]+)((?:{_SCRIPT})+)"
 
 
 class Form(NamedTuple):
@@ -61,13 +61,17 @@ def _form(role: str, text: str) -> Form:
         raise TracerError(f'notation has no role "{role}". {did_you_mean(role, ROLES)}')
     if name := _name(text):
         return Form(name)
-    placed = _PLACED.fullmatch(text.removesuffix("(x)") if role in ("model", "learner") else text)
+    placed = re.fullmatch(
+        _PLACED, text.removesuffix("(x)") if role in ("model", "learner") else text
+    )
     if not (placed and (name := _name(placed[1]))):
         raise TracerError(
             f'The symbol for {role} must be a letter or a short word: "{text}". '
             r"These work too: \mathcal{L}, \hat{f}, w^{(t)}_i and D_t(i)."
         )
-    scripts = [(sign, "".join(rest).replace(" ", "")) for sign, *rest in _SCRIPT.findall(placed[2])]
+    scripts = [
+        (sign, "".join(rest).replace(" ", "")) for sign, *rest in re.findall(_SCRIPT, placed[2])
+    ]
     below, above, after = (dict(scripts).get(sign, "") for sign in ("_", "^", ""))
     is_bracketed = above.startswith("(") and above.endswith(")")
     above = above[1:-1] if is_bracketed else above
@@ -99,7 +103,7 @@ def _what_it_takes(role: str) -> str:
 def _name(text: str) -> str:
     """Takes lambda for λ, Delta for Δ and fhat for f̂, which are hard to type. Empty if no name."""
     text = text.strip()
-    if command := _COMMAND.fullmatch(text):
+    if command := re.fullmatch(_COMMAND, text):
         inner = command[2] or command[3]
         if command[1] in _UPRIGHT:
             return inner if inner.isalpha() and re.fullmatch(_LETTERS, inner) else ""

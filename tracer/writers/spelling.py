@@ -24,9 +24,9 @@ _IN_ASCII = {
     "─": "-", "═": "=", "│": "|", "├": "|-", "└": "`-", "\u2044": "/",
     "\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "ŷ": "yhat", "ȳ": "ybar",
 }  # fmt: skip
-_SCRIPT_RUN = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)|[⁰¹²³⁴-⁾]+")
+_SCRIPT_RUN = "([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)|[⁰¹²³⁴-⁾]+"
 # A Greek letter is a sign when it stands alone.
-_SIGN = re.compile(f"(?<![Ά-ώ])[{''.join(_IN_ASCII)}Α-ω](?![Ά-ώ])")
+_SIGN = f"(?<![Ά-ώ])[{''.join(_IN_ASCII)}Α-ω](?![Ά-ώ])"
 _SHORT_FORMULA = 30
 
 
@@ -44,9 +44,9 @@ class Spelling(Struct, frozen=True):
         text = visible(text)
         if self.has(text):
             return text
-        text = _SCRIPT_RUN.sub(self._script_run, text)
+        text = re.sub(_SCRIPT_RUN, self._script_run, text)
         if self.signs_only:
-            return _SIGN.sub(lambda found: self._character(found[0]), text)
+            return re.sub(_SIGN, lambda found: self._character(found[0]), text)
         return "".join(map(self._character, text))
 
     def maths(self, row: AtomRow) -> str:

@@ -15,9 +15,11 @@ _CUTS = (
     re.compile(r"[-−]?\d{1,20}(?:[./]\d{1,20})?|."),
 )
 # Chinese and Japanese may break between any two characters, but for their punctuation.
-_WIDE = "[\u2e80-\u9fff\uff01-\uff60]"
+_FIRST_WIDE = "\u2e80"
+_WIDE = f"[{_FIRST_WIDE}-\u9fff\uff01-\uff60]"
 _OPENS, _CLOSES = f"(\\[{{（【《「『“‘ {GLUE}", f")\\]}}）】》」』”’，。、；：？！…—,.;:?!% {GLUE}"
-_BETWEEN_WIDE = re.compile(f"(?:(?<={_WIDE})|(?={_WIDE}))(?<=[^{_OPENS}])(?=[^{_CLOSES}])")
+# Slow to compile, so that waits for the first such character.
+_BETWEEN_WIDE = f"(?:(?<={_WIDE})|(?={_WIDE}))(?<=[^{_OPENS}])(?=[^{_CLOSES}])"
 _SHORT_LIST = re.compile(r"\[[\d.,/ ]{1,16}\]")
 
 
@@ -45,7 +47,7 @@ def words_of(text: str) -> list[str]:
 
 
 def unspaced_words(run: str) -> list[str]:
-    return [run] if run.isascii() else _BETWEEN_WIDE.split(run)
+    return [run] if max(run, default="") < _FIRST_WIDE else re.split(_BETWEEN_WIDE, run)
 
 
 def word_parts(
