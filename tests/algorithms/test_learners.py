@@ -184,3 +184,14 @@ def test_only_the_columns_that_learners_name_need_be_features():
     assert tracer.adaboost(table, learners=["name = Bo"]).figures["learner1.mistakes"] == (1, 4)
     with pytest.raises(TracerError, match="looks like an identifier"):
         tracer.adaboost(table, learners=["all"])
+
+
+@pytest.mark.parametrize(("yes", "no"), [("+", "-"), ("+", "−"), ("ja", "nein"), ("Yes", "No")])
+def test_a_rule_predicts_plus_where_it_holds(yes, no, tmp_path):
+    table = {"x": [1, 2, 3, 4], "y": [yes, yes, no, yes]}
+    trace = tracer.adaboost(table, learners=["x < 3; x > 3"])
+    assert [trace.figures[f"learner{n}.mistakes"] for n in (1, 2)] == [(4,), (1, 2)]
+    trace.save(tmp_path / "t.json")
+    assert tracer.load(tmp_path / "t.json").to_text() == trace.to_text()
+    other = tracer.adaboost(table, learners=["x < 3"], positive_class=no)
+    assert other.figures["learner1.mistakes"] == (1, 2, 3)

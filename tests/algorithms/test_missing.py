@@ -189,3 +189,15 @@ def test_a_part_of_a_row_is_enough_for_a_branch():
     assert splits == ["root", "sound", "colour", "colour", "touch"]
     limited = tracer.tree(table, preset="id3", missing="fractional", min_samples_leaf=2)
     assert all(leaf.weight == 0 or leaf.weight >= 2 for leaf in limited.trees[0].leaves)
+
+
+def test_the_default_limit_on_parts_of_rows_is_stated():
+    table = {"a": ["p", "q", "q", "q", None], "y": ["u", "v", "v", "u", "v"]}
+    said = words(tracer.tree(table, preset="ID3", missing="fractional"))
+    assert "A node with at most one row in all is a leaf." in said
+    assert "Limits on size" in words(tracer.tree(table, missing="fractional", min_samples_split=3))
+
+
+def test_validation_rows_spell_their_classes_as_the_table_does():
+    trace = tracer.tree({"x": [1, 2, 3, 4], "y": [1, -1, 1, -1]}, validation=[3, 4])
+    assert {"+1", "−1"} <= set(trace.piece("validation_data").to_text().split())

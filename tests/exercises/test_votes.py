@@ -140,3 +140,8 @@ def test_one_rows_predictions_need_no_file():
     assert tracer.vote("2.5,3.1,4.0").figures["row1.prediction"] == pytest.approx(3.2)
     with pytest.raises(tracer.TracerError, match="no such file"):
         tracer.vote("a,b.csv")
+
+
+def test_probabilities_are_of_plus_rather_than_minus():
+    table = {"h1": [0.9, 0.2], "h2": [0.8, 0.4], "y": ["+", "-"]}
+    assert tracer.vote(table, "y").scores["error_rate"] == 0

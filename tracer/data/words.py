@@ -34,6 +34,12 @@ def truth_of(word: str) -> bool | None:
     return _TRUTHS.get(_folded(word))
 
 
+def first_if_positive(classes: Sequence[str]) -> dict[str, str]:
+    """The last class is the positive one, but + sorts before - and ja before nein."""
+    is_reversed = [truth_of(name) for name in classes] == [True, False]
+    return {"positive_class": classes[0]} if is_reversed else {}
+
+
 def number_in(word: str) -> float | None:
     try:
         return float(read_number(word))

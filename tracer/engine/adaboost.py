@@ -11,6 +11,7 @@ from tracer.basics.arithmetic import Array, Number, Positions, at_least
 from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
+from tracer.data.words import first_if_positive
 from tracer.engine.draws import Draws
 from tracer.engine.growing import GrowingTree
 from tracer.engine.recorder import BaseRecorder, Data, Lesson
@@ -53,7 +54,8 @@ class Recorder(BaseRecorder):
     def implied_by(cls, table: Dataset, settings: Settings) -> dict[str, Any]:
         count = len(Problem(table, settings).learners) if settings.learners and table.classes else 0
         is_in_turn = count == 1 or settings.learner_order == "listed"
-        return {"n_estimators": count} if count and is_in_turn else {}
+        rounds = {"n_estimators": count} if count and is_in_turn else {}
+        return {**rounds, **first_if_positive(table.classes)} if count else {}
 
     def places_of_rounds(self) -> Iterator[Address]:
         self.votes = np.zeros((len(self.problem.data.classes), len(self.problem.y)))

@@ -7,6 +7,7 @@ from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
 from tracer.data.members import listed_probabilities, read_members
 from tracer.data.table import quoted
+from tracer.data.words import first_if_positive
 from tracer.engine.worksheet import WorksheetRecorder
 from tracer.settings.declared import Settings
 from tracer.steps.problem import Problem
@@ -22,6 +23,11 @@ class Recorder(WorksheetRecorder):
         if settings.probabilities:
             return listed_probabilities(settings)
         return None if data is None else read_members(data, target, settings)
+
+    @classmethod
+    def implied_by(cls, table: Dataset, settings: Settings) -> dict[str, Any]:
+        """Classes that are listed keep the meaning of their order."""
+        return {} if settings.classes else first_if_positive(table.classes)
 
     @classmethod
     def check(cls, problem: Problem) -> None:

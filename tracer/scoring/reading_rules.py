@@ -17,7 +17,7 @@ from tracer.scoring.rules import Compound, Constant, Predictions, Rule, Test
 from tracer.scoring.splits import TESTS
 
 _JOINS = {"or": r"or\b|\|\|?|∨", "xor": r"xor\b|⊕", "and": r"and\b|&&?|∧"}
-_END = r"\s*(?:$|[,)&|∧∨⊕])|\s+(?:and|or|xor)\b"
+_END = r"\s*(?:$|[,;)&|∧∨⊕])|\s+(?:and|or|xor)\b"
 _NUMBER = r"[-−+]?[\d.][\d./]*(?:e[-+]?\d+)?"
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _FORMS = 'Write a learner as a column, or as a rule such as "x > 2" or "not colour = red".'
@@ -41,7 +41,7 @@ class _Reader:
 
     def rules(self) -> list[Rule]:
         rules = [self._joined(0, 0)]
-        while self._take(","):
+        while self._take("[,;]"):
             rules.append(self._joined(0, 0))
         if self.rest:
             raise TracerError(f"{quoted(self.rest)} is left over. Join tests with and or or.")

@@ -249,7 +249,10 @@ class Course:
         None, kinds.NAME, "The class that wins a tied leaf or vote. Default: the first, sorted."
     )
     positive_class: str | None = _setting(
-        None, kinds.NAME, "Which of two classes counts as 1. Default: the last, sorted."
+        None,
+        kinds.NAME,
+        "Which of two classes counts as 1. For listed learners and in vote, + beats - unless you "
+        "say otherwise. Default: the last, sorted.",
     )
     log_base: Number | str = _setting(
         2.0,

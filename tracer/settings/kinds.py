@@ -74,8 +74,10 @@ def count_or_share(least: int) -> Kind:
 
 def choice(*names: str) -> Kind:
     def read(value: Any) -> str:
-        _require(str(value) in names)
-        return str(value)
+        # Books write ID3 and J48.
+        name = str(value) if str(value) in names else str(value).lower()
+        _require(name in names)
+        return name
 
     return Kind("one of " + ", ".join(names), "|".join(names), read, choices=names)
 

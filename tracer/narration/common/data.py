@@ -70,9 +70,13 @@ def _table(n: Narrator, most_rows: int) -> Iterator[Table]:
 def _validation_table(n: Narrator, most_rows: int) -> Iterator[Block]:
     if most_rows and (data := n.problem.validation):
         rows = np.arange(len(data)) if len(data) <= most_rows else n.shown_rows(data)
-        columns = *data.features[: n.room.features], data.target, *filter(None, [data.weights])
+        columns = [
+            *n.data_columns(data.features[: n.room.features], rows),
+            n.target_column(data, rows)._replace(header=data.target.name),
+            *n.data_columns(filter(None, [data.weights]), rows),
+        ]
         yield n.say(_("The validation rows:"))
-        yield n.row_table(*n.data_columns(columns, rows), rows=rows, of=data, may_turn=True)
+        yield n.row_table(*columns, rows=rows, of=data, may_turn=True)
 
 
 def _description(n: Narrator) -> Iterator[Sentence]:

@@ -96,6 +96,8 @@ def own_stop_phrase(n: Narrator, node: PlacedNode) -> Sentence | None:
         "no_candidates": _("no split is allowed"),
         "min_samples_split": _("less than {count} rows in all", count=problem.least_to_split),
     }
+    if problem.least_to_split == 2:
+        phrases["min_samples_split"] = _("at most one row in all")
     if problem.conventions.is_c45:
         phrases = {
             "no_candidates": _("no gain to average"),

@@ -49,7 +49,14 @@ def _fractional_rules(n: Narrator) -> Iterator[Sentence | Any]:
         "A missing cell is shown as ?. A row that lacks the value tested goes down every branch, "
         "its weight divided as the known rows' weights are."
     )
-    yield in_turn(parted, _("Limits on size count it in part too.") if has_gaps(n) else None)
+    problem, limit = n.problem, _("Limits on size count it in part too.")
+    if (
+        problem.least_in_leaf == 1
+        and problem.least_to_split == 2
+        and not problem.conventions.is_c45
+    ):
+        limit = _("A node with at most one row in all is a leaf.")
+    yield in_turn(parted, limit if has_gaps(n) else None)
     if n.data.classes:
         yield _(
             "A row to predict is divided in the same way. The class shares of the leaves that it "
