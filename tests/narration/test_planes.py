@@ -79,7 +79,7 @@ def test_the_axes_are_the_two_features_that_the_tree_tests():
 def test_a_format_that_cannot_draw_has_the_table_of_boxes():
     lines = write_markdown_blocks([plane(li_hang(), "scatter")]).splitlines()
     cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
-    assert cells[2:] == [["x ≤ 2.5", "+1", "–"], ["x \\> 2.5", "−1", "rows 7, 8, 9"]]
+    assert cells[2:] == [[r"x $\le$ 2.5", "+1", "–"], ["x \\> 2.5", "-1", "rows 7, 8, 9"]]
 
 
 def test_a_handout_has_the_pictures_where_the_data_allow():

@@ -46,7 +46,7 @@ def test_markdown_and_html_keep_each_panel_whole():
     assert write_markdown_blocks([grid(3, 3)]) in write_markdown_blocks([PAIR])
     assert "<td" not in write_markdown_blocks([TOO_WIDE])
     assert write_markdown_blocks([side_by_side(*short_equations())]).count("$$") == 2
-    assert "<div class=beside><div><div class=tree>" in write_html_blocks([PAIR])
+    assert "<div class=beside><div><div class=drawn " in write_html_blocks([PAIR])
 
 
 @needs_tex
