@@ -1,10 +1,16 @@
 """Our own quotes are curled where type is set, and those in users' names never are."""
 
+from html import unescape
+
 import pandas as pd
 import pytest
 
 import tracer
 from tracer.basics.quotes import curled
+from tracer.basics.sentences import _
+from tracer.document.blocks import Column, Document, Row, Section, Step, Table
+from tracer.writers.html import write_html
+from tracer.writers.latex import write_latex
 
 NAMES = ['15" ou 17"', '"big" screen', "5'11\"", "L'Oréal's"]
 
@@ -41,3 +47,12 @@ def test_a_name_keeps_its_quotes_inside_ours(name):
 )
 def test_in_a_teachers_prose_only_whole_pairs_are_curled(typed, expected):
     assert curled(typed) == expected
+
+
+def test_a_cell_has_our_quotes_curled_and_a_users_as_typed():
+    ours = tuple(_('For "{test}":', test='size = 5"').parts())
+    table = Table((Column(("Method",), "left"),), (Row((ours,)), Row((('a "big" one',),))))
+    document = Document("", (Section("", (Step("cells", (), (table,)),)),))
+    latex, page = write_latex(document), unescape(write_html(document))
+    assert 'For “size = 5"”:' in page and 'a "big" one' in page
+    assert latex.count(r"\textquotedbl{}") == 3

@@ -46,6 +46,11 @@ def with_curly_quotes(text: Text) -> Text:
     return tuple(map(changed, text))
 
 
+def with_own_quotes_curled(text: Text) -> Text:
+    """A table's cell, where all that isn't known to be our wording is taken for a user's."""
+    return tuple(with_curly_quotes((p,))[0] if isinstance(p, Worded) else p for p in text)
+
+
 def display_width(text: str) -> int:
     """The number of terminal cells."""
     if text.isascii():

@@ -24,7 +24,7 @@ from tracer.document.blocks import (
 )
 from tracer.document.charts import Chart
 from tracer.document.planes import Plane
-from tracer.writers.characters import with_curly_quotes
+from tracer.writers.characters import with_curly_quotes, with_own_quotes_curled
 from tracer.writers.columns import Need, fit_columns
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import escape
@@ -144,7 +144,7 @@ def _row(row: Row, columns: dict[int, Column], needs: list[Need]) -> str:
     markup = f"<tr{_classes('chosen' * row.is_chosen)}{number}>"
     for index, column in columns.items():
         cell, is_long = row.cells[index], needs[index].body > needs[index].least
-        text = _text(cell)
+        text = _text(with_own_quotes_curled(cell))
         if is_long and _ROW_LIST.fullmatch(text):
             text = text.replace(",", ",<wbr>")
         # A line that goes on from the one above has gaps that are no results.

@@ -7,7 +7,7 @@ from math import ceil, inf
 from msgspec import Struct
 
 from tracer.document.blocks import Row, Table, Text
-from tracer.writers.characters import with_curly_quotes
+from tracer.writers.characters import with_curly_quotes, with_own_quotes_curled
 from tracer.writers.columns import Need, Part, fit_columns, share_of_tier, upper_tier
 from tracer.writers.latex.page import (
     Page,
@@ -182,7 +182,8 @@ class Grid(Struct, frozen=True):
         wrapped = rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
         column, limit = ("l", inf) if prose_width(text) <= width else (wrapped, width)
         room = rf"\rule{{0pt}}{{{_LINE:g}em}}"
-        return rf"\multicolumn{{{len(self.widths)}}}{{{column}}}{{{room}{prose(text, limit)}}}"
+        words = prose(with_own_quotes_curled(text), limit)
+        return rf"\multicolumn{{{len(self.widths)}}}{{{column}}}{{{room}{words}}}"
 
     def _least_span(self) -> float:
         """Blank cells, and headers that wrap, may take less room than they are given."""
@@ -191,7 +192,9 @@ class Grid(Struct, frozen=True):
     def _cell(self, cell: Text, index: int) -> str:
         if not cell:
             return r"\tracerblank"
-        return prose(cell, self.widths[index] if self._wraps(index) else inf)
+        return prose(
+            with_own_quotes_curled(cell), self.widths[index] if self._wraps(index) else inf
+        )
 
     def height(self, row: Row) -> float:
         def of_cell(cell: Text, index: int) -> float:
