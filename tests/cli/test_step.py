@@ -126,7 +126,7 @@ def test_the_quiz_asks_before_it_shows(start):
     assert "68.33" not in terminal.press(" ", PROMPT)
     flipped = terminal.press("-68.33\n", PROMPT)
     assert "The sign is flipped" in flipped and "86.67" not in flipped
-    assert "It is -86.67" in terminal.press("\n", PROMPT)
+    assert "It is −86.67" in terminal.press("\n", PROMPT)
     terminal.press("q\n", "You got 1 of 3 right.")
     assert terminal.ends() == 0
 

@@ -7,6 +7,7 @@ import pytest
 
 import tracer
 from tests.coursework.cases import co2, key_to, paper_of, statuses, write_recipe
+from tracer.coursework.marking.feedback import in_print
 
 STORED = Path(__file__).parents[1] / "stored"
 SIGNS = {"x": [1, 2, 3, 4, 5], "y": [1, 1, -1, -1, 1]}
@@ -259,7 +260,7 @@ def test_a_wrong_output_is_followed_into_the_error_and_the_weights(tmp_path):
 def test_a_common_slip_is_named(tmp_path, algorithm, data, settings, address, answer, slip):
     report = tracer.check(write_recipe(tmp_path, algorithm, data, **settings), {address: answer})
     assert (report.first_slip.address, report.first_slip.slip) == (address, slip)
-    assert f"is {report.first_slip.expected}, not" in " ".join(str(report).split())
+    assert f"is {in_print(report.first_slip.expected)}, not" in " ".join(str(report).split())
 
 
 def test_a_slip_that_stops_the_run_is_not_followed(tmp_path):
@@ -271,3 +272,29 @@ def test_a_slip_that_stops_the_run_is_not_followed(tmp_path):
 def test_a_table_too_big_for_a_sheet_can_still_be_marked(tmp_path):
     recipe = write_recipe(tmp_path, "tree", "sine", max_depth=2)
     assert status(recipe, "root.split", "X <= 3.186") == "correct"
+
+
+def feedback_on(recipe, answers):
+    report = tracer.check(recipe, answers)
+    return report, " ".join(str(report).split())
+
+
+def test_a_figure_that_goes_on_from_a_slip_says_so_and_comes_with_the_keys(tmp_path):
+    answers = {"round1.row1.residual": -68.33, "round1.root.impurity": 1}
+    report, said = feedback_on(co2(tmp_path), answers)
+    assert (report.marks[1].expected, report.marks[1].in_key) == ("5845.01", "6363.89")
+    assert "from your own earlier answers it should be 5845.01; the key has 6363.89" in said
+
+
+def test_feedback_prints_a_minus_sign_and_a_mark_keeps_its_hyphen(tmp_path):
+    report, said = feedback_on(co2(tmp_path), {f"round1.row{row}.residual": 1 for row in (2, 5)})
+    assert [mark.expected for mark in report.marks] == ["-86.67", "-76.67"]
+    assert "is −86.67, not 1" in said and "wrong: should be −76.67" in said
+    assert "the key has" not in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"), [("-1/3", "−1/3"), ("x <= -2.5", "x <= −2.5"), ("age = 20-29",) * 2]
+)
+def test_only_a_sign_becomes_a_minus(typed, printed):
+    assert in_print(typed) == printed

@@ -109,3 +109,11 @@ def test_sharing_out():
     assert shared_out(4, [100, 1, 0, 1]) == [2, 1, 0, 1]
     assert steps_of(2, 6) == {3: 1, 6: 2}
     assert steps_of(5, 2) == {1: 2, 2: 5}
+
+
+def test_a_tie_is_no_runner_up(tmp_path):
+    said = text_of(set_exam(tmp_path, example("co2")), "exam-scheme")
+    said = re.sub(r"[$\\]", "", said.replace(r"\le", "≤"))
+    assert re.search(r"1168\.06, in a tie with .Cylinders ≤ 7.\.", said)
+    assert not re.search(r"with 1168\.06", said)
+    assert re.search(r"4556\.25; next is .Cylinders ≤ 5., with 3795\.38", said)

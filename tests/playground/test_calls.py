@@ -121,7 +121,7 @@ def test_a_slip_is_told_and_followed():
 def test_a_second_slip_is_told_the_solutions_figure_and_its_own():
     marks = ask("marks", EXAMPLES["co2"], {"init": "175", "round1.row2.residual": "12"})["marks"]
     assert marks["round1.row2.residual"]["said"] == (
-        "Not quite. It is -86.67. From your own earlier figures it would be -100.00."
+        "Not quite. It is −86.67. From your own earlier figures it would be −100.00."
     )
 
 

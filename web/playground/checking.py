@@ -6,7 +6,7 @@ from typing import Any
 
 from tracer.basics.addresses import Address, read_address
 from tracer.basics.sentences import Sentence, _, capitalised, in_its_language, in_turn, ngettext
-from tracer.coursework.marking.feedback import Explanations, Mark, verdict
+from tracer.coursework.marking.feedback import Explanations, Mark, in_print, verdict
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.quiz import Quiz
 from tracer.solutions import output
@@ -62,7 +62,7 @@ def _said(quiz: Quiz, address: Address, mark: Mark, slips: Explanations) -> Sent
     expected = quiz.answer(address, "").expected
     if mark.status == "follows":
         said = _("This follows from your own earlier figures, but it is {expected}.")
-        return said.filled(expected=expected)
-    own = _("From your own earlier figures it would be {own}.", own=mark.expected)
+        return said.filled(expected=in_print(expected))
+    own = _("From your own earlier figures it would be {own}.", own=in_print(mark.expected))
     is_astray = mark.expected not in (None, expected)
     return in_turn(verdict(replace(mark, expected=expected), slips), own if is_astray else None)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, chained, clauses, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, chained, clauses, in_turn, listed, pgettext
 from tracer.coursework.answers import COUNTS, is_decision
 from tracer.coursework.exams.hardness import is_giveaway, is_number
 from tracer.coursework.papers.paper import Paper, story_for
@@ -91,11 +91,16 @@ class Methods:
             if index + 1 != winner.number and node.contending[index] != NONE
         ]
         said = _("{place}, {test} has {best}.")
-        if others:
-            said = _(
-                "{place}, {test} has {best}; next is {other}, with {value}.",
-                other=quoted(n.values.test(node.listing.split(others[0]))),
-                value=scores.merit(node.listing.gains.item(others[0])),
+        if ties := node.ties():
+            level = listed(quoted(n.values.test(tie.split)) for tie in ties)
+            said = _("{place}, {test} has {best}, in a tie with {others}.", others=level)
+        elif others:
+            value = scores.merit(node.listing.gains.item(others[0]))
+            said = _("{place}, {test} has {best}; next is {other}, with {value}.")
+            if n.text(value) == n.text(scores.merit(winner.gain)):
+                said = _("{place}, {test} has {best}; {other} is behind only before rounding.")
+            said = said.filled(
+                other=quoted(n.values.test(node.listing.split(others[0]))), value=value
             )
         test, best = quoted(n.values.test(winner.split)), scores.best_merit(winner.gain)
         return said.filled(place=self._place_of(node), test=test, best=best)

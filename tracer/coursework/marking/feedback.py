@@ -1,8 +1,9 @@
 """What a student is told of their answers."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -32,6 +33,8 @@ Status: TypeAlias = Literal["correct", "follows", "wrong", "blank", "unreadable"
 Explanations: TypeAlias = Mapping[str, Sentence]
 
 _LINES_LISTED = 60
+# The sign of a number or of a threshold, and no hyphen in a name.
+_SIGN = re.compile(r"(^|[<>]=? )-(?=\d[\d./]*$)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ class Mark:
     """One answer. `expected` is the right one or, after a slip, the one that follows from it.
 
     `slip` names the common slip that explains a wrong answer. `note` says why a line is no use,
-    or why an answer that follows from the student's own figures earns nothing.
+    or why an answer that follows from the student's own figures earns nothing. A wrong answer has
+    `in_key`, the key's own answer, if the key has that figure.
     """
 
     address: str
@@ -49,6 +53,7 @@ class Mark:
     slip: str | None = None
     note: str = ""
     line: int | None = None
+    in_key: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,14 @@ def verdict(mark: Mark, slips: Explanations) -> Sentence | None:
         return _("Right.")
     return in_turn(
         _("Not quite.") if mark.status == "wrong" else None,
-        _("It is {expected}.", expected=mark.expected),
+        _("It is {expected}.", expected=in_print(mark.expected)),
         slips.get(mark.slip or ""),
     )
+
+
+def in_print(expected: str | None) -> str:
+    """An answer as it would be typed, but with a true minus sign."""
+    return _SIGN.sub(r"\1−", expected or "")
 
 
 def step(name: str, title: Sentence | None, *blocks: Block) -> Step:
@@ -170,11 +180,14 @@ def _first_slip(
         "{place}: {figure} is {expected}, not {answer}. {slip}",
         place=name(mark),
         figure=described(answers, address),
-        expected=mark.expected,
+        expected=in_print(mark.expected),
         answer=mark.answer,
         slip=slips.get(mark.slip or "", ""),
     )
     yield Paragraph(tuple(said.parts()), "notice")
+    if mark.in_key not in (None, mark.expected):
+        said = _("That goes on from your own earlier answers. The key has {key}.")
+        yield _paragraph(said.filled(key=in_print(mark.in_key)))
     if working := working_of(story_for(answers, terms, "full"), _worked_as(answers, address)):
         yield from working.blocks
 
@@ -216,4 +229,10 @@ def _outcome(mark: Mark) -> Sentence:
         return _("follows from the slip")
     if mark.expected is None:
         return _("wrong")
-    return _("wrong: should be {expected}", expected=mark.expected)
+    if mark.in_key == mark.expected:
+        said = _("wrong: should be {expected}")
+    elif mark.in_key is None:
+        said = _("wrong: from your own earlier answers it should be {expected}")
+    else:
+        said = _("wrong: from your own earlier answers it should be {expected}; the key has {key}")
+    return said.filled(expected=in_print(mark.expected), key=in_print(mark.in_key))

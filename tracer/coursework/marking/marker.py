@@ -96,7 +96,7 @@ class Marker:
         status: Status = "correct" if is_correct else "follows" if own and is_allowed else "wrong"
         source = self.own.main if self.own.main.get(address) is not None else self.right.main
         shown = self.right.main if right or not is_allowed else source
-        expected = None if shown.get(address) is None else written(shown, address, self.terms)
+        expected = self._written(shown, address)
         slip, note = None, ""
         if status != "wrong":
             self._allowance.add_good(address, answer)
@@ -107,7 +107,8 @@ class Marker:
         else:
             slip = self._matcher.slip(source, address, reply)
             self._allowance.add_wrong(address, answer, slip)
-        mark = Mark(entry.name, entry.text, status, expected, slip, note, entry.line)
+        in_key = self._written(self._key, address) if status == "wrong" else None
+        mark = Mark(entry.name, entry.text, status, expected, slip, note, entry.line, in_key)
         if status == "wrong" and not self.first_slip:
             self.first_slip = FirstSlip(mark, address, self.right.main)
 
@@ -122,6 +123,9 @@ class Marker:
         else:
             self._go_astray(source, address, reply)
         return mark
+
+    def _written(self, answers: Answers, address: Address) -> str | None:
+        return None if answers.get(address) is None else written(answers, address, self.terms)
 
     def _accept(self, track: Track, address: Address, reply: Reply, match: Match) -> None:
         figure = reply.figure(address)

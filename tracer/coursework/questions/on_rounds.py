@@ -90,6 +90,7 @@ def _weights(answers: Answers, place: Address) -> list[Address]:
 
 
 def _ask_weights(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
+    yield n.say(_("Give each row's new weight, scaled so that the weights total 1."))
     yield blanks_by_row(n, question.figures, {Kind.WEIGHT: n.letters.weight})
 
 
