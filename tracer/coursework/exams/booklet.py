@@ -7,6 +7,7 @@ from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.coursework.exams import logarithms
 from tracer.coursework.exams.version import Version, exercise_heading, letter_of, topic_of
 from tracer.coursework.papers.paper import Paper
+from tracer.coursework.papers.room import candidates_in
 from tracer.coursework.papers.sheet import steps_on_paper
 from tracer.coursework.papers.wording import WordedPart, wording_of
 from tracer.coursework.questions.question import points_phrase, points_text
@@ -25,7 +26,7 @@ from tracer.document.blocks import (
 )
 
 _GAP = Space(0.6, is_exact=True)
-_LEAST_ROOM, _FOR_LONE_TREE = 0.6, 1.6
+_LEAST_ROOM, _FOR_LONE_TREE, _FOR_CANDIDATES = 0.6, 1.6, 5
 
 
 def booklet(version: Version, *, has_pages: bool) -> Document:
@@ -51,9 +52,9 @@ def _with_room(paper: Paper, part: WordedPart) -> WordedPart:
     if part.is_exact or "space" in paper.leave_out:
         return part
     is_lone_tree = len(paper.trees) == 1 and any(q.kind.asks_nodes for q in part.questions)
-    return part._replace(
-        space=max(part.space * (_FOR_LONE_TREE if is_lone_tree else 1), _LEAST_ROOM)
-    )
+    lines = part.space * (_FOR_LONE_TREE if is_lone_tree else 1)
+    lines += _FOR_CANDIDATES * any(map(candidates_in, part.questions))
+    return part._replace(space=max(lines, _LEAST_ROOM))
 
 
 def _heading(part: WordedPart) -> str:

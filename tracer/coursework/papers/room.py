@@ -16,12 +16,17 @@ def lines_for(answers: Answers, part: Part) -> float:
     return sum(_lines(answers, question) for question in part.questions)
 
 
+def candidates_in(question: Question) -> int:
+    """Each that is to be scored takes a line."""
+    return len({address.candidate for address in question.figures if address.candidate})
+
+
 def _lines(answers: Answers, question: Question) -> float:
     if question.kind.is_drawing or not question.kind.asks_nodes:
-        return question.kind.lines_to_work(answers)
-    # Each level's nodes have at most the root's candidates between them, and mostly fewer.
+        return max(question.kind.lines_to_work(answers), candidates_in(question))
+    # Each level's nodes have at most the root's candidates between them, and mostly fewer. A
+    # settled root saves no room, as the rows of its branches have still to be written out.
     root = answers.node(question.place.root.of(Kind.SPLIT))
     depth = min(answers.problem.settings.max_depth or _USUAL_DEPTH, _USUAL_DEPTH)
-    searches = depth - (question.place.root in question.settled)
     candidates = len(root.listing.gains) if root else 0
-    return min(_LEVEL * (depth + 1) + _CANDIDATE * candidates * searches, _MOST_LINES)
+    return min(_LEVEL * (depth + 1) + _CANDIDATE * candidates * depth, _MOST_LINES)

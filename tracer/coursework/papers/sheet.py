@@ -33,8 +33,8 @@ from tracer.writers.latex.tables import table_width
 
 # These are of use once the work is done, so they don't keep the first question waiting.
 _AT_THE_END = ("handing_in", "nodes")
-# A table of blanks with this many rows leaves room to work beside it.
-_TALL = 3
+# A table of blanks with this many rows, on this share of the line, leaves room to work beside it.
+_TALL, _NARROW = 3, 0.6
 _GAP = "\u00a0\u00a0 "
 
 
@@ -75,8 +75,8 @@ def on_paper(paper: Paper, part: WordedPart, *, has_pages: bool = True) -> tuple
         tabled = {address for table in tables for row in table.rows for address in row.blanks}
         blocks = _with_answer_lines(paper, part, blocks, tabled)
     for index, block in enumerate(blocks if has_pages else ()):
-        if has_blanks(block) and _is_tall(block) and lines and not part.is_exact:
-            blocks[index], lines = side_by_side(block, Space(0)), max(0, lines - _TALL)
+        if has_blanks(block) and lines and not part.is_exact and (beside := _lines_beside(block)):
+            blocks[index], lines = side_by_side(block, Space(0)), max(0, lines - beside)
     return (*blocks, *([Space(lines, part.is_exact)] if lines else ()))
 
 
@@ -159,8 +159,10 @@ def _in_two_columns(step: Step) -> Step:
     return structs.replace(step, blocks=(side_by_side(blocks[:middle], blocks[middle:]),))
 
 
-def _is_tall(block: Block) -> bool:
-    return isinstance(block, Table) and len(block.rows) >= _TALL
+def _lines_beside(block: Block) -> int:
+    if not isinstance(block, Table) or table_width(block) > _NARROW * COMPACT.width:
+        return 0
+    return len(block.rows) if len(block.rows) >= _TALL else 0
 
 
 def _with_answer_lines(

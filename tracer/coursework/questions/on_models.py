@@ -77,7 +77,9 @@ class _NewRows(QuestionKind):
         return _("New rows") if len(answers.new_rows or ()) > 1 else self.title
 
 
-NEW_ROWS = _NewRows("new_rows", _("A new row"), 2, WHOLE_MODEL, _first_new_rows, _ask_new_rows)
+NEW_ROWS = _NewRows(
+    "new_rows", _("A new row"), 2, WHOLE_MODEL, _first_new_rows, _ask_new_rows, room=1
+)
 
 
 def _importances(answers: Answers, place: Address) -> list[Address]:

@@ -75,7 +75,7 @@ def _ask_update(n: Narrator, answers: Answers, question: Question) -> Iterator[B
 
 
 UPDATE = QuestionKind(
-    "update", _("The update"), 2, EACH_ROUND, _update, _ask_update, in_three_rounds=2
+    "update", _("The update"), 2, EACH_ROUND, _update, _ask_update, room=1, in_three_rounds=2
 )
 
 LOSS = QuestionKind("loss", _("The loss"), 1, EACH_ROUND, _just(Kind.LOSS), room=2)

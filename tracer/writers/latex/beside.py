@@ -30,6 +30,7 @@ from tracer.writers.latex.trees import tree_width
 _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
 # What a table beside prose may have to spare, so that its headers need not wrap.
 _ELBOW_ROOM = 2.8
+_ELASTIC = (Paragraph, Bullets, Equation, Space)
 
 
 def set_beside(
@@ -64,8 +65,8 @@ def set_beside(
 
 
 def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:
-    """Spare room goes mostly to prose and equations, which then take fewer lines."""
-    wraps = [any(isinstance(one, Paragraph | Bullets | Equation) for one in panel) for panel in row]
+    """Spare room goes to prose and equations, which then take fewer lines, and to work in."""
+    wraps = [any(isinstance(one, _ELASTIC) for one in panel) for panel in row]
     even = [need * line / sum(needs) for need in needs]
     if not any(wraps):
         return even
