@@ -59,6 +59,12 @@ def test_an_override_that_fits_nothing_is_refused(reports, fixes, message):
         apply_overrides(reports, fixes, whole_class=True)
 
 
+def test_an_override_may_have_a_name_s_words_in_any_order(reports):
+    reports[1].name = "Løkke, Bo"
+    apply_overrides(reports, {"Bo Lokke": {"total": 0.5}}, whole_class=True)
+    assert reports[1].points == 0.5
+
+
 def test_a_question_with_no_figures_waits_for_the_teacher(tmp_path):
     scheme = Scheme(co2(tmp_path, homework={"questions": ["init"]}), None)
     (asked,) = scheme._paper.parts

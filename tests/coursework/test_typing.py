@@ -35,6 +35,12 @@ NUMBERS = {
     "log2(8)": 3,
     "√2": 1.41421356,
     "25 %": 0.25,
+    "mean: 161.67": 161.67,
+    "F0: 970/6.": 485 / 3,
+    "161.67.": 161.67,
+    "161,(6)": 485 / 3,
+    "-0.(27)": -3 / 11,
+    "0.16\u0305": 1 / 6,
 }
 
 
@@ -55,11 +61,17 @@ def test_a_number_is_read(text):
         "1 2",
         "abs(1)",
         "2e",
+        "3: 2",
+        "ln(7): 2",
     ],
 )
 def test_what_is_past_the_limits_or_no_number(text):
     with pytest.raises(ValueError):
         read_numbers(text)
+
+
+def test_digits_in_brackets_recur_or_multiply():
+    assert [float(typed.value) for typed in read_numbers("0.1(6)")] == pytest.approx([1 / 6, 0.6])
 
 
 def test_any_text_is_a_number_or_is_refused():
@@ -81,6 +93,9 @@ def test_any_text_is_a_number_or_is_refused():
         ("co2", {}, "Fuel type is Gasoline", "correct"),
         ("co2", {}, "split on fuel type is not Electric", "correct"),
         ("co2", {}, "Cylinders = 4", "unreadable"),
+        ("co2", {}, "Cylinders: 4", "unreadable"),
+        ("co2", {}, "Fuel type: Gasoline", "correct"),
+        ("co2", {}, "Is fuel type Gasoline?", "correct"),
         ("rent", {}, "SqFeet is at most 925", "correct"),
         ("weather", {"preset": "id3"}, "split on Outlook", "correct"),
     ],

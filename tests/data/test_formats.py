@@ -109,6 +109,13 @@ def test_orange_s_types_and_roles(file):
     assert len(build(file(ORANGE + "Cy\t?\t2\tno\t2\t3\n"), missing="drop")) == 2
 
 
+def test_orange_s_flags_in_the_header(file):
+    content = "C#a\tmS#who\tcD#y\tD#legs\tb\n1.5\tAnn\t2\t4\tu\n3\tBo\t5\t2\tv\n"
+    data = build(file(content, "t.tab"))
+    assert (names(data), data.target.name, data.classes) == (["a", "legs", "b"], "y", ("2", "5"))
+    assert names(build(file("C#\tS#1\ty\n1\t2\tu\n3\t5\tv\n"))) == ["C#", "S#1"]
+
+
 def test_orange_s_short_words_need_its_ending(file):
     content = "y\ta\nd\td\nc\t\nu\tv\nw\tx\n"
     data = build(file(content, "t.tab"))

@@ -113,6 +113,17 @@ def test_row_numbers_are_warned_of(name, cells, file):
     assert names(build(path, missing="drop", features=(name, "age"))) == [name, "age"]
 
 
+def test_r_s_row_names_are_warned_of_with_gaps_too():
+    with pytest.warns(TracerWarning, match='"rownames" counts the rows'):
+        build({"rownames": [1, 2, 5], "z": [7, 2, 3], "y": [2.5] * 3})
+
+
+@pytest.mark.parametrize("targets", ["5.5,6,7,9", "no,no,yes,no"])
+def test_a_table_on_its_side_is_warned_of(targets, file):
+    with pytest.warns(TracerWarning, match='lie on its side, with "x" along'):
+        build(file(f"x,1,2,3,4\ny,{targets}\n"))
+
+
 def test_a_lone_count_is_a_feature():
     assert names(build({"x": range(1, 11), "y": [2.5] * 10})) == ["x"]
     assert names(build({"x": [1, 2, 4], "z": [1, 2, 3], "y": [2.5] * 3})) == ["x", "z"]

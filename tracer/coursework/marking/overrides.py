@@ -9,6 +9,7 @@ from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.coursework.marking.reports import Report
 from tracer.coursework.marking.typed_numbers import read_numbers
+from tracer.coursework.platforms.people import words_of
 from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.coursework.questions.question import points_text
 from tracer.data.reading import open_file, read_content
@@ -90,7 +91,10 @@ def _named(reports: Sequence[Report], student: str) -> list[Report]:
         return (tidy(name).casefold() for name in (report.name, *report._aliases))
 
     exact = [report for report in reports if report.name == student]
-    return exact or [report for report in reports if tidy(student).casefold() in names(report)]
+    found = exact or [report for report in reports if tidy(student).casefold() in names(report)]
+    # The platform has "Ruiz, Ana", and the teacher types "Ana Ruiz".
+    words = sorted(words_of(student))
+    return found or [report for report in reports if sorted(words_of(report.name)) == words != []]
 
 
 def _report_for(reports: Sequence[Report], line: _Line) -> Report:

@@ -131,9 +131,8 @@ def _is_a_test(problem: Problem, text: str) -> bool:
     """Cylinders = 4 is no leaf of 4, though mean = 4 is."""
     *_spellings, bare = _with_and_without(BEFORE_SPLIT, text)
     names = (feature.name.casefold() for feature in problem.data.features)
-    return "=" in text and not {label_of(text).casefold(), label_of(bare).casefold()}.isdisjoint(
-        names
-    )
+    labels = {label_of(text).casefold(), label_of(bare).casefold()}
+    return ("=" in text or ":" in text) and not labels.isdisjoint(names)
 
 
 def _with_and_without(opening: Words, text: str) -> Iterator[str]:
@@ -192,6 +191,9 @@ def _respelt(problem: Problem, text: str) -> Iterator[str]:
             for whole in (test, *vocabulary.with_english_default(test)):
                 for spelling in dict.fromkeys([whole, _DECIMAL_COMMA.sub(".", whole)]):
                     yield from (spelling, *vocabulary.with_signs(spelling, name))
+        if rest.startswith((":", " ")):
+            # "Is colour red?" and "colour: red"
+            yield f"{name} = {rest[1:].strip()}"
 
 
 def _numbers(problem: Problem, address: Address, text: str) -> tuple[Typed, ...]:

@@ -10,10 +10,13 @@ from tracer.coursework.marking.vocabulary import NO_UNIT
 from tracer.data.numerals import MARKS, is_number, plain_text
 
 _LONGEST_NUMBER, _LARGEST_EXPONENT, _LONGEST_UNIT = 2500, 100, 30
-_EQUALS = re.compile(r"(?<![<>!])[=≈~](?![<>])")
+# A colon does as well after a name, though not in a ratio such as 3:2.
+_EQUALS = re.compile(r"(?<![<>!])[=≈~](?![<>])|(?:(?<=[^\W\d])|(?<=[^\W\d]\d)): ")
 _ONE_SIGN_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _MIXED = re.compile(r"([-+−–]?)(\d{1,9}) ([1-9]\d{0,8}) ?/ ?(\d{1,9})", re.ASCII)
 _GOES_ON = re.compile(r"(.*\d) ?(?:\.\.\.?|…)")
+_RECURRING = re.compile(r"([-+−–]?\d+[.,]\d*?)(?:\((\d{1,9})\)|((?:\d[\u0305\u0307]){1,9}))")
+_FULL_STOP = re.compile(r"(?<=[\d)%])\.$")
 _CURRENCIES = "€$£¥₹"
 _WORD = r"[^\W\d_²³]+(?:[2²³]|\^[23])?\.?"
 _UNIT = re.compile(
@@ -48,7 +51,7 @@ def read_numbers(text: str) -> tuple[Typed, ...]:
     if readings := _decimals(text):
         return readings
     text = _ONE_SIGN_FRACTION.sub(_with_slash, _EQUALS.split(text)[-1]).replace("⁄", "/")
-    text = re.sub(r"^([-−–+]) ", r"\1", " ".join(text.split()))
+    text = re.sub(r"^([-−–+]) ", r"\1", _FULL_STOP.sub("", " ".join(text.split())))
     text = _without_unit(re.sub(rf"^([-−–]?)[{_CURRENCIES}] ?", r"\1", text))
     if text.endswith("%"):
         return tuple(
@@ -76,12 +79,20 @@ def _bare(text: str) -> tuple[Typed, ...]:
     if (found := _GOES_ON.fullmatch(text)) and (readings := _decimals(digits := found[1])):
         recurs = re.search(r"[.,]\d*(\d)\1$", digits)
         return readings + (_decimals(digits + digits[-1] * 9) if recurs else ())
+    if found := _RECURRING.fullmatch(text):
+        period = re.sub(r"\D", "", found[2] or found[3])
+        # 0.1(6) may as well be a product.
+        return _decimals(found[1] + period * 12) + (_sums(text) if found[2] else ())
     if (found := _MIXED.fullmatch(text)) and int(found[3]) < int(found[4]):
         size = int(found[2]) + Fraction(int(found[3]), int(found[4]))
         return (Typed(size if found[1] in ("", "+") else -size, None),)
     top, _slash, bottom = (_decimals(part.strip()) for part in text.partition("/"))
     if top and bottom and bottom[0].value:
         return (Typed(top[0].value / bottom[0].value, None),)
+    return _sums(text)
+
+
+def _sums(text: str) -> tuple[Typed, ...]:
     return tuple(Typed(value, None) for value in worked_out(text))
 
 

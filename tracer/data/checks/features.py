@@ -21,6 +21,8 @@ _COUNTER_HEADER = re.compile(
     r"no|(s|sl|sr)\.? ?no\.?|case|example|instance|observation|record|sample", re.IGNORECASE
 )
 _NAME_HEADER = re.compile(r"((first|last|full|student)[ _]?)?name|surname|e-?mail", re.IGNORECASE)
+# R's row names keep their gaps when rows are taken out.
+_ROW_NAMES_HEADER = re.compile(r"row[ _.]?names?", re.IGNORECASE)
 _SERIAL = re.compile(r"(\D+)(\d{1,9})")
 # In fewer rows than these, values that all differ may well be a feature.
 _ROWS_FOR_A_HEADER = 3
@@ -93,7 +95,7 @@ def warn_of_row_numbers(table: Table, roles: Roles) -> None:
         offsets = set(table.numbers - table.column(name).cells.astype(float))
     except ValueError:
         return
-    if offsets in ({0}, {1}):
+    if offsets in ({0}, {1}) or _ROW_NAMES_HEADER.fullmatch(name):
         rest = ",".join(others)
         example = f" {quoted(rest)}" if quoted(rest) == f'"{rest}"' else " and the other columns"
         warn(

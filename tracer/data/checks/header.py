@@ -26,11 +26,26 @@ def check_header(table: Table, roles: Roles, numeric: set[str]) -> None:
         _check_first_row(table, columns, numeric)
 
 
+def _may_be_sideways(table: Table) -> bool:
+    """As books print a short table: a name, and then its values, on each line."""
+    first, *others = table.columns
+    labels = [first.name, *first.texts()]
+    are_names = len(set(labels)) == len(labels) and not any(map(is_number, labels))
+    return are_names and len(others) > len(labels) and all(is_number(c.name) for c in others)
+
+
 def _check_first_row(table: Table, columns: list[Column], numeric: set[str]) -> None:
     """Names that would pass for their columns' cells are probably cells."""
     names = [column.name for column in columns]
     # pandas heads an array's columns 0, 1, 2 and so on.
     if names == list(map(str, range(len(names)))) or not all(map(is_number, numeric)):
+        return
+    if _may_be_sideways(table):
+        warn(
+            f"{table.name} seems to lie on its side, with {quoted(table.columns[0].name)} along "
+            "its first row. Give each example a row, under a row of names. If it has no header, "
+            "use --no-header; if these are the names, use --header."
+        )
         return
     doubt = (
         f"{table.name} seems to have no header: its first row holds {quoted(names[0])}. Use "

@@ -19,6 +19,23 @@ _ROLES: dict[str, Role] = {
 }
 _UNKNOWN = ("?", "~")
 _SPACE = re.compile(r"(?<!\\) ")
+_FLAGGED = re.compile(r"(?=[^#])([cmiw]?)([CDST]?)#(\S.*)")
+
+
+def with_flags_unfolded(records: list[Record], name: str) -> list[Record]:
+    """Orange may put the role and the type in the header instead, as in cD#play."""
+    if not records or not name.lower().endswith(".tab") or is_orange(records, name):
+        return records
+    cells = records[0].cells
+    flags = [_FLAGGED.fullmatch(cell) for cell in cells]
+    if not any(flags):
+        return records
+    heads = (
+        (found[3], found[2].lower(), found[1]) if found else (cell, "", "")
+        for found, cell in zip(flags, cells, strict=True)
+    )
+    lines = enumerate(zip(*heads, strict=True), start=1)
+    return [*(Record(line, list(head)) for line, head in lines), *records[1:]]
 
 
 def is_orange(records: Sequence[Record], name: str) -> bool:

@@ -19,8 +19,9 @@ def read_text(
         records = latex.split_tabular(text, name, settings.sheet)
     else:
         records, separator = split_delimited(text, name, settings.separator, keep_ragged)
-        if has_header is not False and orange.is_orange(records, name):
-            return orange.read_orange(records, name)
+        unfolded = orange.with_flags_unfolded(records, name)
+        if has_header is not False and orange.is_orange(unfolded, name):
+            return orange.read_orange(unfolded, name)
     return lay_out(
         records, name, has_header=has_header, separator=separator, keep_ragged=keep_ragged
     )
