@@ -146,6 +146,12 @@ def test_encodings(encoding, word, file):
     assert "--encoding" in refusal(file(text.encode(encoding)), word)
 
 
+def test_every_format_names_the_flag_for_an_encoding(file):
+    trace = tracer.tree(file("погода,y\nда,a\nнет,b\n".encode("cp1251")))
+    for written in (str(trace), trace.to_markdown().replace("\\", ""), trace.to_json()):
+        assert "--encoding" in written
+
+
 def test_a_guessed_encoding_is_told_of(file):
     path = file("año,y\n1,a\n".encode("cp1252"))
     data = build(path)

@@ -53,6 +53,18 @@ def test_a_step_that_names_nothing_leaves_no_wrong_name():
     assert list(tracer.explain(model, X, Y).feature_importances.index) == ["x1", "x2"]
 
 
+def test_names_outlast_a_step_that_gives_a_frame():
+    steps = FunctionTransformer(lambda rows: rows[["dose", "age"]]), StandardScaler()
+    model = make_pipeline(*steps, DecisionTreeRegressor(max_depth=1)).fit(X, Y)
+    assert list(tracer.explain(model, X, Y).feature_importances.index) == ["dose", "age"]
+
+
+def test_a_bare_booster_is_refused_for_what_it_is():
+    booster = XGBRegressor(n_estimators=1).fit(X, Y).get_booster()
+    with pytest.raises(tracer.TracerError, match="Load its file into an XGBRegressor"):
+        tracer.explain(booster, X, Y, learning_rate=0.3)
+
+
 def test_a_search_over_a_pipeline_gives_its_best_model():
     grid = {"decisiontreeclassifier__max_depth": [2]}
     model = GridSearchCV(encoding_pipeline(0), grid, cv=[(range(10), range(10))])

@@ -36,7 +36,8 @@ _NEAR_TIE = 1e-9
 def settings_taken(model: Any) -> tuple[str, ...]:
     """An XGBoost model that was loaded from a file also takes the settings that it has lost."""
     model = unwrapped(model).model
-    is_reloaded = hasattr(model, "_Booster") and xgboost_models.is_reloaded(model)
+    is_fitted_xgboost = _family_of(model) == "XGB" and hasattr(model, "_Booster")
+    is_reloaded = is_fitted_xgboost and xgboost_models.is_reloaded(model)
     return (*SHOWING, "digits", "sample_weight", *(xgboost_models.LOST if is_reloaded else ()))
 
 
@@ -81,6 +82,8 @@ def _family_of(model: Any) -> str:
     )
     if isinstance(model, type):
         raise TracerError(f"{model.__name__} is a class. Pass a model that has been fitted.")
+    if hasattr(model, "save_raw"):
+        hint = "Load its file into an XGBRegressor or an XGBClassifier, with load_model."
     raise TracerError(f"Tracer can't explain this {type(model).__name__}. {hint}")
 
 

@@ -60,11 +60,13 @@ def names_after(steps: tuple[Any, ...]) -> list[str]:
     names = getattr(steps[0], "feature_names_in_", None)
     if names is None:
         names = [f"x{number}" for number in range(1, getattr(steps[0], "n_features_in_", 0) + 1)]
+    are_lost = False
     for step in steps:
-        # A step that can't name its columns may have made any of them.
-        if not hasattr(step, "get_feature_names_out"):
-            return []
-        names = step.get_feature_names_out(names if len(names) else None)
+        if are_lost and hasattr(step, "feature_names_in_"):
+            names, are_lost = step.feature_names_in_, False
+        # A step that can't name its columns may have made any of them, unless it gave a frame.
+        are_lost = are_lost or not hasattr(step, "get_feature_names_out")
+        names = [] if are_lost else step.get_feature_names_out(names if len(names) else None)
     bare = [str(name).rpartition("__")[2] for name in names]
     return bare if len(set(bare)) == len(bare) else list(map(str, names))
 

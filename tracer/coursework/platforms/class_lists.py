@@ -139,5 +139,8 @@ def _rows(
         own = cells.get("name") or " ".join(cells[p] for p in ("first", "last") if p in cells)
         if "canvas" in columns and own.casefold() in _TEST_STUDENT and "number" not in ids:
             continue
+        # Blackboard's test student.
+        if ids.get("username", "").endswith("_previewuser"):
+            continue
         if ids or (own and own.casefold().rstrip(":") not in _SUMS):
             yield Row(Person(own or next(iter(ids.values())), ids), record)

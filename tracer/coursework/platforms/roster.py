@@ -22,6 +22,12 @@ _LONGEST_NAME, _LONGEST_STEM = 100, 40
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _NUMBERED = re.compile(r"Variant (\d{3})")
 _LIKE_AN_ID = re.compile(r"\d+|\S+@\S+\.\S+")
+# By its words, or by a course's code or a year.
+_LIKE_A_TITLE = re.compile(
+    r"\b(roster|students|class ?list|course|section|semester|(teilnehmer|klassen|kurs)liste)\b"
+    r"|名单|\b(?-i:[A-Z]+) ?\d{3}|\b20\d\d\b",
+    re.IGNORECASE,
+)
 
 
 class Student(NamedTuple):
@@ -131,4 +137,6 @@ def _people_in(path: files.FilePath, table_encoding: str | None) -> list[Person]
     names = [record.cells[0] for record in whole]
     if len(lines) > 2 and lines[1].line - lines[0].line > lines[2].line - lines[1].line:
         warn(f"{quoted(names.pop(0))} stands apart in {name}, and is taken for a title.")
+    elif names[1:] and [name for name in names if _LIKE_A_TITLE.search(name)] == names[:1]:
+        warn(f"{quoted(names.pop(0))} heads {name}, and is taken for a title.")
     return list(map(Person, names))

@@ -7,7 +7,6 @@ import numpy as np
 
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, in_turn, listed, looked_up, ngettext
-from tracer.data.notes import GuessedEncoding
 from tracer.data.numerals import parse_number
 from tracer.document.blocks import Block, Step, Table
 from tracer.narration.common.notes import worded
@@ -129,8 +128,6 @@ def _names(names: list[str]) -> Sentence:
 
 def reading_notes(n: Narrator) -> Iterator[Block]:
     notes: list[Part] = [*map(worded, n.data.notes)]
-    if GuessedEncoding() in n.data.notes:
-        n.advise("If the file's letters look wrong, name its encoding with --encoding.")
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
         notes.append(_("Long decimals in the data are shown rounded, and used in full."))

@@ -31,7 +31,11 @@ def worded(note: notes.Note | str) -> Sentence | str:
                 cells=listed(_('"{cell}"', cell=cell) for cell in cells),
             )
         case notes.GuessedEncoding():
-            return _("The file is not Unicode, and is read as Windows-1252.")
+            # The one flag that a handout names: its letters may be garbled, in any format.
+            return _(
+                "The file is not Unicode, and is read as Windows-1252. If its letters look wrong, "
+                "name its encoding with --encoding."
+            )
         case notes.ModelNote():
             return model_note(note)
         case notes.ReadAsClasses(algorithm, setting):
