@@ -78,8 +78,21 @@ def is_name(problem: Problem, text: str) -> bool:
 
 def readings_of(problem: Problem, address: Address, text: str) -> list[Reply]:
     """All that the text can mean at this address, the likeliest first."""
-    readings = _readings(problem, address, text)
-    return readings if readings or text.isascii() else _readings(problem, address, narrowed(text))
+    spellings = _loosened(problem, address, text)
+    return next(filter(None, (_readings(problem, address, each) for each in spellings)), [])
+
+
+def _loosened(problem: Problem, address: Address, text: str) -> Iterator[str]:
+    """As typed, and then what is tried only if that means nothing."""
+    yield text
+    if not text.isascii():
+        yield narrowed(text)
+    if form_of(address, problem) in ("node", "split"):
+        *_spellings, bare = _with_and_without(BEFORE_SPLIT, text)
+        for feature in problem.data.features:
+            # "Is colour red?" and "colour: red"
+            if found := re.fullmatch(rf"(?i){re.escape(feature.name)}[: ] ?(.+)", bare):
+                yield f"{feature.name} = {found[1]}"
 
 
 def _readings(problem: Problem, address: Address, text: str) -> list[Reply]:
@@ -191,9 +204,6 @@ def _respelt(problem: Problem, text: str) -> Iterator[str]:
             for whole in (test, *vocabulary.with_english_default(test)):
                 for spelling in dict.fromkeys([whole, _DECIMAL_COMMA.sub(".", whole)]):
                     yield from (spelling, *vocabulary.with_signs(spelling, name))
-        if rest.startswith((":", " ")):
-            # "Is colour red?" and "colour: red"
-            yield f"{name} = {rest[1:].strip()}"
 
 
 def _numbers(problem: Problem, address: Address, text: str) -> tuple[Typed, ...]:
