@@ -11,7 +11,7 @@ from tracer.writers.latex.fonts import needs_of_a_host
 # Editors and `compile_pdf` read this first line to choose the engine.
 NEEDS_LUALATEX = "% !TeX program = lualatex"
 
-_ASSETS = ("fitting.tex", "macros.tex")
+_ASSETS = ("fitting.tex", "trees.tex", "macros.tex")
 
 # Each is loaded if the body contains its key, so the first always is.
 _PACKAGES = {
@@ -59,10 +59,8 @@ _STYLES = {
     execute at end node=\strut},
   test/.style={box},
   caption/.style={above=0.3em, font=\itshape},
-  leaf/.style={box, rounded corners=0.4em, fill=black!7},
-  pointer/.style={box, dashed, font=\itshape},
-  branch/.style={fill=white, align=flush center, inner sep=0.05em, font=\footnotesize\itshape,
-    execute at end node=\strut}}}""",
+  leaf/.style={box, fill=black!7, /utils/exec=\let\pgfpathrectanglecorners\tracerrounded},
+  pointer/.style={box, dashed, font=\itshape}}}""",
     "tracer chart": r"""\pgfplotsset{tracer chart/.style={
   compat=1.16, scale only axis, axis on top, axis lines*=left, tick align=outside,
   scaled ticks=false, tick label style={font=\footnotesize}, legend cell align=left,

@@ -1,4 +1,4 @@
-"""Trees in plain TikZ."""
+"""Trees in TikZ, with the branches and the leaves' outlines of assets/trees.tex."""
 
 from collections.abc import Iterator
 from math import floor, inf
@@ -79,10 +79,9 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
         place = f"({box.x:.1f}, {box.top:.1f})"
         yield rf"  \node[{style}] ({name}) at {place} {{\strut {_label(node.label)}{detail}}};"
         if box.parent:
-            branch = (node.branch,)
-            label = f"node[branch{_wrapping(branch)}] {{{_label(branch)}}} " if node.branch else ""
-            corner = f"({box.x:.1f}, {box.rail:.1f})"
-            yield rf"  \draw ({names[id(box.parent)]}.south) |- {corner} -- {label}({name});"
+            way = f"({box.x:.1f}, {box.rail:.1f}, {box.top:.1f})"
+            label = _branch_label((node.branch,)) if node.branch else ""
+            yield rf"  \tracerbranch{{{names[id(box.parent)]}}}{way}{{{label}}}"
     if drawing.caption:
         caption = prose((drawing.caption,))
         yield rf"  \node[caption] at (current bounding box.north) {{{caption}}};"
@@ -98,3 +97,9 @@ def _wrapping(*texts: Text) -> str:
 
 def _label(text: Text) -> str:
     return prose(text, inf if prose_width(text) <= LABEL_WIDTH else LABEL_WIDTH)
+
+
+def _branch_label(text: Text) -> str:
+    if prose_width(text) <= LABEL_WIDTH:
+        return _label(text)
+    return rf"\parbox{{{_measure(text)[0]:.1f}\tracerem}}{{\centering {_label(text)}\strut}}"
