@@ -198,3 +198,63 @@ def test_a_formula_in_prose_keeps_its_name_and_its_result():
     source = " ".join(example("weather_id3").to_latex(detail="brief").split())
     assert r"$H = \nobreak -(5/14" in source
     assert r"(9/14)) = \nobreak 0.9403$" in source
+
+
+def j48(data=ROOT / "examples" / "golf_gap.csv", **settings):
+    return tracer.tree(data, preset="j48", **settings)
+
+
+def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
+    rules = ("is then collapsed", "a tenth of the known weight", "a new category")
+    assert [rule for rule in rules if rule in prose(j48())] == []
+    assert all(rule in prose(j48(), "steps") for rule in rules)
+    assert prose(j48()).count("compared in three ways") == 1
+    # The split gains something, but both of its leaves say a.
+    idle = pd.DataFrame({"x": [0] * 6 + [1] * 5, "y": list("aaaaaaaaabb")})
+    assert rules[0] in prose(j48(idle))
+    assert rules[1] in prose(j48("iris"))
+    assert rules[1] in prose(j48(pd.DataFrame({"x": [1, 1.000001, 2, 3], "y": list("aabb")})))
+    assert rules[2] in prose(j48("weather", test_size=0.3))
+
+
+def test_j48_says_what_its_tables_and_its_estimate_are():
+    text = prose(j48())
+    for said in ("best cut, and its charge", "branches, and its gain", "The choice:"):
+        assert text.count(said) == 1
+    assert "a pessimistic estimate, U" in text and "expected" not in text
+
+
+def test_nodes_without_their_paths_are_explained_once():
+    assert prose(tracer.xgboost("co2", n_estimators=2)).count("reached by yes, then no") == 1
+    assert prose(j48()).count("down the root's first branch, and then the second") == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [("loan", {}), ("loan", {"halve_alpha": False}), ("co2", {"learning_rate": 0.5})],
+)
+def test_alpha_is_named_where_it_first_appears(data, settings):
+    before = prose(tracer.adaboost(data, **settings)).partition("α")[0]
+    assert before.endswith(("say in the vote, ", "say, "))
+
+
+def test_a_lone_tree_has_its_scores_beside_it():
+    text = prose(example("weather_id3"))
+    assert "Training accuracy" in text and "Result" not in text
+    assert "Result" in prose(tracer.tree("weather", test_size=0.3))
+
+
+@needs_tex
+def test_a_given_tree_and_its_scores_take_one_page():
+    tree = "Outlook\n  Sunny: Humidity = High\n    yes: No\n    no: Yes\n  Overcast: Yes\n  Rain: ?"
+    trace = tracer.apply(tree, data="weather", predict="Outlook=Sunny,Humidity=High")
+    text = compile_and_check(trace.to_latex(detail="brief"))
+    assert text.count("\f") == 1 and "Actual" in text
+
+
+def test_an_importance_can_be_checked_in_brief():
+    text = prose(tracer.forest("loan"))
+    # 27/350 of the tree's 21/50 is 9/49, and (0 + 9/49 + 1) / 3 = 58/147.
+    assert "0.07714 / (0.07714 + 0.34286) = 0.1837" in text
+    assert "(0.0000 + 0.1837 + 1.0000) / 3 = 0.3946" in text
+    assert "IncomeK 1.0000 0.0000 0.0000 0.3333" in text

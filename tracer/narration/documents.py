@@ -38,6 +38,7 @@ from tracer.steps.trees import Tree
 _SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 # A page shows one step at a time, so it has room for more.
 _PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
+_BY_TREE = ("scores", "confusion")
 
 
 def story_of(
@@ -89,10 +90,15 @@ def narrate(
     result = (_plan_summary if is_summary else _plan_result)(story, shown)
     if n.is_brief:
         start, result, new = iter(()), chain(result, new), iter(())
+    scores: list[Piece] = []
+    if _has_scores_by_tree(story) and not (for_page or is_stepped):
+        plans = list(result)
+        scores = [one for plan in plans if plan.name.word in _BY_TREE for one in plan.pieces]
+        result = (plan for plan in plans if plan.name.word not in _BY_TREE)
     sections = [
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),
-        *(_round(story, number, views.get(number, ()), for_page) for number in shown),
+        *(_round(story, number, views.get(number, ()), for_page, scores) for number in shown),
         *(
             _section(story, title, plans, for_page)
             for title, plans in groupby(result, lambda plan: story.section_of(plan.name))
@@ -130,12 +136,37 @@ def _section(
 
 
 def _round(
-    story: Story, number: int, views: Sequence[Chart] = (), for_page: bool = False
+    story: Story,
+    number: int,
+    views: Sequence[Chart] = (),
+    for_page: bool = False,
+    scores: Sequence[Piece] = (),
 ) -> Section:
     title = str(story.round_title(number))
-    steps = tuple(laid_out(story.n, illustrated(story, number, story.plan_round(number)), for_page))
+    plans = (_beside_tree(plan, scores) for plan in story.plan_round(number))
+    steps = tuple(laid_out(story.n, illustrated(story, number, plans), for_page))
     is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
+
+
+def _has_scores_by_tree(story: Story) -> bool:
+    """In brief, a lone tree's scores are too slight for a section, unless rows are held out."""
+    n, run = story.n, story.run
+    is_lone = bool(run.trees) and not run.is_ensemble and not n.problem.test
+    return n.is_brief and not n.is_for_slides and is_lone and run.is_fitted
+
+
+def _beside_tree(plan: StepPlan, scores: Sequence[Piece]) -> StepPlan:
+    """A table of rules is wide, so it gives up its place there."""
+    words = [piece.word for piece in plan.pieces]
+    if not scores or "tree" not in words:
+        return plan
+    after = words.index("tree") + 1
+    beside = [word for word in plan.panels[-1].split() if word != "rules"]
+    return plan._replace(
+        pieces=[*plan.pieces[:after], *scores, *plan.pieces[after:]],
+        panels=("tree", " ".join([*beside, *_BY_TREE])),
+    )
 
 
 def shown_rounds(story: Story, for_page: bool = False) -> list[int]:
@@ -166,7 +197,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     yield from chain(scores, ending) if is_early else _with_scores(n, ending, scores)
     yield from plan_validation(story)
     yield from plan_matrices(story)
-    is_worked = n.is_full or (story.works_importance and not n.is_brief)
+    is_worked = n.is_full or story.works_importance
     is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)
     importance = plan_importance(story, is_worked=is_worked)
     yield from (only_in(ALWAYS if is_a_result else IN_STEPS, plan) for plan in importance)

@@ -26,6 +26,7 @@ from tracer.document.blocks import (
     Table,
     Tex,
     Text,
+    side_by_side,
 )
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
@@ -223,6 +224,10 @@ class Narrator:
             return [self.say(lead), *blocks]
         both = pgettext("two sentences", "{first} {second}", first=lead, second=first.text)
         return [structs.replace(first, text=self.text(both)), *blocks[1:]]
+
+    def beside_in_brief(self, table: Table, working: Sequence[Block]) -> list[Block]:
+        """A narrow table, and the lines that follow from it."""
+        return [side_by_side(table, working)] if self.is_brief and working else [table, *working]
 
     def equals(self, name: Expression, value: Expression) -> Relation:
         is_inexact = self.problem.arithmetic.is_exact and self._is_rounded(value)

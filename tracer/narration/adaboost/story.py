@@ -78,20 +78,22 @@ class AdaBoostStory(Story):
             yield from () if n.has_said("draws") else [said.filled(seed=n.settings.random_state)]
         elif n.problem.halves_alpha:
             yield _(
-                "{alpha} has the factor ½, and so the weights of both wrong and right rows change.",
+                "A learner's say in the vote, {alpha}, has the factor ½, and so the weights of "
+                "both wrong and right rows change.",
                 alpha=alpha,
             )
         else:
             yield _(
-                "{alpha} has no factor ½, and so only the weights of wrong rows change before all "
-                "are scaled.",
+                "A learner's say in the vote, {alpha}, has no factor ½, and so only the weights of "
+                "wrong rows change before all are scaled.",
                 alpha=alpha,
             )
         if n.settings.stop_at_zero_error:
             yield _("The run ends once the vote gets every row right, with no tie.")
         if n.settings.learning_rate != 1:
             rate = constant(n.settings.learning_rate)
-            yield _("Each {alpha} is scaled by the learning rate, {rate}.", alpha=alpha, rate=rate)
+            said = _("Each learner's say, {alpha}, is scaled by the learning rate, {rate}.")
+            yield said.filled(alpha=alpha, rate=rate)
 
     def plan_start(self) -> Iterator[StepPlan]:
         yield step_for(Piece(RUN, "init", _("The starting weights"), self._starting_weights), None)

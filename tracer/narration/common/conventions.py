@@ -16,6 +16,7 @@ from tracer.narration.tree.c45 import growing_rules
 from tracer.narration.tree.decisions import WINNING_THRESHOLD
 from tracer.narration.tree.missing import missing_rules
 from tracer.narration.tree.pruning import pruning_convention
+from tracer.narration.tree.raising import is_stated_in_place
 from tracer.narration.tree.walkthrough import class_tie_rule
 from tracer.narration.words import quoted
 from tracer.scoring.criteria import Criterion, Entropy
@@ -54,7 +55,7 @@ def plan_conventions(story: Story) -> StepPlan:
     def make() -> Iterator[Block]:
         # In brief, a tie's rule is stated only where there is a tie.
         rules = (
-            *model_rules(n, story, with_ties=not n.is_brief),
+            *model_rules(n, story, with_ties=not n.is_brief, is_abridged=n.is_brief),
             *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
             *library_rules(n),
             *_arithmetic(n),
@@ -67,18 +68,23 @@ def plan_conventions(story: Story) -> StepPlan:
     return step_for(piece, _("Conventions"))
 
 
-def model_rules(n: Narrator, story: Story, *, with_ties: bool = True) -> tuple[Part, ...]:
+def model_rules(
+    n: Narrator, story: Story, *, with_ties: bool = True, is_abridged: bool = False
+) -> tuple[Part, ...]:
     """The rules that decide the model.
 
     A homework sheet may leave ties to the student. It passes over a rule that can't change its
-    answers by counting the rule's topic as said.
+    answers by counting the rule's topic as said. Only a solution `is_abridged`, since what it
+    leaves out tells how the run went.
     """
     if not (story.searches_splits and n.settings.algorithm.grows_trees):
         return (*story.conventions(), *(story.tie_rules() if with_ties else ()))
     if n.problem.conventions.is_c45:
         ties = [_("Of tied classes, {rule}.", rule=class_tie_rule(n))] if with_ties else []
-        pruning = [pruning_convention(n)] if n.settings.prune or n.settings.ccp_alpha else []
-        return (*growing_rules(n, with_ties), *missing_rules(n), *ties, *pruning)
+        is_pruned = n.settings.prune or n.settings.ccp_alpha
+        is_later = is_abridged and is_stated_in_place(n)
+        pruning = [pruning_convention(n)] if is_pruned and not is_later else []
+        return (*growing_rules(n, with_ties, is_abridged), *missing_rules(n), *ties, *pruning)
     # In brief, the formulas say how a split is scored.
     scoring = (
         () if n.is_brief else (story.scoring_rule() or in_turn(_scoring_rule(n), _logarithms(n)),)

@@ -122,7 +122,7 @@ class _Working:
             Heading(header, [share(node) for node, _split in shown]),
             answers(n.letters.gain, [gain(node) for node, _split in shown]),
         ]
-        yield n.table(
+        table = n.table(
             [
                 Heading(_("Node"), [node_label(node) for node, _split in shown]),
                 Heading(_("Feature"), [self.names[split.feature] for _node, split in shown]),
@@ -134,6 +134,8 @@ class _Working:
             ],
             n.left_out(len(shown), showing_splits(len(splits))),
         )
+        # In brief, the sum below names the shares and the gains.
+        yield from [table] if self.is_single or not n.is_brief else []
         decreases = self.importance.decreases[line]
         for feature in n.examples(self.ranked):
             own = [node for node, split in splits if split.feature == feature]

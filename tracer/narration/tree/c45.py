@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from tracer.basics.arithmetic import decimal_text
 from tracer.basics.expressions import Call, Numeral, Words, total
 from tracer.basics.kinds import Kind
@@ -23,31 +25,35 @@ from tracer.steps.estimates import mistakes
 from tracer.steps.nodes import PlacedNode
 
 
-def growing_rules(n: Narrator, with_ties: bool) -> Iterator[Sentence | None]:
+def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
+    """Abridged, they leave out the clauses that this run never meets."""
     least, problem = n.problem.least_in_leaf, n.problem
     yield _(
         "This is C4.5, as Weka's J48 runs it. Sizes are sums of the rows' weights, logarithms are "
         "to base 2, and figures within 0.000001 are equal."
     )
+    grown = [
+        node
+        for tree in (n.run.trees if is_abridged else ())
+        for node in PlacedNode.root(problem, tree, before_pruning=True).walk()
+    ]
     if problem.categorical:
-        yield _(
+        branches = _(
             "A categorical feature has a branch for each category. It is a candidate if at least "
-            "two branches weigh {least} or more. A row with a new category stops at that node.",
+            "two branches weigh {least} or more.",
             least=least,
         )
+        meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
+        stops = _("A row with a new category stops at that node.") if meets_new else None
+        yield in_turn(branches, stops)
     if len(problem.categorical) < len(n.data.features):
-        yield _(
-            "A numeric feature may be cut between values more than 0.00001 apart, where each side "
-            "weighs at least {least}, or a tenth of the known weight per class if that is more, "
-            "up to 25. It needs twice that many known rows. The cut with the most gain is taken, "
-            "the lowest on a tie.",
-            least=least,
-        )
-        yield _(
+        cuts = _cut_rule(least, is_plain=is_abridged and _has_plain_cuts(n))
+        charge = _(
             "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
             "candidate if anything is left. Its threshold is the largest value in the whole table "
             "that is not above the middle of the cut, and the test is ≤."
         )
+        yield from [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
     many = _(
         "A feature with as many categories as 30% of the table's rows stays out of the average, "
         "unless every feature has."
@@ -73,9 +79,37 @@ def growing_rules(n: Narrator, with_ties: bool) -> Iterator[Sentence | None]:
         ),
         _("So is a node at depth {depth}.", depth=depth) if depth else None,
     )
-    yield _(
-        "From the root down, a subtree is then collapsed into a leaf, unless it saves more than "
-        "0.001 mistakes on the training rows."
+    if not is_abridged or any(node.record.stop_reason == "collapsed" for node in grown):
+        yield _(
+            "From the root down, a subtree is then collapsed into a leaf, unless it saves more "
+            "than 0.001 mistakes on the training rows."
+        )
+
+
+def _has_plain_cuts(n: Narrator) -> bool:
+    """Whether the least weight of a leaf is all that ever bars a cut."""
+    data = n.data
+    if data.weights or n.run.is_ensemble:
+        return False
+    if c45.SHARE_OF_CLASS * len(data) / len(data.classes) > n.problem.least_in_leaf:
+        return False
+    numbers = (f.values.astype(float) for f in data.features if f.categories is None)
+    return not any((np.diff(np.unique(values)) <= 2 * c45.LEAST_GAP).any() for values in numbers)
+
+
+def _cut_rule(least: int, *, is_plain: bool) -> Sentence:
+    if is_plain:
+        return _(
+            "A numeric feature may be cut where each side weighs at least {least}. The cut with "
+            "the most gain is taken, the lowest on a tie.",
+            least=least,
+        )
+    return _(
+        "A numeric feature may be cut between values more than 0.00001 apart, where each side "
+        "weighs at least {least}, or a tenth of the known weight per class if that is more, "
+        "up to 25. It needs twice that many known rows. The cut with the most gain is taken, "
+        "the lowest on a tie.",
+        least=least,
     )
 
 
@@ -85,6 +119,15 @@ class BranchTable(KnownRowsTable):
     def columns(self) -> Iterator[Heading]:
         *first, _split_information, _ratio = super().columns()
         return iter(first)
+
+    def notes(self) -> Iterator[Sentence | None]:
+        yield _caption(self.n, _("Each candidate's branches, and its gain."))
+        yield from super().notes()
+
+
+def _caption(n: Narrator, said: Sentence) -> Sentence | None:
+    """Every node has the same tables, so in brief only the first of a kind says what it is."""
+    return said if not n.is_brief or n.is_for_slides or n.once(str(said)) else None
 
 
 def own_stop_phrase(n: Narrator, node: PlacedNode) -> Sentence | None:
@@ -178,7 +221,8 @@ class Contest:
             answers(self.scores.information, [spell(each.gains[each.best]) for each in cuts]),
             answers(self.scores.charge, [spell(offer.charge) for offer in offers]),
         ]
-        yield n.table(headings, note)
+        caption = _("Each numeric feature's best cut, and its charge.")
+        yield n.table(headings, in_turn(_caption(n, caption), note))
         for offer, own in zip(offers, cuts, strict=True):
             is_winner = offer.split == self.node.record.best
             if (
@@ -210,7 +254,6 @@ class Contest:
             feature=self._name(offer),
             least=weight_spelling(n, [cuts.least])(cuts.least),
         )
-        yield n.say(said)
         showing = ngettext(
             "Showing {shown} of {count} cut, the best",
             "Showing {shown} of {count} cuts, the best",
@@ -221,11 +264,11 @@ class Contest:
             Heading(_("Weight below"), [weight(cuts.below[index]) for index in shown]),
             answers(scores.information, [spell(cuts.gains[index]) for index in shown]),
         ]
-        yield n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
+        table = n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
         working = Call("log", (Numeral(str(count)),), Numeral("2")) / scores.terms.total_weight
-        yield from n.work(
-            self.scores.charge[Words(self._name(offer))], working, spell(offer.charge)
-        )
+        charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
+        yield n.say(said)
+        yield from n.beside_in_brief(table, charge)
 
     def _threshold(self, offer: Offer) -> Part:
         assert isinstance(offer.split, Threshold)
@@ -279,7 +322,8 @@ class Contest:
         chosen = [
             at for at, o in enumerate(offers) if node.children and o.split == node.record.best
         ]
-        return n.table(headings, note, chosen)
+        caption = _("The choice: of the splits that may win, the largest gain ratio.")
+        return n.table(headings, in_turn(_caption(n, caption), note), chosen)
 
     def _remarks(self, candidates: Sequence[Offer], average: float | None) -> Iterator[Sentence]:
         n, node, least = self.n, self.node, self.n.problem.least_in_leaf

@@ -13,7 +13,7 @@ from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.missing import weight_spelling
-from tracer.narration.tree.nodes import node_label, node_name
+from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_splits
 from tracer.scoring.error_estimates import observed_rate, z_score
 from tracer.steps import pruning
@@ -56,7 +56,8 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
     if settings.prune in BY_VALIDATION:
         return
     said = _(
-        "A leaf with {mistakes} mistakes among {rows} rows is expected to make {errors} errors:"
+        "Training rows flatter a leaf, so its {mistakes} mistakes among {rows} rows are replaced "
+        "by a pessimistic estimate, {errors}:"
     )
     yield n.say(said.filled(mistakes=_E, rows=_N, errors=_U))
     if settings.prune == "pessimistic":
@@ -160,7 +161,7 @@ class ErrorPruning:
         showing = ngettext(
             "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(self.nodes)
         )
-        yield n.table(headings, n.left_out(len(shown), showing))
+        yield n.table(headings, in_turn(numbering(n, nodes), n.left_out(len(shown), showing)))
 
     def _comparisons(self) -> Iterator[Block]:
         n, shown = self.n, self.weighed[: self.n.room.leaves]
@@ -188,6 +189,7 @@ class ErrorPruning:
         ]
         has_accuracy = any(column.header is _WITH for column in columns)
         note = in_turn(
+            numbering(n, nodes),
             _("The accuracies are the whole tree's, at that point.") if has_accuracy else None,
             n.left_out(len(shown), showing_splits(len(self.weighed))),
         )

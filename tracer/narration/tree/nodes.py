@@ -39,6 +39,18 @@ def node_label(node: PlacedNode) -> Sentence:
     return capitalised(node_name(node)) if node.parent else _("Root")
 
 
+def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
+    """For the first table that names nodes without their paths."""
+    if not (any(node.parent for node in nodes) and n.once("numbering")):
+        return None
+    if n.settings.trees or (n.settings.category_split == "multiway" and n.problem.categorical):
+        return _(
+            "Branches are numbered in the order drawn: node 1.2 is down the root's first branch, "
+            "and then the second."
+        )
+    return _("From the root, 1 is yes and 2 is no: node 1.2 is reached by yes, then no.")
+
+
 def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list[str]:
     """What holds of the node's rows, from the root down."""
     found = []

@@ -7,14 +7,14 @@ from typing import Any
 from tracer.basics.arithmetic import Number, at_least
 from tracer.basics.expressions import Symbol, call
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, listed, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import has_weights
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, step_for
-from tracer.narration.tree.nodes import node_label, node_name
+from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import showing_splits, showing_trees
 from tracer.steps.links import Links
 from tracer.steps.nodes import PlacedNode
@@ -153,7 +153,8 @@ def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
         answers(_("Gain"), [spell(node.record.gain) for node in shown]),
         answers(_("Outcome"), map(outcome, shown)),
     ]
-    yield n.table(headings, n.left_out(len(shown), showing_splits(len(splits))))
+    more = n.left_out(len(shown), showing_splits(len(splits)))
+    yield n.table(headings, in_turn(numbering(n, shown), more))
     if not tree.root.children:
         yield n.answer(lone_root(), tone="notice")
 
@@ -221,7 +222,9 @@ class _WeakestLinks:
         showing = ngettext(
             "Showing {shown} of {count} link", "Showing {shown} of {count} links", len(ranked)
         )
-        note = n.left_out(len(shown), showing)
+        note = in_turn(
+            numbering(n, map(self.nodes.__getitem__, shown)), n.left_out(len(shown), showing)
+        )
         yield n.table(headings, note, chosen=[shown.index(cut.place)])
         own, below = self.cost(links.own[cut.place]), self.cost(links.below[cut.place])
         working = (own - below) / (constant(links.leaves[cut.place]) - 1)

@@ -8,7 +8,7 @@ from tracer.basics.expressions import Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block
-from tracer.narration.narrator import Heading, answers
+from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.error_pruning import ErrorPruning
 from tracer.narration.tree.missing import weight_spelling
@@ -27,6 +27,11 @@ RULE = _(
 )
 
 
+def is_stated_in_place(n: Narrator) -> bool:
+    """In brief, a lone tree has the rule above its table and not among the conventions."""
+    return n.is_brief and n.problem.raises_branches and not n.run.is_ensemble
+
+
 class RaisingPruning(ErrorPruning):
     def pieces(self) -> Iterator[Piece]:
         piece = partial(Piece, self.tree.place)
@@ -39,7 +44,7 @@ class RaisingPruning(ErrorPruning):
 
     def _three_ways(self) -> Iterator[Block]:
         n = self.n
-        if not n.is_tight:
+        if not n.is_tight or (is_stated_in_place(n) and n.once("raising rule")):
             yield n.say(RULE)
         if not self.weighed:
             yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
@@ -95,10 +100,11 @@ class RaisingPruning(ErrorPruning):
             answers(_U, map(self.errors, estimates[: len(shown)])),
         ]
         more = _("Only the first {count} leaves are listed.", count=len(shown))
-        yield n.table(headings, more if len(shown) < len(estimates) else None)
+        table = n.table(headings, more if len(shown) < len(estimates) else None)
         working = total(map(self.errors, estimates)) if len(estimates) <= n.room.terms else None
         name = _U[Words(str(pgettext("subscript", "raised")))]
-        yield from n.work(name, working, self.errors(raising.errors), address=address)
+        summed = n.work(name, working, self.errors(raising.errors), address=address)
+        yield from n.beside_in_brief(table, summed)
         if raising.again:
             raised = _("The branch is raised, and its nodes move up a level.")
             yield n.answer(in_turn(raised, _("It is then pruned again:")))

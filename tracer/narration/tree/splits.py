@@ -12,7 +12,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable
 from tracer.narration.tree.decisions import decision
-from tracer.narration.tree.nodes import Search, node_label, node_title, stands_alone
+from tracer.narration.tree.nodes import Search, node_label, node_title, numbering, stands_alone
 from tracer.narration.words import row_list
 from tracer.scoring.criteria import Mixture
 
@@ -131,7 +131,8 @@ class Splits:
             ]
             columns.append(answers(node_label(node), cells)._replace(align="right"))
         note = _("Each split's {gain}; a dot marks the one made.", gain=criterion.gain_noun)
-        return n.table(columns, note if n.once("crossed") else None)
+        names = numbering(n, (search.node for search in self.searched))
+        return n.table(columns, in_turn(note if n.once("crossed") else None, names))
 
 
 def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
