@@ -239,7 +239,7 @@ def test_alpha_is_named_where_it_first_appears(data, settings):
 
 
 def test_a_lone_tree_has_its_scores_beside_it():
-    text = prose(example("weather_id3"))
+    text = prose(tracer.tree("weather"))
     assert "Training accuracy" in text and "Result" not in text
     assert "Result" in prose(tracer.tree("weather", test_size=0.3))
 
