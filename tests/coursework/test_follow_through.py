@@ -16,8 +16,8 @@ from tests.coursework.cases import (
     statuses,
     write_recipe,
 )
-from tracer.coursework.marking.answer_files import entries_of
 from tracer.coursework.marking.points import Scheme
+from tracer.coursework.marking.reading.answer_files import entries_of
 from tracer.coursework.papers.sheet import template_lines
 
 PRUNED = {

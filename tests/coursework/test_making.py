@@ -11,7 +11,7 @@ from tests.coursework.cases import co2, key_to, paper_of, read_csv, write_recipe
 from tests.support.command import ROOT
 from tests.support.tex import compile_and_check, needs_tex
 from tracer.coursework.families.boosting import Boosting
-from tracer.coursework.papers import publishing, typesetting
+from tracer.coursework.papers.files import publishing, typesetting
 
 ALGORITHMS = ("tree", "bagging", "forest", "boost", "adaboost", "xgboost")
 

@@ -4,11 +4,11 @@ import pytest
 
 import tracer
 from tests.coursework.cases import co2, key_to, paper_of
-from tracer.coursework.marking.answer_files import entries_of
-from tracer.coursework.marking.copying import flag_copy
 from tracer.coursework.marking.overrides import apply_overrides
 from tracer.coursework.marking.points import Scheme
+from tracer.coursework.marking.reading.answer_files import entries_of
 from tracer.coursework.marking.reports import Grades
+from tracer.coursework.marking.whole_class.copying import flag_copy
 
 
 def words(result):

@@ -11,8 +11,8 @@ import pytest
 
 import tracer
 from tests.coursework.cases import co2, key_to, paper_of, read_csv, statuses, write_recipe
-from tracer.coursework.marking.answer_files import read_script
-from tracer.coursework.marking.typed_numbers import read_numbers
+from tracer.coursework.marking.reading.answer_files import read_script
+from tracer.coursework.marking.reading.typed_numbers import read_numbers
 from tracer.coursework.papers.template import workbook_template
 
 SEVENTHS = {"x": [1, 2, 3, 4, 5, 6, 7], "y": [1, 1, 0, 0, 0, 1, 1]}

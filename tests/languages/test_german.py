@@ -5,7 +5,7 @@ import pytest
 import tracer
 from tracer.basics.addresses import read_address
 from tracer.basics.sentences import FORM, PLACE, _, listed
-from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.reading.replies import readings_of
 from tracer.languages import catalogues, speaking
 from tracer.scoring.criteria import CRITERIA
 

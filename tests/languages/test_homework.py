@@ -14,7 +14,7 @@ from tests.support.command import command
 from tracer.basics.addresses import read_address
 from tracer.basics.sentences import _
 from tracer.coursework.exams.making import FORMATS as EXAM_FORMATS
-from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.reading.replies import readings_of
 from tracer.coursework.options import Options
 from tracer.coursework.outputs import FORMATS
 from tracer.coursework.papers.assignment import answers_to, paper_on, read_assignment

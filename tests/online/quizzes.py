@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from tests.coursework.cases import write_recipe
 from tests.support.command import ROOT
-from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.marker import Marker
+from tracer.coursework.marking.reading.answer_files import Entry
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.online.numbers import decimal
 

@@ -9,7 +9,7 @@ from tests.online.quizzes import CO2_KEY, CO2_QUESTIONS, by_the_marker, numbers_
 from tests.support.command import ROOT
 from tracer.coursework.marking.follow_through import Track
 from tracer.coursework.marking.matching import Matcher
-from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.reading.replies import readings_of
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.online.forms import form_on
 from tracer.coursework.online.gaps import ChoiceGap, NumberGap

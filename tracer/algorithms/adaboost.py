@@ -13,7 +13,7 @@ import numpy as np
 
 from tracer.algorithms.decision_tree import decision_tree
 from tracer.basics.arithmetic import Array, Number, at_least
-from tracer.engine.adaboost import Recorder, RoundRecorder
+from tracer.engine.families.adaboost import Recorder, RoundRecorder
 from tracer.engine.recorder import Data
 
 

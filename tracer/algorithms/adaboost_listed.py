@@ -6,7 +6,7 @@ hears the opposite of what it says. The letters are those of `adaboost.py`.
 
 from tracer.algorithms.adaboost import reweigh
 from tracer.basics.arithmetic import Array, Number, at_least, at_most
-from tracer.engine.adaboost_listed import ListRecorder
+from tracer.engine.families.adaboost_listed import ListRecorder
 from tracer.engine.recorder import Data
 from tracer.scoring.averages import first_largest
 

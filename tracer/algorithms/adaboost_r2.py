@@ -10,7 +10,7 @@ import numpy as np
 
 from tracer.algorithms.decision_tree import decision_tree
 from tracer.basics.arithmetic import Number, at_least
-from tracer.engine.adaboost import Recorder
+from tracer.engine.families.adaboost import Recorder
 from tracer.engine.recorder import Data
 from tracer.scoring.averages import ratio
 from tracer.scoring.losses import RelativeLoss

@@ -6,7 +6,7 @@ no label takes its rows' majority or their mean.
 
 from tracer.algorithms.decision_tree import prune_tree
 from tracer.algorithms.error_pruning import pre_pruning
-from tracer.engine.apply import Recorder
+from tracer.engine.families.apply import Recorder
 from tracer.engine.growing import GrowingNode
 
 

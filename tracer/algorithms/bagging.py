@@ -5,7 +5,7 @@ some of the features and looks at no others: see `cart.py`.
 """
 
 from tracer.algorithms.decision_tree import decision_tree
-from tracer.engine.bagging import Recorder
+from tracer.engine.families.bagging import Recorder
 
 
 def bagging(sample_size: int, record: Recorder) -> None:

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from tracer.basics.arithmetic import Number
 from tracer.basics.kinds import Kind
-from tracer.engine.worksheet import Place
+from tracer.engine.families.worksheet import Place
 from tracer.scoring.chances import binomial, majority_bound, power, tightest_bound
-from tracer.steps.chance import Errors, Sampling
+from tracer.steps.families.chance import Errors, Sampling
 
 
 def chance(sampling: Sampling, votes: Sequence[Errors], record: Place) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tracer.algorithms.prune_counts import Estimate, prune_counts
 from tracer.basics.arithmetic import Array, Number, difference
 from tracer.basics.kinds import Kind
-from tracer.engine.worksheet import Place
+from tracer.engine.families.worksheet import Place
 from tracer.scoring.averages import ratio
 from tracer.scoring.criteria import GainRatio, Mixture
 

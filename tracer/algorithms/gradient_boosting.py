@@ -12,7 +12,7 @@ import numpy as np
 
 from tracer.algorithms.decision_tree import decision_tree
 from tracer.basics.arithmetic import Number
-from tracer.engine.boosting import Recorder
+from tracer.engine.families.boosting import Recorder
 from tracer.engine.recorder import Data
 from tracer.scoring.losses import BoostingLoss
 

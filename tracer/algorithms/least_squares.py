@@ -9,7 +9,7 @@ s  the same, for each column with y
 import numpy as np
 
 from tracer.basics.arithmetic import Array
-from tracer.engine.regression import Regression
+from tracer.engine.families.regression import Regression
 
 
 def least_squares(Z: Array, y: Array, w: Array, record: Regression) -> None:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from tracer.algorithms.error_pruning import leaf_wins
 from tracer.basics.arithmetic import Array, Number
 from tracer.basics.kinds import Kind
-from tracer.engine.worksheet import Place
+from tracer.engine.families.worksheet import Place
 
 # U, from N and E.
 Estimate: TypeAlias = Callable[[Number, Number], Number]

@@ -10,9 +10,9 @@ import numpy as np
 
 from tracer.algorithms.least_squares import least_squares
 from tracer.basics.arithmetic import Array
+from tracer.engine.families.stack import Member, Recorder
 from tracer.engine.recorder import Data
-from tracer.engine.stack import Member, Recorder
-from tracer.steps.stack import Fold
+from tracer.steps.families.stack import Fold
 
 
 def stacking(data: Data, members: list[Member], folds: list[Fold], record: Recorder) -> None:

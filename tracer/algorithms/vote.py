@@ -7,8 +7,8 @@ import numpy as np
 
 from tracer.basics.arithmetic import Array, Number, difference
 from tracer.basics.kinds import Kind
-from tracer.engine.worksheet import Place
-from tracer.steps.vote import Members, votes_by_class
+from tracer.engine.families.worksheet import Place
+from tracer.steps.families.vote import Members, votes_by_class
 
 
 def vote(

@@ -15,7 +15,7 @@ import numpy as np
 
 from tracer.algorithms.decision_tree import grow_tree
 from tracer.basics.arithmetic import Number, at_least
-from tracer.engine.boosting import Recorder
+from tracer.engine.families.boosting import Recorder
 from tracer.engine.growing import GrowingNode, GrowingTree
 from tracer.engine.recorder import Data
 from tracer.scoring.losses import BoostingLoss

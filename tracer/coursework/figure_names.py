@@ -5,9 +5,9 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
-from tracer.coursework.marking.vocabulary import typed_split
+from tracer.coursework.marking.reading.vocabulary import typed_split
+from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.problem import Problem
-from tracer.steps.worksheet import Worksheet
 
 _OF_NODE = {
     None: _("the split or leaf value at {node}"),

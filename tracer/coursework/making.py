@@ -16,12 +16,12 @@ from tracer.coursework.papers.assignment import (
     read_assignment,
 )
 from tracer.coursework.papers.checks import check_size, checked, warnings_on
-from tracer.coursework.papers.folder import Folder
-from tracer.coursework.papers.kept_language import with_catalogue, with_copy_named
+from tracer.coursework.papers.files.folder import Folder
+from tracer.coursework.papers.files.kept_language import with_catalogue, with_copy_named
+from tracer.coursework.papers.files.publishing import format_or_default, publish
+from tracer.coursework.papers.files.saved_recipes import recipe_text
+from tracer.coursework.papers.files.typesetting import check_names
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.publishing import format_or_default, publish
-from tracer.coursework.papers.saved_recipes import recipe_text
-from tracer.coursework.papers.typesetting import check_names
 from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.people import Person
 from tracer.coursework.platforms.roster import Student

@@ -6,8 +6,8 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import round_half_away
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers, form_of
-from tracer.coursework.marking.replies import readings_of
-from tracer.coursework.marking.vocabulary import (
+from tracer.coursework.marking.reading.replies import readings_of
+from tracer.coursework.marking.reading.vocabulary import (
     BEFORE_SPLIT,
     BEFORE_VALUE,
     NO_SPLIT,

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.coursework.options import Options
-from tracer.coursework.papers.folder import RECIPES
+from tracer.coursework.papers.files.folder import RECIPES
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.progress import Progress, unseen
 from tracer.storage.recipes import Recipe

@@ -10,15 +10,15 @@ from tracer.basics.sentences import Sentence, _, capitalised, separated
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
 from tracer.coursework.figure_names import described
-from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import Mark, verdict
 from tracer.coursework.marking.marker import Marker
-from tracer.coursework.marking.replies import is_name
+from tracer.coursework.marking.reading.answer_files import Entry
+from tracer.coursework.marking.reading.replies import is_name
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.model_answers import written
 from tracer.coursework.options import Options
 from tracer.coursework.papers.assignment import terms_of
-from tracer.coursework.questions.on_models import new_row_figures
+from tracer.coursework.questions.kinds.models import new_row_figures
 from tracer.document.blocks import Step
 from tracer.narration.documents import story_of
 from tracer.narration.tree.candidates import shown_candidates

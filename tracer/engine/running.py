@@ -17,7 +17,7 @@ __all__ = ["Progress", "recorder_of", "run_algorithm", "solve"]
 
 
 def recorder_of(algorithm: Algorithm) -> type[BaseRecorder]:
-    recorder: type[BaseRecorder] = algorithm.module_in("tracer.engine").Recorder
+    recorder: type[BaseRecorder] = algorithm.module_in("tracer.engine.families").Recorder
     return recorder
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
-from tracer.engine.boosting import Recorder
+from tracer.engine.families.boosting import Recorder
 from tracer.fitted.records import (
     FittedModel,
     FittedNode,

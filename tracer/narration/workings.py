@@ -26,10 +26,10 @@ from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
 from tracer.narration.tree.gains import NodeScores
 from tracer.scoring.splits import Split
+from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import PRUNING_KINDS
-from tracer.steps.worksheet import Worksheet
 
 # What follows a figure's address in the name of its working.
 WORKING = ".working"

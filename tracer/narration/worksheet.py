@@ -10,7 +10,7 @@ from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Name, Piece, StepPlan
 from tracer.narration.story import Story
-from tracer.steps.worksheet import Worksheet
+from tracer.steps.families.worksheet import Worksheet
 
 
 class WorksheetStory(Story):

@@ -25,7 +25,7 @@ from tracer.steps.givens import Givens
 
 if TYPE_CHECKING:
     from tracer.data.trees.outlines import Outline
-    from tracer.steps.learners import Learners
+    from tracer.steps.families.learners import Learners
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Problem(SearchSpace):
 
     @cached_property
     def learners(self) -> "Learners":
-        from tracer.steps.learners import Learners
+        from tracer.steps.families.learners import Learners
 
         return Learners(self)
 

@@ -19,11 +19,11 @@ from tracer.coursework.exams.version import Version
 from tracer.coursework.outputs import Files
 from tracer.coursework.papers.assignment import answers_to, paper_on
 from tracer.coursework.papers.checks import check_size, checked, warnings_on
-from tracer.coursework.papers.folder import RECIPES, Folder
-from tracer.coursework.papers.kept_language import with_catalogue, with_copy_named
+from tracer.coursework.papers.files.folder import RECIPES, Folder
+from tracer.coursework.papers.files.kept_language import with_catalogue, with_copy_named
+from tracer.coursework.papers.files.publishing import format_or_default, publish
+from tracer.coursework.papers.files.saved_recipes import recipe_text
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.publishing import format_or_default, publish
-from tracer.coursework.papers.saved_recipes import recipe_text
 from tracer.coursework.progress import Progress, unseen
 from tracer.coursework.questions.question import points_text
 from tracer.document.blocks import Document

@@ -36,7 +36,7 @@ from tracer.document.blocks import Styled
 from tracer.narration.narrator import Part
 from tracer.narration.words import quoted, rows_phrase, signed
 from tracer.narration.workings import printed
-from tracer.steps.worksheet import Worksheet
+from tracer.steps.families.worksheet import Worksheet
 
 # The figures that share a mark, each with the question that asks for it.
 Asked: TypeAlias = Sequence[tuple[Question, Address]]

@@ -18,7 +18,7 @@ from tracer.narration.figures.printing import constant, times
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.story import Story
 from tracer.scoring.losses import RELATIVE_LOSSES
-from tracer.steps.adaboost import AdaRun
+from tracer.steps.families.adaboost import AdaRun
 from tracer.steps.problem import Problem
 
 _LOSS, _LARGEST, _SHARE = map(Symbol, "ℓDs")

@@ -9,7 +9,7 @@ from tracer.coursework.families.defaults import Family
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading
 from tracer.narration.story import Story
-from tracer.steps.bagging import BagRun
+from tracer.steps.families.bagging import BagRun
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Prediction
 

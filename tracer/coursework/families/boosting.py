@@ -19,7 +19,7 @@ from tracer.narration.figures.printing import constant, times
 from tracer.narration.narrator import Narrator
 from tracer.narration.tree.gains import HESSIAN
 from tracer.scoring import losses
-from tracer.steps.boosting import BoostRun
+from tracer.steps.families.boosting import BoostRun
 from tracer.steps.problem import Problem
 
 _QUANTILE = _(

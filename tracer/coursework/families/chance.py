@@ -12,9 +12,9 @@ from tracer.coursework.families.defaults import Slips
 from tracer.coursework.families.worksheet import WorksheetFamily
 from tracer.coursework.variants.drafts import Chance
 from tracer.coursework.variants.sources import Source, as_written, nearby_chance
-from tracer.steps.chance import votes_of
+from tracer.steps.families.chance import votes_of
+from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.problem import Problem
-from tracer.steps.worksheet import Worksheet
 
 # The chances of large samples are all alike, so even a small one must range this far.
 _LEAST_RANGE_OF_ROWS = 30

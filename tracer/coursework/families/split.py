@@ -16,9 +16,9 @@ from tracer.coursework.variants.drafts import Chance
 from tracer.coursework.variants.sources import Source, as_written, nearby_count
 from tracer.data.class_counts import CountedSplit
 from tracer.scoring.criteria import Entropy, GainRatio
+from tracer.steps.families.split import SplitRun, nodes_and_splits
 from tracer.steps.problem import Problem
 from tracer.steps.pruning import PRUNING_KINDS
-from tracer.steps.split import SplitRun, nodes_and_splits
 
 
 class Split(WorksheetFamily):

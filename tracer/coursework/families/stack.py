@@ -18,9 +18,9 @@ from tracer.narration.stack.models import Z, model_name
 from tracer.narration.stack.regression import regression_formulas
 from tracer.narration.stack.story import StackStory
 from tracer.narration.tree.gains import NodeScores
+from tracer.steps.families.stack import META, StackRun
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
-from tracer.steps.stack import META, StackRun
 
 _WHAT = {
     Kind.OUT_OF_FOLD: _("the out-of-fold prediction of {model}"),

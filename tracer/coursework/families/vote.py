@@ -14,8 +14,8 @@ from tracer.coursework.tables import cells_of
 from tracer.coursework.variants.drafts import Chance, Grid
 from tracer.coursework.variants.sources import Source, as_written, nearby_chance, nearby_count
 from tracer.narration.story import Story
+from tracer.steps.families.vote import Members, VoteRun
 from tracer.steps.problem import Problem
-from tracer.steps.vote import Members, VoteRun
 
 _CHANCE_OF_OTHER_CLASS, _REACH = 0.3, 0.25
 

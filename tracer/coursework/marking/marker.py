@@ -18,18 +18,18 @@ from tracer.basics.sentences import (
 )
 from tracer.coursework.answers import LEAF, Answers, is_decision, rank_of, round_of
 from tracer.coursework.marking.allowance import Allowance
-from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import FirstSlip, Mark, Status
 from tracer.coursework.marking.follow_through import Track
 from tracer.coursework.marking.matching import Match, Matcher
-from tracer.coursework.marking.replies import (
+from tracer.coursework.marking.reading.answer_files import Entry
+from tracer.coursework.marking.reading.replies import (
     Reply,
     is_name,
     means_nothing,
     readings_of,
     why_unreadable,
 )
-from tracer.coursework.marking.typed_numbers import Typed
+from tracer.coursework.marking.reading.typed_numbers import Typed
 from tracer.coursework.model_answers import written
 from tracer.coursework.precision import Terms
 from tracer.scoring.splits import Threshold

@@ -6,9 +6,9 @@ from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers, NoSplit, is_decision
 from tracer.coursework.marking.follow_through import Track
-from tracer.coursework.marking.replies import Reply
+from tracer.coursework.marking.reading.replies import Reply
+from tracer.coursework.marking.reading.typed_numbers import Typed
 from tracer.coursework.marking.slips import likely_slips
-from tracer.coursework.marking.typed_numbers import Typed
 from tracer.coursework.precision import Terms, from_rounded_parts, is_near, is_rounding, is_telling
 from tracer.scoring.splits import Multiway, Split
 from tracer.steps.nodes import PlacedNode

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.coursework.marking.reading.typed_numbers import read_numbers
 from tracer.coursework.marking.reports import Report
-from tracer.coursework.marking.typed_numbers import read_numbers
 from tracer.coursework.platforms.people import words_of
 from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.coursework.questions.question import points_text

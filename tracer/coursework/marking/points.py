@@ -11,13 +11,13 @@ from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import in_its_language
 from tracer.coursework.answers import Answers, is_decision, rank_of
-from tracer.coursework.marking.answer_files import Entry
 from tracer.coursework.marking.feedback import Mark, QuestionMark, by_address, feedback
 from tracer.coursework.marking.marker import Marker
 from tracer.coursework.marking.places import blank_places, place_on
-from tracer.coursework.marking.quick_key import QuickKey
+from tracer.coursework.marking.reading.answer_files import Entry
 from tracer.coursework.marking.reports import Report
 from tracer.coursework.marking.slips import explanations
+from tracer.coursework.marking.whole_class.quick_key import QuickKey
 from tracer.coursework.own_words.revealing import with_revealed
 from tracer.coursework.papers.assignment import (
     answers_to,

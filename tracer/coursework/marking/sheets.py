@@ -7,11 +7,11 @@ from typing import NamedTuple
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Catalogue
-from tracer.coursework.marking.answer_files import Script
 from tracer.coursework.marking.points import Scheme
+from tracer.coursework.marking.reading.answer_files import Script
 from tracer.coursework.marking.reports import Report
-from tracer.coursework.papers.editions import edition_of
-from tracer.coursework.papers.folder import RECIPE, RECIPES, Folder
+from tracer.coursework.papers.files.editions import edition_of
+from tracer.coursework.papers.files.folder import RECIPE, RECIPES, Folder
 from tracer.coursework.platforms.roster import Student
 
 USE_FOLDER = "Mark against the folder that `tracer homework` wrote, or a recipe saved in it."

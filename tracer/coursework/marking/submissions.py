@@ -7,13 +7,18 @@ from typing import Any
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.coursework.marking.answer_files import Script, entries_of, read_script
-from tracer.coursework.marking.classes import ClassGrades, mark_class, report_on, why_unmatched
 from tracer.coursework.marking.overrides import Overrides, apply_overrides
-from tracer.coursework.marking.owners import HandIn, find_owners
+from tracer.coursework.marking.reading.answer_files import Script, entries_of, read_script
 from tracer.coursework.marking.reports import Grades, Report
 from tracer.coursework.marking.sheets import Sheets
-from tracer.coursework.papers.folder import Folder
+from tracer.coursework.marking.whole_class.classes import (
+    ClassGrades,
+    mark_class,
+    report_on,
+    why_unmatched,
+)
+from tracer.coursework.marking.whole_class.owners import HandIn, find_owners
+from tracer.coursework.papers.files.folder import Folder
 from tracer.coursework.platforms.downloads import Upload, is_download, read_download, with_senders
 from tracer.coursework.platforms.gradebooks import Gradebook
 from tracer.data.reading import open_file

@@ -11,7 +11,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
 from tracer.coursework.answers import LEAF, form_of
 from tracer.coursework.marking.matching import Matcher
-from tracer.coursework.marking.replies import Reply
+from tracer.coursework.marking.reading.replies import Reply
 from tracer.coursework.marking.slips import explanations
 from tracer.coursework.online.gaps import Choice, ChoiceGap
 from tracer.coursework.papers.paper import Paper

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from tracer.coursework.marking.vocabulary import NOTHING
+from tracer.coursework.marking.reading.vocabulary import NOTHING
 from tracer.coursework.precision import Range
 
 

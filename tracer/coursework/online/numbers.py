@@ -11,9 +11,9 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, round_half_away
 from tracer.coursework.answers import Answers, form_of
 from tracer.coursework.marking.matching import Matcher
-from tracer.coursework.marking.replies import Reply
+from tracer.coursework.marking.reading.replies import Reply
+from tracer.coursework.marking.reading.typed_numbers import read_numbers
 from tracer.coursework.marking.slips import explanations, likely_slips
-from tracer.coursework.marking.typed_numbers import read_numbers
 from tracer.coursework.online.gaps import NumberGap, Slip
 from tracer.coursework.precision import (
     Range,

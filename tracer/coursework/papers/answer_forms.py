@@ -2,8 +2,8 @@
 
 from tracer.basics.sentences import Sentence, _, alternatives, in_turn, pgettext
 from tracer.coursework.answers import form_of
-from tracer.coursework.marking.replies import readings_of
-from tracer.coursework.marking.vocabulary import BEFORE_SPLIT, BEFORE_VALUE, NOTHING, one_of
+from tracer.coursework.marking.reading.replies import readings_of
+from tracer.coursework.marking.reading.vocabulary import BEFORE_SPLIT, BEFORE_VALUE, NOTHING, one_of
 from tracer.coursework.papers.paper import Paper
 from tracer.document.blocks import Code
 from tracer.steps.problem import Problem

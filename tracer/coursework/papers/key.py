@@ -30,7 +30,7 @@ from tracer.narration.common.data import data_step
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.story import Story
 from tracer.narration.workings import ending_steps, step_name
-from tracer.steps.worksheet import Worksheet
+from tracer.steps.families.worksheet import Worksheet
 
 _BY_HAND = _("This question is marked by hand.")
 

@@ -6,10 +6,10 @@ from functools import partial
 from tracer.basics.sentences import _
 from tracer.coursework.model_answers import written
 from tracer.coursework.outputs import Batch, Files
-from tracer.coursework.papers.editions import edition_of
+from tracer.coursework.papers.files.editions import edition_of
+from tracer.coursework.papers.files.saved_recipes import recipe_text
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.saved_recipes import recipe_text
 from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
 from tracer.coursework.papers.template import workbook_template
 from tracer.coursework.platforms.spreadsheets import csv_text

@@ -20,7 +20,7 @@ from tracer.coursework.papers.parts import Part
 from tracer.coursework.papers.room import lines_for
 from tracer.coursework.papers.rules import conventions, draws, given_values, node_names
 from tracer.coursework.questions.blanks import new_row_table
-from tracer.coursework.questions.on_models import NEW_ROWS
+from tracer.coursework.questions.kinds.models import NEW_ROWS
 from tracer.coursework.questions.question import Question
 from tracer.document.blocks import Block, Paragraph, Step, Styled, Table
 from tracer.document.walking import flattened

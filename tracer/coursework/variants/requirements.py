@@ -10,7 +10,7 @@ from tracer.basics.arithmetic import at_least, at_most
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers, form_of
-from tracer.coursework.marking.replies import readings_of
+from tracer.coursework.marking.reading.replies import readings_of
 from tracer.coursework.papers.assignment import Assignment, answers_to
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.questions.choosing import ready_for

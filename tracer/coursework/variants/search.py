@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 from tracer.basics.errors import TracerError
 from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
+from tracer.coursework.papers.files.saved_recipes import inline_settings
 from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.saved_recipes import inline_settings
 from tracer.coursework.questions.choosing import MOST_TREES, may_leave_out
 from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness

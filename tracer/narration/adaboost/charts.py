@@ -7,7 +7,7 @@ from tracer.document.charts import Chart
 from tracer.narration.pictures.charts import chart, series
 from tracer.narration.pictures.requests import BARS, PANELS, Request
 from tracer.narration.words import ROUNDS
-from tracer.steps.adaboost import AdaRun
+from tracer.steps.families.adaboost import AdaRun
 
 
 def weight_charts(run: AdaRun, request: Request) -> list[Chart]:

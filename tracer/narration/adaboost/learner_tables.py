@@ -10,7 +10,7 @@ from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.words import LONGEST_ROW_LIST, ROUNDS, row_list
-from tracer.steps.adaboost_listed import ListedRun
+from tracer.steps.families.adaboost_listed import ListedRun
 
 _MOST_LEARNERS, _ROUNDS_BESIDE, _ROUNDS_ABREAST, _DOMINATORS_NAMED = 30, 4, 6, 3
 

@@ -17,7 +17,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_FULL, Name, Piece, StepPlan, merged, step_for
 from tracer.narration.tree.walkthrough import class_tie_rule
 from tracer.narration.words import count_more, quoted
-from tracer.steps.adaboost_listed import ListedRun
+from tracer.steps.families.adaboost_listed import ListedRun
 
 _TIES_NAMED = 5
 _CHOICE_RULES = {

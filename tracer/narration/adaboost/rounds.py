@@ -21,7 +21,7 @@ from tracer.narration.pieces import ALWAYS, IN_BRIEF, IN_STEPS, Name, Piece, Ste
 from tracer.narration.tree.gains import Subject
 from tracer.narration.words import rows_phrase
 from tracer.scoring.losses import RELATIVE_LOSSES
-from tracer.steps.adaboost import AdaRound, AdaRun
+from tracer.steps.families.adaboost import AdaRound, AdaRun
 
 LOSS, _LARGEST, _CLASSES = map(Symbol, "ℓDK")
 _MORE_SAY = _("The smaller its error, the more say a learner gets:")

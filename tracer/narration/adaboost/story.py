@@ -27,8 +27,8 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree.walkthrough import TreeStory, class_tie
-from tracer.steps.adaboost import AdaRun
-from tracer.steps.adaboost_listed import ListedRun
+from tracer.steps.families.adaboost import AdaRun
+from tracer.steps.families.adaboost_listed import ListedRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 

@@ -19,7 +19,7 @@ from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.scoring.averages import majority
 from tracer.scoring.criteria.classes import Misclassification
-from tracer.steps.adaboost import stump_error
+from tracer.steps.families.adaboost import stump_error
 
 
 def has_stumps(n: Narrator) -> bool:

@@ -16,7 +16,7 @@ from tracer.narration.figures.sums import weight_format
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import IN_STEPS, STEP_BY_STEP, Name, Piece, StepPlan
 from tracer.narration.words import row_list
-from tracer.steps.adaboost import AdaRun
+from tracer.steps.families.adaboost import AdaRun
 
 TOTAL = Symbol("Z")
 _CASES_WORKED, _LONGEST_SUBSCRIPT = 4, 12

@@ -19,7 +19,7 @@ from tracer.narration.tree.pruning import pruning_convention
 from tracer.narration.tree.story import SingleTreeStory
 from tracer.narration.tree.walkthrough import TreeStory, class_tie_rule
 from tracer.narration.words import TREES
-from tracer.steps.apply import AppliedRun
+from tracer.steps.families.apply import AppliedRun
 from tracer.steps.matrices import leaves_reached
 from tracer.steps.trees import Tree, walk
 

@@ -14,7 +14,7 @@ from tracer.narration.tree.nodes import conditions
 from tracer.narration.tree.pruning import plan_pruning
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import row_list
-from tracer.steps.apply import wrong_rows
+from tracer.steps.families.apply import wrong_rows
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 

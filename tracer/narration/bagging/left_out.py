@@ -11,7 +11,7 @@ from tracer.document.blocks import Block
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Piece
-from tracer.steps.bagging import BagRun
+from tracer.steps.families.bagging import BagRun
 
 
 def plan_left_out(n: Narrator, run: BagRun) -> Piece:

@@ -25,7 +25,7 @@ from tracer.narration.words import (
     rows_phrase,
     showing_rows,
 )
-from tracer.steps.bagging import BagRun
+from tracer.steps.families.bagging import BagRun
 from tracer.steps.runs import Prediction
 
 _OUT_OF_BAG = Name(RUN, "out-of-bag")

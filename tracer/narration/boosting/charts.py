@@ -5,7 +5,7 @@ from tracer.document.charts import Chart
 from tracer.narration.pictures.charts import chart, curve, curve_grid, is_curve, row_axis, series
 from tracer.narration.pictures.requests import Request
 from tracer.scoring.losses import SquaredLoss
-from tracer.steps.boosting import BoostRun
+from tracer.steps.families.boosting import BoostRun
 
 
 def training_loss_chart(run: BoostRun) -> Chart:

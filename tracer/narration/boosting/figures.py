@@ -14,7 +14,7 @@ from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fe
 from tracer.narration.narrator import Narrator
 from tracer.scoring import losses
 from tracer.scoring.losses import Fit
-from tracer.steps.boosting import BoostRun
+from tracer.steps.families.boosting import BoostRun
 
 
 class Scoresheet:

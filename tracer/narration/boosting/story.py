@@ -26,7 +26,7 @@ from tracer.narration.pieces import Name, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
 from tracer.scoring.averages import leaders
-from tracer.steps.boosting import BoostRun
+from tracer.steps.families.boosting import BoostRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 

@@ -14,8 +14,8 @@ from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Name, StepPlan
 from tracer.narration.worksheet import WorksheetStory, one_step
-from tracer.steps.chance import sampling_of
-from tracer.steps.worksheet import Worksheet, places_in
+from tracer.steps.families.chance import sampling_of
+from tracer.steps.families.worksheet import Worksheet, places_in
 
 _SIZES_WORKED = 4
 # A table's chances share their places, but one below this gets the digits that it needs.

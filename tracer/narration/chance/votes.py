@@ -26,8 +26,8 @@ from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Part, answers
 from tracer.narration.worksheet import WorksheetStory
 from tracer.scoring.chances import Bound, majority_bound, tightest_bound
-from tracer.steps.chance import Errors, votes_of
-from tracer.steps.worksheet import places_in
+from tracer.steps.families.chance import Errors, votes_of
+from tracer.steps.families.worksheet import places_in
 
 _M, _P, _MAJORITY = Symbol("M"), Symbol("P"), Symbol("t")
 _TERMS_WORKED, _TERMS_IN_BRIEF = 6, 3

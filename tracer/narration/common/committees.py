@@ -19,7 +19,7 @@ from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.words import (
     showing_trees,
 )
-from tracer.steps.committees import Committee
+from tracer.steps.families.committees import Committee
 from tracer.steps.runs import Prediction
 
 

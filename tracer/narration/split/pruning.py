@@ -16,8 +16,8 @@ from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan
 from tracer.narration.split.working import size
 from tracer.narration.tree.error_pruning import estimate_formulas, estimate_working
 from tracer.narration.worksheet import WorksheetStory
-from tracer.steps.split import SplitRun, mistakes_in
-from tracer.steps.worksheet import places_in
+from tracer.steps.families.split import SplitRun, mistakes_in
+from tracer.steps.families.worksheet import places_in
 
 _N, _E, _U = map(Symbol, "NEU")
 _LEAVES_WORKED, _BRANCHES_DRAWN = 4, 6

@@ -25,9 +25,9 @@ from tracer.narration.split.working import (
 from tracer.narration.tree.error_pruning import TIES
 from tracer.narration.worksheet import WorksheetStory, one_step
 from tracer.scoring.criteria import Entropy
+from tracer.steps.families.split import SplitRun
+from tracer.steps.families.worksheet import places_in
 from tracer.steps.pruning import PRUNING_KINDS
-from tracer.steps.split import SplitRun
-from tracer.steps.worksheet import places_in
 
 # The first split or node is always worked, and the others too if all take no more lines than this.
 _LINES_WORKED = 16

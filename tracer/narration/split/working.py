@@ -13,7 +13,7 @@ from tracer.narration.figures.notation import N, word_symbol
 from tracer.narration.figures.printing import constant
 from tracer.narration.worksheet import WorksheetStory
 from tracer.scoring.criteria import GainRatio, Mixture
-from tracer.steps.worksheet import places_in
+from tracer.steps.families.worksheet import places_in
 
 BRANCH = Symbol("b")
 

@@ -19,7 +19,7 @@ from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.stack.models import ModelStory, Z, model_name
 from tracer.narration.words import count_rows, row_list
-from tracer.steps.stack import StackRun
+from tracer.steps.families.stack import StackRun
 
 _FOLDS_DRAWN = 6
 

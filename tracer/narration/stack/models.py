@@ -19,7 +19,7 @@ from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import StepPlan
 from tracer.narration.story import Story
 from tracer.settings.declared import SHOWING
-from tracer.steps.stack import Model
+from tracer.steps.families.stack import Model
 
 Z, META_LEARNER = Symbol("z"), Symbol("g")
 

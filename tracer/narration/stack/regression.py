@@ -15,7 +15,7 @@ from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan
 from tracer.narration.stack.models import META_LEARNER, Z
-from tracer.steps.stack import StackRun, products_at
+from tracer.steps.families.stack import StackRun, products_at
 
 BETA = Symbol("β")
 # A sum of products of two members' columns, and of one's with the target: before and after

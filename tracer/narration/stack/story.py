@@ -18,8 +18,8 @@ from tracer.narration.stack.members import Members
 from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name
 from tracer.narration.stack.regression import COLLINEAR_RULE, Regression
 from tracer.narration.story import Story, plan_model
+from tracer.steps.families.stack import META, StackRun
 from tracer.steps.runs import Prediction
-from tracer.steps.stack import META, StackRun
 
 _IN_TARGET_UNITS = Kind.AVERAGE, Kind.INTERCEPT
 _STEPS: dict[Kind | None, str] = {

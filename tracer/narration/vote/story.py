@@ -17,8 +17,8 @@ from tracer.narration.vote import method, scores
 from tracer.narration.vote.rows import MARGIN, VOTES, RowWorking
 from tracer.narration.words import rows_phrase
 from tracer.narration.worksheet import WorksheetStory, one_step
-from tracer.steps.vote import VoteRun
-from tracer.steps.worksheet import places_in
+from tracer.steps.families.vote import VoteRun
+from tracer.steps.families.worksheet import places_in
 
 _MOST_TERMS = 25
 _STEPS: dict[Kind | None, str] = {

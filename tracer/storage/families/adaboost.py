@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.arithmetic import Array
-from tracer.steps.adaboost import AdaRound, AdaRun
-from tracer.steps.adaboost_listed import ListedRound, ListedRun
+from tracer.steps.families.adaboost import AdaRound, AdaRun
+from tracer.steps.families.adaboost_listed import ListedRound, ListedRun
 from tracer.storage import schema
 from tracer.storage.families import Family
 from tracer.storage.faults import require

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracer.steps.bagging import BagRound, BagRun
+from tracer.steps.families.bagging import BagRound, BagRun
 from tracer.storage import schema
 from tracer.storage.families import Family
 from tracer.storage.faults import require

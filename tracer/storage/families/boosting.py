@@ -8,7 +8,7 @@ import numpy as np
 
 from tracer.basics.arithmetic import Array
 from tracer.scoring.losses import Fit
-from tracer.steps.boosting import BoostRound, BoostRun
+from tracer.steps.families.boosting import BoostRound, BoostRun
 from tracer.storage import schema
 from tracer.storage.families import Family
 from tracer.storage.faults import require

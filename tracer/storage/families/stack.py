@@ -9,8 +9,8 @@ from tracer.algorithms.stacking import stacking
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
-from tracer.engine.members import problem_of
-from tracer.engine.stack import Recorder
+from tracer.engine.families.members import problem_of
+from tracer.engine.families.stack import Recorder
 from tracer.steps.runs import Run
 from tracer.storage.families import file_type
 from tracer.storage.families.worksheet import WorksheetFamily

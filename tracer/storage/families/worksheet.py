@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracer.engine.running import solve
+from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.runs import Run
-from tracer.steps.worksheet import Worksheet
 from tracer.storage import schema
 from tracer.storage.families import Family
 from tracer.storage.faults import require

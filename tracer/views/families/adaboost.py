@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from tracer.basics.arithmetic import Number
-from tracer.steps.adaboost import AdaRound
-from tracer.steps.adaboost_listed import ListedRound
+from tracer.steps.families.adaboost import AdaRound
+from tracer.steps.families.adaboost_listed import ListedRound
 from tracer.steps.problem import Problem
 from tracer.views.families import Family, tree_predictions
 from tracer.views.rounds import Round

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.steps.bagging import BagRound
+from tracer.steps.families.bagging import BagRound
 from tracer.steps.problem import Problem
 from tracer.views.families import Family, tree_predictions
 from tracer.views.rounds import Round

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tracer.basics.arithmetic import Number
-from tracer.steps.boosting import BoostRound, BoostRun
+from tracer.steps.families.boosting import BoostRound, BoostRun
 from tracer.steps.problem import Problem
 from tracer.views.families import Family
 from tracer.views.rounds import Round

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracer.steps.stack import StackRun
+from tracer.steps.families.stack import StackRun
 from tracer.views.families import Family
 from tracer.views.values import outcomes
 

@@ -1,0 +1,1 @@
+"""From an answer file to what the student meant by each line."""

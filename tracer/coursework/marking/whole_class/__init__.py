@@ -1,0 +1,1 @@
+"""What only a whole class needs: whose each file is, and who answered another's sheet."""

@@ -1,0 +1,1 @@
+"""The kinds of question, by what they are on."""

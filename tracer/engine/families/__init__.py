@@ -1,0 +1,1 @@
+"""The recorder of each family of algorithms."""
