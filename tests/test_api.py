@@ -5,8 +5,12 @@ import pydoc
 
 import numpy as np
 import pytest
+from sklearn.tree import DecisionTreeRegressor
 
 import tracer
+
+XY = [[1], [2]], [3, 4]
+FITTED = DecisionTreeRegressor().fit(*XY)
 
 
 def test_a_frame_arrays_a_file_and_a_name_give_one_model(tmp_path):
@@ -39,7 +43,10 @@ def test_a_default_that_depends_on_the_task_is_not_shown_as_none():
     [
         (lambda: tracer.boost("co2", max_dept=2), 'Did you mean "max_depth"'),
         (lambda: tracer.tree("co2", n_estimators=2), "doesn't apply to tree"),
-        (lambda: tracer.explain(None, [], [], max_depth=1), "can't be changed"),
+        (
+            lambda: tracer.explain(FITTED, *XY, max_depth=1),
+            "can't be changed",
+        ),
         (lambda: tracer.dataset("irs"), 'Did you mean "iris"'),
         (lambda: tracer.load("nowhere.toml"), "Cannot read nowhere.toml"),
     ],

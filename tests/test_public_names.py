@@ -209,7 +209,7 @@ def test_the_names_of_homework(tmp_path):
     assert members(grades) == names("get items keys values save to_csv missing unmatched summary")
     report = grades["Variant 001"]
     assert members(report) == names("name points possible marks first_slip problems flags waiting")
-    assert members(report.marks[0]) == names("address answer status expected slip note line")
+    assert members(report.marks[0]) == names("address answer status expected slip note line in_key")
 
 
 def test_the_names_of_an_exam(tmp_path):

@@ -124,7 +124,7 @@ def _equations(text):
 
 def redo(text):
     """Each printed sum as (line, whether it says ≈, the calculator's value, the printed result)."""
-    for line in _equations(text):
+    for line in (line.removesuffix(".") for line in _equations(text)):
         if not re.fullmatch(r" {4}(\S+ )+[=≈] −?[0-9./]+( × 10[⁻⁰¹²³⁴-⁹]+)?", line):
             continue
         _, *sides, printed = re.split(" [=≈] ", line)
