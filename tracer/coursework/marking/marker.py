@@ -88,7 +88,12 @@ class Marker:
 
     def _judged(self, entry: Entry, address: Address, reply: Reply) -> Mark:
         right = self._matcher.match(self.right, address, reply)
-        own = self._matcher.match(self.own, address, reply) if self.first_slip else right
+        own = right
+        if self.first_slip and right:
+            # It is correct anyway, so no other reading of the student's own track need be run.
+            own = self._matcher.match_in(self.own.main, address, reply)
+        elif self.first_slip:
+            own = self._matcher.match(self.own, address, reply)
         # After a free choice the right track leaves the key, whose answers still count.
         is_correct = right or (own and self._matcher.match_in(self._key, address, reply))
         answer = entry.text.casefold()

@@ -2,13 +2,16 @@
 
 import datetime
 import io
+import re
 import zipfile
+from html import escape
 from typing import Any
 
 from tracer.basics.sentences import _, pgettext
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.sheet import template_lines
 from tracer.coursework.platforms.spreadsheets import tab_name
+from tracer.writers.caching import cached
 from tracer.writers.characters import display_width
 
 _WIDTHS = {"A": 28, "B": 24, "C": 62, "D": 44, "E": 26, "F": 20}
@@ -17,9 +20,28 @@ _LETTERS_PER_LINE, _LINE_HEIGHT = 60, 15
 _SPARE_LINES = 12
 # Or each run would give other bytes.
 _DATE = (2000, 1, 1, 0, 0, 0)
+# Holds a stamp's place, until the stamp is known.
+_MARK = "tracer-stamp-of-"
+_STAMP = re.compile(f"{_MARK}(student|edition)")
 
 
 def workbook_template(paper: Paper, edition: str = "") -> bytes:
+    """A class's workbooks mostly differ only in their stamps, which are put in last."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    lines = tuple((str(address), str(words)) for address, words in template_lines(paper))
+    stamps = {"student": ILLEGAL_CHARACTERS_RE.sub(" ", paper.student), "edition": edition}
+    stamped = io.BytesIO()
+    with zipfile.ZipFile(stamped, "w") as target:
+        for name, xml in _unstamped(lines, tuple(filter(stamps.get, stamps))).items():
+            xml = _STAMP.sub(lambda found: escape(stamps[found[1]], quote=False), xml)
+            target.writestr(zipfile.ZipInfo(name, _DATE), xml, zipfile.ZIP_DEFLATED)
+    return stamped.getvalue()
+
+
+@cached(32)
+def _unstamped(lines: tuple[tuple[str, str], ...], stamps: tuple[str, ...]) -> dict[str, str]:
+    """The XML of each part of the workbook."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.worksheet.properties import PageSetupProperties
@@ -29,10 +51,8 @@ def workbook_template(paper: Paper, edition: str = "") -> bytes:
     sheet.title, sheet.freeze_panes = tab_name(pgettext("a workbook's tab", "Answers")), "A2"
     for style in _styles():
         book.add_named_style(style)
-    lines = [(str(address), str(words)) for address, words in template_lines(paper)]
-    stamps = {"student": ILLEGAL_CHARACTERS_RE.sub(" ", paper.student), "edition": edition}
     headers = "address", "answer", str(_("question")), str(_("working (not marked)"))
-    sheet.append([*headers, *(f"{name}: {text}" for name, text in stamps.items() if text)])
+    sheet.append([*headers, *(f"{name}: {_MARK}{name}" for name in stamps)])
     for cell in sheet[1]:
         cell.style, cell.data_type = "Header", "s"
     for row, (address, words) in enumerate([*lines, *[("", "")] * _SPARE_LINES], start=2):
@@ -49,7 +69,7 @@ def workbook_template(paper: Paper, edition: str = "") -> bytes:
     sheet.column_dimensions["B"].number_format = "@"
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    return _timeless(book)
+    return _timeless_parts(book)
 
 
 def _styles() -> list[Any]:
@@ -73,14 +93,12 @@ def _styles() -> list[Any]:
     ]
 
 
-def _timeless(book: Any) -> bytes:
+def _timeless_parts(book: Any) -> dict[str, str]:
     from openpyxl.writer.excel import ExcelWriter
 
     book.properties.creator = "Tracer"
     book.properties.created = book.properties.modified = datetime.datetime(*_DATE)
-    dated, timeless = io.BytesIO(), io.BytesIO()
-    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
-    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(timeless, "w") as target:
-        for name in source.namelist():
-            target.writestr(zipfile.ZipInfo(name, _DATE), source.read(name), zipfile.ZIP_DEFLATED)
-    return timeless.getvalue()
+    saved = io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(saved, "w")).save()
+    with zipfile.ZipFile(saved) as parts:
+        return {name: parts.read(name).decode() for name in parts.namelist()}
