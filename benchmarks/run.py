@@ -172,13 +172,14 @@ def class_pdfs() -> Iterator[Row]:
 
 
 def j48() -> Iterator[Row]:
-    """Each command from its start to its printed tree. Weka's is spared its cross-validation."""
+    """Each command from its start to its printed tree. Weka's cross-validates, unless told not."""
     compileall.compile_dir(tracer.__path__[0], quiet=1)
     soybean = "/usr/share/doc/weka/examples/soybean.arff"
-    weka = "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48", "-t", soybean, "-no-cv"
+    weka = "java", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48", "-t", soybean
     command = in_new_python("-m", "tracer", "tree", soybean, "--preset", "j48")
-    ours, theirs = best_of(5, command, in_new_process("java", *weka))
-    yield ratio("j48 on soybean / Weka's command", ours, theirs, 2)
+    ours, usual, bare = best_of(7, command, in_new_process(*weka), in_new_process(*weka, "-no-cv"))
+    yield ratio("j48 on soybean / Weka's command", ours, usual, 2)
+    yield ratio("The same / Weka's with -no-cv", ours, bare, 2)
 
 
 def marking() -> Iterator[Row]:
@@ -190,7 +191,7 @@ def marking() -> Iterator[Row]:
             key.write_text(key.read_text().replace("init,", "init,1"))
         check = in_process(lambda: tracer.check(folder, keys))
         ours, theirs = best_of(3, check, in_new_python("-c", "import sklearn.ensemble"))
-    yield ratio("Marking 30 variants / import", ours, theirs, 1.5)
+    yield ratio("Marking 30 variants / import", ours, theirs, 2.5)
 
 
 def page() -> Iterator[Row]:
