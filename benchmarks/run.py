@@ -191,7 +191,7 @@ def marking() -> Iterator[Row]:
             key.write_text(key.read_text().replace("init,", "init,1"))
         check = in_process(lambda: tracer.check(folder, keys))
         ours, theirs = best_of(3, check, in_new_python("-c", "import sklearn.ensemble"))
-    yield ratio("Marking 30 variants / import", ours, theirs, 2.5)
+    yield ratio("Marking 30 variants / import", ours, theirs, 1.5)
 
 
 def page() -> Iterator[Row]:
