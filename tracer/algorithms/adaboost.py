@@ -27,7 +27,7 @@ def adaboost(data: Data, rate: Number, is_halved: bool, record: Recorder) -> Non
         error = m.error(w @ m.mistakes(is_wrong))
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * K, K - 1) and m.stops_at_chance:  # ε ≥ ½, for two classes
+        if m.no_better_than_chance(at_least(error * K, K - 1)):  # ε ≥ ½, for two classes
             return m.stop_as_chance()
         w = reweigh(w, is_wrong, error, K, rate, is_halved, m)
     return None

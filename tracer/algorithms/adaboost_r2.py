@@ -27,7 +27,7 @@ def adaboost_r2(data: Data, loss: RelativeLoss, rate: Number, record: Recorder) 
         error = m.error(w @ losses)
         if error == 0:
             return m.stop_as_perfect()
-        if at_least(error * 2, 1) and m.stops_at_chance:  # ε ≥ ½
+        if m.no_better_than_chance(at_least(error * 2, 1)):  # ε ≥ ½
             return m.stop_as_chance()
 
         alpha = m.alpha(log((1 - error) / error, times=rate))

@@ -5,24 +5,22 @@ in the middle of that range (the geometric mean of its ends), and scored on the 
 saw. The α with the least error wins, or the largest within one standard error of that.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import inf, sqrt
 
 from tracer.algorithms.pruning import weakest_links
 from tracer.basics.arithmetic import Number, at_most
 from tracer.engine.folds import Folds
-from tracer.engine.growing import GrowingTree
+from tracer.engine.lessons import grow_tree
 
 
-def cross_validation(
-    alphas: Sequence[Number], folds: Folds, grow: Callable[[GrowingTree], None], is_one_se: bool
-) -> Number:
+def cross_validation(alphas: Sequence[Number], folds: Folds, is_one_se: bool) -> Number:
     """`alphas` has the α at which each subtree takes over, from the largest tree to the root."""
     middles = [sqrt(low * high) for low, high in pairwise(alphas)] + [inf]
     for fold in folds:
         tree = fold.new_tree()  # on the rows of the other folds
-        grow(tree)
+        grow_tree(tree)
         fold.score(tree, weakest_links(tree), middles)
     trials = folds.trials(alphas)
 

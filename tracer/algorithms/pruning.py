@@ -30,7 +30,7 @@ def weakest_links(tree: GrowingTree) -> Iterator[tuple[Link, Number]]:
 
 def prune_at(tree: GrowingTree, sequence: Iterable[tuple[Link, Number]], price: Number) -> None:
     """Cut the links whose α is at most the price of a leaf."""
-    is_cut = price > 0 or tree.rules.prunes_at_zero
+    is_cut = True
     for t, alpha in sequence:
         is_cut = is_cut and at_most(alpha, price)
         tree.node_at(t).weigh(alpha, is_cut)

@@ -13,10 +13,10 @@ what the round's tree says of it.
 
 import numpy as np
 
-from tracer.algorithms.decision_tree import grow_tree
 from tracer.basics.arithmetic import Number, at_least
 from tracer.engine.families.boosting import Recorder
 from tracer.engine.growing import GrowingNode, GrowingTree
+from tracer.engine.lessons import grow_tree
 from tracer.engine.recorder import Data
 from tracer.scoring.losses import BoostingLoss
 from tracer.steps.trees import Tree

@@ -1,12 +1,11 @@
 """Running the lesson that a problem names, and making sure that every given value was used."""
 
-from importlib import import_module
-
 import numpy as np
 
 from tracer.basics.addresses import read_address, read_place
 from tracer.basics.errors import TracerError, did_you_mean
 from tracer.basics.kinds import Kind
+from tracer.engine.lessons import lesson
 from tracer.engine.recorder import BaseRecorder, Progress
 from tracer.registry import Algorithm
 from tracer.steps.figures import Figures
@@ -24,12 +23,10 @@ def recorder_of(algorithm: Algorithm) -> type[BaseRecorder]:
 def solve(problem: Problem, progress: Progress = iter) -> Run:
     """The run, whether or not it came to every given value."""
     recorder = recorder_of(problem.settings.algorithm).for_problem(problem)
-    name = recorder.lesson_of(problem)
-    name = problem.conventions.lesson or name
-    lesson = getattr(import_module(f"tracer.algorithms.{name}"), name)
+    main = lesson(problem.conventions.lesson or recorder.lesson_of(problem))
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
-            return recorder(problem, progress).follow(lesson)
+            return recorder(problem, progress).follow(main)
     except (FloatingPointError, OverflowError, ZeroDivisionError):
         raise TracerError(
             "The figures grew too large or too small to work with. "

@@ -4,5 +4,5 @@ from tracer.scoring.conventions import Conventions
 
 
 class J48Conventions(Conventions):
-    lesson = "j48"
+    lesson = "c45"
     is_c45 = True

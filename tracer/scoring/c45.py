@@ -9,6 +9,7 @@ and pays log₂(allowed cuts) / W for having had the choice.
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -70,6 +71,24 @@ def average_gain(candidates: Sequence[Offer]) -> float | None:
 
 def reaches(candidate: Offer, average: float) -> bool:
     return candidate.gain >= average - SLIGHT
+
+
+def best_ratio(contenders: Sequence[Offer]) -> Offer:
+    """The first, on a tie."""
+    return reduce(lambda best, each: each if is_less(best.ratio, each.ratio) else best, contenders)
+
+
+def is_less(one: Any, other: Any) -> bool:
+    return bool(one + EQUAL < other)
+
+
+def saves_mistakes(as_subtree: Any, as_leaf: Any) -> bool:
+    return bool(as_subtree < as_leaf - SLIGHT)
+
+
+def is_no_worse(smaller_tree: Any, larger_tree: Any) -> bool:
+    """By their estimated errors."""
+    return bool(smaller_tree < larger_tree + SLACK + EQUAL)
 
 
 class C45Scorer(FractionalScorer):

@@ -174,10 +174,9 @@ class RoundRecorder:
         alpha = self.alpha(sign * self._record.conventions.perfect_alpha(earlier))
         self._keep(alpha, self._before, self._before, "perfect")
 
-    @property
-    def stops_at_chance(self) -> bool:
+    def no_better_than_chance(self, is_so: bool) -> bool:
         """A student whose slip makes a learner look no better than chance may still go on."""
-        return self._place.of(Kind.ALPHA) not in self._problem.assumed
+        return is_so and self._place.of(Kind.ALPHA) not in self._problem.assumed
 
     def stop_as_chance(self) -> None:
         self._keep(self._error * 0, self._before, self._before, "chance")

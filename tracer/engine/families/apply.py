@@ -14,6 +14,7 @@ from tracer.data.dataset import Dataset
 from tracer.data.table import quoted
 from tracer.data.trees.tables import table_for_trees
 from tracer.engine.growing import GrowingNode, GrowingTree
+from tracer.engine.lessons import lesson, prune_tree
 from tracer.engine.recorder import BaseRecorder, Lesson
 from tracer.scoring.criteria import CRITERIA, Targets
 from tracer.scoring.scan import Scorer
@@ -51,9 +52,9 @@ class Recorder(BaseRecorder):
         if len(data) * len(problem.written_nodes) > limits.ROWS_TIMES_TREES * 10:
             raise TracerError("There are too many rows for so many nodes. Use fewer rows.")
 
-    def follow(self, lesson: Lesson) -> AppliedRun:
+    def follow(self, apply: Lesson) -> AppliedRun:
         self.done: list[Round] = []
-        lesson(self)
+        apply(self)
         return AppliedRun(self.problem, tuple(self.done), replaced=self.replaced)
 
     def trees(self) -> Iterator[GrowingTree]:
@@ -74,6 +75,12 @@ class Recorder(BaseRecorder):
         node.best = split
         node.gain = self.number(node.place.of(Kind.GAIN), gain + self.arithmetic.number(0))
         return split
+
+    def prune(self, tree: GrowingTree) -> None:
+        """It is too late to stop these trees early, so their growth is replayed."""
+        if tree.rules.prunes_early:
+            lesson("error_pruning", "pre_pruning")(tree.root, tree.rules.cuts_ties)
+        prune_tree(tree)
 
     def keep(self, tree: Tree) -> None:
         self.done.append(Round((tree,)))

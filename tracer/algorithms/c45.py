@@ -1,32 +1,32 @@
-"""C4.5 (Quinlan 1993, chapters 2 to 4), in its last release, which Weka runs as J48.
+"""C4.5 (Quinlan 1993, chapters 2 to 4), in its last release.
 
 Every count is a sum of weights, because a row that lacks the value tested goes down every branch in
 part (`scoring/fractional.py`). Each feature offers a node one candidate at most (`scoring/c45.py`).
 
 Quinlan's M, the least weight of a branch, is `least_in_leaf`. A leaf's errors are his estimate
-U(N, E), for a weight of N with E mistakes (`scoring/error_estimates.py`). There are three margins:
-
-EQUAL   0.000001: figures this close are equal
-SLIGHT  0.001: the mistakes that a subtree must save, or be collapsed
-SLACK   0.1: the expected errors that pruning will pay for a smaller tree
+U(N, E), for a weight of N with E mistakes (`scoring/error_estimates.py`).
 """
 
-from tracer.algorithms.decision_tree import prune_tree
 from tracer.basics.arithmetic import Number
 from tracer.engine.c45 import Pruner, Search, leaves_below, mistakes_of, undo
 from tracer.engine.growing import GrowingNode, GrowingTree, Rules
-from tracer.scoring.c45 import EQUAL, SLACK, SLIGHT, average_gain, reaches
+from tracer.engine.lessons import prune_tree
+from tracer.scoring.c45 import (
+    average_gain,
+    best_ratio,
+    is_less,
+    is_no_worse,
+    reaches,
+    saves_mistakes,
+)
 from tracer.scoring.splits import Split
 from tracer.steps.trees import Tree
 
 
-def j48(tree: GrowingTree) -> Tree:
+def c45(tree: GrowingTree) -> Tree:
     grow(tree.root, tree.rules)
     collapse(tree.root)
-    if tree.rules.raises_branches:
-        prune(tree.root, Pruner(tree))
-    else:
-        prune_tree(tree)
+    prune_tree(tree)  # as a rule by `prune`, below
     return tree.with_leaf_values()
 
 
@@ -41,31 +41,26 @@ def choose_split(node: GrowingNode, rules: Rules) -> Split | None:
     """The best gain ratio, among the candidates whose gain is at least the average."""
     if node.is_empty:
         return node.stop("empty")
-    if mistakes_of(node) < EQUAL:
+    if not is_less(0, mistakes_of(node)):
         return node.stop("pure")
     if node.depth == rules.max_depth:
         return node.stop("max_depth")
-    if node.summary.weight < 2 * rules.least_in_leaf - EQUAL:
+    if is_less(node.summary.weight, 2 * rules.least_in_leaf):
         return node.stop("min_samples_leaf")
 
     search = Search(node)
     average = average_gain(search.candidates)
     if average is None:
         return node.stop("no_candidates")
-    contenders = [each for each in search.candidates if reaches(each, average)]
-    best = contenders[0]
-    for each in contenders:
-        if each.ratio > best.ratio + EQUAL:
-            best = each
-
+    best = best_ratio([each for each in search.candidates if reaches(each, average)])
     split = search.won_by(best)
-    return node.accept(split) if best.ratio > EQUAL else node.stop("no_gain")
+    return node.accept(split) if is_less(0, best.ratio) else node.stop("no_gain")
 
 
 def collapse(node: GrowingNode) -> None:
     """From the root down, undo each subtree that makes no fewer mistakes than a leaf would."""
     below = [mistakes_of(leaf) for leaf in leaves_below(node)]
-    if node.children and sum(below) >= mistakes_of(node) - SLIGHT:
+    if node.children and not saves_mistakes(sum(below), mistakes_of(node)):
         undo(node, below)
     for child in node.children:
         collapse(child)
@@ -81,9 +76,9 @@ def prune(node: GrowingNode, record: Pruner) -> Number:
     as_branch = record.errors_as_branch(node, raised)
 
     with record.comparing(node, as_leaf, as_subtree, raised, as_branch) as outcome:
-        if as_leaf < min(as_subtree, as_branch) + SLACK + EQUAL:
+        if is_no_worse(as_leaf, min(as_subtree, as_branch)):
             outcome.make_leaf()
             return as_leaf
-        if as_branch < as_subtree + SLACK + EQUAL:
+        if is_no_worse(as_branch, as_subtree):
             return prune(raised, outcome.raise_branch())
         return as_subtree
