@@ -61,7 +61,8 @@ class Givens(Mapping[Address, Any]):
             except (TypeError, ValueError):
                 raise GivenError(
                     f'The given {address} is "{value}", which is no '
-                    f"{address.kind and address.kind.word}. See docs/given.md for the forms."
+                    f"{address.kind and address.kind.word}. Write a split as x <= 2.5, "
+                    "rows as 1,3,4, and a feature or a class by its name."
                 ) from None
         return self._read[address]
 

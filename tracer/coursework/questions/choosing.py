@@ -117,7 +117,7 @@ def _picked(answers: Answers, entry: str, rounds: int) -> list[Question]:
         raise TracerError(
             f'"{entry}" is asked for, but this run has none to work out. '
             f"The usual ones are: {', '.join(family_of(problem).usual_questions(problem))}. "
-            "See docs/questions.md for what each kind needs."
+            "The manual's page on questions says what each kind needs."
         )
     hint = "Check that its round, row or node exists."
     if not (place.is_in_tree or place.row):

@@ -49,7 +49,10 @@ def read_lines(text: str) -> list[Line]:
             "tabs and spaces are mixed, so the tree can be read in two ways. Indent with just one."
         )
     if not readings[0]:
-        raise TracerError("There is no tree in the text. See docs/apply.md for how to write one.")
+        raise TracerError(
+            "There is no tree in the text. Write its first test on a line, such as x <= 2.5, and "
+            'indent each branch under it, such as "yes: 1" and "no: 0".'
+        )
     return readings[0]
 
 

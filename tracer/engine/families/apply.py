@@ -32,7 +32,9 @@ class Recorder(BaseRecorder):
     @classmethod
     def own_table(cls, data: Any, target: Any, chosen: Mapping[str, Any]) -> Dataset:
         if not chosen.get("trees"):
-            raise TracerError("apply needs trees: a file, or their text. See docs/apply.md.")
+            raise TracerError(
+                "apply needs trees: a file, or their text, as in `tracer apply trees.txt`."
+            )
         return table_for_trees(chosen["trees"], data, target, Settings(**chosen))
 
     @classmethod
