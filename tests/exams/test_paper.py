@@ -141,3 +141,11 @@ def test_an_exercise_keeps_the_teachers_words_and_the_exam_may_ask_less(tmp_path
         "Conventions",
         "(a) The start (3 points)",
     ]
+
+
+def test_an_exam_s_folder_is_not_marked_as_a_class_s(tmp_path):
+    folder = tracer.exam(FINAL, tmp_path / "final", format="markdown").folder
+    (answers := tmp_path / "ana.csv").write_text("address,answer\ninit,3\n")
+    with pytest.raises(tracer.TracerError, match=r"holds an exam.*exam-1\.toml"):
+        tracer.check(folder, answers)
+    assert tracer.check(folder / "recipes" / "exam-1.toml", answers).points == 0

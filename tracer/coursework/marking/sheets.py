@@ -90,6 +90,12 @@ class Sheets:
 
 
 def _sheets_in(folder: Folder) -> Iterator[Sheet]:
+    if folder.holds_an_exam:
+        example = next(iter(folder.variants.values()), folder.path / RECIPES)
+        raise TracerError(
+            f"{folder.path} holds an exam, which is marked by its schemes. To check the answers to "
+            f"one exercise, name its recipe, such as {example}."
+        )
     known: list[Student] = []
     for edition in (folder, *folder.earlier):
         earlier = None if edition is folder else edition.path

@@ -70,6 +70,12 @@ class Folder:
         ]
 
     @property
+    def holds_an_exam(self) -> bool:
+        """An exam's saved recipes are its exercises, and belong to no student."""
+        is_ours = any(name.startswith(f"{RECIPES}/") for name in self._digests)
+        return is_ours and not self._record.students
+
+    @property
     def class_recipe(self) -> Path | None:
         """Beside variants, a recipe that Tracer didn't write is their source, and no sheet."""
         is_a_sheet = RECIPE in self._digests or not self.variants
