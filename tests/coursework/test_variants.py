@@ -1,5 +1,6 @@
 """Variants differ, pass their screening, and stay as they are when the class changes."""
 
+import re
 import tomllib
 
 import pytest
@@ -200,3 +201,14 @@ def test_a_seed_gives_the_table_of_the_first_release(tmp_path):
     )
     recipe = tomllib.loads((made.folder / "recipes/variant-001.toml").read_text("utf-8"))
     assert recipe["data"] == {"Dosage": [20, 30, 25, 35], "Effect": [-10, 6, 8, -7]}
+
+
+def test_sheets_that_share_most_of_their_points_are_warned_of(tmp_path, cars):
+    points = {"root.split": 9, "root.gain": 1}
+    asked = {"questions": list(points), "points": points}
+    made = make(write_recipe(tmp_path, "tree", "co2", homework=asked), variants=12)
+    (warning,) = made.warnings
+    assert "the same answers for 90% of the points" in warning and not cars.warnings
+    first, second = (keys(made)[int(n) - 1] for n in re.findall(r"Variant (\d+)", warning))
+    same = {a["address"] for a, b in zip(first, second, strict=True) if a["answer"] == b["answer"]}
+    assert same & set(points) == {"root.split"}

@@ -1,6 +1,6 @@
 """Making a homework: a paper for the class or for each student, and the files of each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -26,9 +26,13 @@ from tracer.coursework.platforms import roster
 from tracer.coursework.platforms.people import Person
 from tracer.coursework.platforms.roster import Student
 from tracer.coursework.progress import Progress, unseen
+from tracer.coursework.variants.overlap import most_alike
 from tracer.coursework.variants.search import Variants
 from tracer.languages import speaking
 from tracer.writers.latex.templates import Template, read_template
+
+# The share of the points that another student's answers may earn before the teacher is told.
+_MOST_COPIED = 0.75
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,10 @@ def _papers(
         label: checked(variants.paper_for(label), options)
         for label in progress(in_turn, len(in_turn), "Variants")
     }
-    return [made[label] for label in labels], list(_on_variants(variants, students))
+    remarks = list(_on_variants(variants, students))
+    if "same_answers" not in options.allow:
+        remarks += _on_copying(made)
+    return [made[label] for label in labels], remarks
 
 
 def _on_variants(variants: Variants, students: Sequence[Student]) -> Iterator[str]:
@@ -154,6 +161,16 @@ def _on_variants(variants: Variants, students: Sequence[Student]) -> Iterator[st
             f"{len(repeated)} of the sheets, first that of {repeated[0] or 'the class'}, have the "
             "same rows as your own table or another student's. More rows or features would give "
             "more problems to go round."
+        )
+
+
+def _on_copying(papers: Mapping[str, Paper]) -> Iterator[str]:
+    most, first, second = most_alike(papers)
+    if most > _MOST_COPIED:
+        yield (
+            f"The sheets of {first} and {second} have the same answers for {most:.0%} of the "
+            "points, so copying would pay. More rows, or questions that ask for more numbers, "
+            "would set the sheets further apart."
         )
 
 

@@ -5,13 +5,10 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Number
-from tracer.coursework.answers import COUNTS, form_of
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.variants.fairness import doubtful_decisions, predictions_of_known_rows
+from tracer.coursework.variants.overlap import is_giveaway, is_number, is_plain
 
-# What pure and evenly mixed nodes give, and what anyone would guess.
-_GIVEAWAYS = (0, 0.5, 1)
 _NOISE = 1e-9
 # Versions may differ by one split to score in so many, and by one branch in so many or by one.
 _SPLITS, _BRANCHES = 20, 10
@@ -46,23 +43,13 @@ def hardness(paper: Paper) -> Hardness:
     counts["searches"] = len(nodes)
     candidates = [candidate for node in nodes for candidate in node.candidates()]
     impurities = (impurity for candidate in candidates for impurity in candidate.impurities)
-    return Hardness(counts, len(candidates), sum(not _is_plain(each) for each in impurities))
+    return Hardness(counts, len(candidates), sum(not is_plain(each) for each in impurities))
 
 
 def giveaways(paper: Paper) -> set[Address]:
     """Also what is predicted of a row whose target can be read off the table."""
     plain = (address for address in paper.figures if is_giveaway(paper, address))
     return {*plain, *predictions_of_known_rows(paper)}
-
-
-def is_giveaway(paper: Paper, address: Address) -> bool:
-    """A number that is right without any working, such as an entropy of 1 or a gain of 0."""
-    is_worked_out = is_number(paper, address) and address.kind not in COUNTS
-    return is_worked_out and _is_plain(paper.answers.get(address))
-
-
-def is_number(paper: Paper, address: Address) -> bool:
-    return form_of(paper.answers.figure_of(address), paper.answers.problem) == "number"
 
 
 def _of_questions(paper: Paper) -> Iterator[Hashable]:
@@ -75,10 +62,6 @@ def _of_questions(paper: Paper) -> Iterator[Hashable]:
         numbers = [address for address in question.figures if is_number(paper, address)]
         if numbers and all(_is_round(paper, address) for address in numbers):
             yield number, "round"
-
-
-def _is_plain(value: Number) -> bool:
-    return any(abs(abs(float(value)) - plain) < _NOISE for plain in _GIVEAWAYS)
 
 
 def _is_round(paper: Paper, address: Address) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from tracer.coursework.exams.booklet import booklet
 from tracer.coursework.exams.exam_file import ExamFile, Exercise, naming, read_exam
 from tracer.coursework.exams.marks import in_units
 from tracer.coursework.exams.scheme import scheme
-from tracer.coursework.exams.search import copied, equally_hard, worth_copying
+from tracer.coursework.exams.search import equally_hard
 from tracer.coursework.exams.version import Version
 from tracer.coursework.outputs import Files
 from tracer.coursework.papers.assignment import answers_to, paper_on
@@ -26,6 +26,7 @@ from tracer.coursework.papers.files.saved_recipes import recipe_text
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.progress import Progress, unseen
 from tracer.coursework.questions.question import points_text
+from tracer.coursework.variants.overlap import most_alike
 from tracer.document.blocks import Document
 from tracer.languages import speaking
 from tracer.writers.latex import write_latex
@@ -132,10 +133,8 @@ def _papers(exam: ExamFile, exercise: Exercise, number: int) -> tuple[list[Paper
 
 
 def _on_copying(names: Sequence[str], papers: Sequence[Paper]) -> Iterator[str]:
-    earnings = dict(zip(names, map(worth_copying, papers), strict=False))
-    shares = {(a, b): copied(earnings[a], earnings[b]) for a, b in permutations(earnings, 2)}
-    if shares and (most := max(shares.values())) > _MOST_COPIED:
-        first, second = max(shares, key=shares.__getitem__)
+    most, first, second = most_alike(dict(zip(names, papers, strict=False)))
+    if most > _MOST_COPIED:
         yield (
             f"Versions {first} and {second} have the same answers for {most:.0%} of its points, as "
             "no other table was found that is equally hard. Try another seed, or ask less."

@@ -21,7 +21,6 @@ from tracer.basics.sentences import (
     separated,
 )
 from tracer.coursework.answers import COUNTS, LEAF, form_of, is_decision
-from tracer.coursework.exams.hardness import is_number
 from tracer.coursework.exams.marks import marks_text, shared_out, steps_of
 from tracer.coursework.exams.methods import Methods
 from tracer.coursework.families import family_of
@@ -32,6 +31,7 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import is_near
 from tracer.coursework.questions.question import Question
+from tracer.coursework.variants.overlap import is_number
 from tracer.document.blocks import Styled
 from tracer.narration.narrator import Part
 from tracer.narration.words import quoted, rows_phrase, signed

@@ -10,8 +10,8 @@ from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, clauses, in_turn, listed, pgettext
 from tracer.coursework.answers import COUNTS, is_decision
-from tracer.coursework.exams.hardness import is_giveaway, is_number
 from tracer.coursework.papers.paper import Paper, story_for
+from tracer.coursework.variants.overlap import is_giveaway, is_number
 from tracer.document.blocks import Block, Equation, Paragraph
 from tracer.narration.adaboost.stumps import Stump
 from tracer.narration.layout import as_one_line

@@ -7,24 +7,17 @@ version's place, and its length is counted in steps, so adding a version changes
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, pairwise
-from typing import TypeAlias
 
-from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import round_half_away
-from tracer.coursework.answers import form_of
-from tracer.coursework.exams.hardness import Hardness, giveaways, hardness, is_giveaway, is_number
-from tracer.coursework.model_answers import plainly
+from tracer.coursework.exams.hardness import Hardness, giveaways, hardness
 from tracer.coursework.papers.assignment import Assignment, answers_to, paper_on
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.variants.drafts import Chance, Draft
+from tracer.coursework.variants.overlap import Earnings, copied, shares_of, worth_copying
 from tracer.coursework.variants.search import Trial, Variants
 from tracer.steps.problem import Problem
-
-# A figure and its value, with the points that it earns.
-Earnings: TypeAlias = Mapping[tuple[Address, str], float]
 
 # A walk ends after so many steps without a better table. It has more patience while the best one is
 # poor, and less where each step is slow for its many splits. Flaws are shares of the points.
@@ -43,30 +36,6 @@ def equally_hard(assignment: Assignment, *seeds: object) -> Iterator[Paper]:
         yield search.next_version(Chance(*seeds, "version", number))
 
 
-def worth_copying(paper: Paper) -> Earnings:
-    """The splits, and the numbers that take work. A class could as well be guessed."""
-    answers, found = paper.answers, {}
-    for address, points in _shares(paper).items():
-        figure = answers.figure_of(address)
-        if is_number(paper, address) and not is_giveaway(paper, address):
-            rounded = round_half_away(answers.get(address), paper.terms.places_of(figure))
-            found[address, str(rounded)] = points
-        elif form_of(figure, answers.problem) not in ("number", "class"):
-            found[address, plainly(answers, address, paper.terms)] = points
-    return found
-
-
-def copied(own: Earnings, *others: Earnings) -> float:
-    """The share of an exercise's points for answers that any of the others has too."""
-    return sum(points for answer, points in own.items() if any(answer in o for o in others))
-
-
-def _shares(paper: Paper) -> dict[Address, float]:
-    whole = paper.points or 1
-    asked = (question for question in paper.questions if question.figures)
-    return {a: float(q.points / whole) / len(q.figures) for q in asked for a in q.figures}
-
-
 class _Table:
     def __init__(self, trial: Trial, paper: Paper) -> None:
         self.trial, self.paper = trial, paper
@@ -82,7 +51,7 @@ class _Table:
     @cached_property
     def given_away(self) -> float:
         free = giveaways(self.paper)
-        return sum(points for address, points in _shares(self.paper).items() if address in free)
+        return sum(points for address, points in shares_of(self.paper).items() if address in free)
 
 
 class _Search:
