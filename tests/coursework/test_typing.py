@@ -13,6 +13,7 @@ import tracer
 from tests.coursework.cases import co2, key_to, paper_of, read_csv, statuses, write_recipe
 from tracer.coursework.marking.reading.answer_files import read_script
 from tracer.coursework.marking.reading.typed_numbers import read_numbers
+from tracer.coursework.papers.sheet import template_lines
 from tracer.coursework.papers.template import workbook_template
 
 SEVENTHS = {"x": [1, 2, 3, 4, 5, 6, 7], "y": [1, 1, 0, 0, 0, 1, 1]}
@@ -143,8 +144,13 @@ def test_no_sheet_betrays_a_root_that_is_a_leaf(tmp_path):
     assert released.points == released.possible == tracer.check(made.folder, key).points + 4
 
 
+def blank_workbook(paper):
+    lines = tuple((str(address), str(words)) for address, words in template_lines(paper))
+    return workbook_template(lines, paper.student, "ab12")
+
+
 def filled_in(paper):
-    book, key = openpyxl.load_workbook(io.BytesIO(workbook_template(paper, "ab12"))), key_to(paper)
+    book, key = openpyxl.load_workbook(io.BytesIO(blank_workbook(paper))), key_to(paper)
     for address, answer, *_ in book.active.iter_rows(min_row=2):
         assert answer.number_format == "@"
         answer.value = key.get(address.value)
@@ -156,7 +162,7 @@ def filled_in(paper):
 def test_a_workbook_with_working_gets_full_marks(tmp_path):
     recipe = write_recipe(tmp_path, "adaboost", SEVENTHS, arithmetic="exact")
     paper, path = paper_of(recipe), tmp_path / "a.xlsx"
-    assert workbook_template(paper) == workbook_template(paper)
+    assert blank_workbook(paper) == blank_workbook(paper)
     filled_in(paper).save(path)
     assert tracer.check(recipe, path).points == paper.points
     assert read_script(path.read_bytes(), "a.xlsx").edition == "ab12"

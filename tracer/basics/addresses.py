@@ -6,6 +6,7 @@ it and in stored files. Everything in it counts from 1, and 0 stands for no such
 """
 
 import re
+from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct, structs
@@ -62,19 +63,7 @@ class Address(Struct, frozen=True, gc=False):
 
     def named(self, word: str) -> str:
         """The name of something at this place, such as the piece round1.tree."""
-        model = self.model.parts if self.parts else ()
-        # A candidate's branch follows it. Other parts come before a tree.
-        own = self.parts[len(model) :]
-        before, after = ((), own) if self.candidate else (own, ())
-        outer = *model, ("round", self.round), ("class", self.score), *before
-        inner = *((name, getattr(self, name)) for name in ("candidate", *_INNER)), *after
-        parts = [
-            *(name if name == "meta" else f"{name}{number}" for name, number in outer if number),
-            *(() if self.path is None else ("root", *map(str, self.path))),
-            *(f"{name}{number}" for name, number in inner if number),
-            word,
-        ]
-        return ".".join(filter(None, parts))
+        return _name(self, word)
 
     def of(self, kind: Kind | None) -> Self:
         """The figure of this kind at the same place."""
@@ -151,6 +140,23 @@ class Address(Struct, frozen=True, gc=False):
 
 # The place of what belongs to no round: the start, a single tree, and the finished model.
 RUN = Address()
+
+
+@lru_cache(4096)
+def _name(place: Address, word: str) -> str:
+    model = place.model.parts
+    # A candidate's branch follows it. Other parts come before a tree.
+    own = place.parts[len(model) :]
+    before, after = ((), own) if place.candidate else (own, ())
+    outer = *model, ("round", place.round), ("class", place.score), *before
+    inner = *((name, getattr(place, name)) for name in ("candidate", *_INNER)), *after
+    parts = [
+        *(name if name == "meta" else f"{name}{number}" for name, number in outer if number),
+        *(() if place.path is None else ("root", *map(str, place.path))),
+        *(f"{name}{number}" for name, number in inner if number),
+        word,
+    ]
+    return ".".join(filter(None, parts))
 
 
 def read_place(text: str) -> tuple[Address, str]:

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
@@ -38,6 +39,8 @@ def fraction_of(value: Number) -> Fraction:
     return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
 
 
+# A figure is printed many times: in its table, in each working that uses it, and as an answer.
+@lru_cache(1024, typed=True)
 def round_half_away(value: Number, places: int) -> Decimal:
     """Round as students do, with halves going away from zero. Never gives -0."""
     if isinstance(value, float):

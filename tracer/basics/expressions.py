@@ -15,7 +15,7 @@ Function: TypeAlias = Literal["ln", "log", "exp", "sqrt", "abs", "sign", "median
 Comparison: TypeAlias = Literal["=", "≈", "≠", "<", "≤", ">", "≥"]
 
 
-class Expression(Struct, frozen=True):
+class Expression(Struct, frozen=True, cache_hash=True):
     def __add__(self, other: "Operand") -> "Sum":
         return Sum((*_terms(self), _expression(other)))
 

@@ -16,8 +16,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from functools import lru_cache, wraps
-from numbers import Integral
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct, structs
 
@@ -111,41 +110,18 @@ class Sentence(Struct, frozen=True):
 
     def parts(self, form: str = "") -> list[Any]:
         """Runs of text, between the things in its places that aren't text."""
-        parts: list[Any] = []
-        pieces = self._pieces(form)
-        for part in _spaced(pieces) if language_code() in UNSPACED else pieces:
-            if isinstance(part, str) and parts and isinstance(parts[-1], str):
-                parts[-1] += part
-            elif part != "":
-                parts.append(part)
+        phrase = _phrase(
+            catalogue.get(), self.context, self.template, self.plural, self.count, form
+        )
+        pieces = [phrase.opening]
+        for name, asked, is_capitalised, words in phrase.places:
+            value = self.places[name]
+            pieces += _flattened(capitalised(value) if is_capitalised else value, asked)
+            pieces.append(words)
+        parts = _joined(_spaced(pieces) if phrase.is_unspaced else pieces)
         if self.is_capitalised and parts and isinstance(parts[0], str):
             parts[0] = with_capital(parts[0])
         return parts
-
-    def _pieces(self, form: str) -> Iterator[Any]:
-        wording = self._wording(form)
-        opening, *rest = _split(wording, quotation_marks(wording))
-        yield opening
-        for at in range(0, len(rest), 3):
-            name, asked, words = rest[at : at + 3]
-            asked, value = form if asked == "*" else asked or "", self.places[name]
-            yield from _flattened(
-                capitalised(value) if asked[:1].isupper() else value, asked.lower()
-            )
-            yield words
-
-    def _wording(self, form: str) -> str:
-        if (language := catalogue.get()) is None or self.template == _ALONE:
-            return self.template if self.count == 1 else self.plural
-        usual, *others = FORM.split(self._translated(language))
-        return dict(zip(others[::2], others[1::2], strict=True)).get(form, usual)
-
-    def _translated(self, language: Catalogue) -> str:
-        if self.plural:
-            return language.ngettext(self.template, self.plural, self.count)
-        if self.context:
-            return language.pgettext(self.context, self.template)
-        return language.gettext(self.template)
 
 
 def _(template: str, /, **places: Any) -> Sentence:
@@ -237,15 +213,47 @@ def quotation_marks(prose: str) -> Marks:
     if '"' not in prose:
         return ENGLISH_MARKS
     # Translators: what straight quotes around a text become in print.
-    around = PLACE.split(pgettext("quotation", "“{text}”")._wording(""))
+    around = PLACE.split(_wording(pgettext("quotation", "“{text}”"), ""))
     return around[0], around[-1]
 
 
+class _Phrase(NamedTuple):
+    """A place is its name, the form asked for, whether with a capital, and the words after it."""
+
+    opening: str
+    places: tuple[tuple[str, str, bool, str], ...]
+    is_unspaced: bool
+
+
 @lru_cache(4096)
-def _split(wording: str, marks: Marks) -> list[str]:
-    """Its words and its places in turn."""
-    pairs = zip(PLACE.split(wording), PLACE.split(curled(wording, marks)), strict=True)
-    return [own if own == typeset else Worded.of(own, typeset) for own, typeset in pairs]
+def _phrase(
+    _language: object, context: str, template: str, plural: str, count: int, form: str
+) -> _Phrase:
+    """A sentence's words in the language being spoken, read once for all that may fill it."""
+    wording = _wording(Sentence(template, {}, plural, count, context), form)
+    typeset = curled(wording, quotation_marks(wording))
+    pairs = zip(PLACE.split(wording), PLACE.split(typeset), strict=True)
+    opening, *rest = (own if own == curly else Worded.of(own, curly) for own, curly in pairs)
+    forms = (form if asked == "*" else asked or "" for asked in rest[1::3])
+    places = zip(rest[::3], forms, rest[2::3], strict=True)
+    return _Phrase(
+        opening,
+        tuple((name, asked.lower(), asked[:1].isupper(), words) for name, asked, words in places),
+        language_code() in UNSPACED,
+    )
+
+
+def _wording(said: Sentence, form: str) -> str:
+    if (language := catalogue.get()) is None or said.template == _ALONE:
+        return said.template if said.count == 1 else said.plural
+    if said.plural:
+        forms = language.ngettext(said.template, said.plural, said.count)
+    elif said.context:
+        forms = language.pgettext(said.context, said.template)
+    else:
+        forms = language.gettext(said.template)
+    usual, *others = FORM.split(forms)
+    return dict(zip(others[::2], others[1::2], strict=True)).get(form, usual)
 
 
 def _spaced(pieces: Iterable[Any]) -> Iterator[Any]:
@@ -263,13 +271,25 @@ def _spaced(pieces: Iterable[Any]) -> Iterator[Any]:
             last = text[-1]
 
 
-def _flattened(value: Any, form: str) -> Iterator[Any]:
+def _flattened(value: Any, form: str) -> list[Any]:
+    if isinstance(value, str):
+        return [as_typed(value)]
     if isinstance(value, Sentence):
-        yield from value.parts(form)
-    elif isinstance(value, str):
-        yield as_typed(value)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _flattened(item, form)
-    else:
-        yield str(value) if isinstance(value, Integral) else value
+        return value.parts(form)
+    if isinstance(value, (list, tuple)):
+        return [piece for item in value for piece in _flattened(item, form)]
+    # Whole numbers have this, numpy's too.
+    return [str(value) if hasattr(value, "__index__") else value]
+
+
+def _joined(pieces: Iterable[Any]) -> list[Any]:
+    """Neighbouring texts as one."""
+    parts: list[Any] = []
+    for piece in pieces:
+        if not isinstance(piece, str):
+            parts.append(piece)
+        elif piece and parts and isinstance(parts[-1], str):
+            parts[-1] += piece
+        elif piece:
+            parts.append(piece)
+    return parts

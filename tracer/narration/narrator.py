@@ -46,6 +46,7 @@ _ROUNDED = {
     "float": _("Tables show rounded figures, but the working carries more digits."),
     "hand": _("Impurities, gains and losses are shown rounded, but are used in full."),
 }
+_FIGURES = Quantity, Numeral, int, np.integer
 _SMALL_TABLE = 25
 _FEATURES_BESIDE_ROWS = 4
 
@@ -198,14 +199,16 @@ class Narrator:
     def text(self, *parts: Part) -> Text:
         inlines: list[Inline] = []
         for part in parts:
-            if isinstance(part, Expression):
+            if isinstance(part, str):
+                inlines += [part] if part else []
+            elif isinstance(part, Expression):
                 inlines.append(self.printer.printed(part))
             elif isinstance(part, Sentence):
                 inlines += self.text(*part.parts())
-            elif isinstance(part, int | np.integer):
+            elif isinstance(part, (int, np.integer)):
                 inlines.append(Numeral(str(part)))
-            elif isinstance(part, str | Code | Styled | Tex | Blank):
-                inlines += [part] if part else []
+            elif isinstance(part, (Code, Styled, Tex, Blank)):
+                inlines.append(part)
             elif part is not None:
                 inlines += self.text(*part)
         return tuple(inlines)
@@ -378,8 +381,9 @@ class Narrator:
 
 def _holds_figures(cells: Sequence[Part]) -> bool:
     def is_figure(cell: Part) -> bool:
-        parts = cell if isinstance(cell, tuple) and len(cell) == 2 else (cell,)
-        return any(isinstance(part, Quantity | Numeral | int | np.integer) for part in parts)
+        if isinstance(cell, tuple) and len(cell) == 2:
+            return any(isinstance(part, _FIGURES) for part in cell)
+        return isinstance(cell, _FIGURES)
 
     filled = [cell for cell in cells if cell not in ("", "–")]
     return bool(filled) and all(map(is_figure, filled))

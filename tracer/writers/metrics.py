@@ -3,7 +3,7 @@
 Lines, columns and trees are laid out before any typesetter sees them, so this stands in for one.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 from tracer.writers.characters import display_width
@@ -52,6 +52,7 @@ def _character_width(character: str) -> float:
     return _WIDTHS.get(normalize("NFD", character)[0], _WIDEST)
 
 
+@lru_cache(4096)
 def _atom_width(atom: Atom) -> float:
     match atom:
         case Token():

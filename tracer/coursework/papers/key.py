@@ -21,7 +21,7 @@ from tracer.coursework.marking.allowance import stated_rule
 from tracer.coursework.model_answers import plainly, written
 from tracer.coursework.papers.paper import Paper, story_for
 from tracer.coursework.papers.sheet import heading, subtitle
-from tracer.coursework.papers.wording import wording_of
+from tracer.coursework.papers.wording import Wording, wording_of
 from tracer.coursework.platforms.roster import shown_label
 from tracer.coursework.questions.question import Question, points_phrase
 from tracer.coursework.questions.registry import FIGURE
@@ -48,12 +48,12 @@ def key_story(paper: Paper) -> Story:
     return story
 
 
-def key(paper: Paper) -> Document:
+def key(paper: Paper, wording: Wording | None = None) -> Document:
     story = key_story(paper)
     rule = story.n.say(stated_rule(paper.follow_through) or ())
     marking = Step("marking", story.n.text(_("Marking")), (rule,))
     sections = [Section("", (data_step(story), marking))]
-    wording = wording_of(paper)
+    wording = wording or wording_of(paper)
     for part, working in zip(wording.parts, _workings(story, paper), strict=True):
         answers = (block for q in part.questions for block in _answers(story.n, paper, q))
         # Whoever marks by hand needs the question as well.

@@ -12,6 +12,7 @@ from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
 from tracer.coursework.papers.template import workbook_template
+from tracer.coursework.papers.wording import wording_of
 from tracer.coursework.platforms.spreadsheets import csv_text
 from tracer.document.blocks import Document
 from tracer.writers.latex import write_latex
@@ -36,12 +37,14 @@ def _files(
     write_all: Callable[[list[Document]], str] | None,
 ) -> Files:
     """Keys take TeX the longest, so they go first, and are set while the rest is written."""
-    for paper in batch.progress(batch.papers, len(batch.papers), "Keys"):
-        yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper)).encode()
     sheets = []
-    for paper in batch.progress(batch.papers, len(batch.papers), "Sheets"):
-        sheets.append(sheet(paper, has_pages=ending == "tex"))
-        yield f"{batch.name_of('sheet', paper)}.{ending}", write(sheets[-1]).encode()
+    for paper in batch.progress(batch.papers, len(batch.papers), "Keys"):
+        wording = wording_of(paper)
+        yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper, wording)).encode()
+        sheets.append(sheet(paper, wording, has_pages=ending == "tex"))
+    pairs = zip(batch.papers, sheets, strict=True)
+    for paper, own in batch.progress(pairs, len(sheets), "Sheets"):
+        yield f"{batch.name_of('sheet', paper)}.{ending}", write(own).encode()
         yield from _answer_files(batch, paper)
     if batch.stems and write_all:
         yield f"all-sheets.{ending}", write_all(sheets).encode()
@@ -49,10 +52,11 @@ def _files(
 
 def _answer_files(batch: Batch, paper: Paper) -> Files:
     to_answers, to_key = batch.name_of("answers", paper), batch.name_of("key", paper)
-    blanks = ((str(address), "", str(words)) for address, words in template_lines(paper))
+    lines = tuple((str(address), str(words)) for address, words in template_lines(paper))
+    blanks = ((address, "", words) for address, words in lines)
     solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
     edition = edition_of(recipe_text(batch.recipe, paper).encode())
-    yield f"{to_answers}.xlsx", workbook_template(paper, edition)
+    yield f"{to_answers}.xlsx", workbook_template(lines, paper.student, edition)
     yield (
         f"{to_answers}.csv",
         csv_text([("address", "answer", str(_("question"))), *blanks]).encode(),

@@ -38,8 +38,8 @@ _TALL, _NARROW = 3, 0.6
 _GAP = "\u00a0\u00a0 "
 
 
-def sheet(paper: Paper, *, has_pages: bool = True) -> Document:
-    wording = wording_of(paper)
+def sheet(paper: Paper, wording: Wording | None = None, *, has_pages: bool = True) -> Document:
+    wording = wording or wording_of(paper)
     steps = (
         *_name_line(wording, paper),
         *steps_on_paper(paper, wording, heading, has_pages=has_pages),

@@ -8,8 +8,6 @@ from html import escape
 from typing import Any
 
 from tracer.basics.sentences import _, pgettext
-from tracer.coursework.papers.paper import Paper
-from tracer.coursework.papers.sheet import template_lines
 from tracer.coursework.platforms.spreadsheets import tab_name
 from tracer.writers.caching import cached
 from tracer.writers.characters import display_width
@@ -25,12 +23,14 @@ _MARK = "tracer-stamp-of-"
 _STAMP = re.compile(f"{_MARK}(student|edition)")
 
 
-def workbook_template(paper: Paper, edition: str = "") -> bytes:
-    """A class's workbooks mostly differ only in their stamps, which are put in last."""
+def workbook_template(lines: tuple[tuple[str, str], ...], student: str, edition: str) -> bytes:
+    """Each line is an address, and what it asks.
+
+    A class's workbooks mostly differ only in their stamps, which are put in last.
+    """
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    lines = tuple((str(address), str(words)) for address, words in template_lines(paper))
-    stamps = {"student": ILLEGAL_CHARACTERS_RE.sub(" ", paper.student), "edition": edition}
+    stamps = {"student": ILLEGAL_CHARACTERS_RE.sub(" ", student), "edition": edition}
     stamped = io.BytesIO()
     with zipfile.ZipFile(stamped, "w") as target:
         for name, xml in _unstamped(lines, tuple(filter(stamps.get, stamps))).items():

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -23,13 +24,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 _LARGEST_EXACT_POWER = 1_000
 _COMPARISONS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+_value_of = lru_cache(1024)(Fraction)
 
 
 def evaluate(expression: ex.Expression) -> Any:
     """An exact fraction, unless a logarithm, a root or a power of e makes it a float."""
     match expression:
         case ex.Numeral(text):
-            return Fraction(text)
+            return _value_of(text)
         case ex.Quantity(value):
             return fraction_of(value)
         case ex.Group(inner):

@@ -110,7 +110,7 @@ class Printer:
         return None
 
     def printed(self, expression: Expression) -> Expression:
-        return _with_powers(_each_quantity(expression, self.numeral))
+        return rewrite(expression, self._printed)
 
     def equation(
         self,
@@ -124,15 +124,15 @@ class Printer:
         shown = self.numeral(result)
         is_inexact = self._arithmetic.is_exact and self.is_rounded(result)
         anchor = None if address is None else str(address)
-        line = partial(Equation, name, formula, result=_with_powers(shown), address=anchor)
+        line = partial(Equation, name, formula, result=_with_power(shown), address=anchor)
         if working is None or isinstance(working, Quantity | Numeral) or _spells(working, shown):
             return line(None, is_approximate=is_inexact)
         working = _each_quantity(working, lambda part: self.symbolic(part.value) or part)
         for attempt in self._attempts(working):
             if self._gives(attempt, result, shown):
-                return line(_with_powers(attempt), is_approximate=is_inexact)
+                return line(self.printed(attempt), is_approximate=is_inexact)
         nearest = self.nearest(working, result)
-        return line(nearest and _with_powers(nearest), is_approximate=True)
+        return line(nearest and self.printed(nearest), is_approximate=True)
 
     def nearest(self, working: Expression, result: Quantity) -> Expression | None:
         """A working that comes within the last place, for a line that no numerals make exact."""
@@ -143,6 +143,11 @@ class Printer:
             if values and all(abs(float(value - result.value)) <= allowed for value in values):
                 return attempt
         return None
+
+    def _printed(self, part: Expression) -> Expression | None:
+        if isinstance(part, Quantity):
+            part = self.numeral(part)
+        return _with_power(part) if isinstance(part, Numeral) else None
 
     def _attempts(self, working: Expression) -> Iterator[Expression]:
         for extra in range(EXTRA_PLACES + 1):
@@ -171,23 +176,19 @@ class Printer:
         return Numeral(str(simple)) if is_better else decimal
 
 
-def _with_powers(expression: Expression) -> Expression:
-    """Very large and very small numerals as 9.69 × 10⁻²⁴, so that nobody has to count zeros."""
-
-    def shortened(part: Expression) -> Expression | None:
-        if not isinstance(part, Numeral) or not _NEEDS_A_POWER.fullmatch(part.text):
-            return None
-        if not (number := Decimal(part.text)):
-            return Numeral("0")
-        digits, _, power = f"{number:e}".partition("e")
-        if number.adjusted() > 0:
-            digits = digits.rstrip("0").rstrip(".")
-            # A long whole number of exact arithmetic has no zeros to spare the reader.
-            if len(digits) > 15:
-                return None
-        return Numeral(digits) * Numeral("10") ** int(power)
-
-    return rewrite(expression, shortened)
+def _with_power(numeral: Numeral) -> Expression:
+    """A very large or very small numeral as 9.69 × 10⁻²⁴, so that nobody has to count zeros."""
+    if not _NEEDS_A_POWER.fullmatch(numeral.text):
+        return numeral
+    if not (number := Decimal(numeral.text)):
+        return Numeral("0")
+    digits, _, power = f"{number:e}".partition("e")
+    if number.adjusted() > 0:
+        digits = digits.rstrip("0").rstrip(".")
+        # A long whole number of exact arithmetic has no zeros to spare the reader.
+        if len(digits) > 15:
+            return numeral
+    return Numeral(digits) * Numeral("10") ** int(power)
 
 
 def _spells(working: Expression, result: Numeral) -> bool:

@@ -31,7 +31,7 @@ from tracer.writers.latex.tables import set_table
 from tracer.writers.latex.trees import set_tree
 
 _Group: TypeAlias = (
-    Paragraph | Bullets | list[Equation] | Table | TreeDiagram | Chart | Space | SideBySide
+    Paragraph | Bullets | tuple[Equation, ...] | Table | TreeDiagram | Chart | Space | SideBySide
 )
 
 # In ems.
@@ -60,13 +60,15 @@ def _with_equations_grouped(blocks: Sequence[Block]) -> list[_Group]:
     for block in blocks:
         if not isinstance(block, Equation):
             groups.append(block)
-        elif groups and isinstance(groups[-1], list):
-            groups[-1].append(block)
+        elif groups and isinstance(groups[-1], tuple):
+            groups[-1] += (block,)
         else:
-            groups.append([block])
+            groups.append((block,))
     return groups
 
 
+# A class's papers share most of their blocks, and each sheet is set again in the pile of all.
+@cached(1024)
 def _block(block: _Group, page: Page) -> list[Slab]:
     match block:
         case Paragraph((Tex(is_display=True),)):
@@ -78,8 +80,8 @@ def _block(block: _Group, page: Page) -> list[Slab]:
             return [Slab(rf"\tracer{tone}{{{source}}}", height) for source, height in passages]
         case Bullets(items, start):
             return _bullets(items, start, page) if items else []
-        case list():
-            return set_equations(tuple(block), page, False)
+        case tuple():
+            return set_equations(block, page, False)
         case SideBySide() if block.equations():
             return set_equations(block.equations(), page, True)
         case SideBySide():
@@ -131,7 +133,6 @@ def _bullets(items: tuple[Text, ...], start: int | None, page: Page) -> list[Sla
     return slabs
 
 
-@cached(1024)
 def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
     """A paragraph's source and height. One too long for a slide is halved until it fits."""
     height = _LINE * line_count(text, page.width - _INDENT) + _PARAGRAPH_GAP

@@ -3,7 +3,6 @@
 from math import inf
 
 from tracer.document.blocks import Equation
-from tracer.writers.caching import cached
 from tracer.writers.latex.page import Page, Slab, chosen_by_tex, even_runs
 from tracer.writers.latex.prose import MATHS
 from tracer.writers.maths.atoms import height
@@ -18,7 +17,6 @@ _HOSTED_WIDTHS = (44, 33, 22, 14)
 _PANEL_WIDTH = 20
 
 
-@cached(64)
 def set_equations(equations: tuple[Equation, ...], page: Page, share_lines: bool) -> list[Slab]:
     if not page.is_hosted:
         displays = _displays(equations, page.width - 1, page.slab_room - _GAP, share_lines)

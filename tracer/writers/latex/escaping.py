@@ -26,6 +26,7 @@ _TEXT_ACCENTS = {
     "\u0327": "c", "\u0328": "k", "\u0331": "b",
 }  # fmt: skip
 _SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _CHARACTER = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 # Pairs that the fonts would fuse into a dash or a low quote.
 _LIGATURE = re.compile(r"(?<=-)(?=[-–])|(?<=–)(?=-)|(?<=,)(?=,)|(?<=[!?])(?=‘)")
@@ -44,7 +45,7 @@ def escape(text: str) -> str:
 
 def beyond_pdflatex(source: str) -> list[str]:
     """The characters of this LaTeX source that only a Unicode engine can set."""
-    return [char for char in dict.fromkeys(source) if not char.isascii() and char not in _NATIVE]
+    return [char for char in dict.fromkeys(_BEYOND_ASCII.findall(source)) if char not in _NATIVE]
 
 
 def _style(character: str) -> str:

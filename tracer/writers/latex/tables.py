@@ -7,7 +7,6 @@ from math import inf
 from msgspec import structs
 
 from tracer.document.blocks import Table
-from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.latex.grids import (
     GAP,
@@ -35,8 +34,6 @@ _HOSTED_WIDTHS = (60, 44, 38, 33, 28, 24, 20, 16, 12)
 _PANEL_COLUMN = 14
 
 
-# A class's sheets share most of their tables.
-@cached(64)
 def set_table(table: Table, page: Page) -> list[Slab]:
     if page.is_hosted:
         return list(_hosted(_without_spans(table), page))

@@ -4,11 +4,12 @@ A row is flat: a bracket is an atom like any other, so a line can break inside a
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from tracer.basics.sentences import pgettext
+from tracer.basics.sentences import catalogue, pgettext
 
 Kind: TypeAlias = Literal[
     "digits",
@@ -54,11 +55,12 @@ class Root(Struct, frozen=True):
 
 
 class Choice(Struct, frozen=True):
-    """Two lines behind a brace."""
+    """Two lines behind a brace. With its `language`, an atom holds all that its size depends on."""
 
     condition: "AtomRow"
     then: "AtomRow"
     otherwise: "AtomRow"
+    language: object = field(default_factory=catalogue.get)
 
     def labels(self) -> tuple[list["str | Choice"], str]:
         """What follows each value. In the first, the choice itself stands for its condition."""
@@ -100,6 +102,7 @@ def height(row: AtomRow) -> int:
     return max(map(_height, row), default=0)
 
 
+@lru_cache(4096)
 def _height(atom: Atom) -> int:
     match atom:
         case Token(kind, _, size):

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from msgspec import Struct
 
 from tracer.document.blocks import Equation
+from tracer.writers.caching import cached
 from tracer.writers.maths.atoms import Atom, AtomRow, Choice, Root, Scripted, Stack, Token
 from tracer.writers.maths.breaking import Line, equation_lines
 from tracer.writers.maths.layout import FLAT, Layout
@@ -16,6 +17,7 @@ from tracer.writers.metrics import maths_width
 
 _BRACKET_SIZES = ("", r"\big", r"\bigg", r"\Bigg")
 _BUILT_IN_FUNCTIONS = ("ln", "log", "exp", "min", "max")
+_LAST_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
 # In ems: before a line that continues a side, and between equations that share a line.
 _INDENT, _BETWEEN = 2, 3
 
@@ -32,7 +34,7 @@ class TexMaths(Struct, frozen=True):
     def row(self, row: AtomRow) -> str:
         source = ""
         for atom in map(self._atom, row):
-            if atom[:1].isalnum() and re.search(r"\\[a-zA-Z]+\Z", source[-20:]):
+            if atom[:1].isalnum() and _LAST_COMMAND.search(source[-20:]):
                 source += " "
             source += atom
         return source.strip()
@@ -46,6 +48,7 @@ class TexMaths(Struct, frozen=True):
         indent = r"\qquad {}" if line.continues else ""
         return f"  {self.row(line.lead)} &{indent}{self.row(line.body)}"
 
+    @cached(4096)
     def _atom(self, atom: Atom) -> str:
         match atom:
             case Token():
