@@ -3,11 +3,9 @@
 import pytest
 
 import tracer
-from tests.coursework.cases import co2, key_to, paper_of, write_recipe
-from tracer.basics.addresses import read_address
+from tests.coursework.cases import key_to, paper_of, write_recipe
 from tracer.coursework.papers.assignment import read_assignment
 from tracer.coursework.variants import search
-from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.requirements import required
 
 WEATHER = {"algorithm": "tree", "data": "weather", "preset": "id3"}
@@ -17,21 +15,6 @@ LI_HANG = {
     "data": {"x": list(range(10)), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]},
     "n_estimators": 3,
 }
-
-
-def start(paper):
-    return paper.answers.get(read_address("init"))
-
-
-def test_a_condition_holds_from_when_it_is_required(tmp_path, monkeypatch):
-    high = Condition("high", lambda paper: int(start(paper) <= 165), "none is high.")
-    variants = search.Variants(read_assignment(co2(tmp_path, n_estimators=1, max_depth=1)), [high])
-    assert all(start(variants.paper_for(name)) > 165 for name in "ABC")
-
-    monkeypatch.setattr(search, "_EFFORT", 200)
-    variants.require(Condition("never", lambda paper: 1, "it can't be.", is_slow=True))
-    with pytest.raises(tracer.TracerError, match="Screening failed on never: it can't be"):
-        variants.paper_for("D")
 
 
 def made_with(folder, require, variants=2, **settings):

@@ -167,6 +167,12 @@ def test_what_is_refused(tmp_path, settings, words):
     assert not (tmp_path / "hw").exists()
 
 
+def test_a_run_without_rounds_has_no_start_to_ask_for(tmp_path):
+    recipe = write_recipe(tmp_path, algorithm="stack", homework={"questions": ["init"]})
+    with pytest.raises(tracer.TracerError, match="has none to work out"):
+        tracer.homework(recipe, tmp_path / "hw", format="markdown")
+
+
 def test_a_tiny_answer_is_warned_of(tmp_path):
     table = {"x": [1, 2, 3], "y": [0.00001, 0.00002, 0.00006]}
     recipe = write_recipe(tmp_path, data=table, homework={"questions": ["init"]})

@@ -25,7 +25,8 @@ from tracer.basics.arithmetic import round_half_away
 from tracer.basics.errors import TracerError
 from tracer.document.blocks import Paragraph, Section, Step, side_by_side
 from tracer.writers.latex import Figure, write_beamer, write_latex, write_latex_blocks, write_macros
-from tracer.writers.pdf import cropped_pdf
+from tracer.writers.latex.article import write_cropped
+from tracer.writers.pdf import compile_pdf
 
 pytestmark = needs_tex
 
@@ -144,7 +145,7 @@ def test_a_wrong_name_stops_the_compile(use, message):
 )
 def test_a_cropped_pdf_is_one_page_about_as_large_as_its_blocks(name, width, height):
     command = ["pdftotext", "-bbox", "-", "-"]
-    pdf = cropped_pdf(PIECES[name])
+    pdf = compile_pdf(write_cropped(PIECES[name]))
     found = subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode()
     (size,) = re.findall(r'<page width="(\S+)" height="(\S+)"', found)
     assert tuple(map(float, size)) == pytest.approx((width, height), rel=0.2)

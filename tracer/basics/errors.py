@@ -1,6 +1,7 @@
 """The one error that users can cause, and help in wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class TracerError(ValueError):
@@ -23,3 +24,12 @@ def counted(count: int, one: str, many: str = "") -> str:
 def require_known(owner: str, noun: str, name: object, known: Iterable[str]) -> None:
     if name not in (names := list(known)):
         raise TracerError(f'{owner} has no {noun} "{name}". {did_you_mean(str(name), names)}')
+
+
+@contextmanager
+def blaming(opening: str) -> Iterator[None]:
+    """Meanwhile, any error opens with these words, which say where it arose."""
+    try:
+        yield
+    except TracerError as error:
+        raise TracerError(f"{opening} {error}") from None

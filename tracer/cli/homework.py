@@ -46,7 +46,9 @@ def homework_command() -> click.Command:
             output("--language", metavar="en|de|zh|FILE", help="Default: the recipe's, or en."),
             output("--force", is_flag=True, help="Write over files that have been edited."),
             variants("--variants", metavar="N", help="Make this many sheets, all different."),
-            variants("--roster", metavar="FILE", help="Make a sheet for each name in a file."),
+            variants(
+                "--roster", "names", metavar="FILE", help="Make a sheet for each name in a file."
+            ),
             variants("--seed", metavar="N", help="The seed of the variants. Default: 0."),
         ],
     )
@@ -84,31 +86,12 @@ def check_command() -> click.Command:
     )
 
 
-def _set_homework(
-    recipe: str,
-    folder: str | None,
-    format: str | None,
-    language: str | None,
-    force: bool,
-    variants: str | None,
-    roster: str | None,
-    seed: str | None,
-) -> None:
+def _set_homework(recipe: str, folder: str | None, **options: Any) -> None:
     from tracer.coursework.making import make_homework
 
     if not folder:
         raise TracerError("Homework is several files, so it needs a folder, such as -o hw3.")
-    made = make_homework(
-        recipe,
-        folder,
-        variants=variants,
-        names=roster,
-        seed=seed,
-        format=format,
-        force=force,
-        language=language,
-        progress=with_bar,
-    )
+    made = make_homework(recipe, folder, **options, progress=with_bar)
     for warning in made.warnings:
         console.report(f"Warning: {warning}")
     what = counted(len(made.students), "variant")

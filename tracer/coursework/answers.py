@@ -82,11 +82,18 @@ class Answers:
             return address.of(Kind.RAISED_SPLIT)
         return address.of(Kind.SPLIT if node and node.children else Kind.VALUE)
 
+    def is_number(self, address: Address) -> bool:
+        return form_of(self.figure_of(address), self.problem) == "number"
+
     def _node(self, address: Address) -> PlacedNode | None:
         """A node, and its value, belong to the finished tree. Its search came before pruning."""
         is_finished = address.kind in (None, Kind.VALUE, Kind.RAISED_SPLIT)
         node = self.figures.node(address, before_pruning=not is_finished)
         return None if address.is_in_model else node
+
+    def grown(self, tree: Address) -> PlacedNode | None:
+        """The root, before any pruning."""
+        return self.node(tree.root.of(Kind.SPLIT))
 
     def nodes(self, tree: Address) -> list[Address]:
         root = self.node(tree.root)

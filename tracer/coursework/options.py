@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, blaming, did_you_mean
 from tracer.document.blocks import LINE_IN_CM
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind
@@ -62,7 +62,7 @@ def _parts(value: Any) -> tuple[OwnPart, ...]:
 
 
 def _part(number: int, written: Mapping[str, Any]) -> OwnPart:
-    try:
+    with blaming(f"In part {number}:"):
         for name in written.keys() - _OF_PART.keys():
             hint = did_you_mean(name, _OF_PART)
             if name in OPTIONS:
@@ -73,8 +73,6 @@ def _part(number: int, written: Mapping[str, Any]) -> OwnPart:
         )
         if not (part.text.strip() or part.ask):
             raise TracerError("There is no text, and nothing to ask. Give text or ask.")
-    except TracerError as error:
-        raise TracerError(f"In part {number}: {error}") from None
     return part
 
 

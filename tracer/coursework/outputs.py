@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import NamedTuple, TypeAlias
 
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import require_known
 from tracer.coursework.options import Options
 from tracer.coursework.papers.files.folder import RECIPES
 from tracer.coursework.papers.paper import Paper
@@ -48,8 +48,6 @@ class Batch(NamedTuple):
 
 
 def output_for(format: str) -> Callable[[Batch], Files]:
-    if not isinstance(format, str) or format not in FORMATS:
-        hint = did_you_mean(str(format), FORMATS)
-        raise TracerError(f'Homework has no format "{format}". {hint}')
+    require_known("Homework", "format", format, FORMATS)
     output: Callable[[Batch], Files] = resolve_name(FORMATS[format])
     return output

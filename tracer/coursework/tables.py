@@ -37,7 +37,7 @@ def columns_of(problem: Problem) -> Columns:
 
 
 def cells_of(rows: Rows) -> Columns:
-    return {f.name: [f.text(position) for position in range(len(rows))] for f in rows.features}
+    return {f.name: f.texts() for f in rows.features}
 
 
 def places_in(cells: Sequence[str]) -> int:
@@ -85,7 +85,7 @@ def _choices(feature: Variable) -> list[str]:
     values = np.unique(feature.values[~np.isnan(feature.values)])
     if not len(values):
         return ["0"]
-    places = places_in([feature.text(position) for position in range(len(feature.values))])
+    places = places_in(feature.texts())
     # A fifth of the way to the next value is well clear of the threshold between the two.
     near = np.roll(values + np.diff(values, append=values[-1]) / 5, -(len(values) // 2))
     return [f"{round_half_away(float(value), places):f}" for value in near[:3]]

@@ -43,6 +43,9 @@ class Variable:
             return self.categories[int(self.values[position])]
         return decimal_text(self.values[position])
 
+    def texts(self) -> list[str]:
+        return list(map(self.text, range(len(self.values))))
+
     def take(self, positions: Positions) -> "Variable":
         typed = None if self.typed is None else self.typed[positions]
         return replace(self, values=self.values[positions], typed=typed)

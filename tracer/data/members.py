@@ -165,7 +165,7 @@ def _with_classes(data: Dataset, classes: Sequence[str]) -> Dataset:
 
 def _coded(data: Dataset, column: Variable, classes: Sequence[str]) -> Variable:
     names = {_key(name): name for name in classes}
-    cells = _cells(column)
+    cells = column.texts()
     for position, cell in enumerate(cells):
         if _key(cell) not in names:
             hint = did_you_mean(cell, classes)
@@ -175,7 +175,7 @@ def _coded(data: Dataset, column: Variable, classes: Sequence[str]) -> Variable:
 
 def _classes_in(columns: Sequence[Variable]) -> tuple[str, ...]:
     """Sorted. 1, 1.0 and +1 are one class."""
-    keys = {_key(cell) for column in columns for cell in set(_cells(column))}
+    keys = {_key(cell) for column in columns for cell in set(column.texts())}
     ranked = sorted(keys, key=lambda key: (isinstance(key, str), key))
     return tuple(key if isinstance(key, str) else decimal_text(key) for key in ranked)
 
@@ -187,10 +187,6 @@ def _is_worded(column: Variable) -> bool:
 def _key(name: str) -> float | str:
     number = parse_number(name)
     return name if number is None else number
-
-
-def _cells(column: Variable) -> list[str]:
-    return list(map(column.text, range(len(column.values))))
 
 
 def _place(data: Dataset, column: Variable, position: int) -> str:

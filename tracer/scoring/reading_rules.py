@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from tracer.basics import limits
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, blaming, did_you_mean
 from tracer.data.dataset import Variable
 from tracer.data.table import quoted, tidy
 from tracer.data.words import SIGN, index_of, leading_names, members_of, number_in, plain_sign
@@ -24,12 +24,10 @@ _FORMS = 'Write a learner as a column, or as a rule such as "x > 2" or "not colo
 
 
 def read_rules(text: str, features: Sequence[Variable]) -> list[Rule]:
-    try:
+    with blaming(f"In the learner {quoted(text)},"):
         if len(text) > limits.RULE_CHARACTERS:
             raise TracerError(f"it is past the limit of {limits.RULE_CHARACTERS:,} characters.")
         return _Reader(tidy(text), features).rules()
-    except TracerError as error:
-        raise TracerError(f"In the learner {quoted(text)}, {error}") from None
 
 
 class _Reader:

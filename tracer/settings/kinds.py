@@ -11,7 +11,7 @@ import numpy as np
 
 from tracer.basics import limits
 from tracer.basics.arithmetic import QUANTITIES
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import require_known
 from tracer.settings.symbols import read_notation
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+/0*[1-9]\d*", re.ASCII)
@@ -155,9 +155,8 @@ def _digits(value: Any) -> dict[str, int]:
     if not isinstance(value, Mapping):
         value = [item if "=" in str(item) else f"default={item}" for item in _pieces(value, ",")]
     digits = {quantity: places(count) for quantity, count in _pairs(value).items()}
-    for quantity in digits.keys() - {"default", *QUANTITIES}:
-        hint = did_you_mean(quantity, ("default", *QUANTITIES))
-        raise TracerError(f'digits has no quantity "{quantity}". {hint}')
+    for quantity in digits:
+        require_known("digits", "quantity", quantity, ("default", *QUANTITIES))
     return digits
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from tracer.basics.errors import TracerError, require_known
+from tracer.basics.errors import TracerError, blaming, require_known
 from tracer.settings import kinds
 from tracer.settings.kinds import Kind
 
@@ -75,10 +75,8 @@ def _named_piece(name: str, entry: Any) -> dict[str, Any]:
             f'Under pieces, "{name}" must say which piece it is, as in '
             '{ piece = "root.candidates", top = 3 }. Put a name that has a dot in quotes.'
         )
-    try:
+    with blaming(f'Under pieces, "{name}":'):
         read = read_options({key: value for key, value in options.items() if key != "piece"})
-    except TracerError as error:
-        raise TracerError(f'Under pieces, "{name}": {error}') from None
     chosen = {key: value for key, value in read._asdict().items() if key in options}
     return {"piece": options["piece"], **{k: v for k, v in chosen.items() if v is not None}}
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, require_known
 
 ROW = "i"
 # What `notation` can rename, and whether each has a round and a row that it can place.
@@ -57,8 +57,7 @@ def read_notation(typed: Mapping[str, str]) -> dict[str, Form]:
 
 
 def _form(role: str, text: str) -> Form:
-    if role not in ROLES:
-        raise TracerError(f'notation has no role "{role}". {did_you_mean(role, ROLES)}')
+    require_known("notation", "role", role, ROLES)
     if name := _name(text):
         return Form(name)
     placed = re.fullmatch(

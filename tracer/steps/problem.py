@@ -9,7 +9,7 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address, read_address
 from tracer.basics.arithmetic import Array, Number, Positions
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, blaming
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
 from tracer.basics.student_errors import WordedError, suggestion
@@ -80,10 +80,8 @@ class Problem(SearchSpace):
     def tree_features(self) -> list[tuple[int, ...]]:
         lists = []
         for number, names in enumerate(self.settings.tree_features or (), start=1):
-            try:
+            with blaming(f"The features of tree {number} can't be used."):
                 lists.append(self.givens.features_named(names))
-            except TracerError as error:
-                raise TracerError(f"The features of tree {number} can't be used. {error}") from None
         return lists
 
     def features_of_tree(self, place: Address) -> int:
@@ -204,6 +202,10 @@ class Problem(SearchSpace):
         if not self.conventions.weights_steer_draws:
             return Targets(self.y, weights * self.weights, True, counts, noise=self.noise)
         return Targets(self.y, weights, True, counts, noise=self.noise, has_whole_weights=True)
+
+    def own_targets(self) -> Targets:
+        """Every row once, with its own weight."""
+        return Targets(self.y, self.weights, self.data.weights is not None, noise=self.noise)
 
     def class_code(self, name: object) -> int:
         """The class as typed, in other capitals, or as another spelling of its number (+1)."""

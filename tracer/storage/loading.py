@@ -73,7 +73,7 @@ def _read(saved: Any) -> tuple[Run, Rows | None]:
     require((test is None) == (settings.test_size is None), "Test rows need a test_size.")
     new_rows = read_new_rows(saved.new_rows, data) if saved.new_rows else None
     if new_rows:
-        settings = replace(settings, predict=_columns(new_rows))
+        settings = replace(settings, predict={f.name: f.texts() for f in new_rows.features})
     problem = Problem(data, settings, test, saved.library, validation=validation)
     check_problem(problem)
     run = read_run(problem, saved)
@@ -112,7 +112,3 @@ def _read_rounds(problem: Problem, saved: Any) -> Run:
     )
     require(count == most or family.may_stop_early(run), f"It has {count} of its {most} rounds.")
     return run
-
-
-def _columns(rows: Rows) -> dict[str, Any]:
-    return {each.name: list(map(each.text, range(len(rows)))) for each in rows.features}

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracer.basics import files
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, blaming, did_you_mean
 from tracer.data.bundled import BUNDLED
 from tracer.data.reading import is_bundled
 from tracer.languages import is_path
-from tracer.registry import ALGORITHMS
+from tracer.registry import ALGORITHMS, algorithm_named
 from tracer.settings.declared import DECLARATIONS
 from tracer.settings.given_kinds import is_text
 from tracer.settings.resolve import read_choices
@@ -43,10 +43,8 @@ def refuse_table(path: files.FilePath) -> None:
 def parse_recipe(text: str, path: files.FilePath) -> Recipe:
     """Files that the recipe names are looked for beside `path`."""
     table = parse_toml(text, path, "a recipe")
-    try:
+    with blaming(f"{files.name_of(path)}:"):
         return _recipe(table, path)
-    except TracerError as error:
-        raise TracerError(f"{files.name_of(path)}: {error}") from None
 
 
 def parse_toml(text: str, path: files.FilePath, what: str) -> dict[str, Any]:
@@ -103,9 +101,7 @@ def _algorithm(name: Any) -> str:
             f'A recipe needs a line such as algorithm = "boost". Choose from: '
             f"{', '.join(ALGORITHMS)}."
         )
-    if name not in ALGORITHMS:
-        raise TracerError(f'There is no algorithm "{name}". {did_you_mean(name, ALGORITHMS)}')
-    return name
+    return algorithm_named(name).name
 
 
 def _data(data: Any, folder: Path) -> Path | str | dict[str, list[Any]]:

@@ -100,7 +100,7 @@ def _label(label: Any) -> Label:
 def _write_column(variable: Variable) -> schema.Column:
     values: list[Any] = variable.values.tolist()
     if variable.categories is not None:
-        values = list(map(variable.text, range(len(values))))
+        values = variable.texts()
     for position in np.flatnonzero(np.isnan(variable.values)):
         values[position] = None
     if variable.categories is not None:

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unicodedata import east_asian_width, name
@@ -12,8 +11,6 @@ from unicodedata import east_asian_width, name
 from msgspec import Struct
 
 from tracer.basics.errors import TracerError
-from tracer.document.blocks import Block
-from tracer.writers.latex.article import write_cropped
 from tracer.writers.latex.escaping import beyond_pdflatex
 from tracer.writers.latex.preamble import NEEDS_LUALATEX
 
@@ -39,11 +36,6 @@ def find_engine(program: str = "pdflatex") -> str | None:
 
 def compile_pdf(source: str) -> bytes:
     return typeset(source).pdf
-
-
-def cropped_pdf(blocks: Sequence[Block]) -> bytes:
-    """One page, no larger than the blocks, to place in a slide or a word processor."""
-    return compile_pdf(write_cropped(blocks))
 
 
 def typeset(source: str, beside: Path | None = None) -> Typeset:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracer.basics.expressions import Numeral
-from tracer.basics.sentences import Sentence, _, in_turn, ngettext
+from tracer.basics.sentences import _, in_turn, ngettext
 from tracer.coursework.exams import logarithms
 from tracer.coursework.exams.version import Version, exercise_heading, letter_of, topic_of
 from tracer.coursework.papers.paper import Paper
@@ -24,6 +24,7 @@ from tracer.document.blocks import (
     Styled,
     Table,
 )
+from tracer.document.plain import paragraph
 
 _GAP = Space(0.6, is_exact=True)
 _LEAST_ROOM, _FOR_LONE_TREE, _FOR_CANDIDATES = 0.6, 1.6, 5
@@ -66,7 +67,7 @@ def _heading(part: WordedPart) -> str:
 def _cover(version: Version) -> Iterator[Step]:
     exam = version.exam
     lines = _("Name: {blank}", blank=Blank(24)), _("Student number: {blank}", blank=Blank(12))
-    yield Step("name", (), tuple(b for line in lines for b in (_GAP, _paragraph(line))))
+    yield Step("name", (), tuple(b for line in lines for b in (_GAP, paragraph(line))))
     minutes = ngettext("You have {count} minute.", "You have {count} minutes.", exam.minutes or 0)
     extent = ngettext(
         "There is {count} exercise, worth {points}.",
@@ -81,7 +82,7 @@ def _cover(version: Version) -> Iterator[Step]:
     )
     assert ours
     own = (" ".join(part.split()) for part in exam.instructions.split("\n\n"))
-    said = (_paragraph(ours), *(Paragraph((text,)) for text in own if text))
+    said = (paragraph(ours), *(Paragraph((text,)) for text in own if text))
     yield Step("instructions", (), (_GAP, *said, _GAP))
     yield Step("points", (), (_table_of_points(version),))
 
@@ -114,8 +115,4 @@ def _logarithms(version: Version) -> Iterator[Step]:
         chance = Chance(version.exam.seed, "decoys", version.name)
         tables = (logarithms.tables_of(own, chance) for own in needed)
         yield Step("gap", (), (_GAP,))
-        yield Step("logarithms", (str(_("Logarithms")),), (_paragraph(said), *tables))
-
-
-def _paragraph(said: Sentence) -> Paragraph:
-    return Paragraph(tuple(said.parts()))
+        yield Step("logarithms", (str(_("Logarithms")),), (paragraph(said), *tables))

@@ -1,15 +1,14 @@
 """An exam's file, read and checked."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from tracer.basics import files
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import TracerError, blaming, did_you_mean
 from tracer.coursework.options import OPTIONS, TEXT, read_option
 from tracer.coursework.papers.assignment import Assignment, read_assignment
 from tracer.languages import is_path
@@ -89,7 +88,7 @@ _OF_HOMEWORK = OPTIONS.keys() - {"points", "latex", "seed", "variants", "roster"
 def read_exam(path: files.FilePath, changes: Mapping[str, Any]) -> ExamFile:
     """The `changes` beat the file, but for any that is None."""
     table, folder = parse_toml(files.read_text(path), path, "an exam"), Path(path).parent
-    with naming(files.name_of(path)):
+    with blaming(f"{files.name_of(path)}:"):
         check_version(table.pop("format_version", FORMAT_VERSION))
         if "algorithm" in table:
             raise TracerError(
@@ -105,20 +104,11 @@ def read_exam(path: files.FilePath, changes: Mapping[str, Any]) -> ExamFile:
     own |= _read({name: value for name, value in changes.items() if value is not None}, _OF_EXAM)
     exercises = []
     for number, entry in enumerate(entries, start=1):
-        with naming(f"Exercise {number}"):
+        with blaming(f"Exercise {number}:"):
             exercises.append(_exercise(entry, folder, own.get("language")))
         # A paper is in one language, which is the first recipe's unless the exam names one.
         own["language"] = exercises[0].assignment.problem.settings.language
     return ExamFile(tuple(exercises), **own)
-
-
-@contextmanager
-def naming(place: str) -> Iterator[None]:
-    """Any error says where it arose."""
-    try:
-        yield
-    except TracerError as error:
-        raise TracerError(f"{place}: {error}") from None
 
 
 def _exercise(entry: Any, folder: Path, language: str | None) -> Exercise:

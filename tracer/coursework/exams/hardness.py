@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracer.basics.addresses import Address
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.variants.fairness import doubtful_decisions, predictions_of_known_rows
-from tracer.coursework.variants.overlap import is_giveaway, is_number, is_plain
+from tracer.coursework.variants.overlap import is_giveaway, is_plain
 
 _NOISE = 1e-9
 # Versions may differ by one split to score in so many, and by one branch in so many or by one.
@@ -59,7 +59,7 @@ def _of_questions(paper: Paper) -> Iterator[Hashable]:
             # Which line a planted slip is in makes a question no harder.
             kind = address.kind or paper.answers.figure_of(address).kind
             yield number, question.kind.name, kind, address in free
-        numbers = [address for address in question.figures if is_number(paper, address)]
+        numbers = [address for address in question.figures if paper.answers.is_number(address)]
         if numbers and all(_is_round(paper, address) for address in numbers):
             yield number, "round"
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from tracer.basics import files
-from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.errors import blaming, require_known
 from tracer.coursework.exams import logarithms
 from tracer.coursework.exams.booklet import booklet
-from tracer.coursework.exams.exam_file import ExamFile, Exercise, naming, read_exam
+from tracer.coursework.exams.exam_file import ExamFile, Exercise, read_exam
 from tracer.coursework.exams.marks import in_units
 from tracer.coursework.exams.scheme import scheme
 from tracer.coursework.exams.search import equally_hard
@@ -73,8 +73,7 @@ def make_exam(
     """The `changes` are keys of the exam's file, and beat it."""
     exam, folder = read_exam(path, changes), _ExamFolder(destination)
     chosen, without_tex = format_or_default(format)
-    if chosen not in FORMATS:
-        raise TracerError(f'An exam has no format "{chosen}". {did_you_mean(str(chosen), FORMATS)}')
+    require_known("An exam", "format", chosen, FORMATS)
     template = None
     if exam.latex and chosen != "markdown":
         template = read_template(Path(path).parent / exam.latex)
@@ -85,7 +84,7 @@ def make_exam(
         for number, exercise in progress(
             enumerate(exam.exercises, 1), len(exam.exercises), "Setting"
         ):
-            with naming(f"Exercise {number}"):
+            with blaming(f"Exercise {number}:"):
                 papers, remarks = _papers(exam, exercise, number)
             by_exercise.append(papers)
             warnings += (f"Exercise {number}: {remark}" for remark in remarks)

@@ -31,7 +31,6 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.rules import terms_as_stated
 from tracer.coursework.precision import is_near
 from tracer.coursework.questions.question import Question
-from tracer.coursework.variants.overlap import is_number
 from tracer.document.blocks import Styled
 from tracer.narration.narrator import Part
 from tracer.narration.words import quoted, rows_phrase, signed
@@ -113,7 +112,7 @@ class MarkLines:
         yield from (Line(slip, lost) for slip in self._slips(example, tag))
 
     def _takes_working(self, address: Address) -> bool:
-        return is_number(self._paper, address) and address.kind not in _WITHOUT_WORKING
+        return self._answers.is_number(address) and address.kind not in _WITHOUT_WORKING
 
     def _marks(self, said: Sentence, units: int) -> Sentence:
         return said.filled(marks=marks_text(units * self._unit))
@@ -152,7 +151,7 @@ class MarkLines:
         """In bold. A fraction comes with its decimal, since students may give either."""
         answers, terms = self._answers, self._paper.terms
         figure, text = answers.figure_of(address), plainly(answers, address, terms)
-        if not is_number(self._paper, address):
+        if not self._answers.is_number(address):
             value = answers.get(figure)
             return _bold(text if value is LEAF else str(printed(self._n, figure, value)))
         if "/" not in text:

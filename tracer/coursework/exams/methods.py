@@ -11,7 +11,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, clauses, in_turn, listed, pgettext
 from tracer.coursework.answers import COUNTS, is_decision
 from tracer.coursework.papers.paper import Paper, story_for
-from tracer.coursework.variants.overlap import is_giveaway, is_number
+from tracer.coursework.variants.overlap import is_giveaway
 from tracer.document.blocks import Block, Equation, Paragraph
 from tracer.narration.adaboost.stumps import Stump
 from tracer.narration.layout import as_one_line
@@ -55,8 +55,8 @@ class Methods:
     def _working(self, story: Story, address: Address) -> Part:
         """A sum, or for a predicted class the path or the vote that leads to it."""
         figure = self.paper.answers.figure_of(address)
-        is_prediction = figure.kind is Kind.PREDICTION and not is_number(self.paper, address)
-        if not (is_prediction or is_number(self.paper, address)):
+        is_prediction = figure.kind is Kind.PREDICTION and not self.paper.answers.is_number(address)
+        if not (is_prediction or self.paper.answers.is_number(address)):
             return None
         blocks = working_piece(story, figure).alone(story.n)
         if sums := _sums(blocks):
@@ -67,7 +67,7 @@ class Methods:
     def _in_words(self, address: Address) -> Part:
         """What leads up to a number that has no sum of its own, such as a lone mistake's weight."""
         figure = self.paper.answers.figure_of(address)
-        step = working_of(self.story, figure) if is_number(self.paper, address) else None
+        step = working_of(self.story, figure) if self.paper.answers.is_number(address) else None
         if not step or figure_of(step.blocks[-1]) != figure:
             return None
         return _sums(step.blocks) or in_turn(*_reasons(step.blocks))

@@ -10,7 +10,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Family, Slips
-from tracer.coursework.marking.slips import other_logarithms
+from tracer.coursework.marking.slips import other_logarithms, wrong_half
 from tracer.document.blocks import Block, Equation
 from tracer.narration.adaboost.story import AdaBoostStory
 from tracer.narration.figures.notation import I, X, accented
@@ -112,8 +112,7 @@ class AdaBoost(Family):
         problem = run.problem
         match address.kind:
             case Kind.ALPHA:
-                is_halved = problem.halves_alpha
-                yield ("missing_half", 2 * right) if is_halved else ("extra_half", right / 2)
+                yield wrong_half(right, is_halved=problem.halves_alpha)
                 yield from other_logarithms(right)
                 yield "no_learning_rate", right / float(problem.rate)
             case Kind.WEIGHT:

@@ -12,6 +12,7 @@ from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Slips
 from tracer.coursework.families.worksheet import WorksheetFamily
+from tracer.coursework.marking.slips import other_bases
 from tracer.coursework.variants.drafts import Chance
 from tracer.coursework.variants.sources import Source, as_written, nearby_count
 from tracer.data.class_counts import CountedSplit
@@ -64,9 +65,7 @@ class Split(WorksheetFamily):
         criterion = run.criteria[max(address.part("criterion") - 1, 0)]
         is_ratio = address.kind is Kind.GAIN and isinstance(criterion, GainRatio)
         if isinstance(criterion, Entropy) and address.kind is not Kind.ACCURACY and not is_ratio:
-            base = run.problem.settings.log_base
-            natural = right * (1 if isinstance(base, str) else math.log(base))
-            yield from (("log_base", natural / math.log(other)) for other in (2, math.e, 10))
+            yield from other_bases(run.problem, right)
         weighted = run.figures.get(address.of(Kind.WEIGHTED_IMPURITY))
         if weighted is None or is_ratio or address.kind is Kind.SPLIT_INFORMATION:
             return

@@ -9,7 +9,7 @@ from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Slips
 from tracer.coursework.families.worksheet import WorksheetFamily
-from tracer.coursework.marking.slips import other_logarithms
+from tracer.coursework.marking.slips import other_logarithms, wrong_half
 from tracer.coursework.tables import cells_of
 from tracer.coursework.variants.drafts import Chance, Grid
 from tracer.coursework.variants.sources import Source, as_written, nearby_chance, nearby_count
@@ -52,17 +52,12 @@ class Vote(WorksheetFamily):
             what = _("the mean probability of {name}", name=name)
         if number := address.part("member"):
             return what, _("member {name}", name=run.members.names[number - 1])
-        return what, _("row {number}", number=address.row) if address.row and len(
-            data
-        ) > 1 else None
+        is_by_row = address.row and len(data) > 1
+        return what, _("row {number}", number=address.row) if is_by_row else None
 
     def likely_slips(self, answers: Answers, run: VoteRun, address: Address, right: float) -> Slips:
         if address.kind is Kind.ALPHA:
-            yield (
-                ("missing_half", 2 * right)
-                if run.problem.halves_alpha
-                else ("extra_half", right / 2)
-            )
+            yield wrong_half(right, is_halved=run.problem.halves_alpha)
             yield from other_logarithms(right)
 
     def source(self, problem: Problem, chance: Chance | None) -> Source:
@@ -89,7 +84,7 @@ class Vote(WorksheetFamily):
                 name: _other_cells(problem, cells, chance) for name, cells in columns.items()
             }
         if data.is_labelled:
-            columns[data.target.name] = list(map(data.target.text, range(len(data))))
+            columns[data.target.name] = data.target.texts()
         return Source(columns, data.target.name if data.is_labelled else None, own)
 
 

@@ -24,7 +24,8 @@ from tracer.coursework.figure_names import described
 from tracer.coursework.papers.paper import story_for
 from tracer.coursework.precision import Terms
 from tracer.data.table import excerpt
-from tracer.document.blocks import Block, Bullets, Code, Column, Paragraph, Row, Step, Table
+from tracer.document.blocks import Block, Code, Paragraph, Step
+from tracer.document.plain import bullets, paragraph, step, table
 from tracer.narration.words import quoted
 from tracer.narration.workings import working_of
 
@@ -99,7 +100,7 @@ def feedback(
     name: Naming,
     blank_places: Iterable[Sentence | Code],
 ) -> Iterator[Step]:
-    yield step("tally", None, _paragraph(_tally(marks)))
+    yield step("tally", None, paragraph(_tally(marks)))
     if first:
         yield step("slip", _("First wrong step"), *_first_slip(first, terms, slips, name))
     later = [
@@ -110,9 +111,9 @@ def feedback(
     if blanks := list(blank_places):
         first_few = clauses(blanks[:_LINES_LISTED])
         shown = _and_more(first_few, len(blanks) - _LINES_LISTED)
-        yield step("blank", _("Left blank"), _paragraph(shown))
-    if problems := [(problem,) for problem in problems_in(marks, name)]:
-        yield step("problems", _("Not marked"), Bullets(tuple(problems)))
+        yield step("blank", _("Left blank"), paragraph(shown))
+    if problems := problems_in(marks, name):
+        yield step("problems", _("Not marked"), bullets(problems))
 
 
 def verdict(mark: Mark, slips: Explanations) -> Sentence | None:
@@ -129,14 +130,6 @@ def verdict(mark: Mark, slips: Explanations) -> Sentence | None:
 def in_print(expected: str | None) -> str:
     """An answer as it would be typed, but with a true minus sign."""
     return _SIGN.sub(r"\1−", expected or "")
-
-
-def step(name: str, title: Sentence | None, *blocks: Block) -> Step:
-    return Step(name, (str(title),) if title else (), blocks)
-
-
-def _paragraph(said: Sentence) -> Paragraph:
-    return Paragraph(tuple(said.parts()))
 
 
 def _and_more(first: Sentence | Code, more: int) -> Sentence:
@@ -187,7 +180,7 @@ def _first_slip(
     yield Paragraph(tuple(said.parts()), "notice")
     if mark.in_key not in (None, mark.expected):
         said = _("That goes on from your own earlier answers. The key has {key}.")
-        yield _paragraph(said.filled(key=in_print(mark.in_key)))
+        yield paragraph(said.filled(key=in_print(mark.in_key)))
     if working := working_of(story_for(answers, terms, "full"), _worked_as(answers, address)):
         yield from working.blocks
 
@@ -205,23 +198,20 @@ def _worked_as(answers: Answers, address: Address) -> Address:
 
 def _later(marks: Sequence[Mark], slips: Explanations, name: Naming) -> Iterator[Block]:
     headers = _("Where"), _("Answer"), pgettext("the verdict on an answer", "Mark")
-    columns = (Column((str(header),), "left") for header in headers)
-    rows = (
-        Row(((plain(name(m)),), (m.answer,), (str(_outcome(m)),))) for m in marks[:_LINES_LISTED]
-    )
+    lines = ((plain(name(m)), m.answer, _outcome(m)) for m in marks[:_LINES_LISTED])
     more = len(marks) - _LINES_LISTED
     note = ngettext("{count} more answer not listed.", "{count} more answers not listed.", more)
-    yield Table(tuple(columns), tuple(rows), (str(note),) if more > 0 else ())
+    yield table(headers, lines, note if more > 0 else None, left=range(3))
     for slip, group in groupby((mark for mark in marks if mark.slip), lambda mark: mark.slip):
         first, *others = group
         figures = _and_more(name(first), len(others))
-        yield _paragraph(_("{figures}: {slip}", figures=figures, slip=slips[slip or ""]))
+        yield paragraph(_("{figures}: {slip}", figures=figures, slip=slips[slip or ""]))
     if cut_off := next((mark for mark in marks if mark.note), None):
         said = _(
             "Some answers, from {place} on, agree with your own earlier figures. They earn "
             "nothing, because too many of those figures are wrong."
         )
-        yield _paragraph(said.filled(place=name(cut_off)))
+        yield paragraph(said.filled(place=name(cut_off)))
 
 
 def _outcome(mark: Mark) -> Sentence:

@@ -22,13 +22,13 @@ from tracer.coursework.marking.feedback import (
     by_address,
     plain,
     problems_in,
-    step,
 )
-from tracer.coursework.marking.summary import QuestionSummary, numbered, summarise, summary_blocks
+from tracer.coursework.marking.summary import QuestionSummary, summarise, summary_blocks
 from tracer.coursework.platforms.roster import shown_label
 from tracer.coursework.platforms.spreadsheets import csv_text
-from tracer.coursework.questions.question import points_phrase, points_text
-from tracer.document.blocks import Bullets, Column, Document, Paragraph, Row, Section, Step, Table
+from tracer.coursework.questions.question import numbered, points_phrase, points_text
+from tracer.document.blocks import Document, Paragraph, Section, Step
+from tracer.document.plain import bullets, step, table
 from tracer.writers.text import write_text
 
 _COUNTED = {
@@ -122,18 +122,13 @@ class Report:
     def _document(self) -> Document:
         # Working out the first wrong step is slow, and a class's table has no need of it.
         self._feedback = tuple(self._feedback)
-        steps = self._feedback or (Step("problems", (), (Bullets(((self._failure,),)),)),)
+        steps = self._feedback or (step("problems", None, bullets([self._failure])),)
         return Document(self._heading(), (Section("", (*self._by_question(), *steps)),))
 
     def _by_question(self) -> Iterator[Step]:
         if self.points is not None and self._own_total is None and self._questions:
-            columns = (
-                Column((str(_("Question")),), "left"),
-                *_columns(_("Points"), pgettext("points possible", "Of")),
-            )
-            yield step(
-                "questions", None, Table(columns, tuple(map(_question_row, self._questions)))
-            )
+            headers = _("Question"), _("Points"), pgettext("points possible", "Of")
+            yield step("questions", None, table(headers, map(_question_line, self._questions)))
         comments = [
             str(_("Question {number}: {comment}", number=question.number, comment=question.comment))
             for question in self._questions
@@ -194,24 +189,21 @@ class Grades(Mapping[str, Report]):
         files.write_file(path, self.to_csv(), inputs=self._inputs)
 
     def _document(self) -> Document:
-        figures = _columns(_("Points"), pgettext("points possible", "Of"), *_COUNTED.values())
-        student, slip = (Column((str(name),), "left") for name in (_("Student"), _("First slip")))
-        columns = student, *figures, slip
+        figures = _("Points"), pgettext("points possible", "Of"), *_COUNTED.values()
+        headers = _("Student"), *figures, _("First slip")
         cells = (
             [*_figures(r)[:-1], r.first_slip and plain(r._naming(r.first_slip))]
             for r in self.values()
         )
-        rows = (Row(tuple((cell or "–",) for cell in line)) for line in cells)
+        lines = ((cell or "–" for cell in line) for line in cells)
         note = _("The totals leave out the questions that wait for your mark.")
         is_open = any(report.waiting for report in self.values())
-        steps = [Step("grades", (), (Table(columns, tuple(rows), (str(note),) * is_open),))]
-        problems = tuple((f"{name}: {text}",) for name in self for text in self[name].problems)
-        if problems:
-            steps.append(step("problems", _("Not marked"), Bullets(problems)))
-        if flags := tuple(
-            (f"{name}: {text}",) for name in self for text in self[name]._for_teacher()
-        ):
-            steps.append(step("flags", _("For you to look at"), Bullets(flags)))
+        grades = table(headers, lines, note if is_open else None, left=(0, len(headers) - 1))
+        steps = [step("grades", None, grades)]
+        if problems := [f"{name}: {text}" for name in self for text in self[name].problems]:
+            steps.append(step("problems", _("Not marked"), bullets(problems)))
+        if flags := [f"{name}: {text}" for name in self for text in self[name]._for_teacher()]:
+            steps.append(step("flags", _("For you to look at"), bullets(flags)))
         if summary := self.summary:
             slips = {name: said for r in self.values() for name, said in r._slips.items()}
             steps.append(step("summary", _("By question"), *summary_blocks(summary, slips)))
@@ -224,14 +216,9 @@ def text_of(result: Report | Grades, /, **options: Any) -> str:
     return write_text(result._document(), **options)
 
 
-def _columns(*headers: Sentence) -> Iterator[Column]:
-    return (Column((str(header),)) for header in headers)
-
-
-def _question_row(question: QuestionMark) -> Row:
-    title = numbered(question.number, question.title)
+def _question_line(question: QuestionMark) -> tuple[Sentence | str, ...]:
     points = _("not yet marked") if question.points is None else points_text(question.points)
-    return Row(((str(title),), (str(points),), (points_text(question.possible),)))
+    return numbered(question.number, question.title), points, points_text(question.possible)
 
 
 def _figures(report: Report) -> list[str]:

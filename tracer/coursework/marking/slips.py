@@ -49,6 +49,17 @@ def other_logarithms(natural: float) -> Slips:
     return (("log_base", natural / math.log(base)) for base in (2, 10))
 
 
+def wrong_half(right: float, *, is_halved: bool) -> tuple[str, float]:
+    return ("missing_half", 2 * right) if is_halved else ("extra_half", right / 2)
+
+
+def other_bases(problem: Problem, right: float) -> Slips:
+    """For an entropy, or a gain of entropy."""
+    base = problem.settings.log_base
+    natural = right * (1 if isinstance(base, str) else math.log(base))
+    return (("log_base", natural / math.log(other)) for other in _BASES)
+
+
 def _in_search(answers: Answers, node: PlacedNode, address: Address) -> Slips:
     """From the node's own rows, since the same slip has usually been made in its impurity."""
     criterion, parent = node.problem.criterion, node.scorer.summarise(node.rows)
@@ -61,8 +72,7 @@ def _in_search(answers: Answers, node: PlacedNode, address: Address) -> Slips:
             yield "unweighted_children", node.record.summary.impurity - total
             yield "impurity_for_gain", parent.impurity - fresh
         if isinstance(criterion, Similarity):
-            is_halved = node.problem.settings.halve_gain
-            yield ("missing_half", 2 * fresh) if is_halved else ("extra_half", fresh / 2)
+            yield wrong_half(fresh, is_halved=node.problem.settings.halve_gain)
     elif isinstance(criterion, Spread) and criterion.is_per_row and parent.weight > 1:
         correction = parent.weight / (parent.weight - 1)
         yield (
@@ -75,6 +85,4 @@ def _in_search(answers: Answers, node: PlacedNode, address: Address) -> Slips:
         else:
             yield "means_for_sums", fresh / parent.weight
     if isinstance(criterion, Entropy):
-        base = node.problem.settings.log_base
-        own = 1 if isinstance(base, str) else math.log(base)
-        yield from (("log_base", fresh * own / math.log(other)) for other in _BASES)
+        yield from other_bases(node.problem, fresh)

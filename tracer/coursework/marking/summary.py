@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracer.basics.sentences import Sentence, _, ngettext, pgettext
+from tracer.basics.sentences import _, ngettext, pgettext
 from tracer.coursework.marking.feedback import Explanations, QuestionMark
-from tracer.coursework.questions.question import points_text
-from tracer.document.blocks import Block, Bullets, Column, Row, Table
+from tracer.coursework.questions.question import numbered, points_text
+from tracer.document.blocks import Block
+from tracer.document.plain import bullets, table
 
 _SLIPS_LISTED = 2
 
@@ -41,16 +42,7 @@ def summarise(questions: Iterable[QuestionMark]) -> tuple[QuestionSummary, ...]:
     )
 
 
-def numbered(number: int, title: str) -> Sentence:
-    said = _("{number}. {title}") if title else _("Question {number}")
-    return said.filled(number=number, title=title)
-
-
 def summary_blocks(summary: Sequence[QuestionSummary], slips: Explanations) -> Iterator[Block]:
-    figures = (
-        Column((str(name),))
-        for name in (_("Mean"), pgettext("points possible", "Of"), _("Full marks"))
-    )
     rows = (
         (
             numbered(line.number, line.title),
@@ -60,8 +52,9 @@ def summary_blocks(summary: Sequence[QuestionSummary], slips: Explanations) -> I
         )
         for line in summary
     )
-    columns = Column((str(_("Question")),), "left"), *figures
-    yield Table(columns, tuple(Row(tuple((str(cell),) for cell in row)) for row in rows))
+    yield table(
+        (_("Question"), _("Mean"), pgettext("points possible", "Of"), _("Full marks")), rows
+    )
     commonest = tuple(
         ngettext(
             "Question {number}, {count} student: {slip}",
@@ -72,4 +65,4 @@ def summary_blocks(summary: Sequence[QuestionSummary], slips: Explanations) -> I
         for name, count in line.slips[:_SLIPS_LISTED]
     )
     if commonest:
-        yield Bullets(tuple((str(said),) for said in commonest))
+        yield bullets(commonest)

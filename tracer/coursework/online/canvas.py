@@ -4,11 +4,9 @@ A group draws single questions, so a variant is one question with many blanks.
 """
 
 import hashlib
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.util import find_spec
-from io import BytesIO
 
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
@@ -21,6 +19,7 @@ from tracer.coursework.online.markup import Markup
 from tracer.coursework.online.spellings import count_of, spellings_of
 from tracer.coursework.online.typed_choices import key_to_choices, letters_for, right_picks
 from tracer.coursework.outputs import Batch, Files
+from tracer.coursework.platforms.returns import zipped
 from tracer.coursework.questions.question import points_text
 from tracer.document.blocks import TreeDiagram
 from tracer.document.charts import Chart
@@ -52,7 +51,7 @@ def as_canvas(batch: Batch) -> Files:
     name = "tracer_" + _digest(repr(items).encode())
     points = points_text(max(form.points for form in forms))
     contents = qti.package(name, visible(forms[0].title), points, items, images)
-    yield "quiz.zip", _zipped(contents)
+    yield "quiz.zip", zipped(contents)
 
 
 def _item(form: QuizForm, images: dict[str, bytes]) -> qti.Item:
@@ -112,12 +111,3 @@ def _right_texts(part: QuizPart) -> Iterator[tuple[Address, Sequence[str]]]:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
-
-
-def _zipped(contents: Mapping[str, bytes]) -> bytes:
-    buffer = BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in contents.items():
-            # With no date, the same quiz gives the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -55,7 +55,7 @@ class Chooser:
 
     def _splits(self, tree: Address) -> list[Any]:
         """One list for a whole tree, since a node's own candidates would betray its rows."""
-        root = self._key.node(tree.root.of(Kind.SPLIT))
+        root = self._key.grown(tree)
         nodes = list(root.walk()) if root else []
         taken = {node.place.of(Kind.SPLIT): node.record.best for node in nodes if node.children}
         searched = (node.listing for node in nodes if node.record.features is not None)

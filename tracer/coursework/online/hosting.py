@@ -1,6 +1,6 @@
 """What a quiz on any course platform says."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.coursework.online.forms import QuizForm, QuizPart
@@ -8,6 +8,7 @@ from tracer.coursework.online.gaps import NumberGap, RowsGap, no_rows
 from tracer.coursework.online.markup import Markup
 from tracer.coursework.online.working import brief_working
 from tracer.coursework.platforms.roster import shown_label
+from tracer.coursework.questions.question import numbered
 from tracer.document.blocks import Block, Paragraph
 
 _BY_HAND = _("This is not marked here. Do it on paper, and hand it in as your teacher asks.")
@@ -50,15 +51,10 @@ def question_text(
 def general_feedback(markup: Markup, form: QuizForm) -> str:
     sections = brief_working(form.paper)
     text = [markup.heading((s.title,)) + markup.steps(s.steps, level=5) for s in sections]
-    for part in _with_solutions(form.parts):
+    for part in (part for part in form.parts if part.solution):
         text += markup.heading((plain_heading(part),)), markup.blocks(part.solution)
     return "".join(text)
 
 
 def plain_heading(part: QuizPart) -> str:
-    said = _("{number}. {title}") if part.title else _("Question {number}")
-    return str(said.filled(number=part.number, title=part.title))
-
-
-def _with_solutions(parts: Sequence[QuizPart]) -> list[QuizPart]:
-    return [part for part in parts if part.solution]
+    return str(numbered(part.number, part.title))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, clauses, listed, ngettext
-from tracer.coursework.answers import COUNTS, form_of
+from tracer.coursework.answers import COUNTS
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.questions.question import Question
 
@@ -14,8 +14,8 @@ def places_to_give(
     paper: Paper, questions: Sequence[Question], *, if_alike: bool = False
 ) -> Sentence | None:
     """With `if_alike`, nothing is said unless all the numbers take the same places."""
-    figures = (paper.answers.figure_of(a) for question in questions for a in _to_round(question))
-    numbers = (a for a in figures if form_of(a, paper.answers.problem) == "number")
+    asked = (address for question in questions for address in _to_round(question))
+    numbers = map(paper.answers.figure_of, filter(paper.answers.is_number, asked))
     places = {a.kind: paper.terms.places_of(a) for a in numbers if a.kind and a.kind not in COUNTS}
     if len(set(places.values())) == 1:
         return ngettext(

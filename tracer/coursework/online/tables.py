@@ -7,9 +7,10 @@ from msgspec import structs
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, clauses, in_turn, pgettext, separated
+from tracer.basics.sentences import Sentence, _, capitalised, clauses, in_turn, pgettext
 from tracer.coursework.answers import Answers
 from tracer.coursework.figure_names import described
+from tracer.coursework.papers.rules import TURNED_TESTS, category_orders
 from tracer.coursework.questions.blanks import standing_for
 from tracer.coursework.questions.question import Question
 from tracer.document.blocks import Column, Paragraph, Row, Table
@@ -17,10 +18,6 @@ from tracer.narration.narrator import Narrator
 
 # A box on a screen is much wider than a blank on paper.
 _MOST_ABREAST = 3
-_TURNED = _(
-    "A test names the smaller group of the node's categories. If the two groups are "
-    "the same size, it names the one with the category that comes first in the table."
-)
 
 
 def for_a_screen(table: Table, asked: Collection[Address]) -> Table:
@@ -71,15 +68,11 @@ def how_nodes_are_counted(n: Narrator, *, offers_turned_tests: bool) -> Paragrap
         "Count the leaves from left to right."
     )
     is_multiway = n.settings.category_split == "multiway"
-    orders = [
-        _("{feature}: {categories}", feature=feature.name, categories=separated(feature.categories))
-        for feature in n.data.features
-        if feature.categories and is_multiway
-    ]
+    orders = category_orders(n) if is_multiway else []
     tests = _("The yes branch goes on the left.") if len(orders) < len(n.data.features) else None
     categories = _("From left to right, the branches are {orders}.", orders=clauses(orders))
     is_in_doubt = offers_turned_tests and n.problem.categorical and not is_multiway
-    turned = _TURNED if is_in_doubt else None
+    turned = TURNED_TESTS if is_in_doubt else None
     return n.say(in_turn(counting, tests, categories if orders else None, turned))
 
 

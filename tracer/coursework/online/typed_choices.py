@@ -8,7 +8,8 @@ from string import ascii_uppercase
 from tracer.basics.sentences import _, alternatives
 from tracer.coursework.online.forms import QuizPart
 from tracer.coursework.online.gaps import ChoiceGap
-from tracer.document.blocks import Block, Bullets, Code, Paragraph, Styled
+from tracer.document.blocks import Block, Bullets, Code, Styled
+from tracer.document.plain import paragraph
 from tracer.writers.characters import visible
 
 _ON_A_KEYBOARD = str.maketrans({"−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "∈": "in"})
@@ -24,14 +25,14 @@ def letters_for(part: QuizPart) -> dict[str, str]:
 
 def key_to_choices(part: QuizPart) -> Iterator[Block]:
     if letters := letters_for(part):
-        yield Paragraph((str(_("Where the answer is one of these, type its letter:")),))
+        yield paragraph(_("Where the answer is one of these, type its letter:"))
         yield Bullets(tuple((Styled(k, is_bold=True), ": ", text) for text, k in letters.items()))
     typed = (gap for gap in _choice_gaps(part) if not _needs_letters(gap))
     lists = {tuple(choice.text for choice in gap.choices): gap.is_for_class for gap in typed}
     for names, is_for_class in lists.items():
         said = _("Type a class as {names}.") if is_for_class else _("The choices are {names}.")
         listed = alternatives(Code(_spellings(name)[0]) for name in names)
-        yield Paragraph(tuple(said.filled(names=listed).parts()))
+        yield paragraph(said.filled(names=listed))
 
 
 def right_picks(gap: ChoiceGap, letters: Mapping[str, str]) -> list[str]:

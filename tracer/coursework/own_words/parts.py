@@ -4,11 +4,10 @@ from collections.abc import Hashable
 from fractions import Fraction
 
 from tracer.basics.addresses import read_address, read_place
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, blaming
 from tracer.coursework.answers import Answers, round_of
 from tracer.coursework.options import PASSAGES, Options, OwnPart
 from tracer.coursework.own_words.markup import placeholders_in
-from tracer.coursework.own_words.placeholders import blaming
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.questions.choosing import choose_questions
 from tracer.coursework.questions.question import Question
@@ -23,13 +22,13 @@ def own_parts(answers: Answers, options: Options) -> tuple[Part, ...]:
 
     wanted = []
     for number, own in enumerate(options.parts, start=1):
-        with blaming(f"part {number}"):
+        with blaming(f"In part {number}:"):
             wanted.append(set(map(_identity, asking(own.ask))))
     every = asking(tuple(entry for own in options.parts for entry in own.ask))
     left, parts = {_identity(question): question for question in every}, []
     for number, (own, identities) in enumerate(zip(options.parts, wanted, strict=True), start=1):
         questions = tuple(left.pop(one) for one in list(left) if one in identities)
-        with blaming(f"part {number}"):
+        with blaming(f"In part {number}:"):
             parts.append(_part(own, questions, options))
     return tuple(parts)
 

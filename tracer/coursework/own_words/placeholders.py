@@ -1,18 +1,17 @@
 """What a {{placeholder}} stands for on one student's paper: a passage, a piece or a figure."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 
 from tracer.basics.addresses import Address, read_address, read_place
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, blaming
 from tracer.basics.expressions import Numeral, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import pgettext
-from tracer.coursework.answers import LEAF, form_of
+from tracer.coursework.answers import LEAF
 from tracer.coursework.model_answers import plainly
 from tracer.coursework.own_words.markup import Inset, blocks_in, placeholders_in
 from tracer.coursework.papers.paper import Paper, story_for
@@ -53,7 +52,7 @@ class Placeholders:
     def figure(self, address: Address) -> Numeral | Words:
         """A number has the places that the sheet asks for, unless it is exact in fewer."""
         figure, value = self._answers.figure_of(address), self._answers.get(address)
-        if form_of(figure, self._answers.problem) != "number":
+        if not self._answers.is_number(figure):
             return Words(
                 str(pgettext("split", "none") if value is LEAF else printed(self._n, figure, value))
             )
@@ -83,7 +82,7 @@ def check_nodes(paper: Paper) -> None:
     """Another variant may grow another tree. This is quick, so the search can pass over those."""
     answers = paper.answers
     for where, source in (*paper.own_texts, *paper.own_solutions):
-        with blaming(where):
+        with blaming(f"In {where}:"):
             for name in placeholders_in(source):
                 place, word = read_place(name)
                 node = answers.node(place.of(Kind.SPLIT))
@@ -92,12 +91,3 @@ def check_nodes(paper: Paper) -> None:
                     raise TracerError(
                         f"The tree has no node for {{{{{name}}}}}, or no split there."
                     )
-
-
-@contextmanager
-def blaming(where: str) -> Iterator[None]:
-    """Say in which of the teacher's texts an error lies."""
-    try:
-        yield
-    except TracerError as error:
-        raise TracerError(f"In {where}: {error}") from None

@@ -7,12 +7,13 @@ from itertools import groupby, product
 from typing import Any, TypeAlias
 
 from tracer.basics.addresses import Address, read_address
+from tracer.basics.errors import blaming
 from tracer.basics.expressions import Numeral, Relation
 from tracer.basics.kinds import Kind
 from tracer.coursework.answers import LEAF, Answers, form_of, rank_of, round_of
 from tracer.coursework.options import PASSAGES, Options
 from tracer.coursework.own_words.markup import Inset, placeholders_in
-from tracer.coursework.own_words.placeholders import Placeholders, blaming, figure_named
+from tracer.coursework.own_words.placeholders import Placeholders, figure_named
 from tracer.coursework.papers.assignment import paper_on
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.precision import is_rounding
@@ -89,7 +90,7 @@ def _all_shown(paper: Paper) -> Iterator[tuple[str, tuple[Address, str | None]]]
     placeholders = Placeholders(paper, dict.fromkeys(PASSAGES, ()))
     for where, source in paper.own_texts:
         for name in placeholders_in(source):
-            with blaming(paper.whose(where)):
+            with blaming(f"In {paper.whose(where)}:"):
                 shown = placeholders.fill(name)
             if isinstance(shown, Inset):
                 found = _in_piece(paper, _place_of(paper, name), shown.blocks)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tracer.basics import files
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, blaming
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.apply import near_the_tests
 from tracer.coursework.options import MOST_FEATURES, MOST_ROWS, Options
@@ -48,10 +48,8 @@ def read_assignment(
     recipe = recipe._replace(homework={**recipe.homework, **changes})
     if language is not None:
         recipe = recipe._replace(settings={**recipe.settings, "language": language})
-    try:
+    with blaming(f"{name}:"):
         options = Options().changed(recipe.homework)
-    except TracerError as error:
-        raise TracerError(f"{name}: {error}") from None
     chosen = read_choices(recipe.algorithm, recipe.settings)
     # Students get the rows alone, so the key can't rest on categories that a file only lists.
     table = recipe.data and read_table(recipe.data, Settings(**chosen)).without_lists()

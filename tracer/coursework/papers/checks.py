@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from tracer.basics.addresses import Address
 from tracer.basics.errors import TracerError
-from tracer.coursework.answers import form_of
 from tracer.coursework.options import Options
 from tracer.coursework.own_words.revealing import warnings_on_revealed, with_revealed
 from tracer.coursework.papers.assignment import Assignment, why_too_big
@@ -77,7 +76,7 @@ def warnings_on(set_papers: Sequence[Paper]) -> Iterator[str]:
 
 def _is_tiny(paper: Paper, address: Address) -> bool:
     answers, figure = paper.answers, paper.answers.figure_of(address)
-    if form_of(figure, answers.problem) != "number":
+    if not answers.is_number(figure):
         return False
     # What is left of a true zero after cancelling is far smaller than the last place asked for.
     noise = 10.0 ** -(paper.terms.places_of(figure) + 7)

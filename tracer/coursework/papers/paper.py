@@ -90,7 +90,7 @@ class Paper(NamedTuple):
     @property
     def searched_nodes(self) -> list[PlacedNode]:
         """Those at which a student has to look for a split."""
-        roots = [self.answers.node(tree.place.root.of(Kind.SPLIT)) for tree in self.trees]
+        roots = [self.answers.grown(tree.place) for tree in self.trees]
         for model in family_of(self.answers.problem).other_models(self.answers.run):
             roots += (PlacedNode.root(model.problem, tree) for tree in model.trees)
         nodes = (node for root in roots if root for node in root.walk())

@@ -1,6 +1,5 @@
 """How much room a part's work takes. It rests on what the sheet shows, and so betrays no answer."""
 
-from tracer.basics.kinds import Kind
 from tracer.coursework.answers import Answers
 from tracer.coursework.papers.parts import Part
 from tracer.coursework.questions.question import Question
@@ -26,7 +25,7 @@ def _lines(answers: Answers, question: Question) -> float:
         return max(question.kind.lines_to_work(answers), candidates_in(question))
     # Each level's nodes have at most the root's candidates between them, and mostly fewer. A
     # settled root saves no room, as the rows of its branches have still to be written out.
-    root = answers.node(question.place.root.of(Kind.SPLIT))
+    root = answers.grown(question.place)
     depth = min(answers.problem.settings.max_depth or _USUAL_DEPTH, _USUAL_DEPTH)
     candidates = len(root.listing.gains) if root else 0
     return min(_LEVEL * (depth + 1) + _CANDIDATE * candidates * depth, _MOST_LINES)

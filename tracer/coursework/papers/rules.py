@@ -52,6 +52,10 @@ _CHILDREN = _(
     "The root's children are nodes {children}, and those of node 1 are 1.1, 1.2 and so on."
 )
 _ANY_TIE = _("Where splits or classes tie, take any of them.")
+TURNED_TESTS = _(
+    "A test names the smaller group of the node's categories. If the two groups are "
+    "the same size, it names the one with the category that comes first in the table."
+)
 
 
 def conventions(story: Story, paper: Paper) -> Paragraph:
@@ -192,19 +196,17 @@ def _node_names(story: Story, paper: Paper) -> Iterator[Sentence]:
             'Name the branch of the missing rows after a split, as in "{split}".', split=example
         )
     yield _CHILDREN.filled(children=children)
-    orders = [
-        _("{feature}: {categories}", feature=feature.name, categories=separated(feature.categories))
-        for feature in n.data.features
-        if feature.categories
-    ]
+    orders = category_orders(n)
     if is_multiway:
         yield _("The order of the categories is {orders}.", orders=clauses(orders))
     # In a whole tree, a test may be turned round.
     elif orders and not n.problem.pool and _names_nodes(paper):
-        yield _(
-            "A test names the smaller group of the node's categories. If the two groups are "
-            "the same size, it names the one with the category that comes first in the table."
-        )
+        yield TURNED_TESTS
+
+
+def category_orders(n: Narrator) -> list[Sentence]:
+    said, named = _("{feature}: {categories}"), (f for f in n.data.features if f.categories)
+    return [said.filled(feature=f.name, categories=separated(f.categories or ())) for f in named]
 
 
 def _rounding(n: Narrator, paper: Paper) -> Iterator[Sentence | None]:

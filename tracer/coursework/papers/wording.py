@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracer.basics.errors import blaming
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn
 from tracer.coursework.options import PASSAGES
 from tracer.coursework.own_words.markup import placeholders_in
-from tracer.coursework.own_words.placeholders import Placeholders, blaming
+from tracer.coursework.own_words.placeholders import Placeholders
 from tracer.coursework.papers.answer_forms import handing_in
 from tracer.coursework.papers.essentials import essentials
 from tracer.coursework.papers.method import method
@@ -66,7 +67,7 @@ def wording_of(paper: Paper, *leave_out: str) -> Wording:
 
     def read(texts: Iterable[tuple[str, str]]) -> Iterator[tuple[Block, ...]]:
         for where, source in texts:
-            with blaming(paper.whose(where)):
+            with blaming(f"In {paper.whose(where)}:"):
                 blocks = placeholders.blocks(source)
             yield blocks
 

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tracer.basics.sentences import pgettext
 from tracer.coursework.platforms.downloads import Upload
@@ -19,6 +19,11 @@ def feedback_zip(returned: Iterable[tuple[str, Upload, str]]) -> bytes:
         if part := _part(student, upload, text, parts):
             name, content = part
             parts[name] = parts[name] + b"\n" + content if name in parts else content
+    return zipped(parts)
+
+
+def zipped(parts: Mapping[str, bytes]) -> bytes:
+    """With no dates, so that the same files give the same bytes."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in parts.items():

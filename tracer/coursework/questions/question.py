@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import decimal_text
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
 from tracer.coursework.answers import Answers
 from tracer.coursework.figure_names import described, placed
@@ -134,6 +135,15 @@ def _by_name(n: Narrator, answers: Answers, question: Question) -> Iterator[Bloc
     yield n.say(_("Give {figures}.", figures=listed(names)))
 
 
+def just(*kinds: Kind) -> Callable[[Answers, Address], list[Address]]:
+    """The figures of these kinds at the question's own place."""
+    return lambda answers, place: list(map(place.of, kinds))
+
+
+def in_words(task: Sentence) -> Callable[[Narrator, Answers, Question], list[Block]]:
+    return lambda n, answers, question: [n.say(task)]
+
+
 def points_text(points: Fraction | float) -> str:
     return decimal_text(round(float(points), 2))
 
@@ -142,3 +152,8 @@ def points_phrase(points: Fraction | float) -> Sentence:
     if points % 1:
         return pgettext("not a whole number", "{points} points", points=points_text(points))
     return ngettext("{points} point", "{points} points", int(points), points=points_text(points))
+
+
+def numbered(number: int, title: str) -> Sentence:
+    said = _("{number}. {title}") if title else _("Question {number}")
+    return said.filled(number=number, title=title)

@@ -139,8 +139,7 @@ def awkward_numbers(paper: Paper) -> int:
     if problem.data.classes:
         asked = [a for a in paper.figures if _is_first(a) and _is_share(paper, a)]
         return sum(_has_more_places(answers.get(address), _PLACES_OF_SHARE) for address in asked)
-    target = problem.data.target
-    whole = places_in([target.text(row) for row in range(len(problem.data))])
+    whole = places_in(problem.data.target.texts())
     is_bag = family_of(problem).is_round_a_tree
     count = 0
     for address in map(answers.figure_of, paper.figures):

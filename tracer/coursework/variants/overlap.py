@@ -25,7 +25,7 @@ def worth_copying(paper: Paper) -> Earnings:
     answers, found = paper.answers, {}
     for address, points in shares_of(paper).items():
         figure = answers.figure_of(address)
-        if is_number(paper, address) and not is_giveaway(paper, address):
+        if paper.answers.is_number(address) and not is_giveaway(paper, address):
             rounded = round_half_away(answers.get(address), paper.terms.places_of(figure))
             found[address, str(rounded)] = points
         elif form_of(figure, answers.problem) not in ("number", "class"):
@@ -65,12 +65,8 @@ def shares_of(paper: Paper) -> dict[Address, float]:
 
 def is_giveaway(paper: Paper, address: Address) -> bool:
     """A number that is right without any working, such as an entropy of 1 or a gain of 0."""
-    is_worked_out = is_number(paper, address) and address.kind not in COUNTS
+    is_worked_out = paper.answers.is_number(address) and address.kind not in COUNTS
     return is_worked_out and is_plain(paper.answers.get(address))
-
-
-def is_number(paper: Paper, address: Address) -> bool:
-    return form_of(paper.answers.figure_of(address), paper.answers.problem) == "number"
 
 
 def is_plain(value: Number) -> bool:

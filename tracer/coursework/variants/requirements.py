@@ -2,8 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from tracer.basics.addresses import RUN, Address, read_address, read_place
 from tracer.basics.arithmetic import at_least, at_most
@@ -14,7 +14,6 @@ from tracer.coursework.marking.reading.replies import readings_of
 from tracer.coursework.papers.assignment import Assignment, answers_to
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.questions.choosing import ready_for
-from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.teaching_points import POINTS
 from tracer.scoring.splits import Split
 from tracer.steps.problem import Problem
@@ -31,6 +30,22 @@ _TESTS = {
 }
 # A point that isn't made counts as this many ties, or a search would give it up to lose one.
 _UNMADE, _STEPS_AWAY = 2, 4
+
+
+class Condition(NamedTuple):
+    """The search changes a table until every condition is met.
+
+    unmet    how far a paper is from meeting it, or 0. A count that falls by steps guides the search
+    failure  what no table could be found to do, and the mend, for the error
+    is_slow  whether it should wait until nothing else is wrong
+    ties     the decisions that it wants tied, which screening then lets pass
+    """
+
+    name: str
+    unmet: Callable[[Paper], int]
+    failure: str
+    is_slow: bool = False
+    ties: Callable[[Paper], Iterable[Address]] = lambda paper: ()
 
 
 def required(entry: str, assignment: Assignment) -> Condition:

@@ -8,7 +8,7 @@ Other students matter only if it ends at answers or a table that one of them alr
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import nullcontext, suppress
 from functools import cache
 from itertools import chain, count, repeat
@@ -21,10 +21,9 @@ from tracer.coursework.papers.paper import Paper
 from tracer.coursework.questions.choosing import MOST_TREES, may_leave_out
 from tracer.coursework.tables import cells_of, columns_of
 from tracer.coursework.variants import fairness
-from tracer.coursework.variants.conditions import Condition
 from tracer.coursework.variants.drafts import Chance, Draft, Varier
 from tracer.coursework.variants.fairness import Workload
-from tracer.coursework.variants.requirements import required
+from tracer.coursework.variants.requirements import Condition, required
 from tracer.coursework.variants.sources import Redrawer, source_of
 from tracer.data.new_rows import read_new_rows
 from tracer.engine.setting_up import set_up
@@ -69,12 +68,11 @@ class Variants:
     table that passes, and `varier` changes tables.
     """
 
-    def __init__(self, assignment: Assignment, conditions: Iterable[Condition] = ()) -> None:
+    def __init__(self, assignment: Assignment) -> None:
         recipe, self._options, problem = assignment
         self._conditions = [
             *(required(entry, assignment) for entry in self._options.require),
             *([_ROUND_NUMBERS] if self._options.round_numbers else ()),
-            *conditions,
         ]
         self._problem, source = problem, source_of(problem)
         self.varier = Redrawer(problem) if source else Varier(problem)
@@ -106,10 +104,6 @@ class Variants:
         self._moved_to: set[tuple[str, ...]] = set()
         self.displaced: list[str] = []
         self.repeated: list[str] = []
-
-    def require(self, *conditions: Condition) -> None:
-        """For the papers that are still to be made."""
-        self._conditions += conditions
 
     def paper_for(self, student: str) -> Paper:
         chance = Chance(self._options.seed, "student", student)

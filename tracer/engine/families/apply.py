@@ -16,7 +16,7 @@ from tracer.data.trees.tables import table_for_trees
 from tracer.engine.growing import GrowingNode, GrowingTree
 from tracer.engine.lessons import lesson, prune_tree
 from tracer.engine.recorder import BaseRecorder, Lesson
-from tracer.scoring.criteria import CRITERIA, Targets
+from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.scan import Scorer
 from tracer.scoring.splits import Split
 from tracer.settings.declared import Settings
@@ -60,8 +60,7 @@ class Recorder(BaseRecorder):
         return AppliedRun(self.problem, tuple(self.done), replaced=self.replaced)
 
     def trees(self) -> Iterator[GrowingTree]:
-        problem, is_weighted = self.problem, self.problem.data.weights is not None
-        targets = Targets(problem.y, problem.weights, is_weighted, noise=problem.noise)
+        problem, targets = self.problem, self.problem.own_targets()
         for root in (place for place in problem.written_nodes if not place.path):
             yield _GivenTree(self, root.tree, targets, int)
 

@@ -11,7 +11,6 @@ from tracer.engine.draws import Draws
 from tracer.engine.growing import GrowingTree
 from tracer.engine.recorder import BaseRecorder, Lesson
 from tracer.scoring.conventions import FeatureDraw
-from tracer.scoring.criteria import Targets
 from tracer.steps.families.bagging import BagRound, BagRun
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Tree
@@ -57,11 +56,8 @@ class RoundRecorder:
 
     def new_tree(self, sample: Positions) -> GrowingTree:
         self._sample, problem = sample, self._problem
-        targets = Targets(
-            problem.y, problem.weights, bool(problem.data.weights), noise=problem.noise
-        )
-        if problem.settings.bootstrap:
-            targets = problem.drawn_targets(sample)
+        is_drawn = problem.settings.bootstrap
+        targets = problem.drawn_targets(sample) if is_drawn else problem.own_targets()
         tree = GrowingTree(self._record, self._place, targets, lambda: self._seed)
         if problem.tree_features:
             tree.draw = self._draw_among(list(problem.tree_features[self._place.round - 1]))

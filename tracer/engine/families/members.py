@@ -1,7 +1,6 @@
 """The problem of each model in a stack: its own settings, on its own part of the table."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -34,15 +33,11 @@ def meta_of(problem: Problem) -> Mapping[str, Any] | None:
     return None if meta == LINEAR else read_model(meta)
 
 
-@contextmanager
-def blaming(place: Address) -> Iterator[None]:
-    """An error says which of the models it comes from."""
-    try:
-        yield
-    except TracerError as error:
-        member, fold = place.part("member"), place.part("fold")
-        who = f"Member {member}" if member else "The meta-learner"
-        raise TracerError(f"{who}{f', without fold {fold}' if fold else ''}: {error}") from None
+def blamed(place: Address) -> str:
+    """How an error says which of the models it comes from."""
+    member, fold = place.part("member"), place.part("fold")
+    who = f"Member {member}" if member else "The meta-learner"
+    return f"{who}, without fold {fold}:" if fold else f"{who}:"
 
 
 def settings_of(stack: Problem, model: Mapping[str, Any], place: Address) -> Settings:

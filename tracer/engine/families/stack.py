@@ -8,7 +8,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.errors import TracerError
+from tracer.basics.errors import TracerError, blaming
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset
 from tracer.engine.families import members
@@ -49,7 +49,7 @@ class Recorder(WorksheetRecorder):
             )
         trees, fits = 0, len(np.unique(problem.folds)) + 1
         for place, model in zip(map(member_at, range(len(models))), models, strict=True):
-            with members.blaming(place):
+            with blaming(members.blamed(place)):
                 trees += fits * members.settings_of(problem, model, place).n_estimators
         if trees > limits.TREES or trees * len(problem.data) > limits.ROWS_TIMES_TREES:
             raise TracerError(
@@ -71,7 +71,7 @@ class Recorder(WorksheetRecorder):
         self.fitted(META, self._meta, meta_table(self.problem, Z))
 
     def fitted(self, place: Address, model: Mapping[str, Any], table: Dataset) -> Model:
-        with members.blaming(place):
+        with blaming(members.blamed(place)):
             self.models[place] = run = self.fit(place, model, table)
             if not run.rounds:
                 raise TracerError("No learner beat chance, so it has no model to predict with.")

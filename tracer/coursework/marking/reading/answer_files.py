@@ -11,7 +11,7 @@ from tracer.basics.sentences import _
 from tracer.basics.student_errors import WordedError
 from tracer.coursework.platforms.spreadsheets import as_entered
 from tracer.data.readers.delimited import split_delimited
-from tracer.data.reading import is_workbook, open_file, read_content
+from tracer.data.reading import is_workbook, read_content
 from tracer.data.table import Record, tidy
 from tracer.settings.declared import Settings
 
@@ -54,10 +54,6 @@ def entries_of(answers: Mapping[str, Any]) -> list[Entry]:
         return "" if value is None else tidy(str(value))
 
     return [Entry.read(str(address), text(value)) for address, value in answers.items()]
-
-
-def read_entries(path: files.FilePath) -> list[Entry]:
-    return read_script(*open_file(path)).entries
 
 
 def read_script(content: bytes, name: str) -> Script:

@@ -9,7 +9,6 @@ from msgspec import structs
 from tracer.basics import files
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import _, in_its_language
-from tracer.coursework.marking.feedback import step
 from tracer.coursework.marking.reports import Grades, Report, text_of
 from tracer.coursework.marking.sheets import USE_FOLDER, Sheets
 from tracer.coursework.marking.whole_class.copying import flag_copy
@@ -19,7 +18,8 @@ from tracer.coursework.platforms.gradebooks import Grade, Gradebook
 from tracer.coursework.platforms.people import Person, candidates
 from tracer.coursework.platforms.returns import can_be_returned, feedback_zip
 from tracer.coursework.platforms.roster import Student
-from tracer.document.blocks import Bullets, Document, Section
+from tracer.document.blocks import Document, Section
+from tracer.document.plain import bullets, step
 
 _FEEDBACK_WIDTH = 88
 
@@ -89,7 +89,7 @@ class ClassGrades(Grades):
         document = super()._document()
         if not self._notes:
             return document
-        notes = step("notes", _("Notes"), Bullets(tuple((note,) for note in self._notes)))
+        notes = step("notes", _("Notes"), bullets(self._notes))
         return structs.replace(document, sections=(*document.sections, Section("", (notes,))))
 
 

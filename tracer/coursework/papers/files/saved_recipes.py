@@ -28,8 +28,7 @@ def inline_settings(written: Mapping[str, Any], problem: Problem) -> dict[str, A
     if isinstance(problem.settings.validation, RowNumbers):
         settings["validation"] = list(problem.settings.validation)
     elif rows := problem.validation:
-        labels = list(map(rows.target.text, range(len(rows))))
-        settings["validation"] = cells_of(rows) | {data.target.name: labels}
+        settings["validation"] = cells_of(rows) | {data.target.name: rows.target.texts()}
     source = source_of(problem)
     return settings | dict(source.settings if source else _column_settings(problem))
 

@@ -6,10 +6,10 @@ from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
 from tracer.coursework.answers import Answers
-from tracer.coursework.questions.blanks import with_blanks
+from tracer.coursework.questions.blanks import candidate_columns, with_blanks
 from tracer.coursework.questions.question import FIRST_TREE, Question, QuestionKind
 from tracer.document.blocks import Block
-from tracer.narration.narrator import Heading, Narrator
+from tracer.narration.narrator import Narrator
 from tracer.steps import divided
 
 _MOST_CANDIDATES = 14
@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 14
 
 def _gains(answers: Answers, tree: Address) -> list[Address]:
     """With one candidate there is no average to speak of, and to list it would name the split."""
-    root = answers.node(tree.root.of(Kind.SPLIT))
+    root = answers.grown(tree)
     count = len(divided.candidates_among(root.offers)) if root else 0
     if not 1 < count <= _MOST_CANDIDATES:
         return []
@@ -26,12 +26,8 @@ def _gains(answers: Answers, tree: Address) -> list[Address]:
 
 
 def _ask_gains(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    root = answers.node(question.place.root.of(Kind.SPLIT))
-    assert root
-    numbers = [address.candidate for address in question.figures if address.candidate]
-    tests = [n.values.test(root.listing.split(number - 1)) for number in numbers]
     yield n.say(_("Work out the gain of each candidate at the root, less any charge."))
-    table = n.table([Heading(_("Candidate"), numbers), Heading(_("Split"), tests)])
+    table = n.table(candidate_columns(n, answers, question.figures))
     yield with_blanks(table, [_("Gain")], question.figures)
     if question.place.root.of(Kind.AVERAGE_GAIN) in question.figures:
         yield n.say(_("What average must a candidate's gain reach?"))
@@ -44,7 +40,7 @@ AVERAGE_GAIN = QuestionKind(
 
 def _weights(answers: Answers, tree: Address) -> list[Address]:
     """Every split has two branches at least, so asking for those tells nothing of the tree."""
-    root = answers.node(tree.root.of(Kind.SPLIT))
+    root = answers.grown(tree)
     is_divided = root is not None and divided.division(root) is not None
     return [tree.root.child(branch).of(Kind.TOTAL_WEIGHT) for branch in (1, 2) if is_divided]
 

@@ -8,7 +8,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised
 from tracer.coursework.answers import Answers
 from tracer.coursework.questions.additions import other_gains, other_of
-from tracer.coursework.questions.blanks import with_blanks
+from tracer.coursework.questions.blanks import candidate_columns, with_blanks
 from tracer.coursework.questions.kinds.trees import spread_of_candidates
 from tracer.coursework.questions.question import FIRST_TREE, Question, QuestionKind
 from tracer.document.blocks import Block, Equation
@@ -37,12 +37,6 @@ def _merit(criterion: Criterion) -> Sentence:
     return criterion.gain_noun
 
 
-def _candidates(n: Narrator, answers: Answers, question: Question) -> list[Heading]:
-    candidates = [address for address in question.figures if address.candidate]
-    tests = [n.values.test(answers.get(address.of(Kind.SPLIT))) for address in candidates]
-    return [Heading(_("Candidate"), [a.candidate for a in candidates]), Heading(_("Split"), tests)]
-
-
 class _OtherSplit(QuestionKind):
     def asking(self, n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
         gains, merit = [a for a in question.figures if a.candidate], _merit(_other(answers))
@@ -50,7 +44,8 @@ class _OtherSplit(QuestionKind):
         if len(gains) == len(other_gains(answers, question.place.root)):
             said = _("Score each candidate split at the root by its {merit}.")
         yield n.say(said.filled(merit=merit))
-        yield with_blanks(n.table(_candidates(n, answers, question)), [capitalised(merit)], gains)
+        table = n.table(candidate_columns(n, answers, gains))
+        yield with_blanks(table, [capitalised(merit)], gains)
         yield n.say(
             _("Which split would the root take by this measure? Of any that tie, give the first.")
         )
@@ -75,7 +70,7 @@ class _OtherSplit(QuestionKind):
             return Heading(capitalised(_merit(criterion)), list(map(spell, gains)))
 
         both = column(n.problem.criterion, Kind.GAIN), column(other, Kind.OTHER_GAIN)
-        yield n.table([*_candidates(n, answers, question), *both])
+        yield n.table([*candidate_columns(n, answers, question.figures), *both])
 
     def label(self, answers: Answers, place: Address, address: Address) -> Sentence:
         if address.candidate:

@@ -12,7 +12,14 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.coursework.answers import Answers
 from tracer.coursework.questions.kinds.trees import TREE
-from tracer.coursework.questions.question import EACH_ROUND, EACH_TREE, Question, QuestionKind
+from tracer.coursework.questions.question import (
+    EACH_ROUND,
+    EACH_TREE,
+    Question,
+    QuestionKind,
+    in_words,
+    just,
+)
 from tracer.document.blocks import Block
 from tracer.document.planes import Plane
 from tracer.narration.documents import story_of
@@ -123,17 +130,13 @@ DRAW_PARTITION = _Partition(
 _LIST_HEAVIER = _("List the rows that gain weight in this round.")
 
 
-def _heavier(answers: Answers, place: Address) -> list[Address]:
-    return [place.of(Kind.HEAVIER_ROWS)]
-
-
 HEAVIER_ROWS = QuestionKind(
     "heavier_rows",
     _("The rows that gain weight"),
     1,
     EACH_ROUND,
-    _heavier,
-    lambda n, answers, question: [n.say(_LIST_HEAVIER)],
+    just(Kind.HEAVIER_ROWS),
+    in_words(_LIST_HEAVIER),
     room=1,
 )
 
@@ -142,7 +145,7 @@ def _nodes_and_heavier(answers: Answers, tree: Address) -> list[Address]:
     if answers.get(tree.of(Kind.HEAVIER_ROWS)) is None:
         raise TracerError("draw_stump is for adaboost, which reweights rows. Try draw_partition.")
     _require_plane(answers, "draw_stump")
-    return [*answers.nodes(tree), *_heavier(answers, tree)]
+    return [*answers.nodes(tree), tree.of(Kind.HEAVIER_ROWS)]
 
 
 class _Stump(_Drawing):

@@ -115,7 +115,7 @@ class _CandidateGaps(_Gaps):
 
     def _candidates(self, answers: Answers, tree: Address) -> list[Address]:
         """To list the only candidate would be to name the split."""
-        root = answers.node(tree.root.of(Kind.SPLIT))
+        root = answers.grown(tree)
         count = len(root.listing.gains) if root and not root.scorer.divides_rows else 0
         numbers = spread_of_candidates(count, _MOST_CANDIDATES) if count > 1 else ()
         return [tree.root.of_candidate(number, Kind.GAIN) for number in numbers]
@@ -136,7 +136,7 @@ class _CandidateGaps(_Gaps):
     def table(
         self, story: Story, answers: Answers, tree: Address
     ) -> tuple[Table, Mapping[tuple[int, int], Address]]:
-        root, gains = answers.node(tree.root.of(Kind.SPLIT)), self._candidates(answers, tree)
+        root, gains = answers.grown(tree), self._candidates(answers, tree)
         assert root
         candidates = [root.candidate(gain.candidate - 1) for gain in gains]
         scores = NodeScores(story.n, root, story.tree_story(root.tree).subject)

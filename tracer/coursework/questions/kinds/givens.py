@@ -16,12 +16,23 @@ from tracer.coursework.questions.question import (
     WHOLE_MODEL,
     Question,
     QuestionKind,
+    in_words,
+    just,
 )
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator
 from tracer.steps.matrices import compared_rows, confusion_figures, proximity_addresses
 
 _MOST_LEARNERS, _ROWS_COMPARED = 16, 3
+_DOMINANCE = in_words(
+    _(
+        "A learner is dominated if it makes all of another's mistakes, and more. List the "
+        "numbers of those that are not."
+    )
+)
+_LEARNER = in_words(
+    _("Which learner does this round take? Give it as it is listed, or by its number.")
+)
 
 
 def _mistakes(answers: Answers, place: Address) -> list[Address]:
@@ -37,35 +48,14 @@ def _ask_mistakes(n: Narrator, answers: Answers, question: Question) -> Iterator
     yield with_blanks(table, [_("Wrong on rows")], question.figures)
 
 
-def _undominated(answers: Answers, place: Address) -> list[Address]:
-    return [place.of(Kind.UNDOMINATED)]
-
-
-def _ask_undominated(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    yield n.say(
-        _(
-            "A learner is dominated if it makes all of another's mistakes, and more. List the "
-            "numbers of those that are not."
-        )
-    )
-
-
 def _learner(answers: Answers, place: Address) -> list[Address]:
     is_chosen = answers.problem.settings.learner_order != "listed"
     return [place.of(Kind.LEARNER)] if is_chosen else []
 
 
-def _ask_learner(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    yield n.say(_("Which learner does this round take? Give it as it is listed, or by its number."))
-
-
 def _leaves(answers: Answers, tree: Address) -> list[Address]:
     root = answers.node(tree.root)
     return [leaf.place.of(Kind.VALUE) for leaf in root.leaves()] if root else []
-
-
-def _error(answers: Answers, place: Address) -> list[Address]:
-    return [place.of(Kind.ERROR_RATE), place.of(Kind.TRAIN_MSE)]
 
 
 def _confusion(answers: Answers, place: Address) -> list[Address]:
@@ -94,10 +84,12 @@ def _ask_proximity(n: Narrator, answers: Answers, question: Question) -> Iterato
 
 KINDS = (
     QuestionKind("mistakes", _("The learners' mistakes"), 2, START, _mistakes, _ask_mistakes),
-    QuestionKind("undominated", _("Dominance"), 1, START, _undominated, _ask_undominated, room=1),
-    QuestionKind("learner", _("The learner"), 1, EACH_ROUND, _learner, _ask_learner, room=2),
+    QuestionKind("undominated", _("Dominance"), 1, START, just(Kind.UNDOMINATED), _DOMINANCE, 1),
+    QuestionKind("learner", _("The learner"), 1, EACH_ROUND, _learner, _LEARNER, room=2),
     QuestionKind("leaves", _("The leaves"), 2, EACH_TREE, _leaves, room=2),
-    QuestionKind("model_error", _("The error"), 1, WHOLE_MODEL, _error, room=1),
+    QuestionKind(
+        "model_error", _("The error"), 1, WHOLE_MODEL, just(Kind.ERROR_RATE, Kind.TRAIN_MSE), room=1
+    ),
     QuestionKind(
         "confusion", _("The confusion matrix"), 2, WHOLE_MODEL, _confusion, _ask_confusion
     ),

@@ -1,6 +1,6 @@
 """Questions on the start, and on what a round does before and after its trees."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
@@ -13,17 +13,15 @@ from tracer.coursework.questions.question import (
     START,
     Question,
     QuestionKind,
+    in_words,
+    just,
 )
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 
 
-def _just(*kinds: Kind) -> Callable[[Answers, Address], list[Address]]:
-    return lambda answers, place: [place.of(kind) for kind in kinds]
-
-
 def _scores(answers: Answers, place: Address) -> list[Address]:
-    count = len(answers.run.rounds[0].trees)
+    count = sum(len(round_.trees) for round_ in answers.run.rounds[:1])
     return [place.in_class(score, count) for score in range(count)]
 
 
@@ -35,12 +33,9 @@ def _start(answers: Answers, place: Address) -> list[Address]:
 INIT = QuestionKind("init", _("The start"), 1, START, _start, room=1)
 
 
-def _ask_out_of_bag(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
-    yield n.say(_("List the rows that this tree never sees."))
-
-
+_NEVER_SEEN = in_words(_("List the rows that this tree never sees."))
 OUT_OF_BAG = QuestionKind(
-    "out_of_bag", _("Out-of-bag rows"), 1, EACH_ROUND, _just(Kind.OUT_OF_BAG), _ask_out_of_bag
+    "out_of_bag", _("Out-of-bag rows"), 1, EACH_ROUND, just(Kind.OUT_OF_BAG), _NEVER_SEEN
 )
 
 
@@ -78,10 +73,10 @@ UPDATE = QuestionKind(
     "update", _("The update"), 2, EACH_ROUND, _update, _ask_update, room=1, in_three_rounds=2
 )
 
-LOSS = QuestionKind("loss", _("The loss"), 1, EACH_ROUND, _just(Kind.LOSS), room=2)
+LOSS = QuestionKind("loss", _("The loss"), 1, EACH_ROUND, just(Kind.LOSS), room=2)
 
 ERROR_AND_ALPHA = QuestionKind(
-    "error_and_alpha", _("Error and say"), 2, EACH_ROUND, _just(Kind.ERROR, Kind.ALPHA), room=2
+    "error_and_alpha", _("Error and say"), 2, EACH_ROUND, just(Kind.ERROR, Kind.ALPHA), room=2
 )
 
 

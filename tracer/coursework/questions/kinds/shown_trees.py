@@ -133,7 +133,7 @@ def _weighed_by(answers: Answers) -> dict[Kind, Sentence]:
 
 
 def _grown(answers: Answers, tree: Address) -> PlacedNode:
-    root = answers.node(tree.root.of(Kind.SPLIT))
+    root = answers.grown(tree)
     assert root
     return root
 

@@ -6,12 +6,13 @@ from functools import partial
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Symbol
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, pgettext
+from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
-from tracer.coursework.questions.blanks import standing_for
+from tracer.coursework.questions.blanks import with_some_blanks
+from tracer.coursework.questions.kinds.worksheets import OnWorksheet
 from tracer.coursework.questions.question import START, Question, QuestionKind
-from tracer.document.blocks import Block, Column, Row, Table
+from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.stack.story import StackStory
 from tracer.narration.story import Story
@@ -59,27 +60,13 @@ def _symbol(n: Narrator, address: Address) -> Part:
     return _Z[member] if member else n.data.target.name
 
 
-def _with_blanks(
-    n: Narrator, table: Table, headers: Iterable[Part], lines: Iterable[Iterable[Address | None]]
-) -> Table:
-    """A line has None where its figure is not asked."""
-    figures, unasked = [list(line) for line in lines], n.text(pgettext("in place of a blank", "–"))
-    columns = (Column(n.text(header), is_answer=True) for header in headers)
-    rows = (
-        Row((*row.cells, *(() if address else unasked for address in line)))
-        for row, line in zip(table.rows, figures, strict=True)
-    )
-    blanks = (address for line in figures for address in line if address)
-    return standing_for(Table((*table.columns, *columns), tuple(rows)), blanks)
-
-
 def _ask_out_of_fold(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
     yield n.say(_("Fit each member without each fold in turn, and predict the rows of that fold."))
     members = {address.model: _symbol(n, address) for address in question.figures}
     numbers = sorted({address.row for address in question.figures})
     lines = ([member.of_row(row, Kind.OUT_OF_FOLD) for row in numbers] for member in members)
-    asked = ([at if at in question.figures else None for at in line] for line in lines)
-    yield _with_blanks(n, n.table([Heading(_("Row"), list(members.values()))]), numbers, asked)
+    asked = [[at if at in question.figures else None for at in line] for line in lines]
+    yield with_some_blanks(n, Heading(_("Row"), list(members.values())), numbers, asked)
 
 
 def _ask_in_a_line(
@@ -87,7 +74,7 @@ def _ask_in_a_line(
 ) -> Iterator[Block]:
     yield n.say(task)
     headers = (_symbol(n, address) for address in question.figures)
-    yield _with_blanks(n, n.table([Heading("", [label])]), headers, [question.figures])
+    yield with_some_blanks(n, Heading("", [label]), headers, [question.figures])
 
 
 def _ask_both_levels(n: Narrator, answers: Answers, question: Question) -> Iterator[Block]:
@@ -95,18 +82,13 @@ def _ask_both_levels(n: Narrator, answers: Answers, question: Question) -> Itera
     models = {address.model: _symbol(n, address) for address in question.figures}
     numbers = range(1, question.figures[-1].new + 1)
     rows = (Address(new=number, kind=Kind.PREDICTION) for number in numbers)
-    asked = (
+    asked = [
         [at if at in question.figures else None for at in map(row.under, models)] for row in rows
-    )
-    yield _with_blanks(n, n.table([Heading(_("New row"), numbers)]), models.values(), asked)
+    ]
+    yield with_some_blanks(n, Heading(_("New row"), numbers), models.values(), asked)
 
 
-class _OnStack(QuestionKind):
-    def label(self, answers: Answers, place: Address, address: Address) -> Sentence:
-        return family_of(answers.problem).what_and_whose(answers, address)[0]
-
-
-class _BothLevels(_OnStack):
+class _BothLevels(OnWorksheet):
     def solution(self, story: Story, answers: Answers, question: Question) -> Iterable[Block]:
         """The trees that the row goes through."""
         assert isinstance(story, StackStory)
@@ -117,11 +99,13 @@ def _in_a_line(
     name: str, title: Sentence, points: int, task: Sentence, label: Sentence, *kinds: Kind
 ) -> QuestionKind:
     wording = partial(_ask_in_a_line, task, label)
-    return _OnStack(name, title, points, START, partial(_of_kinds, kinds), wording, room=2 * points)
+    return OnWorksheet(
+        name, title, points, START, partial(_of_kinds, kinds), wording, room=2 * points
+    )
 
 
 KINDS = (
-    _OnStack(
+    OnWorksheet(
         "out_of_fold", _("Out-of-fold predictions"), 6, START, _out_of_fold, _ask_out_of_fold, 10
     ),
     _in_a_line(

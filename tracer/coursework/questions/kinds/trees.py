@@ -9,10 +9,10 @@ from tracer.basics.sentences import Sentence, _, capitalised
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
 from tracer.coursework.figure_names import tree_name
-from tracer.coursework.questions.blanks import with_blanks
+from tracer.coursework.questions.blanks import candidate_columns, with_blanks
 from tracer.coursework.questions.question import EACH_TREE, FIRST_TREE, Question, QuestionKind
 from tracer.document.blocks import Block
-from tracer.narration.narrator import Heading, Narrator
+from tracer.narration.narrator import Narrator
 
 _MOST_CANDIDATES = 14
 _LINES_FOR_STUMP, _LINES_FOR_ONLY_TREE = 2, 10
@@ -25,11 +25,14 @@ _TREE_TASKS = {
 }
 
 
-def _impurity(answers: Answers, tree: Address) -> list[Address]:
-    return [tree.root.of(Kind.IMPURITY)]
-
-
-IMPURITY = QuestionKind("impurity", _("The root"), 1, FIRST_TREE, _impurity, room=2)
+IMPURITY = QuestionKind(
+    "impurity",
+    _("The root"),
+    1,
+    FIRST_TREE,
+    lambda answers, tree: [tree.root.of(Kind.IMPURITY)],
+    room=2,
+)
 
 
 def spread_of_candidates(count: int, most: int = _MOST_CANDIDATES) -> range:
@@ -57,8 +60,7 @@ def _ask_split(n: Narrator, answers: Answers, question: Question) -> Iterator[Bl
         if len(numbers) == len(root.listing.gains):
             said = _("Work out the {gain} of each candidate split at the root.")
         yield n.say(said.filled(gain=gain))
-        tests = [n.values.test(root.listing.split(number - 1)) for number in numbers]
-        table = n.table([Heading(_("Candidate"), numbers), Heading(_("Split"), tests)])
+        table = n.table(candidate_columns(n, answers, question.figures))
         yield with_blanks(table, [capitalised(gain)], (a for a in question.figures if a.candidate))
     if split in question.figures and split.of(Kind.GAIN) in question.figures:
         yield n.say(_("Which split does the root take, and what is its {gain}?", gain=gain))

@@ -5,12 +5,14 @@ from functools import partial
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised
 from tracer.coursework.answers import Answers
 from tracer.coursework.families import family_of
-from tracer.coursework.questions.blanks import standing_for, with_blanks
+from tracer.coursework.questions.blanks import (
+    with_some_blanks,
+)
 from tracer.coursework.questions.question import START, Question, QuestionKind
-from tracer.document.blocks import Block, Row, Table
+from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator
 from tracer.steps.families.worksheet import Worksheet
 
@@ -33,18 +35,13 @@ def _ask(task: Sentence, n: Narrator, answers: Answers, question: Question) -> I
     names = [family.what_and_whose(answers, address) for address in question.figures]
     columns = {str(what): capitalised(what) for what, _whose in names}
     lines = {str(whose): capitalised(whose or _("Answer")) for _what, whose in names}
-    table = with_blanks(n.table([Heading("", list(lines.values()))]), columns.values())
-    unasked = n.text(pgettext("in place of a blank", "–"))
-    rows = (
-        Row((row.cells[0], *(() if (what, whose) in cells else unasked for what in columns)))
-        for row, whose in zip(table.rows, lines, strict=True)
-    )
+    figures = [[cells.get((what, whose)) for what in columns] for whose in lines]
+    labels = Heading("", list(lines.values()))
     yield n.say(task)
-    figures = (cells[what, whose] for whose in lines for what in columns if (what, whose) in cells)
-    yield standing_for(Table(table.columns, tuple(rows)), figures)
+    yield with_some_blanks(n, labels, map(str, columns.values()), figures)
 
 
-class _OnWorksheet(QuestionKind):
+class OnWorksheet(QuestionKind):
     def label(self, answers: Answers, place: Address, address: Address) -> Sentence:
         return family_of(answers.problem).what_and_whose(answers, address)[0]
 
@@ -59,7 +56,7 @@ def _kind(
     without: str = "",
 ) -> QuestionKind:
     figures = partial(_figures, kinds, part, without)
-    return _OnWorksheet(name, title, points, START, figures, partial(_ask, task), room=2)
+    return OnWorksheet(name, title, points, START, figures, partial(_ask, task), room=2)
 
 
 KINDS = (

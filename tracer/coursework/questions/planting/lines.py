@@ -49,7 +49,7 @@ def _of_reweighting(answers: Answers, place: Address) -> list[Address]:
 
 def _of_search(answers: Answers, tree: Address) -> Iterator[Address]:
     """To list the only candidate would be to name the split."""
-    root = answers.node(tree.root.of(Kind.SPLIT))
+    root = answers.grown(tree)
     if not root or root.scorer.divides_rows or len(root.listing.gains) < 2:
         return
     yield tree.root.of(Kind.IMPURITY)

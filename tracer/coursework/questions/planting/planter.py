@@ -90,7 +90,7 @@ class Planter:
         for address, wrong in self._choices(tree):
             slip = Slip(address, lines.index(address) + 1, wrong.value)
             equations = self.equations(tree, slip)
-            if equations and not self._betrays(equations, tree, slip):
+            if equations and not self._betrays(equations, slip):
                 return slip
         if self._wanted:
             raise TracerError(
@@ -149,7 +149,8 @@ class Planter:
 
     def miswriting(self, tree: Address, slip: Slip) -> Miswriting:
         """A teacher's own value may come from no working. It is then a slip of arithmetic."""
-        ways = (w for w in self.miswritings(tree, slip.address) if _same(w.value, slip.value))
+        value = Fraction(slip.value)
+        ways = (w for w in self.miswritings(tree, slip.address) if Fraction(w.value) == value)
         if found := min(ways, key=lambda way: not way.name, default=None):
             return found
         right = self.right_equations(tree)[slip.line - 1]
@@ -161,7 +162,7 @@ class Planter:
     def equations(self, tree: Address, slip: Slip) -> list[Equation | None]:
         """The solution with its slip, or nothing if the later lines can't follow from that."""
         track, right = Track(self.key, self.terms, tree.round or 1), self.right_equations(tree)
-        root = self.key.node(tree.root.of(Kind.SPLIT))
+        root = self.key.grown(tree)
         # The sheet says that the splits stand, whatever the slip would make of them.
         for place, node in walk(root.record, tree.root) if root else ():
             track.hold(place.of(Kind.SPLIT), node.best if node.children else LEAF)
@@ -174,7 +175,7 @@ class Planter:
             return []
         return [*right[: slip.line - 1], self.miswriting(tree, slip).equation, *later]
 
-    def _betrays(self, equations: Sequence[Equation | None], tree: Address, slip: Slip) -> bool:
+    def _betrays(self, equations: Sequence[Equation | None], slip: Slip) -> bool:
         """Whether the right value stands in another line, to be copied from there."""
         value, others = self.key.get(slip.address), [*equations]
         del others[slip.line - 1]
@@ -209,22 +210,13 @@ class Planter:
         return bool(abs(wrong - Fraction(right)) > _MARGINS_AWAY * allowed)
 
 
-def _same(first: str, second: str) -> bool:
-    return Fraction(first) == Fraction(second)
-
-
 def _still_adds_up(right: Equation | None, line: Equation | None) -> bool:
     """A line that has lost its working would look like a second slip."""
     return right is None or (line is not None and (line.working is None) <= (right.working is None))
 
 
 def _numerals_in(line: Equation) -> list[str]:
-    found: list[str] = []
-
-    def noted(part: Expression) -> None:
-        if isinstance(part, Numeral):
-            found.append(part.text)
-
-    for part in filter(None, (line.working, line.result)):
-        rewrite(part, noted)
-    return found
+    parts: list[Expression] = []
+    for side in filter(None, (line.working, line.result)):
+        rewrite(side, parts.append)
+    return [part.text for part in parts if isinstance(part, Numeral)]
