@@ -27,6 +27,7 @@ def prose(trace, detail="brief", **showing):
         ("li_hang_adaboost", "steps", 5),
         ("co2", "brief", 2),
         ("co2", "steps", 4),
+        ("loan_forest", "brief", 3),
         ("weather_id3", "brief", 2),
         ("weather_id3", "steps", 3),
     ],
@@ -235,7 +236,7 @@ def test_nodes_without_their_paths_are_explained_once():
 )
 def test_alpha_is_named_where_it_first_appears(data, settings):
     before = prose(tracer.adaboost(data, **settings)).partition("α")[0]
-    assert before.endswith(("say in the vote, ", "say, "))
+    assert before.endswith(("say in the vote, ", "say, ", "say a learner gets: "))
 
 
 def test_a_lone_tree_has_its_scores_beside_it():
@@ -258,3 +259,31 @@ def test_an_importance_can_be_checked_in_brief():
     assert "0.07714 / (0.07714 + 0.34286) = 0.1837" in text
     assert "(0.0000 + 0.1837 + 1.0000) / 3 = 0.3946" in text
     assert "IncomeK 1.0000 0.0000 0.0000 0.3333" in text
+
+
+def test_an_algorithms_formulas_are_stated_once_before_its_rounds():
+    opening, _round, rest = prose(example("statquest_classification")).partition("Round 1 of 2")
+    for formula in ("L(y, F) =", "∂L/∂F", "γⱼ =", "Fₘ(x) ="):
+        assert formula in opening and formula not in rest
+    assert r"\tracerformula{\alpha_m" in example("li_hang_adaboost").to_latex(detail="brief")
+
+
+def test_a_forests_later_trees_share_a_table_and_keep_their_ties():
+    text = prose(example("loan_forest"))
+    assert "2 4, 1, 1, 2, 9, 2, 8, 10, 5, 9 3, 6, 7" in text
+    # Tree 2 drew 7 of No and 3 of Yes, and its root leaves 2 and 3 of them mixed: 0.42 − 0.48 / 2.
+    assert "HomeOwner, IncomeK 0.4200 IncomeK ≤ 97.5 0.1800" in text
+    assert text.count("Tie:") == prose(example("loan_forest"), "steps").count("Tie:") == 2
+    assert "Tree 2 of 3" not in text
+    assert "Tree 2 of 3" in prose(example("loan_forest"), show_rounds=2)
+
+
+def test_a_later_tree_with_a_given_figure_is_worked():
+    trace = tracer.forest("loan", given={"round2.root.impurity": 0.4321})
+    assert re.search(r"Given: \S+ = 0.4321", prose(trace))
+
+
+def test_the_normal_equations_are_eliminated_as_equations():
+    text = prose(example("co2_stack"))
+    # 11350 − 3250² / 35155.21, and 10258.33 − 3250 × 34041.67 / 35155.21.
+    assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import chain, groupby
 
+from msgspec import structs
+
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Document, Section, Step
+from tracer.document.blocks import Document, Paragraph, Section, Step
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_given
 from tracer.narration.common.importance import plan_importance
+from tracer.narration.common.method import plan_method
 from tracer.narration.common.opening import plan_opening
 from tracer.narration.common.results import plan_matrices, plan_new_rows, plan_rounds, plan_scores
 from tracer.narration.common.validation import plan_validation
@@ -64,9 +67,12 @@ def pieces_of(story: Story) -> Iterator[Piece]:
 def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:
     """The steps of these rounds, and all that come before and after the rounds."""
     yield from (plan_given(story, 1), plan_conventions(story), *story.plan_start())
+    if story.run.is_ensemble and story.round_count():
+        yield plan_method(story, 1)
     for number in rounds:
         yield from story.plan_round(number)
         yield from plan_planes(story, number)
+    yield from story.plan_together(story.told_together(shown_rounds(story)))
     yield from _plan_result(story, ())
     yield from plan_new_rows(story)
 
@@ -87,24 +93,36 @@ def narrate(
     opening = plan_opening(story, most_rows=0 if is_summary else whole_table)
     views = round_views(story, shown) if for_page and run.is_fitted else {}
     start, new = story.plan_start(), plan_new_rows(story)
-    result = (_plan_summary if is_summary else _plan_result)(story, shown)
+    is_a_book = n.is_brief and not (
+        n.is_for_slides or for_page or is_stepped or showing.show_rounds
+    )
+    if is_a_book and run.is_ensemble:
+        opening[0] = opening[0]._replace(title=None)
+    together = story.told_together(shown) if is_a_book else []
+    result = (_plan_summary if is_summary else _plan_result)(story, sorted({*shown, *together}))
     if n.is_brief:
         start, result, new = iter(()), chain(result, new), iter(())
+        if run.is_ensemble and shown and not n.is_for_slides:
+            opening.insert(1, plan_method(story, shown[0]))
     scores: list[Piece] = []
     if _has_scores_by_tree(story) and not (for_page or is_stepped):
         plans = list(result)
         scores = [one for plan in plans if plan.name.word in _BY_TREE for one in plan.pieces]
         result = (plan for plan in plans if plan.name.word not in _BY_TREE)
+    worked = [number for number in shown if number not in together]
     sections = [
         _section(story, "", opening),
         _section(story, pgettext("heading", "Start"), start),
-        *(_round(story, number, views.get(number, ()), for_page, scores) for number in shown),
+        *(_round(story, number, views.get(number, ()), for_page, scores) for number in worked),
+        _section(story, _("The other trees"), story.plan_together(together) if together else ()),
         *(
             _section(story, title, plans, for_page)
             for title, plans in groupby(result, lambda plan: story.section_of(plan.name))
         ),
         _section(story, _("New rows"), new),
     ]
+    if is_a_book and run.is_ensemble:
+        sections = [_run_in(n, section) for section in sections]
     if with_advice:
         advice = tuple(n.say(line, tone="aside") for line in n.advice)
         sections.append(Section("", (Step("advice", (), advice),) if advice else ()))
@@ -133,6 +151,19 @@ def _section(
     story: Story, title: Sentence | str, plans: Iterable[StepPlan], for_page: bool = False
 ) -> Section:
     return Section(str(title), tuple(laid_out(story.n, plans, for_page)))
+
+
+def _run_in(n: Narrator, section: Section) -> Section:
+    """A step's heading opens its first paragraph, as a book's minor headings do."""
+
+    def run_in(step: Step) -> Step:
+        title, first = step.title, step.blocks[0]
+        if len(title) != 1 or not isinstance(first, Paragraph) or first.tone != "plain":
+            return step
+        blocks = n.led_by(_("{title}.", title=title[0]), step.blocks)
+        return structs.replace(step, title=(), blocks=tuple(blocks))
+
+    return structs.replace(section, steps=tuple(map(run_in, section.steps)))
 
 
 def _round(

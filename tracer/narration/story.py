@@ -85,6 +85,13 @@ class Story:
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         return self.tree_story(self.run.rounds[number - 1].tree).plan()
 
+    def told_together(self, shown: Sequence[int]) -> list[int]:
+        """In brief, the rounds that share one step, where each would have had a section."""
+        return []
+
+    def plan_together(self, numbers: Sequence[int]) -> Iterator[StepPlan]:
+        return iter(())
+
     def plan_ending(self) -> Iterator[StepPlan]:
         """How the trees make one model."""
         raise NotImplementedError

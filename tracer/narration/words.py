@@ -97,6 +97,7 @@ class RoundWords(NamedTuple):
     header: Sentence
     heading: Sentence
     title: Sentence
+    each: Sentence
     axis: Sentence
     chart_title: Sentence
     after: Callable[[int], Sentence]
@@ -108,6 +109,7 @@ ROUNDS = RoundWords(
     header=_("Round"),
     heading=_("The rounds"),
     title=_("Round {number} of {count}"),
+    each=_("In each round {letter}"),
     axis=_("Rounds"),
     chart_title=_("{score} by round"),
     after=lambda count: ngettext("After {count} round", "After {count} rounds", count),
@@ -124,6 +126,7 @@ TREES = RoundWords(
     header=_("Tree"),
     heading=_("The trees"),
     title=_("Tree {number} of {count}"),
+    each=_("For each tree {letter}"),
     axis=_("Trees"),
     chart_title=_("{score} by tree"),
     after=lambda count: ngettext("After {count} tree", "After {count} trees", count),

@@ -8,9 +8,9 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Relation, Summation, Symbol, call, total
+from tracer.basics.expressions import Expression, Relation, Summation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn
+from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import perfect_say
 from tracer.narration.figures.notation import I, X
@@ -53,8 +53,16 @@ class AdaBoostRound:
         # In brief, the table of weights by round marks the mistakes.
         shown_in = IN_STEPS if self.classes else ALWAYS
         pieces = [
+            piece("loss_rule", _("The formula for a row's loss"), self._loss_rule, topic="loss"),
             piece("losses", _("The working of some rows' losses"), self._losses),
             piece("outputs", _("What the learner says of each row"), self._table, shown_in),
+            piece(
+                "error_rule",
+                _("The formula for a learner's error"),
+                self._error_rule,
+                IN_BRIEF,
+                "error",
+            ),
             piece("error", _("The learner's weighted error"), self._weighted_error),
             piece(
                 "alpha_rule",
@@ -133,8 +141,27 @@ class AdaBoostRound:
         name = self.n.letters.error[self.number]
         return self.n.work(name, working, self.error, formula, self.place.of(Kind.ERROR))
 
+    def _loss_rule(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        if not self.classes:
+            yield n.say(
+                _("A row's loss compares its error with the largest error, {D}:", D=_LARGEST)
+            )
+            error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
+            yield Equation(LOSS[I], RELATIVE_LOSSES[n.settings.loss].formula(error / _LARGEST))
+
+    def _error_rule(self) -> Iterator[Block]:
+        letters = self.n.letters.in_round(self.n.letters.round)
+        if self.classes:
+            yield self.n.say(_("A learner's error is the total weight of its mistakes:"))
+            summed = Summation(letters.weight[I], Words(str(pgettext("subscript", "wrong"))))
+        else:
+            yield self.n.say(_("A learner's error is the weighted total of the losses:"))
+            summed = Summation(letters.weight[I] * LOSS[I])
+        yield Equation(letters.error[letters.round], summed)
+
     def _losses(self) -> Iterator[Block]:
-        n, round_, letters = self.n, self.round, self.n.letters
+        n, round_ = self.n, self.round
         if self.classes:
             return
         sizes = round_.error_sizes(n.problem)
@@ -143,12 +170,6 @@ class AdaBoostRound:
         def size(row: int) -> Expression:
             return call("abs", n.target(row) - self.spell(self.outputs[row]))
 
-        if n.once("relative loss"):
-            yield n.say(
-                _("A row's loss compares its error with the largest error, {D}:", D=_LARGEST)
-            )
-            error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
-            yield Equation(LOSS[I], relative(error / _LARGEST))
         largest = n.format("residual", sizes, self.subject.size)(sizes.max())
         yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS) if sizes.any() else ():
@@ -161,7 +182,7 @@ class AdaBoostRound:
         n, round_, letters = self.n, self.round, self.n.letters
         terms = (self.weight(round_.before[row]) * self.loss(round_.losses[row]) for row in n.rows)
         working = total(terms) if len(n.data) <= n.room.terms else None
-        is_new = not n.is_tight or n.once("weighted loss")
+        is_new = not n.is_tight or n.once("error")
         yield from self._error(
             working,
             Summation(letters.in_round(self.number).weight[I] * LOSS[I]) if is_new else None,

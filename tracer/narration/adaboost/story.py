@@ -76,13 +76,13 @@ class AdaBoostStory(Story):
         if not self.classes:
             said = _("Each tree learns from rows that are drawn by weight. The seed is {seed}.")
             yield from () if n.has_said("draws") else [said.filled(seed=n.settings.random_state)]
-        elif n.problem.halves_alpha:
+        elif n.problem.halves_alpha and not n.is_brief:
             yield _(
                 "A learner's say in the vote, {alpha}, has the factor ½, and so the weights of "
                 "both wrong and right rows change.",
                 alpha=alpha,
             )
-        else:
+        elif not n.problem.halves_alpha:
             yield _(
                 "A learner's say in the vote, {alpha}, has no factor ½, and so only the weights of "
                 "wrong rows change before all are scaled.",

@@ -107,7 +107,7 @@ class Stump(TreeStory):
         yield self.n.say(
             _(
                 "Each branch of a stump says the class with the most weight there. The stump "
-                "with the least error, the total weight of its mistakes, wins."
+                "with the least weighted error wins."
             )
         )
 

@@ -60,27 +60,22 @@ class NewWeights:
         alpha = letters.alpha[letters.round]
         if n.problem.halves_alpha:
             rule = _(
-                "Multiplying the weights of wrong rows by {up} and of right rows by {down}, and "
-                "dividing by their total {Z}, comes to {wrong} for a wrong row and {right} for a "
-                "right one."
+                "Wrong rows' weights are multiplied by {up} and right rows' by {down}, and all are "
+                "divided by their total, {Z}."
             )
         else:
             rule = _(
-                "Multiplying the weights of wrong rows by {up}, and dividing all by their total "
-                "{Z}, comes to {wrong} for a wrong row and {right} for a right one."
+                "Wrong rows' weights are multiplied by {up}, and all are divided by their total, "
+                "{Z}."
             )
-        yield n.say(
-            rule.filled(
-                up=call("exp", alpha),
-                down=call("exp", -alpha),
-                Z=TOTAL,
-                wrong=self._short(weight, error, True),
-                right=self._short(weight, error, False),
-            )
-        )
+        rule = rule.filled(up=call("exp", alpha), down=call("exp", -alpha), Z=TOTAL)
+        yield n.say(in_turn(rule, _("That comes to:")))
+        new = n.letters.in_round(letters.round + 1).weight
+        wrong, right = pgettext("subscript", "wrong"), pgettext("subscript", "right")
+        yield Equation(new[Words(str(wrong))], self._short(weight, error, True))
+        yield Equation(new[Words(str(right))], self._short(weight, error, False))
         if n.problem.halves_alpha and self.classes == 2:
-            root = Relation(TOTAL[letters.round], "=", 2 * call("sqrt", error * (1 - error)))
-            yield n.say(_("Here {total}.", total=root))
+            yield Equation(TOTAL[letters.round], 2 * call("sqrt", error * (1 - error)))
 
     def _short_examples(self) -> Iterator[Block]:
         n, round_, error = self.n, self.round, self.told.error

@@ -10,14 +10,24 @@ from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
-from tracer.document.blocks import Block
+from tracer.document.blocks import Block, side_by_side
+from tracer.narration.bagging.gallery import gallery, samples_table
 from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.common.scores import ScoreWorking, score_equation
 from tracer.narration.figures.notation import X
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
+from tracer.narration.pieces import (
+    IN_BRIEF,
+    IN_STEPS,
+    Name,
+    Piece,
+    StepPlan,
+    merged,
+    only_in,
+    step_for,
+)
 from tracer.narration.words import (
     TREES,
     count_draws,
@@ -29,6 +39,8 @@ from tracer.steps.families.bagging import BagRun
 from tracer.steps.runs import Prediction
 
 _OUT_OF_BAG = Name(RUN, "out-of-bag")
+# The most leaves, in all, of trees that are drawn although they wouldn't have been worked.
+_LEAVES_TOGETHER = 40
 
 
 class BagStory(CommitteeStory):
@@ -78,6 +90,34 @@ class BagStory(CommitteeStory):
         else:
             yield _("A row drawn twice counts twice, in every figure and in the size limits.")
 
+    def plan_start(self) -> Iterator[StepPlan]:
+        n = self.n
+        if n.settings.bootstrap and n.is_small and n.names_rows and not n.problem.library:
+            make = partial(samples_table, n, self.run, self._first_trees())
+            shown_in = frozenset[str]() if n.is_for_slides else IN_BRIEF
+            piece = Piece(RUN, "samples", _("Each tree's sample"), make, shown_in)
+            yield step_for(piece, _("Bootstrap samples"))
+
+    def _first_trees(self) -> range:
+        return range(1, min(self.round_count(), self.n.room.trees) + 1)
+
+    def told_together(self, shown: Sequence[int]) -> list[int]:
+        """Not trees with more to tell than their splits: pruning, a given figure or a gap."""
+        n, settings, first = self.n, self.n.settings, self.tree_story(self.run.trees[0])
+        is_steered = any(a.is_in_tree and a.kind is not Kind.FEATURES for a in n.givens)
+        is_pruned = settings.max_leaf_nodes or settings.ccp_alpha or settings.prune
+        if is_steered or is_pruned or first.has_divided_rows or n.problem.library:
+            return []
+        leaves = sum(len(self.run.trees[number - 1].leaves()) for number in self._first_trees())
+        return list(self._first_trees() if leaves <= _LEAVES_TOGETHER else shown)[1:]
+
+    def plan_together(self, numbers: Sequence[int]) -> Iterator[StepPlan]:
+        def make() -> Iterator[Block]:
+            return gallery(self.n, [self.tree_story(self.run.trees[m - 1]) for m in numbers])
+
+        if numbers:
+            yield step_for(Piece(RUN, "other_trees", _("The other trees"), make, IN_BRIEF), None)
+
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n, plans = self.n, self._plan_tree(number)
         is_routine = n.is_brief and not n.is_for_slides and n.has_said("leaf rule")
@@ -92,8 +132,14 @@ class BagStory(CommitteeStory):
 
         missed = Piece(Address(round=number), "out_of_bag", _("The rows never drawn"), never_drawn)
         drawn = _("Drawn with replacement: rows {rows}")
+        rule = _("The tree is grown on a bootstrap sample: rows drawn with replacement.")
+        summary = _("What a bootstrap sample is")
+        said = Piece(missed.place, "sample_rule", summary, lambda: [n.say(rule)], IN_BRIEF, "draw")
         if n.settings.bootstrap:
-            yield plan_sample(n, number, round_.sample, _("Bootstrap sample"), drawn, missed)
+            sample = plan_sample(n, number, round_.sample, _("Bootstrap sample"), drawn, missed)
+            sample = sample._replace(pieces=[said, *sample.pieces])
+            is_listed = n.has_said("samples") and number in self._first_trees()
+            yield only_in(IN_STEPS, sample) if is_listed else sample
         if n.problem.tree_features:
             make = partial(self._own_features, number)
             yield step_for(
@@ -121,7 +167,7 @@ class BagStory(CommitteeStory):
         piece = Piece(RUN, "out_of_bag", summary, self._out_of_bag)
         if self.n.settings.bootstrap:
             yield StepPlan(
-                _OUT_OF_BAG, _("Out-of-bag error"), [plan_left_out(self.n, self.run), piece]
+                _OUT_OF_BAG, _("Out-of-bag error"), [piece, plan_left_out(self.n, self.run)]
             )
 
     def step_of(self, address: Address) -> Name:
@@ -151,7 +197,15 @@ class BagStory(CommitteeStory):
             yield n.say(_("Every tree saw every row, so there is no out-of-bag error."))
             return
         yield n.say(_("Each row is predicted by only those trees that never saw it."))
-        yield from self._out_of_bag_predictions(rows, prediction)
+        *example, table = self._out_of_bag_predictions(rows, prediction)
+        error = self._out_of_bag_error(rows, prediction)
+        if n.is_brief and n.data.classes and not n.is_for_slides:
+            yield side_by_side(table, [*example, *error])
+        else:
+            yield from (*example, table, *error)
+
+    def _out_of_bag_error(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
+        n = self.n
         yield from self.ties(prediction, n.data.numbers[rows])
         seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
         if seen:
@@ -191,7 +245,7 @@ class BagStory(CommitteeStory):
 
 
 def _as_routine(plans: Iterable[StepPlan]) -> Iterator[StepPlan]:
-    """A later tree needs no headings, and what there is to say of its nodes stands beside it."""
+    """Once the rules are told a tree needs no headings, and its nodes' remarks stand beside it."""
     *steps, drawing = (
         plan._replace(title=None) if plan.name.word in ("sample", "splits", "leaves") else plan
         for plan in plans

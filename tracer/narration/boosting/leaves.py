@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracer.basics.expressions import Expression, Numeral, Summation
+from tracer.basics.expressions import Expression, Numeral, Summation, Symbol
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.boosting.start import quantile_name
-from tracer.narration.figures.notation import I, J, word_symbol
+from tracer.narration.figures.notation import I, J, N, word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import Heading, answers
@@ -16,7 +16,7 @@ from tracer.narration.tree.gains import HESSIAN, NodeScores, Subject, mean_forma
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.scoring import losses
 from tracer.scoring.averages import quantile
-from tracer.scoring.losses import ClassLoss, HuberLoss, Leaf
+from tracer.scoring.losses import HuberLoss, Leaf
 from tracer.steps.nodes import PlacedNode
 
 Working = tuple[list[Block], Expression | None]
@@ -47,7 +47,10 @@ class BoostedTree(TreeStory):
         n, loss, r = self.n, self.loss, self.n.letters.residual
         errors = n.letters.target - n.letters.model
         rule = self._rule().filled(loss=loss.name, errors=errors, delta=losses.DELTA)
-        yield n.say(rule.filled(r=r, F=n.letters.model))
+        yield n.say(rule.filled(r=r))
+        if loss.leaf_rule == "mean":
+            size = Symbol("W") if has_weights(self.tree.targets) else N
+            yield Equation(self.letter[J], self.summed(r[I]) / size)
         if loss.leaf_rule == "newton":
             hessian = self.sheet.in_letters(
                 loss.hessian_formula or HESSIAN[I], I, n.letters.model[I]
@@ -58,12 +61,12 @@ class BoostedTree(TreeStory):
         rule, is_weighted = self.loss.leaf_rule, has_weights(self.tree.targets)
         if rule == "mean" and is_weighted:
             return _(
-                "A leaf's value is the step that most lowers its rows' {loss}: their weighted "
-                "mean residual."
+                "A leaf's value is the step that most lowers its rows' {loss}, their weighted "
+                "mean residual:"
             )
         if rule == "mean":
             return _(
-                "A leaf's value is the step that most lowers its rows' {loss}: their mean residual."
+                "A leaf's value is the step that most lowers its rows' {loss}, their mean residual:"
             )
         if rule == "quantile":
             return _(
@@ -84,23 +87,12 @@ class BoostedTree(TreeStory):
         )
 
     def _newton_rule(self) -> Sentence:
-        if not isinstance(self.loss, ClassLoss):
-            return _(
-                "A leaf's value approximates the step that most lowers its rows' {loss} by one "
-                "Newton step: the total of their residuals, over the total of the second "
-                "derivatives:"
-            )
         if self.sheet.scores > 1:
             return _(
-                "Residuals are not on the scale of {F}, so a leaf's value is not their mean. It "
-                "is one Newton step down the {loss}: the total of the leaf's residuals, over that "
-                "of its second derivatives, scaled down because all the classes move at once:"
+                "A leaf's value is one Newton step down the {loss}, scaled down because all the "
+                "classes move at once:"
             )
-        return _(
-            "Residuals are not on the scale of {F}, so a leaf's value is not their mean. It is "
-            "one Newton step down the {loss}: the total of the leaf's residuals, over that of its "
-            "second derivatives:"
-        )
+        return _("A leaf's value is found by one Newton step down the {loss}:")
 
     def summed(self, term: Expression) -> Expression:
         return Summation(NodeScores(self.n, self.root, self.subject).weighted(term))

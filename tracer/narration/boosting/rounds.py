@@ -42,7 +42,7 @@ class BoostingRound:
             drawn = _("Drawn without replacement: rows {rows}")
             yield plan_sample(n, self.number, sample, _("Subsample"), drawn, use)
         held: list[StepPlan] = []
-        is_routine = n.is_brief and n.has_said("update")
+        is_routine = n.is_brief and n.has_said("mean loss")
         # A first round's slides have one idea each.
         self._has_own_slide = n.is_for_slides and not is_routine
         shares_a_step = n.is_tight and len(self.trees) == 1 and not self._has_own_slide
@@ -78,7 +78,10 @@ class BoostingRound:
             first = next(plans)
             if first.name.word == "splits":
                 title = residuals.title if len(self.trees) > 1 else None
-                yield merged([residuals, first], title, "residuals", "splits")
+                # Any examples fill the room below their table.
+                order = sorted(residuals.pieces, key=lambda one: one.word == "residual_examples")
+                both = [residuals._replace(pieces=order), first]
+                yield merged(both, title, "residuals residual_examples", "splits")
             else:
                 yield from (residuals, first)
         else:
@@ -154,10 +157,8 @@ class BoostingRound:
         n, letters, loss = self.n, self.n.letters, self.loss
         yield n.say(
             _(
-                "The pseudo-residual is the negative gradient of the loss: the way that {F} "
-                "should move. The next tree is fitted to it, not to {y}:",
-                F=letters.model,
-                y=letters.target,
+                "Tree {tree} is fitted to the pseudo-residual, the loss's negative gradient:",
+                tree=letters.learner[letters.round],
             )
         )
         score = letters.model[letters.round - 1](X[I])
@@ -208,9 +209,7 @@ class BoostingRound:
     def _update_formula(self) -> Iterator[Block]:
         n, letters = self.n, self.n.letters
         m, rate = letters.round, letters.rate
-        yield n.say(
-            _("Each row moves by its leaf's value, times the learning rate {rate}:", rate=rate)
-        )
+        yield n.say(_("Each row moves by {rate} times its leaf's value:", rate=rate))
         change = rate * letters.learner[m](X)
         yield Equation(letters.model[m](X), letters.model[m - 1](X) + change)
 

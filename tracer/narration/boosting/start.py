@@ -21,8 +21,15 @@ from tracer.scoring.losses import BoostingLoss, ClassLoss
 
 def plan_start(sheet: Scoresheet) -> StepPlan:
     pieces = [
-        Piece(RUN, "loss", _("The loss that is lowered"), partial(_loss, sheet)),
+        Piece(RUN, "loss", _("The loss that is lowered"), partial(_loss, sheet), topic="loss"),
         Piece(RUN, "init", _("The starting prediction"), partial(_start, sheet)),
+        Piece(
+            RUN,
+            "probability_rule",
+            _("How a score becomes a probability"),
+            partial(_probability_rule, sheet),
+            topic="probability",
+        ),
         Piece(RUN, "probability", _("The starting probabilities"), partial(_probabilities, sheet)),
     ]
     return StepPlan(
@@ -46,9 +53,9 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
         yield n.say(_('The loss is "{loss}", which was given as code.', loss=loss.name))
         return
     if isinstance(loss, losses.QuantileLoss):
-        aim = _("The model is built up in small steps, each to lower the {loss}, with {level}:")
+        aim = _("Boosting aims to lower the {loss}, with {level}:")
     else:
-        aim = _("The model is built up in small steps, each to lower the {loss}:")
+        aim = _("Boosting aims to lower the {loss}:")
     yield n.say(
         aim.filled(loss=loss.name, level=n.equals(losses.TAU, constant(n.settings.quantile)))
     )
@@ -147,9 +154,9 @@ def _best_working(
     return [], None, logarithms[k]
 
 
-def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
-    n, loss, start = sheet.n, sheet.loss, sheet.run.start
-    if not isinstance(loss, ClassLoss) or start.p is None:
+def _probability_rule(sheet: Scoresheet) -> Iterator[Block]:
+    n, loss = sheet.n, sheet.loss
+    if not isinstance(loss, ClassLoss):
         return
     p, is_many = n.letters.probability, sheet.scores > 1
     positive = n.class_name(n.problem.positive_class)
@@ -157,6 +164,12 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
     yield n.say(_("The softmax turns the scores into probabilities:") if is_many else one)
     formula = sheet.in_letters(loss.probability_formula, None, n.letters.model)
     yield Equation(p[losses.K] if is_many else p, formula)
+
+
+def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
+    n, start = sheet.n, sheet.run.start
+    if start.p is None:
+        return
     for k in range(sheet.scores):
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))
         result = sheet.probability_format(0)(start.p[k, 0])

@@ -201,7 +201,8 @@ class BoostStory(Story):
         if n.is_brief and self.last == 1 and not (run.has_converged or n.data.classes):
             # The one update is the whole model.
             return
-        yield self._why_it_stopped()
+        if run.has_converged or not n.is_brief:
+            yield self._why_it_stopped()
         if n.is_tight:
             yield n.say(_("The model adds the trees to the start:"))
         trees = Summation(letters.learner[letters.round](X), letters.round)

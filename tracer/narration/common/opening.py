@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 
 from tracer.basics.sentences import _
-from tracer.document.blocks import Bullets, Paragraph, Table
+from tracer.document.blocks import Block, Bullets, Paragraph, Table
 from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_given
 from tracer.narration.narrator import Narrator
-from tracer.narration.pieces import Piece, StepPlan, merged
+from tracer.narration.pieces import StepPlan, merged
 from tracer.narration.story import Story
 from tracer.narration.tables import length_of, width_of
 
 # A page's line, in characters; and the lines that a table takes besides its rows, with leeway.
 _LINE, _FRAME = 88, 4
-_FEW_ROWS, _ROWS_ON_A_SLIDE = 4, 8
+_FEW_ROWS, _ROWS_ON_A_SLIDE, _NARROWEST = 4, 8, 30
 # The table comes first, so that all the words make one paragraph.
 _ORDER = {"data": 0, "notes": 2, "validation_data": 3}
 
@@ -30,19 +30,24 @@ def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
     titled = [plan for plan in start if plan.title is not None]
     if n.is_for_slides and _table(n, data)[0] > _ROWS_ON_A_SLIDE:
         return [apart[0], merged([conventions, *untitled], conventions.title), *titled]
-    told = sorted([*data.pieces, *conventions.pieces], key=lambda one: _ORDER.get(one.word, 1))
-    whole = merged([data._replace(pieces=told), *untitled], _("Data and conventions"))
+    whole = merged([data, conventions, *untitled], _("Data and conventions"))
+    whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
     # A list takes more lines than its words do.
-    fullest = () if n.is_for_slides else ("task conventions notes",)
+    fullest = () if n.is_for_slides else ("task conventions init notes",)
     return [_with_panels(n, whole, *fullest, "task conventions"), *titled]
 
 
 def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
     """With the first choice of pieces whose words have room beside the table."""
     rows, width = _table(n, plan)
-    for words in choices if rows > _FEW_ROWS else ():
+    for words in choices if rows else ():
         pieces = (piece for piece in plan.pieces if piece.word in words.split())
-        if _letters(n, pieces) <= (_LINE - width) * (rows + _FRAME):
+        blocks = [block for piece in pieces for block in piece.alone(n)]
+        # On paper, a paragraph goes on below the table.
+        flows = not (n.is_for_slides or any(isinstance(one, Bullets) for one in blocks))
+        is_wrapped = flows and n.is_brief and _LINE - width >= _NARROWEST
+        fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * (rows + _FRAME)
+        if is_wrapped or fits:
             return plan._replace(panels=("data", words))
     return plan
 
@@ -54,9 +59,9 @@ def _table(n: Narrator, plan: StepPlan) -> tuple[int, int]:
     return next(sizes, (0, 0))
 
 
-def _letters(n: Narrator, pieces: Iterable[Piece]) -> int:
+def _letters(blocks: Iterable[Block]) -> int:
     count = 0
-    for block in (block for piece in pieces for block in piece.alone(n)):
+    for block in blocks:
         if isinstance(block, Paragraph):
             count += length_of(block.text)
         elif isinstance(block, Bullets):

@@ -1,28 +1,28 @@
 """The linear meta-learner: the normal equations, and their solution."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Expression, Group, Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, listed
-from tracer.document.blocks import Block, Equation
+from tracer.basics.sentences import _, listed, ngettext
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.notation import I, J, K, barred
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan
 from tracer.narration.stack.models import META_LEARNER, Z
+from tracer.narration.words import ranges
 from tracer.steps.families.stack import StackRun, products_at
 
 BETA = Symbol("β")
-# A sum of products of two members' columns, and of one's with the target: before and after
-# elimination.
-_SUMS, _LEFT = (Symbol("S"), Symbol("s")), (Symbol("T"), Symbol("t"))
-# The most members for which every sum of products is worked, and every step of elimination.
-_ALL_WORKED, _ELIMINATION_WORKED = 2, 3
+# A sum of products of two members' columns, and of one's with the target.
+_SUMS = Symbol("S"), Symbol("s")
+# The most members for which every sum of products is worked.
+_ALL_WORKED = 2
 COLLINEAR_RULE = _(
     "A member whose column is constant, or collinear with those before it, gets the coefficient 0."
 )
@@ -99,8 +99,8 @@ class Regression:
         intercept = self.spell(self.run.figures[RUN.of(Kind.INTERCEPT)])
         return blend(intercept, list(map(self.slope_format, self.run.coefficients)), inputs)
 
-    def _name(self, letters: Sequence[Symbol], j: int, k: int) -> Symbol:
-        return letters[0][j + 1, k + 1] if k < self.count else letters[1][j + 1]
+    def _name(self, j: int, k: int) -> Symbol:
+        return _SUMS[0][j + 1, k + 1] if k < self.count else _SUMS[1][j + 1]
 
     def _letter(self, k: int) -> Symbol:
         return Z[k + 1] if k < self.count else self.n.letters.target
@@ -156,41 +156,48 @@ class Regression:
                 products = self.run.products(j, k)[terms.rows]
                 working = terms.sum(product, products, self.sum_format)
                 result = self.sum_format(self.run.figures[address])
-                yield from n.work(self._name(_SUMS, j, k), working, result, address=address)
+                yield from n.work(self._name(j, k), working, result, address=address)
 
     def _equations(self) -> Iterator[Block]:
-        n, columns = self.n, range(self.count)
-        yield n.say(_("With all the sums put in:"))
-        for j in columns:
-            left = total(_term(self._sum(j, k), BETA[k + 1]) for k in columns)
-            right = n.printer.printed(self._sum(j, self.count))
-            yield Equation(n.printer.printed(left), result=right)
+        numbers = listed(ranges(range(1, self.count + 1)))
+        said = ngettext(
+            "With the sums put in, equation {numbers} is:",
+            "With the sums put in, equations {numbers} are:",
+            self.count,
+            numbers=numbers,
+        )
+        yield self.n.say(said)
+        yield from (self._equation(partial(self._sum, j)) for j in range(self.count))
+
+    def _equation(self, figure: Callable[[int], Expression], first: int = 0) -> Equation:
+        printed = self.n.printer.printed
+        left = total(_term(figure(k), BETA[k + 1]) for k in range(first, self.count))
+        return Equation(printed(left), result=printed(figure(self.count)))
 
     def _elimination(self) -> Iterator[Block]:
-        n = self.n
-        later = [j for j in range(self.count) if self.kept and j > self.kept[0]]
-        if not later:
-            return
-        said = _(
-            "A multiple of each equation is taken from those below it, to clear its first unknown. "
-            "What is left of {sums} is called {left}."
-        )
-        sums, left = (listed([pair[0][J, K], pair[1][J]]) for pair in (_SUMS, _LEFT))
-        yield n.say(said.filled(sums=sums, left=left))
-        is_worked = n.is_full or self.count <= _ELIMINATION_WORKED
-        for j in later:
-            above = [i for i in self.kept if i < j]
-            for k in range(j, self.count + 1) if j in self.kept else [j]:
-                working = self._sum(j, k)
-                for i in above:
-                    product = _bracketed(self._left(i, j)) * self._left(i, k)
-                    working -= product / self._left(i, i)
-                name = self._name(_LEFT, j, k)
-                yield from n.work(name, working if is_worked else None, self._left(j, k))
+        """A column that isn't kept has nothing left of its equation, which is said with its 0."""
+        for j in self.kept[1:]:
+            multiples = (
+                (
+                    _("{factor} times the new equation {number}")
+                    if at
+                    else _("{factor} times equation {number}")
+                ).filled(factor=self._left(i, j) / self._left(i, i), number=i + 1)
+                for at, i in enumerate(self.kept)
+                if i < j
+            )
+            said = _("To eliminate {unknowns} from equation {number}, subtract {multiples}:")
+            unknowns = listed(BETA[i + 1] for i in self.kept if i < j)
+            yield self.n.say(
+                said.filled(unknowns=unknowns, number=j + 1, multiples=listed(multiples))
+            )
+            yield side_by_side(self._equation(partial(self._left, j), first=j))
 
     def _coefficients(self) -> Iterator[Block]:
         n, run, columns = self.n, self.run, range(self.count)
         slopes = list(map(self.slope_format, run.coefficients))
+        if self.kept[1:]:
+            yield n.say(_("Solving from the last equation back to the first:"))
         for j in reversed(columns):
             working = None
             if j in self.kept:

@@ -21,11 +21,15 @@ _CLASS = r"""\documentclass[11pt]{article}
 
 _HEADINGS = r"""\makeatletter
 \renewcommand{\section}{\@startsection{section}{1}{0pt}
-  {-1.6em plus -0.4em}{0.2em}{\raggedright\Large\bfseries}}
+  {-1.6em plus -0.6em minus -0.7em}{0.2em}{\raggedright\Large\bfseries}}
 \renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}
-  {-0.9em plus -0.3em}{0.01em}{\raggedright\normalsize\bfseries}}
+  {-0.9em plus -0.4em minus -0.4em}{0.01em}{\raggedright\normalsize\bfseries}}
+% Spaces close up a little to take in one more table, and share out the room if it must move on.
+\def\@textbottom{\vskip0pt plus 2em}
 \makeatother
-\AtBeginDocument{\abovedisplayskip=0.8em plus 0.1em \belowdisplayskip=0.6em plus 0.1em}"""
+\parskip=0.5em plus 0.15em minus 0.2em
+\AtBeginDocument{\abovedisplayskip=0.8em plus 0.2em minus 0.3em
+  \belowdisplayskip=0.6em plus 0.2em minus 0.3em \vbadness=10000 }"""
 
 _COMPACT_CLASS = r"""\documentclass[10pt]{article}
 \usepackage[a4paper, textwidth=17.6cm, textheight=26cm, footskip=0.7cm, centering]{geometry}"""
@@ -94,7 +98,7 @@ def _centred_title(document: Document, page: Page) -> str:
     title = [rf"  {{\LARGE\bfseries {heading((document.title,), page)}\par}}"]
     if document.subtitle:
         title.append(rf"  {{\large {prose((document.subtitle,))}\par}}")
-    return "\n".join([r"\begin{center}", *title, r"\end{center}"])
+    return "\n".join([r"{\centering", *title, r"}\addvspace{0.8em}"])
 
 
 def _title_line(document: Document, page: Page) -> str:

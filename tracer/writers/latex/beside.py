@@ -30,15 +30,19 @@ from tracer.writers.latex.trees import tree_width
 _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
 # What a table beside prose may have to spare, so that its headers need not wrap.
 _ELBOW_ROOM = 2.8
+# A paragraph that is this near to its table's height wraps around it.
+_LEEWAY = 1.5
 _ELASTIC = (Paragraph, Bullets, Equation, Space)
 
+_Setter = Callable[[Sequence[Block], Page], list[Slab]]
 
-def set_beside(
-    block: SideBySide, page: Page, set_blocks: Callable[[Sequence[Block], Page], list[Slab]]
-) -> list[Slab]:
+
+def set_beside(block: SideBySide, page: Page, set_blocks: _Setter) -> list[Slab]:
     panels = [panel for panel in block.panels if panel]
     needs = [max(map(_least_width, panel)) for panel in panels]
     gap = page.gutter or _GAP
+    if around := _around(panels, needs, page, set_blocks):
+        return around
     abreast = most_abreast(needs, page.width, gap)
     slabs: list[Slab] = []
     for start in range(0, len(panels), abreast):
@@ -57,11 +61,36 @@ def set_beside(
         # The shortest line on which every panel's share still holds it.
         line = max(map(truediv, widths, shares)) if page.is_hosted else 0
         source = (r"\hfill" if page.gutter else "").join(
-            f"\\tracerpanel{{{share:.3f}}}{{%\n{joined(column)}}}\n"
-            for share, column in zip(shares, columns, strict=True)
+            f"\\tracerpanel{{{share:.3f}}}{{%\n{_alignment(panel)}{joined(column)}}}\n"
+            for panel, share, column in zip(row, shares, columns, strict=True)
         )
         slabs.append(Slab(f"\\tracerbeside{{{line:.1f}}}{{\n{source}}}", height + _MARGINS))
     return slabs
+
+
+def _around(
+    panels: Sequence[Sequence[Block]], needs: Sequence[float], page: Page, set_blocks: _Setter
+) -> list[Slab]:
+    """A paragraph that is taller than the table beside it takes the whole line below that."""
+    match panels:
+        case [[Table() as table], [Paragraph(tone="plain") as first, *rest]] if (
+            page.flows and not page.is_hosted and needs[0] + _GAP + _PROSE <= page.width
+        ):
+            width = needs[0] + _GAP
+            beside = set_blocks([table], structs.replace(page, width=page.width - _PROSE))
+            (words,) = set_blocks([first], page)
+            (narrow,) = set_blocks([first], structs.replace(page, width=page.width - width))
+            height = sum(slab.height for slab in beside)
+            if height - _LEEWAY < narrow.height < page.height:
+                parts = f"{{%\n{joined(beside)}}}{{%\n{words.source}}}"
+                whole = Slab(f"\\traceraround{parts}", height * width / page.width + words.height)
+                return [whole, *set_blocks(rest, page)]
+    return []
+
+
+def _alignment(panel: Sequence[Block]) -> str:
+    """A line of words above a drawing is its caption."""
+    return "\\centering " if list(map(type, panel)) == [Paragraph, TreeDiagram] else ""
 
 
 def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:

@@ -6,6 +6,7 @@ from math import ceil, inf
 
 from msgspec import Struct
 
+from tracer.basics.expressions import Relation
 from tracer.document.blocks import Row, Table, Text
 from tracer.writers.characters import with_curly_quotes, with_own_quotes_curled
 from tracer.writers.columns import Need, Part, fit_columns, share_of_tier, upper_tier
@@ -15,12 +16,18 @@ from tracer.writers.latex.page import (
     even_runs,
     figure_slab,
 )
-from tracer.writers.latex.prose import least_width, line_count, prose, prose_width
+from tracer.writers.latex.prose import MATHS, least_width, line_count, prose, prose_width
+from tracer.writers.maths.atoms import AtomRow, height
+from tracer.writers.maths.layout import Layout
+from tracer.writers.metrics import maths_width
 
 GAP = 1.1
 # How many more ems fit a line in \footnotesize than in \small.
 _FOOTNOTE_EMS = 1.08
 _NARROW_COLUMN = 8
+# The most of a line that unbroken formulas may take, and their ems for each `height`.
+_FORMULA_SHARE, _FORMULA_LINES = 0.55, (1.7, 2, 3, 3.8)
+_DISPLAY = Layout(lambda _row: True, stacks=True)
 _BLANK_WIDTH = 4
 # Sums of widths carry rounding noise.
 _SLACK = 1e-6
@@ -28,9 +35,9 @@ _SLACK = 1e-6
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
 _GROUP_GAP, _TIER = 0.6, 1.8
 # A table no taller than this stays on one page.
-_SHORT_TABLE = 25
-# So do this many rows under one heading.
-_SHORT_GROUP = 12
+_SHORT_TABLE = 17
+# So do this many rows under one heading, and at either end of a longer table.
+_SHORT_GROUP, _FEWEST_ROWS = 8, 3
 # TeX holds a long table in its memory, so one taller than this is written as several.
 _LONGEST_TABLE = 400
 
@@ -56,9 +63,11 @@ def grids_of(table: Table, page: Page) -> list["Grid"]:
 def column_need(table: Table, index: int, page: Page) -> Need:
     column = table.columns[index]
     cells = [row.cells[index] for row in table.rows if not row.is_heading]
-    body = max((prose_width(cell) if cell else _BLANK_WIDTH for cell in cells), default=0)
+    body = max(map(_cell_width, cells), default=0)
     widest = page.small_width / 2 - 2 * GAP
-    if column.align == "right" and body <= widest:
+    has_formulas = any(map(_displayed, cells))
+    unbroken = _FORMULA_SHARE * page.small_width if has_formulas else widest
+    if (column.align == "right" or has_formulas) and body <= unbroken:
         least = body
     else:
         # A row can't break across pages, so a long cell needs a column wide enough to hold it.
@@ -69,6 +78,19 @@ def column_need(table: Table, index: int, page: Page) -> Need:
     if column.tiers:
         least = max(least, share_of_tier(table, index, prose_width(column.tiers[0]), GAP))
     return Need(least, body, max(body, header, least))
+
+
+def _displayed(cell: Text) -> list[AtomRow]:
+    """Formulas that have a cell to themselves are displayed, unless they must be broken."""
+    formulas = [part for part in cell if isinstance(part, Relation)]
+    are_alone = formulas == list(cell[::2]) and all(len(str(sign)) <= 2 for sign in cell[1::2])
+    return list(map(_DISPLAY.row, formulas)) if are_alone and len(cell) % 2 else []
+
+
+def _cell_width(cell: Text) -> float:
+    if formulas := _displayed(cell):
+        return max(map(maths_width, formulas))
+    return prose_width(cell) if cell else _BLANK_WIDTH
 
 
 def note_height(note: Text, page: Page) -> float:
@@ -111,8 +133,8 @@ class Grid(Struct, frozen=True):
         return _RULES + self.height(headers) + _TIER * bool(upper_tier(self.table, self.widths))
 
     def breakable(self, header: list[str], rows: tuple[Row, ...]) -> list[str]:
-        """Lines for a table that may break, but not within a short group, or beside a lone row."""
-        kept = {0, len(rows) - 2, len(rows) - 1}
+        """Lines for a table that may break, but not within a short group, or near either end."""
+        kept = {*range(_FEWEST_ROWS - 1), *range(len(rows) - _FEWEST_ROWS, len(rows))}
         starts = [n for n, row in enumerate(rows) if row.is_heading]
         for start, stop in pairwise([*starts, len(rows)]):
             kept.update(range(start, stop - 1) if stop - start <= _SHORT_GROUP else [start])
@@ -186,12 +208,16 @@ class Grid(Struct, frozen=True):
         return rf"\multicolumn{{{len(self.widths)}}}{{{column}}}{{{room}{words}}}"
 
     def _least_span(self) -> float:
-        """Blank cells, and headers that wrap, may take less room than they are given."""
-        return sum(min(w, self.needs[n].body) + GAP for n, w in self.widths.items()) - GAP
+        """Headers that wrap may take less room than they are given."""
+        needs = ((self.needs[n], width + _SLACK) for n, width in self.widths.items())
+        return sum((n.whole if n.whole <= w else min(w, n.body)) + GAP for n, w in needs) - GAP
 
     def _cell(self, cell: Text, index: int) -> str:
         if not cell:
             return r"\tracerblank"
+        if (formulas := _displayed(cell)) and not self._wraps(index):
+            lines = "".join(rf"\tracerformula{{{MATHS.row(one)}}}" for one in formulas)
+            return rf"\vtop{{{lines}}}"
         return prose(
             with_own_quotes_curled(cell), self.widths[index] if self._wraps(index) else inf
         )
@@ -200,6 +226,8 @@ class Grid(Struct, frozen=True):
         def of_cell(cell: Text, index: int) -> float:
             if not cell:
                 return _BLANK_LINE
+            if (formulas := _displayed(cell)) and not self._wraps(index):
+                return sum(_FORMULA_LINES[height(one)] for one in formulas)
             width = self.widths[index] + _SLACK
             return _LINE if self.needs[index].whole <= width else _LINE * line_count(cell, width)
 

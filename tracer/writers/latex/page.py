@@ -96,7 +96,8 @@ def joined(slabs: list[Slab]) -> str:
             # A display belongs to the paragraph before it. Without one, TeX adds an empty line.
             source += "\n" if previous == "prose" else "\n\n\\noindent\n"
         elif previous == "prose" and slab.kind == "other":
-            source += "\\par\\nopagebreak\n\n"
+            # Words stay with what they lead up to, unless that would leave a large hole.
+            source += "\\par\\penalty9999\n\n"
         else:
             source += "\n\n"
         source += slab.source

@@ -1,0 +1,56 @@
+"""The rules as a book states an algorithm: numbered steps, with their formulas alongside."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from tracer.basics.addresses import RUN
+from tracer.basics.sentences import _, in_turn, separated
+from tracer.document.blocks import Block, Equation, Paragraph, SideBySide
+from tracer.narration.layout import as_one_line
+from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan, step_for
+from tracer.narration.story import Story
+
+_Line = tuple[Part, Part]
+
+
+def plan_method(story: Story, number: int) -> StepPlan:
+    """It takes up the topics of the start and of this round, which then tell only their figures."""
+    make = partial(_method, story, number)
+    return step_for(Piece(RUN, "method", _("The rules of a round"), make, IN_BRIEF), None)
+
+
+def _method(story: Story, number: int) -> Iterator[Block]:
+    n, each = story.n, story.words.each.filled(letter=story.n.letters.round)
+    lines = [("", *line) for rule in _rules(n, story.plan_start()) for line in rule]
+    header = _("The algorithm") if lines else each
+    lines += [("", _("{title}:", title=each), ())] if lines else []
+    steps = list(_rules(n, story.plan_round(number)))
+    for step, rule in enumerate(steps, start=1):
+        lines += [("" if at else f"{step}.", *line) for at, line in enumerate(rule)]
+    if steps:
+        labels, words, formulas = zip(*lines, strict=True)
+        yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+
+
+def _rules(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[list[_Line]]:
+    rules = [piece for plan in plans for piece in plan.pieces if piece.topic]
+    return filter(None, (list(_lines(rule)) for rule in rules if n.once(rule.topic)))
+
+
+def _parts(block: Block) -> Sequence[Block]:
+    return block.equations() if isinstance(block, SideBySide) else [block]
+
+
+def _lines(rule: Piece) -> Iterator[_Line]:
+    """Each run of formulas, with the words that lead up to it."""
+    words: Part = ()
+    blocks = (part for whole in rule.make() for part in _parts(whole))
+    for _kind, run in groupby(blocks, type):
+        own = list(run)
+        if formulas := [as_one_line(one) for one in own if isinstance(one, Equation)]:
+            yield words, separated(formulas)
+        words = in_turn(*(one.text for one in own if isinstance(one, Paragraph)))
+    if words:
+        yield words, ()
