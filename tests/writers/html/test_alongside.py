@@ -7,7 +7,7 @@ from tests.support.pages import PHONE, open_step, visible_texts
 
 pytestmark = needs_chromium
 
-BOXES = ".growing li > div"
+BOXES = ".growing li > p"
 
 
 def test_the_tree_grows_and_its_rows_light_up(open_page):
@@ -17,7 +17,7 @@ def test_the_tree_grows_and_its_rows_light_up(open_page):
     assert visible_texts(page, BOXES)[1:] == ["Car type = 2 Door?", "leaf2 rows", "leaf1 row", "?"]
     assert visible_texts(page, ".data .lit td:first-child") == ["1", "3", "4"]
     open_step(page, "round1.update")
-    assert visible_texts(page, ".growing .leaf")[0] == "γ1=50.832 rows"
+    assert visible_texts(page, ".growing p:last-child")[0] == "γ1=50.832 rows"
 
 
 def test_a_pruned_tree_is_shown_as_grown_while_its_splits_are_worked(open_page):
@@ -34,7 +34,7 @@ def test_each_class_has_its_own_tree_in_type_that_can_be_read(open_page):
     assert visible_texts(page, ".growing figure") == []
     open_step(page, "round1.class2.leaves")
     assert visible_texts(page, ".growing figcaption") == ["The tree h1,versicolor"]
-    sizes = page.locator(".growing li > :is(div, i), .growing small").evaluate_all(
+    sizes = page.locator(".growing li > :is(p, i), .growing small").evaluate_all(
         "all => all.map((one) => parseFloat(getComputedStyle(one).fontSize))"
     )
     assert min(sizes) >= 13
@@ -44,10 +44,10 @@ def test_each_class_has_its_own_tree_in_type_that_can_be_read(open_page):
 
 def test_the_error_chart_has_a_point_after_one_round(open_page):
     page = open_page(tracer.forest("loan", n_estimators=3), "#round1")
-    mark = page.locator(".model figure").last.locator("path[fill^='#']").first.bounding_box()
+    mark = page.locator(".model figure").last.locator("path[stroke-linecap]").first.bounding_box()
     assert min(mark["width"], mark["height"]) > 3
 
 
 def test_a_member_of_a_stack_grows_its_own_tree(open_page):
     page = open_page(example_trace("stack"), "#member1.fold1.root")
-    assert visible_texts(page, ".growing .here > div") == ["Fuel type = Gasoline?"]
+    assert visible_texts(page, ".growing .here > p") == ["Fuel type = Gasoline?"]

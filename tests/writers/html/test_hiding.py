@@ -79,7 +79,7 @@ def test_weather_gives_away_no_winner_gain_or_ranking(open_page):
     step.get_by_text("Show the whole step").click()
     assert "Split on “Outlook”" in step.inner_text()
     assert visible_texts(page, ".cover") == []
-    assert visible_texts(page, ".growing .here > div") == ["Outlook?"]
+    assert visible_texts(page, ".growing .here > p") == ["Outlook?"]
 
     open_step(page, "importance")
     for _ in range(3):

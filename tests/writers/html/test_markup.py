@@ -19,6 +19,7 @@ from tests.support.pages import PHONE, visible_texts
 from tracer.basics.expressions import Symbol
 from tracer.document.blocks import Equation
 from tracer.writers.html import write_html, write_html_fragment
+from tracer.writers.html.ascii import in_ascii
 
 # The texts of a drawing that stick out of it or cross another.
 CLASHES = """() => [...document.querySelectorAll("article figure > svg")].flatMap((svg) => {
@@ -42,8 +43,25 @@ BROKEN_NUMBERS = r"""() => [...document.querySelectorAll("td")]
   }).map(String))"""
 
 
-def test_a_hundred_rounds_stay_under_three_megabytes():
-    assert len(write_html(long_run(100)).encode()) < 3_000_000
+def test_a_hundred_rounds_are_little_over_two_megabytes_of_ascii():
+    assert len(write_html(long_run(100)).encode("ascii")) < 2_300_000
+
+
+@needs_chromium
+def test_a_page_in_ascii_reads_the_same(open_page):
+    table = pd.DataFrame({"颜色 😀 &#38;": ["青绿", "ä", "ä", "青绿"], "y": [1, -2, -4, 5]})
+    source = tracer.tree(table, "y", language="zh").to_html()
+    assert in_ascii(source).isascii()
+    seen = []
+    for markup in (source, in_ascii(source)):
+        page = open_page(markup, "#root")
+        mark = "cell => getComputedStyle(cell, '::before').content"
+        seen.append([page.inner_text("body"), page.locator(".chosen td").first.evaluate(mark)])
+        page.check("[name=hide]")
+        seen[-1].append(page.inner_text("body"))
+    assert seen[0] == seen[1]
+    assert "颜色 😀 &#38;" in seen[1][0]
+    assert "▸" in seen[1][1]
 
 
 def test_a_fragment_is_static_and_has_no_ids_to_clash():

@@ -127,7 +127,7 @@ def test_the_main_path_in_firefox(tmp_path):
         assert "5625.00" not in page.inner_text("main")
         page.click(".whole")
         assert "5625.00" in page.inner_text("main")
-        assert visible_texts(page, ".growing .here > div") == ["Fuel type = Gasoline?"]
+        assert visible_texts(page, ".growing .here > p") == ["Fuel type = Gasoline?"]
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         page.evaluate("history.back()")
         expect(page.locator(".step:visible")).to_have_id("round1.scoring")

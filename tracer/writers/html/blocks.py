@@ -105,23 +105,26 @@ def _classes(*names: str) -> str:
 
 def _table(table: Table) -> str:
     needs = [_need(table, index) for index in range(len(table.columns))]
+    is_posed = table.is_posed or all(row.number is not None for row in table.rows)
     markup = ""
     for part in fit_columns(needs, _PAPER_WIDTH, _GAP):
         columns = {index: table.columns[index] for index in part}
-        head = "".join(map(_header, columns.values()))
+        head = "".join(_header(column, is_posed) for column in columns.values())
         body = "".join(_row(row, columns, needs) for row in table.rows)
         markup += f"<div class=table><table><thead><tr>{head}<tbody>{body}</table></div>"
     markup += f"<p class=aside>{prose(table.note)}</p>" if table.note else ""
     has_answers = any(column.is_answer for column in table.columns)
     if not (has_answers or any(row.is_chosen for row in table.rows)):
         return markup
-    is_posed = table.is_posed or all(row.number is not None for row in table.rows)
     return f"<div{_classes('answer', 'posed' * is_posed, 'tables')}>{markup}</div>"
 
 
-def _header(column: Column) -> str:
-    is_long = _longest_word(column) > _NARROW_COLUMN
-    classes = _classes("words" * (column.align == "left"), "long" * is_long)
+def _header(column: Column, is_posed: bool) -> str:
+    classes = _classes(
+        "words" * (column.align == "left"),
+        "long" * (_longest_word(column) > _NARROW_COLUMN),
+        "results" * (is_posed and column.is_answer),
+    )
     return f"<th{classes}>{_text(column.header)}"
 
 
@@ -147,12 +150,10 @@ def _row(row: Row, columns: dict[int, Column], needs: list[Need]) -> str:
         text = _text(with_own_quotes_curled(cell))
         if is_long and _ROW_LIST.fullmatch(text):
             text = text.replace(",", ",<wbr>")
-        # A line that goes on from the one above has gaps that are no results.
-        is_result = column.is_answer and (text.strip() or _text(row.cells[0]).strip())
         classes = _classes(
             "words" * (column.align == "left"),
             "long" * is_long,
-            "result" * bool(is_result) if cell else "blank",
+            "blank" * (not cell),
         )
         markup += f"<td{classes}>{text}"
     return markup

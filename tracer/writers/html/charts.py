@@ -18,9 +18,9 @@ from tracer.writers.wrapping import wrap
 _LINE = 1.2
 _TICK = 0.3
 _STROKE = 2.4
-# Each is drawn from its centre.
+# Each is drawn from its centre. A circle is a thick line of no length, with round ends.
 _MARKERS = {
-    "circle": "m-4 0a4 4 0 108 0a4 4 0 10-8 0",
+    "circle": "h0",
     "triangle": "m0-6l5 9h-10z",
     "square": "m-4-4h8v8h-8z",
     "diamond": "m0-6l5 6-5 6-5-6z",
@@ -123,6 +123,8 @@ def _path(layer: Layer, outline: str) -> str:
     colour = COLOURS[style.colour]
     if layer.mark == "marker":
         paint = "class=ring"
+    elif layer.mark == "points" and style.marker == "circle":
+        paint = f"stroke={colour} stroke-width=8 stroke-linecap=round"
     elif layer.mark in ("points", "bars", "regions"):
         paint = f"fill={colour}" + (f" opacity={style.opacity}" if style.opacity < 1 else "")
     else:

@@ -10,6 +10,7 @@ from tracer.document.blocks import Equation
 from tracer.writers.html.escaping import escape
 from tracer.writers.maths.atoms import (
     GAP,
+    MINUS,
     Atom,
     AtomRow,
     Choice,
@@ -70,7 +71,7 @@ def _row(row: AtomRow) -> str:
             markup.append(_atom(atom).replace("<mo>", "<mo form=infix>"))
         else:
             markup.append(_atom(atom))
-    return "".join(markup)
+    return "".join(markup).replace(f"{_token(MINUS)}<mn>", "<mn>−")
 
 
 def _group(row: AtomRow) -> str:

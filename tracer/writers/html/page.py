@@ -1,13 +1,14 @@
 """The page around the blocks. The markup is the whole solution; the script only hides parts."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from tracer.basics.sentences import language_tag
 from tracer.document.blocks import Block, Document, Section, SideTree, Step, TreeDiagram
 from tracer.document.walking import blocks_of
 from tracer.writers.characters import visible
+from tracer.writers.html.ascii import in_ascii
 from tracer.writers.html.blocks import block_html, prose
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import attribute, escape
@@ -17,15 +18,22 @@ from tracer.writers.html.words import asset
 
 # The plotting area of a chart that is shown beside the steps, in ems.
 _VIEW_SIZE = (15, 11)
+# In characters. A shorter page loads at once, so its source may as well be easy to read.
+_LONG_PAGE = 500_000
+# At any policy, Chromium stops searching the file for things to fetch before it shows a word.
+_POLICY = """<meta http-equiv=Content-Security-Policy content="object-src 'none'">"""
 
 
 def write_html(document: Document) -> str:
     """One file that needs no network."""
-    sections = "\n".join(map(_stepped_section, document.sections))
-    return f"""<!doctype html>
+    steps = (step for section in document.sections for step in section.steps)
+    positions = {step.name: position for position, step in enumerate(steps)}
+    sections = "\n".join(_stepped_section(section, positions) for section in document.sections)
+    page = f"""<!doctype html>
 <html lang={language_tag()}>
 <head>
 <meta charset=utf-8>
+{_POLICY}
 <meta name=viewport content="width=device-width, initial-scale=1">
 <title>{escape(document.title)}</title>
 <link rel=icon href="data:,">
@@ -49,6 +57,7 @@ const outline = {_outline(document)};
 </body>
 </html>
 """
+    return in_ascii(page) if len(page) > _LONG_PAGE else page
 
 
 def write_html_fragment(document: Document) -> str:
@@ -97,18 +106,20 @@ def _section(section: Section, parts: Iterable[str]) -> str:
     return "\n".join([f"<section{attributes}>", *title, *parts, "</section>"])
 
 
-def _stepped_section(section: Section) -> str:
+def _stepped_section(section: Section, positions: Mapping[str, int]) -> str:
     beside = list(_trees_beside(section.steps))
-    trees = list(dict.fromkeys(filter(None, beside)))
+    templates = {tree: side_tree(tree, positions) for tree in dict.fromkeys(beside) if tree}
+    distinct = list(dict.fromkeys(templates.values()))
     parts = []
     for step, tree in zip(section.steps, beside, strict=True):
-        attributes = f" id={attribute(step.name)}"
+        attributes = ' class="step searching"' if tree and tree.is_searched else " class=step"
+        attributes += f" id={attribute(step.name)}"
         attributes += f" data-rows={_ranges(step.rows)}" if step.rows else ""
-        attributes += f" data-tree={trees.index(tree)}" if tree else ""
+        attributes += f" data-tree={distinct.index(templates[tree])}" if tree else ""
         parts.append(_step(step, attributes, map(block_html, step.blocks)))
     views = "".join(chart_figure(view, *_VIEW_SIZE) for view in section.views)
     parts.append(views and f"<div class=views>{views}</div>")
-    return _section(section, [*parts, *map(side_tree, trees)])
+    return _section(section, [*parts, *distinct])
 
 
 def _trees_beside(steps: Sequence[Step]) -> Iterator[SideTree | None]:
@@ -124,12 +135,12 @@ def _trees_beside(steps: Sequence[Step]) -> Iterator[SideTree | None]:
 
 
 def _static_step(step: Step) -> str:
-    return _step(step, "", (block_html(block, with_plain_form) for block in step.blocks))
+    return _step(step, " class=step", (block_html(block, with_plain_form) for block in step.blocks))
 
 
 def _step(step: Step, attributes: str, blocks: Iterable[str]) -> str:
     title = f"<h3>{prose(step.title)}</h3>" if step.title else ""
-    return f"<div class=step{attributes}>{title}{''.join(blocks)}</div>"
+    return f"<div{attributes}>{title}{''.join(blocks)}</div>"
 
 
 def _ranges(rows: tuple[int, ...]) -> str:

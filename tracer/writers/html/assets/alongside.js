@@ -31,20 +31,19 @@ function growTree(step, isCovered, hidesAnswers) {
   growingPanel.replaceChildren();
   if (!template) return;
   const copy = template.content.firstElementChild.cloneNode(true);
-  for (const node of copy.querySelectorAll("[data-node]")) {
-    const [name, children] = [node.dataset.node, node.querySelector("ul")];
-    const position = outline.steps.indexOf(name);
+  for (const node of copy.querySelectorAll("li")) {
+    const [position, children] = [Number(node.dataset.step ?? -1), node.querySelector("ul")];
     const isUnworked = position < 0
       ? hidesAnswers && children
       : position > current || (position === current && isCovered);
     node.classList.toggle("here", position === current);
-    if (copy.matches(".searched") && isUnworked) {
+    if (step.matches(".searching") && isUnworked) {
       children?.remove();
-      Object.assign(node.querySelector("div"), { className: "pending", textContent: "?" });
+      Object.assign(node.querySelector("p"), { className: "pending", textContent: "?" });
     }
   }
   growingPanel.append(copy);
-  const box = (copy.querySelector(".here > div") ?? copy.querySelector("div")).getBoundingClientRect();
+  const box = (copy.querySelector(".here > p") ?? copy.querySelector("p")).getBoundingClientRect();
   copy.scrollLeft = box.x - copy.getBoundingClientRect().x - (copy.clientWidth - box.width) / 2;
 }
 

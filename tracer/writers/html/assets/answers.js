@@ -13,6 +13,7 @@ function stopAt(answer, scope) {
   if (answer.matches("span")) {
     answer.append(smallCover(answer));
   } else if (answer.matches(".posed")) {
+    answer.querySelectorAll("th.results").forEach(markResults);
     for (const cell of answer.querySelectorAll(".result:not(.revealed)")) {
       const words = document.createElement("span");
       words.append(...cell.childNodes);
@@ -26,6 +27,15 @@ function stopAt(answer, scope) {
   const step = answer.closest(".step");
   const rest = step.querySelectorAll(".answer:not(.revealed)");
   if (rest.length > 1) step.append(cover("@show_step@", rest, "whole"));
+}
+
+/** A line that goes on from the one above has gaps that are no results. */
+function markResults(header) {
+  for (const { cells } of header.closest("table").tBodies[0].rows) {
+    const cell = cells[header.cellIndex];
+    const isGap = !cell.textContent.trim() && !cells[0].textContent.trim();
+    if (!isGap && !cell.matches(".blank")) cell.classList.add("result");
+  }
 }
 
 function takeCoversOff() {
