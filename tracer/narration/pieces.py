@@ -70,9 +70,9 @@ class StepPlan(NamedTuple):
     tree: Callable[[], SideTree] | None = None
 
 
-def step_for(piece: Piece, title: Sentence | None, rows: Sequence[int] = ()) -> StepPlan:
+def step_for(piece: Piece, title: Sentence | None) -> StepPlan:
     """A step of one piece, which has that piece's name."""
-    return StepPlan(piece.name, title, [piece], rows)
+    return StepPlan(piece.name, title, [piece])
 
 
 def only_in(tellings: frozenset[str], plan: StepPlan) -> StepPlan:
