@@ -1,18 +1,16 @@
-"""What every part of a narration shares: the run, the notation, and how much to say."""
+"""What every part of a narration shares: the run, the notation, and the making of blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Arithmetic, Positions
+from tracer.basics.arithmetic import Arithmetic
 from tracer.basics.expressions import Expression, Numeral, Quantity, Relation, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, grouped, in_turn, pgettext
-from tracer.data.counted import count_again
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.document.blocks import (
     Blank,
@@ -31,7 +29,7 @@ from tracer.document.blocks import (
 from tracer.narration.figures.notation import notation_of
 from tracer.narration.figures.printing import Printer
 from tracer.narration.figures.values import Values
-from tracer.narration.focus import UNFOCUSED, Focus
+from tracer.narration.focus import UNFOCUSED, Extent, Focus
 from tracer.narration.tables import turned, with_equal_rows_merged
 from tracer.narration.words import showing_rows
 from tracer.settings.declared import Settings
@@ -39,7 +37,6 @@ from tracer.steps.runs import Run
 
 # A piece of a sentence. Pieces may nest, and an empty one says nothing.
 Part: TypeAlias = Inline | Sentence | int | Sequence["Part"] | None
-_Item = TypeVar("_Item")
 
 SHOW_ALL = "--detail full shows what is left out."
 _ROUNDED = {
@@ -47,30 +44,7 @@ _ROUNDED = {
     "hand": _("Impurities, gains and losses are shown rounded, but are used in full."),
 }
 _FIGURES = Quantity, Numeral, int, np.integer
-_SMALL_TABLE = 25
 _FEATURES_BESIDE_ROWS = 4
-
-
-class Room(NamedTuple):
-    """The most of each thing that is shown."""
-
-    rows: int
-    features: int
-    nodes: int
-    candidates: int
-    leaves: int
-    terms: int
-    trees: int
-
-    def is_limited(self, field: str) -> bool:
-        return bool(getattr(self, field) < _EVERYTHING)
-
-
-_EVERYTHING = 10**9
-_SMALL_RUN = Room(_SMALL_TABLE, 12, nodes=15, candidates=24, leaves=25, terms=16, trees=10)
-_BIG_RUN = Room(rows=6, features=12, nodes=3, candidates=8, leaves=8, terms=10, trees=5)
-_BIG_IN_BRIEF = _BIG_RUN._replace(candidates=5)
-_FULL = Room(*[_EVERYTHING] * len(Room._fields))._replace(terms=100)
 
 
 class Heading(NamedTuple):
@@ -88,13 +62,8 @@ def answers(header: Part, cells: Iterable[Part]) -> Heading:
     return Heading(header, list(cells), is_answer=True)
 
 
-class Narrator:
-    """Called `n` wherever it is used. It makes the sentences, equations and tables of one run.
-
-    telling   "brief", "steps" or "full", as the detail is. But for a reader who sees a step at a
-              time (a page, a quiz, a key, one piece), steps are "stepwise": each stands alone
-    is_tight  in "brief" and "steps", which share tables and work each calculation only once
-    """
+class Narrator(Extent):
+    """Called `n` wherever it is used. It makes the sentences, equations and tables of one run."""
 
     def __init__(
         self,
@@ -105,93 +74,12 @@ class Narrator:
         *,
         is_read_whole: bool = False,
     ) -> None:
-        self.problem, self.data, self.givens = run.problem, run.problem.data, run.problem.givens
-        self.run, self.replaced = run, run.replaced
-        self.settings, self.new_rows, self.focus = showing, new_rows, focus
+        super().__init__(run.problem, showing, focus, is_read_whole=is_read_whole)
+        self.run, self.replaced, self.new_rows = run, run.replaced, new_rows
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
         self.printer = Printer(Arithmetic(showing.arithmetic, showing.digits))
         self.format = self.printer.format
-        self.is_full = showing.detail == "full" or focus.works_all
-        self.is_brief = showing.detail == "brief" and not self.is_full
-        self.is_tight = self.is_brief or (showing.detail == "steps" and is_read_whole)
-        self.telling = showing.detail if self.is_tight or showing.detail == "full" else "stepwise"
-        self.is_for_slides = self.is_tight and showing.format == "beamer"
-        # A lone tree's slides have a frame for each node.
-        is_by_node = self.is_for_slides and not showing.algorithm.is_ensemble
-        self.shares_tables = self.is_tight and not is_by_node
-        # The examples in a table of counts have no numbers that a reader could look up.
-        self.names_rows = not showing.counts
-        lines = self.data if self.names_rows else count_again(self.data)[0]
-        self.is_small = len(lines) <= _SMALL_TABLE
-        big = _BIG_IN_BRIEF if self.is_brief else _BIG_RUN
-        abridged = _SMALL_RUN if self.is_small else big
-        room = _FULL if showing.detail == "full" else abridged
-        self.room = room._replace(**dict.fromkeys(focus.unlimited, _EVERYTHING))
-        self.rows = self.shown_rows(self.data) if self.names_rows else np.arange(0)
-        self._said: dict[str, object] = {}
-        self.advice: dict[str, None] = {}
-
-    def advise(self, advice: str) -> None:
-        """Words about flags. They are for the teacher's terminal, and never for a handout."""
-        self.advice[advice] = None
-
-    def once(self, topic: str) -> bool:
-        """True the first time that a topic comes up, when it needs explaining."""
-        return self.is_example(topic, object())
-
-    def is_example(self, topic: str, case: object) -> bool:
-        """Whether this case was the first to raise the topic. Its pieces all get one answer."""
-        return self._said.setdefault(topic, case) == case
-
-    def has_said(self, topic: str) -> bool:
-        return topic in self._said
-
-    def was_example(self, topic: str, case: object) -> bool:
-        """The same question, without raising the topic."""
-        return self._said.get(topic) == case
-
-    @contextmanager
-    def afresh(self) -> Iterator[None]:
-        """For a while, narrate as if nothing had been said."""
-        said, self._said = self._said, {}
-        try:
-            yield
-        finally:
-            self._said = said
-
-    def shown_rows(self, rows: Rows) -> Positions:
-        """The positions of the rows that tables show: all, or a few spread over the source."""
-        if len(rows) > _SMALL_TABLE and self.focus.rows:
-            asked = np.flatnonzero(np.isin(rows.numbers, self.focus.rows))
-            if len(asked):
-                return asked[np.argsort(rows.numbers[asked])]
-        most = len(rows) if len(rows) <= _SMALL_TABLE else min(self.room.rows, len(rows))
-        spread = np.linspace(0, len(rows) - 1, most).round().astype(int)
-        return np.argsort(rows.numbers).take(spread)
-
-    def examples(self, items: Iterable[_Item]) -> list[_Item]:
-        """Those to be worked: all of them in full detail, and otherwise the first."""
-        return list(items) if self.is_full else list(items)[:1]
-
-    def worked_rows(self, place: Address, kind: Kind, *examples: int) -> list[int]:
-        """The rows whose figure is worked in full: the examples, and any whose figure is given.
-
-        On paper, each kind of figure has examples only where it first comes up.
-        """
-        if self.is_full:
-            return list(map(int, self.rows))
-        given = [a.row for a in self.givens if a.kind is kind and a.tree == place]
-        is_old = self.is_tight and not self.is_example(f"rows' {kind.word}", place)
-        chosen = set(() if is_old else examples or self.rows[:1].tolist())
-        chosen.update(np.flatnonzero(np.isin(self.data.numbers, given)).tolist())
-        return sorted(chosen, key=self.number)
-
-    def number(self, row: int) -> int:
-        return int(self.data.numbers[row])
-
-    def numbers(self, rows: Positions) -> list[int]:
-        return sorted(self.data.numbers[rows].tolist())
 
     def address(self, place: Address, row: int, kind: Kind) -> Address:
         return place.of_row(self.number(row), kind)
@@ -365,7 +253,7 @@ class Narrator:
     def _rounding_remark(self, headings: Sequence[Heading]) -> Sentence | None:
         """For the first table that shows a rounded result."""
         remark = _ROUNDED.get(self.settings.arithmetic)
-        if not remark or self.is_tight or "rounding" in self._said:
+        if not remark or self.is_tight or self.has_said("rounding"):
             return None
         results = (cell for heading in headings if heading.is_answer for cell in heading.cells)
         return remark if any(map(self._is_rounded, results)) and self.once("rounding") else None
