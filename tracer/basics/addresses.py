@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from tracer.basics.kinds import Kind
 
-_NUMBER = r"[1-9]\d{0,8}"
+_NUMBER = r"[1-9][0-9]{0,8}"
 # The places of which an address names at most one, outside a tree.
 _INNER = ("row", "new", "validation", "feature", "subtree")
 # Places that only some families have, as in member2.alpha.
@@ -23,16 +23,16 @@ PARTS = (
 )
 # These come first, and name one of a run's own models. There is one meta, which has no number.
 _MODELS = ("member", "fold", "meta")
-_PART = re.compile(rf"({'|'.join((*PARTS, *_MODELS))})({_NUMBER})?\.", re.ASCII)
-_PLACE = re.compile(
+# Only typed addresses need these two, so they are not compiled at every start.
+_PART = rf"({'|'.join((*PARTS, *_MODELS))})({_NUMBER})?\."
+_PLACE = (
     rf"(?P<model>meta\.|member{_NUMBER}\.(?:fold{_NUMBER}\.)?)?"
     rf"(?:round(?P<round>{_NUMBER})\.)?(?:class(?P<score>{_NUMBER})\.)?"
     rf"(?P<parts>(?:(?:{'|'.join(PARTS)}){_NUMBER}\.)*)"
     rf"(?:root(?P<path>(?:\.{_NUMBER})*)\."
     rf"(?:candidate(?P<candidate>{_NUMBER})\.(?P<branch>branch{_NUMBER}\.)?)?"
     + "".join(rf"|{name}(?P<{name}>{_NUMBER})\." for name in _INNER)
-    + ")?",
-    re.ASCII,
+    + ")?"
 )
 _KINDS = {kind.word: kind for kind in Kind if kind is not Kind.PRUNING_ALPHA}
 _KINDS_IN_TREE = _KINDS | {Kind.PRUNING_ALPHA.word: Kind.PRUNING_ALPHA}
@@ -165,10 +165,10 @@ def read_place(text: str) -> tuple[Address, str]:
     Figures, pieces and questions are all named in this way: round1.alpha, round1.tree.
     """
     tidied = "".join(text.lower().split())
-    found = _PLACE.match(tidied + ".")
+    found = re.match(_PLACE, tidied + ".")
     assert found
     numbers = {name: int(n) for name, n in found.groupdict().items() if n and n.isdigit()}
-    named = _PART.findall((found["model"] or "") + found["parts"] + (found["branch"] or ""))
+    named = re.findall(_PART, (found["model"] or "") + found["parts"] + (found["branch"] or ""))
     parts = tuple((word, int(number or 1)) for word, number in named)
     path = None if found["path"] is None else tuple(map(int, found["path"].split(".")[1:]))
     return Address(path=path, kind=None, parts=parts, **numbers), tidied[found.end() :]

@@ -2,7 +2,7 @@
 
 from enum import Enum
 from math import inf
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from tracer.basics.sentences import Sentence, _, pgettext
 
@@ -124,8 +124,14 @@ class Kind(Enum):
     MOST_ERROR = Facts(_("the most that the vote's error can be"), "probability", most=1)
     LEAST_ERROR = Facts(_("the least that the vote's error can be"), "probability", most=1)
 
-    def __init__(self, *fields: object) -> None:
-        self.noun, self.digits, self.can_be_given, self.form, self.most, word = self.value
+    def __new__(cls, *_facts: Any) -> Self:
+        # Facts can't be hashed, so as values each would be compared with all the others.
+        kind = object.__new__(cls)
+        kind._value_ = len(cls.__members__)
+        return kind
+
+    def __init__(self, *facts: Any) -> None:
+        self.noun, self.digits, self.can_be_given, self.form, self.most, word = facts
         self.word: str = word or self.name.lower()
 
     # Every lookup by address hashes a kind, and Enum's own way is slow.

@@ -24,10 +24,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     status, complaint = _outcome(sys.argv[1:] if arguments is None else arguments)
     # Only now that the error is let go has an unfinished count of rounds been wiped.
     if complaint:
-        from tracer.cli.console import report
-
-        report(f"Error: {complaint}")
+        _report(f"Error: {complaint}")
     sys.exit(status)
+
+
+def _report(message: str) -> None:
+    from tracer.cli.console import report
+
+    report(message)
 
 
 def _outcome(arguments: Sequence[str]) -> tuple[int, str]:
@@ -35,9 +39,8 @@ def _outcome(arguments: Sequence[str]) -> tuple[int, str]:
         # Imported here, so that Ctrl-C is quiet during the imports too.
         from tracer.basics.warning import warnings_sent_to
         from tracer.cli.commands import run
-        from tracer.cli.console import report
 
-        with warnings_sent_to(lambda message: report(f"Warning: {message}")):
+        with warnings_sent_to(lambda message: _report(f"Warning: {message}")):
             run(arguments)
     except TracerError as error:
         return _REFUSED, str(error)

@@ -10,19 +10,17 @@ from tracer.data.numerals import is_number
 from tracer.data.table import Column, likeness
 
 # Excel's errors in any language (#N/A, #DIV/0!, #NAME?, #WERT!), and LibreOffice's (Err:502).
-_ERROR_CELL = re.compile(r"#(N/[AD]|NV|[¡¿]?[A-ZÀ-Я][A-ZÀ-Я/0]+[!?]|#{2,})|Err:\d{3}")
+_ERROR_CELL = r"#(N/[AD]|NV|[¡¿]?[A-ZÀ-Я][A-ZÀ-Я/0]+[!?]|#{2,})|Err:\d{3}"
 # Among numbers these mean "no value". Among categories they are categories.
 _PLACEHOLDER = re.compile(r"n[/.]?a\.?|nan|<na>|null|none|nil|missing|[-–—.?]{1,3}", re.IGNORECASE)
 
-# Only a refusal needs these two, so they are not compiled at every start.
 _QUANTITY = (
     r"[-−(]?(?P<before>[$€£¥₹]|R\$|US\$|USD|EUR|GBP|CHF)? ?[-+−]?\d[\d.,' ]*+"
     r"(?P<after>[^\d\s+)-][^\d]{0,11}[23]?)?[-)]?"
 )
-_UNIT = (
-    r"[%‰$€£¥₹\"]|°[cf]?|r\$|us\$|usd|eur|gbp|chf|kr|k|[mck]?m[2²]?|in|ft|sqft|mi|[mk]?g|lbs?|oz|"
-    r"m?l|m?s|sec|min|h|hrs|km/h|mph|mpg|g/km|hp|kwh?|cc"
-)
+_UNITS = """% ‰ $ € £ ¥ ₹ " ° °c °f r$ us$ usd eur gbp chf kr k m mm cm km m2 mm2 cm2 km2 m² mm²
+    cm² km² in ft sqft mi g mg kg lb lbs oz l ml s ms sec min h hrs km/h mph mpg g/km hp kw kwh
+    cc""".split()  # noqa: SIM905
 # "2 Door" and "4 Door" are categories. So many amounts of one thing are measurements.
 _MANY_AMOUNTS = 6
 _PADDED_CODE = re.compile(r"0\d+")
@@ -57,13 +55,17 @@ def missing_cells(column: Column, is_numeric: bool) -> Array:
     if column.marks:
         return np.asarray(column.cells == "")
     cells = column.texts()
-    is_missing = stands_for_nothing if is_numeric else _ERROR_CELL.fullmatch
+    is_missing = stands_for_nothing if is_numeric else _is_error
     missing = {"", *filter(is_missing, set(cells))}
     return np.array([cell in missing for cell in cells], dtype=bool)
 
 
 def stands_for_nothing(cell: str) -> bool:
-    return bool(_ERROR_CELL.fullmatch(cell) or _PLACEHOLDER.fullmatch(cell))
+    return _is_error(cell) or bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def _is_error(cell: str) -> bool:
+    return cell.startswith(("#", "Err:")) and bool(re.fullmatch(_ERROR_CELL, cell))
 
 
 def _are_codes(numbers: list[str] | Array) -> bool:
@@ -77,7 +79,7 @@ def _unit(cell: str) -> str | None:
     """The unit of a cell such as 12 kg or $5. An accountant's (5) or a wide ５ has an empty one."""
     if is_number(likeness(cell).strip("()-")):
         return ""
-    match = re.fullmatch(_QUANTITY, cell)
+    match = None if cell.isalpha() else re.fullmatch(_QUANTITY, cell)
     unit = match and (match["before"] or match["after"])
     return unit.lower() if unit else None
 
@@ -85,4 +87,4 @@ def _unit(cell: str) -> str | None:
 def _are_measurements(units: list[str]) -> bool:
     """`units` has one entry for each different cell."""
     is_one_unit = len(set(units)) == 1 and len(units) >= _MANY_AMOUNTS
-    return is_one_unit or (bool(units) and all(re.fullmatch(_UNIT, u) for u in units if u))
+    return is_one_unit or (bool(units) and all(u in _UNITS for u in units if u))

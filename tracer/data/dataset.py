@@ -1,13 +1,14 @@
 """A table that is ready to learn from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from tracer.basics.arithmetic import Array, Positions, decimal_text
+from tracer.basics.frozen import Frozen
 from tracer.data.notes import Note
 
 Label: TypeAlias = str | int | float | bool
@@ -16,8 +17,7 @@ Label: TypeAlias = str | int | float | bool
 UNSEEN = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Variable:
+class Variable(Frozen):
     """One column. `values` holds floats: the numbers, or each row's index into `categories`.
 
     `typed` holds each cell's text where the value alone would respell it (0.50, or an unseen
@@ -51,8 +51,7 @@ class Variable:
         return replace(self, values=self.values[positions], typed=typed)
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(Frozen):
     """Rows of features. `numbers` are their rows in the source, counting from 1.
 
     Rows to predict may come from a source that `had_target`, which was not read.
@@ -71,7 +70,6 @@ class Rows:
         return np.array([feature.values for feature in self.features], dtype=float)
 
 
-@dataclass(frozen=True, eq=False)
 class Dataset(Rows):
     """Rows with their targets.
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -18,13 +19,14 @@ _THOUSANDS = {
 }
 
 
-def _column_pattern(mark: str, sign: str) -> re.Pattern[str]:
+@cache
+def _column_pattern(mark: str) -> re.Pattern[str]:
     """A column is matched as one text, a cell to a line, which is far quicker than cell by cell."""
+    sign = r"\." if mark == "point" else ","
     digits = rf"\d++(?:{sign}\d*+)?|{sign}\d++|(?:{_THOUSANDS[mark]})(?:{sign}\d++)?"
     return re.compile(rf"(?:[-+−–]?(?:{digits})(?:[eE][-+−]?\d++)?\n|\n)*+", re.ASCII)
 
 
-_COLUMN = {"point": _column_pattern("point", r"\."), "comma": _column_pattern("comma", ",")}
 _COMMON = {"−": "-", "–": "-", " ": "", "'": "", "’": ""}
 _RESPELLINGS = {"point": {**_COMMON, ",": ""}, "comma": {**_COMMON, ".": "", ",": "."}}
 
@@ -50,7 +52,10 @@ def is_number(cell: str, mark: str | None = None) -> bool:
 def fitting_marks(cells: Sequence[str], marks: Sequence[str] = MARKS) -> list[str]:
     """The marks under which each cell is a number or empty."""
     text = "\n".join(cells) + "\n"
-    return [mark for mark in marks if _COLUMN[mark].fullmatch(text)]
+    # No number ends in a letter. That spares most tables the patterns, which are slow to compile.
+    if text[text.index("\n") - 1].isalpha():
+        return []
+    return [mark for mark in marks if _column_pattern(mark).fullmatch(text)]
 
 
 def plain_values(lines: str) -> Array | None:

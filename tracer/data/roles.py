@@ -1,21 +1,21 @@
 """Which columns are the features, the target and the weights."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
+from tracer.basics.frozen import Frozen
 from tracer.data.frames import column_of, is_collection, is_pandas, name_or
 from tracer.data.notes import EmptyColumn, Note, RowLabels, SetAside
 from tracer.data.table import Column, Role, Table, quoted, tidy, unused_name
 from tracer.settings.declared import Settings
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(Frozen):
     """Names of the table's columns. `chosen` are those that the user named, and so has seen."""
 
     features: tuple[str, ...]

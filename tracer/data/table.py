@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,6 +11,7 @@ import numpy as np
 from tracer.basics import limits
 from tracer.basics.arithmetic import Array, Positions, decimal_text
 from tracer.basics.errors import TracerError, did_you_mean
+from tracer.basics.frozen import Frozen
 from tracer.data.notes import DroppedRows, GuessedEncoding, Note
 from tracer.data.numerals import MARKS, fitting_marks, plain_values
 
@@ -39,8 +40,7 @@ class Declared(NamedTuple):
     role: Role | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(Frozen):
     """`cells` holds text, with "" for an empty cell, or a frame's numbers, with NaN.
 
     `has_stored_numbers` says that the source held numbers, so a point in the text is a decimal
@@ -101,8 +101,7 @@ class Column:
         return replace(self, cells=self.cells[positions], originals=originals)
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Frozen):
     """`numbers` count the data rows from 1, and `lines` are their lines in the file, if any.
 
     `ragged` holds the lines that don't fit under the headers, for a caller who asked for them.

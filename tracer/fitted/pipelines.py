@@ -1,6 +1,6 @@
 """The model inside a pipeline or a fitted search, and the features as they reach it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,7 +71,6 @@ def names_after(steps: tuple[Any, ...]) -> list[str]:
     return bare if len(set(bare)) == len(bare) else list(map(str, names))
 
 
-@dataclass(frozen=True, eq=False)
 class TransformedData(Dataset):
     """Rows to predict go through the same steps, or scaled features would take raw values."""
 

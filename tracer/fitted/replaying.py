@@ -5,7 +5,6 @@ which nodes the library searches and in what order, and so the draws follow its 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +19,6 @@ from tracer.settings.declared import Settings
 from tracer.steps.problem import Problem
 
 
-@dataclass(frozen=True, eq=False)
 class ReplayedProblem(Problem):
     trees: Sequence[FittedTree] = ()
 

@@ -1,11 +1,12 @@
 """What Tracer must be told of an algorithm, and the settings that several of them share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
+from tracer.basics.frozen import Frozen
 from tracer.basics.sentences import Sentence
 
 READING = ("sheet", "separator", "decimal", "encoding", "header", "columns", "missing_values")
@@ -33,8 +34,7 @@ BOOSTING = (*ROUNDS, "learning_rate", "loss", "positive_class", "max_features")
 FROM_FIGURES = "Work on what an exercise gives"
 
 
-@dataclass(frozen=True, eq=False)
-class Algorithm:
+class Algorithm(Frozen):
     """An algorithm is a function, a verb and a recipe's `algorithm`, all from this declaration.
 
     family    the name of its module in each layer that differs between algorithms

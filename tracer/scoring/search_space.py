@@ -1,12 +1,12 @@
 """What a search for splits works with: the table's features, and the limits that are set."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tracer.basics.arithmetic import Arithmetic, Array, Positions
+from tracer.basics.frozen import Frozen
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.conventions import NOISE, Conventions
 from tracer.scoring.criteria import CRITERIA, Criterion, Similarity
@@ -14,8 +14,7 @@ from tracer.scoring.splits import Split, read_split, with_default
 from tracer.settings.declared import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class SearchSpace:
+class SearchSpace(Frozen):
     """`data` holds the training rows."""
 
     data: Dataset

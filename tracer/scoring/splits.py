@@ -76,8 +76,8 @@ class Multiway(Struct, frozen=True, gc=False):
 Split: TypeAlias = Threshold | Membership | Multiway
 
 _SIGNS = {"≤": "<=", "≥": ">=", "==": "=", "∈": "in", "≠": "!=", "∉": "not in"}
-_TEST = re.compile(r"\s*(<=|>=|==|!=|[<>=≤≥≠∈∉]|(?<=\s)in\b|(?<=\s)not in\b)\s*(.+)", re.DOTALL)
-_DEFAULT = re.compile(r"(.+?)\s*\(missing:\s*(.+?)\s*\)\??", re.DOTALL | re.IGNORECASE)
+_TEST = r"(?s)\s*(<=|>=|==|!=|[<>=≤≥≠∈∉]|(?<=\s)in\b|(?<=\s)not in\b)\s*(.+)"
+_DEFAULT = r"(?si)(.+?)\s*\(missing:\s*(.+?)\s*\)\??"
 # Translators: students may copy these forms, so use a word for "in" that "typed" lists.
 _FORMS = _(
     'Write a split as "x <= 2.5", "colour = red", "colour in {members}" or "colour".',
@@ -130,7 +130,8 @@ def read_split(text: Any, features: Sequence[Variable]) -> Split:
         return text
     written = str(text).strip()
     names = (name for each in features for name in (each.name, *(each.categories or ())))
-    if (found := _DEFAULT.fullmatch(written)) and not any(map(_DEFAULT.fullmatch, names)):
+    found = re.fullmatch(_DEFAULT, written)
+    if found and not any(re.fullmatch(_DEFAULT, name) for name in names):
         split = read_split(found[1], features)
         return structs.replace(split, missing=_branch(found[2], branch_names(split, features)))
     try:
@@ -166,7 +167,7 @@ def _read(written: str, features: Sequence[Variable]) -> Split:
                 rest = written[len(name) :]
                 if rest in ("", "?"):
                     return _multiway(index, features[index])
-                if test := _TEST.fullmatch(rest):
+                if test := re.fullmatch(_TEST, rest):
                     return _test(index, features[index], _SIGNS.get(test[1], test[1]), test[2])
     guess = re.split(r"[<>=!≤≥≠∈∉]|\sin\s", written)[0].strip()
     hint = suggestion(guess, (feature.name for feature in features))

@@ -1,11 +1,12 @@
 """The settings: each one's type, default, kind of value, help and algorithms."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Any, NamedTuple, TypeVar
 
 from tracer.basics import limits
 from tracer.basics.arithmetic import Number
+from tracer.basics.frozen import Frozen
 from tracer.languages import SHIPPED, read_language
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.registry.formats import FORMATS
@@ -22,9 +23,7 @@ def _setting(default: _T, kind: Kind, text: str) -> _T:
     return field(default=default, metadata={"kind": kind, "help": text})
 
 
-# A group only declares fields. Writing methods for each would slow every start.
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Reading:
+class Reading(Frozen):
     """Reading files"""
 
     sheet: str | None = _setting(
@@ -53,8 +52,7 @@ class Reading:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Data:
+class Data(Frozen):
     """Data"""
 
     features: tuple[str, ...] | None = _setting(
@@ -95,8 +93,7 @@ class Data:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Size:
+class Size(Frozen):
     """Size"""
 
     n_estimators: int = _setting(3, whole(1, limits.TREES), "Trees or rounds.")
@@ -130,8 +127,7 @@ class Size:
     random_state: int = _setting(0, whole(0, 2**32 - 1), "The seed of every draw.")
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Members:
+class Members(Frozen):
     """Members"""
 
     members: tuple[Any, ...] | None = _setting(
@@ -147,8 +143,7 @@ class Members:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Pruning:
+class Pruning(Frozen):
     """Pruning"""
 
     ccp_alpha: Any = _setting(
@@ -186,8 +181,7 @@ class Pruning:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Scoring:
+class Scoring(Frozen):
     """Scoring"""
 
     criterion: str | None = _setting(
@@ -224,8 +218,7 @@ class Scoring:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Course:
+class Course(Frozen):
     """Course conventions"""
 
     preset: str | None = _setting(
@@ -285,8 +278,7 @@ class Course:
     halve_gain: bool = _setting(False, kinds.SWITCH, "Put ½ in the gain.")
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Givens:
+class Givens(Frozen):
     """Given by the teacher"""
 
     init: Number | str | tuple[Number, ...] | None = _setting(
@@ -322,8 +314,7 @@ class Givens:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Exercise:
+class Exercise(Frozen):
     """Given by the exercise"""
 
     splits: tuple[str, ...] | None = _setting(
@@ -357,8 +348,7 @@ class Exercise:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Numbers:
+class Numbers(Frozen):
     """Arithmetic"""
 
     arithmetic: str = _setting(
@@ -371,8 +361,7 @@ class Numbers:
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Showing:
+class Showing(Frozen):
     """Showing"""
 
     format: str | None = _setting(
@@ -411,7 +400,6 @@ class Showing:
     )
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Settings(
     Showing, Numbers, Exercise, Givens, Course, Scoring, Pruning, Members, Size, Data, Reading
 ):

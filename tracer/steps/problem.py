@@ -1,7 +1,7 @@
 """The data and the settings of one run, with all that follows from the two."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from tracer.steps.families.learners import Learners
 
 
-@dataclass(frozen=True, eq=False)
 class Problem(SearchSpace):
     """`library` names the one whose fitted model is followed.
 

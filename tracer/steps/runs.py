@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.frozen import Frozen
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows
 from tracer.scoring.averages import mean
@@ -39,8 +40,7 @@ class Round(Struct, frozen=True, eq=False):
         return self.trees[0]
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+class Run(Frozen):
     """`replaced` holds, for each given value that the run took, the one that it computed."""
 
     problem: Problem

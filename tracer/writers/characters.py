@@ -1,6 +1,7 @@
 """Facts about characters that every format needs: which are unsafe, and how wide they are."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 from msgspec import structs
@@ -10,7 +11,8 @@ from tracer.basics.sentences import quotation_marks
 from tracer.document.blocks import Inline, Styled, Text
 
 # Controls, marks and overrides of text direction, invisible separators, and non-characters.
-_UNSAFE = re.compile(
+# None of them is printable, and only such text is worth the compiling.
+_UNSAFE = (
     "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
@@ -23,7 +25,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 def visible(text: str) -> str:
     """The text with whatever could steer a terminal or reorder a line spelt out, as in \\x1b."""
-    return _UNSAFE.sub(lambda found: escape_code(found[0]), normalize("NFC", text))
+    text = str(normalize("NFC", text))
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda bad: escape_code(bad[0]), text)
 
 
 def escape_code(character: str) -> str:
@@ -51,6 +54,7 @@ def with_own_quotes_curled(text: Text) -> Text:
     return tuple(with_curly_quotes((p,))[0] if isinstance(p, Worded) else p for p in text)
 
 
+@lru_cache(4096)
 def display_width(text: str) -> int:
     """The number of terminal cells."""
     if text.isascii():

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from tracer.basics.frozen import Frozen
 from tracer.data.table import likeness
 
 # The kinds of ID, with those that a student knows best first. `number` is any that a teacher
@@ -15,8 +16,7 @@ ID_KINDS = ("number", "username", "canvas", "email", "participant")
 _LASTING = ("canvas", "username", "email")
 
 
-@dataclass(frozen=True, eq=False)
-class Person:
+class Person(Frozen):
     name: str
     ids: Mapping[str, str] = field(default_factory=dict)
 

@@ -1,12 +1,12 @@
 """What declares a kind of question, and one question of that kind on a sheet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import decimal_text
+from tracer.basics.frozen import Frozen
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
 from tracer.coursework.answers import Answers
@@ -61,8 +61,7 @@ class Question(NamedTuple):
         return (*self.worked, *self.figures)
 
 
-@dataclass(frozen=True, eq=False)
-class QuestionKind:
+class QuestionKind(Frozen):
     """A kind is a subclass or an instance of this, listed in registry.py.
 
     figures  those asked at one place of the `scope`. Any that the run lacks are dropped afterwards

@@ -29,12 +29,13 @@ _ROWS_FOR_A_HEADER = 3
 _ROWS_FOR_A_SERIAL = 8
 _ROWS_FOR_ANY_TEXT = 20
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4})|(19|20)\d\d-[01]\d"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"({_MONTHS})[a-z]*\.?"
+# Slow to compile, so that waits for a cell with a month or four digits.
+_DATE = (
+    r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4})|(19|20)\d\d-[01]\d"
     rf"|\d\d?\.?[- ]{_MONTH}([-, ]+\d{{2,4}})?|{_MONTH}[- ](\d\d?,? )?\d{{2,4}})"
-    r"([ T]\d\d?:\d\d.*)?",
-    re.IGNORECASE,
+    r"([ T]\d\d?:\d\d.*)?"
 )
 
 
@@ -105,7 +106,12 @@ def warn_of_row_numbers(table: Table, roles: Roles) -> None:
 
 
 def _is_dates(column: Column) -> bool:
-    return column.is_text and all(map(_DATE.fullmatch, column.cells))
+    return column.is_text and not column.marks and all(map(_is_date, column.cells))
+
+
+def _is_date(cell: str) -> bool:
+    has_month = any(month in cell.lower() for month in _MONTHS.split("|"))
+    return (has_month or sum(map(str.isdecimal, cell)) >= 4) and bool(re.fullmatch(_DATE, cell))
 
 
 def _is_identifier(column: Column, is_numeric: bool) -> bool:

@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Logarithm, Number, decimal_text, round_half_away
@@ -27,8 +27,7 @@ _HUGE = 1e15
 _NEEDS_A_POWER = re.compile(r"-?(0\.0{8}\d+|\d{16,})")
 
 
-@dataclass(frozen=True, order=True)
-class Format:
+class Format(Struct, frozen=True, order=True):
     """The decimal places of a group of figures, such as a column."""
 
     places: int

@@ -1,7 +1,6 @@
 """The record of AdaBoost, and its weighted vote or weighted median."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 from typing import Any, Literal, TypeAlias
@@ -82,7 +81,6 @@ def stump_error(root: PlacedNode, gain: Any) -> Any:
     return left * summary.weight * (left > root.margin(summary.impurity))
 
 
-@dataclass(frozen=True, eq=False)
 class AdaRun(Run):
     """A learner that was no better than chance is `rejected`, and has no say."""
 

@@ -1,7 +1,6 @@
 """The record of AdaBoost on listed learners. Its rounds have no trees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +20,6 @@ class ListedRound(AdaRound, frozen=True, eq=False, kw_only=True):
     errors: Array
 
 
-@dataclass(frozen=True, eq=False)
 class ListedRun(AdaRun):
     rounds: Sequence[ListedRound]
     rejected: ListedRound | None = None

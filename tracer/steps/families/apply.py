@@ -1,7 +1,6 @@
 """The record of given trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +15,6 @@ from tracer.steps.runs import Figure, Prediction
 from tracer.steps.trees import Tree, walk
 
 
-@dataclass(frozen=True, eq=False)
 class AppliedRun(Committee):
     """Its data may have no target, or even no rows."""
 

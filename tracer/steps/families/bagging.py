@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -30,7 +29,6 @@ class BagRound(Round, frozen=True, eq=False):
         return np.asarray(np.bincount(self.sample, minlength=len(self.tree.targets.values)) == 0)
 
 
-@dataclass(frozen=True, eq=False)
 class BagRun(Committee):
     rounds: Sequence[BagRound]
 

@@ -1,7 +1,6 @@
 """The record of gradient boosting, in either of its forms, and its predictions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,7 +32,6 @@ class BoostRound(Round, frozen=True, eq=False):
         return self.loss_before - self.loss
 
 
-@dataclass(frozen=True, eq=False)
 class BoostRun(Run):
     rounds: Sequence[BoostRound]
     start: Fit

@@ -1,7 +1,6 @@
 """Trees that each have an equal say, as in bagging or among given trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from tracer.steps.runs import Figure, Prediction, Run
 from tracer.steps.trees import Tree
 
 
-@dataclass(frozen=True, eq=False)
 class Committee(Run):
     @property
     def has_proximities(self) -> bool:

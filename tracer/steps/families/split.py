@@ -1,7 +1,6 @@
 """The record of splits that are compared from their class counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
@@ -32,7 +31,6 @@ def criteria_of(problem: Problem) -> list[Mixture]:
     return [criterion for criterion in criteria if isinstance(criterion, Mixture)]
 
 
-@dataclass(frozen=True, eq=False)
 class SplitRun(Worksheet):
     @cached_property
     def criteria(self) -> list[Mixture]:

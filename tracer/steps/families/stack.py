@@ -1,7 +1,7 @@
 """The record of a stack: the models that it fitted, and the figures that join them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -88,7 +88,6 @@ def meta_table(problem: Problem, Z: Array) -> Dataset:
     return replace(problem.data, features=as_features(problem, Z), notes=())
 
 
-@dataclass(frozen=True, eq=False)
 class StackRun(Worksheet):
     """`Z` has a line for each member. A linear meta-learner has a `triangle`, and no model."""
 

@@ -1,7 +1,6 @@
 """The record of a vote, and its members' predictions as the vote takes them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -67,7 +66,6 @@ def votes_by_class(predictions: Array, weights: Array, classes: int) -> Array:
     return np.array([weights[predictions == k].sum() for k in range(classes)], weights.dtype)
 
 
-@dataclass(frozen=True, eq=False)
 class VoteRun(Worksheet):
     @cached_property
     def members(self) -> Members:

@@ -1,7 +1,6 @@
 """The record of an exercise that grows no tree: its figures by address, in the order of working."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +19,6 @@ _SCORES = (Kind.ERROR_RATE, Kind.ACCURACY, Kind.MEAN_ERROR_RATE, Kind.MSE)
 _UNNAMED_IF_ALONE = ("criterion", "node", "size", "case")
 
 
-@dataclass(frozen=True, eq=False)
 class Worksheet(Run):
     """Classes and features are codes. `contests` has what each one scored, for each choice."""
 
