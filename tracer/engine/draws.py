@@ -1,6 +1,7 @@
 """Random draws, made as scikit-learn makes them, so that one seed gives the same rows in both."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Self
 
@@ -13,9 +14,21 @@ from tracer.libraries.scikit_learn import SEED_LIMIT
 class Draws:
     def __init__(self, seed: int) -> None:
         self._seed = seed
+        self._seeds: list[int] = []
+        self._promised = 0
+
+    @property
+    def _generator(self) -> "np.random.RandomState":
+        self._keep_promises()
+        return self._state
+
+    def _keep_promises(self) -> list[int]:
+        while len(self._seeds) < self._promised:
+            self._seeds.append(int(self._state.randint(SEED_LIMIT)))
+        return self._seeds
 
     @cached_property
-    def _generator(self) -> "np.random.RandomState":
+    def _state(self) -> "np.random.RandomState":
         # Made on first use: most runs draw nothing, and numpy's random module is slow to import.
         return np.random.RandomState(self._seed)
 
@@ -26,6 +39,12 @@ class Draws:
 
     def seed(self) -> int:
         return int(self._generator.randint(SEED_LIMIT))
+
+    def promise_seed(self) -> Callable[[], int]:
+        """It keeps its turn among the draws, but waits until it or a later one is needed."""
+        turn = self._promised
+        self._promised += 1
+        return lambda: self._keep_promises()[turn]
 
     def with_replacement(self, rows: int, count: int, weights: Array | None = None) -> Positions:
         if weights is None:

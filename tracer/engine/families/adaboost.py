@@ -1,7 +1,6 @@
 """The recorder of AdaBoost, for classes and for numbers."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -101,7 +100,7 @@ class RoundRecorder:
 
     def __init__(self, record: Recorder, place: Address, draws: Draws) -> None:
         self._record, self._problem, self._place = record, record.problem, place
-        self._draws, self._seed, self._before = draws, draws.seed(), record.w
+        self._draws, self._seed, self._before = draws, draws.promise_seed(), record.w
         self.arithmetic = record.arithmetic
         self._trees: tuple[Tree, ...] = ()
         self._sample: Positions | None = None
@@ -119,7 +118,7 @@ class RoundRecorder:
             targets = Targets(problem.y, weights, True)
         else:
             targets = problem.drawn_targets(sample)
-        return GrowingTree(self._record, self._place, targets, partial(int, self._seed))
+        return GrowingTree(self._record, self._place, targets, self._seed)
 
     def outputs(self, tree: Tree, outputs: Array) -> Array:
         self._trees = (tree,)
