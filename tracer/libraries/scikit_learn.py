@@ -7,6 +7,7 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.scoring.averages import interpolation
 from tracer.scoring.conventions import Conventions, FeatureDraw
 from tracer.settings.declared import Settings
 
@@ -66,10 +67,8 @@ class ScikitLearnConventions(Conventions):
         """Without weights it interpolates, although a leaf takes the lower value."""
         if self.settings.sample_weight is not None:
             return super().starting_quantile(y, weights, share)
-        ranked = np.sort(y)
-        below, beyond = divmod(share * (len(y) - 1), 1)
-        lower, upper = ranked[int(below)], ranked[min(int(below) + 1, len(y) - 1)]
-        return lower + beyond * (upper - lower)
+        ranked, (below, above, beyond) = np.sort(y), interpolation(len(y), share)
+        return ranked[below] + beyond * (ranked[above] - ranked[below])
 
     def starting_scores(self, log_shares: Array) -> Array:
         return centred(log_shares)

@@ -27,6 +27,11 @@ def mean(values: Array, weights: Array) -> Any:
     return weighted_total(values, weights) / total_of(weights)
 
 
+def squared_deviations(values: Array, centre: Number) -> Array:
+    squares: Array = (values - centre) ** 2
+    return squares
+
+
 def totals_before(terms: Array) -> Array:
     """For the cut after each term but the last, the total of the terms before it."""
     return np.add.accumulate(terms[..., :-1], -1)
@@ -53,6 +58,12 @@ def middle_positions(values: Array, weights: Array, share: Number) -> tuple[int,
 def quantile(values: Array, weights: Array, share: Number, rule: str) -> Any:
     lower, upper = middle_positions(values, weights, share)
     return values[lower] if rule == "lower" else (values[lower] + values[upper]) / 2
+
+
+def interpolation(count: int, share: Number) -> tuple[int, int, Any]:
+    """The two ranks, from 0, that a quantile lies between, and how far beyond the lower it is."""
+    below, beyond = divmod(share * (count - 1), 1)
+    return int(below), min(int(below) + 1, count - 1), beyond
 
 
 def leaders(votes: Array) -> Array:

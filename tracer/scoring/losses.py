@@ -140,14 +140,21 @@ class AbsoluteLoss(BoostingLoss):
         return [self.conventions.starting_quantile(y[0][w > 0], w[w > 0], self.share)]
 
     def row_losses(self, fit: Fit) -> Array:
-        losses: Array = np.abs(self.errors(fit)[0])
-        return losses
+        return self.sizes(fit)
 
     def pseudo_residuals(self, fit: Fit) -> Array:
         return self.arithmetic.array(self.signs(fit))
 
     def leaf_value(self, leaf: Leaf) -> Any:
+        return self.middle(leaf)
+
+    def middle(self, leaf: Leaf) -> Any:
+        """The median, or other quantile, of y − F."""
         return quantile(self.errors(leaf), leaf.w, self.share, self.settings.median)
+
+    def sizes(self, fit: Fit) -> Array:
+        sizes: Array = np.abs(self.errors(fit)[0])
+        return sizes
 
     def signs(self, fit: Fit) -> Array:
         errors = self.errors(fit)
@@ -187,11 +194,11 @@ class HuberLoss(AbsoluteLoss):
     residual_formula = Cases(_is_near, Y - F, DELTA * call("sign", Y - F))
 
     def next_delta(self, fit: Fit, w: Array) -> Any:
-        sizes, share = np.abs(self.errors(fit)[0]), self.arithmetic.number(self.settings.quantile)
+        sizes, share = self.sizes(fit), self.arithmetic.number(self.settings.quantile)
         return quantile(sizes[w > 0], w[w > 0], share, self.settings.median)
 
     def row_losses(self, fit: Fit) -> Array:
-        sizes = np.abs(self.errors(fit)[0])
+        sizes = self.sizes(fit)
         beyond = self.delta * (sizes - self.delta / 2)
         losses: Array = np.where(sizes <= self.delta, sizes**2 / 2, beyond)
         return losses
@@ -200,8 +207,11 @@ class HuberLoss(AbsoluteLoss):
         return self.clipped(self.errors(fit))
 
     def leaf_value(self, leaf: Leaf) -> Any:
-        median = super().leaf_value(leaf)
-        return median + mean(self.clipped(self.errors(leaf) - median), leaf.w)
+        median = self.middle(leaf)
+        return median + mean(self.distances(leaf, median), leaf.w)
+
+    def distances(self, leaf: Leaf, median: Number) -> Array:
+        return self.clipped(self.errors(leaf) - median)
 
     def clipped(self, values: Array) -> Array:
         within: Array = np.minimum(np.maximum(values, -self.delta), self.delta)

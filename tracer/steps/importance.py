@@ -24,6 +24,11 @@ class Importance(Struct, frozen=True, eq=False):
     combined: Array
     final: Array
 
+    @property
+    def has_gained(self) -> Array:
+        """For each tree. One that gained nothing has no shares to offer."""
+        return np.asarray(self.decreases.sum(axis=1) > 0)
+
 
 def importance_of(run: Run) -> Importance:
     problem = run.problem

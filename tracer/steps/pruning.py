@@ -115,6 +115,21 @@ def errors_by_turn(problem: Problem, tree: Tree) -> Iterator[tuple[Number, Numbe
             errors = without if each.is_made else with_split
 
 
+def accuracies_by_turn(problem: Problem, tree: Tree) -> list[tuple[Number, Number]]:
+    weight = ValidationRows(problem).weight
+    turns = errors_by_turn(problem, tree)
+    return [(1 - without / weight, 1 - with_split / weight) for without, with_split in turns]
+
+
+def links_by_turn(problem: Problem, tree: Tree) -> Iterator[Links]:
+    """Before each cut, and after the last. Each is good only until the next is taken."""
+    links = Links(tree.grown, tree.place.root, problem)
+    yield links
+    for cut in tree.cuts:
+        links.collapse(cut.place)
+        yield links
+
+
 def subtrees(problem: Problem, tree: Tree) -> Iterator[Subtree]:
     """The one that each trial is of."""
     root, waiting = tree.place.root, list(reversed(tree.cuts))
@@ -133,6 +148,10 @@ def least_error(tree: Tree) -> int:
     """The index of the trial with the least error: the smallest tree, on a tie."""
     least = min(trial.error for trial in tree.trials)
     return max(k for k, trial in enumerate(tree.trials) if at_most(trial.error, least))
+
+
+def kept_trial(tree: Tree) -> int:
+    return max(k for k, trial in enumerate(tree.trials) if at_most(trial.alpha, tree.price))
 
 
 def one_se_limit(tree: Tree) -> Number:

@@ -15,7 +15,7 @@ from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import perfect_say
 from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import constant, times
-from tracer.narration.figures.sums import Terms, weight_format
+from tracer.narration.figures.sums import Terms, weight_format, written_out
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.pieces import ALWAYS, IN_BRIEF, IN_STEPS, Name, Piece, StepPlan
 from tracer.narration.tree.gains import Subject
@@ -134,8 +134,7 @@ class AdaBoostRound:
             len(same) * self.weight(same[0]) if same[1:] else self.weight(same[0])
             for same in alike.values()
         ]
-        working = total(terms) if len(terms) <= n.room.terms else None
-        yield from self._error(working)
+        yield from self._error(written_out(n, terms))
 
     def _error(self, working: Expression | None, formula: Expression | None = None) -> list[Block]:
         name = self.n.letters.error[self.number]

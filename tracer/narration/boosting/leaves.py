@@ -15,7 +15,7 @@ from tracer.narration.pieces import STEP_BY_STEP
 from tracer.narration.tree.gains import HESSIAN, NodeScores, Subject, mean_format
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.scoring import losses
-from tracer.scoring.averages import quantile
+from tracer.scoring.averages import weighted_total
 from tracer.scoring.losses import HuberLoss, Leaf
 from tracer.steps.nodes import PlacedNode
 
@@ -110,15 +110,14 @@ class BoostedTree(TreeStory):
 
     def _quantile(self, leaf: Leaf, terms: Terms) -> Working:
         """Huber's loss starts from the median too, and adds a step to it."""
-        errors = self.loss.errors(leaf)
+        assert isinstance(self.loss, losses.AbsoluteLoss)
+        errors, share, middle = self.loss.errors(leaf), self.loss.share, self.loss.middle(leaf)
         spell = self.sheet.error_format(self.number - 1, errors)
         by_row = dict(zip(terms.rows.tolist(), errors, strict=True))
-        share = self.loss.share
-        middle = quantile(errors, leaf.w, share, self.n.settings.median)
         first, working = terms.quantile(lambda row: spell(by_row[row]), errors, share, middle)
         if not isinstance(self.loss, HuberLoss) or len(errors) == 1:
             return first, working
-        distances = self.loss.clipped(errors - middle)
+        distances = self.loss.distances(leaf, middle)
         spell = self.sheet.error_format(self.number - 1, [middle, *distances])
         clipped = dict(zip(terms.rows.tolist(), distances, strict=True))
         name = word_symbol(pgettext("symbol", "med"))
@@ -139,7 +138,7 @@ class BoostedTree(TreeStory):
             dict(zip(terms.rows.tolist(), hessians, strict=True)),
             self.n.format("gain", (), size=1),
         )
-        if not hessians @ leaf.w > 0:
+        if not weighted_total(hessians, leaf.w) > 0:
             flat = _("The second derivatives total 0, so this leaf takes no step.")
             return [self.n.say(flat)], None
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Applied, Expression, Summation, Symbol, total
+from tracer.basics.expressions import Applied, Expression, Summation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import X
+from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
@@ -101,10 +102,7 @@ class CommitteeStory(Story):
         n, (point,) = self.n, name.arguments
 
         def average(values: Array, spell: Any) -> Expression | None:
-            if len(values) == 1:
-                return None
-            is_short = len(values) <= n.room.terms
-            return (total(map(spell, values)) if is_short else spell(values.sum())) / len(values)
+            return summed(n, values, spell) / len(values) if len(values) > 1 else None
 
         if prediction.probabilities is None:
             spell = self.prediction_format(np.append(ballots, prediction.values))

@@ -7,18 +7,19 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Symbol, Words, total
+from tracer.basics.expressions import Expression, Symbol, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import Format
-from tracer.narration.figures.sums import Terms, has_weights, share_of
+from tracer.narration.figures.sums import Terms, has_weights, share_of, summed, written_out
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.tree.missing import has_gaps, share_of_weight
 from tracer.narration.tree.nodes import node_label
 from tracer.narration.words import showing_features, showing_splits, showing_trees
+from tracer.scoring.averages import total_of, weighted_total
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.nodes import PlacedNode
@@ -140,7 +141,7 @@ class _Working:
         for feature in n.examples(self.ranked):
             own = [node for node, split in splits if split.feature == feature]
             credits = [share(s) * gain(s) if self.is_shared else gain(s) for s in own]
-            working = total(credits) if len(own) <= n.room.terms else None
+            working = written_out(n, credits)
             name = Words(self.names[feature])
             yield from n.work(_DECREASE[name], working, self.decrease(decreases[feature]))
             if self.averages_shares and decreases.any():
@@ -149,7 +150,7 @@ class _Working:
 
     def _averaged(self, feature: int) -> Iterator[Block]:
         n, importance = self.n, self.importance
-        useful = np.flatnonzero(importance.decreases.sum(axis=1) > 0)
+        useful = np.flatnonzero(importance.has_gained)
         are_all = len(useful) == len(self.says)
         yield n.say(_("Over the trees:") if are_all else _("Over the trees that gained anything:"))
         says = np.array(self.says)[useful]
@@ -164,7 +165,7 @@ class _Working:
         if not self.is_per_tree:
             yield n.say(_("Over the trees:"))
             pooled = self._sum(importance.decreases[:, feature], self.decrease, np.array(self.says))
-            splits = int(importance.splits[:, feature].sum())
+            splits = int(total_of(importance.splits[:, feature]))
             working = pooled / splits if n.settings.importance == "per_split" and splits else pooled
             yield from n.work(_DECREASE[name], working, self.decrease(combined[feature]))
         yield from self._final(feature, self._share_of_all(combined, feature))
@@ -181,11 +182,10 @@ class _Working:
 
     def _sum(self, values: Any, spell: Format, says: Any = None) -> Expression:
         if says is None or np.all(says == 1):
-            is_short = len(values) <= self.n.room.terms
-            return total(map(spell, values)) if is_short else spell(values.sum())
+            return summed(self.n, values, spell)
         alpha = self.n.format("alpha", says)
         products = [alpha(say) * spell(value) for say, value in zip(says, values, strict=True)]
-        return total(products) if len(values) <= self.n.room.terms else spell(says @ values)
+        return written_out(self.n, products) or spell(weighted_total(values, says))
 
     def _table(self, is_worked: bool) -> Block:
         n, importance, features = self.n, self.importance, self.ranked

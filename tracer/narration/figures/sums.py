@@ -1,6 +1,7 @@
 """The working of weighted sums, means and quantiles, written out while they are short."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from tracer.document.blocks import Block
 from tracer.narration.common.libraries import interpolated_start
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Narrator
-from tracer.scoring.averages import middle_positions
+from tracer.scoring.averages import interpolation, middle_positions, ratio, total_of, weighted_total
 from tracer.scoring.criteria import Targets
 
 
@@ -38,16 +39,16 @@ class Terms:
         return Numeral(str(int(value))) if self.are_counts else self._format(value)
 
     def weight_of(self, is_counted: Array) -> Expression:
-        return self.weight(self.weights[is_counted].sum())
+        return self.weight(total_of(self.weights[is_counted]))
 
     @property
     def total_weight(self) -> Expression:
-        return self.weight(self.weights.sum())
+        return self.weight(total_of(self.weights))
 
     def sum(self, term: Callable[[int], Expression], values: Array, spell: Format) -> Expression:
         """Σ w × term. A long sum is given as its total, from `values`, which are for `rows`."""
         if len(self.rows) > self._n.room.terms:
-            return spell(values @ self.weights)
+            return spell(weighted_total(values, self.weights))
         return total(
             term(row) if weight == 1 else self.weight(weight) * term(row)
             for row, weight in zip(self.rows.tolist(), self.weights, strict=True)
@@ -106,11 +107,21 @@ class Terms:
         self, term: Callable[[int], Expression], values: Array, share: Any
     ) -> tuple[list[Block], Expression]:
         n, order = self._n, np.argsort(values, kind="stable")
-        below, beyond = divmod(share * (len(order) - 1), 1)
-        above = min(int(below) + 1, len(order) - 1)
-        low, high = (term(int(self.rows[order[place]])) for place in (int(below), above))
-        words = n.say(interpolated_start(n, int(below) + 1, above + 1, len(order)))
+        below, above, beyond = interpolation(len(order), share)
+        low, high = (term(int(self.rows[order[place]])) for place in (below, above))
+        words = n.say(interpolated_start(n, below + 1, above + 1, len(order)))
         return [words], low + n.format("weight", [beyond])(beyond) * (high - low)
+
+
+def written_out(n: Narrator, terms: Iterable[Expression]) -> Expression | None:
+    """Their sum, unless it is too long to show."""
+    listed = list(islice(terms, n.room.terms + 1))
+    return total(listed) if len(listed) <= n.room.terms else None
+
+
+def summed(n: Narrator, values: Any, spell: Format) -> Expression:
+    """Their sum, or if that is too long to show, its total."""
+    return written_out(n, map(spell, values)) or spell(total_of(np.asarray(values)))
 
 
 def has_weights(targets: Targets) -> bool:
@@ -135,5 +146,5 @@ def share_of(terms: Terms, part: Any, whole: Any) -> Expression:
         return Numeral(f"{int(part)}/{int(whole)}")
     top, bottom = terms.weight(part), terms.weight(whole)
     if isinstance(top, Quantity) and not isinstance(top.value, float):
-        return Quantity(part / whole, top.places)
+        return Quantity(ratio(part, whole), top.places)
     return top if abs(whole - 1) < 1e-12 else top / bottom
