@@ -125,13 +125,17 @@ class Table(Struct, frozen=True):
 
 
 class TreeNode(Struct, frozen=True):
-    """A box with a question or a leaf's value. `branch` labels the edge from its parent."""
+    """A box with a question or a leaf's value. `branch` labels the edge from its parent.
+
+    `number`, such as 1.2, is what the working calls the node, if it speaks of it.
+    """
 
     address: str
     label: Text
     detail: Text = ()
     branch: str = ""
     children: tuple["TreeNode", ...] = ()
+    number: str = ""
 
 
 class TreeDiagram(Struct, frozen=True):

@@ -5,7 +5,16 @@ from itertools import groupby
 
 from msgspec import structs
 
-from tracer.basics.expressions import Cases, Expression, Numeral, Power, Relation, Words, rewrite
+from tracer.basics.expressions import (
+    Call,
+    Cases,
+    Expression,
+    Numeral,
+    Power,
+    Relation,
+    Words,
+    rewrite,
+)
 from tracer.basics.sentences import _, pgettext
 from tracer.document.blocks import (
     Block,
@@ -21,8 +30,8 @@ from tracer.document.blocks import (
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import StepPlan, told
 
-# The most numerals, exponents aside, in an equation that is written within a line of prose.
-_SHORT = 8
+# The most numerals in an equation within a line of prose, and what other parts count for.
+_SHORT, _LENGTHS = 8, {Numeral: 1, Power: -1, Call: 2}
 # On a slide: the most equations that a panel displays, and the most rows of a small table.
 _DISPLAYS, _ROWS = 2, 6
 
@@ -164,8 +173,7 @@ def _leading_sums(blocks: Iterable[Block]) -> Iterator[Equation]:
 
 
 def _is_short(equation: Equation) -> bool:
-    parts = _parts(equation)
-    return sum(isinstance(one, Numeral) - isinstance(one, Power) for one in parts) <= _SHORT
+    return sum(_LENGTHS.get(type(part), 0) for part in _parts(equation)) <= _SHORT
 
 
 def _reads_as_sentence(equation: Equation) -> bool:

@@ -111,7 +111,7 @@ class PlacedNode:
         """The candidate at this index of the listing."""
         if self.record.saved and self.record.saved.candidates is not None:
             return self.record.saved.candidates[index]
-        return self._scored(index + 1, self.listing.split(index), self.listing.gains.item(index))
+        return self.scored(index + 1, self.listing.split(index), self.listing.gains.item(index))
 
     def candidates(self) -> list[Candidate]:
         return [self.candidate(index) for index in range(len(self.listing.gains))]
@@ -123,7 +123,7 @@ class PlacedNode:
         if best is None:
             return None
         index = self.index_of(best, self.record.gain)
-        return self._scored(None if index is None else index + 1, best, self.record.gain)
+        return self.scored(None if index is None else index + 1, best, self.record.gain)
 
     @cached_property
     def tied(self) -> list[int]:
@@ -209,7 +209,7 @@ class PlacedNode:
     def _parts(self, split: Split) -> set[bytes]:
         return {rows.tobytes() for rows in self.scorer.divide(split, self.rows) if len(rows)}
 
-    def _scored(self, number: int | None, split: Split, gain: Number) -> Candidate:
+    def scored(self, number: int | None, split: Split, gain: Number) -> Candidate:
         parts = self.scorer.divide(split, self.rows)
         counts = self.tree.targets.counts
         sizes = tuple(len(rows) if counts is None else int(counts[rows].sum()) for rows in parts)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.characters import escape_code, visible
 from tracer.writers.maths.atoms import Atom, AtomRow, Scripted, Token, kind_of, tokens
-from tracer.writers.maths.breaking import unbreakable_runs
+from tracer.writers.maths.breaking import outermost_runs
 from tracer.writers.maths.layout import FLAT
 from tracer.writers.wrapping import GLUE, with_lists_glued
 
@@ -75,8 +75,8 @@ class Spelling(Struct, frozen=True):
         whole = self.maths(row)
         if len(whole) <= _SHORT_FORMULA:
             return whole.replace(" ", GLUE)
-        runs = map(self.maths, unbreakable_runs(row))
-        return "".join(re.sub(r"(?<=[+−×/=*-]) ", GLUE, run) for run in runs)
+        runs = outermost_runs(row, lambda run: len(self.maths(run)), _SHORT_FORMULA)
+        return "".join(re.sub(r"(?<=.) (?=.)", GLUE, self.maths(run)) for run in runs)
 
     def _atom(self, atom: Atom) -> str:
         match atom:

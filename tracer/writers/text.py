@@ -270,8 +270,8 @@ class _Page(Struct, frozen=True):
         opening = _("{label}: {value}", label=spelling.words(node.branch), value="")
         branch = str(opening) if node.branch else ""
         line = padded(branch, branch_width, "left") + spelling.text(node.label)
-        if node.detail:
-            line += f"  [{spelling.text(node.detail)}]"
+        number = (str(_("node {path}", path=node.number)),) if node.number else ()
+        line += "".join(f"  [{spelling.text(aside)}]" for aside in (node.detail, number) if aside)
         trunk = spelling.words("│")
         yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
         # Short branches, such as yes and no, are padded so that what follows lines up.

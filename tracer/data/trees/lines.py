@@ -15,7 +15,7 @@ from tracer.data.trees.listings import is_listing, read_listing
 _TAB_WIDTHS = (4, 8, 2)
 _FORK = re.compile(r"([ │|]*?)(?:[├└]─+|[|`]--+) +")
 _UNDERLINE = re.compile(r"\s*([─═=-])\1{2,}\s*")
-_SIZE = re.compile(r"\s*\[[^\[\]]*\b(?:row|draw|example)s?\b[^\[\]]*\]$")
+_SIZE = re.compile(r"(?:\s*\[[^\[\]]*\b(?:row|draw|example|weight|node)s?\b[^\[\]]*\])+$")
 _NAMED_NUMBER = re.compile(r"\S+ (?:=|≈|~=) (?=[-−+]?\d)")
 _ROUND = re.compile(r"(Tree|Round) \d+ of (\d+)")
 # Whatever stands beside a drawing is further off than any gap within it, but that after a branch.

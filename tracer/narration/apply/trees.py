@@ -25,8 +25,7 @@ class GivenTree(TreeStory):
     leaves_shown_in = ALWAYS
 
     def plan(self) -> Iterator[StepPlan]:
-        n, piece = self.n, partial(Piece, self.tree.place)
-        grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
+        n, piece, grown = self.n, partial(Piece, self.tree.place), self.grown
         yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
         drawing = self.plan_drawing()
         leaves = [
@@ -39,6 +38,9 @@ class GivenTree(TreeStory):
         plans = [rules, drawing] if is_open else [drawing, rules]
         title = None if self.tree.root is self.tree.grown else _("After pruning")
         yield from [merged(plans, title, "tree", "rules")] if n.is_tight else plans
+
+    def searches_shown(self) -> list[PlacedNode]:
+        return []
 
     def is_open(self, leaf: PlacedNode) -> bool:
         return leaf.place.of(Kind.VALUE) not in self.n.givens

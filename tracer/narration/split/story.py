@@ -7,7 +7,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.document.charts import Chart
 from tracer.narration.common.conventions import logarithms
 from tracer.narration.figures.notation import K, N
@@ -23,6 +23,7 @@ from tracer.narration.split.working import (
     size,
 )
 from tracer.narration.tree.error_pruning import TIES
+from tracer.narration.tree.gains import entropy_of_sizes
 from tracer.narration.worksheet import WorksheetStory, one_step
 from tracer.scoring.criteria import Entropy
 from tracer.steps.families.split import SplitRun
@@ -104,9 +105,10 @@ class SplitStory(WorksheetStory):
     def formulas(self) -> Iterator[Block]:
         n, distinct = self.n, {by.symbol: by for by in self.criteria}.values()
         names = listed(by.criterion.noun for by in distinct)
+        formulas = [Equation(by.symbol, by.criterion.definition) for by in distinct]
         said = _("The {impurity} of a node, with {p} for the share of class {k}:")
         yield n.say(said.filled(impurity=names, p=Symbol("p")[K], k=K))
-        yield from (Equation(by.symbol, by.criterion.definition) for by in distinct)
+        yield side_by_side(*formulas)
         if not self.run.splits:
             return
         said = _("Branch {b} takes {part} of the parent's {whole} examples.")
@@ -117,6 +119,7 @@ class SplitStory(WorksheetStory):
         for by in self.criteria:
             if by.is_ratio:
                 yield n.say(_("The split information is the entropy of the branches' sizes."))
+                yield Equation(by.spread, entropy_of_sizes(by.criterion, N, BRANCH))
                 yield Equation(by.gain, by.fall / by.spread)
 
     def plan_ending(self) -> Iterator[StepPlan]:
@@ -201,8 +204,12 @@ class SplitStory(WorksheetStory):
         lines = len(criteria) * sum(len(split.counts) + 2 for split in splits)
         split = splits[number - 1]
         is_example = number == 1 or (lines <= _LINES_WORKED and not self.n.is_brief)
+        # The parent shows each criterion's formula at work, and from there on they go alike.
+        fullest = max(criteria, key=lambda by: by.is_ratio)
         for by in criteria:
-            yield from by.split(number, split, is_example)
+            yield from by.split(
+                number, split, is_example and (by is fullest or not self.n.is_brief)
+            )
         right = [constant(max(counts)) for counts in split.counts if any(counts)]
         working = total(right) / constant(size(split.parent))
         is_short = len(right) <= self.n.room.terms

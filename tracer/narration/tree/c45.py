@@ -1,7 +1,6 @@
 """C4.5's own rules of growth, and the working of each where it bites."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,29 @@ import numpy as np
 from tracer.basics.arithmetic import decimal_text
 from tracer.basics.expressions import Call, Numeral, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
-from tracer.document.blocks import Block
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
+from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import Piece
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
 from tracer.narration.words import quoted, signed
 from tracer.scoring import c45
 from tracer.scoring.c45 import Offer
-from tracer.scoring.splits import Threshold
+from tracer.scoring.splits import Multiway, Threshold
 from tracer.steps import divided
 from tracer.steps.estimates import mistakes
 from tracer.steps.nodes import PlacedNode
+
+
+def has_one_table(n: Narrator) -> bool:
+    """In brief and on paper, a node's cuts, gains and ratios share a table."""
+    return n.problem.conventions.is_c45 and n.is_brief and n.shares_tables
+
+
+def _states_rules_in_place(n: Narrator) -> bool:
+    """A lone tree then has the rules for cuts and for the choice where the root uses them."""
+    return has_one_table(n) and not n.run.is_ensemble
 
 
 def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
@@ -46,30 +54,9 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
         stops = _("A row with a new category stops at that node.") if meets_new else None
         yield in_turn(branches, stops)
-    if len(problem.categorical) < len(n.data.features):
-        cuts = _cut_rule(least, is_plain=is_abridged and _has_plain_cuts(n))
-        charge = _(
-            "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
-            "candidate if anything is left. Its threshold is the largest value in the whole table "
-            "that is not above the middle of the cut, and the test is ≤."
-        )
-        yield from [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
-    many = _(
-        "A feature with as many categories as 30% of the table's rows stays out of the average, "
-        "unless every feature has."
-    )
-    is_many = any(
-        len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL
-        for f in n.data.features
-    )
-    yield in_turn(
-        _(
-            "Of the candidates whose gain is at least their average less 0.001, the largest gain "
-            "ratio wins."
-        ),
-        _("On a tie the first column wins.") if with_ties else None,
-        many if is_many else None,
-    )
+    if not (is_abridged and _states_rules_in_place(n)):
+        yield from _cut_rules(n, is_abridged)
+        yield _choice_rule(n, with_ties)
     depth = n.settings.max_depth
     yield in_turn(
         _(
@@ -84,6 +71,37 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
             "From the root down, a subtree is then collapsed into a leaf, unless it saves more "
             "than 0.001 mistakes on the training rows."
         )
+
+
+def _cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
+    if len(n.problem.categorical) == len(n.data.features):
+        return []
+    cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and _has_plain_cuts(n))
+    charge = _(
+        "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
+        "candidate if anything is left. Its threshold is the largest value in the whole table "
+        "that is not above the middle of the cut, and the test is ≤."
+    )
+    return [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
+
+
+def _choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
+    many = _(
+        "A feature with as many categories as 30% of the table's rows stays out of the average, "
+        "unless every feature has."
+    )
+    is_many = any(
+        len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL
+        for f in n.data.features
+    )
+    return in_turn(
+        _(
+            "Of the candidates whose gain is at least their average less 0.001, the largest gain "
+            "ratio wins."
+        ),
+        _("On a tie the first column wins.") if with_ties else None,
+        many if is_many else None,
+    )
 
 
 def _has_plain_cuts(n: Narrator) -> bool:
@@ -173,43 +191,44 @@ def why_collapsed(n: Narrator, node: PlacedNode) -> Sentence:
 class Contest:
     """What each feature offers a node, and which of the offers may win."""
 
-    def __init__(self, n: Narrator, node: PlacedNode, subject: Any) -> None:
-        self.n, self.node, self._subject = n, node, subject
-
-    def pieces(self) -> tuple[Piece, Piece]:
-        piece = partial(Piece, self.node.place)
-        return (
-            piece("cuts", _("Each numeric feature's best cut"), self._cuts),
-            piece("contest", _("The average gain, and the gain ratios"), self._contest),
-        )
-
-    @cached_property
-    def scores(self) -> NodeScores:
-        return NodeScores(self.n, self.node, self._subject)
+    def __init__(self, scores: NodeScores) -> None:
+        self.scores, self.n, self.node = scores, scores.n, scores.node
 
     def _name(self, offer: Offer) -> str:
         return self.n.data.features[offer.feature].name
 
-    def _shown(self, offers: Sequence[Offer]) -> tuple[list[Offer], Sentence | None]:
-        """The winner and the best of the others, in the table's order."""
-        best = self.node.record.best
-        ranked = sorted(offers, key=lambda o: (o.split != best, bool(o.fault), -o.ratio))
-        shown = sorted(ranked[: self.n.room.candidates], key=lambda offer: offer.feature)
-        showing = ngettext(
-            "Showing {shown} of {count} feature, the best",
-            "Showing {shown} of {count} features, the best",
-            len(offers),
-        )
-        return shown, self.n.left_out(len(shown), showing)
-
-    def _cuts(self) -> Iterator[Block]:
-        n, spell = self.n, self.scores.impurity_format
-        offers, note = self._shown([o for o in self.node.offers if o.cuts and o.split])
-        if not offers:
-            return
-        if n.is_full or n.is_example("cuts", self.node.place):
+    def cuts(self) -> Iterator[Block]:
+        n, node = self.n, self.node
+        offers, note = shown_offers(n, node, [o for o in node.offers if o.cuts and o.split])
+        is_first = _states_rules_in_place(n) and not node.parent
+        rules = list(map(n.say, _cut_rules(n, True))) if is_first else []
+        if offers and (n.is_full or n.is_example("cuts", node.place)):
             for offer in n.examples(offers):
-                yield from self._one_feature(offer)
+                yield from self._one_feature(offer, rules)
+        else:
+            yield from rules
+        if offers:
+            yield from (
+                self._least_sides(offers) if has_one_table(n) else [self._cuts_table(offers, note)]
+            )
+        yield from self._threshold_remark(offers)
+
+    def _least_sides(self, offers: Sequence[Offer]) -> Iterator[Block]:
+        """Where a side needs more weight than a leaf does."""
+        n, by_least = self.n, dict[float, list[str]]()
+        for offer in offers:
+            if offer.cuts and offer.cuts.least != n.problem.least_in_leaf:
+                by_least.setdefault(offer.cuts.least, []).append(self._name(offer))
+        for least, names in by_least.items():
+            said = _("Each side of a cut must weigh at least {least} here.")
+            if len(names) < len(offers):
+                said = _("Each side of a cut of {features} must weigh at least {least} here.")
+            yield n.answer(
+                said.filled(least=weight_spelling(n, [least])(least), features=listed(names))
+            )
+
+    def _cuts_table(self, offers: Sequence[Offer], note: Sentence | None) -> Block:
+        n, spell = self.n, self.scores.impurity_format
         cuts = [offer.cuts for offer in offers if offer.cuts]
         least = weight_spelling(n, [each.least for each in cuts])
         headings = [
@@ -222,25 +241,24 @@ class Contest:
             answers(self.scores.charge, [spell(offer.charge) for offer in offers]),
         ]
         caption = _("Each numeric feature's best cut, and its charge.")
-        yield n.table(headings, in_turn(_caption(n, caption), note))
-        for offer, own in zip(offers, cuts, strict=True):
-            is_winner = offer.split == self.node.record.best
-            if (
-                is_winner
-                and isinstance(offer.split, Threshold)
-                and offer.split.value != own.lower[own.best]
-            ):
-                yield n.answer(
+        return n.table(headings, in_turn(_caption(n, caption), note))
+
+    def _threshold_remark(self, offers: Sequence[Offer]) -> Iterator[Block]:
+        for offer in offers:
+            split, cuts = offer.split, offer.cuts
+            assert isinstance(split, Threshold) and cuts
+            if split == self.node.record.best and split.value != cuts.lower[cuts.best]:
+                yield self.n.answer(
                     _(
                         "No row here has {feature} = {threshold}. It is the largest value in the "
                         "whole table that is not above the middle of the cut, {middle}.",
                         feature=self._name(offer),
                         threshold=self._threshold(offer),
-                        middle=_value(own.midpoint),
+                        middle=_value(cuts.midpoint),
                     )
                 )
 
-    def _one_feature(self, offer: Offer) -> Iterator[Block]:
+    def _one_feature(self, offer: Offer, rules: Sequence[Block]) -> Iterator[Block]:
         n, cuts, scores = self.n, offer.cuts, self.scores
         assert cuts
         count, spell = len(cuts.gains), scores.impurity_format
@@ -267,27 +285,40 @@ class Contest:
         table = n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
         working = Call("log", (Numeral(str(count)),), Numeral("2")) / scores.terms.total_weight
         charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
-        yield n.say(said)
-        yield from n.beside_in_brief(table, charge)
+        if rules:
+            example = ngettext(
+                "Here {feature} has {count} cut, which gives:",
+                "Here {feature} has {count} cuts, which gives:",
+                count,
+                feature=self._name(offer),
+            )
+            yield side_by_side([*rules, n.say(example), *charge], table)
+        else:
+            yield from (n.say(said), *n.beside_in_brief(table, charge))
 
     def _threshold(self, offer: Offer) -> Part:
         assert isinstance(offer.split, Threshold)
         return Numeral(self.n.values.threshold(offer.split))
 
-    def _contest(self) -> Iterator[Block]:
+    def choice(self) -> Iterator[Block]:
         n, node, scores = self.n, self.node, self.scores
         candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
         average = c45.average_gain(candidates)
+        if _states_rules_in_place(n) and node.offers and not node.parent:
+            yield n.say(_choice_rule(n, with_ties=False))
         if average is not None and len(candidates) > 1:
             gains = [each.gain for each in candidates if not each.has_many_values]
             is_short = len(gains) <= n.room.terms
             working = (total(map(spell, gains)) if is_short else spell(sum(gains))) / len(gains)
-            name, address = Words(str(_("average gain"))), node.place.of(Kind.AVERAGE_GAIN)
+            name, address = (
+                Words(str(capitalised(_("average gain")))),
+                node.place.of(Kind.AVERAGE_GAIN),
+            )
             yield from n.work(
                 name, working if len(gains) > 1 else None, spell(average), address=address
             )
-        offers, note = self._shown([offer for offer in node.offers if offer.split])
-        if offers:
+        offers, note = shown_offers(n, node, [offer for offer in node.offers if offer.split])
+        if offers and not has_one_table(n):
             yield self._table(offers, average, note)
         if remarks := in_turn(*self._remarks(candidates, average)):
             yield n.answer(remarks)
@@ -333,7 +364,8 @@ class Contest:
                 return listed(map(self._name, offers))
             return ngettext("{count} feature", "{count} features", len(offers))
 
-        if thin := [offer for offer in node.offers if offer.fault == "branches"]:
+        spent = set(_parted_above(node)) if n.is_brief else ()
+        if thin := [o for o in node.offers if o.fault == "branches" and o.feature not in spent]:
             yield _(
                 "No candidate, for want of two branches that weigh {least} or more: {features}.",
                 least=least,
@@ -362,6 +394,28 @@ class Contest:
                 slight=constant(c45.SLIGHT),
                 features=names(near),
             )
+
+
+def shown_offers(
+    n: Narrator, node: PlacedNode, offers: Sequence[Offer]
+) -> tuple[list[Offer], Sentence | None]:
+    """The winner and the best of the others, in the table's order."""
+    ranked = sorted(offers, key=lambda o: (o.split != node.record.best, bool(o.fault), -o.ratio))
+    shown = sorted(ranked[: n.room.candidates], key=lambda offer: offer.feature)
+    showing = ngettext(
+        "Showing {shown} of {count} feature, the best",
+        "Showing {shown} of {count} features, the best",
+        len(offers),
+    )
+    return shown, n.left_out(len(shown), showing)
+
+
+def _parted_above(node: PlacedNode) -> Iterator[int]:
+    """The features that have only one category left here."""
+    while node.parent:
+        node = node.parent
+        if isinstance(split := node.record.best, Multiway):
+            yield split.feature
 
 
 def _value(value: float) -> str:

@@ -22,7 +22,7 @@ from tracer.steps.trees import Candidate
 
 _ROWS_BY_NUMBER = 12
 # With more classes than this, a branch's counts share one cell.
-_CLASS_COLUMNS = 4
+CLASS_COLUMNS = 4
 
 
 def candidates_of(n: Narrator, node: PlacedNode) -> list[Candidate]:
@@ -57,18 +57,18 @@ def _branch(side: Sentence) -> Sentence:
     return _("{side} branch", side=side)
 
 
-class _Branch(NamedTuple):
+class Branch(NamedTuple):
     name: str
     rows: Positions
     summary: Summary
     impurity: Any
 
 
-class _Parting(NamedTuple):
+class Parting(NamedTuple):
     """A candidate, and those of its branches that get a line, or a side."""
 
     candidate: Candidate
-    branches: Sequence[_Branch]
+    branches: Sequence[Branch]
     children: Sequence[Summary]
 
 
@@ -87,37 +87,42 @@ class CandidateTable:
     ) -> None:
         self.scores, self.n, self.node = scores, scores.n, scores.node
         self.is_multiway, self.names_rows = style or self.style_for(self.node, candidates)
-        self.partings = list(map(self._parting, candidates))
+        self.partings = list(map(self.parting, candidates))
 
     @staticmethod
     def style_for(node: PlacedNode, candidates: Sequence[Candidate]) -> Style:
         is_multiway = any(isinstance(one.split, Multiway) for one in candidates)
         return Style(is_multiway, len(node.draws()) <= _ROWS_BY_NUMBER)
 
-    def _parting(self, candidate: Candidate) -> _Parting:
+    def parting(self, candidate: Candidate) -> Parting:
         n, scorer = self.n, self.node.scorer
         parts = scorer.divide(candidate.split, self.node.rows)
         children = list(map(scorer.summarise, parts))
         branches = [
-            _Branch(n.values.branch(candidate.split, b), rows, children[b], candidate.impurities[b])
+            Branch(n.values.branch(candidate.split, b), rows, children[b], candidate.impurities[b])
             for b, rows in enumerate(parts)
             if len(rows) or not self.is_multiway
         ]
-        return _Parting(candidate, branches[: n.room.terms], children)
+        return Parting(candidate, branches[: n.room.terms], children)
+
+    @property
+    def listed(self) -> int:
+        """How many splits the table would have if none were left out."""
+        return len(self.node.listing.gains)
 
     def table(self) -> Table:
-        left_out = self.left_out(len(self.partings), len(self.node.listing.gains))
+        left_out = self.left_out(len(self.partings), self.listed)
         table = self.n.table(list(self.columns()), in_turn(*self.notes(), left_out), self.chosen())
         # A short list is of the best.
-        return structs.replace(table, is_posed=len(self.partings) == len(self.node.listing.gains))
+        return structs.replace(table, is_posed=len(self.partings) == self.listed)
 
     def chosen(self) -> list[int]:
         node = self.node
-        winner = node.winner.number if node.winner and node.children else -1
+        winner = (node.winner and node.children and node.winner.number) or -1
         numbers = self.by_split(lambda one: one.candidate.number)
         return [line for line, number in enumerate(numbers) if number == winner]
 
-    def by_split(self, cell: Callable[[_Parting], Part]) -> list[Part]:
+    def by_split(self, cell: Callable[[Parting], Part]) -> list[Part]:
         """A figure of a whole split goes on its first line."""
         cells: list[Part] = []
         for one in self.partings:
@@ -128,7 +133,7 @@ class CandidateTable:
         self,
         header: Part,
         of_side: Callable[[Sentence], Part],
-        cell: Callable[[_Branch], Part],
+        cell: Callable[[Branch], Part],
         *,
         is_answer: bool = True,
     ) -> Iterator[Heading]:
@@ -159,8 +164,11 @@ class CandidateTable:
             symbol, lambda side: symbol[Words(str(side))], lambda b: spell(b.impurity)
         )
         yield from self.total_columns()
-        gains = self.by_split(lambda one: scores.gain_format(one.candidate.gain))
-        yield answers(capitalised(criterion.gain_noun), gains)
+        yield self.gain_column()
+
+    def gain_column(self) -> Heading:
+        gains = self.by_split(lambda one: self.scores.gain_format(one.candidate.gain))
+        return answers(capitalised(self.scores.criterion.gain_noun), gains)
 
     def total_columns(self) -> Iterator[Heading]:
         scores, node, criterion = self.scores, self.node, self.scores.criterion
@@ -199,20 +207,20 @@ class CandidateTable:
                 yield from columns(_("Rows"), lambda side: _("Rows {side}", side=side), self._rows)
             else:
                 yield from columns(_("Size"), lambda side: _("Size {side}", side=side), self._size)
-        elif len(n.class_names) > _CLASS_COLUMNS:
+        elif len(n.class_names) > CLASS_COLUMNS:
             yield from columns(_("Classes"), capitalised, lambda b: scores.class_weights(b.summary))
-        elif self._lists_classes:
+        elif self.lists_classes:
             yield from columns(_("Classes"), capitalised, self._by_class)
         else:
             by_class = [list(self._class_columns(code)) for code in range(len(n.class_names))]
             yield from (column for side in zip(*by_class, strict=True) for column in side)
 
     @property
-    def _lists_classes(self) -> bool:
+    def lists_classes(self) -> bool:
         """Two sides with a column for each of three classes would be too wide for a page."""
-        return not self.is_multiway and 2 < len(self.n.class_names) <= _CLASS_COLUMNS
+        return not self.is_multiway and 2 < len(self.n.class_names) <= CLASS_COLUMNS
 
-    def _by_class(self, branch: _Branch) -> Part:
+    def _by_class(self, branch: Branch) -> Part:
         return separated(map(self.scores.terms.weight, branch.summary.centre))
 
     def _class_columns(self, code: int) -> Iterator[Heading]:
@@ -226,10 +234,10 @@ class CandidateTable:
         for column, side in zip(columns, SIDES, strict=False):
             yield column if self.is_multiway else column._replace(tiers=(_branch(side), name))
 
-    def _rows(self, branch: _Branch) -> str:
+    def _rows(self, branch: Branch) -> str:
         return row_list(self.n.numbers(self.node.draws(branch.rows)), ",")
 
-    def _size(self, branch: _Branch) -> int:
+    def _size(self, branch: Branch) -> int:
         return len(self.node.draws(branch.rows))
 
     def notes(self) -> Iterator[Sentence | None]:
@@ -239,7 +247,7 @@ class CandidateTable:
                 yield _("For each branch, yes and no, the table has the weight of each class.")
             elif not n.is_brief or len(n.class_names) > 2:
                 yield _("For each branch, yes and no, the table counts the rows of each class.")
-            if self._lists_classes:
+            if self.lists_classes:
                 yield _("They are in the order {names}.", names=separated(n.class_names))
         if any(sum(c.weight > 0 for c in one.children) > n.room.terms for one in self.partings):
             yield _("Only a split's first {count} branches are listed.", count=n.room.terms)

@@ -10,12 +10,12 @@ from tracer.basics.arithmetic import at_most
 from tracer.basics.expressions import Summation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, ngettext, pgettext
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.document.charts import Chart, Series
 from tracer.narration.figures.notation import barred
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Piece
+from tracer.narration.pieces import IN_STEPS, Piece
 from tracer.narration.words import rows_phrase, showing_trees
 from tracer.steps import pruning
 from tracer.steps.trees import Tree
@@ -75,7 +75,7 @@ class CrossValidation:
     def pieces(self) -> Iterator[Piece]:
         piece = partial(Piece, self.tree.place)
         yield piece("folds", _("Each subtree's errors in each fold"), self._folds)
-        yield piece("cp_table", _("The table that rpart prints"), self._relative)
+        yield piece("cp_table", _("The table that rpart prints"), self._relative, IN_STEPS)
         yield piece("cv_curve", _("The cross-validated error, by size"), self._curve)
         yield piece("cv_choice", _("The subtree that is kept"), self._choice)
 
@@ -167,4 +167,4 @@ def standard_error_formula(n: Narrator) -> Iterator[Block]:
     mean = _("The CV error is their mean, whose standard error is")
     yield n.say(in_turn(said.filled(error=_E[_I]), mean))
     squares = Summation((_E[_I] - barred(_E)) ** 2, _I)
-    yield Equation(Words(str(_("SE"))), call("sqrt", squares) / _N)
+    yield side_by_side(Equation(Words(str(_("SE"))), call("sqrt", squares) / _N))

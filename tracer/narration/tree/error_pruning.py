@@ -1,6 +1,6 @@
 """Pruning by errors: each node's estimate as a leaf, set against that of its subtree."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,8 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.printing import constant, fewest_places
-from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Piece
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Piece
 from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_splits
@@ -24,7 +24,7 @@ from tracer.steps.unmade import values_if_split
 
 _N, _E, _U, _F, _Z, _C = map(Symbol, "NEUfzc")
 _ROWS_BY_NUMBER = 16
-_WITH = _("Accuracy with")
+_ACCURACY = _("Accuracy")
 _METHODS = {
     "pre": _(
         "From the top down, a node is split only if that lowers the error on the validation rows, "
@@ -61,9 +61,8 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
     )
     yield n.say(said.filled(mistakes=_E, rows=_N, errors=_U))
     if settings.prune == "pessimistic":
-        yield Equation(_U, _E + constant(settings.leaf_penalty))
+        yield side_by_side(Equation(_U, _E + constant(settings.leaf_penalty)))
         return
-    # As a panel it keeps a line of its own, and it is too tall for a line of prose.
     yield side_by_side(Equation(_U, _upper_limit(_N, _F, _Z)))
     z, c = (
         n.format("error", (), size=1)(z_score(settings.confidence)),
@@ -115,6 +114,14 @@ def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
     return rows * ((f + z**2 / (2 * rows) + z * spread) / (1 + z**2 / rows))
 
 
+def _both_ways(figure: Part, *sides: Iterable[Part]) -> Iterator[Heading]:
+    """A column for the node as a leaf and one for it as a subtree, under one header."""
+    headers = _("{figure} as a leaf"), _("{figure} as a subtree")
+    ways = pgettext("a node as a", "leaf"), pgettext("a node as a", "subtree")
+    for header, way, cells in zip(headers, ways, sides, strict=True):
+        yield answers(header.filled(figure=figure), cells)._replace(tiers=(figure, way))
+
+
 class ErrorPruning:
     """`nodes` are those of the tree as it was grown."""
 
@@ -132,21 +139,26 @@ class ErrorPruning:
             yield piece("estimates", _("Each node's estimated errors"), self._estimates)
         yield piece("pruning", _("Each subtree, compared with a leaf"), self._comparisons)
         if self.n.settings.prune != "pre":
-            yield piece("error_rates", _("The error rates before and after"), self._rates)
+            # C4.5 has no use for them.
+            shown_in = IN_STEPS if self.n.problem.raises_branches else ALWAYS
+            yield piece("error_rates", _("The error rates before and after"), self._rates, shown_in)
 
     def _estimates(self) -> Iterator[Block]:
         n, shown = self.n, self.tree.comparisons[: 2 * self.n.room.leaves]
-        yield from estimate_formulas(n)
         nodes = [self.nodes[each.place] for each in shown]
         sizes = [node.record.summary.weight for node in nodes]
         wrong = [mistakes(node.record.summary, node.record.value) for node in nodes]
         count = fewest_places([*sizes, *wrong], self.rate.places)
-        example = max(range(len(shown)), key=lambda index: wrong[index] >= 1)
+        # Whole numbers make the shortest working.
+        example = max(range(len(shown)), key=lambda at: (wrong[at] >= 1, sizes[at] % 1 == 0))
+        worked: list[Block] = []
         for index in range(len(shown)) if n.is_full else [example]:
-            first, working = estimate_working(n, sizes[index], wrong[index], count)
-            yield from first
-            name, each = _U[Words(str(node_name(nodes[index])))], shown[index]
-            yield from n.work(
+            own = fewest_places([sizes[index], wrong[index]], self.rate.places)
+            first, working = estimate_working(n, sizes[index], wrong[index], own)
+            worked += first
+            called = node_name if nodes[index].parent else node_label
+            name, each = _U[Words(str(called(nodes[index])))], shown[index]
+            worked += n.work(
                 name, working, self.errors(each.as_leaf), address=each.place.of(Kind.LEAF_ERRORS)
             )
         rates = [pruning.per_row(each.as_leaf, s) for each, s in zip(shown, sizes, strict=True)]
@@ -161,7 +173,16 @@ class ErrorPruning:
         showing = ngettext(
             "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(self.nodes)
         )
-        yield n.table(headings, in_turn(numbering(n, nodes), n.left_out(len(shown), showing)))
+        note = in_turn(numbering(n, nodes), n.left_out(len(shown), showing))
+        formulas = list(estimate_formulas(n))
+        if not n.is_brief or n.is_for_slides:
+            yield from (*formulas, *worked, n.table(headings, note))
+        elif n.settings.prune == "pessimistic":
+            yield side_by_side([*formulas, *worked], n.table(headings, note))
+        else:
+            # C4.5 compares counts and not rates. The working is too wide for a panel.
+            table = n.table(headings[:-1] if n.problem.raises_branches else headings, note)
+            yield from (side_by_side(formulas, table), *worked)
 
     def _comparisons(self) -> Iterator[Block]:
         n, shown = self.n, self.weighed[: self.n.room.leaves]
@@ -187,7 +208,7 @@ class ErrorPruning:
             *columns,
             answers(_("Outcome"), list(map(self._outcome, shown))),
         ]
-        has_accuracy = any(column.header is _WITH for column in columns)
+        has_accuracy = any(column.tiers and column.tiers[0] is _ACCURACY for column in columns)
         note = in_turn(
             numbering(n, nodes),
             _("The accuracies are the whole tree's, at that point.") if has_accuracy else None,
@@ -223,15 +244,11 @@ class ErrorPruning:
             [each.as_leaf for each in shown],
             [each.as_subtree for each in shown],
         ]
-        headers = _("{figure} as a leaf"), _("{figure} as a subtree")
-        for header, side in zip(headers, sides, strict=True):
-            yield answers(header.filled(figure=_U), map(self.errors, side))
-        for header, side in zip(headers, sides, strict=True):
-            rates = map(pruning.per_row, side, sizes)
-            yield answers(
-                header.filled(figure=_U / _N),
-                ("–" if rate is None else self.rate(rate) for rate in rates),
-            )
+        rates = (map(pruning.per_row, side, sizes) for side in sides)
+        yield from _both_ways(_U, *(map(self.errors, side) for side in sides))
+        yield from _both_ways(
+            _U / _N, *(["–" if rate is None else self.rate(rate) for rate in own] for own in rates)
+        )
 
     def _validation_columns(self, shown: Sequence[Comparison]) -> Iterator[Heading]:
         n, data = self.n, self.n.problem.validation
@@ -245,15 +262,14 @@ class ErrorPruning:
         values = [self.value(self.nodes[each.place].record.value) for each in shown]
         yield answers(_("Predicts"), values)
         figure = _("Errors") if n.data.classes else _("SSE")
-        as_leaf, as_split = _("{figure} as a leaf"), _("{figure} with the split")
-        yield answers(as_leaf.filled(figure=figure), [self.errors(c.as_leaf) for c in shown])
-        yield answers(as_split.filled(figure=figure), [self.errors(c.as_subtree) for c in shown])
+        as_leaf, as_subtree = [c.as_leaf for c in shown], [c.as_subtree for c in shown]
+        yield from _both_ways(figure, map(self.errors, as_leaf), map(self.errors, as_subtree))
         # Best-first, a split may pass the test and still not be made, so no running total holds.
         if n.data.classes and not (n.settings.prune == "pre" and n.settings.max_leaf_nodes):
             weight = ValidationRows(n.problem).weight
             turns = list(pruning.errors_by_turn(n.problem, self.tree))[: len(shown)]
-            for side, header in enumerate((_("Accuracy without"), _WITH)):
-                yield answers(header, [self.rate(1 - turn[side] / weight) for turn in turns])
+            sides = ([self.rate(1 - turn[side] / weight) for turn in turns] for side in (0, 1))
+            yield from _both_ways(_ACCURACY, *sides)
 
     def _outcome(self, each: Comparison) -> Sentence:
         is_tie = at_most(each.as_leaf, each.as_subtree) and at_least(each.as_leaf, each.as_subtree)
@@ -274,7 +290,10 @@ class ErrorPruning:
         }
         spell = self.rate if n.data.classes else self.errors
         weight, grown = constant(tree.grown.summary.weight), sides[0]
-        for address, rate in before.items() if n.data.classes else ():
+        worked = list(before.items()) if n.data.classes else []
+        is_pruned = tree.root is not tree.grown
+        # Where a table has them all, one example will do.
+        for address, rate in worked[-1:] if n.is_brief and is_pruned else worked:
             top: Expression = self.errors(grown.estimated or 0)
             if address.kind is Kind.OPTIMISTIC_ERROR:
                 top = weight_spelling(n, [grown.mistakes])(grown.mistakes)
@@ -284,9 +303,10 @@ class ErrorPruning:
                 top = weight_spelling(n, [grown.mistakes])(grown.mistakes)
                 top += constant(n.settings.leaf_penalty) * grown.leaves
             assert address.kind
-            name = Words(str(_("{error} before pruning", error=headers[address.kind])))
+            error = headers[address.kind]
+            name = Words(str(_("{error} before pruning", error=error) if is_pruned else error))
             yield from n.work(name, top / weight, spell(rate), address=address)
-        if tree.root is tree.grown and n.data.classes:
+        if n.data.classes and not is_pruned:
             yield n.answer(_("Nothing is pruned."))
             return
         yield n.table(

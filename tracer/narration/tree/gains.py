@@ -14,6 +14,7 @@ from tracer.basics.expressions import (
     Symbol,
     Words,
     rewrite,
+    substitute,
     total,
 )
 from tracer.basics.kinds import Kind
@@ -29,6 +30,7 @@ from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 
 LAMBDA, HESSIAN = Symbol("λ"), Symbol("h")
+_SHARE = Symbol("p")[K]
 
 
 class Subject(NamedTuple):
@@ -73,53 +75,49 @@ class NodeScores:
         return self.n.letters.weight[I] * term if self.has_weights else term
 
     def definitions(self) -> Iterator[Block]:
-        """The formulas in letters."""
-        size = Symbol("W") if self.has_weights else N
+        """The formulas in letters, displayed after the words that explain them."""
+        n, size = self.n, Symbol("W") if self.has_weights else N
         if self.has_weights and not isinstance(self.criterion, Similarity):
             counts = _("Each row counts by its weight {w}, and {W} is a node's total.")
-            yield self.n.say(counts.filled(w=self.n.letters.weight[I], W=size))
-        yield from self._impurity_definition(size)
-        yield from self._gain_definition(size)
+            yield n.say(counts.filled(w=n.letters.weight[I], W=size))
+        meaning, impurity = self._impurity_definition(size)
+        rule, formulas = self._gain_definition(size)
+        # An ensemble in brief lists its rules, each with its own formula.
+        is_listed = n.is_brief and n.run.is_ensemble
+        yield n.say(meaning if is_listed else in_turn(meaning, rule))
+        yield Equation(self.symbol, impurity)
+        yield from [n.say(rule)] if is_listed else ()
+        yield from formulas
         if self.node.scorer.divides_rows:
             from tracer.narration.tree.missing import known_rows_rule
 
             yield from known_rows_rule(self)
 
-    def _impurity_definition(self, size: Symbol) -> Iterator[Block]:
-        n, criterion, symbol = self.n, self.criterion, self.symbol
-        value, weighted = self.subject.letter[I], self.weighted
+    def _impurity_definition(self, size: Symbol) -> tuple[Sentence | None, Expression]:
+        criterion, value, weighted = self.criterion, self.subject.letter[I], self.weighted
         if isinstance(criterion, Mixture):
             if self.has_weights:
-                share = _("With {p} for class {k}'s share of the weight:")
+                share = _("Class {k}'s share of the weight is {p}.")
             else:
-                share = _("With {p} for class {k}'s share of the rows:")
+                share = _("Class {k}'s share of the rows is {p}.")
             meaning = _(
                 "A node's {impurity} measures how mixed its classes are.", impurity=criterion.noun
             )
-            yield n.say(in_turn(meaning, share.filled(p=Symbol("p")[K], k=K)))
-            yield Equation(symbol, criterion.definition)
-        elif isinstance(criterion, Spread):
+            return in_turn(meaning, share.filled(p=_SHARE, k=K)), criterion.definition
+        if isinstance(criterion, Spread):
             squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
-            yield n.say(
-                _(
-                    "A node's {impurity} measures the spread around its mean:",
-                    impurity=criterion.noun,
-                )
-            )
-            yield Equation(symbol, criterion.formula(squares, size))
-        else:
-            cover = Summation(weighted(HESSIAN[I]))
-            yield n.say(
-                _(
-                    "A node's similarity is high when its residuals agree. Its cover is {cover}, "
-                    "and {penalty} lowers the similarity of nodes with little cover:",
-                    cover=cover,
-                    penalty=LAMBDA,
-                )
-            )
-            yield Equation(symbol, Summation(weighted(value)) ** 2 / (cover + LAMBDA))
+            meaning = _("A node's {impurity} measures its spread.")
+            return meaning.filled(impurity=criterion.noun), criterion.formula(squares, size)
+        cover = Summation(weighted(HESSIAN[I]))
+        meaning = _(
+            "A node's similarity is high when its residuals agree. Its cover is {cover}, "
+            "and {penalty} lowers the similarity of nodes with little cover.",
+            cover=cover,
+            penalty=LAMBDA,
+        )
+        return meaning, Summation(weighted(value)) ** 2 / (cover + LAMBDA)
 
-    def _gain_definition(self, size: Symbol) -> Iterator[Block]:
+    def _gain_definition(self, size: Symbol) -> tuple[Sentence, list[Equation]]:
         n, criterion, symbol, child = self.n, self.criterion, self.symbol, Symbol("c")
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
         sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
@@ -132,16 +130,19 @@ class NodeScores:
             rule = _("The split with the largest {gain} wins; {c} runs over its branches:")
         else:
             rule = _("The split with the largest {gain} wins:")
-        yield n.say(rule.filled(gain=criterion.gain_noun, c=child))
         name = self.information if self.is_ratio else self.gain_letter
-        yield Equation(name, _summed_over(gain, child) if is_multiway else gain)
-        if self.is_ratio:
-            is_charged = n.problem.conventions.is_c45 and len(n.problem.categorical) < len(
-                n.data.features
-            )
-            top = self.information - self.charge if is_charged else self.information
-            yield Equation(self.gain_letter, top / self.split_information)
-            yield n.say(_("The split information is the entropy of the branches' sizes."))
+        formulas = [Equation(name, _summed_over(gain, child) if is_multiway else gain)]
+        if isinstance(criterion, GainRatio):
+            has_numbers = len(n.problem.categorical) < len(n.data.features)
+            top = name - self.charge if n.problem.conventions.is_c45 and has_numbers else name
+            spread = entropy_of_sizes(criterion, size, child)
+            formulas += [
+                Equation(
+                    self.split_information, spread if is_multiway else criterion.formula(shares)
+                ),
+                Equation(self.gain_letter, top / self.split_information),
+            ]
+        return rule.filled(gain=criterion.gain_noun, c=child), formulas
 
     def impurity(self, is_worked: bool) -> list[Block]:
         node, symbol = self.node, self.symbol
@@ -168,8 +169,9 @@ class NodeScores:
         if n.is_tight:
             # A pure child needs no working, and a sum of squares is long enough to do once.
             worked = [one for one in worked if one[1].impurity]
-            most = 0 if n.is_for_slides and n.is_brief and isinstance(criterion, Spread) else 1
-            worked = worked if isinstance(criterion, Mixture) else worked[:most]
+            is_narrow = n.is_brief and (n.is_for_slides or n.run.is_ensemble)
+            most = 0 if is_narrow and isinstance(criterion, Spread) else 1
+            worked = worked if isinstance(criterion, Mixture) and not n.is_brief else worked[:most]
         for (branch, rows), child in worked:
             if with_children and len(parts) <= n.room.terms:
                 side = Words(n.values.branch(split, branch))
@@ -253,6 +255,11 @@ def mean_format(n: Narrator, subject: Subject, means: Any, quantity: str = "leaf
     """Means of round figures needn't be round, so their places go by the figures' size."""
     own = n.format(quantity, means, size=subject.size)
     return own if n.problem.arithmetic.places(quantity) is not None else max(own, subject.format)
+
+
+def entropy_of_sizes(criterion: Mixture, size: Symbol, branch: Symbol) -> Expression:
+    """The split information: the entropy's own formula, over branches in place of classes."""
+    return substitute(criterion.definition, {_SHARE: size[branch] / size, K: branch})
 
 
 def _summed_over(gain: Expression, child: Symbol) -> Expression:

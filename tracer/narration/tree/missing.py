@@ -1,6 +1,6 @@
 """Missing cells in a tree: gains on the known rows, and rows divided among the branches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Expression, Group, Numeral, Symbol, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import share_of, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.candidates import CandidateTable
+from tracer.narration.tree.candidates import Branch, CandidateTable, Parting
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import rows_phrase, showing_rows
 from tracer.scoring.criteria import Entropy, GainRatio
@@ -22,9 +22,12 @@ from tracer.scoring.fractional import Assessment
 from tracer.scoring.splits import Split
 from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
+from tracer.steps.trees import Candidate
 
 KNOWN_SHARE = Symbol("F")
 _KNOWN = pgettext("subscript", "known")
+# In brief, a sentence gives the shares of so many branches, in place of a table.
+_SHARES_IN_WORDS = 4
 
 
 def has_gaps(n: Narrator) -> bool:
@@ -121,9 +124,9 @@ def gain_on_known_rows(
         groups.insert(
             0, (str(_KNOWN), np.concatenate([rows for _b, rows in branches]), parts.known)
         )
+    if n.is_brief:
+        groups = [group for group in groups if group[-1].impurity][:1]
     for name, rows, summary in groups if with_children and len(groups) <= n.room.terms else ():
-        if n.is_brief and not summary.impurity:
-            continue
         mean, working = scores.impurity_working(rows, summary, Words(name))
         yield from mean
         yield from n.work(
@@ -166,8 +169,45 @@ class KnownRowsTable(CandidateTable):
         return {split: divided.assessment(self.node, split) for split in splits}
 
     @property
-    def lacks_any(self) -> bool:
+    def has_known_lines(self) -> bool:
+        """In brief, a split that has lines gives the known rows one more, in place of columns."""
+        return self.is_multiway and self.n.is_brief and self.n.shares_tables
+
+    @property
+    def has_known_columns(self) -> bool:
+        """Nodes that share a table must agree."""
+        if self.n.is_brief and self.n.shares_tables:
+            return has_gaps(self.n) and not self.is_multiway
         return any(parts.unknown for parts in self.assessments.values())
+
+    def parting(self, candidate: Candidate) -> Parting:
+        one, parts = super().parting(candidate), divided.assessment(self.node, candidate.split)
+        if not (self.has_known_lines and parts.unknown):
+            return one
+        rows = np.concatenate(self.node.scorer.divide(candidate.split, self.node.rows))
+        known = Branch(str(_KNOWN), rows, parts.known, parts.known.impurity)
+        return one._replace(branches=[*one.branches, known])
+
+    def split_columns(self) -> Iterator[Heading]:
+        splits, *branches = super().split_columns()
+        yield self.with_lines_below(splits, self.asides) if self.has_known_lines else splits
+        yield from branches
+
+    def asides(self, one: Parting) -> Iterator[Part]:
+        """What a split's gain also depends on, for the lines below its name."""
+        parts = self.assessments[one.candidate.split]
+        if parts.unknown and self.scores.criterion.is_per_row:
+            share = share_of_weight(self.n, parts.known.weight, self.node.record.summary.weight)
+            yield Group(self.n.equals(KNOWN_SHARE, share))
+
+    def with_lines_below(
+        self, column: Heading, lines: Callable[[Parting], Iterable[Part]]
+    ) -> Heading:
+        cells: list[Part] = []
+        for one in self.partings:
+            said = [column.cells[len(cells)], *lines(one)]
+            cells += [*said, *[""] * (len(one.branches) - len(said))]
+        return column._replace(cells=cells)
 
     def column(self, header: Part, cell: Callable[[Assessment], Part]) -> Heading:
         return answers(
@@ -186,17 +226,17 @@ class KnownRowsTable(CandidateTable):
 
     def known_columns(self) -> Iterator[Heading]:
         scores, whole = self.scores, self.node.record.summary.weight
-        if self.lacks_any:
+        if self.has_known_columns:
             name = scores.symbol[Words(str(_KNOWN))]
             yield self.column(name, lambda parts: scores.impurity_format(parts.known.impurity))
-        if self.lacks_any and scores.criterion.is_per_row:
+        if self.has_known_columns and scores.criterion.is_per_row:
             yield self.column(
                 KNOWN_SHARE,
                 lambda p: share_of_weight(self.n, p.known.weight, whole) if p.unknown else 1,
             )
 
     def notes(self) -> Iterator[Sentence | None]:
-        if self.lacks_any and (self.n.is_full or self.n.once("known rows")):
+        if self.has_known_columns and (self.n.is_full or self.n.once("known rows")):
             yield _("A split's branches count only the rows whose value is known.")
         yield from super().notes()
 
@@ -237,6 +277,12 @@ def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
     rows, feature = capitalised(rows_phrase(n.numbers(found.rows))), n.data.features[split.feature]
     yield n.answer(said.filled(rows=rows, feature=feature.name))
     taken = [(child, own) for child, own in zip(node.children, found.branches, strict=True) if own]
+    names = [n.values.branch(split, child.branch) for child, _own in taken]
+    shares = [share_of_weight(n, own, found.known) for _child, own in taken]
+    if is_short := n.is_brief and len(taken) <= _SHARES_IN_WORDS:
+        pairs = zip(shares, names, strict=True)
+        parts = listed(_("{share} to {branch}", share=share, branch=name) for share, name in pairs)
+        yield n.answer(_("The shares are {shares}.", shares=parts))
     spell = weight_spelling(n, [*found.branches, found.known, found.unknown])
     after = weight_spelling(n, [child.record.summary.weight for child, _own in taken])
     for child, own in n.examples(taken):
@@ -244,11 +290,13 @@ def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
         working = total([spell(own), spell(own) / spell(found.known) * spell(found.unknown)])
         address = child.place.of(Kind.TOTAL_WEIGHT)
         yield from n.work(name, working, after(child.record.summary.weight), address=address)
+    if is_short:
+        return
     yield n.table(
         [
-            Heading(_("Branch"), [n.values.branch(split, child.branch) for child, _own in taken]),
+            Heading(_("Branch"), names),
             answers(_("Known weight"), [spell(own) for _child, own in taken]),
-            answers(_("Share"), [share_of_weight(n, own, found.known) for _child, own in taken]),
+            answers(_("Share"), shares),
             answers(_("Weight in all"), [after(c.record.summary.weight) for c, _own in taken]),
         ]
     )

@@ -1,7 +1,7 @@
 """One node's search: its rows, its impurity, its candidates and their gains."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
@@ -10,11 +10,12 @@ from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
 from tracer.narration.tree.barred import barred_splits
-from tracer.narration.tree.c45 import BranchTable, Contest
+from tracer.narration.tree.c45 import BranchTable, Contest, has_one_table
 from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
 from tracer.narration.tree.missing import KnownRowsTable, division, partial_rows
+from tracer.narration.tree.offers import OfferTable, offered
 from tracer.narration.words import (
     LONGEST_ROW_LIST,
     count_draws,
@@ -23,15 +24,19 @@ from tracer.narration.words import (
     rows_phrase,
 )
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.trees import Candidate
+from tracer.steps.trees import Candidate, Tree
 
 _CONDITIONS_IN_TITLE = 3
 
 
+def node_number(place: Address) -> str:
+    """Such as 1.2. The root has none."""
+    return ".".join(map(str, place.path or ()))
+
+
 def node_name(node: PlacedNode) -> Sentence:
     """Within a sentence."""
-    path = ".".join(map(str, node.place.path or ()))
-    return _("node {path}", path=path) if path else _("the root")
+    return _("node {path}", path=node_number(node.place)) if node.parent else _("the root")
 
 
 def node_label(node: PlacedNode) -> Sentence:
@@ -40,8 +45,9 @@ def node_label(node: PlacedNode) -> Sentence:
 
 
 def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
-    """For the first table that names nodes without their paths."""
-    if not (any(node.parent for node in nodes) and n.once("numbering")):
+    """For the first table that names nodes without their paths, unless a drawing has them all."""
+    undrawn = (node for node in nodes if not (n.is_tight and n.is_small and _is_drawn(node.tree)))
+    if not (any(node.parent for node in undrawn) and n.once("numbering")):
         return None
     if n.settings.trees or (n.settings.category_split == "multiway" and n.problem.categorical):
         return _(
@@ -49,6 +55,11 @@ def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
             "and then the second."
         )
     return _("From the root, 1 is yes and 2 is no: node 1.2 is reached by yes, then no.")
+
+
+def _is_drawn(tree: Tree) -> bool:
+    """Whether a solution draws the tree as it was grown."""
+    return bool(tree.root is tree.grown or tree.comparisons or tree.trials)
 
 
 def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list[str]:
@@ -80,53 +91,30 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
         shown_in: frozenset[str] = ALWAYS,
     ) -> Piece:
         """On paper, only the node that is worked has a step of its own."""
-        return Piece(
-            node.place,
-            word,
-            summary,
-            lambda: make() if not n.shares_tables or search.is_worked or stands_alone(node) else (),
-            shown_in,
-        )
 
+        def if_shown() -> Iterable[Block]:
+            return make() if not n.shares_tables or search.is_worked or search.stands_alone else ()
+
+        return Piece(node.place, word, summary, if_shown, shown_in)
+
+    is_divided, is_c45 = node.scorer.divides_rows, n.problem.conventions.is_c45
+    barred = _("The splits that a size limit bars")
     pieces = [
         piece("rows", _("The rows that reach the node"), search.rows),
+        is_divided and piece("parts", _("The rows that are here in part"), search.parts),
         piece("impurity", _("The node's impurity"), search.impurity),
         piece("features", _("The features that the node drew"), search.features),
+        is_c45 and piece("cuts", _("Each numeric feature's best cut"), search.cuts),
         piece("candidates", _("The table of candidate splits"), search.table),
-        piece(
-            "barred",
-            _("The splits that a size limit bars"),
-            lambda: barred_splits(search.scores),
-            IN_FULL,
-        ),
+        not is_divided and piece("barred", barred, lambda: barred_splits(search.scores), IN_FULL),
         piece("gains", _("The working of the candidates' gains"), search.gains),
-        piece(
-            "decision", _("The split that wins, or why none does"), lambda: decision(search.scores)
-        ),
+        is_c45 and piece("contest", _("The average gain, and the gain ratios"), search.choice),
+        piece("decision", _("The split that wins, or why none does"), search.decision),
+        is_divided
+        and piece("division", _("How rows without a value are divided"), search.division),
     ]
-    if node.scorer.divides_rows:
-        pieces = _with_divided_rows(search, pieces)
-    return StepPlan(Name(node.place), node_title(n, node), pieces, n.numbers(node.rows))
-
-
-def stands_alone(node: PlacedNode) -> bool:
-    """A node with weights or rules of its own can't share a table with the others."""
-    return node.scorer.divides_rows
-
-
-def _with_divided_rows(search: "Search", pieces: list[Piece]) -> list[Piece]:
-    n, node = search.n, search.node
-    rows, impurity, features, table, _barred, gains, decided = pieces
-    piece = partial(Piece, node.place)
-    parts = piece("parts", _("The rows that are here in part"), partial(partial_rows, n, node))
-    shared = piece(
-        "division", _("How rows without a value are divided"), partial(division, n, node)
-    )
-    searched = [table, gains]
-    if n.problem.conventions.is_c45:
-        cuts, contest = Contest(n, node, search.subject).pieces()
-        searched = [cuts, *searched, contest]
-    return [rows, parts, impurity, features, *searched, decided, shared]
+    own = [one for one in pieces if isinstance(one, Piece)]
+    return StepPlan(Name(node.place), node_title(n, node), own, n.numbers(node.rows))
 
 
 def members(n: Narrator, node: PlacedNode) -> Sentence:
@@ -157,7 +145,31 @@ class Search:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return candidates_of(self.n, self.node)
+        return offered(self.scores) if self.kind is OfferTable else candidates_of(self.n, self.node)
+
+    def best_candidates(self) -> list[Candidate]:
+        """Each feature's best, and those that tie with the winner."""
+        if self.node.offers or self.n.focus.candidates:
+            return self.candidates
+        features = {one.split.feature for one in self.candidates}
+        best = {
+            max((c for c in self.candidates if c.split.feature == f), key=lambda c: c.gain).number
+            for f in features
+        }
+        winner = self.node.winner
+        best |= {index + 1 for index in self.node.tied} | {winner.number if winner else None}
+        return [one for one in self.candidates if one.number in best]
+
+    @property
+    def kind(self) -> type[CandidateTable]:
+        if self.node.offers:
+            return OfferTable if has_one_table(self.n) else BranchTable
+        return KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
+
+    @property
+    def stands_alone(self) -> bool:
+        """A node with weights or rules of its own shares a table only in brief."""
+        return self.node.scorer.divides_rows and not (self.n.is_brief and self.n.shares_tables)
 
     @property
     def is_worked(self) -> bool:
@@ -209,8 +221,23 @@ class Search:
 
     def table(self) -> Iterator[Block]:
         if self.candidates:
-            kind = KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
-            yield (BranchTable if self.node.offers else kind)(self.scores, self.candidates).table()
+            yield self.kind(self.scores, self.candidates).table()
+
+    def parts(self) -> Iterable[Block]:
+        return partial_rows(self.n, self.node) if self.node.scorer.divides_rows else ()
+
+    def cuts(self) -> Iterable[Block]:
+        return Contest(self.scores).cuts() if self.n.problem.conventions.is_c45 else ()
+
+    def choice(self) -> Iterable[Block]:
+        return Contest(self.scores).choice() if self.n.problem.conventions.is_c45 else ()
+
+    def division(self) -> Iterable[Block]:
+        return division(self.n, self.node) if self.node.scorer.divides_rows else ()
+
+    def decision(self) -> Iterator[Block]:
+        is_told = self.n.was_example("split made", self.node.place)
+        return decision(self.scores, says_the_obvious=not is_told)
 
     def gains(self) -> Iterator[Block]:
         winner = self.node.winner
@@ -222,7 +249,7 @@ class Search:
 
     def _loser(self, candidate: Candidate) -> Iterator[Block]:
         n, address = self.n, self.node.place.of_candidate(candidate.number or 0, Kind.GAIN)
-        if n.is_full or address in n.givens:
+        if candidate.number and (n.is_full or address in n.givens):
             yield n.say(self._heading(candidate))
             yield from self.scores.gain(candidate.split, address, n.is_full)
             yield from self._given_gain(address, candidate.gain)
@@ -233,7 +260,12 @@ class Search:
         listed_as = node.place.of_candidate(winner.number or 0, Kind.GAIN)
         is_example = self.is_worked or not (node.parent or n.is_tight)
         if is_example or address in n.givens or listed_as in n.givens:
-            yield n.answer(self._heading(winner))
+            is_plain = node.children and not (node.tied or node.offers or n.givens)
+            if n.is_tight and is_plain and n.is_example("split made", node.place):
+                test = quoted(n.values.test(winner.split))
+                yield n.answer(_("Split on {test}, for which:", test=test))
+            else:
+                yield n.answer(self._heading(winner))
             yield from self.scores.gain(winner.split, address, self.is_worked)
             if winner.number:
                 yield from self._given_gain(listed_as, node.listing.gains[winner.number - 1])

@@ -8,7 +8,7 @@ from tracer.basics.arithmetic import Number, at_least
 from tracer.basics.expressions import Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import has_weights
@@ -110,7 +110,8 @@ def plan_pruning(
 
         pieces += CrossValidation(n, tree).pieces()
     if pieces:
-        yield StepPlan(Name(tree.place, "pruning"), _("Pruning"), pieces)
+        panels = ("cv_curve", "cv_choice") if n.is_brief else ()
+        yield StepPlan(Name(tree.place, "pruning"), _("Pruning"), pieces, panels=panels)
 
 
 def pruning_convention(n: Narrator) -> Sentence | None:
@@ -202,7 +203,8 @@ class _WeakestLinks:
                 size=call("abs", subtree),
             )
         )
-        yield Equation(_ALPHA[_NODE], (_R(_NODE) - _R(subtree)) / (call("abs", subtree) - 1))
+        saved = call("abs", subtree) - 1
+        yield side_by_side(Equation(_ALPHA[_NODE], (_R(_NODE) - _R(subtree)) / saved))
         yield n.say(
             _("The weakest link has the least. Of equal ones, the first in the tree goes first.")
         )

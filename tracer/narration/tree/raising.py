@@ -7,12 +7,12 @@ from tracer.basics.addresses import Address
 from tracer.basics.expressions import Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
-from tracer.document.blocks import Block
+from tracer.document.blocks import Block, side_by_side
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.error_pruning import ErrorPruning
 from tracer.narration.tree.missing import weight_spelling
-from tracer.narration.tree.nodes import node_name
+from tracer.narration.tree.nodes import node_name, node_number
 from tracer.narration.words import quoted, showing_splits
 from tracer.scoring.c45 import EQUAL
 from tracer.steps import divided
@@ -84,12 +84,11 @@ class RaisingPruning(ErrorPruning):
     def _raising(self, each: Comparison, address: Address | None) -> Iterator[Block]:
         n, raising = self.n, _of(each)
         said = _(
-            "{node}: the heaviest branch is {branch}. With all the node's rows sent down it, its "
-            "leaves are:",
+            "{node}: the heaviest branch is {branch}. Raised, it gets all the node's rows, and "
+            "has the leaves in the table.",
             node=_label(each.place),
             branch=quoted(n.values.condition(raising.split, raising.branch)),
         )
-        yield n.answer(said)
         shown = raising.leaves[: n.room.leaves]
         estimates = divided.leaf_estimates(raising, n.settings.confidence)
         count = weight_spelling(n, [figure for leaf in shown for figure in leaf])
@@ -104,7 +103,10 @@ class RaisingPruning(ErrorPruning):
         working = total(map(self.errors, estimates)) if len(estimates) <= n.room.terms else None
         name = _U[Words(str(pgettext("subscript", "raised")))]
         summed = n.work(name, working, self.errors(raising.errors), address=address)
-        yield from n.beside_in_brief(table, summed)
+        if n.is_brief:
+            yield side_by_side([n.answer(said), *summed], table)
+        else:
+            yield from (n.answer(said), table, *summed)
         if raising.again:
             raised = _("The branch is raised, and its nodes move up a level.")
             yield n.answer(in_turn(raised, _("It is then pruned again:")))
@@ -122,8 +124,7 @@ def _of(each: Comparison) -> Raising:
 
 
 def _label(place: Address) -> Sentence:
-    path = ".".join(map(str, place.path or ()))
-    return _("Node {path}", path=path) if path else _("Root")
+    return _("Node {path}", path=node_number(place)) if place.path else _("Root")
 
 
 def _outcome(each: Comparison) -> Sentence:

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import groupby
 
 from msgspec import structs
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, pgettext
+from tracer.basics.sentences import _, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Styled
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable
 from tracer.narration.tree.decisions import decision
-from tracer.narration.tree.nodes import Search, node_label, node_title, numbering, stands_alone
+from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
 from tracer.narration.words import row_list
 from tracer.scoring.criteria import Mixture
 
 # The most nodes, and the most different splits, in a table that has a column for each node.
 _NODES_ABREAST, _CROSSED_SPLITS = 4, 14
+# With more candidates than this below the root, each feature shows only its best.
+_STACKED_IN_BRIEF = 30
 
 
 class Splits:
@@ -31,7 +34,7 @@ class Splits:
     ) -> Iterator[StepPlan]:
         """With the steps that come first: the formulas, and each node's own search."""
         n, place = self.n, self.root.node.tree.place
-        if stands_alone(self.root.node):
+        if self.root.stands_alone:
             yield from (scoring, *nodes())
             return
         piece = partial(Piece, place, shown_in=ON_PAPER)
@@ -62,6 +65,8 @@ class Splits:
         n = self.n
         if not (n.is_brief and n.is_small and n.settings.algorithm.is_ensemble):
             return False
+        if self.root.node.scorer.divides_rows:
+            return False
         if isinstance(n.problem.criterion, Mixture) or not 1 < len(self.searched) <= _NODES_ABREAST:
             return False
         is_whole = all(len(one.candidates) == len(one.node.listing.gains) for one in self.searched)
@@ -84,17 +89,23 @@ class Splits:
         n = self.n
         # The first root is the example, whichever piece comes first.
         n.is_example("impurity", self.root.node.place)
-        for search in self.searches:
-            if self._has_own_step(search):
-                continue
-            node, is_worked = search.node, self.is_crossed and search is self.root
-            given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
-            gains = () if is_worked else search.gains()
-            said = [*search.features(), *given, *gains]
-            is_marked = n.is_brief or (not said and (n.is_tight or not node.parent))
-            said += decision(search.scores, says_the_obvious=not is_marked)
-            if said:
-                yield from n.led_by(_("{node}.", node=node_title(n, node)), said)
+        # In brief, the drawing or the table gives each node's path, and nodes may share a line.
+        is_short = n.is_brief and not n.is_for_slides
+        outcomes = ((s.node, self._outcome(s)) for s in self.searches if not self._has_own_step(s))
+        told = (pair for pair in outcomes if pair[1])
+        for _same, group in groupby(told, lambda pair: pair[1] if is_short else pair[0]):
+            (node, *others), (said, *_again) = zip(*group, strict=True)
+            lead = node_label(node) if is_short else node_title(n, node)
+            yield from n.led_by(_("{node}.", node=listed([lead, *map(node_name, others)])), said)
+
+    def _outcome(self, search: Search) -> tuple[Block, ...]:
+        n, node = self.n, search.node
+        given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
+        gains = () if self.is_crossed and search is self.root else search.gains()
+        said = [*search.features(), *given, *search.cuts(), *gains]
+        is_marked = n.is_brief or (not said and (n.is_tight or not node.parent))
+        decided = decision(search.scores, says_the_obvious=not is_marked)
+        return (*said, *search.choice(), *decided, *search.division())
 
     def _table(self) -> Iterator[Block]:
         if self.is_crossed:
@@ -137,10 +148,13 @@ class Splits:
 
 def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     """Each node has a line for its path and its impurity, above its candidates."""
-    every = [candidate for search in searches for candidate in search.candidates]
+    shown = [search.candidates for search in searches]
+    if n.is_brief and sum(map(len, shown)) > _STACKED_IN_BRIEF:
+        shown = [search.best_candidates() for search in searches]
+    every = [candidate for own in shown for candidate in own]
     largest = max(searches, key=lambda search: len(search.node.draws()))
-    style = CandidateTable.style_for(largest.node, every)
-    tables = [CandidateTable(search.scores, search.candidates, style) for search in searches]
+    style = largest.kind.style_for(largest.node, every)
+    tables = [largest.kind(s.scores, own, style) for s, own in zip(searches, shown, strict=True)]
     parts = [list(table.columns()) for table in tables]
     columns: list[list[Part]] = [[] for _heading in parts[0]]
     chosen: list[int] = []
@@ -152,7 +166,7 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
             column += ["" if at else _own_line(table), *heading.cells]
     whole = [one._replace(cells=cells) for one, cells in zip(parts[0], columns, strict=True)]
     notes = {str(note): note for table in tables for note in table.notes() if note}
-    left_out = tables[0].left_out(len(every), sum(len(one.node.listing.gains) for one in searches))
+    left_out = tables[0].left_out(len(every), sum(table.listed for table in tables))
     stacked = n.table(whole, in_turn(*notes.values(), left_out), chosen)
     rows = (structs.replace(row, is_heading=at in starts) for at, row in enumerate(stacked.rows))
     return structs.replace(stacked, rows=tuple(rows))

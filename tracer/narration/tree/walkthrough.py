@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 from msgspec import structs
 
+from tracer.basics.addresses import Address
 from tracer.basics.expressions import Expression, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
@@ -21,11 +22,12 @@ from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, ste
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
 from tracer.narration.tree.missing import has_gaps, weight_spelling
-from tracer.narration.tree.nodes import Search, plan_node
+from tracer.narration.tree.nodes import Search, node_number, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
 from tracer.narration.words import count_draws, count_examples, count_rows, row_list, rows_phrase
 from tracer.scoring.averages import leaders
+from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
@@ -60,6 +62,27 @@ class TreeStory:
     def has_divided_rows(self) -> bool:
         return self.root.scorer.divides_rows and has_gaps(self.n)
 
+    @cached_property
+    def grown(self) -> list[PlacedNode]:
+        """The nodes before any pruning."""
+        return list(PlacedNode.root(self.n.problem, self.tree, before_pruning=True).walk())
+
+    def searches_shown(self) -> list[PlacedNode]:
+        """If there are too many, the top ones."""
+        searched = list(filter(self._has_working, self.grown))
+        kept = set(sorted(searched, key=lambda s: len(s.place.path or ()))[: self.n.room.nodes])
+        return [node for node in searched if node in kept]
+
+    def _spoken_of(self) -> set[Address]:
+        """The nodes that the working calls by their numbers."""
+        if self.n.settings.detail == "summary":
+            return set()
+        is_listed = self.tree.cuts or self.n.settings.max_leaf_nodes
+        nodes = [*self.searches_shown(), *(s for s in self.grown if is_listed and s.children)]
+        has_estimates = self.n.settings.prune not in BY_VALIDATION
+        weighed = (c for c in self.tree.comparisons if has_estimates or c.as_subtree is not None)
+        return {each.place for each in nodes} | {each.place for each in weighed}
+
     def leaf_format(self) -> Format:
         return mean_format(self.n, self.subject, self.leaf_values)
 
@@ -68,9 +91,9 @@ class TreeStory:
         scoring = piece(
             "scoring", _("The formulas that score a split"), self._scoring, topic="scoring"
         )
-        grown = list(PlacedNode.root(n.problem, self.tree, before_pruning=True).walk())
+        grown = self.grown
         searched = cache(partial(self.side_tree, grown[0], is_searched=True))
-        for plan in self._plan_searches(step_for(scoring, _("Scoring a split")), grown):
+        for plan in self._plan_searches(step_for(scoring, _("Scoring a split"))):
             yield plan._replace(tree=searched) if plan.name.place.is_in_tree else plan
         yield from plan_growth_order(n, grown)
         yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
@@ -187,7 +210,11 @@ class TreeStory:
                 break
             edge, depth = wider, depth + 1
 
+        spoken_of = self._spoken_of()
+
         def drawn(node: PlacedNode, level: int) -> TreeNode:
+            number = node_number(node.place) if node.place in spoken_of else ""
+            box = partial(TreeNode, str(node.place), number=number)
             best = node.parent and node.parent.record.best
             branch = n.values.branch(best, node.branch) if best else ""
             count = count_rows if node.tree.targets.counts is None else count_draws
@@ -202,13 +229,13 @@ class TreeStory:
                 label: Part = pgettext("a node with no value yet", "leaf")
                 if has_values:
                     label = self._leaf_label(numbers[node.place], node.record.value)
-                return TreeNode(str(node.place), n.text(label), size, branch)
+                return box(n.text(label), size, branch)
             if level == depth:
                 below = ngettext("… {count} leaf", "… {count} leaves", len(node.leaves()))
-                return TreeNode(str(node.place), n.text(below), size, branch)
+                return box(n.text(below), size, branch)
             children = tuple(drawn(child, level + 1) for child in node.children)
             question = _("{test}?", test=n.values.test(node.record.best))
-            return TreeNode(str(node.place), n.text(question), (), branch, children)
+            return box(n.text(question), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
 
@@ -221,17 +248,16 @@ class TreeStory:
             return _("predict {name}", name=self.n.class_name(value))
         return self.n.equals(self.letter[number], self.format(value))
 
-    def _plan_searches(self, scoring: StepPlan, grown: Sequence[PlacedNode]) -> Iterator[StepPlan]:
-        """The searched nodes in the order of growth. If there are too many, the top ones."""
+    def _plan_searches(self, scoring: StepPlan) -> Iterator[StepPlan]:
+        """The searched nodes in the order of growth."""
         n, plan = self.n, partial(plan_node, self.n, subject=self.subject)
-        searched = list(filter(self._has_working, grown))
-        kept = set(sorted(searched, key=lambda node: len(node.place.path or ()))[: n.room.nodes])
-        shown = [node for node in searched if node in kept]
+        shown = self.searches_shown()
+        kept = set(shown)
         if n.settings.max_leaf_nodes:
             shown.sort(key=lambda node: node.parent.record.turn if node.parent else 0)
         searches = [Search(n, node, self.subject) for node in shown]
         yield from Splits(n, searches).plan(scoring, lambda: map(plan, shown))
-        if rest := [node for node in searched if node not in kept]:
+        if rest := [node for node in self.grown if self._has_working(node) and node not in kept]:
             note = ngettext(
                 "{count} more node is searched in the same way.",
                 "{count} more nodes are searched in the same way.",

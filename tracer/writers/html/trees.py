@@ -45,6 +45,7 @@ def _box(box: Box) -> str:
     corner = f"x={units(box.x - box.width / 2)} y={units(box.top)}"
     corner += " rx=8" if not box.node.children else ""
     frame = f"<rect {corner} width={units(box.width)} height={units(box.height)} />"
+    frame += svg.text(box.node.number, *box.number_at, "n") if box.node.number else ""
     return f"<g class={role_of(box.node)}>{frame}{_captions(box, _LETTERING.inside(box))}</g>"
 
 

@@ -37,7 +37,12 @@ def set_equations(equations: tuple[Equation, ...], page: Page, share_lines: bool
 
 
 def equation_width(equation: Equation) -> float:
-    return display_width(typeset_lines(equation, _PANEL_WIDTH)) + 1
+    """The shortest line on which it is set as on a panel's longest, with its fractions whole."""
+    lines = typeset_lines(equation, _PANEL_WIDTH)
+    width = display_width(lines)
+    while width < _PANEL_WIDTH and typeset_lines(equation, width) != lines:
+        width += 0.5
+    return width + 1
 
 
 def _displays(

@@ -37,6 +37,8 @@ _NEEDS_T1 = re.compile(r"\\textquotedbl|\\k\{|[«»‹›„‚ÐðÞþĐđŊŋ�
 _DEFINITIONS = {
     r"\tracerchosen": r"""\def\tracerchosen
   {\rowcolor{black!9}\makebox[0pt]{\scriptsize$\blacktriangleright$}}""",
+    # A formula that breaks only where it says so, and not after any sign.
+    r"\tracerwhole": r"\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000 }",
     r"\tracerblank": r"\def\tracerblank{\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}",
     r"\traceraside": r"\def\traceraside#1{{\small\textcolor{black!75}{#1}\par}}",
     r"\tracernotice": r"""\def\tracernotice#1{{\advance\leftskip1.5em

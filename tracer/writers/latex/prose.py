@@ -11,8 +11,8 @@ from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
 from tracer.writers.caching import cached
 from tracer.writers.characters import display_width, visible
 from tracer.writers.latex.escaping import escape
-from tracer.writers.maths.atoms import GAP, Atom, AtomRow, Token
-from tracer.writers.maths.breaking import unbreakable_runs
+from tracer.writers.maths.atoms import Atom, AtomRow, Token
+from tracer.writers.maths.breaking import outermost_runs, unbreakable_runs
 from tracer.writers.maths.layout import Layout
 from tracer.writers.maths.own import own_source
 from tracer.writers.maths.tex import TexMaths
@@ -25,7 +25,6 @@ MATHS = TexMaths(escape)
 LONGEST_WORD = 14
 _INLINE = Layout(lambda row: maths_width(row) <= 7)
 _RELATIONS = (Token("operator", "="), Token("operator", "≈"))
-_CLINGING = (GAP, Token("operator", "/"))
 # In ems. To keep more of a formula on one line would leave the line before it too loose.
 _HELD = 12
 _TYPEWRITER_WIDTH, _BOLD_WIDTH = 0.53, 1.15
@@ -99,20 +98,19 @@ def _in_line(atom: Atom) -> Atom:
 
 
 def _formula(row: AtomRow, limit: float) -> str:
-    """If there is room, a name keeps what follows it, and a result or a factor what precedes it."""
+    """If there is room, a name keeps what follows it, and a result what precedes it."""
     if maths_width(row) <= limit:
         return MATHS.row(row)
-    first, *runs = unbreakable_runs(row)
-    source, held = MATHS.row(first), first
+    room = min(limit, _HELD)
+    first, *runs = outermost_runs(row, maths_width, room)
+    held = [first]
     for run in runs:
         is_at_an_end = run[0] in _RELATIONS and (run is runs[0] or run is runs[-1])
-        if (is_at_an_end or run[0] in _CLINGING) and maths_width(held + run) <= min(limit, _HELD):
-            # TeX would break after a sign of its own accord.
-            sign = rf" {MATHS.row(run[:1])} \nobreak" if is_at_an_end else MATHS.row(run[:1])
-            source, held = f"{source}{sign} {MATHS.row(run[1:])}", held + run
+        if is_at_an_end and maths_width(held[-1] + run) <= room:
+            held[-1] += run
         else:
-            source, held = rf"{source} \allowbreak {MATHS.row(run)}", run
-    return source
+            held.append(run)
+    return r"\tracerwhole " + r" \allowbreak ".join(map(MATHS.row, held))
 
 
 def _words(text: str, limit: float) -> str:

@@ -82,6 +82,9 @@ def _picture(drawing: Drawing, scale: float) -> Iterator[str]:
             way = f"({box.x:.1f}, {box.rail:.1f}, {box.top:.1f})"
             label = _branch_label((node.branch,)) if node.branch else ""
             yield rf"  \tracerbranch{{{names[id(box.parent)]}}}{way}{{{label}}}"
+        if node.number:
+            x, y = box.number_at
+            yield rf"  \tracernumber({x:.1f}, {y:.1f}){{{node.number}}}"
     if drawing.caption:
         caption = prose((drawing.caption,))
         yield rf"  \node[caption] at (current bounding box.north) {{{caption}}};"

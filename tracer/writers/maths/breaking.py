@@ -83,6 +83,21 @@ def unbreakable_runs(row: AtomRow) -> list[AtomRow]:
     return [row[start:stop] for start, stop in pairwise(cuts)]
 
 
+def outermost_runs(row: AtomRow, measure: Measure, width: float) -> list[AtomRow]:
+    """The row cut at its loosest operators, and each part again while it is wider than `width`."""
+    costs = dict(_breaks(row))
+
+    def cut(start: int, stop: int) -> list[AtomRow]:
+        inside = {at: cost for at, cost in costs.items() if start < at < stop}
+        if not inside or measure(row[start:stop]) <= width:
+            return [row[start:stop]]
+        least = min(inside.values())
+        cuts = [start, *(at for at, cost in inside.items() if cost == least), stop]
+        return [run for ends in pairwise(cuts) for run in cut(*ends)]
+
+    return cut(0, len(row))
+
+
 def _breaks(row: AtomRow) -> Iterator[tuple[int, int]]:
     """Each position that may start a line, and how much a break there hurts."""
     depth = 0
@@ -90,6 +105,9 @@ def _breaks(row: AtomRow) -> Iterator[tuple[int, int]]:
         before = kind_of(row[position - 1]) if position else "operator"
         if before != "operator":
             match atom:
+                case Token("operator", "/") if kind_of(row[position + 1]) != "open":
+                    # A short divisor stays with what it divides.
+                    yield position, (depth + 2) * _BRACKET_COST
                 case Token("operator", sign):
                     yield position, depth * _BRACKET_COST + (sign in "+−") + 2 * (sign in "×/")
                 case _ if before == "comma":

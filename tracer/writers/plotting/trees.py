@@ -16,7 +16,7 @@ from tracer.writers.plotting.canvas import (
     width_in_ems,
 )
 from tracer.writers.trees.lettering import Lettering
-from tracer.writers.trees.placement import SMALL_TYPE, Box, place_tree
+from tracer.writers.trees.placement import NUMBER_TYPE, SMALL_TYPE, Box, place_tree
 from tracer.writers.trees.subtrees import role_of
 
 # In ems. A full tree of depth 5 stays whole, and a wider one is cut into subtrees.
@@ -62,6 +62,9 @@ def _draw_box(axes: Axes, box: Box, left: float, top: float) -> None:
         linestyle="--" if role == "pointer" else "-",
     )
     axes.add_artist(frame)
+    if box.node.number:
+        x, y = box.number_at
+        axes.text(left + x, top + y, box.node.number, alpha=0.7, **literal(NUMBER_TYPE))
     for caption in _LETTERING.inside(box) + _LETTERING.on_edge(box):
         style = literal(1 if caption.role == "label" else SMALL_TYPE)
         axes.text(left + box.x, top + caption.y, caption.text, ha="center", **style)

@@ -15,12 +15,14 @@ from tracer.writers.trees.subtrees import cut_tree
 
 # Labels wrap at this width. Details and the labels of branches are in smaller type.
 LABEL_WIDTH = 13
-SMALL_TYPE = 0.92
+SMALL_TYPE, NUMBER_TYPE = 0.92, 0.75
 LINE_HEIGHT = 1.25
 PADDING = 0.4
 _SIBLING_GAP = 0.6
 _RAIL_GAP = 0.6
 _STUB = 0.4
+# A node's number: the width of a character, and its distance from the box and from the edge.
+_DIGIT, _NUMBER_GAP = 0.5 * NUMBER_TYPE, 0.2
 
 # The width of some text once it is wrapped, and its number of lines.
 Measure: TypeAlias = Callable[[Text], tuple[float, int]]
@@ -38,6 +40,11 @@ class Box(Struct, frozen=True):
     height: float
     rail: float
     parent: "Box | None"
+
+    @property
+    def number_at(self) -> tuple[float, float]:
+        """Where the node's number starts: above the left corner, and clear of the edge."""
+        return self.x - max(self.width / 2, _number_reach(self.node)), self.top - _NUMBER_GAP
 
 
 class Drawing(Struct, frozen=True):
@@ -78,6 +85,7 @@ def _drawing(caption: str, root: TreeNode, measure: Measure) -> Drawing:
     for level in _levels(shape):
         rail = bottom + _RAIL_GAP
         top = rail + max(member.branch_height for member in level) + 2 * _STUB if bands else 0
+        top += _NUMBER_GAP * any(member.node.number for member in level if bands)
         bottom = top + max(member.height for member in level)
         bands.append((rail, top))
 
@@ -113,8 +121,12 @@ def _shape(node: TreeNode, measure: Measure) -> _Shape:
     children = [_shape(child, measure) for child in node.children]
     offsets, below = _packed([child.outline for child in children])
     placed = tuple(zip(offsets, children, strict=True))
-    outline = [(-reach, reach), *below]
+    outline = [(-max(reach, _number_reach(node)), reach), *below]
     return _Shape(node, width, height, branch_lines * LINE_HEIGHT, placed, outline)
+
+
+def _number_reach(node: TreeNode) -> float:
+    return len(node.number) * _DIGIT + _NUMBER_GAP
 
 
 def _packed(outlines: list[_Outline]) -> tuple[list[float], _Outline]:

@@ -37,7 +37,7 @@ def cut_tree(root: TreeNode, fits: Fits) -> list[Piece]:
     def numbered(node: TreeNode, originals: dict[str, TreeNode]) -> TreeNode:
         if isinstance(node, Pointer):
             name = _subtree_name(str(next(numbers)))
-            waiting.append((name, structs.replace(originals[node.address], branch="")))
+            waiting.append((name, structs.replace(originals[node.address], branch="", number="")))
             return structs.replace(node, label=(name,))
         children = tuple(numbered(child, originals) for child in node.children)
         return structs.replace(node, children=children)
@@ -102,6 +102,7 @@ def _pruned(node: TreeNode, opened: set[str]) -> TreeNode:
         if child.address in opened or not child.children:
             return _pruned(child, opened)
         # Until a pointer has its number, its label holds room for a long one.
-        return Pointer(child.address, (_subtree_name("000"),), branch=child.branch)
+        label = (_subtree_name("000"),)
+        return Pointer(child.address, label, branch=child.branch, number=child.number)
 
     return structs.replace(node, children=tuple(map(kept, node.children)))
