@@ -30,6 +30,7 @@ def prose(trace, detail="brief", **showing):
         ("loan_forest", "brief", 3),
         ("weather_id3", "brief", 2),
         ("weather_id3", "steps", 3),
+        ("bishop_splits", "brief", 1),
     ],
 )
 def test_a_handout_is_no_longer_than_a_textbooks(name, detail, most):
@@ -195,10 +196,22 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
     assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
 
 
-def test_a_formula_in_prose_keeps_its_name_and_its_result():
-    source = " ".join(example("weather_id3").to_latex(detail="brief").split())
-    assert r"$H = \nobreak -(5/14" in source
-    assert r"(9/14)) = \nobreak 0.9403$" in source
+def test_a_sum_in_a_narrow_panel_breaks_between_its_terms():
+    trace = tracer.tree("co2")
+    source = " ".join(trace.to_latex(detail="brief").split())
+    assert r"\allowbreak + (75 - 80)^2 \allowbreak + (285 - 285)^2 \allowbreak" in source
+    for width in range(84, 104, 4):
+        beside = trace.to_text(detail="brief", width=width).partition("Training MSE")[2]
+        terms = ("(230 − 230)²", "(75 − 80)²", "(285 − 285)²", "(85 − 80)²", "(100 − 100)²) / 6")
+        assert all(term in beside for term in terms)
+
+
+def test_a_trees_defining_formulas_are_displayed_once():
+    source = tracer.tree("weather", preset="c45").to_latex(detail="brief")
+    displays = "".join(re.findall(r"begin{align\*}(.*?)end{align", source, re.DOTALL))
+    for formula in (r"p_k", r"\frac{n_c}{n}H_c", r"\log_2\frac{n_c}{n}"):
+        assert formula in displays.replace(" ", "")
+    assert source.count(r"\sum_k") == 1
 
 
 def j48(data=ROOT / "examples" / "golf_gap.csv", **settings):
@@ -218,16 +231,39 @@ def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
     assert rules[2] in prose(j48("weather", test_size=0.3))
 
 
-def test_j48_says_what_its_tables_and_its_estimate_are():
+def test_j48_has_one_table_from_the_counts_to_the_ratio():
     text = prose(j48())
-    for said in ("best cut, and its charge", "branches, and its gain", "The choice:"):
-        assert text.count(said) == 1
+    assert text.count("SplitInfo Ratio") == 2
+    # Quinlan's figures for the row without an outlook: 0.961 − 0.747, × 13/14, over 1.809.
+    assert "Outlook sunny 2 3 0.9710 0.7469 0.1990 1.8092 0.1100 (F = 13/14)" in text
+    assert "known 8 5 0.9612" in text
+    # log₂ 9 / 14 is more than the cut gains.
+    assert "Temp ≤ 70 yes 4 1 0.7219 0.8950 0.0453 – – (9 cuts) no 5 4 0.9911 −0.2264" in text
+    assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split may not win") == 1
+    assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
     assert "a pessimistic estimate, U" in text and "expected" not in text
+    assert "must weigh at least 5 here" in prose(j48("iris"))
 
 
-def test_nodes_without_their_paths_are_explained_once():
-    assert prose(tracer.xgboost("co2", n_estimators=2)).count("reached by yes, then no") == 1
-    assert prose(j48()).count("down the root's first branch, and then the second") == 1
+def test_many_candidates_below_the_root_give_way_to_each_features_best_and_the_ties():
+    trace = tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="c45", missing="fractional")
+    assert "Showing 32 of 89 candidates" in prose(trace)
+    assert "Humidity ≤ 95 yes 4 3 0.9852 0.8621 0.0924 0.5436 0.1699" in prose(trace)
+
+
+def test_drawings_number_the_nodes_that_the_working_names():
+    trace = tracer.tree("weather", preset="id3")
+    assert re.findall(r"(\w+)\? \[node (\d)]", prose(trace)) == [("Humidity", "1"), ("Wind", "3")]
+    assert prose(trace).count("[node") == 2 and "[node" not in prose(trace, "summary")
+    assert re.findall(r"tracernumber\([\d., ]+\){(.*)}", trace.to_latex()) == ["1", "3"]
+    assert re.findall(r"class=n>(.*?)<", trace.piece("tree").to_html()) == ["1", "3"]
+    assert {"1", "3"} < {text.get_text() for text in trace.plot("tree").axes[0].texts}
+
+
+def test_nodes_that_no_drawing_has_are_explained_once():
+    said = "reached by yes, then no"
+    assert said not in prose(tracer.tree("loan", prune="pessimistic"))
+    assert prose(tracer.tree("loan", ccp_alpha=0.2)).count(said) == 1
 
 
 @pytest.mark.parametrize(

@@ -53,23 +53,14 @@ def _fractional_rules(n: Narrator) -> Iterator[Sentence | Any]:
         "its weight divided as the known rows' weights are."
     )
     problem, limit = n.problem, _("Limits on size count it in part too.")
-    if (
-        problem.least_in_leaf == 1
-        and problem.least_to_split == 2
-        and not problem.conventions.is_c45
-    ):
+    if problem.least_in_leaf == 1 and problem.least_to_split == 2:
         limit = _("A node with at most one row in all is a leaf.")
-    yield in_turn(parted, limit if has_gaps(n) else None)
     if n.data.classes:
-        yield _(
-            "A row to predict is divided in the same way. The class shares of the leaves that it "
-            "reaches are mixed by its parts, and the largest wins."
-        )
+        mixed = _("To predict it, its parts mix the leaves' class shares, and the largest wins.")
     else:
-        yield _(
-            "A row to predict is divided in the same way, and the values of the leaves that it "
-            "reaches are mixed by its parts."
-        )
+        mixed = _("To predict it, its parts mix the leaves' values.")
+    # C4.5's own rules say that sizes are weights.
+    yield in_turn(parted, mixed, limit if has_gaps(n) and not problem.conventions.is_c45 else None)
 
 
 def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
@@ -98,8 +89,8 @@ def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
         return
     if criterion.is_per_row:
         rule = _(
-            "A split's {gain} is worked out on the rows whose value is known, and then multiplied "
-            "by {share}, their share of the node's weight."
+            "A split's {gain} is that of the rows whose value is known, times {share}, their "
+            "share of the weight."
         )
     else:
         rule = _("A split's {gain} is worked out on the rows whose value is known.")

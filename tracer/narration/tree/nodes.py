@@ -24,7 +24,7 @@ from tracer.narration.words import (
     rows_phrase,
 )
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.trees import Candidate, Tree
+from tracer.steps.trees import Candidate, Tree, walk
 
 _CONDITIONS_IN_TITLE = 3
 
@@ -46,8 +46,8 @@ def node_label(node: PlacedNode) -> Sentence:
 
 def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
     """For the first table that names nodes without their paths, unless a drawing has them all."""
-    undrawn = (node for node in nodes if not (n.is_tight and n.is_small and _is_drawn(node.tree)))
-    if not (any(node.parent for node in undrawn) and n.once("numbering")):
+    named = next((node for node in nodes if node.parent), None)
+    if not named or (n.is_tight and _is_drawn(n, named.tree)) or not n.once("numbering"):
         return None
     if n.settings.trees or (n.settings.category_split == "multiway" and n.problem.categorical):
         return _(
@@ -57,9 +57,11 @@ def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
     return _("From the root, 1 is yes and 2 is no: node 1.2 is reached by yes, then no.")
 
 
-def _is_drawn(tree: Tree) -> bool:
-    """Whether a solution draws the tree as it was grown."""
-    return bool(tree.root is tree.grown or tree.comparisons or tree.trials)
+def _is_drawn(n: Narrator, tree: Tree) -> bool:
+    """Whether a solution draws all of the tree as it was grown."""
+    leaves = sum(not node.children for _place, node in walk(tree.grown, tree.place.root))
+    is_shown = tree.root is tree.grown or tree.comparisons or tree.trials
+    return bool(is_shown) and leaves <= n.room.leaves
 
 
 def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list[str]:
