@@ -218,6 +218,11 @@ def j48(data=ROOT / "examples" / "golf_gap.csv", **settings):
     return tracer.tree(data, preset="j48", **settings)
 
 
+@needs_tex
+def test_j48_takes_three_pages_even_with_a_missing_cell():
+    assert compile_and_check(j48().to_latex(detail="brief")).count("\f") <= 3
+
+
 def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
     rules = ("is then collapsed", "a tenth of the known weight", "a new category")
     assert [rule for rule in rules if rule in prose(j48())] == []

@@ -7,7 +7,7 @@ from typing import TypeAlias, assert_never
 
 from msgspec import Struct, structs
 
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, clauses
 from tracer.document.blocks import (
     Block,
     Bullets,
@@ -38,7 +38,7 @@ from tracer.writers.terminal import (
     unstyled,
 )
 from tracer.writers.trees.subtrees import cut_tree
-from tracer.writers.wrapping import wrap
+from tracer.writers.wrapping import GLUE, wrap
 
 _BLANK = "______"
 # In cells: between panels, besides their margins, and the narrowest that a panel's prose is set.
@@ -270,8 +270,9 @@ class _Page(Struct, frozen=True):
         opening = _("{label}: {value}", label=spelling.words(node.branch), value="")
         branch = str(opening) if node.branch else ""
         line = padded(branch, branch_width, "left") + spelling.text(node.label)
-        number = (str(_("node {path}", path=node.number)),) if node.number else ()
-        line += "".join(f"  [{spelling.text(aside)}]" for aside in (node.detail, number) if aside)
+        number = spelling.words(str(_("node {path}", path=node.number))) if node.number else ""
+        if asides := list(filter(None, (number.replace(" ", GLUE), spelling.text(node.detail)))):
+            line += f"  [{clauses(asides)}]"
         trunk = spelling.words("│")
         yield from self._hanging(lead, line, under=under + (trunk if node.children else ""))
         # Short branches, such as yes and no, are padded so that what follows lines up.

@@ -15,7 +15,8 @@ from tracer.data.trees.listings import is_listing, read_listing
 _TAB_WIDTHS = (4, 8, 2)
 _FORK = re.compile(r"([ │|]*?)(?:[├└]─+|[|`]--+) +")
 _UNDERLINE = re.compile(r"\s*([─═=-])\1{2,}\s*")
-_SIZE = re.compile(r"(?:\s*\[[^\[\]]*\b(?:row|draw|example|weight|node)s?\b[^\[\]]*\])+$")
+_SIZE = re.compile(r"\s*\[[^\[\]]*\b(?:row|draw|example|weight)s?\b[^\[\]]*\]$")
+_NODE_NUMBER = re.compile(r"\s*\[node [\d. ]+\]$")
 _NAMED_NUMBER = re.compile(r"\S+ (?:=|≈|~=) (?=[-−+]?\d)")
 _ROUND = re.compile(r"(Tree|Round) \d+ of (\d+)")
 # Whatever stands beside a drawing is further off than any gap within it, but that after a branch.
@@ -171,7 +172,7 @@ def _nested(block: Sequence[_Indented], is_drawn: bool) -> Line:
 
 def _node(text: str, is_drawn: bool) -> str:
     """Without what Tracer prints round a leaf's value."""
-    text, sizes = _SIZE.subn("", tidy(text))
+    text, sizes = _SIZE.subn("", _NODE_NUMBER.sub("", tidy(text)))
     is_leaf = (is_drawn or sizes) and not text.endswith("?")
     if is_leaf and (named := _NAMED_NUMBER.match(text)):
         return text[named.end() :]
