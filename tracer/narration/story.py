@@ -19,7 +19,7 @@ from tracer.narration.tree.gains import mean_format
 from tracer.narration.tree.mixing import DividedRow
 from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
 from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
-from tracer.scoring.averages import leaders
+from tracer.scoring.averages import is_tied
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import PRUNING_KINDS
@@ -196,7 +196,7 @@ class Story:
         named: Callable[[Sequence[int]], Sentence] = rows_phrase,
     ) -> Iterator[Block]:
         votes = self.votes(prediction)
-        if votes is not None and (tied := sorted(numbers[leaders(votes).sum(axis=0) > 1].tolist())):
+        if votes is not None and (tied := sorted(numbers[is_tied(votes)].tolist())):
             notice = self.tie_notice.filled(rows=named(tied), rule=class_tie_rule(self.n))
             yield self.n.answer(notice, tone="notice")
 
@@ -260,7 +260,7 @@ class Story:
 
 
 def verdict(n: Narrator, votes: Array, winner: Any) -> Sentence | None:
-    if leaders(votes).sum() > 1:
+    if is_tied(votes):
         return in_turn(_("That is a tie."), class_tie(n, winner))
     return _("So the prediction is {name}.", name=n.class_name(winner))
 

@@ -85,6 +85,12 @@ def showing_splits(count: int) -> Sentence:
     return ngettext("Showing {shown} of {count} split", "Showing {shown} of {count} splits", count)
 
 
+def showing_learners(count: int) -> Sentence:
+    return ngettext(
+        "Showing {shown} of {count} learner", "Showing {shown} of {count} learners", count
+    )
+
+
 def showing_features(count: int) -> Sentence:
     return ngettext(
         "Showing {shown} of {count} feature", "Showing {shown} of {count} features", count

@@ -74,6 +74,10 @@ def leaders(votes: Array) -> Array:
     return is_leading
 
 
+def is_tied(votes: Array) -> Any:
+    return leaders(votes).sum(axis=0) > 1
+
+
 def majority(votes: Array, favourite: int) -> Positions:
     """The leading class. Among several, it is the favourite if that leads, or else the first."""
     is_leading = leaders(votes)

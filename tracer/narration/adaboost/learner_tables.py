@@ -9,7 +9,7 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.words import LONGEST_ROW_LIST, ROUNDS, row_list
+from tracer.narration.words import LONGEST_ROW_LIST, ROUNDS, row_list, showing_learners
 from tracer.steps.families.adaboost_listed import ListedRun
 
 _MOST_LEARNERS, _ROUNDS_BESIDE, _ROUNDS_ABREAST, _DOMINATORS_NAMED = 30, 4, 6, 3
@@ -26,7 +26,9 @@ class LearnerTables:
     def shown(self) -> list[int]:
         """Of a long list, those that were taken, and then those with the fewest mistakes."""
         taken = [self.run.attempt(m + 1).learner for m in range(len(self.run.attempts))]
-        ranked = np.argsort(self.learners.is_wrong.sum(axis=1), kind="stable").tolist()
+        ranked = np.argsort(
+            np.count_nonzero(self.learners.is_wrong, axis=1), kind="stable"
+        ).tolist()
         most = max(_MOST_LEARNERS, self.n.room.candidates)
         return sorted(list(dict.fromkeys([*taken, *ranked]))[:most])
 
@@ -86,10 +88,6 @@ class LearnerTables:
 
     def _table(self, columns: Sequence[Heading], *notes: Sentence | None) -> Block:
         n, names = self.n, [self.learners.shown(index) for index in self.shown]
-        showing = ngettext(
-            "Showing {shown} of {count} learner",
-            "Showing {shown} of {count} learners",
-            len(self.learners),
-        )
+        showing = showing_learners(len(self.learners))
         first = Heading(_("No."), [index + 1 for index in self.shown]), Heading(_("Learner"), names)
         return n.table([*first, *columns], in_turn(*notes, n.left_out(len(names), showing)))

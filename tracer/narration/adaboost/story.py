@@ -9,15 +9,16 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Summation, Symbol, Words, total
+from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, ngettext, separated
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block
 from tracer.document.charts import Chart
 from tracer.narration.adaboost.charts import weight_charts
 from tracer.narration.adaboost.rounds import AdaBoostRound
 from tracer.narration.adaboost.stumps import Stump, has_stumps
+from tracer.narration.adaboost.votes import VOTES, Vote
 from tracer.narration.adaboost.weights import TOTAL, NewWeights, weights_by_round
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.figures.notation import I, X
@@ -25,14 +26,14 @@ from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
-from tracer.narration.story import Story, new_address, plan_model, verdict
+from tracer.narration.story import Story, new_address, plan_model
 from tracer.narration.tree.walkthrough import TreeStory, class_tie
+from tracer.narration.words import showing_learners
 from tracer.steps.families.adaboost import AdaRun
 from tracer.steps.families.adaboost_listed import ListedRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 
-_VOTES = Symbol("V")
 _STEPS: dict[Kind | None, str] = {
     Kind.SAMPLE: "sample",
     **dict.fromkeys((Kind.OUTPUT, Kind.RELATIVE_LOSS, Kind.ERROR, Kind.ALPHA), "error"),
@@ -65,6 +66,7 @@ class AdaBoostStory(Story):
         self.has_stumps = has_stumps(n)
         self.alphas = np.array(run.tree_weights())
         self.alpha = n.format("alpha", self.alphas)
+        self.vote = Vote(self, run, self.alpha)
 
     def conventions(self) -> Iterator[Sentence]:
         n, alpha = self.n, self.n.letters.alpha
@@ -229,7 +231,7 @@ class AdaBoostStory(Story):
         if self.run.rounds:
             yield self.says_table(rows, position)
         outputs, prediction = self.run.outputs(rows)[:, position], self.run.predict(rows)
-        yield from self._combined(outputs, prediction, position, X, new_address(position))
+        yield from self.vote.working(outputs, prediction, position, X, new_address(position))
 
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, columns, votes = self.n, super().prediction_columns(prediction, rows), prediction.scores
@@ -241,7 +243,7 @@ class AdaBoostStory(Story):
                 *columns,
             ]
         tallies = [
-            answers(_VOTES[Words(name)], map(self.alpha, line[rows]))
+            answers(VOTES[Words(name)], map(self.alpha, line[rows]))
             for name, line in zip(n.class_names, votes, strict=True)
         ]
         return [*tallies, *columns]
@@ -261,11 +263,11 @@ class AdaBoostStory(Story):
                     len(run.rounds),
                 )
             )
-        yield from self._combining_rule()
+        yield from self.vote.rule()
         outputs = run.outputs(n.data)
         for row in n.examples(n.rows):
             point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
-            yield from self._combined(outputs[:, row], run.fitted, row, point, address)
+            yield from self.vote.working(outputs[:, row], run.fitted, row, point, address)
 
     def _votes(self) -> Iterator[Block]:
         n, run = self.n, self.run
@@ -275,89 +277,13 @@ class AdaBoostStory(Story):
             n.column(self.learner(number), self.spelling_of(number), outputs)
             for number, outputs in enumerate(run.outputs(n.data)[: n.room.trees], start=1)
         ]
-        showing = ngettext(
-            "Showing {shown} of {count} learner",
-            "Showing {shown} of {count} learners",
-            len(run.rounds),
-        )
+        showing = showing_learners(len(run.rounds))
         if n.is_brief and self.classes == 2:
             # Of two classes, the mistakes that the table of weights marks tell what each one says.
             yield from self.predictions(n.data, run.fitted)
         else:
             note = n.left_out(len(said), showing)
             yield from self.predictions(n.data, run.fitted, *said, note=note)
-
-    def _combining_rule(self) -> Iterator[Block]:
-        n, letters = self.n, self.n.letters
-        alpha, m = letters.alpha, letters.round
-        if self.classes == 2:
-            yield n.say(
-                _(
-                    "Each learner votes +1 or −1 with its {alpha}, and the sign of the total "
-                    "decides:",
-                    alpha=alpha,
-                )
-            )
-            yield Equation(letters.model(X), Summation(alpha[m] * letters.learner[m](X), m))
-        elif self.classes:
-            yield n.say(
-                _(
-                    "Each learner adds its {alpha} to the total {votes} of the class that it "
-                    "names. The largest wins.",
-                    alpha=alpha,
-                    votes=_VOTES,
-                )
-            )
-        else:
-            yield n.say(
-                _(
-                    "The learners' predictions are sorted, and their {alpha} added up from the "
-                    "lowest. The one that reaches half the total is the model's.",
-                    alpha=alpha,
-                )
-            )
-
-    def _combined(
-        self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: Address
-    ) -> Iterator[Block]:
-        """One row's prediction, from what each learner says of it."""
-        if prediction.scores is None:
-            return self._median(outputs, prediction.values[at], point, address)
-        return self._vote(outputs, prediction.scores[:, at], prediction.values[at], point)
-
-    def _median(
-        self, outputs: Array, median: Any, point: Expression, address: Address
-    ) -> Iterator[Block]:
-        n, spell = self.n, self.prediction_format(outputs)
-        if len(outputs) <= n.room.terms:
-            ranked, running = self.run.running_alphas(outputs)
-            yield n.answer(
-                _(
-                    "For {row}, in order: {outputs}. Their running {alpha} is {totals}.",
-                    row=point,
-                    outputs=separated(map(spell, ranked)),
-                    alpha=n.letters.alpha,
-                    totals=separated(map(self.alpha, running)),
-                )
-            )
-        yield from n.work(n.letters.model(point), None, spell(median), address=address)
-
-    def _vote(
-        self, outputs: Array, votes: Array, winner: Any, point: Expression
-    ) -> Iterator[Block]:
-        n, is_short = self.n, len(outputs) <= self.n.room.terms
-        alphas = list(map(self.alpha, self.run.tree_weights()))
-        if self.classes == 2:
-            signs = np.where(outputs == n.problem.positive_class, 1, -1).tolist()
-            terms = (alpha * sign for alpha, sign in zip(alphas, signs, strict=True))
-            working = total(terms) if is_short else None
-            yield from n.work(n.letters.model(point), working, self.alpha(self.run.margins(votes)))
-        elif self.classes > 2:
-            for code in np.unique(outputs).astype(int):
-                own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
-                name = _VOTES[Words(n.class_name(code))](point)
-                yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
-        yield n.answer(verdict(n, votes, winner))
 
 
 def story_for(n: Narrator, run: AdaRun) -> Story:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tracer.basics.expressions import Cases, Expression, Relation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, ngettext, pgettext
+from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.adaboost.rounds import LOSS, AdaBoostRound
 from tracer.narration.figures.notation import I, X, accented
@@ -15,7 +15,7 @@ from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import weight_format
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import IN_STEPS, STEP_BY_STEP, Name, Piece, StepPlan
-from tracer.narration.words import row_list
+from tracer.narration.words import ROUNDS, row_list
 from tracer.steps.families.adaboost import AdaRun
 
 TOTAL = Symbol("Z")
@@ -229,9 +229,7 @@ def weights_by_round(n: Narrator, run: AdaRun) -> Iterator[Block]:
         columns.append(
             n.column(pgettext("the weights after the last round", "After"), spell, last.weights)
         )
-    showing = ngettext(
-        "Showing {shown} of {count} round", "Showing {shown} of {count} rounds", len(rounds)
-    )
+    showing = ROUNDS.showing(len(rounds))
     if n.data.classes:
         meaning = _("The weights that each round starts from. A dot marks its learner's mistakes.")
     else:

@@ -103,7 +103,7 @@ class Values:
         typed, compared = self._known_values(split.feature)
         test = TESTS[split.comparison]
         sides = test(compared, split.value)
-        edge = int(np.sum(sides == sides[0]))
+        edge = int(np.count_nonzero(sides == sides[0]))
         neighbours = [(typed[i], sides[i]) for i in (edge - 1, edge) if i < len(typed)]
         shown = self.rounding(self._features[split.feature])
         if shown is not None:

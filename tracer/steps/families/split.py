@@ -20,9 +20,13 @@ def nodes_and_splits(typed: Sequence[str] | None) -> tuple[list[CountedSplit], l
     return read_splits(typed or _SHARES)
 
 
+def size(counts: Counts) -> Fraction:
+    return sum(counts, Fraction(0))
+
+
 def mistakes_in(counts: Counts) -> Fraction:
     """Those of a leaf that predicts its largest class."""
-    return sum(counts, Fraction(0)) - max(counts)
+    return size(counts) - max(counts)
 
 
 def criteria_of(problem: Problem) -> list[Mixture]:
