@@ -8,7 +8,8 @@ and pays log₂(allowed cuts) / W for having had the choice.
 """
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
@@ -97,12 +98,17 @@ class C45Scorer(FractionalScorer):
     def offers(self, order: Positions, features: Sequence[int]) -> list[Offer]:
         weights = self.targets.weights.astype(float, copy=False)
         total = float(weights[order[0]].sum())
-        return [
-            (self._branches if feature in self.space.categorical else self._best_cut)(
-                feature, self.known(feature, order[feature]), weights, total
-            )
-            for feature in features
-        ]
+        found, by_width = {}, defaultdict(list)
+        for feature in features:
+            if (categories := self.space.data.features[feature].categories) is not None:
+                by_width[len(categories)].append(feature)
+            else:
+                known = self.known(feature, order[feature])
+                found[feature] = self._best_cut(feature, known, weights, total)
+        for width, alike in by_width.items():
+            tables = self._tables(alike, width, order[alike], weights)
+            found.update(zip(alike, self._branches(alike, tables, total), strict=True))
+        return [found[feature] for feature in features]
 
     def scan(self, order: Positions, features: tuple[int, ...], parent: Summary) -> Scan:
         return self.scan_of(self.offers(order, features), order, parent)
@@ -129,17 +135,31 @@ class C45Scorer(FractionalScorer):
         is_one = has_many(features[feature].categories)
         return is_one and not all(has_many(each.categories) for each in features)
 
-    def _branches(self, feature: int, known: Positions, weights: Array, total: float) -> Offer:
-        width, K = len(self.space.data.features[feature].categories or ()), self.criterion.classes
-        cells = self.space.matrix[feature][known].astype(np.intp) * K + self.targets.values[known]
-        table = np.bincount(cells, weights[known], width * K).reshape(width, K)
-        sizes = table.sum(axis=1)
-        if np.count_nonzero(sizes >= self.space.least_in_leaf - EQUAL) < 2:
-            return Offer(feature, "branches")
-        gain = float(_bits(table.sum(axis=0)) - _bits(table).sum()) / total
-        gain = gain if gain * total > EQUAL else 0.0
-        split, has_many = Multiway(feature, tuple(range(width))), self.has_many_values(feature)
-        return Offer(feature, None, split, gain, _ratio(gain, sizes, total), 0, None, has_many)
+    def _tables(self, features: list[int], width: int, rows: Positions, weights: Array) -> Array:
+        """For each feature, the known weight of each of its `width` values in each class."""
+        K, values = self.criterion.classes, self.space.matrix[np.array(features)[:, None], rows]
+        is_known = ~np.isnan(values)
+        lines = (values + np.arange(len(features))[:, None] * width)[is_known].astype(np.intp)
+        known = rows[is_known]
+        cells = lines * K + self.targets.values[known]
+        size = len(features) * width * K
+        return np.bincount(cells, weights[known], size).reshape(len(features), width, K)
+
+    def _branches(self, features: list[int], tables: Array, total: float) -> Iterator[Offer]:
+        """Features with equally many values are scored together."""
+        sizes, branches = tables.sum(axis=2), tuple(range(tables.shape[1]))
+        heavy = (sizes >= self.space.least_in_leaf - EQUAL).sum(axis=1)
+        gains = (_bits(tables.sum(axis=1)) - _bits(tables).sum(axis=1)) / total
+        gains[gains * total <= EQUAL] = 0.0
+        figures = heavy.tolist(), gains.tolist(), _split_bits(sizes, total).tolist()
+        for feature, count, gain, bits in zip(features, *figures, strict=True):
+            if count < 2:
+                yield Offer(feature, "branches")
+            else:
+                split, has_many = Multiway(feature, branches), self.has_many_values(feature)
+                yield Offer(
+                    feature, None, split, gain, _ratio(gain, bits, total), 0, None, has_many
+                )
 
     def _best_cut(self, feature: int, known: Positions, weights: Array, total: float) -> Offer:
         cuts = self._cuts_allowed(feature, known, weights[known], total)
@@ -150,8 +170,8 @@ class C45Scorer(FractionalScorer):
         gain, below = float(cuts.gains[cuts.best]) - charge, cuts.below[cuts.best]
         if gain < EQUAL:
             return Offer(feature, "no_gain", split, gain, 0, charge, cuts)
-        sizes = np.array([below, weights[known].sum() - below])
-        return Offer(feature, None, split, gain, _ratio(gain, sizes, total), charge, cuts)
+        bits = float(_split_bits(np.array([below, weights[known].sum() - below]), total))
+        return Offer(feature, None, split, gain, _ratio(gain, bits, total), charge, cuts)
 
     def _cuts_allowed(self, feature: int, known: Positions, weights: Array, total: float) -> Cuts:
         K, M, values = self.criterion.classes, self.space.least_in_leaf, self.space.matrix[feature]
@@ -182,6 +202,11 @@ def _times_log(values: Any) -> Any:
     return values * np.log2(np.where(values < EQUAL, 1, values))
 
 
-def _ratio(gain: float, sizes: Array, total: float) -> float:
-    information = float(_times_log(total) - _times_log(np.append(sizes, total - sizes.sum())).sum())
-    return gain * total / information if information > EQUAL else 0.0
+def _split_bits(sizes: Array, total: float) -> Any:
+    """The split information of each line of branches, times the total. The unknown are one more."""
+    parts = np.concatenate([sizes, total - sizes.sum(axis=-1, keepdims=True)], axis=-1)
+    return _times_log(total) - _times_log(parts).sum(axis=-1)
+
+
+def _ratio(gain: float, split_bits: float, total: float) -> float:
+    return gain * total / split_bits if split_bits > EQUAL else 0.0

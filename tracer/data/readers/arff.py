@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from tracer.basics.errors import TracerError
@@ -70,6 +71,7 @@ def _values(text: str, count: int) -> list[str] | None:
 
 def _records(lines: list[tuple[int, str]], columns: list[Declared], name: str) -> Iterator[Record]:
     rows = _rows([line for _, line in lines], len(columns))
+    read = lru_cache(4096)(lambda cell: tidy(cell or ""))
     for number, line in lines:
         try:
             cells = next(rows)
@@ -85,7 +87,7 @@ def _records(lines: list[tuple[int, str]], columns: list[Declared], name: str) -
                 cell if at in given or not column.categories else column.categories[0]
                 for at, (cell, column) in enumerate(zip(cells, columns, strict=True))
             ]
-        yield Record(number, [tidy(cell or "") for cell in cells])
+        yield Record(number, list(map(read, cells)))
 
 
 def _rows(lines: list[str], width: int) -> Iterator[list[Any]]:

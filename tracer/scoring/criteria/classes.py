@@ -44,7 +44,9 @@ class Mixture(Criterion):
         by_class = np.full(self.classes, weights[0] * 0, dtype=weights.dtype)
         np.add.at(by_class, values, weights)
         weight = by_class.sum()
-        return Summary(weight, self.of_shares((by_class / weight).tolist()), by_class)
+        # Classes that are absent add nothing, and deep in a tree most are.
+        shares = filter(None, (by_class / weight).tolist())
+        return Summary(weight, self.of_shares(shares), by_class)
 
     def terms(self, targets: Targets, rows: Positions, parent: Summary) -> Iterator[Array]:
         values, weights = targets.values[rows], targets.weights[rows]
