@@ -192,7 +192,7 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
     text = prose(example("tan_bagging"))
     assert text.count("Bootstrap sample") == 1
     assert "seed" not in text
-    assert "= 0.3487. Share left out = 33 / (10 × 10) = 0.3300." in text
+    assert "= 0.3487 Share left out = 33 / (10 × 10) = 0.3300" in text
     assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
 
 
@@ -328,3 +328,11 @@ def test_the_normal_equations_are_eliminated_as_equations():
     text = prose(example("co2_stack"))
     # 11350 − 3250² / 35155.21, and 10258.33 − 3250 × 34041.67 / 35155.21.
     assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
+
+
+@pytest.mark.parametrize("detail", ["summary", "brief", "steps"])
+def test_the_validation_error_is_given_by_round(detail):
+    trace = tracer.boost("co2", n_estimators=2, max_depth=1, learning_rate=0.9, validation="5,6")
+    # Rows 5 and 6, of 85 and 100, are predicted 87.125 and then 87.125 − 0.9 × 17.458.
+    text = prose(trace, detail)
+    assert "▶ 1 Fuel type = Gasoline 2 1078.17 85.14 2 Cylinders ≤ 7 2 172.94 500.93" in text

@@ -93,12 +93,12 @@ def narrate(
     opening = plan_opening(story, most_rows=0 if is_summary else whole_table)
     views = round_views(story, shown) if for_page and run.is_fitted else {}
     start, new = story.plan_start(), plan_new_rows(story)
-    is_a_book = n.is_brief and not (
-        n.is_for_slides or for_page or is_stepped or showing.show_rounds
-    )
-    if is_a_book and run.is_ensemble:
+    is_a_book = n.is_brief and not (n.is_for_slides or for_page or is_stepped)
+    # A lone tree's headings name its nodes, and so keep their own lines.
+    has_light_headings = is_a_book and (run.is_ensemble or not run.trees)
+    if has_light_headings:
         opening[0] = opening[0]._replace(title=None)
-    together = story.told_together(shown) if is_a_book else []
+    together = story.told_together(shown) if is_a_book and not showing.show_rounds else []
     result = (_plan_summary if is_summary else _plan_result)(story, sorted({*shown, *together}))
     if n.is_brief:
         start, result, new = iter(()), chain(result, new), iter(())
@@ -121,7 +121,7 @@ def narrate(
         ),
         _section(story, _("New rows"), new),
     ]
-    if is_a_book and run.is_ensemble:
+    if has_light_headings:
         sections = [_run_in(n, section) for section in sections]
     if with_advice:
         advice = tuple(n.say(line, tone="aside") for line in n.advice)
@@ -220,7 +220,8 @@ def shown_rounds(story: Story, for_page: bool = False) -> list[int]:
 def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     n = story.n
     if story.run.is_ensemble:
-        adds_nothing = len(shown) == story.round_count() and not story.has_figures_by_round
+        has_more = story.has_figures_by_round or (n.problem.validation and len(shown) > 1)
+        adds_nothing = len(shown) == story.round_count() and not has_more
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
     ending, scores = chain(story.plan_ending(), plan_scatters(story, shown)), [plan_scores(story)]
     # A score is too slight for a slide of its own, and there is room below the rounds.

@@ -206,7 +206,8 @@ class Narrator(Extent):
         On paper, the table of data is not repeated.
         """
         features = (of or self.data).features
-        if self.is_tight and len(self.rows) == len(self.data) and (of is None or of is self.data):
+        is_at_hand = self.is_tight and len(self.rows) == len(self.data)
+        if (is_at_hand or self.is_brief) and (of is None or of is self.data):
             return []
         return self.data_columns(features if len(features) <= _FEATURES_BESIDE_ROWS else (), rows)
 

@@ -75,14 +75,14 @@ def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) ->
     drawn = [node.record.features or () for node in nodes]
     names = (separated(n.data.features[f].name for f in features) or "–" for features in drawn)
     has_draws = any(0 < len(features) < len(n.data.features) for features in drawn)
+    spell = max(search.scores.impurity_format for search in searches)
     splits, gains = zip(*map(_outcome, searches), strict=True)
     headings = [
         Heading(_("Tree"), ["" if node.parent else node.place.round for node in nodes]),
-        Heading(_("Node"), list(map(node_label, nodes))),
+        *([Heading(_("Node"), list(map(node_label, nodes)))] if nodes[len(trees) :] else []),
         *([answers(_("Features drawn"), names)] if has_draws else []),
         answers(
-            n.letters.of_criterion(criterion),
-            (one.scores.impurity_format(one.node.record.summary.impurity) for one in searches),
+            n.letters.of_criterion(criterion), (spell(one.record.summary.impurity) for one in nodes)
         ),
         answers(_("Best split"), splits),
         answers(capitalised(criterion.gain_noun), gains),

@@ -7,7 +7,7 @@ from tracer.basics.addresses import RUN
 from tracer.basics.expressions import Expression, Group, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _
-from tracer.document.blocks import Block
+from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Piece
@@ -28,7 +28,9 @@ def _left_out(n: Narrator, run: BagRun) -> Iterator[Block]:
     if run.draws_evenly and not others:
         name = _("Chance that a row is left out")
         working = Group(1 - constant(1) / len(n.data)) ** size
-    yield from n.work(Words(str(name)), working, spell(chance), address=RUN.of(Kind.LEFT_OUT))
+    lines = n.work(Words(str(name)), working, spell(chance), address=RUN.of(Kind.LEFT_OUT))
     counted = constant(run.times_left_out) / (constant(len(run.rounds)) * len(n.data))
     name, address = _("Share left out"), RUN.of(Kind.LEFT_OUT_SHARE)
-    yield from n.work(Words(str(name)), counted, spell(share), address=address)
+    lines += n.work(Words(str(name)), counted, spell(share), address=address)
+    # Such long names can't break, so in a paragraph they would leave its lines loose.
+    yield from [side_by_side(*lines)] if n.is_brief else lines

@@ -207,7 +207,7 @@ class BagStory(CommitteeStory):
     def _out_of_bag_error(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
         n = self.n
         yield from self.ties(prediction, n.data.numbers[rows])
-        seen = n.numbers(np.setdiff1d(np.flatnonzero(n.problem.weights > 0), rows))
+        seen = sorted({*n.numbers(np.flatnonzero(n.problem.weights > 0))} - {*n.numbers(rows)})
         if seen:
             yield n.answer(
                 _("Never out of bag, and so not counted: {rows}.", rows=rows_phrase(seen))

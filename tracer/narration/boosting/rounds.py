@@ -10,7 +10,7 @@ from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Derivative, Expression, Relation, Words, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.start import probability_working, quantile_name
@@ -74,19 +74,22 @@ class BoostingRound:
         """In brief, once the rules are told, the residuals stand beside their gains."""
         is_routine = self.n.is_brief and self.n.has_said("residuals")
         residuals, plans = self._plan_residuals(k), tree.plan()
-        if is_routine:
-            first = next(plans)
-            if first.name.word == "splits":
-                title = residuals.title if len(self.trees) > 1 else None
-                # Any examples fill the room below their table.
-                order = sorted(residuals.pieces, key=lambda one: one.word == "residual_examples")
-                both = [residuals._replace(pieces=order), first]
-                yield merged(both, title, "residuals residual_examples", "splits")
-            else:
-                yield from (residuals, first)
-        else:
+        if not is_routine:
             yield residuals
-        yield from plans
+            yield from plans
+            return
+        # Any examples fill the room below their table.
+        order = sorted(residuals.pieces, key=lambda one: one.word == "residual_examples")
+        title = residuals.title if len(self.trees) > 1 else None
+        residuals = residuals._replace(pieces=order, title=title)
+        first = next(plan for plan in plans if plan.name.word != "scoring")
+        if first.name.word == "splits":
+            yield merged([residuals, first], title, "residuals residual_examples", "splits")
+        else:
+            yield from (residuals, first)
+        is_later = k or self.n.has_said("mean loss")
+        for plan in plans:
+            yield plan._replace(title=None) if is_later and plan.name.word == "splits" else plan
 
     def _plan_residuals(self, k: int) -> StepPlan:
         place, title = self.trees[k].tree.place, _("Pseudo-residuals")
@@ -111,7 +114,7 @@ class BoostingRound:
         ]
         if self.round.delta is not None:
             pieces.insert(0, piece("delta", capitalised(Kind.DELTA.noun), self._delta))
-        panels = ("residual_rule residual_examples", "residuals") if self.n.is_brief else ()
+        panels = ("residuals", "residual_rule residual_examples") if self.n.is_brief else ()
         return StepPlan(Name(place, "residuals"), title, pieces, panels=panels)
 
     @cached_property
@@ -155,12 +158,10 @@ class BoostingRound:
 
     def residual_formulas(self) -> Iterator[Block]:
         n, letters, loss = self.n, self.n.letters, self.loss
-        yield n.say(
-            _(
-                "Tree {tree} is fitted to the pseudo-residual, the loss's negative gradient:",
-                tree=letters.learner[letters.round],
-            )
-        )
+        said = _("Tree {tree} is fitted to the pseudo-residual, the loss's negative gradient:")
+        if self.has_corner:
+            said = _("Tree {tree} is fitted to the pseudo-residual, the loss's negative gradient.")
+        yield n.say(said.filled(tree=letters.learner[letters.round]))
         score = letters.model[letters.round - 1](X[I])
         slope = -Derivative(letters.loss, letters.model)
         formula = loss.residual_formula and self.sheet.in_letters(loss.residual_formula, I, score)
@@ -169,7 +170,8 @@ class BoostingRound:
             letters.in_round(letters.round).residual[I],
             Relation(slope, "=", formula) if formula else slope,
         )
-        if self.has_corner:
+        # In brief, the conventions that say so are just above.
+        if self.has_corner and not n.is_brief:
             yield n.say(corner_rule(n))
 
     def _delta(self) -> Iterator[Block]:
@@ -203,8 +205,9 @@ class BoostingRound:
         yield from self._probabilities(moved_most)
 
     def _update_tables(self) -> Iterator[Block]:
-        for k, output in enumerate(self.outputs):
-            yield self.n.row_table(*self._update_columns(k, output))
+        n, classes = self.n, enumerate(self.outputs)
+        tables = [n.row_table(*self._update_columns(k, output)) for k, output in classes]
+        yield from [side_by_side(*tables)] if n.is_brief and tables[1:] else tables
 
     def _update_formula(self) -> Iterator[Block]:
         n, letters = self.n, self.n.letters

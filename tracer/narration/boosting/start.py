@@ -174,4 +174,6 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))
         result = sheet.probability_format(0)(start.p[k, 0])
         address = sheet.place(0, k).of(Kind.PROBABILITY)
-        yield from n.work(sheet.probability(0, k), working, result, address=address)
+        # In brief one is worked, and the first round's tables have them all.
+        if not (k and n.is_brief) or address in n.replaced:
+            yield from n.work(sheet.probability(0, k), working, result, address=address)

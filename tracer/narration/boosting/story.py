@@ -134,8 +134,9 @@ class BoostStory(Story):
         return {"residuals": partial(residual_charts, self.run)}
 
     def own_loss_chart(self) -> Chart:
-        """Beside a test set it gives way to the error, which both sets have."""
-        return error_chart(self) if self.n.problem.test else training_loss_chart(self.run)
+        """Beside held-out rows it gives way to the error, which every set has."""
+        is_held_out = self.n.problem.test or self.n.problem.validation
+        return error_chart(self) if is_held_out else training_loss_chart(self.run)
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         n, sheet, stages = self.n, self.sheet, list(self.run.stages(rows))

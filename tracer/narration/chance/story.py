@@ -104,10 +104,11 @@ class ChanceStory(WorksheetStory):
         n, sizes = self.n, self.sampling.sizes
         places = places_in(RUN, "size", len(sizes))
         yield from () if self.is_summary else self._sample_formula()
+        worked = 1 if n.is_brief else _SIZES_WORKED
         drawn = chance_of(pgettext("event", "drawn"))
         for index, ((rows, draws), place) in enumerate(zip(sizes, places, strict=True)):
             out, within = place.of(Kind.LEFT_OUT), place.of(Kind.DRAWN)
-            if len(sizes) == 1 or self.is_worked(index < _SIZES_WORKED, out):
+            if len(sizes) == 1 or self.is_worked(index < worked, out):
                 yield from self.work(self._out, (1 - 1 / Numeral(str(rows))) ** draws, out)
             if len(sizes) == 1 or self.is_worked(False, within):
                 yield from self.work(drawn, 1 - self.figure(out), within)

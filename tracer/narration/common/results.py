@@ -7,17 +7,18 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, listed, ngettext, separated
+from tracer.basics.sentences import _, in_turn, listed, ngettext, separated
 from tracer.data.dataset import UNSEEN, Rows
 from tracer.document.blocks import Block
 from tracer.narration.common.confusion import plan_confusion
 from tracer.narration.common.proximity import plan_proximity
 from tracer.narration.common.scores import ScoreWorking
-from tracer.narration.narrator import Heading
+from tracer.narration.narrator import Heading, answers
 from tracer.narration.pictures.charts import fitting_charts
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.words import full_list, new_rows_phrase, ranges
+from tracer.scoring.averages import first_largest
 from tracer.steps.runs import Prediction
 
 _LINES_OF_ROUNDS = 25
@@ -34,15 +35,28 @@ def plan_rounds(story: Story, shown: Sequence[int]) -> StepPlan:
 def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
     n, count, words = story.n, story.round_count(), story.words
     numbers = list(range(1, count + 1))
+    data = n.problem.validation
+    errors = story.run.errors_by_round(data) if data and story.run.rounds[1:] else []
+    best = first_largest([-error for error in errors]) + 1 if errors else count
     if n.settings.detail in ("steps", "brief") and count > max(_LINES_OF_ROUNDS, n.room.trees):
         extra = shown if len(shown) <= _LINES_OF_ROUNDS else ()
-        numbers = sorted({*(number for number in _MILESTONES if number < count), *extra, count})
+        numbers = sorted(
+            {*(number for number in _MILESTONES if number < count), *extra, best, count}
+        )
     note = None
     if len(numbers) < count:
         showing = words.showing(count).filled(shown=len(numbers))
         note = _("{showing}.", showing=showing)
         n.advise("--detail summary gives a line for every round.")
-    yield n.table([Heading(words.header, numbers), *story.round_columns(numbers)], note)
+    headings = [Heading(words.header, numbers), *story.round_columns(numbers)]
+    if errors:
+        spell = n.format("error" if n.data.classes else "loss", errors, size=min(errors) or 1)
+        # A learner that was rejected comes last, and leaves the model as it was.
+        cells = (spell(errors[min(number, len(errors)) - 1]) for number in numbers)
+        header = _("Validation error") if n.data.classes else _("Validation MSE")
+        headings.append(answers(header, cells))
+        note = in_turn(note, _("The marked line is the first with the least validation error."))
+    yield n.table(headings, note, [numbers.index(best)] if errors else ())
     if shown and len(shown) < count:
         yield n.say(words.worked(len(shown)).filled(numbers=listed(ranges(shown))), tone="aside")
         n.advise("--show-rounds picks the rounds that are worked.")

@@ -24,7 +24,7 @@ def plan_sample(
     place = Address(round=number)
     make = partial(_sample, n, place.of(Kind.SAMPLE), sample, drawn)
     piece = Piece(place, "sample", _("The rows that were drawn"), make)
-    return StepPlan(piece.name, title, [piece, *more], n.numbers(np.unique(sample)))
+    return StepPlan(piece.name, title, [piece, *more], sorted(set(n.numbers(sample))))
 
 
 def _sample(n: Narrator, address: Address, sample: Positions, drawn: Sentence) -> Iterator[Block]:

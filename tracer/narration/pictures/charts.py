@@ -165,6 +165,7 @@ def error_chart(story: Story) -> Chart:
         for label, data in (
             (_("Training"), problem.data),
             (pgettext("the test rows", "Test"), problem.test),
+            (_("Validation"), problem.validation),
         )
         if data
     ]

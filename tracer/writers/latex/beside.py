@@ -50,19 +50,19 @@ def set_beside(block: SideBySide, page: Page, set_blocks: _Setter) -> list[Slab]
         gaps = gap * (len(row) - 1)
         shares = [width / page.width for width in _filled(row, widths, page.width - gaps)]
         columns = [
-            set_blocks(panel, structs.replace(page, width=share * page.width + 1e-6))
+            _panel(panel, structs.replace(page, width=share * page.width + 1e-6), set_blocks)
             for panel, share in zip(row, shares, strict=True)
         ]
         height = max(sum(slab.height for slab in column) for column in columns)
         # Panels can't break across pages.
         if len(row) == 1 or height > page.most_height:
-            slabs += (slab for panel in row for slab in set_blocks(panel, page))
+            slabs += (slab for panel in row for slab in _panel(panel, page, set_blocks))
             continue
         # The shortest line on which every panel's share still holds it.
         line = max(map(truediv, widths, shares)) if page.is_hosted else 0
         source = (r"\hfill" if page.gutter else "").join(
-            f"\\tracerpanel{{{share:.3f}}}{{%\n{_alignment(panel)}{joined(column)}}}\n"
-            for panel, share, column in zip(row, shares, columns, strict=True)
+            f"\\tracerpanel{{{share:.3f}}}{{%\n{joined(column)}}}\n"
+            for share, column in zip(shares, columns, strict=True)
         )
         slabs.append(Slab(f"\\tracerbeside{{{line:.1f}}}{{\n{source}}}", height + _MARGINS))
     return slabs
@@ -88,9 +88,13 @@ def _around(
     return []
 
 
-def _alignment(panel: Sequence[Block]) -> str:
+def _panel(panel: Sequence[Block], page: Page, set_blocks: _Setter) -> list[Slab]:
     """A line of words above a drawing is its caption."""
-    return "\\centering " if list(map(type, panel)) == [Paragraph, TreeDiagram] else ""
+    slabs = set_blocks(panel, page)
+    if list(map(type, panel)) != [Paragraph, TreeDiagram]:
+        return slabs
+    first, *rest = slabs
+    return [structs.replace(first, source=f"{{\\centering {first.source}\\par}}"), *rest]
 
 
 def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:
