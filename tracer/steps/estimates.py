@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tracer.basics.arithmetic import Number, Positions
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.scoring.averages import weighted_total
 from tracer.scoring.criteria import Summary
 from tracer.scoring.error_estimates import c45_errors, normal_errors
@@ -18,6 +18,11 @@ BY_VALIDATION = ("pre", "reduced_error")
 def mistakes(summary: Summary, value: int) -> Any:
     """E: the weight of the training rows that are not of the class predicted."""
     return summary.weight - summary.centre[value] if summary.weight else summary.weight
+
+
+def mistakes_by_line(counts: Array, predicted: Array) -> list[int]:
+    """Of a table of counts, the examples that are not of the class predicted for their line."""
+    return [int(line.sum() - line[code]) for line, code in zip(counts, predicted, strict=True)]
 
 
 def estimated_errors(problem: Problem, summary: Summary, value: int) -> Number:

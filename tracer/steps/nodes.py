@@ -174,9 +174,9 @@ class PlacedNode:
             if listing.split(index) == split:
                 return index
         near += self.indices_near(self.scorer.gain(split, self.rows, self.record.summary))
-        parts = self._parts(split)
+        parts = self.parts(split)
         alike = (i for i in near if listing.features[i] == split.feature)
-        return next((i for i in alike if self._parts(listing.split(i)) == parts), None)
+        return next((i for i in alike if self.parts(listing.split(i)) == parts), None)
 
     def barred(self) -> list[Split]:
         """The splits that would be candidates, but for the limits on a child's size."""
@@ -206,7 +206,8 @@ class PlacedNode:
         order: Positions = problem.order[is_here[problem.order]]
         return order.reshape(-1, len(rows))
 
-    def _parts(self, split: Split) -> set[bytes]:
+    def parts(self, split: Split) -> set[bytes]:
+        """Equal for two splits that divide this node's rows alike."""
         return {rows.tobytes() for rows in self.scorer.divide(split, self.rows) if len(rows)}
 
     def scored(self, number: int | None, split: Split, gain: Number) -> Candidate:

@@ -15,7 +15,6 @@ from tracer.coursework.questions.additions import other_criterion, other_gains
 from tracer.coursework.questions.blanks import each_row
 from tracer.coursework.variants.fairness import doubt_by_other_criterion, doubtful_decisions
 from tracer.engine.running import solve
-from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.pruning import totals_of
@@ -78,10 +77,6 @@ def _nodes(paper: Paper) -> Iterator[PlacedNode]:
     return (node for root in _roots(paper) for node in root.walk())
 
 
-def _parts(node: PlacedNode, split: Split) -> set[bytes]:
-    return {rows.tobytes() for rows in node.scorer.divide(split, node.rows) if len(rows)}
-
-
 def _criteria_disagree(paper: Paper) -> Iterator[Address]:
     """At each root where the sheet asks for both, or else at the first."""
     answers = paper.answers
@@ -94,7 +89,7 @@ def _criteria_disagree(paper: Paper) -> Iterator[Address]:
         if root.children and root.record.best and len(other_gains(answers, root.place)) > 1:
             other = answers.get(root.place.of(Kind.OTHER_SPLIT))
             is_clear = not doubt_by_other_criterion(paper, root.place)
-            if is_clear and _parts(root, other) != _parts(root, root.record.best):
+            if is_clear and root.parts(other) != root.parts(root.record.best):
                 yield root.place
 
 
@@ -111,8 +106,8 @@ def _tied_splits(paper: Paper) -> Iterator[Address]:
         if address.kind in (Kind.WINNER, Kind.LEARNER):
             yield address
         elif address.kind is Kind.SPLIT and (node := paper.answers.node(address)):
-            ours = node.record.best and _parts(node, node.record.best)
-            if any(_parts(node, node.listing.split(index)) != ours for index in node.tied):
+            ours = node.record.best and node.parts(node.record.best)
+            if any(node.parts(node.listing.split(index)) != ours for index in node.tied):
                 yield address
 
 

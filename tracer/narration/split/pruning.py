@@ -5,18 +5,18 @@ from functools import partial
 from typing import NamedTuple
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.expressions import Expression, Symbol, Words, total
+from tracer.basics.expressions import Expression, Symbol, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.data.class_counts import Counts
 from tracer.document.blocks import Block, TreeDiagram, TreeNode, side_by_side
 from tracer.narration.figures.printing import constant
+from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan
-from tracer.narration.split.working import size
 from tracer.narration.tree.error_pruning import estimate_formulas, estimate_working
 from tracer.narration.worksheet import WorksheetStory
-from tracer.steps.families.split import SplitRun, mistakes_in
+from tracer.steps.families.split import SplitRun, mistakes_in, size
 from tracer.steps.families.worksheet import places_in
 
 _N, _E, _U = map(Symbol, "NEU")
@@ -102,7 +102,7 @@ class CountsPruning:
             place.of(Kind.SUBTREE_ERRORS),
         )
         terms = [self._figure(leaf.place, Kind.LEAF_ERRORS) for leaf in self._branches(place)]
-        yield from story.work(name, total(terms) if len(terms) <= n.room.terms else None, errors)
+        yield from story.work(name, written_out(n, terms), errors)
         share = story.figure(errors) / constant(size(self.splits[place].parent))
         yield from story.work(name / _N, share, place.of(Kind.ESTIMATED_ERROR))
         sides = figures[RUN.of(Kind.LEAF_ERRORS)], figures[errors]

@@ -20,13 +20,12 @@ from tracer.narration.split.working import (
     BRANCH,
     CriterionWorking,
     gain_definitions,
-    size,
 )
 from tracer.narration.tree.error_pruning import TIES
 from tracer.narration.tree.gains import entropy_of_sizes
 from tracer.narration.worksheet import WorksheetStory, one_step
 from tracer.scoring.criteria import Entropy
-from tracer.steps.families.split import SplitRun
+from tracer.steps.families.split import SplitRun, size
 from tracer.steps.families.worksheet import places_in
 from tracer.steps.pruning import PRUNING_KINDS
 

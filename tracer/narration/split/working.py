@@ -13,6 +13,7 @@ from tracer.narration.figures.notation import N, word_symbol
 from tracer.narration.figures.printing import constant
 from tracer.narration.worksheet import WorksheetStory
 from tracer.scoring.criteria import GainRatio, Mixture
+from tracer.steps.families.split import size
 from tracer.steps.families.worksheet import places_in
 
 BRANCH = Symbol("b")
@@ -24,10 +25,6 @@ def share(part: Fraction, whole: Fraction) -> Expression:
     if part.denominator == whole.denominator == 1:
         return Numeral(f"{part}/{whole}")
     return constant(part) / constant(whole)
-
-
-def size(counts: Counts) -> Fraction:
-    return sum(counts, Fraction(0))
 
 
 def weighted_symbol(impurity: Symbol) -> Symbol:

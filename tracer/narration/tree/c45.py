@@ -1,21 +1,22 @@
 """C4.5's own rules of growth, and the working of each where it bites."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from tracer.basics.arithmetic import decimal_text
-from tracer.basics.expressions import Call, Numeral, Words, total
+from tracer.basics.expressions import Call, Numeral, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
+from tracer.narration.figures.sums import summed, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
 from tracer.narration.words import quoted, signed
 from tracer.scoring import c45
+from tracer.scoring.averages import total_of
 from tracer.scoring.c45 import Offer
 from tracer.scoring.splits import Multiway, Threshold
 from tracer.steps import divided
@@ -174,8 +175,8 @@ def why_collapsed(n: Narrator, node: PlacedNode) -> Sentence:
     assert record.best
     own = mistakes(record.summary, int(record.summary.centre.argmax()))
     spell = weight_spelling(n, [own, *record.undone])
-    is_short = len(record.undone) <= n.room.terms
-    below: Any = spell(sum(record.undone))
+    terms = written_out(n, map(spell, record.undone))
+    below = spell(total_of(np.array(record.undone)))
     return ngettext(
         "The split on {test} wins, but the {count} leaf that grows below it has mistakes of "
         "{below}, against {own} for this node as a leaf. So the subtree is collapsed.",
@@ -183,7 +184,7 @@ def why_collapsed(n: Narrator, node: PlacedNode) -> Sentence:
         "{below}, against {own} for this node as a leaf. So the subtree is collapsed.",
         len(record.undone),
         test=quoted(n.values.test(record.best)),
-        below=n.equals(total(map(spell, record.undone)), below) if is_short else below,
+        below=n.equals(terms, below) if terms else below,
         own=spell(own),
     )
 
@@ -308,8 +309,7 @@ class Contest:
             yield n.say(_choice_rule(n, with_ties=False))
         if average is not None and len(candidates) > 1:
             gains = [each.gain for each in candidates if not each.has_many_values]
-            is_short = len(gains) <= n.room.terms
-            working = (total(map(spell, gains)) if is_short else spell(sum(gains))) / len(gains)
+            working = summed(n, gains, spell) / len(gains)
             name, address = (
                 Words(str(capitalised(_("average gain")))),
                 node.place.of(Kind.AVERAGE_GAIN),

@@ -10,6 +10,7 @@ from tracer.narration.common.data import plan_data
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import StepPlan
 from tracer.narration.words import count_examples
+from tracer.steps.estimates import mistakes_by_line
 from tracer.steps.runs import Prediction
 
 
@@ -27,7 +28,7 @@ def plan_counts(n: Narrator, most_rows: int) -> StepPlan:
 def counted_predictions(n: Narrator, data: Dataset, prediction: Prediction) -> Iterator[Block]:
     firsts, counts = count_again(data)
     predicted = prediction.values[firsts]
-    wrong = [int(line.sum() - line[code]) for line, code in zip(counts, predicted, strict=True)]
+    wrong = mistakes_by_line(counts, predicted)
     return _lines(
         n, data, answers(_("Predicted"), map(n.class_name, predicted)), answers(_("Wrong"), wrong)
     )

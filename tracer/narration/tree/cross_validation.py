@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import at_most
 from tracer.basics.expressions import Summation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, ngettext, pgettext
@@ -64,7 +63,7 @@ class CrossValidation:
         self.n, self.tree, self.trials = n, tree, tree.trials
         self.subtrees = list(pruning.subtrees(n.problem, tree))
         self.best = pruning.least_error(tree)
-        self.kept = max(k for k, t in enumerate(self.trials) if at_most(t.alpha, tree.price))
+        self.kept = pruning.kept_trial(tree)
         self.error = n.format("error" if n.data.classes else "loss", (), self.trials[-1].error or 1)
         self.alpha = n.format("gain", (), size=self.trials[min(1, len(self.trials) - 1)].alpha)
         first = max(0, min(self.kept - n.room.leaves // 2, len(self.trials) - n.room.leaves))

@@ -17,6 +17,7 @@ from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_splits
 from tracer.scoring.error_estimates import observed_rate, z_score
 from tracer.steps import pruning
+from tracer.steps.divided import errors_left
 from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Comparison
@@ -230,10 +231,9 @@ class ErrorPruning:
         yield n.answer(said.filled(node=node_name(node), leaves=listed(leaves)))
 
     def _subtree_sum(self, each: Comparison) -> list[Block]:
-        left = {own.place: own for own in self.tree.comparisons}
+        left = {own.place: errors_left(own) for own in self.tree.comparisons}
         node = self.nodes[each.place]
-        parts = (left[child.place] for child in node.children)
-        terms = (own.as_leaf if own.is_made else own.as_subtree or own.as_leaf for own in parts)
+        terms = (left[child.place] for child in node.children)
         name = _U[Words(str(_("below {node}", node=node_name(node))))]
         working, address = total(map(self.errors, terms)), each.place.of(Kind.SUBTREE_ERRORS)
         return self.n.work(name, working, self.errors(each.as_subtree), address=address)
@@ -266,9 +266,8 @@ class ErrorPruning:
         yield from _both_ways(figure, map(self.errors, as_leaf), map(self.errors, as_subtree))
         # Best-first, a split may pass the test and still not be made, so no running total holds.
         if n.data.classes and not (n.settings.prune == "pre" and n.settings.max_leaf_nodes):
-            weight = ValidationRows(n.problem).weight
-            turns = list(pruning.errors_by_turn(n.problem, self.tree))[: len(shown)]
-            sides = ([self.rate(1 - turn[side] / weight) for turn in turns] for side in (0, 1))
+            turns = pruning.accuracies_by_turn(n.problem, self.tree)[: len(shown)]
+            sides = ([self.rate(turn[side]) for turn in turns] for side in (0, 1))
             yield from _both_ways(_ACCURACY, *sides)
 
     def _outcome(self, each: Comparison) -> Sentence:

@@ -25,6 +25,7 @@ from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Narrator, Part
+from tracer.scoring.averages import squared_deviations
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
@@ -234,7 +235,8 @@ class NodeScores:
         def square(row: int) -> Expression:
             return (subject.term(row) if is_centred else subject.term(row) - mean) ** 2
 
-        squares = terms.sum(square, (values - summary.centre) ** 2, self.impurity_format)
+        deviations = squared_deviations(values, summary.centre)
+        squares = terms.sum(square, deviations, self.impurity_format)
         is_idle = is_centred and len(rows) > self.n.room.terms
         working = None if is_idle else terms.mean(subject.term, values, subject.format)
         first = self.n.work(name[side] if side else name, working, mean)

@@ -17,6 +17,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.candidates import Branch, CandidateTable, Parting
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import rows_phrase, showing_rows
+from tracer.scoring.averages import ratio
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.scoring.fractional import Assessment
 from tracer.scoring.splits import Split
@@ -297,7 +298,7 @@ def share_of_weight(n: Narrator, part: Any, whole: Any) -> Expression:
     """A fraction of counts stays one. Other weights would only make it long."""
     if part % 1 == 0 and whole % 1 == 0:
         return Numeral(f"{int(part)}/{int(whole)}")
-    return n.format("probability", (), size=0.5)(part / whole)
+    return n.format("probability", (), size=0.5)(ratio(part, whole))
 
 
 def weight_spelling(n: Narrator, weights: Sequence[Any] | Any) -> Format:

@@ -18,6 +18,7 @@ from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import showing_splits, showing_trees
 from tracer.steps.links import Links
 from tracer.steps.nodes import PlacedNode
+from tracer.steps.pruning import links_by_turn
 from tracer.steps.trees import Cut
 
 _ALPHA, _GAMMA, _R, _NODE, _SUBTREE = map(Symbol, "αγRtT")
@@ -166,8 +167,8 @@ class _WeakestLinks:
     def __init__(self, n: Narrator, nodes: Sequence[PlacedNode]) -> None:
         self.n, self.root, self.cuts = n, nodes[0], nodes[0].tree.cuts
         self.nodes = {node.place: node for node in nodes}
-        self.links = Links(self.root.record, self.root.place, n.problem)
-        alphas, links = [cut.worth for cut in self.cuts], self.links
+        alphas = [cut.worth for cut in self.cuts]
+        links = Links(self.root.record, self.root.place, n.problem)
         # An α is a difference of costs, so they need its places too.
         self.cost = _down_to_least(
             n, "impurity", [*links.own.values(), *links.below.values(), *alphas]
@@ -175,15 +176,13 @@ class _WeakestLinks:
         self.alpha = _down_to_least(n, "gain", alphas)
 
     def blocks(self) -> Iterator[Block]:
-        n, links, root = self.n, self.links, self.root.place
+        n, root, leaves, costs = self.n, self.root.place, [], []
         if n.once("cost-complexity"):
             yield from self._definitions()
-        leaves, costs = [links.leaves[root]], [links.below[root]]
-        for turn, cut in enumerate(self.cuts, start=1):
-            if turn == 1 or n.is_full:
-                yield n.say(_("Cut {turn}:", turn=turn))
-                yield from self._choice(cut)
-            links.collapse(cut.place)
+        for made, links in enumerate(links_by_turn(n.problem, self.root.tree)):
+            if made < len(self.cuts) and (n.is_full or not made):
+                yield n.say(_("Cut {turn}:", turn=made + 1))
+                yield from self._choice(links, self.cuts[made])
             leaves.append(links.leaves[root])
             costs.append(links.below[root])
         yield from self._sequence(leaves, costs)
@@ -209,9 +208,9 @@ class _WeakestLinks:
             _("The weakest link has the least. Of equal ones, the first in the tree goes first.")
         )
 
-    def _choice(self, cut: Cut) -> Iterator[Block]:
+    def _choice(self, links: Links, cut: Cut) -> Iterator[Block]:
         """The links that stand before this cut, and the working of the weakest."""
-        n, links = self.n, self.links
+        n = self.n
         ranked = sorted(links.standing, key=lambda a: (a != cut.place, links.alpha(a)))
         shown = [address for address in links.standing if address in ranked[: n.room.leaves]]
         headings = [

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Symbol, Words, total
+from tracer.basics.expressions import Symbol, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, side_by_side
+from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
 from tracer.narration.tree.error_pruning import ErrorPruning
 from tracer.narration.tree.missing import weight_spelling
-from tracer.narration.tree.nodes import node_name, node_number
+from tracer.narration.tree.nodes import node_number
 from tracer.narration.words import quoted, showing_splits
 from tracer.scoring.c45 import EQUAL
 from tracer.steps import divided
@@ -53,13 +54,8 @@ class RaisingPruning(ErrorPruning):
         ranked = sorted(self.weighed, key=lambda each: not (each.is_made or _of(each).is_made))
         kept = {each.place for each in ranked[: n.room.leaves]}
         shown = [each for each in self.weighed if each.place in kept]
-        left = {own.place: divided.errors_left(own) for own in self.tree.comparisons}
         for each in n.examples(shown):
-            node = self.nodes[each.place]
-            name = _U[Words(str(_("below {node}", node=node_name(node))))]
-            working = total(self.errors(left[child.place]) for child in node.children)
-            address = each.place.of(Kind.SUBTREE_ERRORS)
-            yield from n.work(name, working, self.errors(each.as_subtree), address=address)
+            yield from self._subtree_sum(each)
         yield self._table(shown, n.left_out(len(shown), showing_splits(len(self.weighed))))
 
     def _table(self, shown: Sequence[Comparison], note: Sentence | None = None) -> Block:
@@ -100,7 +96,7 @@ class RaisingPruning(ErrorPruning):
         ]
         more = _("Only the first {count} leaves are listed.", count=len(shown))
         table = n.table(headings, more if len(shown) < len(estimates) else None)
-        working = total(map(self.errors, estimates)) if len(estimates) <= n.room.terms else None
+        working = written_out(n, map(self.errors, estimates))
         name = _U[Words(str(pgettext("subscript", "raised")))]
         summed = n.work(name, working, self.errors(raising.errors), address=address)
         if n.is_brief:
