@@ -125,9 +125,11 @@ class AdaBoostStory(Story):
             yield plan_sample(n, number, round_.sample, _("Sample"), drawn)
         tree = self.tree_story(round_.tree)
         told = AdaBoostRound(n, number, round_, tree.value, self.subject)
-        after = [told.plan(), *([NewWeights(told).plan()] if round_.verdict == "useful" else [])]
+        weights = NewWeights(told)
+        after = [told.plan(), *([weights.plan()] if round_.verdict == "useful" else [])]
+        # The long form's sums need the whole line.
+        working = "decision leaf_values learner error alpha" + " weight_examples" * weights.is_short
         if n.is_brief and isinstance(tree, Stump):
-            working = "decision leaf_values learner error alpha weight_examples"
             whole = merged([*tree.plan(), *after], None, "candidates", working)
             if n.is_for_slides:
                 rules = [piece for piece in whole.pieces if piece.topic]
@@ -139,6 +141,10 @@ class AdaBoostStory(Story):
                 title = _("Error, {alpha} and new weights", alpha=n.letters.alpha)
                 after = [merged(after, title, "outputs", "error alpha weight_examples")]
             yield from (merged(choice, choice[0].title), *after)
+        elif n.is_brief and not n.is_for_slides:
+            *grown, drawing = tree.plan()
+            yield from grown
+            yield merged([drawing, *after], None, "tree", working if self.classes else "outputs")
         else:
             yield from (*tree.plan(), *after)
 
