@@ -170,6 +170,9 @@ class Story:
         """The figures that sum up these rounds."""
         return []
 
+    def round_note(self) -> Sentence | None:
+        return None
+
     def ending(self) -> Iterator[Step]:
         return made(self.n, self.plan_ending())
 

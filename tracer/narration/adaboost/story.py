@@ -172,10 +172,13 @@ class AdaBoostStory(Story):
             columns.append(answers(_("Vote's mistakes"), cells))
         return [*columns, *bounds]
 
+    def round_note(self) -> Sentence | None:
+        bound = _("The training error is at most the product of each round's {Z} so far.", Z=TOTAL)
+        return bound if self.run.error_bounds() else None
+
     def _bound(self) -> Iterator[Block]:
-        if self.run.error_bounds():
-            bound = _("The training error is at most the product of each round's {Z} so far.")
-            yield self.n.say(bound.filled(Z=TOTAL), tone="aside")
+        if bound := self.round_note():
+            yield self.n.say(bound, tone="aside")
 
     def learner_columns(self, numbers: Sequence[int]) -> list[Heading]:
         trees = [self.run.attempts[number - 1].tree for number in numbers]
@@ -209,7 +212,9 @@ class AdaBoostStory(Story):
 
     def plan_ending(self) -> Iterator[StepPlan]:
         title = _("The weighted vote") if self.classes else _("The weighted median")
-        yield step_for(Piece(RUN, "bound", _("What bounds the training error"), self._bound), None)
+        # A document has this as the note of its table of rounds.
+        summary = _("What bounds the training error")
+        yield step_for(Piece(RUN, "bound", summary, self._bound, frozenset()), None)
         table = partial(weights_by_round, self.n, self.run)
         weights = Piece(RUN, "weights", _("Each row's weight in each round"), table)
         model = plan_model(title, self._model)

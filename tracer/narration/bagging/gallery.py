@@ -14,7 +14,6 @@ from tracer.narration.tree.nodes import Search, node_label, node_name, numbering
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import ranges, row_list, showing_trees
 from tracer.steps.families.bagging import BagRun
-from tracer.steps.nodes import PlacedNode
 
 
 def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[Block]:
@@ -43,12 +42,9 @@ def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[
 
 def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
     """A line for each node that was searched, then the ties, and the trees side by side."""
-    searched = [
-        [Search(n, node, tree.subject) for node in tree.root.walk() if _is_listed(node)]
-        for tree in trees
-    ]
-    shown = [_topmost(searches, n.room.nodes) for searches in searched]
-    yield _splits_table(n, shown, sum(map(len, searched)))
+    shown = [[Search(n, node, tree.subject) for node in tree.searches_shown()] for tree in trees]
+    count = sum(node.record.features is not None for tree in trees for node in tree.grown)
+    yield _splits_table(n, shown, count)
     for tree, searches in zip(trees, shown, strict=True):
         number = tree.tree.place.round
         for search in (one for one in searches if one.node.children):
@@ -58,15 +54,6 @@ def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
         for tie in tree.leaf_workings():
             yield from n.led_by(_("Tree {number}.", number=number), [tie])
     yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
-
-
-def _is_listed(node: PlacedNode) -> bool:
-    return node.record.features is not None or not node.parent
-
-
-def _topmost(searches: Sequence[Search], most: int) -> list[Search]:
-    kept = sorted(searches, key=lambda search: len(search.node.place.path or ()))[:most]
-    return [search for search in searches if search in kept]
 
 
 def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) -> Block:

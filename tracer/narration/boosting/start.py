@@ -170,6 +170,8 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
     n, start = sheet.n, sheet.run.start
     if start.p is None:
         return
+    if n.is_brief and not n.is_for_slides:
+        yield n.say(_("As a probability:"))
     for k in range(sheet.scores):
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))
         result = sheet.probability_format(0)(start.p[k, 0])

@@ -43,10 +43,10 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
         numbers = sorted(
             {*(number for number in _MILESTONES if number < count), *extra, best, count}
         )
-    note = None
+    note = story.round_note()
     if len(numbers) < count:
         showing = words.showing(count).filled(shown=len(numbers))
-        note = _("{showing}.", showing=showing)
+        note = in_turn(_("{showing}.", showing=showing), note)
         n.advise("--detail summary gives a line for every round.")
     headings = [Heading(words.header, numbers), *story.round_columns(numbers)]
     if errors:
