@@ -26,6 +26,7 @@ _HEADINGS = r"""\makeatletter
   {-0.9em plus -0.4em minus -0.4em}{0.01em}{\raggedright\normalsize\bfseries}}
 % Spaces close up a little to take in one more table, and share out the room if it must move on.
 \def\@textbottom{\vskip0pt plus 2em}
+\def\tracerhole{14em}
 \makeatother
 \parskip=0.5em plus 0.15em minus 0.2em
 \AtBeginDocument{\abovedisplayskip=0.8em plus 0.2em minus 0.3em
