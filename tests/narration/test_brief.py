@@ -28,6 +28,7 @@ def prose(trace, detail="brief", **showing):
         ("co2", "brief", 2),
         ("co2", "steps", 4),
         ("loan_forest", "brief", 3),
+        ("statquest_classification", "brief", 3),
         ("weather_id3", "brief", 2),
         ("weather_id3", "steps", 3),
         ("bishop_splits", "brief", 1),
@@ -336,3 +337,8 @@ def test_the_validation_error_is_given_by_round(detail):
     # Rows 5 and 6, of 85 and 100, are predicted 87.125 and then 87.125 − 0.9 × 17.458.
     text = prose(trace, detail)
     assert "▶ 1 Fuel type = Gasoline 2 1078.17 85.14 2 Cylinders ≤ 7 2 172.94 500.93" in text
+
+
+def test_the_order_of_growth_is_told_in_brief_only_where_there_was_a_choice():
+    assert "Order of growth" not in prose(example("statquest_classification"))
+    assert "Order of growth" in prose(tracer.boost("co2", n_estimators=1, max_leaf_nodes=3))

@@ -160,7 +160,7 @@ def _probability_rule(sheet: Scoresheet) -> Iterator[Block]:
         return
     p, is_many = n.letters.probability, sheet.scores > 1
     positive = n.class_name(n.problem.positive_class)
-    one = _("A score stands for the probability of class {name}:", name=positive)
+    one = _("The probability of class {name} is:", name=positive)
     yield n.say(_("The softmax turns the scores into probabilities:") if is_many else one)
     formula = sheet.in_letters(loss.probability_formula, None, n.letters.model)
     yield Equation(p[losses.K] if is_many else p, formula)

@@ -71,10 +71,11 @@ class CommitteeStory(Story):
             yield from self._tally(ballots[..., index], run.fitted, row, model(point), address)
 
         trees = run.trees[: n.room.trees]
-        outputs = []
-        for number, tree in enumerate(trees, start=1):
-            said = tree.predict(n.problem.matrix[:, n.rows])
-            outputs.append(answers(self.learner(number), map(self.tree_story(tree).value, said)))
+        spell = n.class_name if n.data.classes else max(self.tree_story(t).format for t in trees)
+        outputs = [
+            answers(self.learner(number), map(spell, tree.predict(n.problem.matrix[:, n.rows])))
+            for number, tree in enumerate(trees, start=1)
+        ]
         note = n.left_out(len(trees), showing_trees(len(run.trees)))
         yield from self.predictions(n.data, run.fitted, *outputs, note=note)
 

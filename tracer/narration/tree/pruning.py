@@ -13,7 +13,7 @@ from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import has_weights
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import showing_splits, showing_trees
 from tracer.steps.links import Links
@@ -32,7 +32,10 @@ def plan_growth_order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Step
     if n.settings.max_leaf_nodes and len(wanted) > 1:
         wanted.sort(key=lambda node: node.record.turn or len(nodes))
         summary, make = _("The order in which the leaves were split"), partial(_order, n, wanted)
-        yield step_for(Piece(nodes[0].tree.place, "order", summary, make), _("Order of growth"))
+        # Unless two children of one node both want a split, each turn has only one leaf to take.
+        shown_in = ALWAYS if len({node.parent for node in wanted}) < len(wanted) else IN_STEPS
+        piece = Piece(nodes[0].tree.place, "order", summary, make, shown_in)
+        yield step_for(piece, _("Order of growth"))
 
 
 def _order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
