@@ -198,13 +198,19 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
 
 
 def test_a_sum_in_a_narrow_panel_breaks_between_its_terms():
-    trace = tracer.tree("co2")
+    trace = tracer.split("A=2,3|4,0|3,2", criterion="gain_ratio")
     source = " ".join(trace.to_latex(detail="brief").split())
-    assert r"\allowbreak + (75 - 80)^2 \allowbreak + (285 - 285)^2 \allowbreak" in source
+    assert r"\allowbreak + 4/14 \times \log_2(4/14) \allowbreak + 5/14" in source
     for width in range(84, 104, 4):
-        beside = trace.to_text(detail="brief", width=width).partition("Training MSE")[2]
-        terms = ("(230 − 230)²", "(75 − 80)²", "(285 − 285)²", "(85 − 80)²", "(100 − 100)²) / 6")
-        assert all(term in beside for term in terms)
+        text = trace.to_text(detail="brief", width=width).partition("SplitInfo = −(5")[2]
+        assert "+ 4/14 × log₂(4/14)" in text and "+ 5/14 × log₂(5/14))" in text
+
+
+def test_pruning_one_split_works_its_gain_only_if_a_criterion_is_named():
+    counts = "5,1|2,3|4,2"
+    assert "Δ" not in prose(tracer.split(counts, prune="normal"))
+    assert "Δ" in prose(tracer.split(counts, prune="normal"), "steps")
+    assert "Δ" in prose(tracer.split(counts, prune="normal", criterion="gini"))
 
 
 def test_a_trees_defining_formulas_are_displayed_once():
@@ -264,6 +270,21 @@ def test_drawings_number_the_nodes_that_the_working_names():
     assert re.findall(r"tracernumber\([\d., ]+\){(.*)}", trace.to_latex()) == ["1", "3"]
     assert re.findall(r"class=n>(.*?)<", trace.piece("tree").to_html()) == ["1", "3"]
     assert {"1", "3"} < {text.get_text() for text in trace.plot("tree").axes[0].texts}
+
+
+def test_a_rule_leaves_out_the_limits_that_others_imply():
+    text = prose(example("islr_given_tree"))
+    assert "X2 ≥ 1 and X2 < 2 and X1 < 0" in text and "5 X2 ≥ 2 2.49" in text
+    # The test below is the idle one here.
+    idle = tracer.apply("x > 5\n  yes: x > 3\n    yes: 1\n    no: 2\n  no: 3")
+    assert "1 x > 5 1" in prose(idle) and "x > 5 and x ≤ 3" in prose(idle)
+
+
+def test_a_tied_leaf_that_has_no_number_is_named_by_its_path():
+    trace = example("restaurant_id3")
+    assert "Tie in leaf 2:" in prose(trace, "steps")
+    said = "Tie in the leaf where Pat = Full and Hun = Yes and Type = French:"
+    assert said in " ".join(trace.piece("leaf_values", detail="brief").to_text().split())
 
 
 def test_nodes_that_no_drawing_has_are_explained_once():

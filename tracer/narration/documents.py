@@ -174,7 +174,7 @@ def _round(
     scores: Sequence[Piece] = (),
 ) -> Section:
     title = str(story.round_title(number))
-    plans = (_beside_tree(plan, scores) for plan in story.plan_round(number))
+    plans = (_beside_tree(story.n, plan, scores) for plan in story.plan_round(number))
     steps = tuple(laid_out(story.n, illustrated(story, number, plans), for_page))
     is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
@@ -187,16 +187,17 @@ def _has_scores_by_tree(story: Story) -> bool:
     return n.is_brief and not n.is_for_slides and is_lone and run.is_fitted
 
 
-def _beside_tree(plan: StepPlan, scores: Sequence[Piece]) -> StepPlan:
-    """A table of rules is wide, so it gives up its place there."""
+def _beside_tree(n: Narrator, plan: StepPlan, scores: Sequence[Piece]) -> StepPlan:
+    """A table of rules is wide, so it gives up its place there. So does a sum of squares."""
     words = [piece.word for piece in plan.pieces]
     if not scores or "tree" not in words:
         return plan
     after = words.index("tree") + 1
     beside = [word for word in plan.panels[-1].split() if word != "rules"]
+    is_long = not n.data.classes and len(n.data) <= n.room.terms
     return plan._replace(
         pieces=[*plan.pieces[:after], *scores, *plan.pieces[after:]],
-        panels=("tree", " ".join([*beside, *_BY_TREE])),
+        panels=plan.panels if is_long else ("tree", " ".join([*beside, *_BY_TREE])),
     )
 
 

@@ -30,8 +30,8 @@ from tracer.document.blocks import (
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import StepPlan, told
 
-# The most numerals in an equation within a line of prose, and what other parts count for.
-_SHORT, _LENGTHS = 8, {Numeral: 1, Power: -1, Call: 2}
+# The most numerals in an equation within a line of prose, and what a function's argument adds.
+_SHORT, _ARGUMENT = 8, 3
 # On a slide: the most equations that a panel displays, and the most rows of a small table.
 _DISPLAYS, _ROWS = 2, 6
 
@@ -173,7 +173,10 @@ def _leading_sums(blocks: Iterable[Block]) -> Iterator[Equation]:
 
 
 def _is_short(equation: Equation) -> bool:
-    return sum(_LENGTHS.get(type(part), 0) for part in _parts(equation)) <= _SHORT
+    parts = _parts(equation)
+    numerals = sum(isinstance(one, Numeral) - isinstance(one, Power) for one in parts)
+    arguments = sum(len(one.arguments) for one in parts if isinstance(one, Call))
+    return numerals + _ARGUMENT * arguments <= _SHORT
 
 
 def _reads_as_sentence(equation: Equation) -> bool:

@@ -14,7 +14,11 @@ from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan
-from tracer.narration.tree.error_pruning import estimate_formulas, estimate_working
+from tracer.narration.tree.error_pruning import (
+    estimate_formulas,
+    estimate_working,
+    estimates_set_out,
+)
 from tracer.narration.worksheet import WorksheetStory
 from tracer.steps.families.split import SplitRun, mistakes_in, size
 from tracer.steps.families.worksheet import places_in
@@ -68,16 +72,17 @@ class CountsPruning:
 
     def _estimates(self) -> Iterator[Block]:
         n, story, leaves = self.n, self.story, self.leaves
-        yield from () if story.is_summary else estimate_formulas(n, self.run.has_fractions)
+        formulas = [] if story.is_summary else list(estimate_formulas(n, self.run.has_fractions))
+        worked: list[Block] = []
         is_short = len(leaves) <= _LEAVES_WORKED and not n.is_brief
         for leaf in leaves:
             if story.is_worked(is_short or leaf is leaves[0]):
                 rows, wrong = size(leaf.counts), mistakes_in(leaf.counts)
                 first, working = estimate_working(n, rows, wrong, constant)
-                yield from first
-                yield from story.work(self._name(leaf), working, leaf.place.of(Kind.LEAF_ERRORS))
+                worked += first
+                worked += story.work(self._name(leaf), working, leaf.place.of(Kind.LEAF_ERRORS))
         names = [_("Parent") if self.splits and not at.parts else name for name, _c, at in leaves]
-        yield n.table(
+        table = n.table(
             [
                 *([Heading(_("As a leaf"), names)] if len(leaves) > 1 else []),
                 Heading(_N, [constant(size(leaf.counts)) for leaf in leaves]),
@@ -88,6 +93,7 @@ class CountsPruning:
                 ),
             ]
         )
+        yield from estimates_set_out(n, formulas, worked, table)
 
     def _name(self, leaf: Leaf) -> Symbol:
         return _U[Words(leaf.name)] if leaf.name else _U

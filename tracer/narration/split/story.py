@@ -13,7 +13,7 @@ from tracer.narration.common.conventions import logarithms
 from tracer.narration.figures.notation import K, N
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, merged
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, merged, only_in
 from tracer.narration.split.curves import impurity_curves
 from tracer.narration.split.pruning import CountsPruning
 from tracer.narration.split.working import (
@@ -88,7 +88,7 @@ class SplitStory(WorksheetStory):
         has_one_branch = any(sum(map(any, split.counts)) == 1 for split in splits)
         if has_one_branch and any(by.is_ratio for by in self.criteria):
             yield _("Where one branch takes every example, the gain ratio counts as 0.")
-        if splits:
+        if splits and not (self.n.is_brief and self._only_prunes()):
             yield _("A split's accuracy is its stump's: each branch predicts its largest class.")
         if splits and self.n.settings.prune:
             said = _("A split is pruned if that lowers the estimated errors. {tie}")
@@ -104,10 +104,9 @@ class SplitStory(WorksheetStory):
     def formulas(self) -> Iterator[Block]:
         n, distinct = self.n, {by.symbol: by for by in self.criteria}.values()
         names = listed(by.criterion.noun for by in distinct)
-        formulas = [Equation(by.symbol, by.criterion.definition) for by in distinct]
         said = _("The {impurity} of a node, with {p} for the share of class {k}:")
         yield n.say(said.filled(impurity=names, p=Symbol("p")[K], k=K))
-        yield side_by_side(*formulas)
+        yield side_by_side(*(Equation(by.symbol, by.criterion.definition) for by in distinct))
         if not self.run.splits:
             return
         said = _("Branch {b} takes {part} of the parent's {whole} examples.")
@@ -117,27 +116,33 @@ class SplitStory(WorksheetStory):
         yield from gain_definitions(symbol, n.letters.gain)
         for by in self.criteria:
             if by.is_ratio:
-                yield n.say(_("The split information is the entropy of the branches' sizes."))
                 yield Equation(by.spread, entropy_of_sizes(by.criterion, N, BRANCH))
                 yield Equation(by.gain, by.fall / by.spread)
 
     def plan_ending(self) -> Iterator[StepPlan]:
         splits = self.run.splits
-        yield self.plan_formulas()
+        # Pruning one split has no use for its gain.
+        shown_in = IN_STEPS if self._only_prunes() else ALWAYS
+        yield only_in(shown_in, self.plan_formulas())
         title = _("The parent") if splits else _("Impurity")
         nodes = [Piece(RUN, "nodes", _("The impurity of each node"), self._nodes)]
         if not self.n.settings.splits:
             nodes.append(Piece(RUN, "curves", _("Impurity against share"), self._curves))
-        yield StepPlan(nodes[0].name, title, nodes)
+        yield only_in(shown_in, StepPlan(nodes[0].name, title, nodes))
         steps = list(map(self._plan_split, range(1, len(splits) + 1)))
         if len(splits) > 1:
             summary = _("The splits' gains, and the winner by each criterion")
             steps.append(one_step("comparison", _("The best split"), summary, self._comparison))
         if self.n.is_brief and self.n.is_tight and len(splits) > 1 and not self.n.replaced:
             steps[1:] = [merged(steps[1:], _("The splits compared"), "branches", "comparison")]
-        yield from steps
+        yield from (only_in(shown_in, step) for step in steps)
         if self.n.settings.prune:
             yield from CountsPruning(self, self.run).plans()
+
+    def _only_prunes(self) -> bool:
+        settings = self.n.settings
+        is_asked = settings.criterion or self.n.replaced or len(self.run.splits) > 1
+        return bool(settings.prune) and not is_asked
 
     def _plan_split(self, number: int) -> StepPlan:
         place, name = RUN.within("split", number), self.run.splits[number - 1].name

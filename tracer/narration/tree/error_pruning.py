@@ -110,6 +110,17 @@ def estimate_working(
     return first, _upper_limit(rows, f, rate(z_score(settings.confidence)))
 
 
+def estimates_set_out(
+    n: Narrator, formulas: Sequence[Block], worked: Sequence[Block], table: Block
+) -> list[Block]:
+    """In brief the table stands beside the formulas, and beside the working if that is narrow."""
+    if not n.is_brief or n.is_for_slides:
+        return [*formulas, *worked, table]
+    if n.settings.prune == "pessimistic":
+        return [side_by_side([*formulas, *worked], table)]
+    return [side_by_side(formulas, table), *worked]
+
+
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
     spread = call("sqrt", f / rows - f**2 / rows + z**2 / (4 * rows**2))
     return rows * ((f + z**2 / (2 * rows) + z * spread) / (1 + z**2 / rows))
@@ -175,15 +186,11 @@ class ErrorPruning:
             "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(self.nodes)
         )
         note = in_turn(numbering(n, nodes), n.left_out(len(shown), showing))
-        formulas = list(estimate_formulas(n))
-        if not n.is_brief or n.is_for_slides:
-            yield from (*formulas, *worked, n.table(headings, note))
-        elif n.settings.prune == "pessimistic":
-            yield side_by_side([*formulas, *worked], n.table(headings, note))
-        else:
-            # C4.5 compares counts and not rates. The working is too wide for a panel.
-            table = n.table(headings[:-1] if n.problem.raises_branches else headings, note)
-            yield from (side_by_side(formulas, table), *worked)
+        # C4.5 compares counts, and not rates.
+        table = n.table(
+            headings[:-1] if n.is_brief and n.problem.raises_branches else headings, note
+        )
+        yield from estimates_set_out(n, list(estimate_formulas(n)), worked, table)
 
     def _comparisons(self) -> Iterator[Block]:
         n, shown = self.n, self.weighed[: self.n.room.leaves]

@@ -23,6 +23,7 @@ from tracer.narration.words import (
     quoted,
     rows_phrase,
 )
+from tracer.scoring.splits import Split, Threshold
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate, Tree, walk
 
@@ -65,22 +66,43 @@ def _is_drawn(n: Narrator, tree: Tree) -> bool:
 
 
 def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list[str]:
-    """What holds of the node's rows, from the root down."""
-    found = []
+    """What holds of the node's rows, from the root down, without the limits that others imply."""
+    path: list[tuple[Split, int]] = []
     while node.parent and node.parent.record.best:
-        found.append(n.values.condition(node.parent.record.best, node.branch, is_known=are_known))
+        path.insert(0, (node.parent.record.best, node.branch))
         node = node.parent
-    return found[::-1]
+    return [
+        n.values.condition(split, branch, is_known=are_known)
+        for split, branch in path
+        if not any(side == branch and _is_tighter(other, split, branch) for other, side in path)
+    ]
+
+
+def _is_tighter(one: Split, other: Split, branch: int) -> bool:
+    if not (isinstance(one, Threshold) and isinstance(other, Threshold)):
+        return False
+    if (one.feature, one.comparison, one.missing) != (
+        other.feature,
+        other.comparison,
+        other.missing,
+    ):
+        return False
+    is_upper_limit = one.comparison.startswith("<") == (branch == 0)
+    return one.value < other.value if is_upper_limit else one.value > other.value
+
+
+def path_of(n: Narrator, node: PlacedNode) -> Sentence:
+    """The last few conditions, as one."""
+    path = conditions(n, node)
+    if len(path) > _CONDITIONS_IN_TITLE:
+        path = ["…", *path[-_CONDITIONS_IN_TITLE:]]
+    return chained(path, pgettext("conditions", "{first} and {second}"))
 
 
 def node_title(n: Narrator, node: PlacedNode) -> Sentence:
-    path, title = conditions(n, node), node_label(node)
-    if len(path) > _CONDITIONS_IN_TITLE:
-        path = ["…", *path[-_CONDITIONS_IN_TITLE:]]
-    if path:
-        both = chained(path, pgettext("conditions", "{first} and {second}"))
-        title = _("{node}: {conditions}", node=title, conditions=both)
-    return title
+    if not node.parent:
+        return node_label(node)
+    return _("{node}: {conditions}", node=node_label(node), conditions=path_of(n, node))
 
 
 def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
@@ -183,7 +205,11 @@ class Search:
         n, node, scores = self.n, self.node, self.scores
         rows = capitalised(members(n, node))
         if scores.criterion.task != "classification" or not len(node.rows):
-            yield n.say(_("{rows}.", rows=rows))
+            # That a lone tree's root has all the rows goes without saying.
+            is_obvious = n.is_brief and n.shares_tables and not (node.parent or n.run.is_ensemble)
+            yield from (
+                () if is_obvious and n.has_said("scoring") else [n.say(_("{rows}.", rows=rows))]
+            )
             return
         classes = listed(
             _("{weight} in class {name}", weight=weight, name=name)

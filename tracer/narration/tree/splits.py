@@ -96,7 +96,10 @@ class Splits:
         for _same, group in groupby(told, lambda pair: pair[1] if is_short else pair[0]):
             (node, *others), (said, *_again) = zip(*group, strict=True)
             lead = node_label(node) if is_short else node_title(n, node)
-            yield from n.led_by(_("{node}.", node=listed([lead, *map(node_name, others)])), said)
+            opening = _("{node}, and likewise {others}.") if others else _("{node}.")
+            yield from n.led_by(
+                opening.filled(node=lead, others=listed(map(node_name, others))), said
+            )
 
     def _outcome(self, search: Search) -> tuple[Block, ...]:
         n, node = self.n, search.node

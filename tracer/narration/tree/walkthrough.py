@@ -22,7 +22,7 @@ from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, ste
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
 from tracer.narration.tree.missing import has_gaps, weight_spelling
-from tracer.narration.tree.nodes import Search, node_number, plan_node
+from tracer.narration.tree.nodes import Search, node_number, path_of, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
 from tracer.narration.words import count_draws, count_examples, count_rows, row_list, rows_phrase
@@ -112,7 +112,8 @@ class TreeStory:
             )
             beside = "tree_data"
         else:
-            beside = "leaf_rule leaf_values" if n.is_brief and self.is_for_classes else "leaves"
+            is_slight = self.is_for_classes or not (n.run.is_ensemble or n.is_for_slides)
+            beside = "leaf_rule leaf_values" if n.is_brief and is_slight else "leaves"
         both = merged([valued, drawing], drawing.title, "tree", beside)
         yield from [both] if n.is_tight else [valued, drawing]
 
@@ -330,10 +331,14 @@ class TreeStory:
         tied = np.flatnonzero(leaders(node.record.summary.centre))
         if len(tied) > 1:
             if len(node.rows):
-                tie = _("Tie in leaf {number}: {names} are level.")
+                tie = _("Tie in {leaf}: {names} are level.")
             else:
-                tie = _("Tie in leaf {number}: {names} are level in its parent.")
-            tie = tie.filled(number=number, names=listed(map(n.class_name, tied)))
+                tie = _("Tie in {leaf}: {names} are level in its parent.")
+            leaf = _("leaf {number}", number=number)
+            # Only the table of leaves numbers them.
+            if node.parent and n.telling not in self.leaves_shown_in:
+                leaf = _("the leaf where {conditions}", conditions=path_of(n, node))
+            tie = tie.filled(leaf=leaf, names=listed(map(n.class_name, tied)))
             yield n.answer(in_turn(tie, class_tie(n, winner)), tone="notice")
         if winner != node.record.value:
             if n.problem.library:

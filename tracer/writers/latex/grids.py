@@ -138,6 +138,10 @@ class Grid(Struct, frozen=True):
         starts = [n for n, row in enumerate(rows) if row.is_heading]
         for start, stop in pairwise([*starts, len(rows)]):
             kept.update(range(start, stop - 1) if stop - start <= _SHORT_GROUP else [start])
+        # The lines that go on from a label, such as a split's branches.
+        labelled = [n for n, row in enumerate(rows) if row.cells[0] != (" ",)]
+        for start, stop in pairwise([*labelled, len(rows)]):
+            kept.update(range(start, stop - 1) if stop - start <= _SHORT_GROUP else ())
         body = (
             self._row(row) + (r" \tracerkeep" if n in kept else "") for n, row in enumerate(rows)
         )

@@ -21,8 +21,8 @@ PADDING = 0.4
 _SIBLING_GAP = 0.6
 _RAIL_GAP = 0.6
 _STUB = 0.4
-# A node's number: the width of a character, and its distance from the box and from the edge.
-_DIGIT, _NUMBER_GAP = 0.5 * NUMBER_TYPE, 0.2
+# Between a node's number and its box.
+_NUMBER_GAP = 0.2
 
 # The width of some text once it is wrapped, and its number of lines.
 Measure: TypeAlias = Callable[[Text], tuple[float, int]]
@@ -31,7 +31,10 @@ _Outline: TypeAlias = list[tuple[float, float]]
 
 
 class Box(Struct, frozen=True):
-    """`x` is the centre. `rail` is the height at which the edge from `parent` runs across."""
+    """`x` is the centre. `rail` is the height at which the edge from `parent` runs across.
+
+    `number_at` is the start of the baseline of the node's number.
+    """
 
     node: TreeNode
     x: float
@@ -40,11 +43,7 @@ class Box(Struct, frozen=True):
     height: float
     rail: float
     parent: "Box | None"
-
-    @property
-    def number_at(self) -> tuple[float, float]:
-        """Where the node's number starts: above the left corner, and clear of the edge."""
-        return self.x - max(self.width / 2, _number_reach(self.node)), self.top - _NUMBER_GAP
+    number_at: tuple[float, float]
 
 
 class Drawing(Struct, frozen=True):
@@ -65,6 +64,7 @@ class _Shape(Struct, frozen=True):
     branch_height: float
     children: tuple[tuple[float, "_Shape"], ...]
     outline: _Outline
+    number_at: tuple[float, float]
 
 
 def place_tree(root: TreeNode, measure: Measure, width: float, height: float) -> list[Drawing]:
@@ -85,7 +85,6 @@ def _drawing(caption: str, root: TreeNode, measure: Measure) -> Drawing:
     for level in _levels(shape):
         rail = bottom + _RAIL_GAP
         top = rail + max(member.branch_height for member in level) + 2 * _STUB if bands else 0
-        top += _NUMBER_GAP * any(member.node.number for member in level if bands)
         bottom = top + max(member.height for member in level)
         bands.append((rail, top))
 
@@ -94,7 +93,8 @@ def _drawing(caption: str, root: TreeNode, measure: Measure) -> Drawing:
 
     def place(part: _Shape, x: float, depth: int, parent: Box | None) -> None:
         rail, top = bands[depth]
-        box = Box(part.node, x, top, part.width, part.height, rail, parent)
+        number_at = x + part.number_at[0], top + part.number_at[1]
+        box = Box(part.node, x, top, part.width, part.height, rail, parent, number_at)
         boxes.append(box)
         for offset, child in part.children:
             place(child, x + offset, depth + 1, box)
@@ -121,12 +121,19 @@ def _shape(node: TreeNode, measure: Measure) -> _Shape:
     children = [_shape(child, measure) for child in node.children]
     offsets, below = _packed([child.outline for child in children])
     placed = tuple(zip(offsets, children, strict=True))
-    outline = [(-max(reach, _number_reach(node)), reach), *below]
-    return _Shape(node, width, height, branch_lines * LINE_HEIGHT, placed, outline)
+    number_at = _number_place(node.number, width, branch_width * SMALL_TYPE)
+    outline = [(min(-reach, number_at[0]), reach), *below]
+    return _Shape(node, width, height, branch_lines * LINE_HEIGHT, placed, outline, number_at)
 
 
-def _number_reach(node: TreeNode) -> float:
-    return len(node.number) * _DIGIT + _NUMBER_GAP
+def _number_place(number: str, box: float, branch: float) -> tuple[float, float]:
+    """From the middle of the box's top: above its corner, or beside it under a wider branch."""
+    width = (0.55 * len(number) - 0.25 * number.count(".")) * NUMBER_TYPE
+    if not number:
+        return 0, 0
+    if branch <= box:
+        return min(-box / 2, -branch / 2 - _NUMBER_GAP - width), -_NUMBER_GAP
+    return -box / 2 - _NUMBER_GAP - width, NUMBER_TYPE * 0.7
 
 
 def _packed(outlines: list[_Outline]) -> tuple[list[float], _Outline]:
