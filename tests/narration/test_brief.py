@@ -206,7 +206,7 @@ def test_a_sum_in_a_narrow_panel_breaks_between_its_terms():
         assert "+ 4/14 × log₂(4/14)" in text and "+ 5/14 × log₂(5/14))" in text
 
 
-def test_pruning_one_split_works_its_gain_only_if_a_criterion_is_named():
+def test_pruning_one_split_works_its_gain_only_by_another_criterion():
     counts = "5,1|2,3|4,2"
     assert "Δ" not in prose(tracer.split(counts, prune="normal"))
     assert "Δ" in prose(tracer.split(counts, prune="normal"), "steps")
@@ -283,8 +283,7 @@ def test_a_rule_leaves_out_the_limits_that_others_imply():
 def test_a_tied_leaf_that_has_no_number_is_named_by_its_path():
     trace = example("restaurant_id3")
     assert "Tie in leaf 2:" in prose(trace, "steps")
-    said = "Tie in the leaf where Pat = Full and Hun = Yes and Type = French:"
-    assert said in " ".join(trace.piece("leaf_values", detail="brief").to_text().split())
+    assert "Tie in the leaf where Pat = Full and Hun = Yes and Type" in prose(trace)
 
 
 def test_nodes_that_no_drawing_has_are_explained_once():

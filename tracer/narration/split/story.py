@@ -24,7 +24,7 @@ from tracer.narration.split.working import (
 from tracer.narration.tree.error_pruning import TIES
 from tracer.narration.tree.gains import entropy_of_sizes
 from tracer.narration.worksheet import WorksheetStory, one_step
-from tracer.scoring.criteria import Entropy
+from tracer.scoring.criteria.classes import Entropy, Misclassification
 from tracer.steps.families.split import SplitRun, size
 from tracer.steps.families.worksheet import places_in
 from tracer.steps.pruning import PRUNING_KINDS
@@ -140,9 +140,10 @@ class SplitStory(WorksheetStory):
             yield from CountsPruning(self, self.run).plans()
 
     def _only_prunes(self) -> bool:
-        settings = self.n.settings
-        is_asked = settings.criterion or self.n.replaced or len(self.run.splits) > 1
-        return bool(settings.prune) and not is_asked
+        """Whether there is one split, and no criterion but the mistakes that pruning counts."""
+        is_plain = all(isinstance(one, Misclassification) for one in self.run.criteria)
+        is_lone = len(self.run.splits) == 1 and not self.n.replaced
+        return bool(self.n.settings.prune) and is_plain and is_lone
 
     def _plan_split(self, number: int) -> StepPlan:
         place, name = RUN.within("split", number), self.run.splits[number - 1].name
