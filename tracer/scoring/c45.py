@@ -30,6 +30,8 @@ SLIGHT = 0.001
 # The estimated errors that pruning will pay for a smaller tree.
 SLACK = 0.1
 LARGEST_MINIMUM, SHARE_OF_CLASS, MANY_VALUES = 25, 0.1, 0.3
+# The tables of features with fewer values are padded to this many lines, and scored together.
+_NARROW = 6
 
 
 class Cuts(NamedTuple):
@@ -101,7 +103,7 @@ class C45Scorer(FractionalScorer):
         found, by_width = {}, defaultdict(list)
         for feature in features:
             if (categories := self.space.data.features[feature].categories) is not None:
-                by_width[len(categories)].append(feature)
+                by_width[max(len(categories), _NARROW)].append(feature)
             else:
                 known = self.known(feature, order[feature])
                 found[feature] = self._best_cut(feature, known, weights, total)
@@ -128,12 +130,8 @@ class C45Scorer(FractionalScorer):
     def has_many_values(self, feature: int) -> bool:
         """Where every feature has, none is singled out."""
         features, many = self.space.data.features, MANY_VALUES * len(self.space.data) - EQUAL
-
-        def has_many(categories: Sequence[str] | None) -> bool:
-            return categories is not None and len(categories) >= many
-
-        is_one = has_many(features[feature].categories)
-        return is_one and not all(has_many(each.categories) for each in features)
+        is_one = len(features[feature].categories or ()) >= many
+        return is_one and any(len(each.categories or ()) < many for each in features)
 
     def _tables(self, features: list[int], width: int, rows: Positions, weights: Array) -> Array:
         """For each feature, the known weight of each of its `width` values in each class."""
@@ -146,8 +144,7 @@ class C45Scorer(FractionalScorer):
         return np.bincount(cells, weights[known], size).reshape(len(features), width, K)
 
     def _branches(self, features: list[int], tables: Array, total: float) -> Iterator[Offer]:
-        """Features with equally many values are scored together."""
-        sizes, branches = tables.sum(axis=2), tuple(range(tables.shape[1]))
+        sizes = tables.sum(axis=2)
         heavy = (sizes >= self.space.least_in_leaf - EQUAL).sum(axis=1)
         gains = (_bits(tables.sum(axis=1)) - _bits(tables).sum(axis=1)) / total
         gains[gains * total <= EQUAL] = 0.0
@@ -156,6 +153,7 @@ class C45Scorer(FractionalScorer):
             if count < 2:
                 yield Offer(feature, "branches")
             else:
+                branches = tuple(range(len(self.space.data.features[feature].categories or ())))
                 split, has_many = Multiway(feature, branches), self.has_many_values(feature)
                 yield Offer(
                     feature, None, split, gain, _ratio(gain, bits, total), 0, None, has_many

@@ -1,7 +1,6 @@
 """A node in its place in a tree: its address, its rows, and its candidates, scanned on demand."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
+from tracer.basics.frozen import Frozen
 from tracer.scoring.c45 import EQUAL, Offer
 from tracer.scoring.criteria import GainRatio, Summary
 from tracer.scoring.scan import NONE, Scorer
@@ -28,8 +28,7 @@ class Listing(NamedTuple):
     split: Callable[[int], Split]
 
 
-@dataclass(frozen=True, eq=False)
-class PlacedNode:
+class PlacedNode(Frozen):
     """`rows` are positions in the training data, each once. `branch` counts from 0."""
 
     problem: Problem

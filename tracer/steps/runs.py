@@ -85,8 +85,10 @@ class Run(Frozen):
     def stages(self, rows: Rows) -> Iterator[Prediction]:
         """The model's prediction after each round."""
         matrix, tree = self.problem.inputs_of(rows), self.rounds[0].tree
-        shares = tree.class_shares(matrix) if self.problem.data.classes else None
-        yield Prediction(tree.predict(matrix), shares)
+        if self.problem.data.classes:
+            yield Prediction(*tree.predict_with_shares(matrix))
+        else:
+            yield Prediction(tree.predict(matrix), None)
 
     def predict(self, rows: Rows) -> Prediction:
         return deque(self.stages(rows), maxlen=1)[0]

@@ -1,6 +1,7 @@
 """A tree as it was grown. What can be worked out again is left to `nodes`."""
 
 from collections.abc import Iterator, Sequence
+from math import isnan
 from typing import Any, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -153,11 +154,15 @@ class Tree(Struct, frozen=True, eq=False):
                 if isinstance(node.best, Multiway):
                     yield node, rows[~np.any(branches, axis=0)]
 
-    def predict(self, matrix: Array) -> Array:
+    def predict_with_shares(self, matrix: Array) -> tuple[Array, Array]:
+        divided = list(self._divided(matrix))
+        return self.predict(matrix, divided), self.class_shares(matrix, divided)
+
+    def predict(self, matrix: Array, divided: "_Divided" = ()) -> Array:
         predictions = np.empty(matrix.shape[1], dtype=self.targets.values.dtype)
         for node, rows in self.destinations(matrix):
             predictions[rows] = node.value
-        for row, ends in self._divided(matrix):
+        for row, ends in divided or self._divided(matrix):
             if isinstance(self.root.summary.centre, np.ndarray):
                 mixed = majority(mixed_shares(ends), self.tie_class or 0)
                 predictions[row] = mixed if len(ends) > 1 else ends[0].node.value
@@ -165,13 +170,13 @@ class Tree(Struct, frozen=True, eq=False):
                 predictions[row] = sum(end.part * end.node.value for end in ends)
         return predictions
 
-    def class_shares(self, matrix: Array) -> Array:
+    def class_shares(self, matrix: Array, divided: "_Divided" = ()) -> Array:
         """A line for each class, with its share of the leaf that each row reaches."""
         by_class = self.root.summary.centre
         shares = np.empty((len(by_class), matrix.shape[1]), dtype=by_class.dtype)
         for node, rows in self.destinations(matrix):
             shares[:, rows] = (node.summary.centre / node.summary.centre.sum())[:, None]
-        for row, ends in self._divided(matrix):
+        for row, ends in divided or self._divided(matrix):
             shares[:, row] = mixed_shares(ends)
         return shares
 
@@ -181,20 +186,20 @@ class Tree(Struct, frozen=True, eq=False):
         while waiting:
             path, node, part = end = waiting.pop()
             parts = self._parts(node, values) if node.children else ()
-            below = enumerate(zip(node.children, parts, strict=True), start=1)
-            waiting += [End((*path, n), child, part * own) for n, (child, own) in below if own][
-                ::-1
-            ]
-            found += [] if any(parts) else [end]
+            for n in range(len(parts), 0, -1):
+                if own := parts[n - 1]:
+                    waiting.append(End((*path, n), node.children[n - 1], part * own))
+            if not any(parts):
+                found.append(end)
         return found
 
     def _parts(self, node: Node, values: Array) -> list[Any]:
         """The children's weights stand to one another as those of their known rows do."""
         assert node.best is not None
         value = values[node.best.feature]
-        if self.tie_class is not None and np.isnan(value):
+        if self.tie_class is not None and isnan(value):
             return [child.summary.weight / node.summary.weight for child in node.children]
-        return [int(goes[0]) for goes in node.best.branches(np.array([value]))]
+        return list(map(int, node.best.branches(value)))
 
     def _divided(self, matrix: Array) -> Iterator[tuple[int, list["End"]]]:
         if self.tie_class is not None:
@@ -215,6 +220,10 @@ class End(NamedTuple):
     @property
     def shares(self) -> Any:
         return self.node.summary.centre / self.node.summary.centre.sum()
+
+
+# Each row that has a gap, and where its parts come to rest.
+_Divided: TypeAlias = Sequence[tuple[int, list[End]]]
 
 
 def mixed_shares(ends: Sequence[End]) -> Any:

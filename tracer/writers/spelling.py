@@ -6,6 +6,7 @@ import unicodedata
 from msgspec import Struct
 
 from tracer.document.blocks import Blank, Code, Inline, Styled, Tex, Text
+from tracer.writers.caching import cached
 from tracer.writers.characters import escape_code, visible
 from tracer.writers.maths.atoms import Atom, AtomRow, Scripted, Token, kind_of, tokens
 from tracer.writers.maths.breaking import outermost_runs
@@ -40,6 +41,7 @@ class Spelling(Struct, frozen=True):
         """A line for `wrap`, with `GLUE` at the spaces where a formula shouldn't break."""
         return "".join(map(self._inline, text))
 
+    @cached(4096)
     def words(self, text: str) -> str:
         text = visible(text)
         if self.has(text):
@@ -60,6 +62,7 @@ class Spelling(Struct, frozen=True):
     def has(self, text: str) -> bool:
         return text.encode(self.encoding, "replace").decode(self.encoding) == text
 
+    @cached(4096)
     def _inline(self, inline: Inline) -> str:
         if isinstance(inline, str):
             return with_lists_glued(self.words(inline), GLUE)
@@ -78,6 +81,7 @@ class Spelling(Struct, frozen=True):
         runs = outermost_runs(row, lambda run: len(self.maths(run)), _SHORT_FORMULA)
         return "".join(re.sub(r"(?<=.) (?=.)", GLUE, self.maths(run)) for run in runs)
 
+    @cached(4096)
     def _atom(self, atom: Atom) -> str:
         match atom:
             case Token("operator", sign):

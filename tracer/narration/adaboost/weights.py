@@ -96,7 +96,7 @@ class NewWeights:
         pairs = np.array([round_.before[rows], round_.losses[rows]], dtype=float).round(12)
         _pairs, firsts, case = np.unique(pairs, axis=1, return_index=True, return_inverse=True)
         if len(firsts) > _CASES_WORKED:
-            firsts = np.unique([pairs[1].argmax(), pairs[1].argmin()])
+            firsts = np.array([*{pairs[1].argmax(), pairs[1].argmin()}])
         case = case.ravel()
         return [rows[case == case[first]].tolist() for first in np.sort(firsts)]
 
