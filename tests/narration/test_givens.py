@@ -7,7 +7,8 @@ import pytest
 import tracer
 from tests.support.pocket_calculator import wrong_lines
 from tests.support.tex import compile_and_check, needs_tex
-from tracer.narration.documents import pieces_of, story_of
+from tracer.narration.documents import plans_of, story_of
+from tracer.narration.pieces import pieces_in
 
 TREE = "X2 < 1\n yes: X1 < 1\n  yes: -1.8\n  no: 0.63\n no: X2 < 2\n  yes: ?\n  no: ?\n"
 BARE = TREE.replace("?", "2.49")
@@ -56,7 +57,7 @@ def test_every_piece_has_its_own_name_and_can_be_made(name):
     trace = traced(name)
     run, showing, new_rows, *_ = trace._solution
     story = story_of(run, showing, new_rows)
-    pieces = list(pieces_of(story))
+    pieces = list(pieces_in(plans_of(story, range(1, story.round_count() + 1))))
     assert len({piece.name: piece.alone(story.n) for piece in pieces}) == len(pieces)
     for write in (trace.to_html, trace.to_markdown):
         assert str(story.title) in write()

@@ -30,7 +30,6 @@ from tracer.narration.pieces import (
     Piece,
     StepPlan,
     only_in,
-    pieces_in,
 )
 from tracer.narration.story import Story
 from tracer.settings.declared import Settings
@@ -57,11 +56,6 @@ def story_of(
     n = Narrator(run, showing, new_rows, focus, is_read_whole=is_read_whole)
     story: Story = import_module(f"{family.__name__}.story").story_for(n, run)
     return story
-
-
-def pieces_of(story: Story) -> Iterator[Piece]:
-    """The pieces of every round and node, none of them made. `workings` has the figures'."""
-    return pieces_in(plans_of(story, range(1, story.round_count() + 1)))
 
 
 def plans_of(story: Story, rounds: Iterable[int]) -> Iterator[StepPlan]:

@@ -85,6 +85,14 @@ def showing_splits(count: int) -> Sentence:
     return ngettext("Showing {shown} of {count} split", "Showing {shown} of {count} splits", count)
 
 
+def showing_leaves(count: int) -> Sentence:
+    return ngettext("Showing {shown} of {count} leaf", "Showing {shown} of {count} leaves", count)
+
+
+def showing_nodes(count: int) -> Sentence:
+    return ngettext("Showing {shown} of {count} node", "Showing {shown} of {count} nodes", count)
+
+
 def showing_learners(count: int) -> Sentence:
     return ngettext(
         "Showing {shown} of {count} learner", "Showing {shown} of {count} learners", count

@@ -105,6 +105,14 @@ class BoostingLoss:
     def errors(self, fit: Fit | Leaf) -> Array:
         return self.conventions.difference(fit.y, fit.F)
 
+    def middle(self, leaf: Leaf) -> Any:
+        """The median, or other quantile, of y − F."""
+        return quantile(self.errors(leaf), leaf.w, self.share, self.settings.median)
+
+    def sizes(self, fit: Fit) -> Array:
+        sizes: Array = np.abs(self.errors(fit)[0])
+        return sizes
+
 
 class SquaredLoss(BoostingLoss):
     name, start_rule, leaf_rule = _("squared error"), "mean", "mean"
@@ -147,14 +155,6 @@ class AbsoluteLoss(BoostingLoss):
 
     def leaf_value(self, leaf: Leaf) -> Any:
         return self.middle(leaf)
-
-    def middle(self, leaf: Leaf) -> Any:
-        """The median, or other quantile, of y − F."""
-        return quantile(self.errors(leaf), leaf.w, self.share, self.settings.median)
-
-    def sizes(self, fit: Fit) -> Array:
-        sizes: Array = np.abs(self.errors(fit)[0])
-        return sizes
 
     def signs(self, fit: Fit) -> Array:
         errors = self.errors(fit)

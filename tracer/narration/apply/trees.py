@@ -5,7 +5,7 @@ from functools import partial
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, chained, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, chained, pgettext
 from tracer.document.blocks import Block, TreeDiagram, TreeNode
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -13,7 +13,7 @@ from tracer.narration.pieces import ALWAYS, Name, Piece, StepPlan, merged
 from tracer.narration.tree.nodes import conditions
 from tracer.narration.tree.pruning import plan_pruning
 from tracer.narration.tree.walkthrough import TreeStory
-from tracer.narration.words import row_list
+from tracer.narration.words import row_list, showing_leaves
 from tracer.steps.families.apply import wrong_rows
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
@@ -76,9 +76,7 @@ class GivenTree(TreeStory):
             answers(_("Then"), [self.value(leaf.record.value) for leaf in shown]),
             *(self._row_columns(shown) if len(n.data) else ()),
         ]
-        showing = ngettext(
-            "Showing {shown} of {count} leaf", "Showing {shown} of {count} leaves", len(leaves)
-        )
+        showing = showing_leaves(len(leaves))
         yield n.table(headings, n.left_out(len(shown), showing))
 
     def _row_columns(self, leaves: Sequence[PlacedNode]) -> Iterator[Heading]:

@@ -12,7 +12,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.decisions import decision, stop_phrase
 from tracer.narration.tree.nodes import Search, node_label, node_name, numbering
 from tracer.narration.tree.walkthrough import TreeStory
-from tracer.narration.words import ranges, row_list, showing_trees
+from tracer.narration.words import ranges, row_list, showing_nodes, showing_trees
 from tracer.steps.families.bagging import BagRun
 
 
@@ -74,7 +74,7 @@ def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) ->
         answers(_("Best split"), splits),
         answers(capitalised(criterion.gain_noun), gains),
     ]
-    showing = ngettext("Showing {shown} of {count} node", "Showing {shown} of {count} nodes", count)
+    showing = showing_nodes(count)
     return n.table(headings, in_turn(numbering(n, nodes), n.left_out(len(nodes), showing)))
 
 

@@ -110,7 +110,6 @@ class BoostedTree(TreeStory):
 
     def _quantile(self, leaf: Leaf, terms: Terms) -> Working:
         """Huber's loss starts from the median too, and adds a step to it."""
-        assert isinstance(self.loss, losses.AbsoluteLoss)
         errors, share, middle = self.loss.errors(leaf), self.loss.share, self.loss.middle(leaf)
         spell = self.sheet.error_format(self.number - 1, errors)
         by_row = dict(zip(terms.rows.tolist(), errors, strict=True))

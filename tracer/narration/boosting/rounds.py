@@ -176,9 +176,8 @@ class BoostingRound:
 
     def _delta(self) -> Iterator[Block]:
         n, delta, last = self.n, self.round.delta, self.number - 1
-        if delta is None:
-            return
-        sizes = np.abs(self.loss.errors(self.before)[0])
+        assert delta is not None
+        sizes = self.loss.sizes(self.before)
         share = n.problem.arithmetic.number(n.settings.quantile)
         spell = self.sheet.error_format(last, [delta, *sizes])
         size = call("abs", n.letters.target - self.sheet.model(last, 0))

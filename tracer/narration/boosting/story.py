@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
+
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Quantity, Summation, Symbol, total
+from tracer.basics.expressions import Quantity, Summation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, grouped, ngettext
 from tracer.data.dataset import Rows
@@ -19,13 +21,13 @@ from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_na
 from tracer.narration.boosting.start import plan_start, probability_working
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import Format, constant
-from tracer.narration.figures.sums import median_rule
+from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pictures.charts import error_chart
 from tracer.narration.pieces import Name, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
-from tracer.scoring.averages import leaders
+from tracer.scoring.averages import is_tied, total_of
 from tracer.steps.families.boosting import BoostRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
@@ -163,7 +165,7 @@ class BoostStory(Story):
             working = probability_working(sheet, final.scores[:, at], k, spell)
             result = shares(final.probabilities[code, at])
             yield from n.work(n.chance_of(code), working, result, address=address)
-        if leaders(votes[:, at]).sum() > 1:
+        if is_tied(votes[:, at]):
             yield n.answer(verdict(n, votes[:, at], final.values[at]))
 
     def votes(self, prediction: Prediction) -> Array | None:
@@ -275,7 +277,7 @@ class BoostStory(Story):
             step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
             working = before + rate * self._tree(sheet, last, k).format(outputs[-1])
             return n.work(name, working, result, step, address)
-        trees = total(leaves) if last <= n.room.terms else Quantity(sum(outputs), result.places)
+        trees = written_out(n, leaves) or Quantity(total_of(np.array(outputs)), result.places)
         working = sheet.score_format(0)(self.run.init[k]) + rate * trees
         return n.work(name, working, result, address=address)
 

@@ -7,14 +7,14 @@ from typing import Any
 from tracer.basics.arithmetic import at_least, at_most
 from tracer.basics.expressions import HALF, Expression, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Piece
 from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name, numbering
-from tracer.narration.words import row_list, showing_splits
+from tracer.narration.words import row_list, showing_nodes, showing_splits
 from tracer.scoring.error_estimates import observed_rate, z_score
 from tracer.steps import pruning
 from tracer.steps.divided import errors_left
@@ -182,9 +182,7 @@ class ErrorPruning:
             answers(_U, [self.errors(each.as_leaf) for each in shown]),
             answers(_U / _N, ["–" if rate is None else self.rate(rate) for rate in rates]),
         ]
-        showing = ngettext(
-            "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(self.nodes)
-        )
+        showing = showing_nodes(len(self.nodes))
         note = in_turn(numbering(n, nodes), n.left_out(len(shown), showing))
         # C4.5 compares counts, and not rates.
         table = n.table(

@@ -15,7 +15,7 @@ from tracer.narration.figures.sums import has_weights
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name, numbering
-from tracer.narration.words import showing_splits, showing_trees
+from tracer.narration.words import showing_nodes, showing_splits, showing_trees
 from tracer.steps.links import Links
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import links_by_turn
@@ -64,9 +64,7 @@ def _order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
         answers(_("Ready at turn"), ready),
         answers(_("Split at turn"), [node.record.turn or "–" for node in shown]),
     ]
-    showing = ngettext(
-        "Showing {shown} of {count} node", "Showing {shown} of {count} nodes", len(nodes)
-    )
+    showing = showing_nodes(len(nodes))
     yield n.table(headings, n.left_out(len(shown), showing))
     yield from _tied_turns(n, shown)
 

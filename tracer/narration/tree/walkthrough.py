@@ -25,7 +25,14 @@ from tracer.narration.tree.missing import has_gaps, weight_spelling
 from tracer.narration.tree.nodes import Search, node_number, path_of, plan_node
 from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
-from tracer.narration.words import count_draws, count_examples, count_rows, row_list, rows_phrase
+from tracer.narration.words import (
+    count_draws,
+    count_examples,
+    count_rows,
+    row_list,
+    rows_phrase,
+    showing_leaves,
+)
 from tracer.scoring.averages import leaders
 from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.nodes import PlacedNode
@@ -310,9 +317,7 @@ class TreeStory:
             *self.leaf_columns(shown),
             answers(header, [self.value(node.record.value) for node in shown]),
         ]
-        showing = ngettext(
-            "Showing {shown} of {count} leaf", "Showing {shown} of {count} leaves", len(leaves)
-        )
+        showing = showing_leaves(len(leaves))
         yield structs.replace(n.table(headings, n.left_out(len(shown), showing)), is_posed=True)
 
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
