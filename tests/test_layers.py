@@ -1,6 +1,7 @@
 """Data flows one way: each layer imports only from itself and from those before it."""
 
 import ast
+import re
 
 import pytest
 
@@ -50,3 +51,17 @@ def test_writers_know_only_the_blocks():
 def test_only_fitted_models_need_the_libraries():
     users = {part for part in RANK for names in imports(part) if names[0] in ("sklearn", "xgboost")}
     assert users <= {"fitted"}
+
+
+def test_narration_leaves_sums_and_averages_to_the_layers_below():
+    """A working such as (y − ȳ)² is an expression, and `terms.sum` writes one. Neither computes."""
+    reckons = re.compile(
+        r" @ |(?<!terms)(?<!self)\.(sum|mean|cumsum|prod|dot|var|std|collapse)\("
+        r"|np\.(average|median|quantile|exp|log\w*|sqrt)\(|math\.(fsum|exp|log|log2|sqrt)\("
+        r"|(?<![.\w])(?<!def )quantile\(|(spell|Quantity)\(sum\("
+    )
+    # Pictures work out their own geometry, and the calculator checks a line as a reader would.
+    exempt = {"pictures", "calculator.py"}
+    told = (path for path in sources("narration") if exempt.isdisjoint(path.parts[-2:]))
+    lines = ((path, line) for path in told for line in path.read_text("utf-8").splitlines())
+    assert not [f"{path.name}: {line.strip()}" for path, line in lines if reckons.search(line)]

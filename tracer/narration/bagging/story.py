@@ -227,7 +227,8 @@ class BagStory(CommitteeStory):
         shown = n.shown_rows(n.data.take(rows))
         missed = np.array([round_.is_out_of_bag[rows[shown]] for round_ in run.rounds])
         ballots = self._ballots(n.problem.matrix[:, rows[shown]])
-        for index in range(len(shown)) if n.is_full else [int(missed.sum(axis=0).argmax())]:
+        votes = np.count_nonzero(missed, axis=0)
+        for index in range(len(shown)) if n.is_full else [int(votes.argmax())]:
             row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
             address = n.address(RUN, row, Kind.OOB_PREDICTION)
             name = n.letters.model[Words(str(pgettext("subscript", "oob")))](X[n.number(row)])
