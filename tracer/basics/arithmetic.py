@@ -54,6 +54,7 @@ def round_half_away(value: Number, places: int) -> Decimal:
     return Decimal(f"{units if value >= 0 else -units}e{-places}")
 
 
+@lru_cache(1024)
 def decimal_text(value: Number) -> str:
     """A number's shortest decimal form, without an exponent: 0.0015, 7."""
     return np.format_float_positional(float(value) + 0.0, trim="-")

@@ -54,6 +54,7 @@ class Answers:
         self.run, self.problem, self.new_rows = run, run.problem, new_rows
         self.figures, self.additions = Figures(run, new_rows), additions
         self.get, self.node = cache(self._get), cache(self._node)
+        self.figure_of = cache(self._figure_of)
 
     def _get(self, address: Address) -> Any:
         """None if the run has no such figure."""
@@ -71,7 +72,7 @@ class Answers:
     def added(self, figure: Address) -> Any:
         return self.additions.figure(self, figure) if self.additions else None
 
-    def figure_of(self, address: Address) -> Address:
+    def _figure_of(self, address: Address) -> Address:
         """A node's address becomes that of its split, or of its value."""
         if address.kind is Kind.CORRECTION and self.additions:
             return self.additions.corrected(address)

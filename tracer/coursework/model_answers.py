@@ -15,6 +15,8 @@ from tracer.coursework.marking.reading.vocabulary import (
     typed_split,
 )
 from tracer.coursework.precision import Terms
+from tracer.steps.problem import Problem
+from tracer.writers.caching import cached
 
 _LONGEST_FRACTION = 12
 
@@ -30,7 +32,13 @@ def written(answers: Answers, address: Address, terms: Terms) -> str:
         spellings = text, f"{BEFORE_SPLIT} {text}"
     else:
         spellings = text, *(f"{word} {text}" for word in BEFORE_VALUE.all)
-    return next((s for s in spellings if len(readings_of(answers.problem, address, s)) == 1), text)
+    return next((s for s in spellings if _is_clear(answers.problem, address, s)), text)
+
+
+# A key has each answer twice: in print, and in its answer file.
+@cached(64)
+def _is_clear(problem: Problem, address: Address, text: str) -> bool:
+    return len(readings_of(problem, address, text)) == 1
 
 
 def plainly(answers: Answers, address: Address, terms: Terms) -> str:

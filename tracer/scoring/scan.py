@@ -8,7 +8,7 @@ gains  a line for each feature and a slot for each of its candidates. For a numb
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
-from itertools import chain, combinations, repeat
+from itertools import combinations, compress, repeat
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -140,36 +140,41 @@ class Scorer:
         self, rows: Positions, feature: int, parent: Summary
     ) -> tuple[Sequence[Split], Any]:
         """The candidates on a categorical feature, and their gains. `rows` are sorted by it."""
-        space = self.space
-        present, starts = np.unique(space.matrix[feature][rows].astype(int), return_index=True)
-        if len(present) < 2:
-            return (), ()
-        if space.settings.category_split == "multiway":
-            split = Multiway(
-                feature, _everything(len(space.data.features[feature].categories or ()))
-            )
-            return [split], [self._allowed_gain(split, rows, parent)]
-        groups = _groups(len(present), space.settings.category_split == "subsets")
-        terms = chain(self.criterion.terms(self.targets, rows, parent), [self._counts(rows)])
+        present, starts = self._runs(feature, rows)
+        splits = self._splits_among(feature, present)
+        if not splits or isinstance(splits[0], Multiway):
+            return splits, [self._allowed_gain(split, rows, parent) for split in splits]
+        named = _groups(len(present), self.space.settings.category_split == "subsets")
+        sides, terms = (named, ~named), self.criterion.terms(self.targets, rows, parent)
         totals = [np.add.reduceat(term, starts) for term in terms]
-        *left, left_sizes = (groups @ total for total in totals)
-        *right, right_sizes = (~groups @ total for total in totals)
+        left, right = ([side @ total for total in totals] for side in sides)
         gains = self.criterion.gains(parent, left, right)
-        for sizes, covers in ((left_sizes, left[0]), (right_sizes, right[0])):
-            gains[~self._is_enough(sizes, covers)] = NONE
-        return [Membership(feature, tuple(present[group].tolist())) for group in groups], gains
+        if self.limits_sides:
+            sizes = np.add.reduceat(self._counts(rows), starts)
+            for side, (covers, *_others) in zip(sides, (left, right), strict=True):
+                gains[~self._is_enough(side @ sizes, covers)] = NONE
+        return splits, gains
 
     def groupings_of(self, feature: int, rows: Positions) -> list[Split]:
         """The same candidates, unscored."""
-        space = self.space
-        present = np.unique(space.matrix[feature][rows].astype(int))
+        present = np.unique(self.space.matrix[feature][rows].astype(int))
+        return self._splits_among(feature, present.tolist())
+
+    def _runs(self, feature: int, rows: Positions) -> tuple[list[int], list[int]]:
+        """The categories of these sorted rows, and where each begins."""
+        codes = self.space.matrix[feature][rows]
+        starts = [0, *(end + 1 for end in (codes[:-1] != codes[1:]).nonzero()[0].tolist())]
+        return [int(codes.item(start)) for start in starts], starts
+
+    def _splits_among(self, feature: int, present: list[int]) -> list[Split]:
+        how = self.space.settings.category_split
         if len(present) < 2:
             return []
-        if space.settings.category_split == "multiway":
-            width = len(space.data.features[feature].categories or ())
+        if how == "multiway":
+            width = len(self.space.data.features[feature].categories or ())
             return [Multiway(feature, _everything(width))]
-        groups = _groups(len(present), space.settings.category_split == "subsets")
-        return [Membership(feature, tuple(present[group].tolist())) for group in groups]
+        groups = _groups(len(present), how == "subsets").tolist()
+        return [Membership(feature, tuple(compress(present, group))) for group in groups]
 
     def _allowed_gain(self, split: Split, rows: Positions, parent: Summary) -> Any:
         return self.gain(split, rows, parent) if self.allows(split, rows) else NONE

@@ -14,12 +14,12 @@ def cached(size: int) -> Callable[[_Function], _Function]:
 
     def decorate(function: _Function) -> _Function:
         @lru_cache(maxsize=size)
-        def in_language(_: object, *arguments: Hashable) -> Any:
+        def in_language(_: object, arguments: tuple[Hashable, ...]) -> Any:
             return function(*arguments)
 
         @wraps(function)
         def call(*arguments: Hashable) -> Any:
-            return in_language(catalogue.get(), *arguments)
+            return in_language(catalogue.get(), arguments)
 
         return cast(_Function, call)
 

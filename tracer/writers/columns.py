@@ -22,6 +22,9 @@ class Need(Struct, frozen=True):
 
 def fit_columns(needs: Sequence[Need], width: float, gap: float) -> list[Part]:
     """As few parts as will fit, of about equal size. Each begins with the first column."""
+    wholes = [max(need.least, need.whole) for need in needs]
+    if sum(wholes) + gap * (len(needs) - 1) <= width:
+        return [dict(enumerate(wholes))]
     groups = _groups(needs, width, gap, most=len(needs))
     evened = _groups(needs, width, gap, most=-(-(len(needs) - 1) // len(groups)))
     if len(evened) == len(groups):

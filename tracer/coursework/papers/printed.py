@@ -41,11 +41,11 @@ def _files(
     for paper in batch.progress(batch.papers, len(batch.papers), "Keys"):
         wording = wording_of(paper)
         yield f"{batch.name_of('key', paper)}.{ending}", write(key(paper, wording)).encode()
+        yield from _answer_files(batch, paper)
         sheets.append(sheet(paper, wording, has_pages=ending == "tex"))
     pairs = zip(batch.papers, sheets, strict=True)
     for paper, own in batch.progress(pairs, len(sheets), "Sheets"):
         yield f"{batch.name_of('sheet', paper)}.{ending}", write(own).encode()
-        yield from _answer_files(batch, paper)
     if batch.stems and write_all:
         yield f"all-sheets.{ending}", write_all(sheets).encode()
 

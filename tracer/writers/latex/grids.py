@@ -82,9 +82,11 @@ def column_need(table: Table, index: int, page: Page) -> Need:
 
 def _displayed(cell: Text) -> list[AtomRow]:
     """Formulas that have a cell to themselves are displayed, unless they must be broken."""
+    if not (len(cell) % 2 and isinstance(cell[0], Relation)):
+        return []
     formulas = [part for part in cell if isinstance(part, Relation)]
     are_alone = formulas == list(cell[::2]) and all(len(str(sign)) <= 2 for sign in cell[1::2])
-    return list(map(_DISPLAY.row, formulas)) if are_alone and len(cell) % 2 else []
+    return list(map(_DISPLAY.row, formulas)) if are_alone else []
 
 
 def _cell_width(cell: Text) -> float:
@@ -119,13 +121,13 @@ class Grid(Struct, frozen=True):
     size: str
 
     def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
-        heights = [self.height(row) for row in self.table.rows]
+        heights, frame = list(map(self.height, self.table.rows)), self.frame()
         has_groups = sum(row.is_heading for row in self.table.rows) > 1
-        is_long = page.flows and (has_groups or self.frame() + sum(heights) > _SHORT_TABLE)
-        runs = row_runs(heights, self.frame() + note_height(note, page), page, is_long)
+        is_long = page.flows and (has_groups or frame + sum(heights) > _SHORT_TABLE)
+        runs = row_runs(heights, frame + note_height(note, page), page, is_long)
         for run in runs:
             said = note if run is runs[-1] else ()
-            height = self.frame() + sum(heights[run]) + note_height(said, page)
+            height = frame + sum(heights[run]) + note_height(said, page)
             yield figure_slab(self._tabular(self.table.rows[run], said, is_long), height)
 
     def frame(self) -> float:
@@ -227,17 +229,16 @@ class Grid(Struct, frozen=True):
         )
 
     def height(self, row: Row) -> float:
-        def of_cell(cell: Text, index: int) -> float:
-            if not cell:
-                return _BLANK_LINE
-            if (formulas := _displayed(cell)) and not self._wraps(index):
-                return sum(_FORMULA_LINES[height(one)] for one in formulas)
-            width = self.widths[index] + _SLACK
-            return _LINE if self.needs[index].whole <= width else _LINE * line_count(cell, width)
-
         if row.is_heading:
             return _LINE * line_count(row.cells[0], self._least_span()) + _GROUP_GAP
-        tallest = max(of_cell(row.cells[index], index) for index in self.widths)
+        tallest = _LINE
+        for index, width in self.widths.items():
+            if not (cell := row.cells[index]):
+                tallest = max(tallest, _BLANK_LINE)
+            elif (formulas := _displayed(cell)) and not self._wraps(index):
+                tallest = max(tallest, sum(_FORMULA_LINES[height(one)] for one in formulas))
+            elif self.needs[index].whole > width + _SLACK:
+                tallest = max(tallest, _LINE * line_count(cell, width + _SLACK))
         return tallest + _GROUP_GAP * row.starts_group
 
     def _wraps(self, index: int) -> bool:

@@ -185,12 +185,13 @@ def _learner(problem: Problem, text: str) -> int:
 
 
 def _split(problem: Problem, text: str) -> Split:
-    with suppress(TracerError):
+    try:
         return read_split(text, problem.data.features)
-    for spelling in _respelt(problem, text):
-        with suppress(TracerError):
-            return read_split(spelling, problem.data.features)
-    return read_split(text, problem.data.features)
+    except TracerError:
+        for spelling in filter(text.__ne__, _respelt(problem, text)):
+            with suppress(TracerError):
+                return read_split(spelling, problem.data.features)
+        raise
 
 
 def _respelt(problem: Problem, text: str) -> Iterator[str]:
@@ -199,7 +200,8 @@ def _respelt(problem: Problem, text: str) -> Iterator[str]:
     yield text
     names = (feature.name for feature in problem.data.features)
     for name in (name for name in names if text.casefold().startswith(name.casefold())):
-        rest = text[len(name) :]
+        if not (rest := text[len(name) :]):
+            continue
         for test in dict.fromkeys([text, name + " " * rest.startswith(" ") + narrowed(rest)]):
             for whole in (test, *vocabulary.with_english_default(test)):
                 for spelling in dict.fromkeys([whole, _DECIMAL_COMMA.sub(".", whole)]):
