@@ -183,22 +183,19 @@ def rewrite(
     expression: Expression, replace: Callable[[Expression], Expression | None]
 ) -> Expression:
     """A copy with each part swapped for what `replace` offers, from the outside in."""
-
-    # Most of what is rewritten is a table's cell, which has no parts.
-    if type(expression) in _WITHOUT_PARTS:
-        return replace(expression) or expression
-
-    def visit(part: Any) -> Any:
-        if type(part) in _WITHOUT_PARTS:
-            return replace(part) or part
-        if type(part) is tuple:
-            return tuple(map(visit, part))
-        if not isinstance(part, Expression):
-            return part
-        return replace(part) or type(part)(*map(visit, structs.astuple(part)))
-
-    rewritten: Expression = visit(expression)
+    rewritten: Expression = _rewritten(expression, replace)
     return rewritten
+
+
+def _rewritten(part: Any, replace: Callable[[Expression], Expression | None]) -> Any:
+    kind = type(part)
+    if kind in _WITHOUT_PARTS:
+        return replace(part) or part
+    if kind is tuple:
+        return part and tuple([_rewritten(item, replace) for item in part])
+    if not isinstance(part, Expression):
+        return part
+    return replace(part) or kind(*[_rewritten(field, replace) for field in structs.astuple(part)])
 
 
 def substitute(expression: Expression, values: Mapping[Symbol, Expression]) -> Expression:

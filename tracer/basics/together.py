@@ -36,9 +36,10 @@ def write_together(
             with _failure_named(path):
                 files.write_draft(drafts[path], places[path], content)
 
+    folders = {place.parent for place in places.values()}
     with ExitStack() as undo:
         # Each undoing is noted before its deed, since Ctrl-C may fall between the two.
-        for folder in sorted({f for place in places.values() for f in place.parents}):
+        for folder in sorted({f for own in folders for f in (own, *own.parents)}):
             with _failure_named(folder):
                 if not folder.is_dir():
                     undo.callback(_remove_if_empty, folder)

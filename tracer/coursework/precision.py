@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -90,15 +91,15 @@ def margin(problem: Problem, terms: Terms, address: Address, value: Number) -> F
     if terms.tolerance is not None:
         return terms.tolerance
     quantity = quantity_of(address)
-    units: Fraction = Fraction(2 if quantity in _PIECED_TOGETHER else 1)
+    units: Fraction | int = 2 if quantity in _PIECED_TOGETHER else 1
     if not problem.arithmetic.is_hand:
-        size = as_decimal(min(abs(float(value)), _LARGEST_SIZE))
+        size = min(abs(float(value)), _LARGEST_SIZE)
         if _divides_by_hessians(problem, address):
-            units += _UNITS_PER_SIZE * size
+            units += _UNITS_PER_SIZE * as_decimal(size)
         elif quantity == "weight":
             # The total that it is divided by gathers the rounding of every row.
-            units += len(problem.data) * size
-    return units * Fraction(1, 10) ** terms.places_of(address)
+            units += len(problem.data) * as_decimal(size)
+    return _unit(terms.places_of(address)) * units
 
 
 def near_ranges(problem: Problem, terms: Terms, address: Address, value: Number) -> list[Range]:
@@ -108,7 +109,7 @@ def near_ranges(problem: Problem, terms: Terms, address: Address, value: Number)
     if terms.tolerance is not None or address.kind in COUNTS:
         return [around(rounded, 0), around(exact, allowed)]
     # Rounded up or down, the value always counts.
-    low, high = around(exact, Fraction(1, 10) ** places * _JUST_UNDER)
+    low, high = around(exact, _unit(places) * _JUST_UNDER)
     low = max(low, Fraction(0)) if rounded > 0 else low
     high = min(high, Fraction(0)) if rounded < 0 else high
     allowed = min(allowed, _LARGEST_SHARE * abs(exact))
@@ -118,6 +119,9 @@ def near_ranges(problem: Problem, terms: Terms, address: Address, value: Number)
 def is_near(
     problem: Problem, terms: Terms, address: Address, answer: Fraction, value: Number
 ) -> bool:
+    # Most answers are the rounded value itself, which always counts.
+    if round_half_away(value, terms.places_of(address)) == answer:
+        return True
     return any(low <= answer <= high for low, high in near_ranges(problem, terms, address, value))
 
 
@@ -147,7 +151,7 @@ def from_rounded_parts(answers: Answers, terms: Terms, address: Address) -> Numb
 
 def is_rounding(answer: Fraction, places: int, value: Number) -> bool:
     """Whether the answer is the value to that many places. A half may go either way."""
-    return 2 * abs(answer - as_decimal(value)) <= Fraction(1, 10) ** places
+    return 2 * abs(answer - as_decimal(value)) <= _unit(places)
 
 
 def is_telling(digits: int, places: int, usual_places: int) -> bool:
@@ -155,6 +159,11 @@ def is_telling(digits: int, places: int, usual_places: int) -> bool:
     return digits >= _TELLING_DIGITS or (
         places >= 2 and (digits >= 2 or places + 2 >= usual_places)
     )
+
+
+@lru_cache(64)
+def _unit(places: int) -> Fraction:
+    return Fraction(1, 10) ** places
 
 
 def _rounded(value: Number, places: int) -> Fraction:

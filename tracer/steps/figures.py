@@ -113,6 +113,8 @@ class Figures(Mapping[Address, Any]):
                 figures = *run.figures_before_trees(number), *run.figures_after_trees(number)
                 self._rounds[number] = dict(figures)
             return self._rounds[number]
+        if address.new and address in self._of_new_rows:
+            return self._of_new_rows
         return self._start if address in self._start else self._ending
 
     def _root(self, tree: Tree, before_pruning: bool) -> PlacedNode:
@@ -176,9 +178,11 @@ class Figures(Mapping[Address, Any]):
             importance_of(run).final if run.has_importances else (), start=1
         ):
             figures[Address(feature=number, kind=Kind.IMPORTANCE)] = share
-        if self._new_rows:
-            figures.update(run.figures_of_new_rows(self._new_rows))
-        return figures
+        return figures | self._of_new_rows
+
+    @cached_property
+    def _of_new_rows(self) -> dict[Address, Any]:
+        return dict(self._run.figures_of_new_rows(self._new_rows) if self._new_rows else ())
 
 
 def _plain(value: Any) -> Any:

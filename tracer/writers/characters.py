@@ -51,6 +51,8 @@ def with_curly_quotes(text: Text) -> Text:
 
 def with_own_quotes_curled(text: Text) -> Text:
     """A table's cell, where all that isn't known to be our wording is taken for a user's."""
+    if Worded not in map(type, text):
+        return text
     return tuple(with_curly_quotes((p,))[0] if isinstance(p, Worded) else p for p in text)
 
 

@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from importlib import import_module
 from typing import Any
 
@@ -39,9 +39,9 @@ def evaluate(expression: ex.Expression) -> Any:
         case ex.Negative(operand):
             return -evaluate(operand)
         case ex.Sum(terms):
-            return sum(map(evaluate, terms))
+            return reduce(operator.add, map(evaluate, terms))
         case ex.Product(factors):
-            return math.prod(map(evaluate, factors))
+            return reduce(operator.mul, map(evaluate, factors))
         case ex.Quotient(numerator, denominator):
             return evaluate(numerator) / evaluate(denominator)
         case ex.Power(base, exponent):

@@ -15,7 +15,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Arithmetic, Logarithm, Number, decimal_text, round_half_away
 from tracer.basics.expressions import HALF, Expression, Numeral, Quantity, call, rewrite
 from tracer.document.blocks import Equation
-from tracer.narration.figures.calculator import values_of
+from tracer.narration.figures.calculator import evaluate, values_of
 
 EXTRA_PLACES = 4
 # A fraction is short, and is shown as one, while its numerator times its denominator is below this.
@@ -48,9 +48,9 @@ def places_for(size: float) -> int:
 def fewest_places(values: Any, most: int) -> Format:
     """As many places as show all the values in full, up to `most`."""
     floats = np.asarray(values, dtype=float)
-    noise = _SAME * min(np.abs(floats).max(initial=0), 1e6)
+    noise = floats.size and _SAME * min(np.abs(floats).max(), 1e6)
     for places in range(most if floats.size else 0):
-        if np.abs(np.round(floats, places) - floats).max() <= noise:
+        if np.abs(floats.round(places) - floats).max() <= noise:
             return Format(places)
     return Format(most)
 
@@ -80,8 +80,8 @@ class Printer:
         """
         if (asked := self._arithmetic.places(quantity)) is not None:
             return Format(asked)
-        largest = np.abs(np.asarray(values, dtype=float)).max(initial=0)
-        return fewest_places(values, places_for(abs(float(size or largest))))
+        size = size or np.abs(np.asarray(values, dtype=float)).max(initial=0)
+        return fewest_places(values, places_for(abs(float(size))))
 
     def told_apart(self, first: Number, second: Number, spell: Format) -> Format:
         """With more places, if two figures that differ would be printed alike."""
@@ -154,12 +154,12 @@ class Printer:
         yield _each_quantity(working, self._as_fraction)
 
     def _gives(self, working: Expression, result: Quantity, shown: Numeral) -> bool:
-        values, wanted = values_of(working), Fraction(shown.text)
+        values, wanted = values_of(working), evaluate(shown)
         if values is None:
             return False
         if self._is_fraction(result.value, _SHORT_FRACTION):
             return all(_is_same(value, wanted) for value in values)
-        return all(Fraction(round_half_away(value, result.places)) == wanted for value in values)
+        return all(round_half_away(value, result.places) == wanted for value in values)
 
     def _is_fraction(self, value: Number, limit: int) -> bool:
         if isinstance(value, float) or not self._arithmetic.is_exact:

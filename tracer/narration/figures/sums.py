@@ -24,10 +24,10 @@ class Terms:
     def __init__(
         self, n: Narrator, rows: Positions, weights: Array, of: Rows | None = None
     ) -> None:
-        self._n, self.rows = n, rows[np.argsort((of or n.data).numbers[rows])]
+        self._n, self.rows = n, rows[(of or n.data).numbers[rows].argsort()]
         self.weights = weights[self.rows]
-        self.are_counts = bool(np.all(self.weights % 1 == 0))
-        self.is_weighted = bool(np.any(self.weights != 1))
+        self.are_counts = not (self.weights % 1).any()
+        self.is_weighted = bool((self.weights != 1).any())
         self._format = Format(0) if self.are_counts else weight_format(n, weights)
 
     @classmethod
@@ -126,7 +126,7 @@ def summed(n: Narrator, values: Any, spell: Format) -> Expression:
 
 def has_weights(targets: Targets) -> bool:
     """Whether rows count for anything but the number of times that they were drawn."""
-    return bool(np.any(targets.weights != (1 if targets.counts is None else targets.counts)))
+    return bool((targets.weights != (1 if targets.counts is None else targets.counts)).any())
 
 
 def median_rule(n: Narrator) -> Sentence:

@@ -41,6 +41,7 @@ class Values:
         ]
         self.rounding = cache(_rounding)
         self._known_values = cache(self._sorted_values)
+        self.threshold = cache(self._threshold)
 
     def number(self, column: Variable, position: int) -> Expression:
         value = float(column.values[position])
@@ -93,7 +94,7 @@ class Values:
             return str(SIDES[branch])
         return category_names(split, self._features)[branch]
 
-    def threshold(self, split: Threshold) -> str:
+    def _threshold(self, split: Threshold) -> str:
         """In full if that is short. If not, with the digits that send every row the same way."""
         whole = decimal_text(split.value)
         if _significant_digits(whole) <= _TYPED_DIGITS and not self._is_single_precision(split):

@@ -37,7 +37,7 @@ _WIDEST_PIECE = 3
 def prose(text: Text, width: float = LONGEST_WORD) -> str:
     """LaTeX that can break into lines of `width`. Pass `inf` where lines never break."""
     limit = width if width == inf else min(width, LONGEST_WORD)
-    return "".join(_inline(part, limit) for part in text)
+    return "".join([_inline(part, limit) for part in text])
 
 
 @cached(4096)
@@ -94,7 +94,7 @@ def _inline(inline: Inline, limit: float) -> str:
 
 def _in_line(atom: Atom) -> Atom:
     """In a line of prose, a Σ has its index beside it, and needs no tall brackets."""
-    return structs.replace(atom, size=min(atom.size, 1)) if isinstance(atom, Token) else atom
+    return structs.replace(atom, size=1) if isinstance(atom, Token) and atom.size > 1 else atom
 
 
 def _formula(row: AtomRow, limit: float) -> str:

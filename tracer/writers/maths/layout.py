@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from tracer.basics import expressions as ex
 from tracer.basics.sentences import _
+from tracer.writers.caching import cached
 from tracer.writers.maths.atoms import (
     GAP,
     MINUS,
@@ -105,6 +106,7 @@ class Layout(Struct, frozen=True):
             return (Stack(self._numeral(top), self._numeral(bottom), is_small=True),)
         return (Token("digits", text),)
 
+    @cached(1024)
     def _symbol(self, symbol: ex.Symbol) -> AtomRow:
         letters = sum(not combining(character) for character in symbol.name)
         base = Token("letter" if letters == 1 else "name", symbol.name)
@@ -202,13 +204,13 @@ def _as_atoms(part: str | Atom) -> AtomRow:
 
 def _tightness(expression: ex.Expression) -> int:
     match expression:
+        case ex.Numeral(text):
+            return _PRODUCT if "/" in text or text.startswith("-") else _ATOM
         case ex.Relation() | ex.Cases():
             return _RELATION
         case ex.Sum():
             return _SUM
         case ex.Negative() | ex.Product() | ex.Quotient() | ex.Summation() | ex.Derivative():
-            return _PRODUCT
-        case ex.Numeral(text) if "/" in text or text.startswith("-"):
             return _PRODUCT
         case ex.Power() | ex.Call("ln" | "log" | "exp" | "sqrt"):
             return _POWER

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 from unicodedata import normalize
 
@@ -100,8 +101,13 @@ def typeset_lines(equation: Equation, width: float) -> list[Line]:
     """The lines of a display that is `width` ems wide."""
     # A fraction can't break, so it must fit beside the name, a sign and some brackets.
     room = width - min(maths_width(FLAT.row(equation.name)), width / 3) - 4
-    layout = Layout(lambda row: maths_width(row) <= room, stacks=True)
-    return equation_lines(equation, layout, maths_width, width)
+    return equation_lines(equation, _stacking_within(room), maths_width, width)
+
+
+# The same layout each time, so that it knows the symbols that it has set before.
+@lru_cache(256)
+def _stacking_within(room: float) -> Layout:
+    return Layout(lambda row: maths_width(row) <= room, stacks=True)
 
 
 def display_width(lines: Sequence[Line]) -> float:

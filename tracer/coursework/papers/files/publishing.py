@@ -41,10 +41,11 @@ def publish(
     The PDFs in `pile` are also joined into one, for printing.
     """
     contents, kept, pdfs, is_piled = dict[str, bytes](), [], [], False
+    source = os.path.realpath(path)
     with closing(Press(template.path.parent if template else None)) as press:
         for name, content in sources:
             # A saved recipe that the teacher has edited and run again is left as it is.
-            if os.path.realpath(folder.path / name) == os.path.realpath(path):
+            if os.path.realpath(folder.path / name) == source:
                 kept.append(name)
                 continue
             contents[name], pdf = content, name.removesuffix("tex") + "pdf"
