@@ -362,3 +362,8 @@ def test_the_validation_error_is_given_by_round(detail):
 def test_the_order_of_growth_is_told_in_brief_only_where_there_was_a_choice():
     assert "Order of growth" not in prose(example("statquest_classification"))
     assert "Order of growth" in prose(tracer.boost("co2", n_estimators=1, max_leaf_nodes=3))
+
+
+def test_a_later_trees_given_features_are_marked():
+    trace = tracer.forest("loan", max_features=2, given={"round2.root.features": "IncomeK"})
+    assert "2 Root IncomeK (given)" in prose(trace)

@@ -67,7 +67,12 @@ class Splits:
             return False
         if self.root.node.scorer.divides_rows:
             return False
-        if isinstance(n.problem.criterion, Mixture) or not 1 < len(self.searched) <= _NODES_ABREAST:
+        # The first stump is worked in full.
+        is_later = n.has_said("impurity") and not n.was_example("impurity", self.root.node.place)
+        fewest = 1 if is_later and not n.is_for_slides else 2
+        if isinstance(n.problem.criterion, Mixture):
+            return False
+        if not fewest <= len(self.searched) <= _NODES_ABREAST:
             return False
         is_whole = all(len(one.candidates) == len(one.node.listing.gains) for one in self.searched)
         return is_whole and len(self._tests()) <= _CROSSED_SPLITS
