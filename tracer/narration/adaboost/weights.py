@@ -118,6 +118,8 @@ class NewWeights:
     def _examples(self) -> Iterator[Block]:
         n, round_, raw, told = self.n, self.round, self._raw_format(), self.told
         examples = [int(pick(round_.losses)) for pick in (np.argmax, np.argmin)]
+        if n.is_brief and not n.is_example("new weights", self.place):
+            examples = []
         rows = sorted({*examples, *n.worked_rows(self.place, Kind.WEIGHT, *examples)}, key=n.number)
 
         def raw_working(row: int) -> Expression:
@@ -200,7 +202,7 @@ class NewWeights:
         yield n.say(rule.filled(alpha=letters.alpha))
         yield Equation(accented(letters.in_round(letters.round + 1).weight, "\u0303")[I], raw)
         yield n.say(_("Dividing by their total, {Z}, makes the weights total 1 again.", Z=TOTAL))
-        if not self.classes:
+        if not (self.classes or n.is_brief):
             beta, error = Symbol("β"), letters.error
             say = times(n.settings.learning_rate, call("ln", 1 / beta))
             yield n.say(

@@ -60,14 +60,13 @@ def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) ->
     searches = [search for tree in trees for search in tree]
     nodes, criterion = [search.node for search in searches], n.problem.criterion
     drawn = [node.record.features or () for node in nodes]
-    names = (separated(n.data.features[f].name for f in features) or "–" for features in drawn)
     has_draws = any(0 < len(features) < len(n.data.features) for features in drawn)
     spell = max(search.scores.impurity_format for search in searches)
     splits, gains = zip(*map(_outcome, searches), strict=True)
     headings = [
         Heading(_("Tree"), ["" if node.parent else node.place.round for node in nodes]),
         *([Heading(_("Node"), list(map(node_label, nodes)))] if nodes[len(trees) :] else []),
-        *([answers(_("Features drawn"), names)] if has_draws else []),
+        *([answers(_("Features drawn"), map(_features, searches))] if has_draws else []),
         answers(
             n.letters.of_criterion(criterion), (spell(one.record.summary.impurity) for one in nodes)
         ),
@@ -76,6 +75,15 @@ def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) ->
     ]
     showing = showing_nodes(count)
     return n.table(headings, in_turn(numbering(n, nodes), n.left_out(len(nodes), showing)))
+
+
+def _features(search: Search) -> Part:
+    n, node = search.n, search.node
+    if not node.record.features:
+        return "–"
+    names = separated(n.data.features[feature].name for feature in node.record.features)
+    is_given = node.place.of(Kind.FEATURES) in n.replaced
+    return _("{names} (given)", names=names) if is_given else names
 
 
 def _outcome(search: Search) -> tuple[Part, Part]:
