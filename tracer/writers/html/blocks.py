@@ -25,7 +25,7 @@ from tracer.document.blocks import (
 from tracer.document.charts import Chart
 from tracer.document.planes import Plane
 from tracer.writers.characters import with_curly_quotes, with_own_quotes_curled
-from tracer.writers.columns import Need, fit_columns
+from tracer.writers.columns import Need, fit_columns, upper_tier
 from tracer.writers.html.charts import chart_figure
 from tracer.writers.html.escaping import escape
 from tracer.writers.html.mathml import display_maths, inline_maths
@@ -41,6 +41,8 @@ _PAPER_WIDTH = 52
 _GAP = 1.1
 _NARROW_COLUMN = 9
 _ROW_LIST = re.compile(r"[\d,–]+")
+# A browser would break the line between a formula and its full stop, or its 's.
+_PUNCTUATED = re.compile(r"\(?<math>(?:(?!</math>).)*</math>[.,:;)’，。：；）]+")
 
 
 def drawing_html(drawing: TreeDiagram | Chart) -> str:
@@ -76,7 +78,7 @@ def block_html(block: Block, drawn: Callable[[TreeDiagram | Chart], str] = drawi
 
 
 def prose(text: Text) -> str:
-    return _text(with_curly_quotes(text))
+    return _PUNCTUATED.sub(r"<span class=glued>\g<0></span>", _text(with_curly_quotes(text)))
 
 
 def _text(text: Text) -> str:
@@ -109,14 +111,20 @@ def _table(table: Table) -> str:
     markup = ""
     for part in fit_columns(needs, _PAPER_WIDTH, _GAP):
         columns = {index: table.columns[index] for index in part}
-        head = "".join(_header(column, is_posed) for column in columns.values())
+        head = _upper_tier(upper_tier(table, part))
+        head += "<tr>" + "".join(_header(column, is_posed) for column in columns.values())
         body = "".join(_row(row, columns, needs) for row in table.rows)
-        markup += f"<div class=table><table><thead><tr>{head}<tbody>{body}</table></div>"
+        markup += f"<div class=table><table><thead>{head}<tbody>{body}</table></div>"
     markup += f"<p class=aside>{prose(table.note)}</p>" if table.note else ""
     has_answers = any(column.is_answer for column in table.columns)
     if not (has_answers or any(row.is_chosen for row in table.rows)):
         return markup
     return f"<div{_classes('answer', 'posed' * is_posed, 'tables')}>{markup}</div>"
+
+
+def _upper_tier(runs: list[tuple[Text, list[int]]]) -> str:
+    cells = (f"<{'th' if text else 'td'} colspan={len(run)}>{_text(text)}" for text, run in runs)
+    return f"<tr class=tier>{''.join(cells)}" if runs else ""
 
 
 def _header(column: Column, is_posed: bool) -> str:
@@ -125,16 +133,16 @@ def _header(column: Column, is_posed: bool) -> str:
         "long" * (_longest_word(column) > _NARROW_COLUMN),
         "results" * (is_posed and column.is_answer),
     )
-    return f"<th{classes}>{_text(column.header)}"
+    return f"<th{classes}>{_text(column.own_header)}"
 
 
 def _longest_word(column: Column) -> float:
-    return max(map(type_width, Spelling().text(column.header).split()), default=0)
+    return max(map(type_width, Spelling().text(column.own_header).split()), default=0)
 
 
 def _need(table: Table, index: int) -> Need:
     spell = Spelling().text
-    header = spell(table.columns[index].header)
+    header = spell(table.columns[index].own_header)
     body = max((type_width(spell(row.cells[index])) for row in table.rows), default=0)
     wraps = table.columns[index].align == "left" or body > _PAPER_WIDTH / 2
     longest_word = _longest_word(table.columns[index])
