@@ -1,5 +1,7 @@
 """What stands beside a step."""
 
+from pathlib import Path
+
 import tracer
 from tests.support.browser import needs_chromium
 from tests.support.examples import example_trace
@@ -7,6 +9,7 @@ from tests.support.pages import PHONE, open_step, visible_texts
 
 pytestmark = needs_chromium
 
+EXAMPLES = Path(__file__).parents[3] / "examples"
 BOXES = ".growing li > p"
 
 
@@ -46,6 +49,14 @@ def test_the_error_chart_has_a_point_after_one_round(open_page):
     page = open_page(tracer.forest("loan", n_estimators=3), "#round1")
     mark = page.locator(".model figure").last.locator("path[stroke-linecap]").first.bounding_box()
     assert min(mark["width"], mark["height"]) > 3
+
+
+def test_the_node_at_hand_and_its_rows_stand_out_above_the_charts(open_page):
+    page = open_page(tracer.load(EXAMPLES / "loan_forest.toml"), "#round1.root.1")
+    paint = "all => all.map((one) => getComputedStyle(one).backgroundColor)"
+    leaf, row = page.locator(".here > p, .lit").evaluate_all(paint)[:2]
+    assert leaf == row
+    assert page.locator(".data").bounding_box()["y"] < page.locator(".model").bounding_box()["y"]
 
 
 def test_a_member_of_a_stack_grows_its_own_tree(open_page):

@@ -17,7 +17,7 @@ from tests.support.documents import (
 )
 from tests.support.pages import PHONE, visible_texts
 from tracer.basics.expressions import Symbol
-from tracer.document.blocks import Equation
+from tracer.document.blocks import Equation, Paragraph
 from tracer.writers.html import write_html, write_html_fragment
 from tracer.writers.html.ascii import in_ascii
 
@@ -159,3 +159,26 @@ def test_a_result_stands_after_its_sign(open_page):
     page = open_page(lesson(), "#init")
     sign, value = (part.bounding_box() for part in page.locator("#init .answer math").all())
     assert value["x"] >= sign["x"] + sign["width"] - 1
+
+
+@needs_chromium
+def test_a_shared_header_stands_over_its_columns(open_page):
+    page = open_page(tracer.forest("loan", n_estimators=3), "#model")
+    headers = page.locator(".step.current th")
+    votes, no, yes = (
+        headers.get_by_text(text, exact=True).bounding_box() for text in ("Votes", "No", "Yes")
+    )
+    assert (votes["x"], round(votes["width"])) == (no["x"], round(no["width"] + yes["width"]))
+    assert votes["y"] < no["y"]
+
+
+@needs_chromium
+def test_a_formula_keeps_its_punctuation_on_its_line(open_page):
+    page = open_page(document_of(Paragraph(("For class ", Symbol("k"), "'s share."))))
+    lefts = page.locator(".step p").evaluate("""(text) => [...Array(150).keys()].map((width) => {
+      text.style.width = `${40 + width}px`;
+      const range = new Range();
+      range.selectNode(text.querySelector("math").nextSibling);
+      return range.getClientRects()[0].left - text.getBoundingClientRect().left;
+    })""")
+    assert min(lefts) > 0

@@ -21,9 +21,9 @@ _PIXELS_PER_EM = 14
 _STYLE = (
     'text{font:20px "STIX Two Text",Cambria,"Times New Roman",serif;text-anchor:middle}'
     ".detail,.branch,.tick,.side,.key{font-size:18px}.branch{font-style:italic}"
-    ".side{text-anchor:end}.key{text-anchor:start}"
+    ".side{text-anchor:end}.key,.n{text-anchor:start}.n{font-size:15px;opacity:.75}"
     ".tree path,.tree rect,.axis{fill:none;stroke:#555;stroke-width:1.3}"
-    ".tree .leaf rect{fill:#deeef7}.tree .pointer rect{stroke-dasharray:5 4}"
+    ".tree .leaf{fill:#deeef7}.tree .pointer{stroke-dasharray:5 4}"
     ".ring{fill:none;stroke:#000;stroke-width:2}"
 )
 

@@ -24,7 +24,7 @@ def tree_figure(tree: TreeDiagram) -> str:
 
 
 def _figure(drawing: Drawing) -> str:
-    nodes = "".join(_edge(box) + _box(box) for box in drawing.boxes)
+    nodes = f'<path d="{"".join(map(_edge, drawing.boxes))}"/>' + "".join(map(_box, drawing.boxes))
     content = f'<g transform="translate({units(_MARGIN)} {units(_MARGIN)})">{nodes}</g>'
     size = (drawing.width + 2 * _MARGIN, drawing.height + 2 * _MARGIN)
     caption = drawing.caption and f"<figcaption>{escape(drawing.caption)}</figcaption>"
@@ -38,15 +38,15 @@ def _edge(box: Box) -> str:
         path += f"M{units(stroke[0][0])} {units(stroke[0][1])}"
         for (x0, _), (x, y) in pairwise(stroke):
             path += f"V{units(y)}" if x == x0 else f"H{units(x)}"
-    return path and f'<path d="{path}"/>{_captions(box, _LETTERING.on_edge(box))}'
+    return path
 
 
 def _box(box: Box) -> str:
     corner = f"x={units(box.x - box.width / 2)} y={units(box.top)}"
-    corner += " rx=8" if not box.node.children else ""
+    corner += "" if box.node.children else f" rx=8 class={role_of(box.node)}"
     frame = f"<rect {corner} width={units(box.width)} height={units(box.height)} />"
     frame += svg.text(box.node.number, *box.number_at, "n") if box.node.number else ""
-    return f"<g class={role_of(box.node)}>{frame}{_captions(box, _LETTERING.inside(box))}</g>"
+    return _captions(box, _LETTERING.on_edge(box)) + frame + _captions(box, _LETTERING.inside(box))
 
 
 def _captions(box: Box, captions: list[Caption]) -> str:
