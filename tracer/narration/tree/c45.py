@@ -25,13 +25,11 @@ from tracer.steps.nodes import PlacedNode
 
 
 def has_one_table(n: Narrator) -> bool:
-    """In brief and on paper, a node's cuts, gains and ratios share a table."""
+    """In brief and on paper, a node's cuts, gains and ratios share a table.
+
+    The rules for cuts and for the choice then stand where the root uses them.
+    """
     return n.problem.conventions.is_c45 and n.is_brief and n.shares_tables
-
-
-def _states_rules_in_place(n: Narrator) -> bool:
-    """A lone tree then has the rules for cuts and for the choice where the root uses them."""
-    return has_one_table(n) and not n.run.is_ensemble
 
 
 def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
@@ -55,7 +53,7 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
         stops = _("A row with a new category stops at that node.") if meets_new else None
         yield in_turn(branches, stops)
-    if not (is_abridged and _states_rules_in_place(n)):
+    if not (is_abridged and has_one_table(n)):
         yield from _cut_rules(n, is_abridged)
         yield _choice_rule(n, with_ties)
     depth = n.settings.max_depth
@@ -201,7 +199,7 @@ class Contest:
     def cuts(self) -> Iterator[Block]:
         n, node = self.n, self.node
         offers, note = shown_offers(n, node, [o for o in node.offers if o.cuts and o.split])
-        is_first = _states_rules_in_place(n) and not node.parent
+        is_first = has_one_table(n) and not node.parent
         rules = list(map(n.say, _cut_rules(n, True))) if is_first else []
         if offers and (n.is_full or n.is_example("cuts", node.place)):
             for offer in n.examples(offers):
@@ -305,7 +303,7 @@ class Contest:
         n, node, scores = self.n, self.node, self.scores
         candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
         average = c45.average_gain(candidates)
-        if _states_rules_in_place(n) and node.offers and not node.parent:
+        if has_one_table(n) and node.offers and not node.parent:
             yield n.say(_choice_rule(n, with_ties=False))
         if average is not None and len(candidates) > 1:
             gains = [each.gain for each in candidates if not each.has_many_values]
