@@ -5,6 +5,7 @@ import random
 import pytest
 
 import tracer
+from tests.support.command import ROOT
 from tests.support.pocket_calculator import calculate, redo, wrong_lines
 from tests.support.random_runs import ALGORITHMS, random_run
 from tracer.basics.addresses import read_address
@@ -79,6 +80,13 @@ def test_every_equation_in_brief_survives_too(algorithm, mode, monkeypatch):
         assert [line for line in lines if line not in printed] == []
         sums += len(lines)
     assert sums > 6
+
+
+@pytest.mark.parametrize("data", ["iris", ROOT / "examples" / "golf_gap.csv"])
+def test_j48_in_brief_survives_too(data, monkeypatch):
+    text = each_on_its_own_line(tracer.tree(data, preset="j48"), monkeypatch)
+    assert wrong_lines(text) == []
+    assert len(list(redo(text))) > 8
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
