@@ -92,11 +92,16 @@ class BagStory(CommitteeStory):
 
     def plan_start(self) -> Iterator[StepPlan]:
         n = self.n
-        if n.settings.bootstrap and n.is_small and n.names_rows and not n.problem.library:
+        if self._lists_samples:
             make = partial(samples_table, n, self.run, self._first_trees())
             shown_in = frozenset[str]() if n.is_for_slides else IN_BRIEF
             piece = Piece(RUN, "samples", _("Each tree's sample"), make, shown_in)
             yield step_for(piece, _("Bootstrap samples"))
+
+    @property
+    def _lists_samples(self) -> bool:
+        n = self.n
+        return n.settings.bootstrap and n.is_small and n.names_rows and not n.problem.library
 
     def _first_trees(self) -> range:
         return range(1, min(self.round_count(), self.n.room.trees) + 1)
@@ -109,7 +114,11 @@ class BagStory(CommitteeStory):
         if is_steered or is_pruned or first.has_divided_rows or n.problem.library:
             return []
         leaves = sum(len(self.run.trees[number - 1].leaves()) for number in self._first_trees())
-        return list(self._first_trees() if leaves <= _LEAVES_TOGETHER else shown)[1:]
+        numbers = list(self._first_trees() if leaves <= _LEAVES_TOGETHER else shown)[1:]
+        # A sample that was given must be seen, in the table of samples or with its own tree.
+        in_table = self._first_trees() if self._lists_samples else ()
+        unseen = (m for m in numbers if m not in in_table)
+        return [] if any(Address(m, kind=Kind.SAMPLE) in n.replaced for m in unseen) else numbers
 
     def plan_together(self, numbers: Sequence[int]) -> Iterator[StepPlan]:
         def make() -> Iterator[Block]:
@@ -121,7 +130,10 @@ class BagStory(CommitteeStory):
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n, plans = self.n, self._plan_tree(number)
         is_routine = n.is_brief and not n.is_for_slides and n.has_said("leaf rule")
-        return _as_routine(plans) if is_routine else plans
+        # The first leaf's mean is worked, under its tree's heading.
+        works_a_leaf = not (n.data.classes or n.has_said("leaf"))
+        untitled = ("sample", "splits") if works_a_leaf else ("sample", "splits", "leaves")
+        return _as_routine(plans, untitled) if is_routine else plans
 
     def _plan_tree(self, number: int) -> Iterator[StepPlan]:
         n, round_ = self.n, self.run.rounds[number - 1]
@@ -245,11 +257,10 @@ class BagStory(CommitteeStory):
         )
 
 
-def _as_routine(plans: Iterable[StepPlan]) -> Iterator[StepPlan]:
+def _as_routine(plans: Iterable[StepPlan], untitled: Sequence[str]) -> Iterator[StepPlan]:
     """Once the rules are told a tree needs no headings, and its nodes' remarks stand beside it."""
     *steps, drawing = (
-        plan._replace(title=None) if plan.name.word in ("sample", "splits", "leaves") else plan
-        for plan in plans
+        plan._replace(title=None) if plan.name.word in untitled else plan for plan in plans
     )
     if steps[-1].name.word == "splits" and not steps[-1].panels:
         drawing = merged([steps.pop(), drawing], None, "tree", "outcomes leaf_values")

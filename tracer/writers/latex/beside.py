@@ -94,7 +94,8 @@ def _panel(panel: Sequence[Block], page: Page, set_blocks: _Setter) -> list[Slab
     if list(map(type, panel)) != [Paragraph, TreeDiagram]:
         return slabs
     first, *rest = slabs
-    return [structs.replace(first, source=f"{{\\centering {first.source}\\par}}"), *rest]
+    caption = rf"{{\centering {first.source}\par}}\nopagebreak"
+    return [Slab(caption, first.height, "heading"), *rest]
 
 
 def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:
