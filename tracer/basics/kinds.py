@@ -142,3 +142,11 @@ class Kind(Enum):
     can_be_given: bool
     form: Form
     most: float | None
+
+
+PRUNING_KINDS = (
+    *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS),
+    *(Kind.RAISED_SPLIT, Kind.FIRST_ALPHA, Kind.LEAVES_LEFT),
+    *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
+    *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
+)

@@ -13,7 +13,7 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.coursework.families import family_of
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import leaders
@@ -21,7 +21,6 @@ from tracer.scoring.criteria import Summary
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
-from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import walk
 

@@ -64,6 +64,10 @@ class Rows(Frozen):
     def __len__(self) -> int:
         return len(self.numbers)
 
+    @property
+    def has_gaps(self) -> bool:
+        return any(feature.has_gaps for feature in self.features)
+
     @cached_property
     def matrix(self) -> Array:
         """One line per feature, one column per row."""

@@ -21,9 +21,9 @@ from tracer.scoring.criteria import Summary, Targets
 from tracer.scoring.scan import Scorer
 from tracer.scoring.scorers import scorer_for
 from tracer.scoring.splits import Multiway, Split, write_split
-from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors
+from tracer.settings.declared import BY_VALIDATION
+from tracer.steps import estimates, links
 from tracer.steps.givens import GivenError, assumed_order, take_given_gains
-from tracer.steps.links import Links
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Comparison, Cut, Node, StopReason, Tree, Trial, walk
 
@@ -127,8 +127,8 @@ class GrowingTree:
             node = node.children[branch - 1]
         return node
 
-    def links(self) -> Links:
-        return Links(self.root, self.place.root, self.problem)
+    def links(self) -> "links.Links":
+        return links.Links(self.root, self.place.root, self.problem)
 
     def priced_at(self, price: Any) -> Any:
         """A price that cross-validation had a part in is a figure of the working."""
@@ -137,8 +137,8 @@ class GrowingTree:
         return price
 
     @cached_property
-    def validation(self) -> ValidationRows:
-        return ValidationRows(self.problem)
+    def validation(self) -> "estimates.ValidationRows":
+        return estimates.ValidationRows(self.problem)
 
     def value_of(self, summary: Summary, rows: Positions) -> Any:
         """What a leaf with these rows predicts."""
@@ -323,7 +323,7 @@ class GrowingNode(Struct, eq=False):
         if tree.problem.settings.prune in BY_VALIDATION:
             errors = tree.validation.errors(self._validation_rows(), self.value)
         else:
-            errors = estimated_errors(tree.problem, self.summary, self.value)
+            errors = estimates.estimated_errors(tree.problem, self.summary, self.value)
         kept: Number = tree.record.number(self.place.of(Kind.LEAF_ERRORS), errors)
         return kept
 

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.errors import TracerError, did_you_mean
-from tracer.data.counted import as_examples
+from tracer.data import counted, new_rows
 from tracer.data.dataset import UNSEEN, Dataset, Variable
-from tracer.data.new_rows import read_new_rows, table_like
 from tracer.engine.draws import Draws
 from tracer.settings.declared import Settings
 from tracer.settings.kinds import RowNumbers
@@ -41,15 +40,17 @@ def _labelled_rows(source: Any, like: Dataset, settings: Settings) -> Dataset:
     needed = ", ".join(counts if counts[1:] else [like.target.name])
     try:
         if counts:
-            source = table_like(source, like, settings)
+            source = new_rows.table_like(source, like, settings)
             counts = counts if set(counts) <= set(source.headers) else []
         more = [Variable(name, np.zeros(0)) for name in counts]
         more += [] if counts[1:] else [like.target]
-        rows = read_new_rows(source, replace(like, features=(*like.features, *more)), settings)
+        rows = new_rows.read_new_rows(
+            source, replace(like, features=(*like.features, *more)), settings
+        )
         if counts[1:]:
             unread = replace(like.target, values=np.zeros(len(rows)))
             lines = Dataset(rows.features, rows.numbers, unread, like.labels)
-            return as_examples(lines, counts, has_chosen_features=True)
+            return counted.as_examples(lines, counts, has_chosen_features=True)
     except TracerError as error:
         raise TracerError(
             f"The validation rows can't be used. {error} They need the features and {needed}."
@@ -64,4 +65,4 @@ def _labelled_rows(source: Any, like: Dataset, settings: Settings) -> Dataset:
             + did_you_mean(name, like.classes)
         )
     lines = Dataset(tuple(features), rows.numbers, target, like.labels)
-    return as_examples(lines, counts, has_chosen_features=True) if counts else lines
+    return counted.as_examples(lines, counts, has_chosen_features=True) if counts else lines

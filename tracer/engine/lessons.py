@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tracer.engine.growing import GrowingTree
 from tracer.engine.recorder import Lesson
-from tracer.steps.links import distinct_alphas
+from tracer.steps import links
 
 
 @cache
@@ -46,7 +46,7 @@ def _prune_by_cost_complexity(tree: GrowingTree) -> None:
     if rules.has_folds:
         from tracer.engine.folds import Folds
 
-        alphas = distinct_alphas([alpha for _, alpha in sequence])
+        alphas = links.distinct_alphas([alpha for _, alpha in sequence])
         chosen = lesson("cross_validation")(alphas, Folds(tree), is_one_se=price == "one_se")
         price = chosen if price in ("cv", "one_se") else price
     price = tree.priced_at(price)

@@ -2,9 +2,8 @@
 
 from tracer.basics.errors import TracerError
 from tracer.data.dataset import Dataset
-from tracer.settings.declared import DECLARATIONS, KEEPS_GAPS
+from tracer.settings.declared import BY_VALIDATION, DECLARATIONS, KEEPS_GAPS
 from tracer.settings.resolve import PRESETS
-from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
 _FIXED_IN_C45 = (

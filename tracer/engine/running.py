@@ -8,7 +8,7 @@ from tracer.basics.kinds import Kind
 from tracer.engine.lessons import lesson
 from tracer.engine.recorder import BaseRecorder, Progress
 from tracer.registry import Algorithm
-from tracer.steps.figures import Figures
+from tracer.steps import figures
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Run
 
@@ -47,7 +47,7 @@ def run_algorithm(problem: Problem, progress: Progress = iter) -> Run:
 
 
 def _why_unused(typed: str, run: Run) -> str:
-    if (address := read_address(typed)) and address in Figures(run):
+    if (address := read_address(typed)) and address in figures.Figures(run):
         return "only reports on other figures, so it can't be given. Give those instead."
     word, givable = (
         read_place(typed)[1].rpartition(".")[2],
@@ -57,7 +57,9 @@ def _why_unused(typed: str, run: Run) -> str:
         return f"doesn't end in a kind of figure that can be given. {did_you_mean(word, givable)}"
     if address and (reason := run.stopped_before(address)):
         return f"is never reached: {reason}. Leave it out, or change an earlier round."
-    example = run.trees[0].place.root.of(Kind.SPLIT) if run.trees else next(iter(Figures(run)))
+    example = (
+        run.trees[0].place.root.of(Kind.SPLIT) if run.trees else next(iter(figures.Figures(run)))
+    )
     return (
         "is no figure of this run. Check that its round, row or node exists; "
         f'an address looks like "{example}".'

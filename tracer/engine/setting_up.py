@@ -10,8 +10,8 @@ from tracer.basics import files, limits
 from tracer.basics.addresses import read_place
 from tracer.basics.errors import TracerError, require_known
 from tracer.basics.kinds import Kind
+from tracer.data import counted
 from tracer.data.build import build_dataset
-from tracer.data.counted import build_counted
 from tracer.data.dataset import Dataset
 from tracer.data.notes import ReadAsClasses
 from tracer.data.reading import read_table
@@ -21,10 +21,9 @@ from tracer.engine.running import recorder_of
 from tracer.registry import ALGORITHMS, Algorithm
 from tracer.scoring.criteria import CRITERIA
 from tracer.scoring.custom_loss import Loss
-from tracer.settings.declared import DECLARATIONS, Settings
+from tracer.settings.declared import BY_VALIDATION, DECLARATIONS, Settings
 from tracer.settings.given_kinds import TEXT_OR_FILE, is_text
 from tracer.settings.resolve import PRESETS, resolve
-from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.problem import Problem
 
 _ONLY_FOR_CLASSES = (
@@ -105,7 +104,7 @@ def _read(algorithm: str, data: Any, target: Any, chosen: Mapping[str, Any]) -> 
     if reading.counts:
         if reading.formula is not None:
             raise TracerError("A formula's table has no columns of counts. Leave counts out.")
-        return build_counted(data, target, reading)
+        return counted.build_counted(data, target, reading)
     if reading.formula is not None:
         from tracer.data.formulas import truth_table
 

@@ -11,13 +11,13 @@ from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Document, Paragraph, Section, Step
 from tracer.document.charts import Chart
+from tracer.narration.common import validation
 from tracer.narration.common.conventions import plan_conventions
 from tracer.narration.common.data import plan_given
 from tracer.narration.common.importance import plan_importance
 from tracer.narration.common.method import plan_method
 from tracer.narration.common.opening import plan_opening
 from tracer.narration.common.results import plan_matrices, plan_new_rows, plan_rounds, plan_scores
-from tracer.narration.common.validation import plan_validation
 from tracer.narration.focus import UNFOCUSED, Focus
 from tracer.narration.layout import laid_out
 from tracer.narration.narrator import Narrator
@@ -222,7 +222,8 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     # A score is too slight for a slide of its own, and there is room below the rounds.
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
     yield from chain(scores, ending) if is_early else _with_scores(n, ending, scores)
-    yield from plan_validation(story)
+    if story.n.problem.validation:
+        yield from validation.plan_validation(story)
     yield from plan_matrices(story)
     is_worked = n.is_full or story.works_importance
     is_a_result = n.problem.library or (story.works_importance and len(story.run.trees) > 1)
@@ -250,5 +251,6 @@ def _plan_summary(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
     else:
         yield from story.plan_ending()
     yield plan_scores(story)
-    yield from plan_validation(story)
+    if story.n.problem.validation:
+        yield from validation.plan_validation(story)
     yield from plan_importance(story, is_worked=False)

@@ -9,7 +9,7 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Positions
 from tracer.basics.kinds import Kind
-from tracer.data.counted import count_again
+from tracer.data import counted
 from tracer.data.dataset import Rows
 from tracer.settings.declared import Settings
 from tracer.steps.nodes import PlacedNode
@@ -83,7 +83,7 @@ class Extent:
         self.shares_tables = self.is_tight and not is_by_node
         # The examples in a table of counts have no numbers that a reader could look up.
         self.names_rows = not showing.counts
-        lines = self.data if self.names_rows else count_again(self.data)[0]
+        lines = self.data if self.names_rows else counted.count_again(self.data)[0]
         self.is_small = len(lines) <= _SMALL_TABLE
         big = _BIG_IN_BRIEF if self.is_brief else _BIG_RUN
         abridged = _SMALL_RUN if self.is_small else big

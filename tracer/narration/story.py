@@ -6,7 +6,7 @@ from typing import Any
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Symbol
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
@@ -15,14 +15,13 @@ from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made, step_for
+from tracer.narration.tree import mixing
 from tracer.narration.tree.gains import mean_format
-from tracer.narration.tree.mixing import DividedRow
 from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
 from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
 from tracer.scoring.averages import is_tied
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.pruning import PRUNING_KINDS
 from tracer.steps.runs import Prediction, Run
 from tracer.steps.trees import Tree
 
@@ -213,14 +212,20 @@ class Story:
         spell = self.prediction_format(prediction.values)
         return [answers(hatted(n.letters.target), map(spell, values))]
 
+    def divided_row(self, tree: Tree, rows: Rows, position: int) -> "mixing.DividedRow | None":
+        """If a missing cell sends the row to several leaves."""
+        row = None if tree.tie_class is None else mixing.DividedRow(self.n, tree, rows, position)
+        return row if row and row.is_divided else None
+
     def path(self, tree: Tree, rows: Rows, position: int) -> tuple[Part, Any]:
         """The tests that a row meets in a tree, and the value that it comes to."""
         n = self.n
-        if (row := DividedRow(n, tree, rows, position)).is_divided:
+        if row := self.divided_row(tree, rows, position):
             return row.in_brief(), row.value
-        nodes = PlacedNode.root(n.problem, tree).path(row.values)
+        values = n.problem.inputs_of(rows)[:, position]
+        nodes = PlacedNode.root(n.problem, tree).path(values)
         steps: list[Part] = [
-            n.values.step(node.parent.record.best, node.branch, row.values)
+            n.values.step(node.parent.record.best, node.branch, values)
             for node in nodes
             if node.parent and node.parent.record.best
         ]

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from tracer.basics.addresses import RUN, Address, read_address
 from tracer.basics.expressions import Quantity
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.basics.sentences import Sentence, _, capitalised, separated
 from tracer.document.blocks import Block, Equation, Paragraph, Step
 from tracer.document.walking import flattened
@@ -29,7 +29,6 @@ from tracer.scoring.splits import Split
 from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.figures import Figures
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.pruning import PRUNING_KINDS
 
 # What follows a figure's address in the name of its working.
 WORKING = ".working"

@@ -17,6 +17,8 @@ from tracer.settings.kinds import Kind, choice, count_or_share, either, list_of,
 _T = TypeVar("_T")
 # The choices of `missing` under which a feature's cell may be empty.
 KEEPS_GAPS = ("fractional", "default_branch")
+# The methods of `prune` that judge by the validation rows.
+BY_VALIDATION = ("pre", "reduced_error")
 
 
 def _setting(default: _T, kind: Kind, text: str) -> _T:

@@ -11,9 +11,6 @@ from tracer.scoring.error_estimates import c45_errors, normal_errors
 from tracer.scoring.splits import Split
 from tracer.steps.problem import Problem
 
-# The methods of `prune` that judge by the validation rows.
-BY_VALIDATION = ("pre", "reduced_error")
-
 
 def mistakes(summary: Summary, value: int) -> Any:
     """E: the weight of the training rows that are not of the class predicted."""

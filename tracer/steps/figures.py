@@ -10,11 +10,9 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.splits import Split, write_split
-from tracer.steps import divided
+from tracer.steps import divided, matrices, pruning
 from tracer.steps.importance import importance_of
-from tracer.steps.matrices import matrix_figures
 from tracer.steps.nodes import PlacedNode
-from tracer.steps.pruning import pruning_figures
 from tracer.steps.runs import Figure, Run
 from tracer.steps.trees import Tree
 
@@ -83,7 +81,7 @@ class Figures(Mapping[Address, Any]):
                     for index in range(len(node.listing.gains)):
                         yield from self._candidate(node, index)
                     yield from self._decision(node)
-                yield from pruning_figures(run.problem, tree)
+                yield from pruning.pruning_figures(run.problem, tree)
                 for node in PlacedNode.root(run.problem, tree).walk():
                     yield from self._value(node)
             yield from run.figures_after_trees(number)
@@ -93,7 +91,7 @@ class Figures(Mapping[Address, Any]):
         """A few figures, among which the address will be if it is one."""
         run, number = self._run, address.round
         if address.kind in (Kind.CONFUSION, Kind.PROXIMITY):
-            return matrix_figures(run, self._new_rows, address)
+            return matrices.matrix_figures(run, self._new_rows, address)
         if node := self.node(address, before_pruning=address.kind is not Kind.VALUE):
             if address.candidate:
                 is_listed = address.candidate <= len(node.listing.gains)
@@ -149,7 +147,7 @@ class Figures(Mapping[Address, Any]):
 
     def _pruning(self, tree: Tree) -> dict[Address, Any]:
         if tree.place not in self._prunings:
-            self._prunings[tree.place] = dict(pruning_figures(self._run.problem, tree))
+            self._prunings[tree.place] = dict(pruning.pruning_figures(self._run.problem, tree))
         return self._prunings[tree.place]
 
     def _value(self, node: PlacedNode) -> Iterator[Figure]:

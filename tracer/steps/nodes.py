@@ -9,7 +9,7 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array, Number, Positions, tie_margin
 from tracer.basics.frozen import Frozen
-from tracer.scoring.c45 import EQUAL, Offer
+from tracer.scoring import c45
 from tracer.scoring.criteria import GainRatio, Summary
 from tracer.scoring.scan import NONE, Scorer
 from tracer.scoring.scorers import scorer_for
@@ -140,7 +140,7 @@ class PlacedNode(Frozen):
 
     def margin(self, gain: Number) -> Number:
         if self.problem.conventions.is_c45:
-            return EQUAL
+            return c45.EQUAL
         return tie_margin(gain, self.scorer.criterion.scale(self.record.summary, gain))
 
     def indices_near(self, gain: Number, among: Array | None = None) -> list[int]:
@@ -152,9 +152,9 @@ class PlacedNode(Frozen):
         return self.indices_near(gains.max(), gains) if np.any(gains != NONE) else []
 
     @cached_property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> "list[c45.Offer]":
         """What each feature offers, where C4.5 searched the node."""
-        return divided.offers_of(self)
+        return divided.offers_of(self) if self.problem.conventions.is_c45 else []
 
     @cached_property
     def contending(self) -> Array:

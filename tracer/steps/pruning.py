@@ -9,18 +9,12 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Number, Positions, at_most
 from tracer.basics.kinds import Kind
 from tracer.scoring.criteria import SquaredError
-from tracer.steps.estimates import BY_VALIDATION, ValidationRows, estimated_errors, mistakes
+from tracer.settings.declared import BY_VALIDATION
+from tracer.steps.estimates import ValidationRows, estimated_errors, mistakes
 from tracer.steps.links import Links
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure
 from tracer.steps.trees import Node, Tree, walk
-
-PRUNING_KINDS = (
-    *(Kind.PRUNING_ALPHA, Kind.LEAF_ERRORS, Kind.SUBTREE_ERRORS, Kind.BRANCH_ERRORS),
-    *(Kind.RAISED_SPLIT, Kind.FIRST_ALPHA, Kind.LEAVES_LEFT),
-    *(Kind.CV_ERROR, Kind.STANDARD_ERROR, Kind.CCP_ALPHA),
-    *(Kind.OPTIMISTIC_ERROR, Kind.ESTIMATED_ERROR, Kind.VALIDATION_ERROR),
-)
 
 
 class Totals(NamedTuple):

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import decimal_text
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.basics.sentences import Sentence, _
 from tracer.coursework.answers import Answers
 from tracer.coursework.families.defaults import Slips
@@ -19,7 +19,6 @@ from tracer.data.class_counts import CountedSplit
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.families.split import SplitRun, nodes_and_splits
 from tracer.steps.problem import Problem
-from tracer.steps.pruning import PRUNING_KINDS
 
 
 class Split(WorksheetFamily):

@@ -10,10 +10,9 @@ from tracer.data.dataset import Dataset
 from tracer.engine.setting_up import check_problem, task_needed
 from tracer.registry import ALGORITHMS
 from tracer.registry.algorithm import SHOWN, TABLE
-from tracer.settings.declared import KEEPS_GAPS, Settings
+from tracer.settings.declared import BY_VALIDATION, KEEPS_GAPS, Settings
 from tracer.settings.models import LINEAR, read_model
 from tracer.settings.resolve import read_choices, resolve
-from tracer.steps.estimates import BY_VALIDATION
 from tracer.steps.givens import features_named
 from tracer.steps.problem import Problem
 

@@ -10,7 +10,8 @@ from tracer.basics.errors import TracerError, require_known
 from tracer.data.dataset import Dataset
 from tracer.engine.families.worksheet import WorksheetRecorder
 from tracer.scoring.criteria import CRITERIA
-from tracer.steps.estimates import BY_VALIDATION, estimate
+from tracer.settings.declared import BY_VALIDATION
+from tracer.steps.estimates import estimate
 from tracer.steps.families.split import SplitRun, criteria_of, nodes_and_splits
 from tracer.steps.problem import Problem
 

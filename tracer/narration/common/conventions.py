@@ -12,11 +12,8 @@ from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
-from tracer.narration.tree.c45 import growing_rules
+from tracer.narration.tree import c45, missing, pruning, raising
 from tracer.narration.tree.decisions import WINNING_THRESHOLD
-from tracer.narration.tree.missing import missing_rules
-from tracer.narration.tree.pruning import pruning_convention
-from tracer.narration.tree.raising import is_stated_in_place
 from tracer.narration.tree.walkthrough import class_tie_rule
 from tracer.narration.words import quoted
 from tracer.scoring.criteria import Criterion, Entropy
@@ -82,9 +79,9 @@ def model_rules(
     if n.problem.conventions.is_c45:
         ties = [_("Of tied classes, {rule}.", rule=class_tie_rule(n))] if with_ties else []
         is_pruned = n.settings.prune or n.settings.ccp_alpha
-        is_later = is_abridged and is_stated_in_place(n)
-        pruning = [pruning_convention(n)] if is_pruned and not is_later else []
-        return (*growing_rules(n, with_ties, is_abridged), *missing_rules(n), *ties, *pruning)
+        is_later = is_abridged and raising.is_stated_in_place(n)
+        pruned = [pruning.pruning_convention(n)] if is_pruned and not is_later else []
+        return (*c45.growing_rules(n, with_ties, is_abridged), *_missing_rules(n), *ties, *pruned)
     # In brief, the formulas say how a split is scored.
     scoring = (
         () if n.is_brief else (story.scoring_rule() or in_turn(_scoring_rule(n), _logarithms(n)),)
@@ -93,9 +90,15 @@ def model_rules(
         *story.conventions(),
         *scoring,
         *_splitting(n, with_ties),
-        *missing_rules(n),
+        *_missing_rules(n),
         *_stopping(n),
     )
+
+
+def _missing_rules(n: Narrator) -> Iterator[Sentence]:
+    tables = filter(None, (n.data, n.problem.test, n.problem.validation, n.new_rows))
+    if any(rows.has_gaps for rows in tables):
+        yield from missing.missing_rules(n)
 
 
 def rules_of_use(n: Narrator, story: Story, *, with_ties: bool) -> Iterator[Part]:
@@ -104,7 +107,7 @@ def rules_of_use(n: Narrator, story: Story, *, with_ties: bool) -> Iterator[Part
     meets_new = n.settings.predict is not None or n.problem.validation
     if n.settings.category_split == "multiway" and n.problem.categorical and meets_new:
         yield in_turn(*_CATEGORY_RULES["multiway"])
-    yield from missing_rules(n)
+    yield from _missing_rules(n)
     if n.data.classes and with_ties:
         yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
 
@@ -225,7 +228,7 @@ def _stopping(n: Narrator) -> Iterator[Part]:
             price=price,
         )
     if settings.ccp_alpha or settings.prune:
-        yield pruning_convention(n)
+        yield pruning.pruning_convention(n)
 
 
 def _leaf_cases(n: Narrator) -> Iterator[Sentence]:

@@ -9,7 +9,7 @@ from tracer.basics.addresses import RUN
 from tracer.basics.sentences import Sentence, _, in_turn, listed, looked_up, ngettext
 from tracer.data.numerals import parse_number
 from tracer.document.blocks import Block, Step, Table
-from tracer.narration.common.notes import worded
+from tracer.narration.common import notes
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Name, Piece, StepPlan, made
 from tracer.narration.story import Story
@@ -127,11 +127,11 @@ def _names(names: list[str]) -> Sentence:
 
 
 def reading_notes(n: Narrator) -> Iterator[Block]:
-    notes: list[Part] = [*map(worded, n.data.notes)]
+    said: list[Part] = [notes.worded(note) for note in n.data.notes]
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
-        notes.append(_("Long decimals in the data are shown rounded, and used in full."))
+        said.append(_("Long decimals in the data are shown rounded, and used in full."))
     if n.data.credit:
-        notes.append(_("Source: {credit}.", credit=looked_up(n.data.credit.rstrip("."))))
-    if notes:
-        yield n.say(in_turn(*notes), tone="aside")
+        said.append(_("Source: {credit}.", credit=looked_up(n.data.credit.rstrip("."))))
+    if said:
+        yield n.say(in_turn(*said), tone="aside")

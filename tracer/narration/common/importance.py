@@ -16,7 +16,7 @@ from tracer.narration.figures.sums import Terms, has_weights, share_of, summed, 
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import Piece, StepPlan, step_for
 from tracer.narration.story import Story
-from tracer.narration.tree.missing import has_gaps, share_of_weight
+from tracer.narration.tree import missing
 from tracer.narration.tree.nodes import node_label
 from tracer.narration.words import showing_features, showing_splits, showing_trees
 from tracer.scoring.averages import total_of, weighted_total
@@ -37,7 +37,7 @@ class _Working:
         ranked = np.argsort(-importance.final.astype(float), kind="stable").tolist()
         self.ranked: list[int] = ranked[: n.room.features]
         self.is_shared = n.problem.criterion.is_per_row
-        self.has_parts = n.settings.missing == "fractional" and has_gaps(n)
+        self.has_parts = n.settings.missing == "fractional" and n.data.has_gaps
         self.has_weights = has_weights(run.trees[0].targets) or self.has_parts
         self.is_single = len(run.trees) == 1
         self.says = run.tree_weights()
@@ -110,7 +110,9 @@ class _Working:
 
         def share(node: PlacedNode) -> Expression:
             if self.has_parts:
-                return share_of_weight(n, node.record.summary.weight, root.record.summary.weight)
+                return missing.share_of_weight(
+                    n, node.record.summary.weight, root.record.summary.weight
+                )
             return share_of(terms, node.record.summary.weight, root.record.summary.weight)
 
         def gain(node: PlacedNode) -> Expression:

@@ -10,8 +10,8 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, listed, ngettext, separated
 from tracer.data.dataset import UNSEEN, Rows
 from tracer.document.blocks import Block
+from tracer.narration.common import proximity
 from tracer.narration.common.confusion import plan_confusion
-from tracer.narration.common.proximity import plan_proximity
 from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pictures.charts import fitting_charts
@@ -104,7 +104,8 @@ def _scores(story: Story) -> Iterator[Block]:
 
 def plan_matrices(story: Story) -> Iterator[StepPlan]:
     yield from plan_confusion(story.n, story.shows_confusion)
-    yield from plan_proximity(story.n, story.shows_proximity)
+    if story.run.has_proximities:
+        yield from proximity.plan_proximity(story.n, story.shows_proximity)
 
 
 def plan_new_rows(story: Story) -> Iterator[StepPlan]:

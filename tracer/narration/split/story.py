@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Symbol, Words, total
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.document.charts import Chart
@@ -27,7 +27,6 @@ from tracer.narration.worksheet import WorksheetStory, one_step
 from tracer.scoring.criteria.classes import Entropy, Misclassification
 from tracer.steps.families.split import SplitRun, size
 from tracer.steps.families.worksheet import places_in
-from tracer.steps.pruning import PRUNING_KINDS
 
 # The first split or node is always worked, and the others too if all take no more lines than this.
 _LINES_WORKED = 16

@@ -20,7 +20,7 @@ from tracer.document.blocks import Block
 from tracer.narration.common.libraries import tie_by_rounding, why_best_was_missed, winning_feature
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Narrator
-from tracer.narration.tree.c45 import own_stop_phrase, why_collapsed
+from tracer.narration.tree import c45
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import count_more, quoted
 from tracer.scoring.splits import Multiway, Threshold
@@ -175,7 +175,7 @@ def _why_not_split(scores: NodeScores) -> Sentence:
     if reason == "given":
         return _("Given: leave this node unsplit, although the rules would split it.")
     if reason == "collapsed":
-        return why_collapsed(n, node)
+        return c45.why_collapsed(n, node)
     if reason == "no_gain":
         return scores.no_gain.filled(gain=noun)
     if reason == "pure" and len(node.rows) > 1:
@@ -187,7 +187,7 @@ def _why_not_split(scores: NodeScores) -> Sentence:
 
 def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:
     settings, problem = n.settings, n.problem
-    if own := own_stop_phrase(n, node):
+    if node.scorer.divides_rows and (own := c45.own_stop_phrase(n, node)):
         return own
     is_class = problem.criterion.task == "classification"
     if node.record.stop_reason in ("pure", "min_samples_split") and len(node.rows) == 1:

@@ -16,9 +16,10 @@ from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_nodes, showing_splits
 from tracer.scoring.error_estimates import observed_rate, z_score
+from tracer.settings.declared import BY_VALIDATION
 from tracer.steps import pruning
 from tracer.steps.divided import errors_left
-from tracer.steps.estimates import BY_VALIDATION, ValidationRows, mistakes
+from tracer.steps.estimates import ValidationRows, mistakes
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Comparison
 from tracer.steps.unmade import values_if_split

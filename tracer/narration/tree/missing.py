@@ -31,15 +31,8 @@ _KNOWN = pgettext("subscript", "known")
 _SHARES_IN_WORDS = 4
 
 
-def has_gaps(n: Narrator) -> bool:
-    return any(feature.has_gaps for feature in n.data.features)
-
-
 def missing_rules(n: Narrator) -> Iterator[Sentence]:
     """For the conventions, where any row of the run lacks a value."""
-    tables = filter(None, (n.data, n.problem.test, n.problem.validation, n.new_rows))
-    if not any(feature.has_gaps for rows in tables for feature in rows.features):
-        return
     if n.settings.missing == "fractional":
         yield from _fractional_rules(n)
     elif not n.problem.library:
@@ -61,7 +54,9 @@ def _fractional_rules(n: Narrator) -> Iterator[Sentence | Any]:
     else:
         mixed = _("To predict it, its parts mix the leaves' values.")
     # C4.5's own rules say that sizes are weights.
-    yield in_turn(parted, mixed, limit if has_gaps(n) and not problem.conventions.is_c45 else None)
+    yield in_turn(
+        parted, mixed, limit if n.data.has_gaps and not problem.conventions.is_c45 else None
+    )
 
 
 def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
@@ -86,7 +81,7 @@ def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
 def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
     """What follows the formulas of a gain."""
     n, criterion = scores.n, scores.criterion
-    if not has_gaps(n):
+    if not n.data.has_gaps:
         return
     if criterion.is_per_row:
         rule = _(
@@ -169,7 +164,7 @@ class KnownRowsTable(CandidateTable):
     def has_known_columns(self) -> bool:
         """Nodes that share a table must agree."""
         if self.n.is_brief and self.n.shares_tables:
-            return has_gaps(self.n) and not self.is_multiway
+            return self.n.data.has_gaps and not self.is_multiway
         return any(parts.unknown for parts in self.assessments.values())
 
     def parting(self, candidate: Candidate) -> Parting:

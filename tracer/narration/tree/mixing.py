@@ -22,7 +22,7 @@ class DividedRow:
     def __init__(self, n: Narrator, tree: Tree, rows: Rows, position: int) -> None:
         self.n, self.tree = n, tree
         self.values = n.problem.inputs_of(rows)[:, position]
-        self.ends = [] if tree.tie_class is None else tree.ends(self.values)
+        self.ends = tree.ends(self.values)
         self.share = n.format("probability", (), size=0.5)
 
     @property

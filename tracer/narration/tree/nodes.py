@@ -9,13 +9,10 @@ from tracer.basics.sentences import Sentence, _, capitalised, chained, listed, n
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
-from tracer.narration.tree.barred import barred_splits
-from tracer.narration.tree.c45 import BranchTable, Contest, has_one_table
+from tracer.narration.tree import barred, c45, missing, offers
 from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
-from tracer.narration.tree.missing import KnownRowsTable, division, partial_rows
-from tracer.narration.tree.offers import OfferTable, offered
 from tracer.narration.words import (
     LONGEST_ROW_LIST,
     count_draws,
@@ -122,7 +119,7 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
         return Piece(node.place, word, summary, if_shown, shown_in)
 
     is_divided, is_c45 = node.scorer.divides_rows, n.problem.conventions.is_c45
-    barred = _("The splits that a size limit bars")
+    about = _("The splits that a size limit bars")
     pieces = [
         piece("rows", _("The rows that reach the node"), search.rows),
         is_divided and piece("parts", _("The rows that are here in part"), search.parts),
@@ -130,7 +127,8 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
         piece("features", _("The features that the node drew"), search.features),
         is_c45 and piece("cuts", _("Each numeric feature's best cut"), search.cuts),
         piece("candidates", _("The table of candidate splits"), search.table),
-        not is_divided and piece("barred", barred, lambda: barred_splits(search.scores), IN_FULL),
+        not is_divided
+        and piece("barred", about, lambda: barred.barred_splits(search.scores), IN_FULL),
         piece("gains", _("The working of the candidates' gains"), search.gains),
         is_c45 and piece("contest", _("The average gain, and the gain ratios"), search.choice),
         piece("decision", _("The split that wins, or why none does"), search.decision),
@@ -169,7 +167,9 @@ class Search:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return offered(self.scores) if self.kind is OfferTable else candidates_of(self.n, self.node)
+        if self.node.offers and self.kind is offers.OfferTable:
+            return offers.offered(self.scores)
+        return candidates_of(self.n, self.node)
 
     def best_candidates(self) -> list[Candidate]:
         """Each feature's best, and those that tie with the winner."""
@@ -187,8 +187,8 @@ class Search:
     @property
     def kind(self) -> type[CandidateTable]:
         if self.node.offers:
-            return OfferTable if has_one_table(self.n) else BranchTable
-        return KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
+            return offers.OfferTable if c45.has_one_table(self.n) else c45.BranchTable
+        return missing.KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
 
     @property
     def stands_alone(self) -> bool:
@@ -252,16 +252,16 @@ class Search:
             yield self.kind(self.scores, self.candidates).table()
 
     def parts(self) -> Iterable[Block]:
-        return partial_rows(self.n, self.node) if self.node.scorer.divides_rows else ()
+        return missing.partial_rows(self.n, self.node) if self.node.scorer.divides_rows else ()
 
     def cuts(self) -> Iterable[Block]:
-        return Contest(self.scores).cuts() if self.n.problem.conventions.is_c45 else ()
+        return c45.Contest(self.scores).cuts() if self.n.problem.conventions.is_c45 else ()
 
     def choice(self) -> Iterable[Block]:
-        return Contest(self.scores).choice() if self.n.problem.conventions.is_c45 else ()
+        return c45.Contest(self.scores).choice() if self.n.problem.conventions.is_c45 else ()
 
     def division(self) -> Iterable[Block]:
-        return division(self.n, self.node) if self.node.scorer.divides_rows else ()
+        return missing.division(self.n, self.node) if self.node.scorer.divides_rows else ()
 
     def decision(self) -> Iterator[Block]:
         is_told = self.n.was_example("split made", self.node.place)

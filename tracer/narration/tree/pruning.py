@@ -29,7 +29,7 @@ _BY_WEIGHT = _("{figure} × its share of the weight")
 def plan_growth_order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[StepPlan]:
     """For a tree grown best-first, when there was a choice of which leaf to split."""
     wanted = [s for s in nodes if s.children or s.record.stop_reason == "max_leaf_nodes"]
-    if n.settings.max_leaf_nodes and len(wanted) > 1:
+    if len(wanted) > 1:
         wanted.sort(key=lambda node: node.record.turn or len(nodes))
         summary, make = _("The order in which the leaves were split"), partial(_order, n, wanted)
         # Unless two children of one node both want a split, each turn has only one leaf to take.

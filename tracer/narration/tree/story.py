@@ -9,8 +9,7 @@ from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
 from tracer.narration.pieces import STEP_BY_STEP, StepPlan, only_in
 from tracer.narration.story import Story, new_address, plan_model, verdict
-from tracer.narration.tree.counted import counted_predictions, plan_counts
-from tracer.narration.tree.mixing import DividedRow
+from tracer.narration.tree import counted
 from tracer.narration.words import TREES
 
 
@@ -24,18 +23,18 @@ class SingleTreeStory(Story):
         return _("The fitted tree")
 
     def own_data(self, most_rows: int) -> StepPlan | None:
-        return plan_counts(self.n, most_rows) if self.n.settings.counts else None
+        return counted.plan_counts(self.n, most_rows) if self.n.settings.counts else None
 
     def plan_ending(self) -> Iterator[StepPlan]:
         # On paper, the leaves name their rows.
         table = partial(self.predictions, self.n.data, self.run.fitted)
         if self.n.settings.counts:
-            table = partial(counted_predictions, self.n, self.n.data, self.run.fitted)
+            table = partial(counted.counted_predictions, self.n, self.n.data, self.run.fitted)
         yield only_in(STEP_BY_STEP, plan_model(_("Predictions"), table))
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         n, tree = self.n, self.run.trees[0]
-        if (row := DividedRow(n, tree, rows, position)).is_divided:
+        if row := self.divided_row(tree, rows, position):
             yield from row.working(self.tree_story(tree).format, new_address(position))
             if n.data.classes:
                 yield n.answer(verdict(n, row.shares, row.value))

@@ -19,11 +19,10 @@ from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, step_for
+from tracer.narration.tree import missing, pruning
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
-from tracer.narration.tree.missing import has_gaps, weight_spelling
 from tracer.narration.tree.nodes import Search, node_number, path_of, plan_node
-from tracer.narration.tree.pruning import plan_growth_order, plan_pruning
 from tracer.narration.tree.splits import Splits
 from tracer.narration.words import (
     count_draws,
@@ -34,7 +33,7 @@ from tracer.narration.words import (
     showing_leaves,
 )
 from tracer.scoring.averages import leaders
-from tracer.steps.estimates import BY_VALIDATION
+from tracer.settings.declared import BY_VALIDATION
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
@@ -67,7 +66,7 @@ class TreeStory:
 
     @property
     def has_divided_rows(self) -> bool:
-        return self.root.scorer.divides_rows and has_gaps(self.n)
+        return self.root.scorer.divides_rows and self.n.data.has_gaps
 
     @cached_property
     def grown(self) -> list[PlacedNode]:
@@ -102,8 +101,12 @@ class TreeStory:
         searched = cache(partial(self.side_tree, grown[0], is_searched=True))
         for plan in self._plan_searches(step_for(scoring, _("Scoring a split"))):
             yield plan._replace(tree=searched) if plan.name.place.is_in_tree else plan
-        yield from plan_growth_order(n, grown)
-        yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
+        if n.settings.max_leaf_nodes:
+            yield from pruning.plan_growth_order(n, grown)
+        if self.tree.cuts or self.tree.comparisons or self.tree.trials:
+            yield from pruning.plan_pruning(
+                n, grown, partial(self._grown_drawing, grown[0]), self.value
+            )
         leaves = [
             piece("leaf_rule", _("How a leaf gets its value"), self.leaf_rule, topic="leaf rule"),
             piece("leaf_values", _("The working of the leaves' values"), self.leaf_workings),
@@ -249,7 +252,7 @@ class TreeStory:
 
     def _weight(self, node: PlacedNode) -> Part:
         weight = node.record.summary.weight
-        return weight_spelling(self.n, [weight])(weight)
+        return missing.weight_spelling(self.n, [weight])(weight)
 
     def _leaf_label(self, number: int, value: Any) -> Part:
         if self.is_for_classes:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from tracer.basics.addresses import Address
-from tracer.basics.kinds import Kind
+from tracer.basics.kinds import PRUNING_KINDS, Kind
 from tracer.basics.sentences import _
 from tracer.coursework.answers import rank_of, round_of
 from tracer.coursework.online.forms import QuizForm, QuizPart
 from tracer.coursework.papers.method import Topic, method_by_topic
 from tracer.document.blocks import Block
-from tracer.steps.pruning import PRUNING_KINDS
 
 _FOLLOW = _(
     "In each tree, start at the root and take the branch that the row's values call for, until "
