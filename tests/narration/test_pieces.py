@@ -7,9 +7,9 @@ import pytest
 
 import tracer
 from tracer.basics.addresses import read_address
-from tracer.narration.documents import pieces_of, story_of
+from tracer.narration.documents import plans_of, story_of
 from tracer.narration.narrator import Narrator
-from tracer.narration.pieces import Name
+from tracer.narration.pieces import Name, pieces_in
 from tracer.narration.workings import step_name, working_of, working_piece
 from tracer.steps.figures import Figures
 
@@ -20,6 +20,10 @@ RUNS = [
     ("xgboost", "rent", {"n_estimators": 2}, "conventions round2.root.candidates"),
     ("adaboost", "loan", {"n_estimators": 2}, "round1.alpha round2.weights"),
 ]
+
+
+def pieces_of(story):
+    return pieces_in(plans_of(story, range(1, story.round_count() + 1)))
 
 
 def story(algorithm, data, settings):
