@@ -2,4 +2,15 @@
 
 from tracer.basics.deferring import defer
 
-defer(__name__, "barred", "c45", "counted", "missing", "mixing", "offers", "pruning", "raising")
+defer(
+    __name__,
+    "barred",
+    "c45",
+    "contest",
+    "counted",
+    "missing",
+    "mixing",
+    "offers",
+    "pruning",
+    "raising",
+)

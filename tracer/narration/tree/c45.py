@@ -1,25 +1,16 @@
-"""C4.5's own rules of growth, and the working of each where it bites."""
+"""C4.5's own rules of growth, in words, and why they make a node a leaf."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from tracer.basics.arithmetic import decimal_text
-from tracer.basics.expressions import Call, Numeral, Words
-from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
-from tracer.document.blocks import Block, side_by_side
-from tracer.narration.figures.printing import constant
-from tracer.narration.figures.sums import summed, written_out
-from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.gains import NodeScores
-from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
-from tracer.narration.words import quoted, signed
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext
+from tracer.narration.figures.sums import written_out
+from tracer.narration.narrator import Narrator
+from tracer.narration.tree.missing import weight_spelling
+from tracer.narration.words import quoted
 from tracer.scoring import c45
 from tracer.scoring.averages import total_of
-from tracer.scoring.c45 import Offer
-from tracer.scoring.splits import Multiway, Threshold
-from tracer.steps import divided
 from tracer.steps.estimates import mistakes
 from tracer.steps.nodes import PlacedNode
 
@@ -54,8 +45,8 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         stops = _("A row with a new category stops at that node.") if meets_new else None
         yield in_turn(branches, stops)
     if not (is_abridged and has_one_table(n)):
-        yield from _cut_rules(n, is_abridged)
-        yield _choice_rule(n, with_ties)
+        yield from cut_rules(n, is_abridged)
+        yield choice_rule(n, with_ties)
     depth = n.settings.max_depth
     yield in_turn(
         _(
@@ -72,7 +63,7 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         )
 
 
-def _cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
+def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
     if len(n.problem.categorical) == len(n.data.features):
         return []
     cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and _has_plain_cuts(n))
@@ -84,7 +75,7 @@ def _cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
     return [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
 
 
-def _choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
+def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
     many = _(
         "A feature with as many categories as 30% of the table's rows stays out of the average, "
         "unless every feature has."
@@ -130,23 +121,6 @@ def _cut_rule(least: int, *, is_plain: bool) -> Sentence:
     )
 
 
-class BranchTable(KnownRowsTable):
-    """As far as the gain. What is made of the gains has a table of its own."""
-
-    def columns(self) -> Iterator[Heading]:
-        *first, _split_information, _ratio = super().columns()
-        return iter(first)
-
-    def notes(self) -> Iterator[Sentence | None]:
-        yield _caption(self.n, _("Each candidate's branches, and its gain."))
-        yield from super().notes()
-
-
-def _caption(n: Narrator, said: Sentence) -> Sentence | None:
-    """Every node has the same tables, so in brief only the first of a kind says what it is."""
-    return said if not n.is_brief or n.is_for_slides or n.once(str(said)) else None
-
-
 def own_stop_phrase(n: Narrator, node: PlacedNode) -> Sentence | None:
     """Where C4.5, or a row that counts only in part, calls for other words than the usual."""
     problem, reason = n.problem, node.record.stop_reason or "given"
@@ -185,240 +159,3 @@ def why_collapsed(n: Narrator, node: PlacedNode) -> Sentence:
         below=n.equals(terms, below) if terms else below,
         own=spell(own),
     )
-
-
-class Contest:
-    """What each feature offers a node, and which of the offers may win."""
-
-    def __init__(self, scores: NodeScores) -> None:
-        self.scores, self.n, self.node = scores, scores.n, scores.node
-
-    def _name(self, offer: Offer) -> str:
-        return self.n.data.features[offer.feature].name
-
-    def cuts(self) -> Iterator[Block]:
-        n, node = self.n, self.node
-        offers, note = shown_offers(n, node, [o for o in node.offers if o.cuts and o.split])
-        is_first = has_one_table(n) and not node.parent
-        rules = list(map(n.say, _cut_rules(n, True))) if is_first else []
-        if offers and (n.is_full or n.is_example("cuts", node.place)):
-            for offer in n.examples(offers):
-                yield from self._one_feature(offer, rules)
-        else:
-            yield from rules
-        if offers:
-            yield from (
-                self._least_sides(offers) if has_one_table(n) else [self._cuts_table(offers, note)]
-            )
-        yield from self._threshold_remark(offers)
-
-    def _least_sides(self, offers: Sequence[Offer]) -> Iterator[Block]:
-        """Where a side needs more weight than a leaf does."""
-        n, by_least = self.n, dict[float, list[str]]()
-        for offer in offers:
-            if offer.cuts and offer.cuts.least != n.problem.least_in_leaf:
-                by_least.setdefault(offer.cuts.least, []).append(self._name(offer))
-        for least, names in by_least.items():
-            said = _("Each side of a cut must weigh at least {least} here.")
-            if len(names) < len(offers):
-                said = _("Each side of a cut of {features} must weigh at least {least} here.")
-            yield n.answer(
-                said.filled(least=weight_spelling(n, [least])(least), features=listed(names))
-            )
-
-    def _cuts_table(self, offers: Sequence[Offer], note: Sentence | None) -> Block:
-        n, spell = self.n, self.scores.impurity_format
-        cuts = [offer.cuts for offer in offers if offer.cuts]
-        least = weight_spelling(n, [each.least for each in cuts])
-        headings = [
-            Heading(_("Feature"), list(map(self._name, offers))),
-            answers(_("Least side"), [least(each.least) for each in cuts]),
-            answers(_("Cuts allowed"), [len(each.gains) for each in cuts]),
-            answers(_("Best cut"), [_between(each, each.best) for each in cuts]),
-            answers(_("Threshold"), [self._threshold(offer) for offer in offers]),
-            answers(self.scores.information, [spell(each.gains[each.best]) for each in cuts]),
-            answers(self.scores.charge, [spell(offer.charge) for offer in offers]),
-        ]
-        caption = _("Each numeric feature's best cut, and its charge.")
-        return n.table(headings, in_turn(_caption(n, caption), note))
-
-    def _threshold_remark(self, offers: Sequence[Offer]) -> Iterator[Block]:
-        for offer in offers:
-            split, cuts = offer.split, offer.cuts
-            assert isinstance(split, Threshold) and cuts
-            if split == self.node.record.best and split.value != cuts.lower[cuts.best]:
-                yield self.n.answer(
-                    _(
-                        "No row here has {feature} = {threshold}. It is the largest value in the "
-                        "whole table that is not above the middle of the cut, {middle}.",
-                        feature=self._name(offer),
-                        threshold=self._threshold(offer),
-                        middle=_value(cuts.midpoint),
-                    )
-                )
-
-    def _one_feature(self, offer: Offer, rules: Sequence[Block]) -> Iterator[Block]:
-        n, cuts, scores = self.n, offer.cuts, self.scores
-        assert cuts
-        count, spell = len(cuts.gains), scores.impurity_format
-        others = (-cuts.gains).argsort(kind="stable")[: n.room.candidates].tolist()
-        shown = sorted(list(dict.fromkeys([cuts.best, *others]))[: n.room.candidates])
-        weight = weight_spelling(n, cuts.below[shown].tolist())
-        said = ngettext(
-            "{feature} has {count} cut that leaves a weight of at least {least} on each side:",
-            "{feature} has {count} cuts that leave a weight of at least {least} on each side:",
-            count,
-            feature=self._name(offer),
-            least=weight_spelling(n, [cuts.least])(cuts.least),
-        )
-        showing = ngettext(
-            "Showing {shown} of {count} cut, the best",
-            "Showing {shown} of {count} cuts, the best",
-            count,
-        )
-        headings = [
-            Heading(pgettext("a threshold", "Cut"), [_between(cuts, index) for index in shown]),
-            Heading(_("Weight below"), [weight(cuts.below[index]) for index in shown]),
-            answers(scores.information, [spell(cuts.gains[index]) for index in shown]),
-        ]
-        table = n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
-        working = Call("log", (Numeral(str(count)),), Numeral("2")) / scores.terms.total_weight
-        charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
-        if rules:
-            example = ngettext(
-                "Here {feature} has {count} cut, which gives:",
-                "Here {feature} has {count} cuts, which gives:",
-                count,
-                feature=self._name(offer),
-            )
-            yield side_by_side([*rules, n.say(example), *charge], table)
-        else:
-            yield from (n.say(said), *n.beside_in_brief(table, charge))
-
-    def _threshold(self, offer: Offer) -> Part:
-        assert isinstance(offer.split, Threshold)
-        return Numeral(self.n.values.threshold(offer.split))
-
-    def choice(self) -> Iterator[Block]:
-        n, node, scores = self.n, self.node, self.scores
-        candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
-        average = c45.average_gain(candidates)
-        if has_one_table(n) and node.offers and not node.parent:
-            yield n.say(_choice_rule(n, with_ties=False))
-        if average is not None and len(candidates) > 1:
-            gains = [each.gain for each in candidates if not each.has_many_values]
-            working = summed(n, gains, spell) / len(gains)
-            name, address = (
-                Words(str(capitalised(_("average gain")))),
-                node.place.of(Kind.AVERAGE_GAIN),
-            )
-            yield from n.work(
-                name, working if len(gains) > 1 else None, spell(average), address=address
-            )
-        offers, note = shown_offers(n, node, [offer for offer in node.offers if offer.split])
-        if offers and not has_one_table(n):
-            yield self._table(offers, average, note)
-        if remarks := in_turn(*self._remarks(candidates, average)):
-            yield n.answer(remarks)
-
-    def _table(self, offers: Sequence[Offer], average: float | None, note: Part) -> Block:
-        n, node, scores, spell = self.n, self.node, self.scores, self.scores.impurity_format
-        ratios = dict(zip(node.listing.features.tolist(), node.listing.gains, strict=True))
-        is_charged = any(offer.charge for offer in offers)
-
-        def spread(offer: Offer) -> Part:
-            assert offer.split
-            return spell(divided.assessment(node, offer.split).split_information)
-
-        def standing(offer: Offer) -> Sentence:
-            if offer.fault:
-                return _("no: nothing is left")
-            if average is None:
-                return _("no: there is no average")
-            return _("yes") if c45.reaches(offer, average) else _("no: below the average")
-
-        gain = scores.information - self.scores.charge if is_charged else scores.information
-        headings = [
-            Heading(_("Split"), [n.values.test(offer.split) for offer in offers if offer.split]),
-            answers(gain, [spell(offer.gain) for offer in offers]),
-            answers(scores.split_information, ["–" if o.fault else spread(o) for o in offers]),
-            answers(
-                _("Gain ratio"),
-                ["–" if o.fault else scores.gain_format(ratios[o.feature]) for o in offers],
-            ),
-            answers(_("May it win?"), map(standing, offers)),
-        ]
-        chosen = [
-            at for at, o in enumerate(offers) if node.children and o.split == node.record.best
-        ]
-        caption = _("The choice: of the splits that may win, the largest gain ratio.")
-        return n.table(headings, in_turn(_caption(n, caption), note), chosen)
-
-    def _remarks(self, candidates: Sequence[Offer], average: float | None) -> Iterator[Sentence]:
-        n, node, least = self.n, self.node, self.n.problem.least_in_leaf
-
-        def names(offers: Sequence[Offer]) -> Part:
-            if len(offers) <= n.room.candidates:
-                return listed(map(self._name, offers))
-            return ngettext("{count} feature", "{count} features", len(offers))
-
-        spent = set(_parted_above(node)) if n.is_brief else ()
-        if thin := [o for o in node.offers if o.fault == "branches" and o.feature not in spent]:
-            yield _(
-                "No candidate, for want of two branches that weigh {least} or more: {features}.",
-                least=least,
-                features=names(thin),
-            )
-        if uncut := [offer for offer in node.offers if offer.fault == "no_cut"]:
-            yield _("No candidate, for want of an allowed cut: {features}.", features=names(uncut))
-        if many := [offer for offer in candidates if offer.has_many_values]:
-            yield _(
-                "Too many categories to count in the average: {features}.", features=names(many)
-            )
-        if average is None:
-            return
-        winner = next((o for o in candidates if o.split == node.record.best), None)
-        top = max(candidates, key=lambda offer: offer.ratio)
-        if winner and top.ratio > winner.ratio + c45.EQUAL and not c45.reaches(top, average):
-            yield _(
-                "{feature} has the largest ratio, but its gain is below the average.",
-                feature=self._name(top),
-            )
-        if near := [
-            o for o in candidates if o.gain < average - c45.EQUAL and c45.reaches(o, average)
-        ]:
-            yield _(
-                "Below the average by no more than {slight}, which is allowed: {features}.",
-                slight=constant(c45.SLIGHT),
-                features=names(near),
-            )
-
-
-def shown_offers(
-    n: Narrator, node: PlacedNode, offers: Sequence[Offer]
-) -> tuple[list[Offer], Sentence | None]:
-    """The winner and the best of the others, in the table's order."""
-    ranked = sorted(offers, key=lambda o: (o.split != node.record.best, bool(o.fault), -o.ratio))
-    shown = sorted(ranked[: n.room.candidates], key=lambda offer: offer.feature)
-    showing = ngettext(
-        "Showing {shown} of {count} feature, the best",
-        "Showing {shown} of {count} features, the best",
-        len(offers),
-    )
-    return shown, n.left_out(len(shown), showing)
-
-
-def _parted_above(node: PlacedNode) -> Iterator[int]:
-    """The features that have only one category left here."""
-    while node.parent:
-        node = node.parent
-        if isinstance(split := node.record.best, Multiway):
-            yield split.feature
-
-
-def _value(value: float) -> str:
-    return signed(decimal_text(float(f"{value:.12g}")))
-
-
-def _between(cuts: c45.Cuts, index: int) -> Sentence:
-    return _("{lower} to {upper}", lower=_value(cuts.lower[index]), upper=_value(cuts.upper[index]))

@@ -9,7 +9,7 @@ from tracer.basics.sentences import Sentence, _, capitalised, chained, listed, n
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
-from tracer.narration.tree import barred, c45, missing, offers
+from tracer.narration.tree import barred, c45, contest, missing, offers
 from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
@@ -187,7 +187,7 @@ class Search:
     @property
     def kind(self) -> type[CandidateTable]:
         if self.node.offers:
-            return offers.OfferTable if c45.has_one_table(self.n) else c45.BranchTable
+            return offers.OfferTable if c45.has_one_table(self.n) else contest.BranchTable
         return missing.KnownRowsTable if self.node.scorer.divides_rows else CandidateTable
 
     @property
@@ -255,10 +255,10 @@ class Search:
         return missing.partial_rows(self.n, self.node) if self.node.scorer.divides_rows else ()
 
     def cuts(self) -> Iterable[Block]:
-        return c45.Contest(self.scores).cuts() if self.n.problem.conventions.is_c45 else ()
+        return contest.Contest(self.scores).cuts() if self.n.problem.conventions.is_c45 else ()
 
     def choice(self) -> Iterable[Block]:
-        return c45.Contest(self.scores).choice() if self.n.problem.conventions.is_c45 else ()
+        return contest.Contest(self.scores).choice() if self.n.problem.conventions.is_c45 else ()
 
     def division(self) -> Iterable[Block]:
         return missing.division(self.n, self.node) if self.node.scorer.divides_rows else ()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from tracer.basics.sentences import Sentence, _, ngettext, separated
 from tracer.narration.narrator import Heading, Part, answers
-from tracer.narration.tree.c45 import shown_offers
 from tracer.narration.tree.candidates import CLASS_COLUMNS, Parting, Style
+from tracer.narration.tree.contest import shown_offers
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import (
     KnownRowsTable,
