@@ -250,24 +250,27 @@ class _WeakestLinks:
             answers(_R(_SUBTREE), [self.cost(costs[turn]) for turn in turns]),
         ]
         note = n.left_out(len(turns), showing_trees(len(cuts) + 1))
-        yield n.say(_("Cutting the weakest link again and again gives this sequence of trees:"))
-        yield n.table(headings, note, chosen=[made - first])
-        if self.root.tree.trials:
-            return
+        said = n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
+        table = n.table(headings, note, chosen=[made - first])
+        end = [] if self.root.tree.trials else [self._end(leaves[made])]
+        yield from [side_by_side([said, *end], table)] if n.is_brief else [said, table, *end]
+
+    def _end(self, leaves: int) -> Block:
+        n = self.n
         price = n.settings.ccp_alpha or 0
         if price or n.settings.prune_cost == "errors":
             rule = ngettext(
                 "Cuts are made while {alpha} is at most {price}, which leaves {count} leaf.",
                 "Cuts are made while {alpha} is at most {price}, which leaves {count} leaves.",
-                leaves[made],
+                leaves,
             )
         else:
             rule = ngettext(
                 "A price of 0 per leaf makes no cut, which leaves {count} leaf.",
                 "A price of 0 per leaf makes no cut, which leaves {count} leaves.",
-                leaves[made],
+                leaves,
             )
-        yield n.answer(rule.filled(alpha=_ALPHA, price=constant(price)))
+        return n.answer(rule.filled(alpha=_ALPHA, price=constant(price)))
 
 
 def _down_to_least(n: Narrator, quantity: str, figures: Sequence[Number]) -> Format:

@@ -293,6 +293,8 @@ class TreeStory:
         shown = leaves[: n.room.leaves]
         example = next((node for node in shown if len(node.rows) > 1), shown[0])
         is_new = not n.is_tight or n.is_example("leaf", self.tree.place)
+        # The mean of one row shows nothing.
+        is_new = is_new and not (n.is_brief and len(example.rows) == 1 and not n.run.is_ensemble)
         for number, node in enumerate(leaves, start=1):
             is_shown = (
                 n.is_full or (node is example and is_new) or node.place.of(Kind.VALUE) in n.givens
