@@ -52,9 +52,11 @@ def is_number(cell: str, mark: str | None = None) -> bool:
 def fitting_marks(cells: Sequence[str], marks: Sequence[str] = MARKS) -> list[str]:
     """The marks under which each cell is a number or empty."""
     text = "\n".join(cells) + "\n"
-    # No number ends in a letter. That spares most tables the patterns, which are slow to compile.
-    if text[text.index("\n") - 1].isalpha():
+    # Words and whole numbers need no patterns, which are slow to compile.
+    if text[0].isalpha() or text[text.index("\n") - 1].isalpha():
         return []
+    if text.isascii() and text.replace("\n", "").isdigit():
+        return list(marks)
     return [mark for mark in marks if _column_pattern(mark).fullmatch(text)]
 
 
