@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from tracer.steps import divided
 from tracer.steps.givens import assumed_order, take_given_gains
 from tracer.steps.problem import Problem
 from tracer.steps.trees import Candidate, Node, Tree
+
+# While anyone holds a tree's nodes, others share them, and so each is scanned only once.
+_ROOTS: "WeakValueDictionary[object, PlacedNode]" = WeakValueDictionary()
 
 
 class Listing(NamedTuple):
@@ -40,12 +44,16 @@ class PlacedNode(Frozen):
     parent: "PlacedNode | None" = None
     branch: int = 0
 
-    @classmethod
-    def root(cls, problem: Problem, tree: Tree, *, before_pruning: bool = False) -> Self:
-        rows = np.flatnonzero(tree.targets.weights > 0)
-        rows = assumed_order(problem, tree.place.root, tree.targets.weights, rows[None])[0]
-        node = tree.grown if before_pruning else tree.root
-        return cls(problem, scorer_for(problem, tree.targets), tree, node, tree.place.root, rows)
+    @staticmethod
+    def root(problem: Problem, tree: Tree, *, before_pruning: bool = False) -> "PlacedNode":
+        record, place = tree.grown if before_pruning else tree.root, tree.place.root
+        key = problem, tree, record is tree.grown
+        if (root := _ROOTS.get(key)) is None:
+            rows = np.flatnonzero(tree.targets.weights > 0)
+            rows = assumed_order(problem, place, tree.targets.weights, rows[None])[0]
+            scorer = scorer_for(problem, tree.targets)
+            root = _ROOTS[key] = PlacedNode(problem, scorer, tree, record, place, rows)
+        return root
 
     @cached_property
     def children(self) -> tuple["PlacedNode", ...]:
