@@ -113,6 +113,8 @@ class Sentence(Struct, frozen=True):
         phrase = _phrase(
             catalogue.get(), self.context, self.template, self.plural, self.count, form
         )
+        if not phrase.places:
+            return [phrase.opening] if phrase.opening else []
         pieces = [phrase.opening]
         for name, asked, is_capitalised, words in phrase.places:
             value = self.places[name]
@@ -204,8 +206,9 @@ def chained(items: Sequence[Any], pair: Sentence) -> Sentence:
     if len(items) < 2:
         return Sentence(_ALONE, {"only": items[0]}) if items else pgettext("empty list", "none")
     # By halves, so that a long list doesn't nest deeply.
-    half = len(items) // 2
-    return pair.filled(first=chained(items[:half], pair), second=chained(items[half:], pair))
+    halves = items[: len(items) // 2], items[len(items) // 2 :]
+    first, second = (half[0] if len(half) == 1 else chained(half, pair) for half in halves)
+    return pair.filled(first=first, second=second)
 
 
 def quotation_marks(prose: str) -> Marks:

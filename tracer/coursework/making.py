@@ -75,7 +75,10 @@ def make_homework(
     # The saved recipes name the copy of a teacher's own catalogue.
     recipe = assignment.recipe._replace(settings=with_copy_named(assignment.recipe.settings))
     stems = {student.label: student.stem for student in students}
-    batch = Batch(recipe, assignment.options, set_papers, stems, remarks.append, template, progress)
+    with speaking(language):
+        saved = {paper.student: recipe_text(recipe, paper).encode() for paper in set_papers}
+    options = assignment.options
+    batch = Batch(recipe, options, set_papers, stems, saved, remarks.append, template, progress)
     inputs = [item for item in (assignment.recipe.data, names) if isinstance(item, str | Path)]
     inputs += [template.path] if template else []
     pile = [f"{batch.name_of('sheet', paper)}.pdf" for paper in set_papers if students]
@@ -176,4 +179,4 @@ def _on_copying(papers: Mapping[str, Paper]) -> Iterator[str]:
 
 def _saved_recipes(batch: Batch) -> Files:
     for paper in batch.papers:
-        yield f"{batch.name_of('recipe', paper)}.toml", recipe_text(batch.recipe, paper).encode()
+        yield f"{batch.name_of('recipe', paper)}.toml", batch.saved[paper.student]

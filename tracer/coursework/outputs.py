@@ -30,14 +30,15 @@ _FOLDERS = {"sheet": "sheets", "answers": "answers", "key": "keys", "recipe": RE
 class Batch(NamedTuple):
     """The papers of a class, or the one that it shares.
 
-    `stems` has the students' names as file names. `warn` tells the teacher something.
-    `template` is their own LaTeX around each paper.
+    `stems` has the students' names as file names, and `saved` each one's recipe. `warn` tells the
+    teacher something. `template` is their own LaTeX around each paper.
     """
 
     recipe: Recipe
     options: Options
     papers: Sequence[Paper]
     stems: Mapping[str, str]
+    saved: Mapping[str, bytes]
     warn: Callable[[str], None]
     template: Template | None = None
     progress: Progress = unseen

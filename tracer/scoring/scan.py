@@ -244,7 +244,7 @@ class Scan:
 
     def cells(self) -> tuple[Positions, Positions]:
         """The line and the slot of each candidate, in the order that they are numbered in."""
-        by_key = np.argsort(np.array(self.keys, dtype=int))
+        by_key = np.array(self.keys, dtype=int).argsort()
         lines, slots = (self.gains[by_key] != NONE).nonzero()
         return by_key[lines], slots
 
@@ -255,9 +255,10 @@ class Scan:
 
 def as_lines(lines: Sequence[Any]) -> Array:
     """Lines of different lengths as one array. Fractions stay fractions."""
-    arrays = [np.asarray(line) for line in lines]
-    kind = object if any(array.dtype == object for array in arrays) else float
-    gains = np.full((len(arrays), max(map(len, arrays), default=0)), NONE, dtype=kind)
+    arrays = list(map(np.asarray, lines))
+    kind = object if any(array.dtype.hasobject for array in arrays) else float
+    gains = np.empty((len(arrays), max(map(len, arrays), default=0)), kind)
+    gains.fill(NONE)
     for index, array in enumerate(arrays):
         gains[index, : len(array)] = array
     return gains

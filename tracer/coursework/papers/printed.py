@@ -7,7 +7,6 @@ from tracer.basics.sentences import _
 from tracer.coursework.model_answers import written
 from tracer.coursework.outputs import Batch, Files
 from tracer.coursework.papers.files.editions import edition_of
-from tracer.coursework.papers.files.saved_recipes import recipe_text
 from tracer.coursework.papers.key import key
 from tracer.coursework.papers.paper import Paper
 from tracer.coursework.papers.sheet import all_sheets, sheet, template_lines
@@ -55,7 +54,7 @@ def _answer_files(batch: Batch, paper: Paper) -> Files:
     lines = tuple((str(address), str(words)) for address, words in template_lines(paper))
     blanks = ((address, "", words) for address, words in lines)
     solved = ((str(a), written(paper.answers, a, paper.terms)) for a in paper.figures)
-    edition = edition_of(recipe_text(batch.recipe, paper).encode())
+    edition = edition_of(batch.saved[paper.student])
     yield f"{to_answers}.xlsx", workbook_template(lines, paper.student, edition)
     yield (
         f"{to_answers}.csv",

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tracer.data.numerals import is_number
 
@@ -26,17 +27,19 @@ def as_entered(cell: str) -> str:
     return ";".join([first if is_in_quotes else first.removeprefix("'"), *pieces])
 
 
+# A class's files have the same addresses and questions.
+@lru_cache(1024)
 def _inert(cell: str) -> str:
     # Where a semicolon parts the cells, what follows one starts a cell of its own.
     first, *others = cell.replace("\t", " ").split(";")
-    pieces = [first if _is_signed_number(first) else _quoted(first), *map(_quoted, others)]
+    pieces = [first if _is_plain_number(first) else _quoted(first), *map(_quoted, others)]
     text = ";".join(pieces)
     # An apostrophe of the cell's own must not be taken for ours.
     return "'" + text if text.startswith("'") and as_entered(text) == cell[1:] else text
 
 
-def _is_signed_number(cell: str) -> bool:
-    return _is_formula(cell) and all(map(is_number, cell.split("/", 1)))
+def _is_plain_number(cell: str) -> bool:
+    return all(map(is_number, cell.split("/", 1)))
 
 
 def _quoted(piece: str) -> str:

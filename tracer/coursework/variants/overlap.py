@@ -59,8 +59,8 @@ def most_alike(papers: Mapping[str, Paper]) -> tuple[float, str, str]:
 
 def shares_of(paper: Paper) -> dict[Address, float]:
     whole = paper.points or 1
-    asked = (question for question in paper.questions if question.figures)
-    return {a: float(q.points / whole) / len(q.figures) for q in asked for a in q.figures}
+    asked = ((float(q.points / whole), q.figures) for q in paper.questions)
+    return {address: share / len(figures) for share, figures in asked for address in figures}
 
 
 def is_giveaway(paper: Paper, address: Address) -> bool:

@@ -109,7 +109,7 @@ class Printer:
         return None
 
     def printed(self, expression: Expression) -> Expression:
-        return rewrite(expression, self._printed)
+        return self._printed(expression) or rewrite(expression, self._printed)
 
     def equation(
         self,

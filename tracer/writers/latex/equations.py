@@ -56,7 +56,7 @@ def _displays(
         shared = displays[-1] + rows if displays else []
         fits = shared and display_width([line for (line,) in shared]) <= width
         # Short displays pack better into slides.
-        if fits and sum(_heights(shared)) <= 0.7 * room:
+        if fits and (room == inf or sum(_heights(shared)) <= 0.7 * room):
             displays[-1] = shared
         else:
             displays += (rows[run] for run in even_runs(_heights(rows), room))

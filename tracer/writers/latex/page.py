@@ -107,6 +107,8 @@ def joined(slabs: list[Slab]) -> str:
 
 def even_runs(heights: list[float], room: float) -> list[slice]:
     """As few runs of items as fit the room, of about equal length."""
+    if sum(heights) <= room:
+        return [slice(0, len(heights))]
 
     def runs(most: int) -> list[slice]:
         starts = [0]

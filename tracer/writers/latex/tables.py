@@ -7,6 +7,7 @@ from math import inf
 from msgspec import structs
 
 from tracer.document.blocks import Table
+from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
 from tracer.writers.latex.grids import (
     GAP,
@@ -44,6 +45,7 @@ def set_table(table: Table, page: Page) -> list[Slab]:
     ]
 
 
+@cached(64)
 def table_width(table: Table) -> float:
     """The shortest line that takes the table in one part."""
     needs = [column_need(table, index, HANDOUT) for index in range(len(table.columns))]
