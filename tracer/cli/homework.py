@@ -1,5 +1,6 @@
 """The verbs that set homework and mark it."""
 
+import gc
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from tracer.cli import console
 from tracer.cli.bar import with_bar
 from tracer.cli.flags import Flag, SettingsCommand
 
+_OBJECTS_BETWEEN_SEARCHES = 2_000_000
 _HOMEWORK = """Write a problem sheet, its key and an answer template.
 
 RECIPE is a .toml recipe, such as `tracer boost co2 --max-depth 2 -o co2.toml` writes. A [homework]
@@ -91,6 +93,8 @@ def _set_homework(recipe: str, folder: str | None, **options: Any) -> None:
 
     if not folder:
         raise TracerError("Homework is several files, so it needs a folder, such as -o hw3.")
+    # Every paper is kept to the end and the tables are small, so there is little garbage to find.
+    gc.set_threshold(_OBJECTS_BETWEEN_SEARCHES)
     made = make_homework(recipe, folder, **options, progress=with_bar)
     for warning in made.warnings:
         console.report(f"Warning: {warning}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -94,10 +94,7 @@ class Printer:
         """With `extra` places, as far as they hold anything but zeros."""
         if self._is_fraction(quantity.value, _SHORT_FRACTION):
             return Numeral(str(quantity.value))
-        text = f"{round_half_away(quantity.value, quantity.places + extra):f}"
-        if idle := min(extra, max(quantity.places + extra, 0)):
-            text = (text[:-idle] + text[-idle:].rstrip("0")).rstrip(".")
-        return Numeral(text)
+        return _decimal(quantity.value, quantity.places, extra)
 
     def is_rounded(self, quantity: Quantity) -> bool:
         return not _is_same(Fraction(self.numeral(quantity).text), quantity.value)
@@ -173,6 +170,14 @@ class Printer:
         simple = Fraction(quantity.value).limit_denominator(10_000)
         is_better = _is_same(simple, quantity.value) and Fraction(decimal.text) != simple
         return Numeral(str(simple)) if is_better else decimal
+
+
+@lru_cache(4096, typed=True)
+def _decimal(value: Number, places: int, extra: int) -> Numeral:
+    text = f"{round_half_away(value, places + extra):f}"
+    if idle := min(extra, max(places + extra, 0)):
+        text = (text[:-idle] + text[-idle:].rstrip("0")).rstrip(".")
+    return Numeral(text)
 
 
 def _with_power(numeral: Numeral) -> Expression:

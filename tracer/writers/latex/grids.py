@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tracer.basics.expressions import Relation
 from tracer.document.blocks import Row, Table, Text
+from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes, with_own_quotes_curled
 from tracer.writers.columns import Need, Part, fit_columns, share_of_tier, upper_tier
 from tracer.writers.latex.page import (
@@ -89,10 +90,21 @@ def _displayed(cell: Text) -> list[AtomRow]:
     return list(map(_DISPLAY.row, formulas)) if are_alone else []
 
 
+@cached(4096)
 def _cell_width(cell: Text) -> float:
     if formulas := _displayed(cell):
         return max(map(maths_width, formulas))
     return prose_width(cell) if cell else _BLANK_WIDTH
+
+
+@cached(4096)
+def _set_cell(cell: Text, width: float) -> str:
+    if not cell:
+        return r"\tracerblank"
+    if width == inf and (formulas := _displayed(cell)):
+        lines = "".join(rf"\tracerformula{{{MATHS.row(one)}}}" for one in formulas)
+        return rf"\vtop{{{lines}}}"
+    return prose(cell, width)
 
 
 def note_height(note: Text, page: Page) -> float:
@@ -201,8 +213,8 @@ class Grid(Struct, frozen=True):
         mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
         if row.is_heading:
             return " & ".join([*mark, self._heading(row.cells[0])]) + r" \\"
-        first, *rest = (self._cell(row.cells[n], n) for n in self.widths)
-        room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" * row.starts_group
+        first, *rest = [self._cell(row.cells[n], n) for n in self.widths]
+        room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" if row.starts_group else ""
         return " & ".join([*mark, room + first, *rest]) + r" \\"
 
     def _heading(self, text: Text) -> str:
@@ -219,14 +231,8 @@ class Grid(Struct, frozen=True):
         return sum((n.whole if n.whole <= w else min(w, n.body)) + GAP for n, w in needs) - GAP
 
     def _cell(self, cell: Text, index: int) -> str:
-        if not cell:
-            return r"\tracerblank"
-        if (formulas := _displayed(cell)) and not self._wraps(index):
-            lines = "".join(rf"\tracerformula{{{MATHS.row(one)}}}" for one in formulas)
-            return rf"\vtop{{{lines}}}"
-        return prose(
-            with_own_quotes_curled(cell), self.widths[index] if self._wraps(index) else inf
-        )
+        width = self.widths[index] if self._wraps(index) else inf
+        return _set_cell(with_own_quotes_curled(cell), width)
 
     def height(self, row: Row) -> float:
         if row.is_heading:

@@ -52,7 +52,7 @@ class Words(NamedTuple):
 
     def after(self, text: str) -> str | None:
         """What follows, if the text opens with one of them."""
-        found = re.fullmatch(rf"(?i){self.pattern}(?: ?[:=] ?| )?(.+)", text)
+        found = _opening(self.all).fullmatch(text)
         return found[1].strip() if found else None
 
     def before(self, text: str) -> str | None:
@@ -151,6 +151,11 @@ def with_english_logic(text: str) -> str:
 def _spellings(context: str, english: str, _language: object) -> tuple[str, ...]:
     own = narrowed(str(Sentence(english, {}, context=context)))
     return tuple(dict.fromkeys(filter(None, map(str.strip, f"{own},{english}".split(",")))))
+
+
+@lru_cache(maxsize=256)
+def _opening(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?i){_pattern(words)}(?: ?[:=] ?| )?(.+)")
 
 
 @lru_cache(maxsize=256)
