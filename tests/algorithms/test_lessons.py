@@ -10,7 +10,8 @@ from tests.support.command import ROOT
 LESSONS = sorted(set((ROOT / "tracer" / "algorithms").glob("[!_]*.py")))
 BOOKKEEPING = re.compile(
     r"\bgivens?\b|assumed|address|convention|TracerError|\braise\b|\bassert\b"
-    r"|\.settings\b|\.problem\b|preset|scikit|sklearn|weka|j48|rpart|tolerance",
+    r"|\.settings\b|\.problem\b|preset|scikit|sklearn|weka|j48|rpart|tolerance"
+    r"|min_samples|min_impurity|max_leaf",
     re.I,
 )
 # A lesson has its recorder, arithmetic, formulas, records and other lessons, and no more.

@@ -3,6 +3,7 @@
 from tracer.algorithms.cart import choose_split
 from tracer.engine.growing import GrowingNode, Rules
 from tracer.scoring.averages import first_largest
+from tracer.steps.trees import Stop
 
 
 def grow_best_first(root: GrowingNode, most_leaves: int, rules: Rules) -> None:
@@ -12,7 +13,7 @@ def grow_best_first(root: GrowingNode, most_leaves: int, rules: Rules) -> None:
     while ready:
         node, split = ready.pop(first_largest([node.share * node.gain for node, _ in ready]))
         if leaves - 1 + split.width > most_leaves:
-            node.leave("max_leaf_nodes")
+            node.leave(Stop.ENOUGH_LEAVES)
             continue
         leaves += split.width - 1
         for child in node.divide(split):

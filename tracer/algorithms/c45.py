@@ -20,7 +20,7 @@ from tracer.scoring.c45 import (
     saves_mistakes,
 )
 from tracer.scoring.splits import Split
-from tracer.steps.trees import Tree
+from tracer.steps.trees import Stop, Tree
 
 
 def c45(tree: GrowingTree) -> Tree:
@@ -40,21 +40,21 @@ def grow(node: GrowingNode, rules: Rules) -> None:
 def choose_split(node: GrowingNode, rules: Rules) -> Split | None:
     """The best gain ratio, among the candidates whose gain is at least the average."""
     if node.is_empty:
-        return node.stop("empty")
+        return node.stop(Stop.EMPTY)
     if not is_less(0, mistakes_of(node)):
-        return node.stop("pure")
+        return node.stop(Stop.PURE)
     if node.depth == rules.max_depth:
-        return node.stop("max_depth")
+        return node.stop(Stop.DEEP_ENOUGH)
     if is_less(node.summary.weight, 2 * rules.least_in_leaf):
-        return node.stop("min_samples_leaf")
+        return node.stop(Stop.CHILDREN_TOO_SMALL)
 
     search = Search(node)
     average = average_gain(search.candidates)
     if average is None:
-        return node.stop("no_candidates")
+        return node.stop(Stop.NO_CANDIDATES)
     best = best_ratio([each for each in search.candidates if reaches(each, average)])
     split = search.won_by(best)
-    return node.accept(split) if is_less(0, best.ratio) else node.stop("no_gain")
+    return node.accept(split) if is_less(0, best.ratio) else node.stop(Stop.NO_GAIN)
 
 
 def collapse(node: GrowingNode) -> None:

@@ -1,4 +1,4 @@
-"""Choosing among splits from their class counts (Tan, Steinbach and Kumar, chapter 3).
+"""Choosing among splits from their class counts (Tan and others, second edition, chapter 3).
 
 A node is a count for each class. A split is a table, with a line of counts for each branch.
 """

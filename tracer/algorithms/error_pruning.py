@@ -1,9 +1,9 @@
-"""Pruning by estimated errors (Quinlan 1987 and 1993).
+"""Pruning by estimated errors (Quinlan 1987 and 1993; Tan and others, second edition, chapter 3).
 
 The methods differ only in how they estimate the errors of a leaf with E mistakes among N rows:
 
 reduced_error  its mistakes on the validation rows
-pessimistic    E and a penalty
+pessimistic    E and a penalty, as in Tan's book
 c45, normal    N times an upper confidence limit on E / N (`scoring/error_estimates.py`)
 """
 
@@ -25,7 +25,7 @@ def error_pruning(node: GrowingNode, cuts_ties: bool) -> Number:
 
 
 def pre_pruning(node: GrowingNode, cuts_ties: bool) -> None:
-    """Replay a finished tree from the top, as if it were growing: each split must pay at once."""
+    """Replay a finished tree as if it were growing: each split must pay at once (Zhou, 4.3.1)."""
     if node.is_leaf:
         return
     as_leaf = node.errors_as_leaf()

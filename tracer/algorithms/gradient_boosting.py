@@ -1,11 +1,12 @@
-"""Gradient boosting (Friedman 2001, algorithm 1; with subsampling, Friedman 2002).
+"""Gradient boosting (Friedman 2001; Hastie, Tibshirani and Friedman, algorithm 10.3).
 
 F  the model's score for each row: a prediction, or for classes log-odds
 r  the pseudo-residuals, −∂L/∂F: the direction in which F should move
 h  what the round's tree says of each row
 
-With many classes these have a line for each class, and each class gets its own tree (algorithm 6).
-Friedman writes ỹ for r, ν for the rate, and γ for a leaf's value.
+With many classes these have a line for each class, and each class gets its own tree (Friedman's
+algorithm 6). He writes ỹ for r, ν for the rate, and γ for a leaf's value. In stochastic boosting
+(Friedman 2002), a round's trees see only a sample of the rows.
 """
 
 import numpy as np

@@ -1,7 +1,8 @@
-"""Stacked generalisation (Wolpert 1992; for numbers, Breiman 1996).
+"""Stacked generalisation (Wolpert 1992).
 
 A member that is judged on its own training rows looks better than it is. So the meta-learner is
-shown only predictions of rows that the member had not seen.
+shown only predictions of rows that the member had not seen. For numbers it is ordinary least
+squares, where Breiman (1996) has no intercept and no negative weight.
 
 Z  a line for each member, with its out-of-fold prediction of each row
 """

@@ -1,4 +1,4 @@
-"""Second-order boosting (Chen and Guestrin 2016, section 2.2 and algorithm 1).
+"""Second-order boosting (Chen and Guestrin 2016, section 2.2).
 
 Each row brings its Hessian h as well as its residual r = −g. Trees grow as in `cart.py`, but their
 splits and leaves come from the totals of the two (`scoring/criteria/similarity.py`):
@@ -7,7 +7,8 @@ similarity  (Σ r)² / (Σ h + λ)
 gain        the children's similarities less their parent's
 leaf        Σ r / (Σ h + λ)
 
-These are the paper's equations 7, without its ½ and its γ, and 5. F is each row's score, and f is
+These are the paper's equations 7, without its ½ and its γ, and 5. The γ is charged once the tree is
+grown, as Starmer teaches it, and with no ½ it is twice the paper's. F is each row's score, and f is
 what the round's tree says of it.
 """
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import isnan
-from typing import Any, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Final, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -29,6 +29,21 @@ StopReason: TypeAlias = Literal[
     "collapsed",
     "raised",
 ]
+
+
+class Stop:
+    """The reasons that a lesson gives. A record names the setting that was behind one."""
+
+    EMPTY: Final = "empty"
+    PURE: Final = "pure"
+    DEEP_ENOUGH: Final = "max_depth"
+    TOO_SMALL: Final = "min_samples_split"
+    CHILDREN_TOO_SMALL: Final = "min_samples_leaf"
+    NO_CANDIDATES: Final = "no_candidates"
+    NO_GAIN: Final = "no_gain"
+    TOO_LITTLE_GAIN: Final = "min_impurity_decrease"
+    NO_HELP_IN_VALIDATION: Final = "validation"
+    ENOUGH_LEAVES: Final = "max_leaf_nodes"
 
 
 class Candidate(Struct, frozen=True):
