@@ -14,14 +14,13 @@ from functools import lru_cache
 from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
 
 Number: TypeAlias = float | Fraction
-Array: TypeAlias = NDArray[Any]
-Positions: TypeAlias = NDArray[np.intp]
+Array: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[Any]]
+Positions: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[np.intp]]
 
 # The kinds of figure that `digits` can name. Hand arithmetic rounds the carried ones.
 CARRIED = ("init", "residual", "leaf", "prediction", "probability", "error", "alpha", "weight")

@@ -7,11 +7,13 @@ import stat
 import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
-from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from tracer.basics import limits
 from tracer.basics.errors import TracerError
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -85,6 +87,8 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
 
 def write_file(path: FilePath, content: str | bytes, *, inputs: Iterable[FilePath] = ()) -> None:
     """Write text as UTF-8. After any failure the path holds what it held before."""
+    from pathlib import Path
+
     check_destination(path, inputs)
     try:
         encoded = content.encode() if isinstance(content, str) else content
@@ -124,7 +128,7 @@ def _is_stream(path: FilePath) -> bool:
     return is_special or bool(_OPEN_STREAM.fullmatch(os.path.abspath(path)))
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: "Path", content: bytes) -> None:
     draft = draft_beside(path)
     try:
         write_draft(draft, path, content)
@@ -133,11 +137,11 @@ def _replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def draft_beside(path: Path) -> Path:
+def draft_beside(path: "Path") -> "Path":
     return path.with_name(f".tracer-{os.urandom(8).hex()}")
 
 
-def write_draft(draft: Path, path: Path, content: bytes) -> None:
+def write_draft(draft: "Path", path: "Path", content: bytes) -> None:
     """A file that is ready to take the place of `path`."""
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError("it is read-only")

@@ -1,8 +1,8 @@
 """The tables that come with Tracer."""
 
 import csv
+import os
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracer.basics.errors import TracerError, did_you_mean
@@ -71,9 +71,9 @@ def bundled_table(name: str) -> Table:
     if name not in BUNDLED:
         hint = did_you_mean(name, BUNDLED)
         raise TracerError(f"There is no bundled table {quoted(name)}. {hint}")
-    path = Path(__file__).with_name("tables") / f"{name}.csv"
-    rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
-    records = [Record(line, cells) for line, cells in enumerate(rows, 1)]
+    path = os.path.join(os.path.dirname(__file__), "tables", f"{name}.csv")
+    with open(path, encoding="utf-8") as file:
+        records = [Record(line, cells) for line, cells in enumerate(csv.reader(file), 1)]
     return replace(lay_out(records, name), credit=in_english(BUNDLED[name].credit))
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from tracer.basics import files
@@ -62,7 +61,7 @@ def is_workbook(content: bytes) -> bool:
 def open_file(path: files.FilePath) -> tuple[bytes, str]:
     """A file's content, and what to call it."""
     if path != files.STANDARD_INPUT and not os.path.exists(path):
-        raise _not_found(Path(path))
+        raise _not_found(path)
     return files.read_bytes(path), os.path.basename(files.name_of(path))
 
 
@@ -141,7 +140,10 @@ def named(table: Table, names: Sequence[str]) -> Table:
     )
 
 
-def _not_found(path: Path) -> TracerError:
+def _not_found(source: files.FilePath) -> TracerError:
+    from pathlib import Path
+
+    path = Path(source)
     if path.suffix or len(path.parts) > 1:
         return TracerError(f"Cannot read {path}: there is no such file.")
     hint = did_you_mean(path.name, BUNDLED)

@@ -112,7 +112,7 @@ class Pruner:
         if like.is_leaf or not like.best:
             node.leave("empty" if is_empty else "raised")
             return node
-        node.best, node.gain = like.best, scorer.gain(like.best, rows, summary)
+        node.best = like.best
         parts = zip(like.children, scorer.descend(like.best, rows[None]), strict=True)
         node.children = [
             self._refilled(child, (*path, branch), own, order[0])
@@ -133,7 +133,16 @@ class Outcome:
     def raise_branch(self) -> Pruner:
         """Gives the recorder for pruning it again."""
         self._node.raised = self._raised
+        _score(self._raised)
         return self._again
+
+
+def _score(node: GrowingNode) -> None:
+    """Most branches are only tried, so the gains of one wait until it is raised."""
+    if node.best:
+        node.gain = node.scorer.gain(node.best, node.rows, node.summary)
+    for child in node.children:
+        _score(child)
 
 
 def _heaviest(node: GrowingNode) -> int:

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 from tracer.basics.errors import TracerError
@@ -50,7 +49,3 @@ def read_language(value: Any) -> str:
 def nearest_shipped(tag: str) -> str:
     """The language that a catalogue with this tag builds on: de for de-AT, and en for fr."""
     return code if (code := tag.partition("-")[0].lower()) in SHIPPED else ENGLISH
-
-
-def shipped_path(code: str) -> Path:
-    return Path(__file__).with_name(f"{code}.po")

@@ -7,7 +7,7 @@ import sys
 
 from tracer.basics import files
 from tracer.basics.errors import TracerError
-from tracer.languages import SHIPPED, catalogues, shipped_path
+from tracer.languages import SHIPPED, catalogues
 from tracer.languages.templates import merged
 
 _LISTED = 40
@@ -17,7 +17,7 @@ def update(code: str) -> int:
     """Returns how many sentences are missing."""
     catalogue = merged(catalogues.shipped(code).file, code)
     catalogue[:] = [entry for entry in catalogue if not entry.obsolete]
-    files.write_file(shipped_path(code), str(catalogue))
+    files.write_file(catalogues.shipped_path(code), str(catalogue))
     missing = [entry for entry in catalogue if not entry.translated()]
     for entry in missing[:_LISTED]:
         print(f"{code}: {'fuzzy' if entry.fuzzy else 'empty'}: {entry.msgid}")

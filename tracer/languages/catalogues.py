@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
 from tracer.basics import files
 from tracer.basics.sentences import ENGLISH
 from tracer.basics.warning import warn
-from tracer.languages import SHIPPED, nearest_shipped, shipped_path
+from tracer.languages import SHIPPED, nearest_shipped
 from tracer.languages.reading import CatalogueFile, Key, key_of
 
 
@@ -68,3 +69,7 @@ def _warn_of_strays(file: CatalogueFile) -> None:
             f"{file.name}, line {file.line_of('msgid', strays[0].linenum)}: Tracer has no sentence "
             f'"{strays[0].msgid}"{others}. `tracer catalogue` brings a catalogue up to date.'
         )
+
+
+def shipped_path(code: str) -> Path:
+    return Path(__file__).with_name(f"{code}.po")

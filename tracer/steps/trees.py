@@ -178,11 +178,12 @@ class Tree(Struct, frozen=True, eq=False):
         for node, rows in self.destinations(matrix):
             predictions[rows] = node.value
         for row, ends in divided or self._divided(matrix):
-            if isinstance(self.root.summary.centre, np.ndarray):
-                mixed = majority(mixed_shares(ends), self.tie_class or 0)
-                predictions[row] = mixed if len(ends) > 1 else ends[0].node.value
-            else:
+            if not isinstance(self.root.summary.centre, np.ndarray):
                 predictions[row] = sum(end.part * end.node.value for end in ends)
+            elif len(ends) > 1:
+                predictions[row] = majority(mixed_shares(ends), self.tie_class or 0)
+            else:
+                predictions[row] = ends[0].node.value
         return predictions
 
     def class_shares(self, matrix: Array, divided: "_Divided" = ()) -> Array:

@@ -95,6 +95,8 @@ def _rows(lines: list[str], width: int) -> Iterator[list[Any]]:
     import arff  # type: ignore[import-untyped]
 
     header = ["@relation r", *(f"@attribute a{at} string" for at in range(width)), "@data"]
+    # The library reads a line without spaces several times as fast.
+    lines = [line if "'" in line or '"' in line else line.replace(", ", ",") for line in lines]
     try:
         yield from arff.load([*header, *lines], return_type=arff.DENSE_GEN)["data"]
     except (arff.ArffException, csv.Error) as error:
