@@ -11,7 +11,8 @@ let current = 0;
 let hiddenFrom = 0;
 // Where the script left the page, to tell its own scrolling from the reader's.
 let ownScroll = null;
-let waiting = null;
+let isWaiting = false;
+const arrivals = new MutationObserver(arrive);
 
 function show() {
   const step = stepAt(current);
@@ -55,11 +56,13 @@ function updateControls() {
 
 /** Shows the current step, as soon as its section has loaded. */
 function arrive() {
-  const hasLoaded = document.readyState !== "loading"
-    || (!control("all").checked && stepAt(current)?.parentElement.nextElementSibling);
-  clearTimeout(waiting);
-  waiting = hasLoaded ? null : setTimeout(arrive, 15);
-  if (waiting) return;
+  isWaiting = document.readyState === "loading"
+    && (control("all").checked || !stepAt(current)?.parentElement.nextElementSibling);
+  if (isWaiting) {
+    arrivals.observe(document.querySelector("article") ?? document.body, { childList: true });
+    return;
+  }
+  arrivals.disconnect();
   show();
   if (control("all").checked) {
     scrollBy(0, stepAt(current).getBoundingClientRect().top - nav.offsetHeight);
@@ -111,7 +114,7 @@ function followLink() {
 
 /** With all steps shown, the current one is that which lies under the bar. */
 function followScrolling() {
-  if (!control("all").checked || scrollY === ownScroll || waiting) return;
+  if (!control("all").checked || scrollY === ownScroll || isWaiting) return;
   const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   const line = isAtEnd ? innerHeight : nav.offsetHeight + 40;
   const position = outline.steps.findLastIndex((_, at) => stepAt(at)?.getClientRects()[0]?.top < line);
@@ -180,6 +183,6 @@ if (last >= 0) {
     document.body.style.setProperty("--bar", `${nav.offsetHeight}px`);
     letKeysScroll();
   }).observe(nav);
-  addEventListener("DOMContentLoaded", () => waiting && arrive());
+  addEventListener("DOMContentLoaded", () => isWaiting && arrive());
   followLink();
 }
