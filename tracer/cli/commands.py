@@ -40,9 +40,11 @@ class _Verbs(click.Group):
         verbs, groups = self.list_commands(ctx), defaultdict(list)
         width = max(map(len, verbs))
         for verb in verbs:
-            heading = ALGORITHMS[verb].group if verb in ALGORITHMS else _OTHER_VERBS[verb][1]
-            summary = self.get_command(ctx, verb).get_short_help_str(formatter.width)
-            groups[heading].append((verb.ljust(width), summary))
+            if algorithm := ALGORITHMS.get(verb):
+                heading, command = algorithm.group, click.Command(verb, help=algorithm.summary)
+            else:
+                heading, command = _OTHER_VERBS[verb][1], self.get_command(ctx, verb)
+            groups[heading].append((verb.ljust(width), command.get_short_help_str(formatter.width)))
         for heading, lines in groups.items():
             with formatter.section(heading):
                 formatter.write_dl(lines)
