@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import TypeAlias
 
 import numpy as np
@@ -82,10 +82,10 @@ def is_among(data: Dataset, row: Sequence[str]) -> bool:
 def _choices(feature: Variable) -> list[str]:
     if feature.categories is not None:
         return list(feature.categories[::-1])
-    values = np.unique(feature.values[~np.isnan(feature.values)])
-    if not len(values):
+    values = sorted(set(feature.values[~np.isnan(feature.values)].tolist()))
+    if not values:
         return ["0"]
-    places = places_in(feature.texts())
+    places, half = places_in(feature.texts()), len(values) // 2
     # A fifth of the way to the next value is well clear of the threshold between the two.
-    near = np.roll(values + np.diff(values, append=values[-1]) / 5, -(len(values) // 2))
-    return [f"{round_half_away(float(value), places):f}" for value in near[:3]]
+    near = [low + (high - low) / 5 for low, high in pairwise([*values, values[-1]])]
+    return [f"{round_half_away(value, places):f}" for value in (near[half:] + near[:half])[:3]]

@@ -91,7 +91,7 @@ class PlacedNode(Frozen):
     def draws(self, rows: Positions | None = None) -> Positions:
         """The rows, by ascending number, each as often as it was drawn."""
         rows = self.rows if rows is None else rows
-        rows = rows[np.argsort(self.problem.data.numbers[rows])]
+        rows = rows[self.problem.data.numbers[rows].argsort()]
         counts = self.tree.targets.counts
         return rows if counts is None else np.repeat(rows, counts[rows])
 
@@ -153,11 +153,11 @@ class PlacedNode(Frozen):
 
     def indices_near(self, gain: Number, among: Array | None = None) -> list[int]:
         near = np.abs((self.listing.gains if among is None else among) - gain) <= self.margin(gain)
-        return [int(index) for index in np.flatnonzero(near)]
+        return list(near.nonzero()[0].tolist())
 
     def best_indices(self) -> list[int]:
         gains = self.contending
-        return self.indices_near(gains.max(), gains) if np.any(gains != NONE) else []
+        return self.indices_near(gains.max(), gains) if (gains != NONE).any() else []
 
     @cached_property
     def offers(self) -> "list[c45.Offer]":

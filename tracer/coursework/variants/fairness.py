@@ -180,7 +180,8 @@ def _doubt_at(paper: Paper, node: PlacedNode) -> str | None:
     share = problem.criterion.share(node.record.summary, node.tree.grown.summary)
     bars = settings.min_split_loss, (settings.min_impurity_decrease or 0) / share
     is_close = any(bar and abs(best - bar) <= near for bar in bars)
-    is_close = is_close or any(lead <= near for lead in divided.leads(node.offers))
+    if node.offers:
+        is_close = is_close or any(lead <= near for lead in divided.leads(node.offers))
     return "close_calls" if is_close or node.margin(best) < abs(best) <= near else None
 
 

@@ -1,6 +1,7 @@
 """Trees that each have an equal say, as in bagging or among given trees."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,8 +36,14 @@ class Committee(Run):
 
     def said(self, tree: Tree, rows: Any = ...) -> Array:
         """A tree's prediction of these training rows."""
-        predictions = tree.predict(self.problem.matrix[:, rows])
-        return self.as_assumed(tree.place, Kind.PREDICTION, predictions, rows)
+        if tree not in self._said:
+            self._said[tree] = tree.predict(self.problem.matrix)
+        return self.as_assumed(tree.place, Kind.PREDICTION, self._said[tree][rows].copy(), rows)
+
+    @cached_property
+    def _said(self) -> dict[Tree, Array]:
+        """Kept, as the training error and the out-of-bag error both need every tree's."""
+        return {}
 
     def predict_training_rows(self) -> Prediction:
         tally = sum(self.ballot(tree, self.problem.matrix, ...) for tree in self.trees)

@@ -70,12 +70,13 @@ class _Shape(Struct, frozen=True):
 def place_tree(root: TreeNode, measure: Measure, width: float, height: float) -> list[Drawing]:
     """One drawing if the tree fits, or else one for its top and one for each subtree."""
     measure = cache(measure)
+    drawn = cache(lambda caption, node: _drawing(caption, node, measure))
 
     def fits(node: TreeNode) -> bool:
-        drawing = _drawing("", node, measure)
+        drawing = drawn("", node)
         return drawing.width <= width and drawing.height <= height
 
-    return [_drawing(piece.caption, piece.root, measure) for piece in cut_tree(root, fits)]
+    return [drawn(piece.caption, piece.root) for piece in cut_tree(root, fits)]
 
 
 def _drawing(caption: str, root: TreeNode, measure: Measure) -> Drawing:

@@ -78,11 +78,11 @@ CROSS_VALIDATION = QuestionKind(
 
 
 def _validation(answers: Answers, place: Address) -> list[Address]:
+    if not (data := answers.problem.validation):
+        return []
     # Counted examples have no numbers on the sheet, so only their accuracy is asked.
-    data = None if answers.problem.settings.counts else answers.problem.validation
-    rows = (
-        (Address(validation=n, kind=Kind.PREDICTION) for n in data.numbers.tolist()) if data else ()
-    )
+    numbers = [] if answers.problem.settings.counts else data.numbers.tolist()
+    rows = (Address(validation=number, kind=Kind.PREDICTION) for number in numbers)
     return [*rows, place.of(Kind.VALIDATION_ACCURACY), place.of(Kind.VALIDATION_MSE)]
 
 
