@@ -45,7 +45,7 @@ def places_in(cells: Sequence[str]) -> int:
     return max(len(cell.partition(".")[2]) for cell in plain)
 
 
-def invented_row(data: Dataset, comparison: str) -> Columns:
+def invented_row(data: Dataset, comparison: str) -> Rows:
     """A row to predict, where the recipe has none: like the table's rows, but not one of them.
 
     Only a table with every combination of its categories leaves no such row.
@@ -55,7 +55,7 @@ def invented_row(data: Dataset, comparison: str) -> Columns:
     new = next((row for row in rows if not is_among(data, row)), None)
     row = new or rows[0]
     row = row if new else beside(data, row, comparison)
-    return {feature.name: [cell] for feature, cell in zip(data.features, row, strict=True)}
+    return Rows(tuple(map(_holding, data.features, row)), np.array([1]))
 
 
 def beside(data: Dataset, row: Sequence[str], comparison: str) -> list[str]:
@@ -77,6 +77,12 @@ def is_among(data: Dataset, row: Sequence[str]) -> bool:
         for feature, cell in zip(data.features, row, strict=True)
     ]
     return bool(np.all(alike, axis=0).any())
+
+
+def _holding(feature: Variable, cell: str) -> Variable:
+    value = cell if feature.categories is None else feature.categories.index(cell)
+    typed = np.array([cell], dtype=object)
+    return Variable(feature.name, np.array([float(value)]), feature.categories, typed)
 
 
 def _choices(feature: Variable) -> list[str]:

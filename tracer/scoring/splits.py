@@ -48,9 +48,9 @@ class Membership(Struct, frozen=True, gc=False):
     width: ClassVar[int] = 2
 
     def branches(self, values: Array) -> Sequence[Array]:
-        # np.isin does the same, but takes ten times as long to start.
         holds = np.isnan(values) if self.missing == 0 else np.zeros(values.shape, bool)
-        for category in map(float, self.categories):
+        # np.isin does the same, but takes ten times as long to start.
+        for category in self.categories:
             holds |= values == category
         return holds, ~holds
 

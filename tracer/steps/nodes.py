@@ -153,7 +153,7 @@ class PlacedNode(Frozen):
 
     def indices_near(self, gain: Number, among: Array | None = None) -> list[int]:
         near = np.abs((self.listing.gains if among is None else among) - gain) <= self.margin(gain)
-        return list(near.nonzero()[0].tolist())
+        return [int(index) for index in near.nonzero()[0]]
 
     def best_indices(self) -> list[int]:
         gains = self.contending

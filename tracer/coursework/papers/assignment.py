@@ -115,11 +115,9 @@ def _new_rows(problem: Problem) -> Rows | None:
     if not problem.settings.algorithm.takes("predict"):
         return None
     source = problem.settings.predict
-    if source is None:
-        # These cells have decimal points, whatever the teacher's file has.
-        if problem.settings.trees:
-            row = near_the_tests(problem)
-        else:
-            row = invented_row(problem.data, problem.settings.comparison)
-        return read_new_rows(row, problem.data, Settings(decimal="point"))
-    return read_new_rows(source, problem.data, problem.settings)
+    if source is not None:
+        return read_new_rows(source, problem.data, problem.settings)
+    if not problem.settings.trees:
+        return invented_row(problem.data, problem.settings.comparison)
+    # These cells have decimal points, whatever the teacher's file has.
+    return read_new_rows(near_the_tests(problem), problem.data, Settings(decimal="point"))
