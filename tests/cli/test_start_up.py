@@ -8,7 +8,7 @@ import pytest
 PROGRAM = """import atexit, sys, tracer.cli
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 tracer.cli.main()"""
-PACKAGES = "pandas sklearn matplotlib wcwidth tabulate tomllib statistics pathlib shutil numpy.ma"
+PACKAGES = "pandas sklearn matplotlib wcwidth tabulate tomllib statistics pathlib numpy.ma"
 OWN = """coursework storage fitted views.trace writers.latex writers.html languages.reading
     data.counted data.new_rows libraries.weka libraries.xgboost engine.folds
     scoring.c45 scoring.fractional steps.divided steps.estimates steps.links steps.pruning

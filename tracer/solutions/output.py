@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -179,11 +178,9 @@ def ending_of(path: files.FilePath) -> str:
 
 
 def terminal_width() -> int:
-    # shutil would import three compressors to tell.
-    columns = int(asked) if (asked := os.environ.get("COLUMNS", "")).isdecimal() else 0
-    with suppress(AttributeError, OSError):
-        columns = columns or os.get_terminal_size().columns
-    return min(max(columns or WIDTH, NARROWEST), _WIDEST)
+    import shutil
+
+    return min(max(shutil.get_terminal_size((WIDTH, 24)).columns, NARROWEST), _WIDEST)
 
 
 def format_for(path: files.FilePath, wanted: str | None, *, is_insisted: bool) -> str:
