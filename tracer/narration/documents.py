@@ -1,5 +1,6 @@
 """A whole run as a document: which of its pieces are shown, and in what sections."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import chain, groupby
@@ -40,6 +41,7 @@ from tracer.steps.trees import Tree
 _SMALL_TABLE_ROUNDS, _BIG_TABLE_ROUNDS = (5, 2), (3, 1)
 # A page shows one step at a time, so it has room for more.
 _PAGE_ROUNDS, _PAGE_ROWS = (100, 99), 200
+_FILE_ENDING = r"(?i)(?<=.)\.(csv|tsv|tab|txt|arff|xlsx|data|json)$"
 _BY_TREE = ("scores", "confusion")
 
 
@@ -122,7 +124,7 @@ def narrate(
         sections.append(Section("", (Step("advice", (), advice),) if advice else ()))
     title = story.title
     if n.data.name:
-        name = n.data.name
+        name = re.sub(_FILE_ENDING, "", n.data.name)
         if n.settings.formula:
             from tracer.data.formulas import read_formula, write_formula
 

@@ -66,6 +66,10 @@ class Story:
     def conventions(self) -> Iterator[Sentence]:
         return iter(())
 
+    def may_round(self) -> bool:
+        """False only where it is known that every figure is shown in full."""
+        return True
+
     def scoring_rule(self) -> Sentence | None:
         """How a split is chosen, where that has plainer words than the criterion's."""
         return None
@@ -261,7 +265,10 @@ class Story:
         roots, unsplit = [tree.root for tree in trees], pgettext("split", "none")
         tests = [self.n.values.test(r.best) if r.children and r.best else unsplit for r in roots]
         leaves = [len(tree.leaves()) for tree in trees]
-        return [answers(_("Root split"), tests), answers(_("Leaves"), leaves)]
+        return [
+            answers(_("Root split"), tests),
+            answers(pgettext("their number", "Leaves"), leaves),
+        ]
 
     def learner(self, number: int) -> Symbol:
         return self.n.letters.learner[number]

@@ -63,6 +63,11 @@ class _Applied(Story):
 class _OneTree(_Applied, SingleTreeStory):
     title, works_importance = _("A given tree"), False
 
+    def may_round(self) -> bool:
+        tree, is_rounded = self.tree_story(self.run.trees[0]), self.n.printer.is_rounded
+        numbers = () if tree.is_for_classes else map(tree.format, tree.leaf_values)
+        return bool(len(self.n.data)) or any(map(is_rounded, numbers))
+
     def round_title(self, number: int) -> Sentence:
         return _("The tree and its rules")
 

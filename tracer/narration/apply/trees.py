@@ -11,7 +11,6 @@ from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, Name, Piece, StepPlan, merged
 from tracer.narration.tree.nodes import conditions
-from tracer.narration.tree.pruning import plan_pruning
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import row_list, showing_leaves
 from tracer.steps.families.apply import wrong_rows
@@ -25,8 +24,7 @@ class GivenTree(TreeStory):
     leaves_shown_in = ALWAYS
 
     def plan(self) -> Iterator[StepPlan]:
-        n, piece, grown = self.n, partial(Piece, self.tree.place), self.grown
-        yield from plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
+        n, piece = self.n, partial(Piece, self.tree.place)
         drawing = self.plan_drawing()
         leaves = [
             piece("leaf_values", _("The working of the leaves' values"), self.leaf_workings),
@@ -37,7 +35,9 @@ class GivenTree(TreeStory):
         is_open = any(map(self.is_open, self.root.leaves()))
         plans = [rules, drawing] if is_open else [drawing, rules]
         title = None if self.tree.root is self.tree.grown else _("After pruning")
-        yield from [merged(plans, title, "tree", "rules")] if n.is_tight else plans
+        yield from self.with_pruning(
+            [merged(plans, title, "tree", "rules")] if n.is_tight else plans
+        )
 
     def searches_shown(self) -> list[PlacedNode]:
         return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.expressions import Numeral, Symbol, Words, call
+from tracer.basics.expressions import Numeral, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Equation
@@ -24,7 +24,7 @@ _STEPS: dict[Kind | None, str] = {
     **dict.fromkeys((Kind.LEFT_OUT, Kind.DRAWN, Kind.LIMIT), "samples"),
     **dict.fromkeys((Kind.ERROR_BOUND, Kind.MOST_ERROR, Kind.LEAST_ERROR), "bounds"),
 }
-_DRAWS = Symbol("d")
+_DRAWS, _LIMIT = Symbol("d"), Symbol("lim")[Symbol("n→∞")]
 
 
 class ChanceStory(WorksheetStory):
@@ -55,7 +55,7 @@ class ChanceStory(WorksheetStory):
 
     def conventions(self) -> Iterator[Sentence]:
         if self.sampling.sizes:
-            yield _("At each draw, every row is equally likely.")
+            yield _("The draws are independent, and at each one every row is equally likely.")
         yield from self.voting.conventions()
 
     def formulas(self) -> Iterator[Block]:
@@ -121,8 +121,11 @@ class ChanceStory(WorksheetStory):
             yield n.table([*counts, *figures])
         if share := self.sampling.draws_per_row:
             yield n.say(_("As {n} grows, the chance of being left out nears a limit:", n=N))
-            limit = Words(str(pgettext("symbol", "Limit")))
-            yield from self.work(limit, call("exp", -constant(share)), RUN.of(Kind.LIMIT))
+            address, is_usual = RUN.of(Kind.LIMIT), share == 1
+            limit = _LIMIT(1 - 1 / N) ** (N if is_usual else constant(share) * N)
+            working = None if is_usual else call("exp", -constant(share))
+            formula = 1 / Symbol("e") if is_usual else None
+            yield from n.work(limit, working, self.figure(address), formula, address)
 
 
 story_for = ChanceStory

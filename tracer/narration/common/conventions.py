@@ -55,11 +55,15 @@ def plan_conventions(story: Story) -> StepPlan:
             *model_rules(n, story, with_ties=not n.is_brief, is_abridged=n.is_brief),
             *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
             *library_rules(n),
-            *_arithmetic(n),
+            *(_arithmetic(n) if story.may_round() or not n.is_brief else ()),
         )
         _advise_of_idle_settings(n)
         is_prose = n.is_brief and not n.is_for_slides and len(rules) <= _RULES_IN_A_PARAGRAPH
-        yield from map(n.say, rules) if is_prose else [Bullets(tuple(map(n.text, rules)))]
+        # C4.5's rules are too long to run together.
+        is_prose = is_prose and not n.problem.conventions.is_c45
+        yield from (
+            map(n.say, rules) if is_prose or not rules else [Bullets(tuple(map(n.text, rules)))]
+        )
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
     return step_for(piece, _("Conventions"))
@@ -288,7 +292,10 @@ def _arithmetic(n: Narrator) -> Iterator[Sentence]:
             "Full precision is carried. Figures are rounded only for show, halves away from zero, "
             "and an equation shows more digits where it needs them."
         )
-    if len(n.data) > n.room.terms and n.settings.detail != "summary":
+    # A lone tree only counts its classes, though C4.5 also averages its features' gains.
+    is_counted = n.data.classes and n.run.trees and not n.run.is_ensemble
+    averaged = len(n.data.features) if n.problem.conventions.is_c45 else 0
+    if (averaged if is_counted else len(n.data)) > n.room.terms and n.settings.detail != "summary":
         yield ngettext(
             "A sum of more than {count} term is written as its total.",
             "A sum of more than {count} terms is written as its total.",

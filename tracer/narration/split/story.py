@@ -13,7 +13,7 @@ from tracer.narration.common.conventions import logarithms
 from tracer.narration.figures.notation import K, N
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, merged, only_in
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, only_in
 from tracer.narration.split.curves import impurity_curves
 from tracer.narration.split.pruning import CountsPruning
 from tracer.narration.split.working import (
@@ -132,8 +132,6 @@ class SplitStory(WorksheetStory):
         if len(splits) > 1:
             summary = _("The splits' gains, and the winner by each criterion")
             steps.append(one_step("comparison", _("The best split"), summary, self._comparison))
-        if self.n.is_brief and self.n.is_tight and len(splits) > 1 and not self.n.replaced:
-            steps[1:] = [merged(steps[1:], _("The splits compared"), "branches", "comparison")]
         yield from (only_in(shown_in, step) for step in steps)
         if self.n.settings.prune:
             yield from CountsPruning(self, self.run).plans()
@@ -207,7 +205,7 @@ class SplitStory(WorksheetStory):
         splits, criteria = self.run.splits, self._shown()
         lines = len(criteria) * sum(len(split.counts) + 2 for split in splits)
         split = splits[number - 1]
-        is_example = number == 1 or (lines <= _LINES_WORKED and not self.n.is_brief)
+        is_example = number == 1 or lines <= _LINES_WORKED or self.n.is_brief
         # The parent shows each criterion's formula at work, and from there on they go alike.
         fullest = max(criteria, key=lambda by: by.is_ratio)
         for by in criteria:
@@ -250,14 +248,35 @@ class SplitStory(WorksheetStory):
             *(answers(by.gain, self._told_apart(by)) for by in self.criteria),
             answers(_("Accuracy"), map(self.figure, places)),
         ]
-        yield n.table(headings, chosen=winners if len(winners) == 1 else ())
-        choices = [by.place.of(Kind.WINNER) for by in self.criteria]
-        is_plain = all(len(self.run.level(at)) == 1 and at not in n.replaced for at in choices)
-        if is_plain and len(winners) == 1 < len(choices):
-            yield n.answer(_("By every criterion, {name} is best.", name=splits[min(winners)].name))
-            return
+        table = n.table(headings, chosen=winners if len(winners) == 1 else ())
+        yield from n.beside_in_brief(table, list(self._verdicts()))
+
+    def _verdicts(self) -> Iterator[Block]:
+        """Of several criteria, the last words are on how they differ."""
+        n, names = self.n, [split.name for split in self.run.splits]
+        by_level: dict[tuple[int, ...], list[CriterionWorking]] = {}
         for by in self.criteria:
-            yield from self._winner(by)
+            by_level.setdefault(tuple(self.run.level(by.place.of(Kind.WINNER))), []).append(by)
+        best, *others = sorted(by_level, key=len)
+        is_given = any(by.place.of(Kind.WINNER) in n.replaced for by in self.criteria)
+        is_clear = len(best) == 1 < len(self.criteria) and not is_given
+        if is_clear and not others:
+            yield n.answer(_("By every criterion, {name} is best.", name=names[best[0]]))
+        elif is_clear and len(others) == 1 and best[0] in others[0]:
+            yield from (block for by in by_level[others[0]] for block in self._winner(by))
+            yield n.answer(
+                _(
+                    "So {tied} cannot separate {names}, but by {criteria}, {name} is best.",
+                    tied=listed(map(_noun, by_level[others[0]])),
+                    names=listed(names[k] for k in others[0]),
+                    criteria=listed(map(_noun, by_level[best])),
+                    name=names[best[0]],
+                )
+            )
+        else:
+            yield from (block for by in self.criteria for block in self._winner(by))
+            if not set(best).intersection(*others):
+                yield n.answer(_("So no split is best by every criterion."))
 
     def _told_apart(self, by: CriterionWorking) -> list[Part]:
         """The gains, with the places that show the winner's lead."""
@@ -275,13 +294,16 @@ class SplitStory(WorksheetStory):
         said = _("By {criterion}, {name} is best.")
         if len(level) > 1:
             said = _("By {criterion}, {names} tie. The first listed, {name}, wins.")
-        criterion = by.criterion.gain_noun if by.is_ratio else by.criterion.noun
-        said = said.filled(criterion=criterion, names=listed(names[k] for k in level))
+        said = said.filled(criterion=_noun(by), names=listed(names[k] for k in level))
         idle = None if self.run.contests[address].any() else _("No split gains anything.")
         verdict = in_turn(capitalised(said.filled(name=names[level[0]])), idle)
         yield n.answer(verdict, tone="notice" if len(level) > 1 else "plain")
         if (chosen := self.run.figures[address]) != level[0]:
             yield n.say(_("Given: {name} is taken instead.", name=names[chosen]), tone="notice")
+
+
+def _noun(by: CriterionWorking) -> Sentence:
+    return by.criterion.gain_noun if by.is_ratio else by.criterion.noun
 
 
 story_for = SplitStory

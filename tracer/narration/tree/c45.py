@@ -23,6 +23,11 @@ def has_one_table(n: Narrator) -> bool:
     return n.problem.conventions.is_c45 and n.is_brief and n.shares_tables
 
 
+def has_numbers(n: Narrator) -> bool:
+    """Only their cuts are charged."""
+    return len(n.problem.categorical) < len(n.data.features)
+
+
 def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
     """Abridged, they leave out the clauses that this run never meets."""
     least, problem = n.problem.least_in_leaf, n.problem
@@ -64,7 +69,7 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
 
 
 def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
-    if len(n.problem.categorical) == len(n.data.features):
+    if not has_numbers(n):
         return []
     cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and _has_plain_cuts(n))
     charge = _(
@@ -89,6 +94,7 @@ def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
             "Of the candidates whose gain is at least their average less 0.001, the largest gain "
             "ratio wins."
         ),
+        _("A cut counts here by its net gain, after the charge.") if has_numbers(n) else None,
         _("On a tie the first column wins.") if with_ties else None,
         many if is_many else None,
     )

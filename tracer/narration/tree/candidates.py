@@ -16,6 +16,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import row_list
 from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Summary
+from tracer.scoring.criteria.classes import Misclassification
 from tracer.scoring.splits import Multiway
 from tracer.steps.nodes import PlacedNode, total_impurity
 from tracer.steps.trees import Candidate
@@ -178,7 +179,9 @@ class CandidateTable:
                 header, self.by_split(lambda one: scores.impurity_format(figure(one.children)))
             )
 
-        if criterion.is_per_row and not isinstance(criterion, Similarity):
+        if isinstance(criterion, Misclassification) and not self.n.letters.impurity:
+            yield column(_("Weighted error"), node.weighted_impurity)
+        elif criterion.is_per_row and not isinstance(criterion, Similarity):
             yield column(_("Weighted {symbol}", symbol=scores.symbol), node.weighted_impurity)
         else:
             yield column(_("Total {symbol}", symbol=scores.symbol), total_impurity)

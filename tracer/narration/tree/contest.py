@@ -159,10 +159,9 @@ class Contest:
         if average is not None and len(candidates) > 1:
             gains = [each.gain for each in candidates if not each.has_many_values]
             working = summed(n, gains, spell) / len(gains)
-            name, address = (
-                Words(str(capitalised(_("average gain")))),
-                node.place.of(Kind.AVERAGE_GAIN),
-            )
+            is_net = any(each.charge for each in candidates)
+            name = Words(str(_("Average net gain") if is_net else capitalised(_("average gain"))))
+            address = node.place.of(Kind.AVERAGE_GAIN)
             yield from n.work(
                 name, working if len(gains) > 1 else None, spell(average), address=address
             )
@@ -231,10 +230,10 @@ class Contest:
         winner = next((o for o in candidates if o.split == node.record.best), None)
         top = max(candidates, key=lambda offer: offer.ratio)
         if winner and top.ratio > winner.ratio + c45.EQUAL and not c45.reaches(top, average):
-            yield _(
-                "{feature} has the largest ratio, but its gain is below the average.",
-                feature=self._name(top),
-            )
+            said = _("{feature} has the largest ratio, but its gain is below the average.")
+            if top.charge:
+                said = _("{feature} has the largest ratio, but its net gain is below the average.")
+            yield said.filled(feature=self._name(top))
         if near := [
             o for o in candidates if o.gain < average - c45.EQUAL and c45.reaches(o, average)
         ]:

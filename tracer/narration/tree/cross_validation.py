@@ -97,7 +97,9 @@ class CrossValidation:
         )
         headings = [
             Heading(_("Subtree"), [k + 1 for k in self.shown]),
-            answers(_("Leaves"), [self.subtrees[k].leaves for k in self.shown]),
+            answers(
+                pgettext("their number", "Leaves"), [self.subtrees[k].leaves for k in self.shown]
+            ),
             answers(_ALPHA, [self.alpha(trial.alpha) for trial in trials]),
             *by_fold,
             answers(cv, [self.error(trial.error) for trial in trials]),
@@ -130,7 +132,12 @@ class CrossValidation:
             Series(str(_("Kept")), "marker", (sizes[kept],), (errors[kept],)),
         )
         if len(sizes) > 1:
-            yield Chart(str(_("Cross-validation")), str(_("Leaves")), str(_("CV error")), lines)
+            yield Chart(
+                str(_("Cross-validation")),
+                str(pgettext("their number", "Leaves")),
+                str(_("CV error")),
+                lines,
+            )
 
     def _choice(self) -> Iterator[Block]:
         n, best = self.n, self.trials[self.best]

@@ -317,7 +317,7 @@ class ErrorPruning:
         yield n.table(
             [
                 Heading(_("Tree"), [_("Before pruning"), _("After pruning")]),
-                answers(_("Leaves"), [side.leaves for side in sides]),
+                answers(pgettext("their number", "Leaves"), [side.leaves for side in sides]),
                 *(
                     answers(headers[at.kind], [spell(before[at]), spell(after[at])])
                     for at in before

@@ -47,7 +47,7 @@ class DividedRow:
             features=listed(self.n.data.features[feature].name for feature in lacking),
         )
 
-    def working(self, spell: Format, address: Address) -> Iterator[Block]:
+    def working(self, spell: Format, address: Address | None) -> Iterator[Block]:
         """`spell` is for the leaves' values, if they are numbers."""
         n, ends = self.n, self.ends[: self.n.room.leaves]
         yield n.answer(_("It is {divided}.", divided=self.in_brief()))

@@ -58,7 +58,7 @@ def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
 def _is_drawn(n: Narrator, tree: Tree) -> bool:
     """Whether a solution draws all of the tree as it was grown."""
     leaves = sum(not node.children for _place, node in walk(tree.grown, tree.place.root))
-    is_shown = tree.root is tree.grown or tree.comparisons or tree.trials
+    is_shown = tree.root is tree.grown or tree.comparisons or tree.trials or not n.run.is_ensemble
     return bool(is_shown) and leaves <= n.room.leaves
 
 

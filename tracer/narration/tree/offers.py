@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tracer.basics.sentences import Sentence, _, ngettext, separated
 from tracer.narration.narrator import Heading, Part, answers
+from tracer.narration.tree.c45 import has_numbers
 from tracer.narration.tree.candidates import CLASS_COLUMNS, Parting, Style
 from tracer.narration.tree.contest import shown_offers
 from tracer.narration.tree.gains import NodeScores
@@ -43,9 +44,11 @@ class OfferTable(KnownRowsTable):
 
     def total_columns(self) -> Iterator[Heading]:
         scores, spell = self.scores, self.scores.impurity_format
-        yield next(super().total_columns())
-        gains = self.column(scores.information, lambda parts: spell(parts.decrease))
-        yield self.with_lines_below(gains, self._charge)
+        # A page has no room for both this and the net gain.
+        yield from () if has_numbers(self.n) else [next(super().total_columns())]
+        yield self.column(scores.information, lambda parts: spell(parts.decrease))
+        if has_numbers(self.n):
+            yield self._by_offer(_("Net gain"), lambda offer, _one: spell(offer.gain))
 
         def spread(offer: Offer, one: Parting) -> Part:
             parts = self.assessments[one.candidate.split]
@@ -62,10 +65,16 @@ class OfferTable(KnownRowsTable):
 
     def notes(self) -> Iterator[Sentence | None]:
         offers = list(map(self._offer, self.partings))
-        if any(offer.cuts for offer in offers) and self.n.once("charges"):
-            yield _("Under a cut's gain stands its charge. A cut with nothing left has no ratio.")
+        if has_numbers(self.n) and self.n.once("charges"):
+            yield _(
+                "After a feature's number of cuts stands their charge. Net gain is the gain less "
+                "that charge. A cut with nothing left has no ratio."
+            )
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
-            yield _("A starred split may not win: its gain is below the average.")
+            if has_numbers(self.n):
+                yield _("A starred split may not win: its net gain is below the average.")
+            else:
+                yield _("A starred split may not win: its gain is below the average.")
         if 2 < len(self.n.class_names) <= CLASS_COLUMNS and self.n.once("class columns"):
             yield _("The classes are in the order {names}.", names=separated(self.n.class_names))
         yield from super().notes()
@@ -76,15 +85,14 @@ class OfferTable(KnownRowsTable):
     def _by_offer(self, header: Part, cell: Callable[[Offer, Parting], Part]) -> Heading:
         return answers(header, self.by_split(lambda one: cell(self._offer(one), one)))
 
-    def _charge(self, one: Parting) -> Iterator[Part]:
-        if (offer := self._offer(one)).charge:
-            yield "−", self.scores.impurity_format(offer.charge)
-
     def _is_barred(self, offer: Offer) -> bool:
         average = c45.average_gain(divided.candidates_among(self.node.offers))
         return not (offer.fault or average is None or c45.reaches(offer, average))
 
     def asides(self, one: Parting) -> Iterator[Part]:
-        if cuts := self._offer(one).cuts:
-            yield ngettext("({count} cut)", "({count} cuts)", len(cuts.gains))
+        if (offer := self._offer(one)).cuts:
+            said = ngettext(
+                "{count} cut: {charge}", "{count} cuts: {charge}", len(offer.cuts.gains)
+            )
+            yield said.filled(charge=self.scores.impurity_format(offer.charge))
         yield from super().asides(one)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tracer.basics.arithmetic import Number, at_least
-from tracer.basics.expressions import Symbol, call
+from tracer.basics.expressions import Relation, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
@@ -13,7 +13,7 @@ from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import has_weights
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
+from tracer.narration.pieces import ALWAYS, IN_STEPS, ON_PAPER, Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import showing_nodes, showing_splits, showing_trees
 from tracer.steps.links import Links
@@ -92,8 +92,10 @@ def plan_pruning(
 ) -> Iterator[StepPlan]:
     """`nodes` are those before pruning. `value` spells what a leaf predicts."""
     tree, pieces = nodes[0].tree, []
-    if tree.root is not tree.grown and (tree.comparisons or tree.trials):
-        pieces.append(Piece(tree.place, "grown_tree", _("The tree before pruning"), draw_grown))
+    is_weighed = tree.comparisons or tree.trials
+    if tree.root is not tree.grown and (is_weighed or not n.run.is_ensemble):
+        summary, shown_in = _("The tree before pruning"), ALWAYS if is_weighed else ON_PAPER
+        pieces.append(Piece(tree.place, "grown_tree", summary, draw_grown, shown_in))
     if tree.cuts:
         summary = _("The splits that pruning undoes")
         by_gain = n.settings.ccp_alpha is None
@@ -182,7 +184,9 @@ class _WeakestLinks:
             yield from self._definitions()
         for made, links in enumerate(links_by_turn(n.problem, self.root.tree)):
             if made < len(self.cuts) and (n.is_full or not made):
-                yield n.say(_("Cut {turn}:", turn=made + 1))
+                is_made = self.cuts[made].is_made
+                said = _("Cut {turn}:") if is_made else _("Cut {turn}, which is not made:")
+                yield n.say(said.filled(turn=made + 1))
                 yield from self._choice(links, self.cuts[made])
             leaves.append(links.leaves[root])
             costs.append(links.below[root])
@@ -218,7 +222,7 @@ class _WeakestLinks:
             *_named(n, [self.nodes[address] for address in shown]),
             answers(_R(_NODE), [self.cost(links.own[a]) for a in shown]),
             answers(_R(_SUBTREE[_NODE]), [self.cost(links.below[a]) for a in shown]),
-            Heading(_("Leaves"), [links.leaves[a] for a in shown]),
+            Heading(pgettext("their number", "Leaves"), [links.leaves[a] for a in shown]),
             answers(_ALPHA[_NODE], [self.alpha(links.alpha(a)) for a in shown]),
         ]
         showing = ngettext(
@@ -227,7 +231,7 @@ class _WeakestLinks:
         note = in_turn(
             numbering(n, map(self.nodes.__getitem__, shown)), n.left_out(len(shown), showing)
         )
-        yield n.table(headings, note, chosen=[shown.index(cut.place)])
+        yield n.table(headings, note, chosen=[shown.index(cut.place)] if cut.is_made else ())
         own, below = self.cost(links.own[cut.place]), self.cost(links.below[cut.place])
         working = (own - below) / (constant(links.leaves[cut.place]) - 1)
         yield from n.work(
@@ -252,10 +256,10 @@ class _WeakestLinks:
         note = n.left_out(len(turns), showing_trees(len(cuts) + 1))
         said = n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
         table = n.table(headings, note, chosen=[made - first])
-        end = [] if self.root.tree.trials else [self._end(leaves[made])]
+        end = [] if self.root.tree.trials else [self._end(leaves[made], made)]
         yield from [side_by_side([said, *end], table)] if n.is_brief else [said, table, *end]
 
-    def _end(self, leaves: int) -> Block:
+    def _end(self, leaves: int, made: int) -> Block:
         n = self.n
         price = n.settings.ccp_alpha or 0
         if price or n.settings.prune_cost == "errors":
@@ -270,7 +274,14 @@ class _WeakestLinks:
                 "A price of 0 per leaf makes no cut, which leaves {count} leaves.",
                 leaves,
             )
-        return n.answer(rule.filled(alpha=_ALPHA, price=constant(price)))
+        rule, stop = rule.filled(alpha=_ALPHA, price=constant(price)), None
+        if price and made < len(self.cuts) and (worth := self.cuts[made].worth) > price:
+            above = n.printer.told_apart(worth, price, self.alpha)(worth)
+            stop = _("As {comparison}, nothing is pruned.")
+            if made:
+                stop = _("The next cut has {comparison}, so pruning stops.")
+            stop = stop.filled(comparison=Relation(above, ">", constant(price)))
+        return n.answer(in_turn(rule, stop))
 
 
 def _down_to_least(n: Narrator, quantity: str, figures: Sequence[Number]) -> Format:

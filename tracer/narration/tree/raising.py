@@ -6,7 +6,7 @@ from functools import partial
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Symbol, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, in_turn, listed, pgettext
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
@@ -55,7 +55,8 @@ class RaisingPruning(ErrorPruning):
         kept = {each.place for each in ranked[: n.room.leaves]}
         shown = [each for each in self.weighed if each.place in kept]
         for each in n.examples(shown):
-            yield from self._subtree_sum(each)
+            line, *notices = self._subtree_sum(each)
+            yield from (side_by_side(line) if n.is_brief else line, *notices)
         yield self._table(shown, n.left_out(len(shown), showing_splits(len(self.weighed))))
 
     def _table(self, shown: Sequence[Comparison], note: Sentence | None = None) -> Block:
@@ -76,6 +77,23 @@ class RaisingPruning(ErrorPruning):
         made = [each for each in tried if _of(each).is_made]
         for each in tried if self.n.is_full else made[: self.n.room.nodes] or tried[:1]:
             yield from self._raising(each, each.place.of(Kind.BRANCH_ERRORS))
+        # In other details, the error rates say so.
+        if self.n.is_brief and self.weighed and self.tree.root is self.tree.grown:
+            yield self.n.answer(_("Nothing is pruned."))
+
+    def _tie(self, each: Comparison) -> Sentence | None:
+        """For a node as it was grown, whose branches' weights are on record."""
+        n, raising = self.n, _of(each)
+        weights = [child.record.summary.weight for child in self.nodes[each.place].children]
+        most = weights[raising.branch]
+        rivals = [b for b in range(raising.branch) if abs(weights[b] - most) <= EQUAL]
+        if not rivals:
+            return None
+        return _(
+            "That branch ties with {others} at a weight of {weight}, and the last wins.",
+            others=listed(quoted(n.values.condition(raising.split, b)) for b in rivals),
+            weight=weight_spelling(n, [most])(most),
+        )
 
     def _raising(self, each: Comparison, address: Address | None) -> Iterator[Block]:
         n, raising = self.n, _of(each)
@@ -99,10 +117,12 @@ class RaisingPruning(ErrorPruning):
         working = written_out(n, map(self.errors, estimates))
         name = _U[Words(str(pgettext("subscript", "raised")))]
         summed = n.work(name, working, self.errors(raising.errors), address=address)
+        tie = self._tie(each) if address else None
+        words = [n.answer(said), *([n.answer(tie, tone="notice")] if tie else ())]
         if n.is_brief:
-            yield side_by_side([n.answer(said), *summed], table)
+            yield side_by_side([*words, *summed], table)
         else:
-            yield from (n.answer(said), table, *summed)
+            yield from (*words, table, *summed)
         if raising.again:
             raised = _("The branch is raised, and its nodes move up a level.")
             yield n.answer(in_turn(raised, _("It is then pruned again:")))

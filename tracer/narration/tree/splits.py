@@ -1,20 +1,20 @@
 """On paper a tree's searches share one table, and a sentence or two says what came of each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import groupby
 
 from msgspec import structs
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, listed, pgettext
-from tracer.document.blocks import Block, Styled
+from tracer.basics.sentences import _, capitalised, in_turn, listed, pgettext
+from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
-from tracer.narration.words import row_list
+from tracer.narration.words import quoted, row_list
 from tracer.scoring.criteria import Mixture
 
 # The most nodes, and the most different splits, in a table that has a column for each node.
@@ -109,11 +109,22 @@ class Splits:
     def _outcome(self, search: Search) -> tuple[Block, ...]:
         n, node = self.n, search.node
         given = search.impurity() if node.place.of(Kind.IMPURITY) in n.replaced else ()
-        gains = () if self.is_crossed and search is self.root else search.gains()
+        gains: Iterable[Block] = () if self.is_crossed and search is self.root else search.gains()
+        if self.is_crossed and node.tree.cuts and n.settings.min_split_loss:
+            gains = list(gains) or self._first_weighed(search)
         said = [*search.features(), *given, *search.cuts(), *gains]
         is_marked = n.is_brief or (not said and (n.is_tight or not node.parent))
         decided = decision(search.scores, says_the_obvious=not is_marked)
         return (*said, *search.choice(), *decided, *search.division())
+
+    def _first_weighed(self, search: Search) -> list[Block]:
+        """The gain that pruning starts from, since the table lacks its children's figures."""
+        n, node = self.n, search.node
+        last = [one for one in self.searched if one.node.children][-1:]
+        if last != [search] or not (node.parent and node.record.best and n.once("weighed gain")):
+            return []
+        said = _("For {test}:", test=quoted(n.values.test(node.record.best)))
+        return [n.answer(said), *search.scores.gain(node.record.best, None, with_children=True)]
 
     def _table(self) -> Iterator[Block]:
         if self.is_crossed:
@@ -129,6 +140,7 @@ class Splits:
                 [
                     _("Rows") if n.names_rows else _("Size"),
                     n.letters.of_criterion(criterion),
+                    Styled(str(capitalised(criterion.gain_noun)), is_italic=True),
                     *tests,
                 ],
             )
@@ -146,12 +158,20 @@ class Splits:
             cells: list[Part] = [
                 row_list(n.numbers(node.draws()), ",") if n.names_rows else len(node.rows),
                 scores.impurity_format(node.record.summary.impurity),
+                "",
                 *(gains.get(test, "–") for test in tests),
             ]
             columns.append(answers(node_label(node), cells)._replace(align="right"))
-        note = _("Each split's {gain}; a dot marks the one made.", gain=criterion.gain_noun)
+        dot = _("A dot marks the split made.") if n.once("crossed") else None
+        has_dash = any("–" in column.cells for column in columns) and n.once("crossed out")
+        dash = _("A dash: not available at that node, or a repeat of another split.")
         names = numbering(n, (search.node for search in self.searched))
-        return n.table(columns, in_turn(note if n.once("crossed") else None, names))
+        return _headed(n.table(columns, in_turn(dot, dash if has_dash else None, names)), {2})
+
+
+def _headed(table: Table, starts: Container[int]) -> Table:
+    rows = (structs.replace(row, is_heading=at in starts) for at, row in enumerate(table.rows))
+    return structs.replace(table, rows=tuple(rows))
 
 
 def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
@@ -175,9 +195,7 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     whole = [one._replace(cells=cells) for one, cells in zip(parts[0], columns, strict=True)]
     notes = {str(note): note for table in tables for note in table.notes() if note}
     left_out = tables[0].left_out(len(every), sum(table.listed for table in tables))
-    stacked = n.table(whole, in_turn(*notes.values(), left_out), chosen)
-    rows = (structs.replace(row, is_heading=at in starts) for at, row in enumerate(stacked.rows))
-    return structs.replace(stacked, rows=tuple(rows))
+    return _headed(n.table(whole, in_turn(*notes.values(), left_out), chosen), starts)
 
 
 def _own_line(table: CandidateTable) -> Part:

@@ -3,18 +3,57 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tracer.basics.sentences import Sentence, _
+from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
-from tracer.narration.pieces import STEP_BY_STEP, StepPlan, only_in
+from tracer.narration.narrator import Narrator
+from tracer.narration.pieces import ON_PAPER, STEP_BY_STEP, Piece, StepPlan, only_in
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree import counted
 from tracer.narration.words import TREES
+from tracer.steps.runs import Run
+
+_NAMED: dict[tuple[str | None, str | None], Sentence] = {
+    ("id3", "entropy"): _("ID3 decision tree"),
+    ("c45", "gain_ratio"): _("C4.5 decision tree"),
+    ("j48", "gain_ratio"): _("C4.5 decision tree"),
+}
 
 
 class SingleTreeStory(Story):
     title, words, works_importance = _("Decision tree"), TREES, True
+
+    def __init__(self, n: Narrator, run: Run) -> None:
+        super().__init__(n, run)
+        # A preset whose criterion or branches were changed is no longer that algorithm.
+        if self.searches_splits and n.settings.category_split == "multiway":
+            self.title = _NAMED.get((n.settings.preset, n.settings.criterion), self.title)
+
+    def plan_round(self, number: int) -> Iterator[StepPlan]:
+        n = self.n
+        for plan in super().plan_round(number):
+            is_drawing = any(piece.word == "tree" for piece in plan.pieces)
+            if is_drawing and n.settings.missing == "fractional" and n.data.has_gaps:
+                summary = _("How a training row with a missing cell is predicted")
+                row = Piece(plan.name.place, "divided_row", summary, self._divided_row, ON_PAPER)
+                plan = plan._replace(pieces=[*plan.pieces, row])
+            yield plan
+
+    def _divided_row(self) -> Iterator[Block]:
+        """One of the rows shown, and if possible one that the tree gets wrong."""
+        n, tree = self.n, self.run.trees[0]
+        rows = {at: row for at in n.rows.tolist() if (row := self.divided_row(tree, n.data, at))}
+        if not (rows and n.data.is_labelled):
+            return
+        targets = n.data.target.values
+        at = max(rows, key=lambda at: bool(rows[at].value != targets[at]))
+        lead, row = _("Row {number}.", number=n.number(at)), rows[at]
+        yield from n.led_by(lead, list(row.working(self.tree_story(tree).format, None)))
+        if n.data.classes:
+            wrong = _("That is a mistake: its class is {name}.", name=n.class_name(targets[at]))
+            said = verdict(n, row.shares, row.value)
+            yield n.answer(in_turn(said, wrong if row.value != targets[at] else None))
 
     def round_title(self, number: int) -> Sentence:
         return _("Growing the tree")

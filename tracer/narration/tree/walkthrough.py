@@ -13,8 +13,8 @@ from tracer.basics.expressions import Expression, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext, pgettext
 from tracer.data.numerals import parse_number
-from tracer.document.blocks import Block, SideTree, TreeDiagram, TreeNode
-from tracer.narration.figures.notation import hatted
+from tracer.document.blocks import Block, SideTree, Text, TreeDiagram, TreeNode
+from tracer.narration.figures.notation import J
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms, has_weights
 from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
@@ -37,6 +37,8 @@ from tracer.settings.declared import BY_VALIDATION
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Tree
 
+# A leaf's value. ŷ is a row's prediction, and so takes a row's index.
+_LEAF = Symbol("c")
 _ROWS_BY_NUMBER, _ROWS_IN_A_LEAF = 16, 5
 # The largest tree and table that share a slide.
 _LEAVES_BESIDE, _ROWS_ON_A_SLIDE, _FEATURES_BESIDE = 4, 10, 3
@@ -60,7 +62,7 @@ class TreeStory:
         self.n, self.tree, self.subject, self.name = n, tree, subject, name
         self.root = PlacedNode.root(n.problem, tree)
         self.is_for_classes = n.problem.criterion.task == "classification"
-        self.letter: Symbol = hatted(n.letters.target)
+        self.letter: Symbol = n.letters.leaf if "leaf" in (n.settings.notation or {}) else _LEAF
         self.leaf_values = [node.value for node in tree.leaves()]
         self.format = self.leaf_format()
 
@@ -103,10 +105,6 @@ class TreeStory:
             yield plan._replace(tree=searched) if plan.name.place.is_in_tree else plan
         if n.settings.max_leaf_nodes:
             yield from pruning.plan_growth_order(n, grown)
-        if self.tree.cuts or self.tree.comparisons or self.tree.trials:
-            yield from pruning.plan_pruning(
-                n, grown, partial(self._grown_drawing, grown[0]), self.value
-            )
         leaves = [
             piece("leaf_rule", _("How a leaf gets its value"), self.leaf_rule, topic="leaf rule"),
             piece("leaf_values", _("The working of the leaves' values"), self.leaf_workings),
@@ -125,7 +123,16 @@ class TreeStory:
             is_slight = self.is_for_classes or not (n.run.is_ensemble or n.is_for_slides)
             beside = "leaf_rule leaf_values" if n.is_brief and is_slight else "leaves"
         both = merged([valued, drawing], drawing.title, "tree", beside)
-        yield from [both] if n.is_tight else [valued, drawing]
+        yield from self.with_pruning([both] if n.is_tight else [valued, drawing])
+
+    def with_pruning(self, finished: Sequence[StepPlan]) -> list[StepPlan]:
+        """On paper, a lone tree that pruning leaves whole is drawn before its nodes are weighed."""
+        n, tree, grown = self.n, self.tree, self.grown
+        if not (tree.cuts or tree.comparisons or tree.trials):
+            return list(finished)
+        steps = pruning.plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
+        is_drawn_first = n.is_tight and tree.root is tree.grown and not n.run.is_ensemble
+        return [*finished, *steps] if is_drawn_first else [*steps, *finished]
 
     def plan_drawing(self) -> StepPlan:
         piece = Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing)
@@ -187,8 +194,11 @@ class TreeStory:
             plain = _("A leaf predicts the class with the most rows.")
             weighted = _("A leaf predicts the class with the most weight.")
         else:
-            plain = _("A leaf predicts the mean of its rows.")
-            weighted = _("A leaf predicts the weighted mean of its rows.")
+            names = {"j": J, "value": self.letter[J]}
+            plain = _("Leaf {j} predicts {value}, the mean of its rows.").filled(**names)
+            weighted = _("Leaf {j} predicts {value}, the weighted mean of its rows.").filled(
+                **names
+            )
         is_weighted = has_weights(self.tree.targets) or self.has_divided_rows
         yield self.n.say(weighted if is_weighted else plain)
 
@@ -240,6 +250,7 @@ class TreeStory:
                 label: Part = pgettext("a node with no value yet", "leaf")
                 if has_values:
                     label = self._leaf_label(numbers[node.place], node.record.value)
+                    size = self._with_mistakes(node, size)
                 return box(n.text(label), size, branch)
             if level == depth:
                 below = ngettext("… {count} leaf", "… {count} leaves", len(node.leaves()))
@@ -249,6 +260,17 @@ class TreeStory:
             return box(n.text(question), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
+
+    def _with_mistakes(self, leaf: PlacedNode, size: Text) -> Text:
+        """C4.5 prunes by them, so its leaves show them."""
+        if not (self.n.problem.conventions.is_c45 and len(leaf.rows)):
+            return size
+        from tracer.steps.estimates import mistakes
+
+        wrong = mistakes(leaf.record.summary, leaf.record.value)
+        spelt = missing.weight_spelling(self.n, [wrong])(wrong)
+        said = _("{size}; {mistakes} wrong", size=size, mistakes=spelt)
+        return self.n.text(said) if wrong > 1e-9 else size
 
     def _weight(self, node: PlacedNode) -> Part:
         weight = node.record.summary.weight

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.expressions import Expression, Symbol, Words, total
+from tracer.basics.expressions import Expression, Numeral, Relation, Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.document.blocks import Block
@@ -59,7 +59,12 @@ class RowWorking:
             working = self._mean([n.values.number(column, self.row) for column in columns])
             address = self.address(Kind.MEAN, code if members.width > 1 else None)
             yield from self.story.work(self.story.mean_symbol(code), working, address)
-        yield from self._verdict(Kind.MEAN_PREDICTION, _("So the mean favours {name}."))
+        said = _("So the mean favours {name}.")
+        if members.width == 1:
+            mean, half = self.story.figure(self.address(Kind.MEAN)), Numeral("0.5")
+            comparison = Relation(mean, ">" if mean.value > 0.5 else "<", half)
+            said = _("As {comparison}, the mean favours {name}.").filled(comparison=comparison)
+        yield from self._verdict(Kind.MEAN_PREDICTION, said)
 
     def _mean(self, terms: Sequence[Expression]) -> Expression | None:
         story = self.story

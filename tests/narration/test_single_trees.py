@@ -1,0 +1,74 @@
+"""What a brief solution says of one tree, of splits from counts, and of votes and chances."""
+
+import tracer
+from tests.narration.test_brief import example, prose
+from tests.support.command import ROOT
+
+
+def test_c45_shows_the_figures_that_it_compares():
+    text = prose(tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="j48"))
+    assert text.startswith("C4.5 decision tree on golf_gap ")
+    for line in (
+        # log₂(2) / (70/13) = 0.1857
+        "0.4401 0.2544 0.9518 * 0.2673 2 cuts: 0.1857",
+        "its net gain is below the average",
+        "Average net gain = (0.2544 + 0.4838 + 0.0444) / 3 = 0.2609",
+        'ties with "Outlook = sunny" at a weight of 5.3846',
+        "weight 3.3846; 0.3846 wrong",
+        "= 0.6635 So the prediction is Stay. That is a mistake: its class is Play.",
+    ):
+        assert line in text
+
+
+def test_a_preset_that_was_changed_does_not_name_the_tree():
+    assert prose(tracer.tree("weather", preset="id3")).startswith("ID3 decision tree")
+    assert prose(tracer.tree("weather", preset="id3", criterion="gini")).startswith("Decision")
+
+
+def test_the_table_of_gains_names_them_and_explains_its_dashes():
+    text = prose(example("statquest_classification"))
+    assert text.count("Reduction") == 2 and text.count("A dash:") == 1
+    assert "A dash" not in prose(tracer.boost("co2", max_depth=1, n_estimators=2))
+
+
+def test_the_gain_that_pruning_starts_from_is_worked():
+    assert "98.00 + 56.25 − 14.08 = 140.17" in prose(example("statquest_xgboost"))
+
+
+def test_criteria_that_differ_have_the_last_word():
+    text = prose(example("bishop_splits"))
+    assert "Split B" in text and "0.5000 − 0.3333 = 0.1667" in text
+    assert (
+        "cannot separate A and B, but by Gini impurity and entropy, B is best."
+        in text.partition("wins.")[2]
+    )
+
+
+def test_a_cut_that_is_not_made_is_not_marked():
+    text = prose(example("loan_cart"))
+    assert "As 0.1400 > 0.05, nothing is pruned." in text and "▶ Root" not in text
+    assert text.count("MaritalStatus = Married?") == 1
+    assert text.index("MaritalStatus = Married?") < text.index("Pruning")
+
+
+def test_a_pruned_tree_is_drawn_before_and_after():
+    text = prose(tracer.tree("co2", ccp_alpha=100))
+    assert "> 100, so pruning stops." in text
+    assert text.index("Before pruning:") < text.index("Cut 1:") < text.rindex("Gasoline?")
+
+
+def test_a_leaf_is_not_named_as_a_rows_prediction_is():
+    text = prose(tracer.tree("co2", max_depth=2))
+    assert "c₂ = 285" in text and "ŷ₂" not in text
+    assert "v₂ = 285" in prose(tracer.tree("co2", max_depth=2, notation={"leaf": "v"}))
+
+
+def test_conventions_that_do_not_apply_are_left_out():
+    assert "A sum of more" not in prose(example("tan_counts"))
+    given = prose(example("islr_given_tree"))
+    assert not any(words in given for words in ("Data", "Regression", "rounded"))
+
+
+def test_a_mean_and_a_limit_are_written_out():
+    assert "As 0.45 < 0.5, the mean favours Green." in prose(example("islr_vote"))
+    assert "= 1 / e = 0.3679" in prose(example("islr_chance"))
