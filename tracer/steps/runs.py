@@ -198,6 +198,12 @@ class Run(Frozen):
             return np.asarray(values != self.problem.targets_of(data))
         return self.residuals(data, values) ** 2
 
+    def training_score(self, values: Array) -> Any:
+        """The accuracy or the MSE that these predictions of the training rows have."""
+        data = self.problem.data
+        errors = self.errors(data, values)
+        return mean(~errors if data.classes else errors, self.problem.weights)
+
     def errors_by_round(self, data: Dataset) -> list[Number]:
         """The error rate or the MSE after each round."""
         weights = self.problem.weights_of(data)

@@ -13,8 +13,8 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import perfect_say
-from tracer.narration.figures.notation import I, X
-from tracer.narration.figures.printing import constant, times
+from tracer.narration.figures.notation import I, X, accented
+from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import Terms, weight_format, written_out
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.pieces import ALWAYS, IN_BRIEF, IN_STEPS, Name, Piece, StepPlan
@@ -46,6 +46,7 @@ class AdaBoostRound:
         self.alpha = n.format("alpha", [round_.alpha])(round_.alpha)
         self.loss = n.format("loss", round_.losses, size=1)
         self.is_wrong = round_.losses > 0
+        self.raw_letter = accented(n.letters.in_round(number + 1).weight, "\u0303")
 
     def plan(self) -> StepPlan:
         n, piece = self.n, partial(Piece, self.place)
@@ -98,7 +99,21 @@ class AdaBoostRound:
                 is_answer=False,
             ),
             self.loss_column(),
+            *([self.raw_column()] if self.lists_raw else []),
         )
+
+    @property
+    def lists_raw(self) -> bool:
+        """In brief, a regression's one table also has the terms of Z."""
+        return self.n.is_brief and not self.classes and self.round.verdict == "useful"
+
+    @cached_property
+    def raw(self) -> Format:
+        spell = weight_format(self.n, self.round.raw)
+        return Format(spell.places + 2) if self.n.problem.arithmetic.is_hand else spell
+
+    def raw_column(self) -> Heading:
+        return self.n.column(self.raw_letter, self.raw, self.round.raw)
 
     def loss_column(self) -> Heading:
         if self.classes:
@@ -180,8 +195,10 @@ class AdaBoostRound:
     def _mean_loss(self) -> Iterator[Block]:
         n, round_, letters = self.n, self.round, self.n.letters
         terms = (self.weight(round_.before[row]) * self.loss(round_.losses[row]) for row in n.rows)
-        working = total(terms) if len(n.data) <= n.room.terms else None
-        is_new = not n.is_tight or n.once("error")
+        # In brief it is written out once. After that its terms are read from the table.
+        is_tabled = n.is_brief and not n.is_example("mean loss of a learner", self.place)
+        working = total(terms) if len(n.data) <= n.room.terms and not is_tabled else None
+        is_new = not n.is_tight or n.once("error") or is_tabled
         yield from self._error(
             working,
             Summation(letters.in_round(self.number).weight[I] * LOSS[I]) if is_new else None,

@@ -6,7 +6,7 @@ from typing import Any
 
 from tracer.basics.expressions import Quantity
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, listed
+from tracer.basics.sentences import Sentence, _, in_turn, listed
 from tracer.document.blocks import Block
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import weight_format
@@ -16,7 +16,7 @@ from tracer.narration.tree.barred import barred_splits
 from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores
-from tracer.narration.tree.walkthrough import TreeStory
+from tracer.narration.tree.walkthrough import TreeStory, class_tie_rule
 from tracer.scoring.averages import majority
 from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.families.adaboost import stump_error
@@ -104,12 +104,16 @@ class Stump(TreeStory):
         return StumpScores(self.n, self.root, self.subject)
 
     def _rule(self) -> Iterator[Block]:
-        yield self.n.say(
-            _(
-                "Each branch of a stump says the class with the most weight there. The stump "
-                "with the least weighted error wins."
-            )
+        n = self.n
+        rule = _(
+            "Each branch of a stump says the class with the most weight there. The stump with the "
+            "least weighted error wins."
         )
+        favourite = _("{name} wins", name=n.class_name(n.problem.favourite_class))
+        winner = favourite if len(n.data.classes) == 2 else class_tie_rule(n)
+        # In brief the conventions leave ties out, and a table of stumps doesn't mark these.
+        tie = _("Of tied classes, {rule}.", rule=winner) if n.is_brief else None
+        yield n.say(in_turn(rule, tie))
 
     def _table(self) -> Iterator[Block]:
         if candidates := candidates_of(self.n, self.root):

@@ -17,6 +17,7 @@ from tracer.steps.families.adaboost import AdaRun
 from tracer.steps.runs import Prediction
 
 VOTES = Symbol("V")
+_WRITTEN_OUT = 6
 
 
 class Vote:
@@ -35,7 +36,7 @@ class Vote:
                     alpha=alpha,
                 )
             )
-            yield Equation(letters.model(X), Summation(alpha[m] * letters.learner[m](X), m))
+            yield self._classifier(Summation(alpha[m] * letters.learner[m](X), m))
         elif self.classes:
             yield n.say(
                 _(
@@ -53,6 +54,20 @@ class Vote:
                     alpha=alpha,
                 )
             )
+            if number := self.run.ruling_round():
+                said = _("As {alpha} alone is over half the total, the model is exactly {learner}.")
+                yield n.answer(said.filled(alpha=alpha[number], learner=self.story.learner(number)))
+
+    def _classifier(self, formula: Expression) -> Equation:
+        """On paper, a short one is written out."""
+        n, alphas = self.n, list(map(self.alpha, self.run.tree_weights()))
+        if not n.is_tight or len(alphas) > _WRITTEN_OUT:
+            return Equation(n.letters.model(X), formula)
+        line = total(a * n.letters.learner[m](X) for m, a in enumerate(alphas, start=1))
+        is_rounded = n.problem.arithmetic.is_exact and any(map(n.printer.is_rounded, alphas))
+        return Equation(
+            n.letters.model(X), formula, result=n.printer.printed(line), is_approximate=is_rounded
+        )
 
     def working(
         self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: Address
@@ -70,7 +85,9 @@ class Vote:
             ranked, running = self.run.running_alphas(outputs)
             yield n.answer(
                 _(
-                    "For {row}, in order: {outputs}. Their running {alpha} is {totals}.",
+                    "For {row}, in order: {outputs}. Their running {alpha} is {totals}, and half "
+                    "the total is {half}.",
+                    half=self.alpha(self.run.half_say),
                     row=point,
                     outputs=separated(map(spell, ranked)),
                     alpha=n.letters.alpha,

@@ -5,7 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from tracer.basics.expressions import Cases, Expression, Relation, Symbol, Words, call, total
+from tracer.basics.expressions import (
+    Cases,
+    Expression,
+    Relation,
+    Summation,
+    Symbol,
+    Words,
+    call,
+    total,
+)
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
@@ -31,7 +40,6 @@ class NewWeights:
         # A weight belongs to the round that uses it, so a new one belongs to the next.
         self.old_letter = n.letters.in_round(told.number).weight
         self.new_letter = n.letters.in_round(told.number + 1).weight
-        self.raw_letter = accented(self.new_letter, "\u0303")
         self.is_short = n.settings.detail != "full" and self.round.is_balanced(n.problem)
 
     def plan(self) -> StepPlan:
@@ -116,7 +124,7 @@ class NewWeights:
         return weight * call("exp", -alpha) if self.n.problem.halves_alpha else weight
 
     def _examples(self) -> Iterator[Block]:
-        n, round_, raw, told = self.n, self.round, self._raw_format(), self.told
+        n, round_, raw, told = self.n, self.round, self.told.raw, self.told
         examples = [int(pick(round_.losses)) for pick in (np.argmax, np.argmin)]
         if n.is_brief and not n.is_example("new weights", self.place):
             examples = []
@@ -128,11 +136,12 @@ class NewWeights:
 
         yield from self._reversal()
         for row in rows:
-            name = self.raw_letter[n.number(row)]
+            name = told.raw_letter[n.number(row)]
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
-        yield from n.work(TOTAL, summed, whole, address=self.place.of(Kind.NORMALISER))
+        formula = Summation(told.raw_letter[I]) if told.lists_raw else None
+        yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
         is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
         for row in rows:
@@ -154,7 +163,7 @@ class NewWeights:
 
     def _table(self) -> Iterator[Block]:
         n, round_ = self.n, self.round
-        raw = [] if self.is_short else [n.column(self.raw_letter, self._raw_format(), round_.raw)]
+        raw = [] if self.is_short else [self.told.raw_column()]
         yield n.row_table(
             n.column(_("Old {w}", w=self.old_letter), self.weight, round_.before, is_answer=False),
             self.told.loss_column(),
@@ -162,14 +171,10 @@ class NewWeights:
             n.column(_("New {w}", w=self.new_letter), self.weight, round_.weights),
         )
 
-    def _raw_format(self) -> Format:
-        spell = weight_format(self.n, self.round.raw)
-        return Format(spell.places + 2) if self.n.problem.arithmetic.is_hand else spell
-
     def _total_working(self, raw: Format) -> Expression | None:
         n, round_, is_wrong = self.n, self.round, self.told.is_wrong
         if not self.classes:
-            is_short = len(n.data) <= n.room.terms
+            is_short = len(n.data) <= n.room.terms and not self.told.lists_raw
             return total(raw(round_.raw[row]) for row in n.rows) if is_short else None
         return total(
             self._raw(self.weight(round_.weight_before(is_wrong == wrong)), self.told.alpha, wrong)

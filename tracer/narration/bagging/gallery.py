@@ -1,6 +1,6 @@
 """A committee's trees together, as a book has them: their samples, their splits, their drawings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -8,12 +8,18 @@ from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, capitalised, in_turn, listed, ngettext, separated
 from tracer.document.blocks import Block, side_by_side
+from tracer.narration.common.ties import tie_notices
+from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.decisions import decision, stop_phrase
-from tracer.narration.tree.nodes import Search, node_label, node_name, numbering
+from tracer.narration.tree.decisions import stop_phrase
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.nodes import Search, node_label, numbering
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import ranges, row_list, showing_nodes, showing_trees
+from tracer.scoring.splits import Multiway
 from tracer.steps.families.bagging import BagRun
+
+_CLASSES_IN_COLUMNS = 3
 
 
 def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[Block]:
@@ -44,19 +50,53 @@ def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
     """A line for each node that was searched, then the ties, and the trees side by side."""
     shown = [[Search(n, node, tree.subject) for node in tree.searches_shown()] for tree in trees]
     count = sum(node.record.features is not None for tree in trees for node in tree.grown)
-    yield _splits_table(n, shown, count)
-    for tree, searches in zip(trees, shown, strict=True):
-        number = tree.tree.place.round
-        for search in (one for one in searches if one.node.children):
-            if said := list(decision(search.scores, says_the_obvious=False)):
-                where = _("Tree {number}, {node}.", number=number, node=node_name(search.node))
-                yield from n.led_by(where, said)
-        for tie in tree.leaf_workings():
-            yield from n.led_by(_("Tree {number}.", number=number), [tie])
-    yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
+    are_stumps = len(n.data.classes) <= _CLASSES_IN_COLUMNS and all(map(_is_stump, trees))
+    yield _splits_table(n, shown, count, _sides(n, trees) if are_stumps else ())
+    for tree in trees:
+        name = _("Tree {number}", number=tree.tree.place.round)
+        yield from tie_notices(tree, name)
+        for mean in () if tree.is_for_classes else tree.leaf_workings():
+            yield from n.led_by(_("{tree}.", tree=name), [mean])
+    if not are_stumps:
+        yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
 
 
-def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) -> Block:
+def _is_stump(tree: TreeStory) -> bool:
+    """Whether one line of the table can say all that a drawing would."""
+    is_one_search = len(tree.searches_shown()) == 1 and len(tree.grown) <= 3
+    return is_one_search and not isinstance(tree.root.record.best, Multiway)
+
+
+def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
+    """What each branch holds and says. A tree that is one leaf says the same on both."""
+    are_named = n.is_small and n.names_rows
+    held: Sequence[Part] = [*n.class_names] or [_("Rows") if are_named else _("Size")]
+    spell = n.class_name if n.data.classes else max(tree.format for tree in trees)
+
+    def line(tree: TreeStory, branch: int) -> list[Part]:
+        if not tree.root.children:
+            return [*["–"] * len(held), spell(tree.root.record.value)]
+        leaf = tree.root.children[branch]
+        if n.data.classes:
+            weight = NodeScores(n, leaf, tree.subject).terms.weight
+            return [*map(weight, leaf.record.summary.centre), spell(leaf.record.value)]
+        rows = n.numbers(leaf.draws())
+        size = row_list(rows, ",") if are_named else len(rows)
+        return [size, spell(leaf.record.value)]
+
+    for branch, side in enumerate(SIDES):
+        tier, columns = (
+            _("{side} branch", side=side),
+            zip(*(line(t, branch) for t in trees), strict=True),
+        )
+        for name, cells in zip([*held, _("Says")], columns, strict=True):
+            header = _("{side}: {name}", side=tier, name=name)
+            yield answers(header, cells)._replace(tiers=(tier, name))
+
+
+def _splits_table(
+    n: Narrator, trees: Sequence[Sequence[Search]], count: int, sides: Iterable[Heading]
+) -> Block:
     searches = [search for tree in trees for search in tree]
     nodes, criterion = [search.node for search in searches], n.problem.criterion
     drawn = [node.record.features or () for node in nodes]
@@ -72,6 +112,7 @@ def _splits_table(n: Narrator, trees: Sequence[Sequence[Search]], count: int) ->
         ),
         answers(_("Best split"), splits),
         answers(capitalised(criterion.gain_noun), gains),
+        *sides,
     ]
     showing = showing_nodes(count)
     return n.table(headings, in_turn(numbering(n, nodes), n.left_out(len(nodes), showing)))

@@ -15,7 +15,7 @@ from tracer.narration.bagging.gallery import gallery, samples_table
 from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
 from tracer.narration.common.samples import plan_sample
-from tracer.narration.common.scores import ScoreWorking, score_equation
+from tracer.narration.common.scores import ScoreWorking, score_equation, score_format
 from tracer.narration.figures.notation import X
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import (
@@ -41,6 +41,7 @@ from tracer.steps.runs import Prediction
 _OUT_OF_BAG = Name(RUN, "out-of-bag")
 # The most leaves, in all, of trees that are drawn although they wouldn't have been worked.
 _LEAVES_TOGETHER = 40
+_FEW_JUDGES = 10
 
 
 class BagStory(CommitteeStory):
@@ -85,7 +86,9 @@ class BagStory(CommitteeStory):
             yield rule.filled(draws=draws, seed=n.settings.random_state)
         elif is_steered:
             yield _("The draws are given, so the rows' weights count only in the scores.")
-        if problem.conventions.counts_distinct_rows():
+        if problem.least_in_leaf <= 1 and problem.least_to_split <= 2:
+            yield _("A row drawn twice counts twice.")
+        elif problem.conventions.counts_distinct_rows():
             yield _("A row drawn twice counts twice in every figure, but once in the size limits.")
         else:
             yield _("A row drawn twice counts twice, in every figure and in the size limits.")
@@ -195,6 +198,17 @@ class BagStory(CommitteeStory):
             return _OUT_OF_BAG
         return super().step_of(address)
 
+    def more_scores(self) -> Iterator[Block]:
+        n = self.n
+        if not (n.is_tight and n.is_small and self.run.rounds[1:]):
+            return
+        if n.data.classes:
+            said = _("The best single tree has a training accuracy of {value}.")
+        else:
+            said = _("The best single tree has a training MSE of {value}.")
+        best = self.run.best_tree_score()
+        yield n.answer(said.filled(value=score_format(n, [best])(best)))
+
     def own_scores(self) -> Iterator[Block]:
         n = self.n
         if self.run.own_scores():
@@ -232,6 +246,20 @@ class BagStory(CommitteeStory):
         else:
             spell = self.prediction_format(prediction.values)
             yield from working.squared_error(Kind.OOB_MSE, spell)
+        if n.data.classes and prediction.scores is not None:
+            low, high = limits = self.run.out_of_bag_limits(rows, prediction.scores)
+            if low != high:
+                said = _("Depending on the ties, the error runs from {low} to {high}.")
+                spell = n.format(Kind.OOB_ERROR.digits, limits, 1)
+                yield n.answer(said.filled(low=spell(low), high=spell(high)))
+        if (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
+            yield n.answer(
+                ngettext(
+                    "The estimate is rough: no row is judged by more than {count} tree.",
+                    "The estimate is rough: no row is judged by more than {count} trees.",
+                    most,
+                )
+            )
 
     def _out_of_bag_predictions(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
         """The example is the row that the most trees missed."""

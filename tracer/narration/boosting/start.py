@@ -8,7 +8,7 @@ from tracer.basics.addresses import RUN
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Summation, call, substitute, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, pgettext
+from tracer.basics.sentences import Sentence, _, listed, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.figures.notation import I, N
@@ -64,13 +64,19 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
 
 def _start(sheet: Scoresheet) -> Iterator[Block]:
     n, spell = sheet.n, sheet.score_format(0)
-    terms = Terms.of_training_rows(n)
+    terms, starts = Terms.of_training_rows(n), list(enumerate(sheet.run.init))
+    is_given = all(sheet.place(0, k).of(Kind.INIT) in n.replaced for k, _value in starts)
+    if is_given and n.is_brief and not n.problem.library:
+        given = listed(n.equals(sheet.model(0, k), spell(value)) for k, value in starts)
+        yield n.say(_("Given: {start}.", start=given))
+        yield from _from_given_probability(sheet)
+        return
     yield n.say(
         _best_constant(sheet).filled(
             loss=sheet.loss.name, average=average_name(sheet.loss, terms.is_weighted)
         )
     )
-    for k, value in enumerate(sheet.run.init):
+    for k, value in starts:
         address, name = sheet.place(0, k).of(Kind.INIT), sheet.model(0, k)
         first, formula, working = _best_working(sheet, terms, k)
         yield from first

@@ -14,7 +14,7 @@ from tracer.narration.common import proximity
 from tracer.narration.common.confusion import plan_confusion
 from tracer.narration.common.scores import ScoreWorking
 from tracer.narration.narrator import Heading, answers
-from tracer.narration.pictures.charts import fitting_charts
+from tracer.narration.pictures.charts import builds_a_curve, fitting_charts
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan, step_for
 from tracer.narration.story import Story
 from tracer.narration.words import full_list, new_rows_phrase, ranges
@@ -65,7 +65,7 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
 def plan_scores(story: Story, *, with_charts: bool = True) -> StepPlan:
     pieces = [Piece(RUN, "scores", _("How well the model predicts"), partial(_scores, story))]
     if with_charts and story.run.is_fitted:
-        shown_in = IN_STEPS if story.n.is_small else ALWAYS
+        shown_in = IN_STEPS if story.n.is_small and not builds_a_curve(story) else ALWAYS
         summary = _("Charts of the finished model")
         pieces.append(Piece(RUN, "charts", summary, partial(fitting_charts, story), shown_in))
     # Translators: measures such as accuracy. Elsewhere a score is F(x), before the sigmoid.

@@ -1,5 +1,6 @@
 """Scores: the mean squared error, R², accuracy and error rates."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tracer.basics.addresses import RUN
@@ -80,6 +81,13 @@ class ScoreWorking:
 
 def score_of(n: Narrator, kind: Kind) -> Any:
     return n.run.scores.get(kind.word)
+
+
+def score_format(n: Narrator, scores: Sequence[Any]) -> Format:
+    """For accuracies or MSEs that are set beside a run's own."""
+    if n.data.classes:
+        return n.format(Kind.TRAIN_ACCURACY.digits, scores, 1)
+    return n.format(Kind.TRAIN_MSE.digits, (), min(filter(None, scores), default=0))
 
 
 def score_equation(

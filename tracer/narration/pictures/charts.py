@@ -10,6 +10,7 @@ from msgspec import structs
 from tracer.basics.arithmetic import Array
 from tracer.basics.sentences import Sentence, _, pgettext, separated
 from tracer.data.dataset import Rows, Variable
+from tracer.document.blocks import Block, side_by_side
 from tracer.document.charts import Chart, Regions, Series
 from tracer.narration.pictures.placing import planes_show_fit
 from tracer.narration.story import Story
@@ -54,9 +55,19 @@ def row_axis(run: Run) -> tuple[Sentence | str, Array]:
     )
 
 
-def fitting_charts(story: Story) -> Iterator[Chart]:
+def builds_a_curve(story: Story) -> bool:
+    """Whether several trees make up a number from one feature, which even a brief page draws."""
+    return is_curve(story.run) and len(story.run.rounds) > 1 and not story.n.data.classes
+
+
+def fitting_charts(story: Story) -> Iterator[Block]:
     """The charts that are worth their room in a printed solution."""
-    if is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS and not planes_show_fit(story):
+    n, count = story.n, len(story.run.rounds)
+    if n.is_brief and n.is_small and builds_a_curve(story):
+        yield side_by_side(*fit_charts(story, [1, count]))
+    elif (
+        is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS and not planes_show_fit(story)
+    ):
         yield from fit_charts(story, [len(story.run.rounds)])
     if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and (loss := story.own_loss_chart()):
         yield loss

@@ -66,7 +66,10 @@ class TreePlane:
     def suits_handout(self) -> bool:
         """Whether the picture shows the whole problem, and is simple enough to read when small."""
         is_whole = len(self.n.data.features) <= 2 and not self.n.problem.categorical
-        return is_whole and 1 < len(self.regions) <= _BOXES_IN_A_HANDOUT and not self.obstacle
+        if not is_whole or not 1 < len(self.regions) <= _BOXES_IN_A_HANDOUT or self.obstacle:
+            return False
+        # Dots of one kind, all on one line, show nothing that the tree doesn't.
+        return bool(self.axes[1:] or self.n.data.classes or not self.has_rows or self._has_levels)
 
     def partition(self) -> Plane:
         title = self._title(_("The tree’s regions"), _("The regions of tree {number}"))

@@ -59,14 +59,16 @@ class Members:
     def _after_working(self, fits: Sequence[ModelStory], plan: StepPlan) -> Iterator[StepPlan]:
         """The first fit of all is the example. The others' working can be had by name."""
         n = self.n
-        worked = [fit for fit in fits if n.is_full or fit.run.replaced or self._is_example(fit)]
+        worked = [fit for fit in fits if self._is_worked(fit)]
         yield from chain.from_iterable(fit.plans(n.is_full) for fit in worked)
         others = [fit for fit in fits if fit not in worked]
         if others:
             n.advise(SHOW_ALL)
         yield plan._replace(left_out=lambda: chain.from_iterable(f.plans(True) for f in others))
 
-    def _is_example(self, fit: ModelStory) -> bool:
+    def _is_worked(self, fit: ModelStory) -> bool:
+        if self.n.is_full or fit.run.replaced:
+            return True
         is_first = fit.place == self.run.folds[0].of(self.run.members[0])
         return is_first and fit.is_one_tree and not self.n.is_brief
 
@@ -105,17 +107,27 @@ class Members:
                 yield n.say(said, tone="notice")
 
     def _drawings(self, fits: Sequence[ModelStory]) -> Iterator[Block]:
-        n = self.n
+        n, shown = self.n, fits[:0]
         if fits[0].is_one_tree:
             shown = fits if n.is_full else fits[: _FOLDS_DRAWN if n.is_small else 1]
             captions = (_("Without fold {fold}:", fold=fit.place.part("fold")) for fit in shown)
             yield self._captioned(shown, list(captions))
             if note := n.left_out(len(shown), showing_folds(len(fits))):
                 yield n.say(note, tone="aside")
+        yield from self._ties(fits, shown)
+
+    def _ties(self, fits: Sequence[ModelStory], drawn: Sequence[ModelStory]) -> Iterator[Block]:
+        """Those of the models that aren't worked: in full under a drawing, and else by name."""
+        n, unworked = self.n, [fit for fit in fits if not self._is_worked(fit)]
+        yield from chain.from_iterable(fit.ties() for fit in unworked if fit in drawn)
+        unseen = (fit for fit in unworked if n.is_small and fit not in drawn)
+        if tied := [model_name(fit.place) for fit in unseen if fit.has_tied_splits()]:
+            said = _("Models in which the best splits tie at some node: {models}.")
+            yield n.answer(said.filled(models=listed(tied)), tone="notice")
 
     def _captioned(self, fits: Sequence[ModelStory], captions: Sequence[Sentence]) -> Block:
         pairs = zip(captions, fits, strict=True)
-        return side_by_side(*([self.n.say(caption), *fit.drawing()] for caption, fit in pairs))
+        return side_by_side(*([self.n.say(caption), *fit.drawing(fits)] for caption, fit in pairs))
 
     def _unseen(self, j: int) -> Iterator[Block]:
         n, member, z = self.n, self.run.members[j], self.run.Z[j]
@@ -191,6 +203,7 @@ class Members:
             _("The folds' models are set aside, and each member is fitted to all the rows.")
         )
         yield from self.named_trees(fits)
+        yield from self._ties(fits, [fit for fit in fits if fit.is_one_tree])
 
     def named_trees(self, fits: Sequence[ModelStory]) -> Iterator[Block]:
         if trees := [fit for fit in fits if fit.is_one_tree]:

@@ -8,18 +8,21 @@ from msgspec import structs
 
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Group, Numeral, Symbol
-from tracer.basics.sentences import Sentence, _, listed, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, listed, ngettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Text
 from tracer.narration.common.conventions import model_rules
 from tracer.narration.common.libraries import library_rules
+from tracer.narration.common.ties import tie_notices
 from tracer.narration.documents import shown_rounds, story_of
 from tracer.narration.inner import plan_under, under
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import StepPlan
 from tracer.narration.story import Story
+from tracer.narration.tree.walkthrough import TreeStory
 from tracer.settings.declared import SHOWING
 from tracer.steps.families.stack import Model
+from tracer.steps.nodes import PlacedNode
 
 Z, META_LEARNER = Symbol("z"), Symbol("g")
 
@@ -102,10 +105,23 @@ class ModelStory:
     def _renamed(self, plan: StepPlan, name: Sentence | None) -> StepPlan:
         return plan_under(self.place, plan, name)
 
-    def drawing(self) -> Iterable[Block]:
-        story = self._in_brief
-        (piece,) = story.tree_story(self.run.trees[0]).plan_drawing().pieces
+    @property
+    def tree(self) -> TreeStory:
+        return self._in_brief.tree_story(self.run.trees[0])
+
+    def drawing(self, beside: Iterable["ModelStory"] = ()) -> Iterable[Block]:
+        """Its leaves have as many places as those of the trees `beside` it."""
+        tree = self.tree
+        tree.format = max(one.tree.format for one in (self, *beside))
+        (piece,) = tree.plan_drawing().pieces
         return under(self.place, piece.make())
+
+    def ties(self) -> Iterable[Block]:
+        return under(None, tie_notices(self.tree, capitalised(model_name(self.place))))
+
+    def has_tied_splits(self) -> bool:
+        roots = (PlacedNode.root(self.run.problem, tree) for tree in self.run.trees)
+        return any(node.children and node.tied for root in roots for node in root.walk())
 
     def path(self, rows: Rows, position: int) -> Part:
         return self.story.path(self.run.trees[0], self.model.own_columns(rows), position)[0]

@@ -11,6 +11,7 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Bullets, Equation, Text
+from tracer.narration.common.scores import score_format
 from tracer.narration.figures.notation import X
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, step_for
@@ -48,7 +49,9 @@ class StackStory(Story):
 
     def conventions(self) -> Iterator[Sentence]:
         if isinstance(self.n.settings.folds, int):
-            yield _("The folds are runs of consecutive rows, with the longer ones first.")
+            uneven = _("The folds are runs of consecutive rows, with the longer ones first.")
+            is_even = len({len(fold.rows) for fold in self.run.folds}) == 1
+            yield _("The folds are runs of consecutive rows.") if is_even else uneven
         if self.regression:
             yield _("The coefficients may be negative, and need not total 1.")
             yield COLLINEAR_RULE
@@ -136,12 +139,30 @@ class StackStory(Story):
         n = self.n
         yield n.say(_("The meta-learner is now fed what the refitted members predict."))
         yield from self._formula()
-        if n.is_brief:
-            return
         for row in n.examples(n.rows.tolist()) if self.regression else ():
             address = n.address(RUN, row, Kind.PREDICTION)
             yield from self._blended(self._outputs(n.data)[:, row], X[n.number(row)], address)
         yield from self.predictions(n.data, self.run.fitted)
+
+    def more_scores(self) -> Iterator[Block]:
+        n, scores = self.n, self.run.member_scores()
+        if n.data.classes:
+            said = _("Training accuracy of each member alone: {scores}.")
+        else:
+            said = _("Training MSE of each member alone: {scores}.")
+        spell = score_format(n, scores)
+        pairs = zip(self.run.members, scores, strict=True)
+        each = (
+            _("{value} for {symbol}", value=spell(s), symbol=self.models[m].symbol)
+            for m, s in pairs
+        )
+        better = [self.models[self.run.members[j - 1]].symbol for j in self.run.better_members()]
+        worse = _(
+            "On these rows the stack does worse than {models}. Its meta-learner was fitted to the "
+            "out-of-fold predictions, not to those of the refitted members."
+        )
+        verdict = worse.filled(models=listed(better)) if better else None
+        yield n.answer(in_turn(said.filled(scores=listed(each)), verdict))
 
     def predictions(
         self, data: Dataset, prediction: Prediction, *parts: Heading, note: Sentence | None = None

@@ -11,7 +11,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
-from tracer.scoring.averages import leaders, majority, middle_positions
+from tracer.scoring.averages import first_largest, leaders, majority, middle_positions
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Round, Run
@@ -202,6 +202,17 @@ class AdaRun(Run):
             return []
         useful = [float(round_.normaliser) for round_ in self.rounds if round_.verdict == "useful"]
         return list(accumulate(useful, mul))
+
+    @property
+    def half_say(self) -> Any:
+        return np.sum(np.array(self.tree_weights())) / 2
+
+    def ruling_round(self) -> int | None:
+        """That of a learner which outweighs all the others, and so is always their median."""
+        alphas = self.tree_weights()
+        if len(alphas) < 2 or min(alphas) < 0 or not first_largest([self.half_say, max(alphas)]):
+            return None
+        return first_largest(alphas) + 1
 
     def running_alphas(self, outputs: Array) -> tuple[Array, Array]:
         """What the learners say of one row, from the lowest up, and their α added up so far."""

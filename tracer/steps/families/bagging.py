@@ -11,7 +11,7 @@ from msgspec import structs
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
-from tracer.scoring.averages import mean
+from tracer.scoring.averages import leaders, mean
 from tracer.steps.families.committees import Committee
 from tracer.steps.runs import Figure, Prediction, Round
 
@@ -50,6 +50,21 @@ class BagRun(Committee):
         prediction = self._combined(tally, missed.sum(axis=0))
         values = self.as_assumed(RUN, Kind.OOB_PREDICTION, prediction.values, rows)
         return rows, structs.replace(prediction, values=values)
+
+    @property
+    def most_judges(self) -> int:
+        """The most trees that any one row's out-of-bag prediction rests on."""
+        return int(np.sum(list(map(self.missed, self.rounds)), axis=0)[self.out_of_bag[0]].max())
+
+    def out_of_bag_limits(self, rows: Positions, votes: Array) -> tuple[Number, Number]:
+        """The error if every tied vote went the right way, and if every one went wrong."""
+        is_leading, weights = leaders(votes), self.problem.weights[rows]
+        is_lost = ~is_leading[self.problem.y[rows], np.arange(len(rows))]
+        return mean(is_lost, weights), mean(is_lost | (is_leading.sum(axis=0) > 1), weights)
+
+    def best_tree_score(self) -> Number:
+        scores: list[Number] = [self.training_score(self.said(tree)) for tree in self.trees]
+        return max(scores) if self.problem.data.classes else min(scores)
 
     @cached_property
     def chance_left_out(self) -> Any:

@@ -11,6 +11,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows, Variable
+from tracer.scoring.averages import first_largest
 from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Run
@@ -145,6 +146,15 @@ class StackRun(Worksheet):
         """A line for each refitted member, with what it says of each row."""
         said = [self.model(member).predict(rows).values for member in self.members]
         return self._carried(np.array(said))
+
+    def member_scores(self) -> list[Number]:
+        return list(map(self.training_score, self.outputs(self.problem.data)))
+
+    def better_members(self) -> list[int]:
+        """The numbers of those that alone fit the training rows better than the stack does."""
+        sign, own = 1 if self.problem.data.classes else -1, self.training_score(self.fitted.values)
+        scores = enumerate(self.member_scores(), start=1)
+        return [j for j, score in scores if first_largest([sign * own, sign * score])]
 
     def combined(self, outputs: Array) -> Prediction:
         """The meta-learner's prediction, from the members'."""

@@ -1,6 +1,6 @@
 """The columns of a table that share a line: their widths, and their rows as LaTeX."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import ceil, inf
 
@@ -36,7 +36,7 @@ _SLACK = 1e-6
 _LINE, _BLANK_LINE, _RULES = 1.36, 2.1, 1.8
 _GROUP_GAP, _TIER = 0.6, 1.8
 # A table no taller than this stays on one page.
-_SHORT_TABLE = 17
+_SHORT_TABLE = 20
 # So do this many rows under one heading, and at either end of a longer table.
 _SHORT_GROUP, _FEWEST_ROWS = 8, 3
 # TeX holds a long table in its memory, so one taller than this is written as several.
@@ -119,6 +119,10 @@ def row_runs(heights: list[float], frame: float, page: Page, may_break: bool) ->
     return even_runs(heights, _LONGEST_TABLE if may_break or fits else room)
 
 
+def _wrapped(width: float) -> str:
+    return rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
+
+
 def indented(lines: list[str]) -> str:
     return "".join(f"  {line}\n" for line in lines)
 
@@ -131,6 +135,7 @@ class Grid(Struct, frozen=True):
     widths: Part
     has_mark: bool
     size: str
+    may_span: bool = True
 
     def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
         heights, frame = list(map(self.height, self.table.rows)), self.frame()
@@ -213,21 +218,32 @@ class Grid(Struct, frozen=True):
         mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
         if row.is_heading:
             return " & ".join([*mark, self._heading(row.cells[0])]) + r" \\"
-        first, *rest = [self._cell(row.cells[n], n) for n in self.widths]
+        cells, run = [self._cell(row.cells[n], n) for n in self.widths], self._run_on(row)
+        if run:
+            width = self._least_span(run)
+            words = prose(with_own_quotes_curled(row.cells[run[0]]), width)
+            cells[-len(run) :] = [rf"\multicolumn{{{len(run)}}}{{{_wrapped(width)}}}{{{words}}}"]
+        first, *rest = cells
         room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" if row.starts_group else ""
         return " & ".join([*mark, room + first, *rest]) + r" \\"
 
+    def _run_on(self, row: Row) -> list[int]:
+        """The last two columns, if words can run on from one into an unheaded, empty cell."""
+        run = list(self.widths)[1:][-2:]
+        if not self.may_span or len(run) < 2 or any(self.table.columns[run[1]].header):
+            return []
+        return run if row.cells[run[1]] == (" ",) and self._wraps(run[0]) else []
+
     def _heading(self, text: Text) -> str:
-        width = self._least_span()
-        wrapped = rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
-        column, limit = ("l", inf) if prose_width(text) <= width else (wrapped, width)
+        width = self._least_span(self.widths)
+        column, limit = ("l", inf) if prose_width(text) <= width else (_wrapped(width), width)
         room = rf"\rule{{0pt}}{{{_LINE:g}em}}"
         words = prose(with_own_quotes_curled(text), limit)
         return rf"\multicolumn{{{len(self.widths)}}}{{{column}}}{{{room}{words}}}"
 
-    def _least_span(self) -> float:
+    def _least_span(self, columns: Iterable[int]) -> float:
         """Headers that wrap may take less room than they are given."""
-        needs = ((self.needs[n], width + _SLACK) for n, width in self.widths.items())
+        needs = ((self.needs[n], self.widths[n] + _SLACK) for n in columns)
         return sum((n.whole if n.whole <= w else min(w, n.body)) + GAP for n, w in needs) - GAP
 
     def _cell(self, cell: Text, index: int) -> str:
@@ -236,9 +252,10 @@ class Grid(Struct, frozen=True):
 
     def height(self, row: Row) -> float:
         if row.is_heading:
-            return _LINE * line_count(row.cells[0], self._least_span()) + _GROUP_GAP
-        tallest = _LINE
-        for index, width in self.widths.items():
+            return _LINE * line_count(row.cells[0], self._least_span(self.widths)) + _GROUP_GAP
+        tallest, run = _LINE, self._run_on(row)
+        widths = self.widths | {run[0]: self._least_span(run)} if run else self.widths
+        for index, width in widths.items():
             if not (cell := row.cells[index]):
                 tallest = max(tallest, _BLANK_LINE)
             elif (formulas := _displayed(cell)) and not self._wraps(index):

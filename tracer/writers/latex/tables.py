@@ -67,7 +67,7 @@ def _hosted(table: Table, page: Page) -> Iterator[Slab]:
     # Words must be able to break wherever the narrowest layout needs them to.
     parts = [grid.widths for grids in layouts for grid in grids]
     least = {n: min(part.get(n, inf) for part in parts) for n in range(len(table.columns))}
-    narrowest = structs.replace(layouts[-1][0], widths=least)
+    narrowest = structs.replace(layouts[-1][0], widths=least, may_span=False)
     header = [prose(column.header, least[n]) for n, column in enumerate(table.columns)]
     likely = grids_of(table, Page(page.width, HOSTED.height))
     heights = [sum(grid.height(row) for grid in likely) for row in table.rows]

@@ -1,0 +1,78 @@
+"""What a brief solution of an ensemble must flag, set side by side, and leave unsaid."""
+
+import pandas as pd
+import pytest
+
+import tracer
+from tests.narration.test_brief import example, prose
+
+STUMP = {"algorithm": "tree", "max_depth": 1}
+
+
+@pytest.mark.parametrize("detail", ["brief", "steps"])
+def test_a_tie_in_a_members_tree_is_flagged(detail):
+    text = prose(example("co2_stack"), detail)
+    # Rows 1, 2, 5 and 6: both splits part 230 from 75, 85 and 100.
+    tie = 'Tie: "Fuel type = Gasoline" and "Cylinders ≤ 5" share the best reduction, 3852.08.'
+    assert f"Member 1 without fold 2, the root. {tie}" in text
+    assert text.count("Tie:") == 1
+
+
+def test_ties_in_refits_and_in_members_that_are_not_drawn_are_flagged():
+    table = pd.DataFrame({"a": range(6), "b": range(6), "y": [1, 2, 4, 9, 11, 17]})
+    boosted = {"algorithm": "boost", "n_estimators": 2, "max_depth": 1}
+    text = prose(tracer.stack(table, members=[STUMP, boosted], folds=2))
+    assert "Member 1, the root. Tie:" in text
+    assert "at some node: member 2 without fold 1 and member 2 without fold 2." in text
+    assert "at some node: member 2." in text
+
+
+def test_a_stack_is_set_beside_its_members():
+    text = prose(example("co2_stack"))
+    assert "4 195 236.67 113.75 217.10" in text
+    assert "738.89 for f₁ and 1771.88 for f₂. On these rows the stack does worse than f₁." in text
+    exact = pd.DataFrame({"x": [0, 1] * 3, "y": [0.1, 0.7] * 3})
+    assert "worse" not in prose(tracer.stack(exact, members=[STUMP, STUMP], folds=3))
+
+
+def test_conventions_that_do_not_apply_are_left_out():
+    assert "longer ones" not in prose(example("co2_stack"))
+    assert "longer ones" in prose(tracer.stack("co2", members=[STUMP, STUMP], folds=4))
+    assert "size limits" not in prose(example("tan_bagging"))
+    text = prose(example("statquest_xgboost"))
+    assert "Given: F₀ = 0.5." in text and "−0.5 " not in text
+
+
+def test_adaboost_states_its_rule_for_a_level_branch_and_its_classifier():
+    text = prose(example("li_hang_adaboost"))
+    assert "Of tied classes, −1 wins." in text
+    assert "≈ 0.4236 × G₁(x) + 0.6496 × G₂(x) + 0.7520 × G₃(x)" in text
+    assert "Of tied classes, Yes wins." in prose(tracer.adaboost("loan", class_tie="Yes"))
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3, 5])
+def test_a_learner_is_called_the_whole_model_only_if_it_outweighs_the_rest(rounds):
+    trace = tracer.adaboost("co2", n_estimators=rounds)
+    alphas, text = [round_.alpha for round_ in trace.rounds], prose(trace)
+    assert f"half the total is {sum(alphas) / 2:.4f}" in text
+    assert ("model is exactly" in text) == (len(alphas) > 1 and 2 * max(alphas) > sum(alphas))
+
+
+def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
+    text = prose(example("tan_bagging"))
+    assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
+    assert "The best single tree has a training accuracy of 0.7." in text
+    assert "no row is judged by more than 5 trees" in text
+
+
+def test_the_out_of_bag_error_says_how_far_ties_could_move_it():
+    assert "the error runs from 0.375 to 0.750" in prose(example("loan_forest"))
+    other = tracer.forest("loan", n_estimators=3, max_features=2, max_depth=2, class_tie="Yes")
+    assert "6 / 8 = 0.75" in prose(other)
+    assert "error runs from" not in prose(tracer.bagging("loan", n_estimators=1))
+
+
+def test_boosting_on_one_feature_draws_the_model_and_no_bare_line_of_dots():
+    latex = example("rent_absolute").to_latex(detail="brief")
+    assert "After 1 round" in latex and "After 3 rounds" in latex
+    assert "The regions of" not in latex
