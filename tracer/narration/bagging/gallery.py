@@ -19,7 +19,7 @@ from tracer.narration.words import ranges, row_list, showing_nodes, showing_tree
 from tracer.scoring.splits import Multiway
 from tracer.steps.families.bagging import BagRun
 
-_CLASSES_IN_COLUMNS = 3
+_CLASSES_IN_COLUMNS = 2
 
 
 def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[Block]:
