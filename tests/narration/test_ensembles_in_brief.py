@@ -1,5 +1,7 @@
 """What a brief solution of an ensemble must flag, set side by side, and leave unsaid."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -62,6 +64,7 @@ def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
     text = prose(example("tan_bagging"))
     assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
     assert "The best single tree has a training accuracy of 0.7." in text
+    assert "−1: 4; +1: 2" in text
     assert "no row is judged by more than 5 trees" in text
 
 
@@ -76,3 +79,10 @@ def test_boosting_on_one_feature_draws_the_model_and_no_bare_line_of_dots():
     latex = example("rent_absolute").to_latex(detail="brief")
     assert "After 1 round" in latex and "After 3 rounds" in latex
     assert "The regions of" not in latex
+
+
+def test_a_short_table_cannot_break_and_a_rule_without_a_formula_takes_the_line():
+    latex = example("loan_forest").to_latex(detail="brief")
+    head = latex[: latex.index("yes branch")]
+    assert head.rfind(r"\begin{tracerfigure}") > head.rfind(r"\begin{tracerlong}")
+    assert re.search(r"multicolumn\{2\}.*A leaf predicts the class", latex)

@@ -243,6 +243,8 @@ class TreeStory:
             is_few = n.names_rows and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF
             if n.telling not in self.leaves_shown_in and is_few:
                 size = n.text(rows_phrase(n.numbers(node.draws())))
+            elif self._counts_classes and len(node.rows) and not node.children and has_values:
+                size = n.text(NodeScores(n, node, self.subject).class_weights(node.record.summary))
             if self.has_divided_rows:
                 size = n.text(_("weight {weight}", weight=self._weight(node)))
             size = size if len(n.data) else ()
@@ -260,6 +262,14 @@ class TreeStory:
             return box(n.text(question), (), branch, children)
 
         return TreeDiagram(drawn(self.root, 0)), len(edge) < len(numbers)
+
+    @cached_property
+    def _counts_classes(self) -> bool:
+        """With no table of leaves, nothing else tells what a leaf of a sample holds."""
+        n, targets = self.n, self.tree.targets
+        is_plain_sample = targets.counts is not None and not has_weights(targets)
+        has_few = self.is_for_classes and len(n.data.classes) == 2
+        return is_plain_sample and has_few and n.telling not in self.leaves_shown_in
 
     def _with_mistakes(self, leaf: PlacedNode, size: Text) -> Text:
         """C4.5 prunes by them, so its leaves show them."""
