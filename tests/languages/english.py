@@ -14,7 +14,7 @@ from tracer.languages.templates import uses
 
 # What every language writes alike: functions, the names that rpart prints, and files to open.
 _EVERYWHERE = re.compile(
-    r"\b(?:ln|log|exp|sqrt|sign|median|min|max|CP|nsplit|rel error|xerror|xstd)(?![a-z])"
+    r"\b(?:ln|log|lim|exp|sqrt|sign|median|min|max|CP|nsplit|rel error|xerror|xstd)(?![a-z])"
     r"|scikit-learn|XGBoost|\baddress\W+answer\b|\bedition: v\w+|\bstudent: [\w ]*|variant-\d+"
 )
 _ADDRESS = re.compile(r"\b[a-z]+\d*(?:[._][a-z\d_]+)+|\b(?:init|root|round\d+)\b")

@@ -117,7 +117,7 @@ def test_the_figures_are_the_commands_on_every_example(page, tmp_path):
         recipe, text = ROOT / "examples" / f"{name}.toml", tmp_path / f"{name}.txt"
         command("show", recipe, "-o", text)
         # A table from inside a recipe has no file's name.
-        ours = from_pyodide(page, inputs, "text").replace(" on table.csv", "", 1)
+        ours = from_pyodide(page, inputs, "text").replace(" on table", "", 1)
         assert ours.splitlines()[2:] == text.read_text("utf-8").splitlines()[2:], name
         # The saved trace of a hundred trees runs to 30 MB. Their scores are in the text.
         if inputs["settings"].get("n_estimators") != "100":

@@ -141,6 +141,9 @@ class Grid(Struct, frozen=True):
         heights, frame = list(map(self.height, self.table.rows)), self.frame()
         has_groups = sum(row.is_heading for row in self.table.rows) > 1
         is_long = page.flows and (has_groups or frame + sum(heights) > _SHORT_TABLE)
+        # Parted from a lone heading within it, the figures would read as the columns' own.
+        if not has_groups and any(row.is_heading for row in self.table.rows[1:]):
+            is_long = False
         runs = row_runs(heights, frame + note_height(note, page), page, is_long)
         for run in runs:
             said = note if run is runs[-1] else ()
