@@ -7,6 +7,7 @@ import pytest
 
 import tracer
 from tests.narration.test_brief import example, prose
+from tracer.narration.pictures.plots import plot
 
 STUMP = {"algorithm": "tree", "max_depth": 1}
 
@@ -86,3 +87,70 @@ def test_a_short_table_cannot_break_and_a_rule_without_a_formula_takes_the_line(
     head = latex[: latex.index("yes branch")]
     assert head.rfind(r"\begin{tracerfigure}") > head.rfind(r"\begin{tracerlong}")
     assert re.search(r"multicolumn\{2\}.*A leaf predicts the class", latex)
+
+
+def test_hand_arithmetic_says_what_it_does_not_round_and_when_it_rounds():
+    text = prose(example("statquest_classification"))
+    assert "Losses come from F, not from the rounded p, and are rounded only for show." in text
+    assert "F is rounded after each round" in text
+    assert "Losses are rounded only" in prose(tracer.boost("co2", arithmetic="hand", digits=1))
+    assert "rounded after each round" not in prose(example("co2"))
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "lines"),
+    [
+        ("co2", "6363.89", ["r₁ =", "γ₁ = (68.33 + 33.33)", "F₁(x₁) = 161.67 + 0.1 × 50.83"]),
+        ("statquest_xgboost", "66.25", ["r₂ =", "w₂ = (6.5", "F₁(x₂) =", "F₁(x) = F₀ +"]),
+        ("rent_absolute", "218.00", ["r₁ =", "γ₁ = median", "F₁(x₁) =", "L₁ ="]),
+    ],
+)
+def test_boosting_starts_from_a_loss_and_follows_one_row(name, start, lines):
+    text = prose(example(name))
+    places = [text.index(line) for line in (f"starts at {start}.", "Round 1", *lines)]
+    assert places == sorted(places)
+
+
+def test_a_samples_picture_sizes_its_rows_by_their_draws():
+    (plane,) = plot(example("tan_bagging").run, example("tan_bagging").settings, "partition")
+    # Rows 1, 2, 2, 3, 4, 4, 5, 6, 9, 9.
+    assert [dot.size for dot in plane.dots] == [1, 2, 1, 2, 1, 1, 2]
+    assert plane.note == "Area: times drawn"
+
+
+def test_a_tree_with_no_split_has_no_branches():
+    text = prose(example("tan_bagging"))
+    assert "a leaf: one class – – – – – – –" in text
+    assert "Tree 10. It has no split, and says +1 of every row." in text
+
+
+def test_a_committees_scores_say_what_they_are_taken_on():
+    text = prose(example("loan_forest"))
+    assert "all the training rows, no tree beats tree 2, whose accuracy is 0.9." in text
+    assert "also uses the trees that saw each row" in text
+    assert text.count("first in sorted order") == 1
+    easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
+    assert "score is better" not in prose(tracer.bag(easy, n_estimators=5))
+
+
+def test_adaboost_for_numbers_keeps_its_steps_in_order():
+    method, first, _second = re.split(
+        r"Round \d of 2", prose(tracer.adaboost("co2", n_estimators=2))
+    )
+    assert all(rule in method for rule in ("with replacement", "drawn or not", "median"))
+    assert first.index("α₁ =") < first.index("w̃")
+
+
+def test_a_vote_names_its_row():
+    text = prose(example("li_hang_adaboost"))
+    assert "G(x) = sign(f(x))" in text and "For row 1, written x₁, the prediction is +1." in text
+    assert "The votes on row 1 are" in prose(example("tan_bagging"))
+
+
+def test_a_stack_can_be_checked_from_its_splits_to_its_sums():
+    text = prose(example("co2_stack"))
+    # Without fold 1, the leaves are 240 and 92.5, with two rows each: (147.5 / 2)².
+    assert text.count("Reduction:") == 8 and "Reduction: 5439.06." in text
+    assert "Total 35155.21 3250.00 11350.00 34041.67 10258.33" in text
+    assert "309.615" not in text and "collinear" not in text
+    assert "collinear" in prose(tracer.stack("co2", members=[STUMP, STUMP], folds=3))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tracer.basics.addresses import Address
 from tracer.basics.sentences import Sentence, _, ngettext, pgettext, separated
 
 LONGEST_ROW_LIST = 30
@@ -38,6 +39,11 @@ def ranges(numbers: Sequence[int]) -> list[str]:
 def row_list(numbers: Sequence[int], separator: str = "") -> str:
     separator = separator or str(separated(["", ""]))
     return separator.join(ranges(numbers)) or str(pgettext("empty list", "none"))
+
+
+def row_at(address: Address) -> Sentence:
+    """The row whose prediction has this address."""
+    return rows_phrase([address.row]) if address.row else _("the new row")
 
 
 def rows_phrase(numbers: Sequence[int]) -> Sentence:

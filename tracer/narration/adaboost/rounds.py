@@ -99,13 +99,7 @@ class AdaBoostRound:
                 is_answer=False,
             ),
             self.loss_column(),
-            *([self.raw_column()] if self.lists_raw else []),
         )
-
-    @property
-    def lists_raw(self) -> bool:
-        """In brief, a regression's one table also has the terms of Z."""
-        return self.n.is_brief and not self.classes and self.round.verdict == "useful"
 
     @cached_property
     def raw(self) -> Format:
@@ -163,6 +157,8 @@ class AdaBoostRound:
             )
             error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
             yield Equation(LOSS[I], RELATIVE_LOSSES[n.settings.loss].formula(error / _LARGEST))
+            said = _("{D} and {error} are taken over every row that has weight, drawn or not.")
+            yield n.say(said.filled(D=_LARGEST, error=letters.error))
 
     def _error_rule(self) -> Iterator[Block]:
         letters = self.n.letters.in_round(self.n.letters.round)

@@ -21,7 +21,7 @@ from tracer.narration.adaboost.stumps import Stump, has_stumps
 from tracer.narration.adaboost.votes import VOTES, Vote
 from tracer.narration.adaboost.weights import TOTAL, NewWeights, weights_by_round
 from tracer.narration.common.samples import plan_sample
-from tracer.narration.figures.notation import I, X
+from tracer.narration.figures.notation import I
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -122,7 +122,9 @@ class AdaBoostStory(Story):
         n, round_ = self.n, self.run.attempts[number - 1]
         if round_.sample is not None:
             drawn = _("Drawn by weight, with replacement: rows {rows}")
-            yield plan_sample(n, number, round_.sample, _("Sample"), drawn)
+            rule = _("The tree is grown on a sample: rows drawn by weight, with replacement.")
+            said = _in_method(n, Address(number), "sample_rule", _("What the sample is for"), rule)
+            yield plan_sample(n, number, round_.sample, _("Sample"), drawn, said)
         tree = self.tree_story(round_.tree)
         told = AdaBoostRound(n, number, round_, tree.value, self.subject)
         weights = NewWeights(told)
@@ -144,7 +146,11 @@ class AdaBoostStory(Story):
         elif n.is_brief and not n.is_for_slides:
             *grown, drawing = tree.plan()
             yield from grown
-            yield merged([drawing, *after], None, "tree", working if self.classes else "outputs")
+            if self.classes:
+                yield merged([drawing, *after], None, "tree", working)
+            else:
+                yield merged([drawing, after[0]], None, "tree", "outputs")
+                yield from (plan._replace(title=None) for plan in after[1:])
         else:
             yield from (*tree.plan(), *after)
 
@@ -221,6 +227,13 @@ class AdaBoostStory(Story):
         votes = Piece(
             RUN, "votes", _("What each learner and the model say of each row"), self._votes
         )
+        if not self.classes:
+            rule = _(
+                "In the end, the model is the learners' median, weighted by {alpha}.",
+                alpha=self.n.letters.alpha,
+            )
+            said = _in_method(self.n, RUN, "median_rule", _("How the learners are combined"), rule)
+            model = model._replace(pieces=[said, *model.pieces])
         plans = (
             step_for(weights, _("The weights by round")),
             model._replace(pieces=[*model.pieces, votes]),
@@ -242,7 +255,7 @@ class AdaBoostStory(Story):
         if self.run.rounds:
             yield self.says_table(rows, position)
         outputs, prediction = self.run.outputs(rows)[:, position], self.run.predict(rows)
-        yield from self.vote.working(outputs, prediction, position, X, new_address(position))
+        yield from self.vote.working(outputs, prediction, position, new_address(position))
 
     def prediction_columns(self, prediction: Prediction, rows: Any) -> list[Heading]:
         n, columns, votes = self.n, super().prediction_columns(prediction, rows), prediction.scores
@@ -277,8 +290,8 @@ class AdaBoostStory(Story):
         yield from self.vote.rule()
         outputs = run.outputs(n.data)
         for row in n.examples(n.rows):
-            point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
-            yield from self.vote.working(outputs[:, row], run.fitted, row, point, address)
+            address = n.address(RUN, row, Kind.PREDICTION)
+            yield from self.vote.working(outputs[:, row], run.fitted, row, address)
 
     def _votes(self) -> Iterator[Block]:
         n, run = self.n, self.run
@@ -295,6 +308,11 @@ class AdaBoostStory(Story):
         else:
             note = n.left_out(len(said), showing)
             yield from self.predictions(n.data, run.fitted, *said, note=note)
+
+
+def _in_method(n: Narrator, place: Address, word: str, summary: Sentence, rule: Sentence) -> Piece:
+    """A rule that a document has only among the algorithm's numbered steps."""
+    return Piece(place, word, summary, lambda: [n.say(rule)], frozenset(), word)
 
 
 def story_for(n: Narrator, run: AdaRun) -> Story:

@@ -7,12 +7,15 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Summation, Symbol, Words, total
-from tracer.basics.sentences import _, separated
+from tracer.basics.expressions import Expression, Summation, Symbol, Words, call, total
+from tracer.basics.sentences import _, in_turn, separated
 from tracer.document.blocks import Block, Equation
-from tracer.narration.figures.notation import X
+from tracer.narration.figures.notation import X, hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.story import Story, verdict
+from tracer.narration.tree.walkthrough import class_tie
+from tracer.narration.words import row_at
+from tracer.scoring.averages import is_tied
 from tracer.steps.families.adaboost import AdaRun
 from tracer.steps.runs import Prediction
 
@@ -36,6 +39,10 @@ class Vote:
                     alpha=alpha,
                 )
             )
+            # A course that calls its learners G₁ and G₂ calls their vote G.
+            is_capital = letters.learner.name.isupper()
+            vote = letters.learner(X) if is_capital else hatted(letters.target)
+            yield Equation(vote, call("sign", letters.model(X)))
             yield self._classifier(Summation(alpha[m] * letters.learner[m](X), m))
         elif self.classes:
             yield n.say(
@@ -70,12 +77,13 @@ class Vote:
         )
 
     def working(
-        self, outputs: Array, prediction: Prediction, at: int, point: Expression, address: Address
+        self, outputs: Array, prediction: Prediction, at: int, address: Address
     ) -> Iterator[Block]:
         """One row's prediction, from what each learner says of it."""
+        point = X[address.row] if address.row else X
         if prediction.scores is None:
             return self._median(outputs, prediction.values[at], point, address)
-        return self._vote(outputs, prediction.scores[:, at], prediction.values[at], point)
+        return self._vote(outputs, prediction.scores[:, at], prediction.values[at], point, address)
 
     def _median(
         self, outputs: Array, median: Any, point: Expression, address: Address
@@ -88,7 +96,7 @@ class Vote:
                     "For {row}, in order: {outputs}. Their running {alpha} is {totals}, and half "
                     "the total is {half}.",
                     half=self.alpha(self.run.half_say),
-                    row=point,
+                    row=row_at(address),
                     outputs=separated(map(spell, ranked)),
                     alpha=n.letters.alpha,
                     totals=separated(map(self.alpha, running)),
@@ -97,7 +105,7 @@ class Vote:
         yield from n.work(n.letters.model(point), None, spell(median), address=address)
 
     def _vote(
-        self, outputs: Array, votes: Array, winner: Any, point: Expression
+        self, outputs: Array, votes: Array, winner: Any, point: Expression, address: Address
     ) -> Iterator[Block]:
         n, is_short = self.n, len(outputs) <= self.n.room.terms
         alphas = list(map(self.alpha, self.run.tree_weights()))
@@ -111,4 +119,12 @@ class Vote:
                 own = total(a for a, said in zip(alphas, outputs, strict=True) if said == code)
                 name = VOTES[Words(n.class_name(code))](point)
                 yield from n.work(name, own if is_short else None, self.alpha(votes[code]))
-        yield n.answer(verdict(n, votes, winner))
+        if not address.row:
+            yield n.answer(verdict(n, votes, winner))
+            return
+        if is_tied(votes):
+            said, rule = _("For {row}, written {point}, that is a tie."), class_tie(n, winner)
+        else:
+            said, rule = _("For {row}, written {point}, the prediction is {name}."), None
+        said = said.filled(row=row_at(address), point=point, name=n.class_name(winner))
+        yield n.answer(in_turn(said, rule))

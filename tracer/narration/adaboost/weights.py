@@ -23,7 +23,7 @@ from tracer.narration.figures.notation import I, X, accented
 from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import weight_format
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import IN_STEPS, STEP_BY_STEP, Name, Piece, StepPlan
+from tracer.narration.pieces import ALWAYS, IN_STEPS, STEP_BY_STEP, Name, Piece, StepPlan
 from tracer.narration.words import ROUNDS, row_list
 from tracer.steps.families.adaboost import AdaRun
 
@@ -41,19 +41,21 @@ class NewWeights:
         self.old_letter = n.letters.in_round(told.number).weight
         self.new_letter = n.letters.in_round(told.number + 1).weight
         self.is_short = n.settings.detail != "full" and self.round.is_balanced(n.problem)
+        # In brief, a regression's table has the terms of Z, which are then not written out.
+        self.lists_raw = n.is_brief and not self.classes
 
     def plan(self) -> StepPlan:
         piece, topic = partial(Piece, self.place), "short form" if self.is_short else "weights"
         rule = self._short_rule if self.is_short else self._rule
         examples = self._short_examples if self.is_short else self._examples
         # Where no figure comes between old and new, the table of weights by round has them all.
-        shown_in = STEP_BY_STEP if self.is_short else IN_STEPS
+        shown_in = STEP_BY_STEP if self.is_short else ALWAYS if self.lists_raw else IN_STEPS
         pieces = [
             piece("weight_rule", _("How weights change"), rule, topic=topic),
             piece("weight_examples", _("The working of some new weights"), examples),
             piece("weights", _("The table of old and new weights"), self._table, shown_in),
         ]
-        panels = "weight_examples", "weights"
+        panels = ("weight_examples", "weights")[:: -1 if self.lists_raw else 1]
         return StepPlan(Name(self.place, "weights"), _("New weights"), pieces, panels=panels)
 
     def _short(self, weight: Expression, error: Expression, is_wrong: bool) -> Expression:
@@ -140,7 +142,7 @@ class NewWeights:
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
-        formula = Summation(told.raw_letter[I]) if told.lists_raw else None
+        formula = Summation(told.raw_letter[I]) if self.lists_raw else None
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
         is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
@@ -164,9 +166,10 @@ class NewWeights:
     def _table(self) -> Iterator[Block]:
         n, round_ = self.n, self.round
         raw = [] if self.is_short else [self.told.raw_column()]
+        old = n.column(_("Old {w}", w=self.old_letter), self.weight, round_.before, is_answer=False)
+        is_at_hand = self.lists_raw and n.has_said("loss") and not n.is_for_slides
         yield n.row_table(
-            n.column(_("Old {w}", w=self.old_letter), self.weight, round_.before, is_answer=False),
-            self.told.loss_column(),
+            *(() if is_at_hand else (old, self.told.loss_column())),
             *raw,
             n.column(_("New {w}", w=self.new_letter), self.weight, round_.weights),
         )
@@ -174,7 +177,7 @@ class NewWeights:
     def _total_working(self, raw: Format) -> Expression | None:
         n, round_, is_wrong = self.n, self.round, self.told.is_wrong
         if not self.classes:
-            is_short = len(n.data) <= n.room.terms and not self.told.lists_raw
+            is_short = len(n.data) <= n.room.terms and not self.lists_raw
             return total(raw(round_.raw[row]) for row in n.rows) if is_short else None
         return total(
             self._raw(self.weight(round_.weight_before(is_wrong == wrong)), self.told.alpha, wrong)

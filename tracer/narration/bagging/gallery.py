@@ -54,6 +54,10 @@ def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
     yield _splits_table(n, shown, count, _sides(n, trees) if are_stumps else ())
     for tree in trees:
         name = _("Tree {number}", number=tree.tree.place.round)
+        if are_stumps and not tree.root.children:
+            said = _("It has no split, and says {value} of every row.")
+            lone = n.answer(said.filled(value=tree.value(tree.root.record.value)))
+            yield from n.led_by(_("{tree}.", tree=name), [lone])
         yield from tie_notices(tree, name)
         for mean in () if tree.is_for_classes else tree.leaf_workings():
             yield from n.led_by(_("{tree}.", tree=name), [mean])
@@ -68,14 +72,14 @@ def _is_stump(tree: TreeStory) -> bool:
 
 
 def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
-    """What each branch holds and says. A tree that is one leaf says the same on both."""
+    """What each branch holds and says. A tree that is one leaf has no branches."""
     are_named = n.is_small and n.names_rows
     held: Sequence[Part] = [*n.class_names] or [_("Rows") if are_named else _("Size")]
     spell = n.class_name if n.data.classes else max(tree.format for tree in trees)
 
     def line(tree: TreeStory, branch: int) -> list[Part]:
         if not tree.root.children:
-            return [*["–"] * len(held), spell(tree.root.record.value)]
+            return ["–"] * (len(held) + 1)
         leaf = tree.root.children[branch]
         if n.data.classes:
             weight = NodeScores(n, leaf, tree.subject).terms.weight

@@ -203,11 +203,17 @@ class BagStory(CommitteeStory):
         if not (n.is_tight and n.is_small and self.run.rounds[1:]):
             return
         if n.data.classes:
-            said = _("The best single tree has a training accuracy of {value}.")
+            said = _(
+                "Scored alone on all the training rows, no tree beats tree {number}, whose "
+                "accuracy is {value}."
+            )
         else:
-            said = _("The best single tree has a training MSE of {value}.")
-        best = self.run.best_tree_score()
-        yield n.answer(said.filled(value=score_format(n, [best])(best)))
+            said = _(
+                "Scored alone on all the training rows, no tree beats tree {number}, whose "
+                "MSE is {value}."
+            )
+        number, best = self.run.best_tree()
+        yield n.answer(said.filled(number=number, value=score_format(n, [best])(best)))
 
     def own_scores(self) -> Iterator[Block]:
         n = self.n
@@ -252,6 +258,11 @@ class BagStory(CommitteeStory):
                 said = _("Depending on the ties, the error runs from {low} to {high}.")
                 spell = n.format(Kind.OOB_ERROR.digits, limits, 1)
                 yield n.answer(said.filled(low=spell(low), high=spell(high)))
+        if n.is_tight and self.run.is_worse_out_of_bag:
+            said = _(
+                "The training score is better, since it also uses the trees that saw each row."
+            )
+            yield n.answer(said)
         if (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
             yield n.answer(
                 ngettext(

@@ -96,6 +96,10 @@ class Scoresheet:
             return spell
         return max(spell, fewest_places(values, spell.places + EXTRA_PLACES))
 
+    def loss_format(self, number: int) -> Format:
+        round_ = self.run.rounds[number - 1]
+        return self.n.format("loss", (), size=abs(round_.loss) or abs(round_.loss_before))
+
     def _score_format(self, number: int) -> Format:
         size = self.error_size(max(number - 1, 0))
         return self.n.format("prediction" if number else "init", self.fit(number).F, size)

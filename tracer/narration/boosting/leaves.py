@@ -1,8 +1,10 @@
 """A boosting tree's leaves: why each is a mean, a median or a Newton step, and its working."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from tracer.basics.expressions import Expression, Numeral, Summation, Symbol
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.figures import Scoresheet
@@ -38,6 +40,32 @@ class BoostedTree(TreeStory):
         if not self.leaf_columns(()):
             # The drawing has all that the table would.
             self.leaves_shown_in = STEP_BY_STEP
+
+    @cached_property
+    def followed(self) -> list[int]:
+        """The one row that a round's examples follow. In full detail, every row is worked."""
+        n = self.n
+        if n.is_full:
+            return []
+        first = self.sheet.run.rounds[self.number - 1].trees[0]
+        leaves = (PlacedNode.root(n.problem, first) if self.k else self.root).leaves()
+        # The value of a leaf of one row shows nothing.
+        for least in (2, 1):
+            for row in n.rows.tolist():
+                if any(len(leaf.rows) >= least and row in leaf.rows for leaf in leaves):
+                    return [row]
+        return leaves[0].rows[:1].tolist()
+
+    def leaf_workings(self) -> Iterator[Block]:
+        """The example is the followed row's leaf."""
+        n = self.n
+        is_new = not n.is_tight or n.is_example("leaf", self.tree.place)
+        leaves = self.root.leaves()
+        own = (leaf for leaf in leaves if any(row in leaf.rows for row in self.followed))
+        example = next(own, leaves[0]) if is_new else None
+        for number, node in enumerate(leaves, start=1):
+            if n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens:
+                yield from self._valued(number, node)
 
     def leaf_format(self) -> Format:
         sized = self.subject._replace(size=self.sheet.error_size(self.number - 1), format=Format(0))

@@ -125,7 +125,7 @@ class BoostingRound:
         n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
         targets, formula = tree.tree.targets, self.loss.residual_formula
         errors = self.loss.errors(self.before)[k]
-        for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL):
+        for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL, *tree.followed):
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
             name = tree.subject.letter[n.number(row)]
             result = tree.subject.format(targets.values[row])
@@ -198,10 +198,9 @@ class BoostingRound:
         yield from n.work(losses.DELTA, working, spell(delta), address=self.place.of(Kind.DELTA))
 
     def _update(self) -> Iterator[Block]:
-        moved_most = int(self.n.rows[np.abs(self.outputs[0][self.n.rows]).argmax()])
         for k, output in enumerate(self.outputs):
-            yield from self._new_scores(k, output, moved_most)
-        yield from self._probabilities(moved_most)
+            yield from self._new_scores(k, output)
+        yield from self._probabilities()
 
     def _update_tables(self) -> Iterator[Block]:
         n, classes = self.n, enumerate(self.outputs)
@@ -215,9 +214,9 @@ class BoostingRound:
         change = rate * letters.learner[m](X)
         yield Equation(letters.model[m](X), letters.model[m - 1](X) + change)
 
-    def _new_scores(self, k: int, output: Array, example: int) -> Iterator[Block]:
+    def _new_scores(self, k: int, output: Array) -> Iterator[Block]:
         n, sheet, m, tree = self.n, self.sheet, self.number, self.trees[k]
-        for row in n.worked_rows(tree.tree.place, Kind.PREDICTION, example):
+        for row in n.worked_rows(tree.tree.place, Kind.PREDICTION, *tree.followed):
             name = sheet.model(m, k)(sheet.point(row))
             old = sheet.score_format(m - 1)(self.before.F[k, row])
             working = old + constant(n.settings.learning_rate) * tree.format(output[row])
@@ -225,12 +224,12 @@ class BoostingRound:
             address = n.address(tree.tree.place, row, Kind.PREDICTION)
             yield from n.work(name, working, result, address=address)
 
-    def _probabilities(self, example: int) -> Iterator[Block]:
+    def _probabilities(self) -> Iterator[Block]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
         if fit.p is None:
             return
         for k, tree in enumerate(self.trees):
-            for row in n.worked_rows(tree.tree.place, Kind.PROBABILITY, example):
+            for row in n.worked_rows(tree.tree.place, Kind.PROBABILITY, *tree.followed):
                 name = sheet.probability(m, k)(sheet.point(row))
                 working = probability_working(sheet, fit.F[:, row], k, sheet.score_format(m))
                 result = sheet.probability_format(m)(fit.p[k, row])
@@ -255,7 +254,7 @@ class BoostingRound:
             yield n.column(n.letters.target - sheet.model(m, k), spell, errors)
         if not self.is_squared and k == len(self.trees) - 1:
             header = _("Loss, over all classes") if len(self.trees) > 1 else _("Loss")
-            yield n.column(header, self._loss_format(), self.round.losses)
+            yield n.column(header, sheet.loss_format(m), self.round.losses)
 
     @property
     def _errors_are_residuals(self) -> bool:
@@ -268,12 +267,9 @@ class BoostingRound:
             return self.n.format("prediction", scaled, self.sheet.error_size(self.number - 1))
         return max(leaves, fewest_places(scaled, leaves.places + EXTRA_PLACES))
 
-    def _loss_format(self) -> Format:
-        return self.n.format("loss", (), size=abs(self.round.loss) or abs(self.round.loss_before))
-
     def _loss(self) -> Iterator[Block]:
         n, sheet, m, round_ = self.n, self.sheet, self.number, self.round
-        terms, spell = Terms.of_training_rows(n), self._loss_format()
+        terms, spell = Terms.of_training_rows(n), sheet.loss_format(m)
         errors = self.loss.errors(round_.fit)[0]
         error = sheet.error_format(m - 1, errors)
 
@@ -281,7 +277,7 @@ class BoostingRound:
             return error(errors[row]) ** 2 if self.is_squared else spell(round_.losses[row])
 
         if not self.is_squared and self.loss.formula and (n.is_full or n.once("row loss")):
-            for row in n.worked_rows(self.place, Kind.LOSS):
+            for row in n.worked_rows(self.place, Kind.LOSS, *self.trees[0].followed):
                 name = n.letters.loss[n.number(row)]
                 yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
         address = self.place.of(Kind.LOSS)
@@ -298,7 +294,7 @@ class BoostingRound:
             change = _("The loss falls from {before} to {after}.")
         else:
             change = _("The loss rises from {before} to {after}.")
-        spell = n.printer.told_apart(before, after, self._loss_format())
+        spell = n.printer.told_apart(before, after, self.sheet.loss_format(self.number))
         return n.answer(change.filled(before=spell(before), after=spell(after)))
 
     def _row_loss(self, row: int) -> Expression:

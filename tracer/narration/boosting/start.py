@@ -14,7 +14,7 @@ from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.figures.notation import I, N
 from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import Terms
-from tracer.narration.pieces import Name, Piece, StepPlan
+from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan
 from tracer.scoring import losses
 from tracer.scoring.losses import BoostingLoss, ClassLoss
 
@@ -31,6 +31,7 @@ def plan_start(sheet: Scoresheet) -> StepPlan:
             topic="probability",
         ),
         Piece(RUN, "probability", _("The starting probabilities"), partial(_probabilities, sheet)),
+        Piece(RUN, "start_loss", _("The loss at the start"), partial(_start_loss, sheet), ON_PAPER),
     ]
     return StepPlan(
         Name(RUN, "init"), pgettext("heading", "Start") if sheet.n.is_brief else None, pieces
@@ -82,6 +83,19 @@ def _start(sheet: Scoresheet) -> Iterator[Block]:
         yield from first
         yield from n.work(name, working, spell(value), formula, address)
     yield from _from_given_probability(sheet)
+
+
+def _start_loss(sheet: Scoresheet) -> Iterator[Block]:
+    n, arithmetic = sheet.n, sheet.n.problem.arithmetic
+    loss = sheet.loss_format(1)(sheet.run.rounds[0].loss_before)
+    yield n.answer(_("The loss, a mean over the rows, starts at {loss}.", loss=loss))
+    if not arithmetic.is_hand:
+        return
+    if n.data.classes and arithmetic.places("probability") is not None:
+        said = _("Losses come from {F}, not from the rounded {p}, and are rounded only for show.")
+        yield n.say(said.filled(F=n.letters.model, p=n.letters.probability))
+    else:
+        yield n.say(_("Losses are rounded only for show."))
 
 
 def _from_given_probability(sheet: Scoresheet) -> Iterator[Block]:

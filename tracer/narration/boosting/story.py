@@ -89,10 +89,11 @@ class BoostStory(Story):
                     other=other,
                 )
         if isinstance(loss, losses.AbsoluteLoss):
-            yield _(
-                "A median or quantile that falls between two values is {choice}.",
-                choice=median_rule(n),
-            )
+            if loss.share == 0.5 and not isinstance(loss, losses.HuberLoss):
+                between = _("A median that falls between two values is {choice}.")
+            else:
+                between = _("A median or quantile that falls between two values is {choice}.")
+            yield between.filled(choice=median_rule(n))
             if not isinstance(loss, losses.HuberLoss):
                 yield corner_rule(n)
 
@@ -201,19 +202,31 @@ class BoostStory(Story):
 
     def _model(self) -> Iterator[Block]:
         n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
-        if n.is_brief and self.last == 1 and not (run.has_converged or n.data.classes):
-            # The one update is the whole model.
+        # The one update is the whole model, and has been worked.
+        is_worked = n.is_brief and self.last == 1
+        if is_worked and n.is_for_slides and not (run.has_converged or n.data.classes):
             return
         if run.has_converged or not n.is_brief:
             yield self._why_it_stopped()
-        if n.is_tight:
+        is_rounded = n.problem.arithmetic.places("prediction") is not None
+        if n.problem.arithmetic.is_hand and is_rounded and self.last > 1:
+            said = _(
+                "The model adds the trees to the start. But {F} is rounded after each round, and "
+                "so can differ from the plain sum:"
+            )
+            yield n.say(said.filled(F=letters.model))
+        elif n.is_tight and self.last > 1:
             yield n.say(_("The model adds the trees to the start:"))
-        trees = Summation(letters.learner[letters.round](X), letters.round)
+        elif n.is_tight:
+            yield n.say(_("The model is the start and one step:"))
+        every = Summation(letters.learner[letters.round](X), letters.round)
+        trees = every if self.last > 1 else letters.learner[1](X)
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
         before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
-        for row in n.examples(n.rows) if is_a_sum else ():
+        examples = self._tree(sheet, 1, 0).followed if n.is_tight else []
+        for row in (examples or n.examples(n.rows)) if is_a_sum and not is_worked else ():
             matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
             address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
             for k, score in enumerate(run.rounds[-1].fit.F[:, row]):

@@ -17,9 +17,8 @@ from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
-from tracer.narration.words import (
-    showing_trees,
-)
+from tracer.narration.words import row_at, showing_trees
+from tracer.scoring.averages import is_tied
 from tracer.steps.families.committees import Committee
 from tracer.steps.runs import Prediction
 
@@ -100,7 +99,7 @@ class CommitteeStory(Story):
         self, ballots: Array, prediction: Prediction, at: int, name: Applied, address: Address
     ) -> Iterator[Block]:
         """One row's average or vote, from the ballots that count. `name` is such as F(x₃)."""
-        n, (point,) = self.n, name.arguments
+        n, row = self.n, row_at(address)
 
         def average(values: Array, spell: Any) -> Expression | None:
             return summed(n, values, spell) / len(values) if len(values) > 1 else None
@@ -113,7 +112,7 @@ class CommitteeStory(Story):
         assert prediction.scores is not None
         if self.is_soft:
             spell = n.format("probability", np.append(ballots, prediction.probabilities))
-            yield n.say(_("For {row}, the trees' shares of each class are averaged:", row=point))
+            yield n.say(_("For {row}, the trees' shares of each class are averaged:", row=row))
             for code in range(min(len(n.data.classes), n.room.terms)):
                 share = spell(prediction.probabilities[code, at])
                 yield from n.work(n.chance_of(code), average(ballots[:, code], spell), share)
@@ -121,6 +120,9 @@ class CommitteeStory(Story):
         counts = listed(
             _("{votes} for {name}", votes=int(count), name=label) for label, count in votes if count
         )
-        tally = _("The votes on {row} are {votes}.", row=point, votes=counts)
+        tally = _("The votes on {row} are {votes}.", row=row, votes=counts)
         outcome = verdict(n, prediction.scores[:, at], prediction.values[at])
+        if n.is_tight and address.row and is_tied(prediction.scores[:, at]):
+            # The notice of all the tied rows follows, with the rule.
+            outcome = _("That is a tie.")
         yield n.answer(in_turn(None if self.is_soft else tally, outcome))

@@ -29,6 +29,7 @@ def _method(story: Story, number: int) -> Iterator[Block]:
     steps = list(_rules(n, story.plan_round(number)))
     for step, rule in enumerate(steps, start=1):
         lines += [("" if at else f"{step}.", *line) for at, line in enumerate(rule)]
+    lines += [("", *line) for rule in _rules(n, story.plan_ending()) for line in rule]
     if steps:
         labels, words, formulas = zip(*lines, strict=True)
         yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])

@@ -175,6 +175,10 @@ class Printer:
 @lru_cache(4096, typed=True)
 def _decimal(value: Number, places: int, extra: int) -> Numeral:
     text = f"{round_half_away(value, places + extra):f}"
+    # 309.6147 is 309.61 elsewhere, which 309.615 would seem to contradict.
+    is_half = 0 < extra < 2 * EXTRA_PLACES and text.endswith("5".ljust(extra, "0"))
+    if is_half and round_half_away(Fraction(text), places) != round_half_away(value, places):
+        return _decimal(value, places, extra + 1)
     if idle := min(extra, max(places + extra, 0)):
         text = (text[:-idle] + text[-idle:].rstrip("0")).rstrip(".")
     return Numeral(text)

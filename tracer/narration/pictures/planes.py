@@ -74,7 +74,10 @@ class TreePlane:
     def partition(self) -> Plane:
         title = self._title(_("The tree’s regions"), _("The regions of tree {number}"))
         rows = np.flatnonzero(self.tree.targets.weights > 0) if self.has_rows else np.arange(0)
-        return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
+        counts = self.tree.targets.counts
+        if counts is None or counts[rows].max(initial=1) == 1:
+            return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
+        return self._plane(title, self._table(), rows, counts, note=_("Area: times drawn"))
 
     def scatter(self, ringed: tuple[Array, Sentence] | None = None) -> Plane:
         """The mistakes are ringed, unless `ringed` says which rows are, and why."""

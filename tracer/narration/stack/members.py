@@ -111,7 +111,7 @@ class Members:
         if fits[0].is_one_tree:
             shown = fits if n.is_full else fits[: _FOLDS_DRAWN if n.is_small else 1]
             captions = (_("Without fold {fold}:", fold=fit.place.part("fold")) for fit in shown)
-            yield self._captioned(shown, list(captions))
+            yield self._captioned(shown, list(captions), n.is_tight)
             if note := n.left_out(len(shown), showing_folds(len(fits))):
                 yield n.say(note, tone="aside")
         yield from self._ties(fits, shown)
@@ -125,9 +125,14 @@ class Members:
             said = _("Models in which the best splits tie at some node: {models}.")
             yield n.answer(said.filled(models=listed(tied)), tone="notice")
 
-    def _captioned(self, fits: Sequence[ModelStory], captions: Sequence[Sentence]) -> Block:
-        pairs = zip(captions, fits, strict=True)
-        return side_by_side(*([self.n.say(caption), *fit.drawing(fits)] for caption, fit in pairs))
+    def _captioned(
+        self, fits: Sequence[ModelStory], captions: Sequence[Sentence], with_gains: bool
+    ) -> Block:
+        panels = (
+            [self.n.say(caption), *fit.drawing(fits), *(fit.gains() if with_gains else ())]
+            for caption, fit in zip(captions, fits, strict=True)
+        )
+        return side_by_side(*panels)
 
     def _unseen(self, j: int) -> Iterator[Block]:
         n, member, z = self.n, self.run.members[j], self.run.Z[j]
@@ -202,13 +207,15 @@ class Members:
         yield self.n.say(
             _("The folds' models are set aside, and each member is fitted to all the rows.")
         )
-        yield from self.named_trees(fits)
+        yield from self.named_trees(fits, with_gains=self.n.is_tight)
         yield from self._ties(fits, [fit for fit in fits if fit.is_one_tree])
 
-    def named_trees(self, fits: Sequence[ModelStory]) -> Iterator[Block]:
+    def named_trees(
+        self, fits: Sequence[ModelStory], *, with_gains: bool = False
+    ) -> Iterator[Block]:
         if trees := [fit for fit in fits if fit.is_one_tree]:
             said = _("{name}, {symbol}:")
             names = [
                 said.filled(name=capitalised(model_name(f.place)), symbol=f.symbol) for f in trees
             ]
-            yield self._captioned(trees, names)
+            yield self._captioned(trees, names, with_gains)

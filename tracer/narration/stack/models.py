@@ -19,6 +19,8 @@ from tracer.narration.inner import plan_under, under
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import StepPlan
 from tracer.narration.story import Story
+from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.nodes import node_name
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.settings.declared import SHOWING
 from tracer.steps.families.stack import Model
@@ -115,6 +117,24 @@ class ModelStory:
         tree.format = max(one.tree.format for one in (self, *beside))
         (piece,) = tree.plan_drawing().pieces
         return under(self.place, piece.make())
+
+    def gains(self) -> Iterator[Block]:
+        """What the splits in its drawing gain."""
+        tree, n = self.tree, self.tree.n
+        shown = {node.place for node in tree.searches_shown()}
+        gains = [
+            (node, NodeScores(n, node, tree.subject).merit(node.winner.gain))
+            for node in tree.root.walk()
+            if node.children and node.winner and node.place in shown
+        ]
+        if not gains:
+            return
+        placed = (_("{value} at {node}", value=gain, node=node_name(node)) for node, gain in gains)
+        values = (
+            listed(placed) if len(tree.root.leaves()) > len(tree.root.children) else gains[0][1]
+        )
+        noun = capitalised(n.problem.criterion.gain_noun)
+        yield n.answer(_("{gain}: {values}.", gain=noun, values=values))
 
     def ties(self) -> Iterable[Block]:
         return under(None, tie_notices(self.tree, capitalised(model_name(self.place))))

@@ -7,20 +7,21 @@ from typing import Any
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Expression, Group, Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, listed, ngettext
+from tracer.basics.sentences import _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.notation import I, J, K, barred
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms
-from tracer.narration.narrator import Narrator
-from tracer.narration.pieces import ALWAYS, IN_STEPS, Name, Piece, StepPlan
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pieces import ALWAYS, Name, Piece, StepPlan
 from tracer.narration.stack.models import META_LEARNER, Z
-from tracer.narration.words import ranges
+from tracer.narration.words import ranges, showing_rows
 from tracer.steps.families.stack import StackRun, products_at
 
 BETA = Symbol("β")
 # A sum of products of two members' columns, and of one's with the target.
 _SUMS = Symbol("S"), Symbol("s")
+_DEVIATION = Symbol("d")
 # The most members for which every sum of products is worked.
 _ALL_WORKED = 2
 COLLINEAR_RULE = _(
@@ -84,7 +85,7 @@ class Regression:
         sums = [
             piece("formulas", _("The normal equations, in letters"), formulas),
             piece("means", _("The means of the columns"), self._means),
-            piece("deviations", _("The deviations from the means"), self._deviations, IN_STEPS),
+            piece("deviations", _("The deviations from the means"), self._deviations),
             piece("products", _("The sums of products"), self._products),
             piece("normal_equations", _("The normal equations"), self._equations, ALWAYS),
         ]
@@ -133,11 +134,39 @@ class Regression:
 
     def _deviations(self) -> Iterator[Block]:
         n = self.n
+        if n.is_brief:
+            yield from self._products_table()
+            return
         columns = (
             n.column(self._letter(k) - barred(self._letter(k)), self.spell, line)
             for k, line in enumerate(self.run.deviations)
         )
         yield n.row_table(*n.weight_columns(), *columns, may_turn=True)
+
+    def _products_table(self) -> Iterator[Block]:
+        """Of many members, only the first one's square and its product with the target."""
+        n, count, deviations = self.n, self.count, self.run.deviations
+        d = [_DEVIATION[j + 1] for j in range(count)] + [_DEVIATION[n.letters.target]]
+        pairs = [(j, k) for j in range(count) for k in range(j, count)]
+        pairs += [(j, count) for j in range(count)]
+        pairs = pairs if count <= _ALL_WORKED else [(0, 0), (0, count)]
+        meanings = (
+            n.equals(_DEVIATION[J], Z[J] - barred(Z)[J]),
+            n.equals(d[count], self._letter(count) - barred(self._letter(count))),
+        )
+        yield n.say(_("The deviations are {deviations}.", deviations=listed(meanings)))
+        last = _("Weighted total") if n.data.weights else _("Total")
+        plain = [*n.weight_columns(), *map(n.column, d, [self.spell] * len(d), deviations)]
+        columns = [Heading(_("Row"), [*map(n.number, n.rows), last])]
+        columns += [one._replace(cells=[*one.cells, ""]) for one in plain]
+        for j, k in pairs:
+            address = self._sum_at(j, k)
+            whole = n.replaced.get(address, self.run.figures[address])
+            cells = map(self.sum_format, [*self.run.products(j, k)[n.rows], whole])
+            columns.append(answers(d[j] ** 2 if j == k else d[j] * d[k], cells))
+        sums = listed(self._name(j, k) for j, k in pairs)
+        note = _("The totals, over all the rows, are {sums}.", sums=sums)
+        yield n.table(columns, in_turn(n.left_out(len(n.rows), showing_rows(len(n.data))), note))
 
     def _products(self) -> Iterator[Block]:
         n, terms, lines = self.n, Terms.of_training_rows(self.n), self.run.deviations
@@ -145,7 +174,7 @@ class Regression:
         for j in range(self.count):
             for k in range(j, self.count + 1):
                 address = self._sum_at(j, k)
-                is_example = not j and (k == self.count or (not k and not n.is_brief))
+                is_example = not (j or n.is_brief) and k in (0, self.count)
                 if not (works_all or is_example or address in n.replaced):
                     continue
 

@@ -54,7 +54,8 @@ class StackStory(Story):
             yield _("The folds are runs of consecutive rows.") if is_even else uneven
         if self.regression:
             yield _("The coefficients may be negative, and need not total 1.")
-            yield COLLINEAR_RULE
+            if not self.n.is_brief or len(self.regression.kept) < len(self.run.members):
+                yield COLLINEAR_RULE
         elif self.n.data.classes:
             yield _("The meta-learner sees the class that each member predicts, as a category.")
 

@@ -62,9 +62,18 @@ class BagRun(Committee):
         is_lost = ~is_leading[self.problem.y[rows], np.arange(len(rows))]
         return mean(is_lost, weights), mean(is_lost | (is_leading.sum(axis=0) > 1), weights)
 
-    def best_tree_score(self) -> Number:
+    def best_tree(self) -> tuple[int, Number]:
+        """The number of the first tree with the best score on all the rows, and that score."""
         scores: list[Number] = [self.training_score(self.said(tree)) for tree in self.trees]
-        return max(scores) if self.problem.data.classes else min(scores)
+        best = max(scores) if self.problem.data.classes else min(scores)
+        return scores.index(best) + 1, best
+
+    @property
+    def is_worse_out_of_bag(self) -> bool:
+        scores = self.scores
+        if self.problem.data.classes:
+            return bool(scores["oob_error"] + scores["train_accuracy"] > 1 + 1e-9)
+        return bool(scores["oob_mse"] > scores["train_mse"] * (1 + 1e-9))
 
     @cached_property
     def chance_left_out(self) -> Any:

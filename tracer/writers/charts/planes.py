@@ -98,7 +98,7 @@ class _Layout:
         levels = [box.level for box in plane.boxes if box.level is not None]
         # Above a line's dots, a band is kept for the labels.
         band = LINE * max(map(len, self.labels), default=1) + 0.2 if plane.is_line else 0
-        height = 0.72 * width if not plane.is_line else 0.45 * width if levels else 1.5
+        height = 0.72 * width if not plane.is_line else 0.6 * width if levels else 1.5
         pitch = max(LINE * max(map(len, self.y_names), default=0) + 0.2, 1.6)
         self.frame = Area(0, 0, width, band + max(height, pitch * len(self.y_names)))
         self.xs, self.ys = [dot.x for dot in plane.dots], [dot.y for dot in plane.dots] + levels
@@ -221,7 +221,11 @@ class _Layout:
         for place, lines in enumerate(self.y_names):
             top = self.y.at(place) - LINE * (len(lines) - 1) / 2
             labels += (beside(line, top + n * LINE) for n, line in enumerate(lines))
-        for value, text in () if self.y_cells else _marks(plane.y_cuts, self.ys, self.y):
+        marks = [] if self.y_cells else _marks(plane.y_cuts, self.ys, self.y)
+        if plane.is_line:
+            # Where not all fit, the two ends show the range that the leaves' values lie in.
+            marks = [*marks[-1:], *marks[:-1]]
+        for value, text in marks:
             label, y = beside(text, self.y.at(value)), self.y.at(value)
             if not any(label.area.meets(other.area) for other in labels):
                 labels.append(label)
