@@ -7,7 +7,7 @@ import pytest
 
 import tracer
 from tests.narration.test_brief import example, prose
-from tracer.narration.pictures.plots import plot
+from tests.narration.test_planes import plane
 
 STUMP = {"algorithm": "tree", "max_depth": 1}
 
@@ -64,7 +64,7 @@ def test_a_learner_is_called_the_whole_model_only_if_it_outweighs_the_rest(round
 def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
     text = prose(example("tan_bagging"))
     assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
-    assert "The best single tree has a training accuracy of 0.7." in text
+    assert "no tree beats tree 1, whose accuracy is 0.7." in text
     assert "−1: 4; +1: 2" in text
     assert "no row is judged by more than 5 trees" in text
 
@@ -112,10 +112,10 @@ def test_boosting_starts_from_a_loss_and_follows_one_row(name, start, lines):
 
 
 def test_a_samples_picture_sizes_its_rows_by_their_draws():
-    (plane,) = plot(example("tan_bagging").run, example("tan_bagging").settings, "partition")
+    drawn = plane(example("tan_bagging"))
     # Rows 1, 2, 2, 3, 4, 4, 5, 6, 9, 9.
-    assert [dot.size for dot in plane.dots] == [1, 2, 1, 2, 1, 1, 2]
-    assert plane.note == "Area: times drawn"
+    assert [dot.size for dot in drawn.dots] == [1, 2, 1, 2, 1, 1, 2]
+    assert drawn.note == "Area: times drawn"
 
 
 def test_a_tree_with_no_split_has_no_branches():
@@ -130,7 +130,7 @@ def test_a_committees_scores_say_what_they_are_taken_on():
     assert "also uses the trees that saw each row" in text
     assert text.count("first in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
-    assert "score is better" not in prose(tracer.bag(easy, n_estimators=5))
+    assert "score is better" not in prose(tracer.bagging(easy, n_estimators=5))
 
 
 def test_adaboost_for_numbers_keeps_its_steps_in_order():

@@ -54,7 +54,7 @@ class BoostedTree(TreeStory):
             for row in n.rows.tolist():
                 if any(len(leaf.rows) >= least and row in leaf.rows for leaf in leaves):
                     return [row]
-        return leaves[0].rows[:1].tolist()
+        return [int(row) for row in leaves[0].rows[:1]]
 
     def leaf_workings(self) -> Iterator[Block]:
         """The example is the followed row's leaf."""
