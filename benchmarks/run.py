@@ -217,7 +217,7 @@ def playground() -> Iterator[Row]:
         with pages.playground(browser, site) as opened:
             pages.paste(opened, asking.TENNIS)
             pages.settle(opened)
-            pages.solution(opened).get_by_text("Classification of PlayTennis").wait_for()
+            pages.solution(opened).get_by_text("to predict PlayTennis").wait_for()
             seconds = time.perf_counter() - start
     yield Row("Playground: to a pasted table's tree", seconds, 60, "seconds, from opening it")
 

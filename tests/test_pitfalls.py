@@ -80,7 +80,7 @@ def test_ties_are_listed_and_settled_by_the_stated_rule(task, arithmetic):
         trace = tracer.tree(mirrored, random_state=seed, **settings)
         root = trace.trees[0].root
         assert [str(each) for each in (root.split, *root.ties)] == ["a <= 2.5", "b <= 25"]
-    assert "The first column wins" in trace.to_text(width=500)
+    assert "The earlier feature in the table wins" in trace.to_text(width=500)
 
     trace = tracer.tree(line(0, 0, 1, 0, 0, 0, 1, 0), **settings)
     root = trace.trees[0].root

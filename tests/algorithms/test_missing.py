@@ -110,8 +110,8 @@ def test_each_rule_is_shown_where_it_bites_and_every_sum_holds(tmp_path):
         assert tracer.load(saved).to_text(detail="full", width=400) == text
     assert len(list(redo("\n".join(texts)))) > 100
     for phrase in (
-        "for want of two branches",
-        "for want of an allowed cut",
+        "not have two branches",
+        "no cut that",
         "nothing is left",
         "Too many categories to count",
         "has the largest ratio, but",

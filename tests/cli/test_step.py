@@ -87,7 +87,7 @@ def test_forwards_back_and_to_a_round(start):
     assert "Round 2 of 2" in terminal.press("2\n")
     assert "Round 1 of 2" in terminal.press("\x1b[D")
     assert "no round 7" in terminal.press("7\n")
-    assert "Regression on CO2" in terminal.press("d")
+    assert "to predict CO2" in terminal.press("d")
     os.write(terminal.ours, b"q")
     assert terminal.ends() == 0
 

@@ -86,7 +86,7 @@ def test_parts_keep_the_teacher_s_order_words_and_points(tmp_path):
     assert re.findall(r"### (.*points?\))", sheet) == headings
     assert "Find $F_1$." in sheet and "Give the starting prediction." in sheet
     assert sheet.count("| Car type") == 1
-    for absent in ("new prediction", "Formulas", "Name:", "Because", "Regression on"):
+    for absent in ("new prediction", "Formulas", "Name:", "Because", "to predict CO2"):
         assert absent not in sheet
     assert "Because Fuel type = Gasoline." in text_of(homework, "key.md")
     lines = read_csv(homework.folder / "answers.csv")
@@ -199,7 +199,7 @@ def test_rewording_keeps_the_edition_and_revealing_more_does_not(tmp_path):
 
 
 def test_a_rule_that_the_sheet_leaves_out_is_not_held_against_a_student(tmp_path):
-    # Both tests part cars 1 and 4 from car 3, and the rule for ties takes the first column.
+    # Both tests part cars 1 and 4 from car 3, and the rule for ties takes the earlier feature.
     other_side = {"round1.root.1.split": "Cylinders <= 7"}
     for leave_out, status in (([], "wrong"), (["conventions"], "correct")):
         homework = made(tmp_path, questions=list(other_side), leave_out=leave_out)

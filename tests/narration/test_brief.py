@@ -250,7 +250,7 @@ def test_j48_has_one_table_from_the_counts_to_the_ratio():
     assert "Outlook sunny 2 3 0.9710 0.1990 0.1990 1.8092 0.1100 (F = 13/14)" in text
     assert "known 8 5 0.9612" in text
     # log₂ 9 / 14 is more than the cut gains.
-    assert "Temp ≤ 70 yes 4 1 0.7219 0.0453 −0.1811 – – 9 cuts: 0.2264 no 5 4 0.9911" in text
+    assert "Temp ≤ 70 yes 4 1 0.7219 0.0453 −0.1811 – – (9 cuts) no 5 4 0.9911 −0.2264" in text
     assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split may not win") == 1
     assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
     assert "a pessimistic estimate, U" in text and "expected" not in text

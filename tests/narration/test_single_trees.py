@@ -10,7 +10,7 @@ def test_c45_shows_the_figures_that_it_compares():
     assert text.startswith("C4.5 decision tree on golf_gap ")
     for line in (
         # log₂(2) / (70/13) = 0.1857
-        "0.4401 0.2544 0.9518 * 0.2673 2 cuts: 0.1857",
+        "0.4401 0.2544 0.9518 * 0.2673 (2 cuts) no 0.0000 2.0000 0.0000 −0.1857",
         "its net gain is below the average",
         "Average net gain = (0.2544 + 0.4838 + 0.0444) / 3 = 0.2609",
         'ties with "Outlook = sunny" at a weight of 5.3846',
@@ -32,16 +32,15 @@ def test_the_table_of_gains_names_them_and_explains_its_dashes():
 
 
 def test_the_gain_that_pruning_starts_from_is_worked():
-    assert "98.00 + 56.25 − 14.08 = 140.17" in prose(example("statquest_xgboost"))
+    assert "(−7.5)² / (1 + 0) − (6.5 + 7.5 + (−7.5))² / (3 + 0) = 140.17" in prose(
+        example("statquest_xgboost")
+    )
 
 
 def test_criteria_that_differ_have_the_last_word():
     text = prose(example("bishop_splits"))
     assert "Split B" in text and "0.5000 − 0.3333 = 0.1667" in text
-    assert (
-        "cannot separate A and B, but by Gini impurity and entropy, B is best."
-        in text.partition("wins.")[2]
-    )
+    assert "cannot separate A and B, but by Gini impurity and entropy, B is best." in text
 
 
 def test_a_cut_that_is_not_made_is_not_marked():
@@ -54,7 +53,7 @@ def test_a_cut_that_is_not_made_is_not_marked():
 def test_a_pruned_tree_is_drawn_before_and_after():
     text = prose(tracer.tree("co2", ccp_alpha=100))
     assert "> 100, so pruning stops." in text
-    assert text.index("Before pruning:") < text.index("Cut 1:") < text.rindex("Gasoline?")
+    assert text.index("Before pruning:") < text.index("Cut 1 is") < text.rindex("Gasoline?")
 
 
 def test_a_leaf_is_not_named_as_a_rows_prediction_is():
@@ -72,3 +71,51 @@ def test_conventions_that_do_not_apply_are_left_out():
 def test_a_mean_and_a_limit_are_written_out():
     assert "As 0.45 < 0.5, the mean favours Green." in prose(example("islr_vote"))
     assert "= 1 / e = 0.3679" in prose(example("islr_chance"))
+
+
+def test_c45_defines_and_works_what_it_uses():
+    text = prose(tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="j48"))
+    assert "Gain = F" in text and text.index("with a charge") < text.index("Rows 1–14")
+    assert "Humidity has no cut that leaves a weight of 2 on each side." in text
+    # 44/13 × (1 − 0.25^(13/44)) = 1.1375
+    assert "1.1375 + 0.3846 × (2.1020 − 1.1375) = 1.5084" in text
+    assert "Windy = yes 6 3 4.25085" in text and "4.2508 " not in text
+    assert "Gain = F" not in prose(tracer.tree("weather", preset="j48"))
+
+
+def test_a_tie_goes_to_the_earlier_feature_though_it_is_not_the_first_column():
+    text = prose(example("loan_cart"))
+    assert 'The earlier feature in the table wins, so split on "MaritalStatus' in text
+
+
+def test_a_tie_that_another_criterion_breaks_has_no_winner():
+    text = prose(example("bishop_splits"))
+    assert "wins" not in text and "Unlike A, B has a pure branch." in text
+
+
+def test_each_pruned_tree_has_its_cost_at_the_price():
+    text = prose(example("loan_cart"))
+    # 0 + 0.05 × 4 and 0.42 + 0.05 × 1
+    assert "4 0.0000 0.2000" in text and "1 0.4200 0.4700" in text
+    assert "The cost here is impurity" in text
+    assert "is impurity" not in prose(tracer.tree("loan", ccp_alpha=0.05, prune_cost="errors"))
+
+
+def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
+    text = prose(example("tan_counts"))
+    assert "C1: 30; C2: 70" in text and text.count("only one split ahead") == 1
+
+
+def test_a_solution_says_what_is_asked():
+    assert "We grow a tree to predict Play (No or Yes)." in prose(example("weather_id3"))
+    assert "We boost for 2 rounds to predict CO2." in prose(example("co2"))
+    assert "We read a given tree as rules" in prose(example("islr_given_tree"))
+
+
+def test_a_vote_speaks_of_rounding_only_if_it_rounds():
+    assert "rounded" not in prose(example("islr_vote"))
+
+
+def test_all_lines_of_the_winner_are_shaded_and_one_is_marked():
+    latex = tracer.tree("weather", preset="id3").piece("root.candidates").to_latex()
+    assert latex.count(r"\tracerchosen &") == 1 and latex.count(r"\tracershaded &") == 2

@@ -119,7 +119,7 @@ def test_an_abridged_table_of_links_keeps_the_weakest_in_any_unit(unit):
     table = tracer.dataset("diabetes").iloc[:60]
     features, target = table.iloc[:, :-1], table.iloc[:, -1] * unit
     text = prose(tracer.tree(features, target, max_depth=4, ccp_alpha=10 * unit**2))
-    links = text.partition("Cut 1:")[2].partition("Showing 8 of 15 links")[0]
+    links = text.partition("chosen from these nodes:")[2].partition("Showing 8 of 15 links")[0]
     weakest = ["1.1.1", "1.2", "1.2.1", "1.2.2", "2.1.2", "2.2", "2.2.1", "2.2.2"]
     assert re.findall(r"Node ([\d.]+)", links) == weakest
 
@@ -128,7 +128,7 @@ def test_a_tie_with_a_given_gain_is_settled_by_the_rule_and_blames_no_library():
     trace = tracer.tree("co2", max_depth=1, given={"root.candidate1.gain": 5625})
     text = " ".join(trace.to_text().split())
     assert "library" not in text
-    assert 'The first column wins, so split on "Car type = 2 Door".' in text
+    assert 'The earlier feature in the table wins, so split on "Car type = 2 Door".' in text
 
 
 @pytest.mark.parametrize("formula", [None, Numeral("1")])

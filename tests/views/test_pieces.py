@@ -104,7 +104,8 @@ def test_a_tie_that_top_cuts_through_is_stated():
 def test_after_leaves_the_later_splits_open():
     assert words(ID3.piece("tree", after=0)) == "? [14 rows]"
     first = words(ID3.piece("tree", after=1))
-    assert first.count("? [5 rows]") == 2 and "predict Yes" in first
+    assert "? [node 1; 5 rows]" in first and "? [node 3; 5 rows]" in first
+    assert "predict Yes" in first
     assert ID3.piece("tree", after=3).to_text() == ID3.piece("tree").to_text()
 
 

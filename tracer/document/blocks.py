@@ -100,7 +100,8 @@ class Row(Struct, frozen=True):
 
     `blanks` are the figures that its blanks stand for, from left to right, where that is known.
     In print, one that `starts_group` has a little room above it. One that `is_heading` says in its
-    first cell what the next rows are about, and may run across the other columns.
+    first cell what the next rows are about, and may run across the other columns. One that
+    `goes_on` from the row above is shaded if it is chosen, but has no mark of its own.
     """
 
     cells: tuple[Text, ...]
@@ -109,6 +110,11 @@ class Row(Struct, frozen=True):
     blanks: tuple[Address, ...] = ()
     starts_group: bool = False
     is_heading: bool = False
+    goes_on: bool = False
+
+    @property
+    def is_marked(self) -> bool:
+        return self.is_chosen and not self.goes_on
 
 
 class Table(Struct, frozen=True):

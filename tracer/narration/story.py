@@ -63,6 +63,10 @@ class Story:
         self.n, self.run = n, run
         self.subject = target_subject(n)
 
+    def aim(self) -> Sentence:
+        """The sentence that a solution opens with. It may have a place for {target}."""
+        raise NotImplementedError
+
     def conventions(self) -> Iterator[Sentence]:
         return iter(())
 

@@ -238,7 +238,7 @@ class Course(Frozen):
     tie_break: str = _setting(
         "lowest",
         choice("lowest", "highest"),
-        "Among tied splits the first column wins, and then this threshold.",
+        "Among tied splits the earlier feature in the table wins, and then this threshold.",
     )
     class_tie: str | None = _setting(
         None, kinds.NAME, "The class that wins a tied leaf or vote. Default: the first, sorted."

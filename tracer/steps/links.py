@@ -46,6 +46,10 @@ class Links:
     def alpha(self, place: Address) -> Any:
         return self.rise(place) / (self.leaves[place] - 1)
 
+    def priced(self, place: Address, price: Any) -> Any:
+        """R(Tₜ) + α|Tₜ|, the cost that pruning lowers."""
+        return self.below[place] + price * self.leaves[place]
+
     def least(self, key: Callable[[Address], Number]) -> Address:
         """Only the links that a collapse has changed are ranked again."""
         for at in self._changed:

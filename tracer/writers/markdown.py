@@ -179,7 +179,7 @@ def _table(table: Table) -> str:
     rows = [[_cell(column.header) for column in table.columns]]
     for row in table.rows:
         cells = [_cell(cell) or _BLANK for cell in row.cells]
-        if row.is_chosen:
+        if row.is_marked:
             cells[0] = f"{_escape('▶')} {cells[0]}"
         rows.append(cells)
     source = pipe_table(rows, [column.align for column in table.columns])

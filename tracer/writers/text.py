@@ -239,7 +239,7 @@ class _Page(Struct, frozen=True):
             rule = self.spelling.words("─") * display_width(header[0])
             yield MARGIN + self._styled(rule, "aside")
             for row, lines in zip(table.rows, body, strict=True):
-                lead = self.spelling.words("▶ ") if row.is_chosen else MARGIN
+                lead = self.spelling.words("▶ ") if row.is_marked else MARGIN
                 across = self.width - len(MARGIN)
                 for line in wrap(spell(row.cells[0]), across) if row.is_heading else lines:
                     yield self._styled(lead + line.rstrip(), "chosen" if row.is_chosen else "plain")

@@ -118,7 +118,7 @@ class Markup(NamedTuple):
         cells = [
             self.gap(gaps[at]) if at in gaps else self.text(c) for at, c in enumerate(row.cells)
         ]
-        if row.is_chosen:
+        if row.is_marked:
             cells[0] = f"▸ <strong>{cells[0]}</strong>"
         return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 

@@ -145,7 +145,8 @@ def _passages(story: Story, paper: Paper, *, has_formulas: bool) -> Iterator[Ste
 def _task_and_data(story: Story, paper: Paper) -> Iterator[Step]:
     """The teacher's text says what a table is about. Without a table, the task has the figures."""
     rows = max(len(story.n.data), 1)
-    pieces = {piece.word: tuple(piece.make()) for piece in plan_given(story, rows).pieces}
+    given = plan_given(story, rows, is_set=True)
+    pieces = {piece.word: tuple(piece.make()) for piece in given.pieces}
     task = pieces.pop("task", ())
     yield Step("task", (), () if paper.text and not story.own_data(rows) else task)
     yield Step("data", (), (*chain(*pieces.values()), *_other_rows(story, paper)))

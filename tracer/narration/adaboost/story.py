@@ -68,6 +68,13 @@ class AdaBoostStory(Story):
         self.alpha = n.format("alpha", self.alphas)
         self.vote = Vote(self, run, self.alpha)
 
+    def aim(self) -> Sentence:
+        return ngettext(
+            "We run {count} round of AdaBoost to predict {target}.",
+            "We run {count} rounds of AdaBoost to predict {target}.",
+            self.round_count(),
+        )
+
     def conventions(self) -> Iterator[Sentence]:
         n, alpha = self.n, self.n.letters.alpha
         if self.classes == 2:

@@ -63,6 +63,9 @@ class _Applied(Story):
 class _OneTree(_Applied, SingleTreeStory):
     title, works_importance = _("A given tree"), False
 
+    def aim(self) -> Sentence:
+        return _("We read a given tree as rules that predict {target}.")
+
     def may_round(self) -> bool:
         tree, is_rounded = self.tree_story(self.run.trees[0]), self.n.printer.is_rounded
         numbers = () if tree.is_for_classes else map(tree.format, tree.leaf_values)
@@ -91,6 +94,9 @@ class _OneTree(_Applied, SingleTreeStory):
 
 class _SeveralTrees(_Applied, CommitteeStory):
     title, shows_proximity = _("Given trees"), ALWAYS
+
+    def aim(self) -> Sentence:
+        return _("We combine the given trees to predict {target}.")
 
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         return self.shape_columns([self.run.trees[number - 1] for number in numbers])

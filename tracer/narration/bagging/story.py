@@ -53,6 +53,13 @@ class BagStory(CommitteeStory):
         self.is_forest = n.settings.algorithm.takes("max_features")
         self.title = _("Random forest") if self.is_forest else _("Bagging")
 
+    def aim(self) -> Sentence:
+        return ngettext(
+            "We grow {count} tree to predict {target}.",
+            "We grow {count} trees and combine them to predict {target}.",
+            self.round_count(),
+        )
+
     def conventions(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
         if n.settings.bootstrap:

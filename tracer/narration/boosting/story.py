@@ -43,6 +43,13 @@ class BoostStory(Story):
         self.sheet, self.last = Scoresheet(n, run), len(run.rounds)
         self._tree = cache(self.tree_type)
 
+    def aim(self) -> Sentence:
+        return ngettext(
+            "We boost for {count} round to predict {target}.",
+            "We boost for {count} rounds to predict {target}.",
+            self.round_count(),
+        )
+
     def conventions(self) -> Iterator[Sentence]:
         n, settings = self.n, self.n.settings
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))

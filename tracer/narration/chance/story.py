@@ -40,6 +40,13 @@ class ChanceStory(WorksheetStory):
         self._out = chance_of(pgettext("event", "left out"))
         self._format = cache(self._format_by)
 
+    def aim(self) -> Sentence:
+        if not self.voting.cases:
+            return _("We find the chance that a sample leaves a row out.")
+        if not self.sampling.sizes:
+            return _("We find the chance that a majority vote is wrong.")
+        return _("We find the chances that a sample leaves a row out, and that a vote is wrong.")
+
     def task(self) -> Iterator[Block]:
         n, sizes = self.n, self.sampling.sizes
         if self._has_own_draws:

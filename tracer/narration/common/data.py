@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from tracer.basics.addresses import RUN
-from tracer.basics.sentences import Sentence, _, in_turn, listed, looked_up, ngettext
+from tracer.basics.sentences import Sentence, _, alternatives, in_turn, listed, looked_up, ngettext
 from tracer.data.numerals import parse_number
-from tracer.document.blocks import Block, Step, Table
+from tracer.document.blocks import Block, Paragraph, Step, Table
 from tracer.narration.common import notes
 from tracer.narration.narrator import Narrator, Part
 from tracer.narration.pieces import Name, Piece, StepPlan, made
@@ -37,13 +37,36 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
     return StepPlan(Name(RUN, "data"), _("Data") if len(n.data) else None, pieces)
 
 
-def plan_given(story: Story, most_rows: int) -> StepPlan:
-    return story.own_data(most_rows) or plan_data(story.n, most_rows)
+def plan_given(story: Story, most_rows: int, *, is_set: bool = False) -> StepPlan:
+    """It opens with the aim. Homework that `is_set` leaves the method to its questions."""
+    n, own = story.n, story.own_data(most_rows)
+    plan = own or plan_data(n, most_rows)
+    if own and is_set:
+        return plan
+    task, *others = plan.pieces
+
+    def with_aim() -> Iterator[Block]:
+        aim = _("The task is to predict {target}.") if is_set else story.aim()
+        aim = aim.filled(target=_target(n))
+        blocks = list(task.make())
+        if blocks and isinstance(first := blocks[0], Paragraph):
+            yield from (n.say(in_turn(aim, first.text or None)), *blocks[1:])
+        else:
+            yield from (n.say(aim), *blocks)
+
+    return plan._replace(pieces=[task._replace(make=with_aim), *others])
+
+
+def _target(n: Narrator) -> Part:
+    name = n.data.target.name
+    if not n.data.classes:
+        return name
+    return _("{target} ({classes})", target=name, classes=alternatives(_first(n.class_names)))
 
 
 def data_step(story: Story) -> Step:
     """With the whole table, for a sheet or a key."""
-    return next(made(story.n, [plan_given(story, max(len(story.n.data), 1))]))
+    return next(made(story.n, [plan_given(story, max(len(story.n.data), 1), is_set=True)]))
 
 
 def _table(n: Narrator, most_rows: int) -> Iterator[Table]:
@@ -80,16 +103,6 @@ def _validation_table(n: Narrator, most_rows: int) -> Iterator[Block]:
 
 def _description(n: Narrator) -> Iterator[Sentence]:
     data, test = n.data, n.problem.test
-    if data.classes:
-        yield ngettext(
-            "Classification of {target}, with the class {names}.",
-            "Classification of {target}, with the classes {names}.",
-            len(data.classes),
-            target=data.target.name,
-            names=_names(n.class_names),
-        )
-    else:
-        yield _("Regression on {target}.", target=data.target.name)
     if test:
         yield ngettext(
             "{count} training row; {rows} held out to test on.",
@@ -114,16 +127,16 @@ def _description(n: Narrator) -> Iterator[Sentence]:
     )
     shown = data.features if looks_numeric or not n.is_brief else ()
     if names := [feature.name for feature in shown if feature.categories is None]:
-        yield _("Numeric: {names}.", names=_names(names))
+        yield _("Numeric: {names}.", names=listed(_first(names)))
     if names := [feature.name for feature in shown if feature.categories is not None]:
-        yield _("Categorical: {names}.", names=_names(names))
+        yield _("Categorical: {names}.", names=listed(_first(names)))
     if data.weights:
         yield _("Rows are weighted by {column}, and so are the scores.", column=data.weights.name)
 
 
-def _names(names: list[str]) -> Sentence:
+def _first(names: list[str]) -> list[str | Sentence]:
     rest = [count_more(len(names) - _NAMES_LISTED)] if len(names) > _NAMES_LISTED else []
-    return listed([*names[:_NAMES_LISTED], *rest])
+    return [*names[:_NAMES_LISTED], *rest]
 
 
 def reading_notes(n: Narrator) -> Iterator[Block]:

@@ -42,7 +42,7 @@ def first_feature(n: Narrator) -> Sentence:
     conventions = n.problem.conventions
     if conventions.visits_features_at_random:
         return _("the first in {library}'s random order", library=conventions.library)
-    return _("the first column")
+    return _("the earlier feature in the table")
 
 
 def winning_feature(n: Narrator) -> Sentence:
@@ -50,7 +50,7 @@ def winning_feature(n: Narrator) -> Sentence:
     conventions = n.problem.conventions
     if conventions.visits_features_at_random:
         return _("the feature that {library} visits first", library=conventions.library)
-    return _("the first column")
+    return _("the earlier feature in the table")
 
 
 def tie_by_rounding(test: Sentence) -> Sentence:

@@ -32,9 +32,7 @@ def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
         return [apart[0], merged([conventions, *untitled], conventions.title), *titled]
     whole = merged([data, conventions, *untitled], _("Data and conventions"))
     if story.run.trees and not len(n.data):
-        # Without rows, there is something to say of the target only if it has classes.
-        said = [one for one in whole.pieces if n.data.classes or one.word != "task"]
-        whole = whole._replace(title=conventions.title, pieces=said)
+        whole = whole._replace(title=None)
     whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
     if n.problem.conventions.is_c45 and not n.is_for_slides:
         # Its list of rules needs the whole line.

@@ -1,6 +1,6 @@
 """Nodes and splits from their class counts, with the criteria side by side."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 
 from tracer.basics.addresses import RUN, Address
@@ -47,14 +47,21 @@ class SplitStory(WorksheetStory):
         self.criteria = list(map(partial(CriterionWorking, self), run.criteria, places))
         self._format = cache(self._format_by)
 
+    def aim(self) -> Sentence:
+        if self.n.settings.prune:
+            return _("We decide whether to prune.") if self.run.splits else _("We estimate errors.")
+        if len(self.run.splits) > 1:
+            return _("We look for the best split.")
+        return _("We score a split.") if self.run.splits else _("We measure impurity.")
+
     def task(self) -> Iterator[Block]:
         n, splits, classes = self.n, self.run.splits, listed(self.n.class_names)
         if not n.settings.splits:
             yield n.say(_("Nodes of two classes, by the share of each: {names}.", names=classes))
         elif splits:
             said = ngettext(
-                "{count} split of a node, with each branch's count of {names}.",
-                "{count} splits of one node, with each branch's count of {names}.",
+                "The table has {count} split of a node, with each branch's count of {names}.",
+                "The table has {count} splits of one node, with each branch's count of {names}.",
                 len(splits),
             )
             yield n.say(said.filled(names=classes))
@@ -263,7 +270,8 @@ class SplitStory(WorksheetStory):
         if is_clear and not others:
             yield n.answer(_("By every criterion, {name} is best.", name=names[best[0]]))
         elif is_clear and len(others) == 1 and best[0] in others[0]:
-            yield from (block for by in by_level[others[0]] for block in self._winner(by))
+            for by in () if n.is_brief else by_level[others[0]]:
+                yield from self._winner(by)
             yield n.answer(
                 _(
                     "So {tied} cannot separate {names}, but by {criteria}, {name} is best.",
@@ -273,6 +281,10 @@ class SplitStory(WorksheetStory):
                     name=names[best[0]],
                 )
             )
+            if [k for k in others[0] if _has_pure_branch(self.run.splits[k].counts)] == [*best]:
+                rivals = listed(names[k] for k in others[0] if k not in best)
+                said = _("Unlike {others}, {name} has a pure branch.")
+                yield n.answer(said.filled(others=rivals, name=names[best[0]]))
         else:
             yield from (block for by in self.criteria for block in self._winner(by))
             if not set(best).intersection(*others):
@@ -300,6 +312,10 @@ class SplitStory(WorksheetStory):
         yield n.answer(verdict, tone="notice" if len(level) > 1 else "plain")
         if (chosen := self.run.figures[address]) != level[0]:
             yield n.say(_("Given: {name} is taken instead.", name=names[chosen]), tone="notice")
+
+
+def _has_pure_branch(counts: Iterable[Iterable[object]]) -> bool:
+    return any(sum(map(bool, branch)) == 1 for branch in counts)
 
 
 def _noun(by: CriterionWorking) -> Sentence:

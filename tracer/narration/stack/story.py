@@ -44,6 +44,9 @@ class StackStory(Story):
         self.members = Members(n, run, self.models, self.spell)
         self.regression = Regression(n, run, self.spell) if run.triangle else None
 
+    def aim(self) -> Sentence:
+        return _("We fit a stack of models to predict {target}.")
+
     def fit_title(self, number: int) -> Sentence:
         return _("The stack")
 

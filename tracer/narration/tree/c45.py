@@ -49,16 +49,16 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
         stops = _("A row with a new category stops at that node.") if meets_new else None
         yield in_turn(branches, stops)
+    leaf = _(
+        "A node is a leaf when it holds one class, weighs less than {least}, or has no candidate "
+        "that gains anything."
+    )
     if not (is_abridged and has_one_table(n)):
         yield from cut_rules(n, is_abridged)
         yield choice_rule(n, with_ties)
     depth = n.settings.max_depth
     yield in_turn(
-        _(
-            "A node is a leaf when it holds one class, weighs less than {least}, has no gain to "
-            "average, or has no ratio above 0.",
-            least=2 * least,
-        ),
+        leaf.filled(least=2 * least),
         _("So is a node at depth {depth}.", depth=depth) if depth else None,
     )
     if not is_abridged or any(node.record.stop_reason == "collapsed" for node in grown):
@@ -68,22 +68,37 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         )
 
 
+def charge_rule(n: Narrator) -> Iterator[Sentence]:
+    """For the formulas, where they come before the rules for cuts."""
+    if has_one_table(n) and has_numbers(n):
+        yield _(
+            "A numeric feature pays for its choice of cuts with a charge on its gain: log₂(cuts "
+            "allowed) / the node's weight. A categorical feature pays none."
+        )
+
+
 def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
     if not has_numbers(n):
         return []
-    cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and _has_plain_cuts(n))
+    cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and has_plain_cuts(n))
     charge = _(
         "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
         "candidate if anything is left. Its threshold is the largest value in the whole table "
         "that is not above the middle of the cut, and the test is ≤."
     )
+    if is_abridged and has_one_table(n):
+        charge = _(
+            "The feature is a candidate if that gain is above its charge. Its threshold is the "
+            "largest value in the whole table that is not above the middle of the cut, and the "
+            "test is ≤."
+        )
     return [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
 
 
 def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
     many = _(
         "A feature with as many categories as 30% of the table's rows stays out of the average, "
-        "unless every feature has."
+        "unless every feature has. A node with no gain to average is a leaf."
     )
     is_many = any(
         len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL
@@ -95,12 +110,12 @@ def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
             "ratio wins."
         ),
         _("A cut counts here by its net gain, after the charge.") if has_numbers(n) else None,
-        _("On a tie the first column wins.") if with_ties else None,
+        _("On a tie the earlier feature in the table wins.") if with_ties else None,
         many if is_many else None,
     )
 
 
-def _has_plain_cuts(n: Narrator) -> bool:
+def has_plain_cuts(n: Narrator) -> bool:
     """Whether the least weight of a leaf is all that ever bars a cut."""
     data = n.data
     if data.weights or n.run.is_ensemble:

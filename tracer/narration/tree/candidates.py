@@ -53,6 +53,20 @@ def shown_candidates(node: PlacedNode, most: int) -> list[int]:
     return sorted(list(dict.fromkeys(map(int, wanted)))[:most])
 
 
+def in_groups(table: Table, goes_on: Sequence[bool]) -> Table:
+    """The lines of one split are chosen together, and set off from the split above."""
+    if not any(goes_on):
+        return table
+    rows = [table.rows[0]]
+    for row, is_same in zip(table.rows[1:], goes_on[1:], strict=True):
+        if is_same:
+            rows.append(structs.replace(row, is_chosen=rows[-1].is_chosen, goes_on=True))
+        else:
+            is_next = not (row.is_heading or rows[-1].is_heading)
+            rows.append(structs.replace(row, starts_group=is_next))
+    return structs.replace(table, rows=tuple(rows))
+
+
 def _branch(side: Sentence) -> Sentence:
     # Translators: above the class counts of a split's yes side, or of its no side.
     return _("{side} branch", side=side)
@@ -115,13 +129,19 @@ class CandidateTable:
         left_out = self.left_out(len(self.partings), self.listed)
         table = self.n.table(list(self.columns()), in_turn(*self.notes(), left_out), self.chosen())
         # A short list is of the best.
-        return structs.replace(table, is_posed=len(self.partings) == self.listed)
+        return structs.replace(
+            in_groups(table, self.goes_on()), is_posed=len(self.partings) == self.listed
+        )
 
     def chosen(self) -> list[int]:
         node = self.node
         winner = (node.winner and node.children and node.winner.number) or -1
         numbers = self.by_split(lambda one: one.candidate.number)
         return [line for line, number in enumerate(numbers) if number == winner]
+
+    def goes_on(self) -> list[bool]:
+        """For each line, whether it is of the same split as the line above."""
+        return [not cell for cell in self.by_split(lambda _one: 1)]
 
     def by_split(self, cell: Callable[[Parting], Part]) -> list[Part]:
         """A figure of a whole split goes on its first line."""

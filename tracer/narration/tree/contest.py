@@ -10,7 +10,7 @@ from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.c45 import choice_rule, cut_rules, has_one_table
+from tracer.narration.tree.c45 import choice_rule, cut_rules, has_one_table, has_plain_cuts
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
 from tracer.narration.words import signed
@@ -214,13 +214,27 @@ class Contest:
 
         spent = set(_parted_above(node)) if n.is_brief else ()
         if thin := [o for o in node.offers if o.fault == "branches" and o.feature not in spent]:
-            yield _(
-                "No candidate, for want of two branches that weigh {least} or more: {features}.",
+            yield ngettext(
+                "{features} does not have two branches that weigh {least} or more.",
+                "{features} do not have two branches that weigh {least} or more.",
+                len(thin),
                 least=least,
                 features=names(thin),
             )
         if uncut := [offer for offer in node.offers if offer.fault == "no_cut"]:
-            yield _("No candidate, for want of an allowed cut: {features}.", features=names(uncut))
+            said = ngettext(
+                "{features} has no cut that the rules allow.",
+                "{features} have no cut that the rules allow.",
+                len(uncut),
+            )
+            if has_plain_cuts(n):
+                said = ngettext(
+                    "{features} has no cut that leaves a weight of {least} on each side.",
+                    "{features} have no cut that leaves a weight of {least} on each side.",
+                    len(uncut),
+                    least=least,
+                )
+            yield said.filled(features=names(uncut))
         if many := [offer for offer in candidates if offer.has_many_values]:
             yield _(
                 "Too many categories to count in the average: {features}.", features=names(many)

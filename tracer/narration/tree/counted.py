@@ -38,7 +38,7 @@ def _task(n: Narrator) -> Iterator[Block]:
     held_out = len(n.problem.test or ()) + len(n.problem.validation or ())
     said = in_turn(
         _(
-            "{examples}, counted by class: {names}.",
+            "We have {examples}, counted by class: {names}.",
             examples=count_examples(len(n.data)),
             names=listed(n.class_names),
         ),

@@ -28,6 +28,7 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
 WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest threshold")}
+ONE_AHEAD = _("The search looks only one split ahead, and would miss a gain that takes two.")
 _MOST_NAMES = 6
 
 
@@ -157,7 +158,7 @@ def _given_split(
     return in_turn(opening, better, why_best_was_missed(n))
 
 
-def _why_not_split(scores: NodeScores) -> Sentence:
+def _why_not_split(scores: NodeScores) -> Sentence | None:
     n, node = scores.n, scores.node
     reason, noun = node.record.stop_reason, scores.criterion.gain_noun
     if reason == "min_impurity_decrease":
@@ -177,7 +178,8 @@ def _why_not_split(scores: NodeScores) -> Sentence:
     if reason == "collapsed":
         return c45.why_collapsed(n, node)
     if reason == "no_gain":
-        return scores.no_gain.filled(gain=noun)
+        is_first = not (node.parent or n.run.is_ensemble)
+        return in_turn(scores.no_gain.filled(gain=noun), ONE_AHEAD if is_first else None)
     if reason == "pure" and len(node.rows) > 1:
         if n.problem.criterion.task == "classification":
             return _("It holds only one class, so it is a leaf.")

@@ -15,7 +15,7 @@ from tracer.narration.pieces import ALWAYS, IN_STEPS, Piece
 from tracer.narration.tree.missing import weight_spelling
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_nodes, showing_splits
-from tracer.scoring.error_estimates import observed_rate, z_score
+from tracer.scoring.error_estimates import c45_errors, observed_rate, z_score
 from tracer.settings.declared import BY_VALIDATION
 from tracer.steps import pruning
 from tracer.steps.divided import errors_left
@@ -104,6 +104,16 @@ def estimate_working(
     is_c45, rate = settings.prune != "normal", n.format("error", (), size=1)
     if is_c45 and size and not mistaken:
         return [], rows * (1 - constant(settings.confidence) ** (1 / rows))
+    if is_c45 and 0 < mistaken < 1:
+        errors = n.format("error", (), size=1)
+        low, high = (errors(c45_errors(size, end, settings.confidence)) for end in (0, 1))
+        ends = _(
+            "At {rows}, the estimate is {low} for no mistake and {high} for one. Between them:",
+            rows=n.equals(_N, rows),
+            low=low,
+            high=high,
+        )
+        return [n.answer(ends)], low + wrong * (high - low)
     if not size or (is_c45 and not 1 <= mistaken < size - 0.5):
         return [], None
     f = rate(observed_rate(size, mistaken, is_c45))
@@ -165,15 +175,16 @@ class ErrorPruning:
         # Whole numbers make the shortest working.
         example = max(range(len(shown)), key=lambda at: (wrong[at] >= 1, sizes[at] % 1 == 0))
         worked: list[Block] = []
-        for index in range(len(shown)) if n.is_full else [example]:
+        between = [at for at, e in enumerate(wrong) if 0 < e < 1 and n.problem.raises_branches]
+        for index in range(len(shown)) if n.is_full else dict.fromkeys([example, *between[:1]]):
             own = fewest_places([sizes[index], wrong[index]], self.rate.places)
             first, working = estimate_working(n, sizes[index], wrong[index], own)
             worked += first
             called = node_name if nodes[index].parent else node_label
             name, each = _U[Words(str(called(nodes[index])))], shown[index]
-            worked += n.work(
-                name, working, self.errors(each.as_leaf), address=each.place.of(Kind.LEAF_ERRORS)
-            )
+            address = each.place.of(Kind.LEAF_ERRORS)
+            line, *notices = n.work(name, working, self.errors(each.as_leaf), address=address)
+            worked += [side_by_side(line) if n.is_brief and index in between else line, *notices]
         rates = [pruning.per_row(each.as_leaf, s) for each, s in zip(shown, sizes, strict=True)]
         headings = [
             Heading(_("Node"), list(map(node_label, nodes))),

@@ -31,7 +31,10 @@ from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 
 LAMBDA, HESSIAN = Symbol("λ"), Symbol("h")
+KNOWN, KNOWN_SHARE = pgettext("subscript", "known"), Symbol("F")
 _SHARE = Symbol("p")[K]
+# The gain of a node with so few rows fits on a line with its similarities written out.
+_ROWS_IN_ONE_GAIN = 5
 
 
 class Subject(NamedTuple):
@@ -90,9 +93,11 @@ class NodeScores:
         yield from [n.say(rule)] if is_listed else ()
         yield from formulas
         if self.node.scorer.divides_rows:
+            from tracer.narration.tree.c45 import charge_rule
             from tracer.narration.tree.missing import known_rows_rule
 
             yield from known_rows_rule(self)
+            yield from map(n.say, charge_rule(n))
 
     def _impurity_definition(self, size: Symbol) -> tuple[Sentence | None, Expression]:
         criterion, value, weighted = self.criterion, self.subject.letter[I], self.weighted
@@ -123,7 +128,15 @@ class NodeScores:
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
         sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
         shares = [size[side] / size for side in sides]
-        gain = criterion.gain_formula(symbol, shares, [symbol[side] for side in sides])
+        has_gaps = self.node.scorer.divides_rows and n.data.has_gaps
+        known = Words(str(KNOWN))
+        parent, whole = (symbol[known], size[known]) if has_gaps else (symbol, size)
+        gain = criterion.gain_formula(
+            parent, [size[side] / whole for side in sides], [symbol[side] for side in sides]
+        )
+        gain = _summed_over(gain, child) if is_multiway else gain
+        if has_gaps and criterion.is_per_row:
+            gain = KNOWN_SHARE * Group(gain)
         if n.problem.conventions.is_c45:
             rule = _("A split's {gain} comes from its gain; {c} runs over its branches:")
             rule = rule if is_multiway else _("A split's {gain} comes from its gain:")
@@ -132,7 +145,7 @@ class NodeScores:
         else:
             rule = _("The split with the largest {gain} wins:")
         name = self.information if self.is_ratio else self.gain_letter
-        formulas = [Equation(name, _summed_over(gain, child) if is_multiway else gain)]
+        formulas = [Equation(name, gain)]
         if isinstance(criterion, GainRatio):
             has_numbers = len(n.problem.categorical) < len(n.data.features)
             top = name - self.charge if n.problem.conventions.is_c45 and has_numbers else name
@@ -167,7 +180,12 @@ class NodeScores:
         parts = [(branch, rows) for branch, rows in branches if len(rows)]
         children = [node.scorer.summarise(rows) for _branch, rows in parts]
         worked = list(zip(parts, children, strict=True))
-        if n.is_tight:
+        if n.is_tight and isinstance(criterion, Similarity):
+            if with_children and (whole := self._gain_in_fractions([rows for _b, rows in parts])):
+                result = self.gain_format(criterion.gain(parent, children))
+                yield n.printer.equation(self.gain_letter, None, whole, result, address)
+                return
+        elif n.is_tight:
             # A pure child needs no working, and a sum of squares is long enough to do once.
             worked = [one for one in worked if one[1].impurity]
             is_narrow = n.is_brief and (n.is_for_slides or n.run.is_ensemble)
@@ -190,6 +208,14 @@ class NodeScores:
             working = information / spread
         result = self.gain_format(criterion.gain(parent, children))
         yield n.printer.equation(self.gain_letter, None, working, result, address)
+
+    def _gain_in_fractions(self, parts: Sequence[Positions]) -> Expression | None:
+        """With each similarity written out, where that is short."""
+        if self.n.data.classes or self.has_weights or len(self.node.rows) > _ROWS_IN_ONE_GAIN:
+            return None
+        fractions = map(self.similarity_parts, (self.node.rows, *parts))
+        parent, *children = (residual**2 / cover for residual, cover in fractions)
+        return self.criterion.gain_formula(parent, (), children)
 
     def class_weights(self, summary: Summary) -> Part:
         """Such as No: 5; Yes: 9."""

@@ -9,13 +9,13 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.expressions import Expression, Group, Numeral, Symbol, Words, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext
 from tracer.document.blocks import Block
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import share_of, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.candidates import Branch, CandidateTable, Parting
-from tracer.narration.tree.gains import NodeScores
+from tracer.narration.tree.gains import KNOWN, KNOWN_SHARE, NodeScores
 from tracer.narration.words import rows_phrase, showing_rows
 from tracer.scoring.averages import ratio
 from tracer.scoring.criteria import Entropy, GainRatio
@@ -25,8 +25,6 @@ from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
-KNOWN_SHARE = Symbol("F")
-_KNOWN = pgettext("subscript", "known")
 # In brief, a sentence gives the shares of so many branches, in place of a table.
 _SHARES_IN_WORDS = 4
 
@@ -108,9 +106,7 @@ def gain_on_known_rows(
     groups = [(n.values.branch(split, b), rows, parts.children[b]) for b, rows in branches]
     children = [child for _name, _rows, child in groups]
     if parts.unknown:
-        groups.insert(
-            0, (str(_KNOWN), np.concatenate([rows for _b, rows in branches]), parts.known)
-        )
+        groups.insert(0, (str(KNOWN), np.concatenate([rows for _b, rows in branches]), parts.known))
     if n.is_brief:
         groups = [group for group in groups if group[-1].impurity][:1]
     for name, rows, summary in groups if with_children and len(groups) <= n.room.terms else ():
@@ -172,7 +168,7 @@ class KnownRowsTable(CandidateTable):
         if not (self.has_known_lines and parts.unknown):
             return one
         rows = np.concatenate(self.node.scorer.divide(candidate.split, self.node.rows))
-        known = Branch(str(_KNOWN), rows, parts.known, parts.known.impurity)
+        known = Branch(str(KNOWN), rows, parts.known, parts.known.impurity)
         return one._replace(branches=[*one.branches, known])
 
     def split_columns(self) -> Iterator[Heading]:
@@ -214,7 +210,7 @@ class KnownRowsTable(CandidateTable):
     def known_columns(self) -> Iterator[Heading]:
         scores, whole = self.scores, self.node.record.summary.weight
         if self.has_known_columns:
-            name = scores.symbol[Words(str(_KNOWN))]
+            name = scores.symbol[Words(str(KNOWN))]
             yield self.column(name, lambda parts: scores.impurity_format(parts.known.impurity))
         if self.has_known_columns and scores.criterion.is_per_row:
             yield self.column(

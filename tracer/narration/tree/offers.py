@@ -46,7 +46,8 @@ class OfferTable(KnownRowsTable):
         scores, spell = self.scores, self.scores.impurity_format
         # A page has no room for both this and the net gain.
         yield from () if has_numbers(self.n) else [next(super().total_columns())]
-        yield self.column(scores.information, lambda parts: spell(parts.decrease))
+        gains = self.column(scores.information, lambda parts: spell(parts.decrease))
+        yield self.with_lines_below(gains, self._charge)
         if has_numbers(self.n):
             yield self._by_offer(_("Net gain"), lambda offer, _one: spell(offer.gain))
 
@@ -67,8 +68,8 @@ class OfferTable(KnownRowsTable):
         offers = list(map(self._offer, self.partings))
         if has_numbers(self.n) and self.n.once("charges"):
             yield _(
-                "After a feature's number of cuts stands their charge. Net gain is the gain less "
-                "that charge. A cut with nothing left has no ratio."
+                "Below a cut's gain, any charge is taken off, which leaves the net gain. A cut "
+                "with nothing left has no ratio."
             )
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
             if has_numbers(self.n):
@@ -89,10 +90,12 @@ class OfferTable(KnownRowsTable):
         average = c45.average_gain(divided.candidates_among(self.node.offers))
         return not (offer.fault or average is None or c45.reaches(offer, average))
 
+    def _charge(self, one: Parting) -> Iterator[Part]:
+        """It goes below the gain, since a page has no room for another column."""
+        if (offer := self._offer(one)).charge:
+            yield self.scores.impurity_format(-offer.charge)
+
     def asides(self, one: Parting) -> Iterator[Part]:
-        if (offer := self._offer(one)).cuts:
-            said = ngettext(
-                "{count} cut: {charge}", "{count} cuts: {charge}", len(offer.cuts.gains)
-            )
-            yield said.filled(charge=self.scores.impurity_format(offer.charge))
+        if cuts := self._offer(one).cuts:
+            yield ngettext("({count} cut)", "({count} cuts)", len(cuts.gains))
         yield from super().asides(one)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tracer.basics.arithmetic import Number, at_least
-from tracer.basics.expressions import Relation, Symbol, call
+from tracer.basics.expressions import Expression, Relation, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
@@ -16,6 +16,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, ON_PAPER, Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name, numbering
 from tracer.narration.words import showing_nodes, showing_splits, showing_trees
+from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.links import Links
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.pruning import links_by_turn
@@ -177,23 +178,38 @@ class _WeakestLinks:
             n, "impurity", [*links.own.values(), *links.below.values(), *alphas]
         )
         self.alpha = _down_to_least(n, "gain", alphas)
+        # Cross-validation has no price yet.
+        self.price = 0 if isinstance(price := n.settings.ccp_alpha, str) else price or 0
 
     def blocks(self) -> Iterator[Block]:
-        n, root, leaves, costs = self.n, self.root.place, [], []
+        n, root, leaves, costs, priced = self.n, self.root.place, [], [], []
         if n.once("cost-complexity"):
             yield from self._definitions()
         for made, links in enumerate(links_by_turn(n.problem, self.root.tree)):
             if made < len(self.cuts) and (n.is_full or not made):
                 is_made = self.cuts[made].is_made
-                said = _("Cut {turn}:") if is_made else _("Cut {turn}, which is not made:")
+                said = _("Cut {turn} is chosen from these nodes:")
+                said = said if is_made else _("Cut {turn} would be chosen from these nodes:")
                 yield n.say(said.filled(turn=made + 1))
                 yield from self._choice(links, self.cuts[made])
             leaves.append(links.leaves[root])
             costs.append(links.below[root])
-        yield from self._sequence(leaves, costs)
+            priced.append(links.priced(root, n.problem.arithmetic.number(self.price)))
+        yield from self._sequence(leaves, costs, priced)
 
     def _definitions(self) -> Iterator[Block]:
-        n, subtree = self.n, _SUBTREE[_NODE]
+        n, subtree, criterion = self.n, _SUBTREE[_NODE], self.n.problem.criterion
+        aim = _(
+            "At a price of {price} per leaf, pruning seeks the tree {tree} with the least "
+            "{criterion}: the cost of its leaves, plus their price.",
+            price=_ALPHA,
+            tree=_SUBTREE,
+            criterion=_priced(_ALPHA),
+        )
+        is_impurity = criterion.task == "classification" and n.settings.prune_cost != "errors"
+        is_impurity = is_impurity and not isinstance(criterion, Misclassification)
+        unlike = _("The cost here is impurity, not the misclassification rate.")
+        yield n.say(in_turn(aim, unlike if is_impurity else None))
         yield n.say(
             _(
                 "A node {node} costs {cost}, its {impurity}. The subtree {subtree} below it costs "
@@ -210,7 +226,11 @@ class _WeakestLinks:
         saved = call("abs", subtree) - 1
         yield side_by_side(Equation(_ALPHA[_NODE], (_R(_NODE) - _R(subtree)) / saved))
         yield n.say(
-            _("The weakest link has the least. Of equal ones, the first in the tree goes first.")
+            _(
+                "The node with the least {alpha} is the weakest link, and is cut first. On a tie, "
+                "it is the first in the tree.",
+                alpha=_ALPHA[_NODE],
+            )
         )
 
     def _choice(self, links: Links, cut: Cut) -> Iterator[Block]:
@@ -238,7 +258,9 @@ class _WeakestLinks:
             _ALPHA, working, self.alpha(cut.worth), address=cut.place.of(Kind.PRUNING_ALPHA)
         )
 
-    def _sequence(self, leaves: Sequence[int], costs: Sequence[Number]) -> Iterator[Block]:
+    def _sequence(
+        self, leaves: Sequence[int], costs: Sequence[Number], priced: Sequence[Number]
+    ) -> Iterator[Block]:
         """The trees around the one that is kept. Turn 0 is the tree as it was grown."""
         n, cuts = self.n, self.cuts
         made = sum(cut.is_made for cut in cuts)
@@ -253,6 +275,10 @@ class _WeakestLinks:
             answers(_("Leaves left"), [leaves[turn] for turn in turns]),
             answers(_R(_SUBTREE), [self.cost(costs[turn]) for turn in turns]),
         ]
+        if self.price:
+            headings.append(
+                answers(_priced(constant(self.price)), [self.cost(priced[t]) for t in turns])
+            )
         note = n.left_out(len(turns), showing_trees(len(cuts) + 1))
         said = n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
         table = n.table(headings, note, chosen=[made - first])
@@ -282,6 +308,10 @@ class _WeakestLinks:
                 stop = _("The next cut has {comparison}, so pruning stops.")
             stop = stop.filled(comparison=Relation(above, ">", constant(price)))
         return n.answer(in_turn(rule, stop))
+
+
+def _priced(price: Expression) -> Expression:
+    return _R(_SUBTREE) + price * call("abs", _SUBTREE)
 
 
 def _down_to_least(n: Narrator, quantity: str, figures: Sequence[Number]) -> Format:

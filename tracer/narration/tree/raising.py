@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Symbol, Words
+from tracer.basics.expressions import Sum, Symbol, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, pgettext
-from tracer.document.blocks import Block, side_by_side
+from tracer.basics.sentences import Sentence, _, chained, in_turn, listed, pgettext
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
@@ -17,9 +17,11 @@ from tracer.narration.tree.nodes import node_number
 from tracer.narration.words import quoted, showing_splits
 from tracer.scoring.c45 import EQUAL
 from tracer.steps import divided
+from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Comparison, Raising
 
 _N, _E, _U = map(Symbol, "NEU")
+_TESTS_IN_A_NAME = 2
 RULE = _(
     "From the leaves up, each node's estimated errors are compared in three ways: as a leaf; as it "
     "stands; and with its heaviest branch (the last, on a tie) raised into its place and given all "
@@ -95,6 +97,19 @@ class RaisingPruning(ErrorPruning):
             weight=weight_spelling(n, [most])(most),
         )
 
+    def _paths(self, node: PlacedNode, *above: str) -> Iterator[tuple[str, ...]]:
+        """To each leaf below, as pruned so far. Empty where a raising has moved the leaves."""
+        own = next((each for each in self.weighed if each.place == node.place), None)
+        if not own or own.is_made:
+            yield above
+        elif _of(own).is_made:
+            yield ()
+        else:
+            for branch, child in enumerate(node.children):
+                yield from self._paths(
+                    child, *above, self.n.values.condition(_of(own).split, branch)
+                )
+
     def _raising(self, each: Comparison, address: Address | None) -> Iterator[Block]:
         n, raising = self.n, _of(each)
         said = _(
@@ -106,17 +121,28 @@ class RaisingPruning(ErrorPruning):
         shown = raising.leaves[: n.room.leaves]
         estimates = divided.leaf_estimates(raising, n.settings.confidence)
         count = weight_spelling(n, [figure for leaf in shown for figure in leaf])
-        headings = [
-            Heading(_("Leaf"), range(1, len(shown) + 1)),
-            answers(_N, [count(weight) for weight, _mistakes in shown]),
-            answers(_E, [count(mistakes) for _weight, mistakes in shown]),
-            answers(_U, map(self.errors, estimates[: len(shown)])),
-        ]
-        more = _("Only the first {count} leaves are listed.", count=len(shown))
-        table = n.table(headings, more if len(shown) < len(estimates) else None)
         working = written_out(n, map(self.errors, estimates))
         name = _U[Words(str(pgettext("subscript", "raised")))]
         summed = n.work(name, working, self.errors(raising.errors), address=address)
+        # The sum may need more digits, and the table must agree with it.
+        added = summed[0].working if isinstance(summed[0], Equation) else None
+        figures = added.terms if isinstance(added, Sum) else list(map(self.errors, estimates))
+        paths = (
+            list(self._paths(self.nodes[each.place].children[raising.branch])) if address else []
+        )
+        is_named = len(paths) == len(estimates) and all(
+            0 < len(p) <= _TESTS_IN_A_NAME for p in paths
+        )
+        both = pgettext("conditions", "{first} and {second}")
+        names = [chained(p, both) for p in paths] if is_named else range(1, len(estimates) + 1)
+        headings = [
+            Heading(_("Leaf"), names[: len(shown)]),
+            answers(_N, [count(weight) for weight, _mistakes in shown]),
+            answers(_E, [count(mistakes) for _weight, mistakes in shown]),
+            answers(_U, figures[: len(shown)]),
+        ]
+        more = _("Only the first {count} leaves are listed.", count=len(shown))
+        table = n.table(headings, more if len(shown) < len(estimates) else None)
         tie = self._tie(each) if address else None
         words = [n.answer(said), *([n.answer(tie, tone="notice")] if tie else ())]
         if n.is_brief:

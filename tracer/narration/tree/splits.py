@@ -11,8 +11,8 @@ from tracer.basics.sentences import _, capitalised, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
-from tracer.narration.tree.candidates import CandidateTable
-from tracer.narration.tree.decisions import decision
+from tracer.narration.tree.candidates import CandidateTable, in_groups
+from tracer.narration.tree.decisions import ONE_AHEAD, decision
 from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
 from tracer.narration.words import quoted, row_list
 from tracer.scoring.criteria import Mixture
@@ -105,6 +105,9 @@ class Splits:
             yield from n.led_by(
                 opening.filled(node=lead, others=listed(map(node_name, others))), said
             )
+        is_stuck = any(one.node.record.stop_reason == "no_gain" for one in self.searches[1:])
+        if is_stuck and not n.run.is_ensemble:
+            yield n.answer(ONE_AHEAD)
 
     def _outcome(self, search: Search) -> tuple[Block, ...]:
         n, node = self.n, search.node
@@ -187,15 +190,18 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     columns: list[list[Part]] = [[] for _heading in parts[0]]
     chosen: list[int] = []
     starts = set()
+    goes_on: list[bool] = []
     for table, headings in zip(tables, parts, strict=True):
         starts.add(len(columns[0]))
+        goes_on += [False, *table.goes_on()]
         chosen += [len(columns[0]) + 1 + line for line in table.chosen()]
         for at, (column, heading) in enumerate(zip(columns, headings, strict=True)):
             column += ["" if at else _own_line(table), *heading.cells]
     whole = [one._replace(cells=cells) for one, cells in zip(parts[0], columns, strict=True)]
     notes = {str(note): note for table in tables for note in table.notes() if note}
     left_out = tables[0].left_out(len(every), sum(table.listed for table in tables))
-    return _headed(n.table(whole, in_turn(*notes.values(), left_out), chosen), starts)
+    stacked = n.table(whole, in_turn(*notes.values(), left_out), chosen)
+    return in_groups(_headed(stacked, starts), goes_on)
 
 
 def _own_line(table: CandidateTable) -> Part:

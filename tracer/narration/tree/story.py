@@ -30,6 +30,9 @@ class SingleTreeStory(Story):
         if self.searches_splits and n.settings.category_split == "multiway":
             self.title = _NAMED.get((n.settings.preset, n.settings.criterion), self.title)
 
+    def aim(self) -> Sentence:
+        return _("We grow a tree to predict {target}.")
+
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n = self.n
         for plan in super().plan_round(number):

@@ -265,11 +265,11 @@ class TreeStory:
 
     @cached_property
     def _counts_classes(self) -> bool:
-        """With no table of leaves, nothing else tells what a leaf of a sample holds."""
+        """With no table of leaves, nothing else tells the classes of draws or examples."""
         n, targets = self.n, self.tree.targets
-        is_plain_sample = targets.counts is not None and not has_weights(targets)
+        is_plain = (targets.counts is not None or not n.names_rows) and not has_weights(targets)
         has_few = self.is_for_classes and len(n.data.classes) == 2
-        return is_plain_sample and has_few and n.telling not in self.leaves_shown_in
+        return is_plain and has_few and n.telling not in self.leaves_shown_in
 
     def _with_mistakes(self, leaf: PlacedNode, size: Text) -> Text:
         """C4.5 prunes by them, so its leaves show them."""

@@ -40,6 +40,14 @@ class VoteStory(WorksheetStory):
         self.member_places = places_in(RUN, "member", len(run.members.names))
         self._format = cache(self._format_by)
 
+    def aim(self) -> Sentence:
+        return _("We combine the members' predictions into one.")
+
+    def may_round(self) -> bool:
+        n, choices = self.n, (Kind.PREDICTION, Kind.MEAN_PREDICTION) if self.n.data.classes else ()
+        figures = (self.figure(at) for at in self.run.figures if at.kind not in choices)
+        return n.problem.arithmetic.is_hand or any(map(n.printer.is_rounded, figures))
+
     def task(self) -> Iterator[Block]:
         return method.task(self)
 

@@ -152,7 +152,8 @@ def _need(table: Table, index: int) -> Need:
 
 def _row(row: Row, columns: dict[int, Column], needs: list[Need]) -> str:
     number = "" if row.number is None else f" data-row={row.number}"
-    markup = f"<tr{_classes('chosen' * row.is_chosen)}{number}>"
+    chosen = _classes("chosen" * row.is_chosen, "on" * (row.is_chosen and row.goes_on))
+    markup = f"<tr{chosen}{number}>"
     for index, column in columns.items():
         cell, is_long = row.cells[index], needs[index].body > needs[index].least
         text = _text(with_own_quotes_curled(cell))

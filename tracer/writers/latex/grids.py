@@ -218,7 +218,8 @@ class Grid(Struct, frozen=True):
         return rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
 
     def _row(self, row: Row) -> str:
-        mark = [r"\tracerchosen" if row.is_chosen else ""] * self.has_mark
+        chosen = r"\tracerchosen" if row.is_marked else r"\tracershaded"
+        mark = [chosen if row.is_chosen else ""] * self.has_mark
         if row.is_heading:
             return " & ".join([*mark, self._heading(row.cells[0])]) + r" \\"
         cells, run = [self._cell(row.cells[n], n) for n in self.widths], self._run_on(row)

@@ -37,6 +37,7 @@ _NEEDS_T1 = re.compile(r"\\textquotedbl|\\k\{|[«»‹›„‚ÐðÞþĐđŊŋ�
 _DEFINITIONS = {
     r"\tracerchosen": r"""\def\tracerchosen
   {\rowcolor{black!9}\makebox[0pt]{\scriptsize$\blacktriangleright$}}""",
+    r"\tracershaded": r"\def\tracershaded{\rowcolor{black!9}}",
     # A formula that breaks only where it says so, and not after any sign.
     r"\tracerwhole": r"\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000 }",
     r"\tracerblank": r"\def\tracerblank{\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}",
