@@ -108,7 +108,7 @@ def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
 
 def test_a_solution_says_what_is_asked():
     assert "We grow a tree to predict Play (No or Yes)." in prose(example("weather_id3"))
-    assert "We boost for 2 rounds to predict CO2." in prose(example("co2"))
+    assert "We fit 2 rounds of gradient boosting to predict CO2." in prose(example("co2"))
     assert "We read a given tree as rules" in prose(example("islr_given_tree"))
 
 

@@ -45,8 +45,8 @@ class BoostStory(Story):
 
     def aim(self) -> Sentence:
         return ngettext(
-            "We boost for {count} round to predict {target}.",
-            "We boost for {count} rounds to predict {target}.",
+            "We fit {count} round of gradient boosting to predict {target}.",
+            "We fit {count} rounds of gradient boosting to predict {target}.",
             self.round_count(),
         )
 

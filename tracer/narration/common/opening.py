@@ -53,7 +53,9 @@ def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
         is_wrapped = flows and n.is_brief and _LINE - width >= _NARROWEST
         fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * (rows + _FRAME)
         if is_wrapped or fits:
-            return plan._replace(panels=("data", words))
+            # A slide has room for the source below its table.
+            has_room = n.is_for_slides and "notes" not in words
+            return plan._replace(panels=("data notes" if has_room else "data", words))
     return plan
 
 
