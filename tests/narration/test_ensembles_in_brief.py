@@ -128,7 +128,7 @@ def test_a_committees_scores_say_what_they_are_taken_on():
     text = prose(example("loan_forest"))
     assert "all the training rows, no tree beats tree 2, whose accuracy is 0.9." in text
     assert "also uses the trees that saw each row" in text
-    assert text.count("first in sorted order") == 1
+    assert text.count("in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
     assert "score is better" not in prose(tracer.bagging(easy, n_estimators=5))
 
@@ -154,3 +154,53 @@ def test_a_stack_can_be_checked_from_its_splits_to_its_sums():
     assert "Total 35155.21 3250.00 11350.00 34041.67 10258.33" in text
     assert "309.615" not in text and "collinear" not in text
     assert "collinear" in prose(tracer.stack("co2", members=[STUMP, STUMP], folds=3))
+
+
+def test_a_tied_vote_names_its_winner_and_the_reason():
+    assert "3, 6, 7: No wins, as the first class in sorted order." in prose(example("loan_forest"))
+    text = prose(example("tan_bagging"))
+    assert "are level. By convention, a tie goes to +1." in text
+    assert "rows 7, 9: by convention, +1 wins." in text
+    three = pd.DataFrame({"x": range(9), "y": list("abc" * 3)})
+    text = prose(tracer.bagging(three, n_estimators=2))
+    assert "of the tied classes, the first in sorted order wins." in text
+
+
+def test_an_mse_is_summed_from_the_table_that_holds_its_terms():
+    text = prose(example("co2_stack"))
+    # (195 − 217.1003)² is 488.42.
+    assert "4 195 236.67 113.75 217.10 488.42" in text
+    assert "= 7853.62 / 6 = 1308.94" in text and "309.61496" not in text
+    assert text.count("The split with the largest reduction wins:") == 1
+    table = pd.DataFrame({"x": [0, 0, 1, 1], "y": [0, 4, 7, 9], "w": [3, 1, 1, 1]})
+    weighted = tracer.bagging(table, target="y", sample_weight="w", n_estimators=1, bootstrap=False)
+    # 3 × 1² + 3² + 1² + 1², over a weight of 6.
+    assert re.search(r"Σ wᵢ\)? = 14(\.0+)? / 6 = 2\.33", prose(weighted))
+
+
+def test_adaboost_for_numbers_works_each_figure_after_what_it_uses():
+    text = prose(tracer.adaboost("co2", n_estimators=2))
+    assert "The run ends if εₘ = 0 or εₘ ≥ 0.5." in text
+    assert text.index("c₁ = 255") < text.index("D = |195 − 255|") < text.index("ε₂ =")
+    assert text.count("sets the scale: D =") == text.count("gives the learner its say") == 1
+
+
+def test_the_examples_are_the_instructive_ones():
+    text = prose(example("loan_forest"))
+    assert "In tree 2:" in text and "0.1800 / (0.2400 + 0.1800) = 0.4286" in text
+    assert "5/10 × 0.4800 = 0.2400" in text
+    text = prose(example("statquest_classification"))
+    assert "γ₃ = (0.3 + (−0.7)) /" in text
+    assert "−1.9 + 0.8 × 0.6 = −1.4. The plain sum would give:" in text
+    assert "0.7 + 0.8 × (−3.3 + 0.6) = −1.46" in text
+    assert "For example, F₁(x₁) = 0.5 + 0.3 × (−10.5) = −2.65" in prose(
+        example("statquest_xgboost")
+    )
+
+
+def test_the_share_left_out_is_compared_with_its_chance():
+    assert "Here the share is larger." in prose(example("loan_forest"))
+    assert "Here the share is smaller." in prose(example("tan_bagging"))
+    # One of four places is missed, and (1 − ½)² is ¼.
+    two = pd.DataFrame({"x": [0, 1], "y": ["a", "b"]})
+    assert "about the same." in prose(tracer.bagging(two, samples=[[1, 1], [1, 2]]))

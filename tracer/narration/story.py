@@ -11,13 +11,14 @@ from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
 from tracer.document.charts import Chart
+from tracer.narration.common.scores import squared_error_columns
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
 from tracer.narration.pieces import Name, Piece, StepPlan, made, step_for
 from tracer.narration.tree import mixing
 from tracer.narration.tree.gains import mean_format
-from tracer.narration.tree.walkthrough import TreeStory, class_tie, class_tie_rule, target_subject
+from tracer.narration.tree.walkthrough import TreeStory, class_tie, target_subject, tied_rows_rule
 from tracer.narration.words import ROUNDS, rows_phrase, showing_trees
 from tracer.scoring.averages import is_tied
 from tracer.scoring.splits import Multiway
@@ -192,7 +193,8 @@ class Story:
         known = known if data.is_labelled else []
         columns = [*known, *parts] if parts else [*n.feature_columns(data, rows), *known]
         predicted = self.prediction_columns(prediction, rows)
-        yield n.row_table(*columns, *predicted, rows=rows, of=data, note=note)
+        squares = squared_error_columns(n, data, prediction.values, rows)
+        yield n.row_table(*columns, *predicted, *squares, rows=rows, of=data, note=note)
         yield from self.ties(prediction, data.numbers)
 
     def votes(self, prediction: Prediction) -> Array | None:
@@ -207,7 +209,7 @@ class Story:
     ) -> Iterator[Block]:
         votes = self.votes(prediction)
         if votes is not None and (tied := sorted(numbers[is_tied(votes)].tolist())):
-            notice = self.tie_notice.filled(rows=named(tied), rule=class_tie_rule(self.n))
+            notice = self.tie_notice.filled(rows=named(tied), rule=tied_rows_rule(self.n))
             yield self.n.answer(notice, tone="notice")
 
     def prediction_format(self, values: Any) -> Format:

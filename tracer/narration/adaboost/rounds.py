@@ -10,7 +10,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Relation, Summation, Symbol, Words, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn, pgettext
+from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.common.libraries import perfect_say
 from tracer.narration.figures.notation import I, X, accented
@@ -77,6 +77,12 @@ class AdaBoostRound:
         title = _("Error and {alpha}", alpha=n.letters.alpha)
         panels = ("outputs", "error alpha") if self.classes else ()
         return StepPlan(Name(self.place, "error"), title, pieces, wrong, panels=panels)
+
+    def lead(self, words: Sentence) -> list[Block]:
+        """In brief, a regression's first round says what each of its many figures is."""
+        n = self.n
+        is_led = n.is_brief and not (self.classes or n.is_for_slides)
+        return [n.say(words)] if is_led and n.is_example("leads", self.place) else []
 
     @cached_property
     def outputs(self) -> Array:
@@ -168,7 +174,13 @@ class AdaBoostRound:
         else:
             yield self.n.say(_("A learner's error is the weighted total of the losses:"))
             summed = Summation(letters.weight[I] * LOSS[I])
-        yield Equation(letters.error[letters.round], summed)
+        error = letters.error[letters.round]
+        yield Equation(error, summed)
+        if not self.classes:
+            perfect, chance = Relation(error, "=", constant(0)), Relation(error, "≥", constant(0.5))
+            yield self.n.say(
+                _("The run ends if {perfect} or {chance}.", perfect=perfect, chance=chance)
+            )
 
     def _losses(self) -> Iterator[Block]:
         n, round_ = self.n, self.round
@@ -181,8 +193,11 @@ class AdaBoostRound:
             return call("abs", n.target(row) - self.spell(self.outputs[row]))
 
         largest = n.format("residual", sizes, self.subject.size)(sizes.max())
+        yield from self.lead(_("The tree's largest error sets the scale:"))
         yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
-        for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS) if sizes.any() else ():
+        rows = n.worked_rows(self.place, Kind.RELATIVE_LOSS) if sizes.any() else []
+        yield from self.lead(_("Each row's loss is measured against it:")) if rows else ()
+        for row in rows:
             working = relative(size(row) / largest) if round_.before[row] > 0 else None
             address = n.address(self.place, row, Kind.RELATIVE_LOSS)
             result = self.loss(round_.losses[row])
@@ -195,6 +210,7 @@ class AdaBoostRound:
         is_tabled = n.is_brief and not n.is_example("mean loss of a learner", self.place)
         working = total(terms) if len(n.data) <= n.room.terms and not is_tabled else None
         is_new = not n.is_tight or n.once("error") or is_tabled
+        yield from self.lead(_("The losses, weighted, add up to the learner's error:"))
         yield from self._error(
             working,
             Summation(letters.in_round(self.number).weight[I] * LOSS[I]) if is_new else None,
@@ -218,6 +234,8 @@ class AdaBoostRound:
             if n.once("alpha"):
                 yield n.say(_MORE_SAY)
                 formula = self._alpha_of(n.letters.error[self.number], _CLASSES)
+            else:
+                yield from self.lead(_("That error gives the learner its say:"))
             working = self._alpha_of(self.error, constant(self.classes))
             alpha = n.replaced.get(address, self.round.alpha)
             if symbolic := n.printer.symbolic(alpha):

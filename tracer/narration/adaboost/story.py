@@ -156,7 +156,7 @@ class AdaBoostStory(Story):
             if self.classes:
                 yield merged([drawing, *after], None, "tree", working)
             else:
-                yield merged([drawing, after[0]], None, "tree", "outputs")
+                yield _tree_then_figures(told, merged([drawing, after[0]], None, "tree", "outputs"))
                 yield from (plan._replace(title=None) for plan in after[1:])
         else:
             yield from (*tree.plan(), *after)
@@ -315,6 +315,21 @@ class AdaBoostStory(Story):
         else:
             note = n.left_out(len(said), showing)
             yield from self.predictions(n.data, run.fitted, *said, note=note)
+
+
+def _tree_then_figures(told: AdaBoostRound, plan: StepPlan) -> StepPlan:
+    """The tree and its table come first, and then the working that reads from them."""
+
+    def led(leaves: Piece) -> list[Block]:
+        blocks = list(leaves.make())
+        words = _("A leaf predicts the mean of the rows drawn into it:")
+        return [*told.lead(words), *blocks] if blocks else []
+
+    pieces = (
+        one._replace(make=partial(led, one)) if one.word == "leaf_values" else one
+        for one in plan.pieces
+    )
+    return plan._replace(pieces=sorted(pieces, key=lambda one: one.word not in plan.panels))
 
 
 def _in_method(n: Narrator, place: Address, word: str, summary: Sentence, rule: Sentence) -> Piece:

@@ -137,15 +137,18 @@ class NewWeights:
             return self._raw(self.weight(round_.before[row]), told.alpha, own)
 
         yield from self._reversal()
+        yield from told.lead(_("The new weights, before scaling:")) if rows else ()
         for row in rows:
             name = told.raw_letter[n.number(row)]
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
         formula = Summation(told.raw_letter[I]) if self.lists_raw else None
+        yield from told.lead(_("Their total over all the rows:")) if rows else ()
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
         is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
+        yield from told.lead(_("Each is divided by that total:")) if rows else ()
         for row in rows:
             if is_symbolic and summed:
                 yield from self._new_weight(row, raw_working(row) / summed)

@@ -6,7 +6,7 @@ from functools import partial
 from tracer.basics.addresses import RUN
 from tracer.basics.expressions import Expression, Group, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, in_turn
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator
@@ -34,3 +34,11 @@ def _left_out(n: Narrator, run: BagRun) -> Iterator[Block]:
     lines += n.work(Words(str(name)), counted, spell(share), address=address)
     # Such long names can't break, so in a paragraph they would leave its lines loose.
     yield from [side_by_side(*lines)] if n.is_brief else lines
+    if not n.is_tight:
+        return
+    if n.printer.numeral(spell(share)) == n.printer.numeral(spell(chance)):
+        here = _("Here the share is about the same.")
+    else:
+        here = _("Here the share is larger.") if share > chance else _("Here the share is smaller.")
+    meaning = _("With random draws, the share equals the chance on average.")
+    yield n.answer(in_turn(meaning, here))

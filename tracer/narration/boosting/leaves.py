@@ -49,10 +49,14 @@ class BoostedTree(TreeStory):
             return []
         first = self.sheet.run.rounds[self.number - 1].trees[0]
         leaves = (PlacedNode.root(n.problem, first) if self.k else self.root).leaves()
-        # The value of a leaf of one row shows nothing.
-        for least in (2, 1):
+        # The value of a leaf of one row shows nothing, and that of equal residuals little.
+        several, r = [leaf for leaf in leaves if len(leaf.rows) > 1], first.targets.values
+        # A median is of the errors, which may differ where the residuals don't.
+        seeks_mixed = n.is_tight and self.loss.leaf_rule in ("mean", "newton")
+        mixed = [s for s in several if seeks_mixed and (r[s.rows] != r[s.rows[0]]).any()]
+        for choice in (mixed, several, leaves):
             for row in n.rows.tolist():
-                if any(len(leaf.rows) >= least and row in leaf.rows for leaf in leaves):
+                if any(row in leaf.rows for leaf in choice):
                     return [row]
         return [int(row) for row in leaves[0].rows[:1]]
 

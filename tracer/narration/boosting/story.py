@@ -8,7 +8,7 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Quantity, Summation, Symbol
+from tracer.basics.expressions import Expression, Quantity, Summation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, grouped, ngettext
 from tracer.data.dataset import Rows
@@ -20,7 +20,7 @@ from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
 from tracer.narration.boosting.start import plan_start, probability_working
 from tracer.narration.figures.notation import X
-from tracer.narration.figures.printing import Format, constant
+from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
 from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pictures.charts import error_chart
@@ -209,14 +209,15 @@ class BoostStory(Story):
 
     def _model(self) -> Iterator[Block]:
         n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
-        # The one update is the whole model, and has been worked.
-        is_worked = n.is_brief and self.last == 1
-        if is_worked and n.is_for_slides and not (run.has_converged or n.data.classes):
+        # The one update is the whole model, and has had its slide.
+        is_worked = n.is_brief and self.last == 1 and n.is_for_slides
+        if is_worked and not (run.has_converged or n.data.classes):
             return
         if run.has_converged or not n.is_brief:
             yield self._why_it_stopped()
         is_rounded = n.problem.arithmetic.places("prediction") is not None
-        if n.problem.arithmetic.is_hand and is_rounded and self.last > 1:
+        may_drift = n.problem.arithmetic.is_hand and is_rounded and self.last > 1
+        if may_drift:
             said = _(
                 "The model adds the trees to the start. But {F} is rounded after each round, and "
                 "so can differ from the plain sum:"
@@ -232,12 +233,14 @@ class BoostStory(Story):
         before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
-        examples = self._tree(sheet, 1, 0).followed if n.is_tight else []
-        for row in (examples or n.examples(n.rows)) if is_a_sum and not is_worked else ():
+        drifted = self._drifted() if may_drift and is_a_sum and n.is_tight else {}
+        for row in (list(drifted) or self._examples()) if is_a_sum and not is_worked else ():
             matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
             address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
             for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
                 yield from self._sum(matrix, k, point, spell(before[k, row]), spell(score), address)
+            if row in drifted:
+                yield from self._plain_sum(row, *drifted[row])
         if sheet.scores > 1:
             yield n.say(_("The class with the highest score, and so probability, is predicted."))
         elif n.data.classes:
@@ -251,6 +254,29 @@ class BoostStory(Story):
         # On paper, the last round's table has these scores already.
         if n.data.classes or not n.is_tight or n.settings.show_rounds:
             yield from self.predictions(n.data, run.fitted)
+
+    def _examples(self) -> list[int]:
+        """The row that round 1 followed. If that was the only round, it has been worked."""
+        n = self.n
+        followed = self._tree(self.sheet, 1, 0).followed if n.is_tight else []
+        if n.is_brief and self.last == 1:
+            return n.examples(row for row in n.rows.tolist() if row not in followed)
+        return followed or n.examples(n.rows)
+
+    def _drifted(self) -> dict[int, tuple[int, Any]]:
+        """The first shown row that rounding has moved, if any: which score, and its plain sum."""
+        n, sums = self.n, self.run.plain_sums()
+        rounded = n.problem.arithmetic.carry("prediction", sums[:, n.rows])
+        moved = np.argwhere((rounded != self.run.rounds[-1].fit.F[:, n.rows]).T)
+        return {int(n.rows[at]): (int(k), sums[k, n.rows[at]]) for at, k in moved[:1]}
+
+    def _plain_sum(self, row: int, k: int, value: Any) -> Iterator[Block]:
+        n, spell = self.n, self.sheet.score_format(self.last)
+        result = max(spell, fewest_places([value], spell.places + EXTRA_PLACES))(value)
+        working = self._start_and_trees(n.problem.matrix[:, [row]], k, result.places)
+        name = self.sheet.model(self.last, k)(self.sheet.point(row))
+        yield n.say(_("The plain sum would give:"))
+        yield from n.work(name, working, result)
 
     def _why_it_stopped(self) -> Block:
         n, fall = self.n, self.run.rounds[-1].fall
@@ -291,15 +317,20 @@ class BoostStory(Story):
         """F₀ + ν Σ h for one row. On paper each round is rounded, so there it is the last step."""
         n, sheet, last = self.n, self.sheet, self.last
         name, rate = sheet.model(last, k)(point), constant(n.settings.learning_rate)
-        outputs = [round_.trees[k].predict(matrix)[0] for round_ in self.run.rounds]
-        leaves = (self._tree(sheet, m, k).format(h) for m, h in enumerate(outputs, start=1))
         if n.problem.arithmetic.is_hand:
             step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
-            working = before + rate * self._tree(sheet, last, k).format(outputs[-1])
+            output = self.run.rounds[-1].trees[k].predict(matrix)[0]
+            working = before + rate * self._tree(sheet, last, k).format(output)
             return n.work(name, working, result, step, address)
-        trees = written_out(n, leaves) or Quantity(total_of(np.array(outputs)), result.places)
-        working = sheet.score_format(0)(self.run.init[k]) + rate * trees
-        return n.work(name, working, result, address=address)
+        whole = self._start_and_trees(matrix, k, result.places)
+        return n.work(name, whole, result, address=address)
+
+    def _start_and_trees(self, matrix: Array, k: int, places: int) -> Expression:
+        n, sheet = self.n, self.sheet
+        outputs = [round_.trees[k].predict(matrix)[0] for round_ in self.run.rounds]
+        leaves = (self._tree(sheet, m, k).format(h) for m, h in enumerate(outputs, start=1))
+        trees = written_out(n, leaves) or Quantity(total_of(np.array(outputs)), places)
+        return sheet.score_format(0)(self.run.init[k]) + constant(n.settings.learning_rate) * trees
 
 
 def story_for(n: Narrator, run: BoostRun) -> BoostStory:

@@ -25,6 +25,7 @@ from tracer.steps.importance import Importance, importance_of
 from tracer.steps.nodes import PlacedNode
 
 _DECREASE, _SHARE, _IMPORTANCE = Symbol("D"), Symbol("S"), Symbol("I")
+_OTHERS_WORKED = 2
 
 
 class _Working:
@@ -58,7 +59,7 @@ class _Working:
 
     def _working(self) -> Iterator[Block]:
         n = self.n
-        for line in range(len(self.run.trees)) if n.is_full else [self._first_useful_tree()]:
+        for line in range(len(self.run.trees)) if n.is_full else [self._example_tree()]:
             yield from self._tree(line)
         combine = self._averaged if self.averages_shares else self._pooled
         for feature in n.examples(self.ranked):
@@ -95,8 +96,12 @@ class _Working:
             I=_IMPORTANCE,
         )
 
-    def _first_useful_tree(self) -> int:
-        return int(np.argmax(self.importance.decreases[:, self.ranked[0]] > 0))
+    def _example_tree(self) -> int:
+        """The first to credit the top feature, with another if any does: a share of 1 is dull."""
+        is_credited = self.importance.decreases > 0
+        has_top = is_credited[:, self.ranked[0]]
+        has_more = has_top & (np.count_nonzero(is_credited, axis=1) > 1)
+        return int(np.argmax(has_more if has_more.any() else has_top))
 
     def _tree(self, line: int) -> Iterator[Block]:
         n, tree = self.n, self.run.trees[line]
@@ -140,13 +145,21 @@ class _Working:
         # In brief, the sum below names the shares and the gains.
         yield from [table] if self.is_single or not n.is_brief else []
         decreases = self.importance.decreases[line]
-        for feature in n.examples(self.ranked):
+
+        def credit(feature: int) -> list[Block]:
             own = [node for node, split in splits if split.feature == feature]
             credits = [share(s) * gain(s) if self.is_shared else gain(s) for s in own]
-            working = written_out(n, credits)
-            name = Words(self.names[feature])
-            yield from n.work(_DECREASE[name], working, self.decrease(decreases[feature]))
+            name = _DECREASE[Words(self.names[feature])]
+            return n.work(name, written_out(n, credits), self.decrease(decreases[feature]))
+
+        # With no table of splits, the other terms of the share need their working too.
+        others = [one for one in self.ranked[1:] if decreases[one]]
+        works_others = n.is_brief and self.averages_shares and len(others) <= _OTHERS_WORKED
+        for feature in n.examples(self.ranked):
+            for one in (feature, *(others if works_others else ())):
+                yield from credit(one)
             if self.averages_shares and decreases.any():
+                name = Words(self.names[feature])
                 result = self.share(self.importance.shares[line, feature])
                 yield from n.work(_SHARE[name], self._share_of_all(decreases, feature), result)
 

@@ -5,15 +5,16 @@ from typing import Any
 
 from tracer.basics.addresses import RUN
 from tracer.basics.arithmetic import Array, Positions
-from tracer.basics.expressions import Expression, Words
+from tracer.basics.expressions import Expression, Summation, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.data.dataset import Dataset
 from tracer.document.blocks import Block
-from tracer.narration.figures.notation import word_symbol
+from tracer.narration.figures.notation import I, N, hatted, word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms
-from tracer.narration.narrator import Narrator
+from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.scoring.averages import weighted_total
 
 SCORE_NAMES = {
     Kind.TRAIN_ACCURACY: _("Training accuracy"),
@@ -35,6 +36,7 @@ _UNTRAINED_NAMES = {
     Kind.TRAIN_MSE: _("MSE"),
     Kind.TRAIN_R2: _("R²"),
 }
+_SQUARES = "table of squared errors"
 
 
 class ScoreWorking:
@@ -53,8 +55,21 @@ class ScoreWorking:
 
         loss = n.format(kind.digits, (), size=score)
         is_worked = score and (not n.is_tight or n.once("mean loss"))
+        if is_worked and kind is not Kind.OOB_MSE and n.was_example(_SQUARES, id(self.data)):
+            return self._from_table(kind)
         working = self.terms.mean(square, self.errors, loss) if is_worked else None
         return score_equation(n, self.data, kind, working)
+
+    def _from_table(self, kind: Kind) -> list[Block]:
+        """The terms stand in the table of predictions, so only their total is written."""
+        n, terms, y = self.n, self.terms, self.n.letters.target
+        square, weight = (y[I] - hatted(y)[I]) ** 2, n.letters.weight[I]
+        formula = Summation(square) / N
+        if terms.is_weighted:
+            formula = Summation(weight * square) / Summation(weight)
+        spell = n.format(kind.digits, (), size=score_of(n, kind))
+        working = spell(weighted_total(self.errors, terms.weights)) / terms.total_weight
+        return score_equation(n, self.data, kind, working, formula)
 
     def r_squared(self, kind: Kind, error: Kind) -> list[Block]:
         """Targets that are all equal have no R²."""
@@ -79,6 +94,20 @@ class ScoreWorking:
         return score_equation(self.n, self.data, kind, working)
 
 
+def squared_error_columns(
+    n: Narrator, data: Dataset, values: Array, shown: Positions
+) -> list[Heading]:
+    """In brief, a table of all the rows holds the terms of the one MSE that is worked."""
+    if not n.is_brief or n.is_for_slides or n.data.classes or n.has_said("mean loss"):
+        return []
+    score = score_of(n, Kind.TRAIN_MSE if data is n.data else Kind.TEST_MSE)
+    is_scored = score and (data is n.data or data is n.problem.test)
+    if not (is_scored and len(shown) == len(data) > 1 and n.is_example(_SQUARES, id(data))):
+        return []
+    y, spell = n.letters.target, n.format(Kind.TRAIN_MSE.digits, (), size=score)
+    return [answers((y - hatted(y)) ** 2, map(spell, n.run.errors(data, values)[shown]))]
+
+
 def score_of(n: Narrator, kind: Kind) -> Any:
     return n.run.scores.get(kind.word)
 
@@ -91,12 +120,16 @@ def score_format(n: Narrator, scores: Sequence[Any]) -> Format:
 
 
 def score_equation(
-    n: Narrator, data: Dataset, kind: Kind, working: Expression | None
+    n: Narrator,
+    data: Dataset,
+    kind: Kind,
+    working: Expression | None,
+    formula: Expression | None = None,
 ) -> list[Block]:
     """An accuracy or an error rate for classes, and an MSE for numbers."""
     score = score_of(n, kind)
     spell = n.format(kind.digits, [score], 1) if data.classes else n.format(kind.digits, (), score)
-    return n.work(score_name(_name(n, kind), data), working, spell(score), address=RUN.of(kind))
+    return n.work(score_name(_name(n, kind), data), working, spell(score), formula, RUN.of(kind))
 
 
 def _name(n: Narrator, kind: Kind) -> Sentence:

@@ -110,6 +110,8 @@ class Members:
         n, shown = self.n, fits[:0]
         if fits[0].is_one_tree:
             shown = fits if n.is_full else fits[: _FOLDS_DRAWN if n.is_small else 1]
+            if n.is_brief and not any(map(self._is_worked, fits)):
+                yield from fits[0].scoring()
             captions = (_("Without fold {fold}:", fold=fit.place.part("fold")) for fit in shown)
             yield self._captioned(shown, list(captions), n.is_tight)
             if note := n.left_out(len(shown), showing_folds(len(fits))):

@@ -118,6 +118,12 @@ class ModelStory:
         (piece,) = tree.plan_drawing().pieces
         return under(self.place, piece.make())
 
+    def scoring(self) -> Iterator[Block]:
+        """What its gains are, unless a model that scores in the same way has said so."""
+        tree = self.tree
+        if self.n.once(f"gains by {type(tree.n.problem.criterion).__name__}"):
+            yield from NodeScores(tree.n, tree.root, tree.subject).definitions()
+
     def gains(self) -> Iterator[Block]:
         """What the splits in its drawing gain."""
         tree, n = self.tree, self.tree.n

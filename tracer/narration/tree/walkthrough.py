@@ -400,18 +400,33 @@ def class_tie_rule(n: Narrator) -> Sentence:
     return _("{name} wins", name=name)
 
 
+def tied_rows_rule(n: Narrator) -> Sentence:
+    """For a notice that has named no class. Of two, the winner is always the same."""
+    if len(n.data.classes) != 2:
+        return _("of the tied classes, {rule}", rule=class_tie_rule(n))
+    name = n.class_name(n.problem.favourite_class)
+    if n.settings.class_tie or n.problem.favourite_class:
+        return _("by convention, {name} wins", name=name)
+    if _are_classes_sorted(n):
+        return _("{name} wins, as the first class in sorted order", name=name)
+    return _("{name} wins, as the first class listed", name=name)
+
+
 def class_tie(n: Narrator, winner: Any) -> Sentence:
     favourite, name = n.problem.favourite_class, n.class_name(winner)
     if winner == favourite and (n.settings.class_tie or favourite):
-        return _("The winner is {name}, the class that wins ties.", name=name)
+        if len(n.data.classes) > 2:
+            return _("By convention, {name} wins any tie that it is in.", name=name)
+        return _("By convention, a tie goes to {name}.", name=name)
     return _("The winner is {name}, {first}.", name=name, first=_first_class(n))
 
 
 def _first_class(n: Narrator) -> Sentence:
+    return _("the first in sorted order") if _are_classes_sorted(n) else _("the first listed")
+
+
+def _are_classes_sorted(n: Narrator) -> bool:
     """A file that declares its classes keeps them in its own order."""
     names = list(n.data.classes)
     numbers = [number for name in names if (number := parse_number(name)) is not None]
-    is_sorted = names == sorted(names) or (
-        len(numbers) == len(names) and numbers == sorted(numbers)
-    )
-    return _("the first in sorted order") if is_sorted else _("the first listed")
+    return names == sorted(names) or (len(numbers) == len(names) and numbers == sorted(numbers))
