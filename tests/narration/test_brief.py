@@ -231,7 +231,7 @@ def test_j48_takes_four_pages_even_with_a_missing_cell():
 
 
 def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
-    rules = ("is then collapsed", "a tenth of the known weight", "a new category")
+    rules = ("is then collapsed", "a tenth of the known weight", "not seen in training")
     assert [rule for rule in rules if rule in prose(j48())] == []
     assert all(rule in prose(j48(), "steps") for rule in rules)
     assert prose(j48()).count("compared in three ways") == 1
@@ -248,13 +248,42 @@ def test_j48_has_one_table_from_the_counts_to_the_ratio():
     assert text.count("SplitInfo Ratio") == 2
     # Quinlan's figures for the row without an outlook: 0.961 − 0.747, × 13/14, over 1.809.
     assert "Outlook sunny 2 3 0.9710 0.1990 0.1990 1.8092 0.1100 (F = 13/14)" in text
-    assert "known 8 5 0.9612" in text
+    assert "all known 8 5 0.9612" in text
     # log₂ 9 / 14 is more than the cut gains.
-    assert "Temp ≤ 70 yes 4 1 0.7219 0.0453 −0.1811 – – (9 cuts) no 5 4 0.9911 −0.2264" in text
-    assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split may not win") == 1
+    assert "Temp ≤ 70 yes 4 1 0.7219 0.0453 0.2264 −0.1811 – – (9 cuts)" in text
+    assert "Gain Charge Net gain" in text and "−0.2264" not in text
+    rule = "the largest gain ratio wins"
+    assert text.count(rule) == 1 and text.index(rule) < text.index("SplitInfo Ratio")
+    assert "2.5084 + 1.1272 + 2.4934 = 6.1290" in text
+    assert "6 3 4.250847" in text and "8 2 3.444634" in text
+    assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split cannot win") == 1
     assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
     assert "a pessimistic estimate, U" in text and "expected" not in text
     assert "must weigh at least 5 here" in prose(j48("iris"))
+
+
+def test_a_dash_has_one_meaning_and_a_mirror_image_is_explained_where_there_is_one():
+    def notes(name):
+        table = " ".join(example(name).to_latex(detail="brief").split())
+        return table.count("not a candidate at that node"), table.count("branches swapped")
+
+    assert notes("co2") == notes("statquest_xgboost") == (1, 0)
+    assert notes("statquest_classification") == (1, 1)
+
+
+def test_pruning_works_the_cost_of_a_node_below_the_root():
+    assert "R(node 2) = 6/10 × 0.5000 = 0.3000" in prose(example("loan_cart"))
+    by_errors = tracer.tree("loan", ccp_alpha=0.05, prune_cost="errors")
+    assert "R(node 2) = 3 / 10 = 0.3" in prose(by_errors)
+
+
+def test_a_vote_that_disagrees_with_the_mean_says_why():
+    assert "counts in full even when it is barely sure" in prose(example("islr_vote"))
+
+
+def test_unseen_categories_are_mentioned_only_if_other_rows_are_predicted():
+    assert "not seen in training" not in prose(tracer.tree("weather", preset="id3"))
+    assert "not seen in training" in prose(tracer.tree("weather", preset="id3", test_size=0.3))
 
 
 def test_many_candidates_below_the_root_give_way_to_each_features_best_and_the_ties():

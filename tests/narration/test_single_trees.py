@@ -10,7 +10,7 @@ def test_c45_shows_the_figures_that_it_compares():
     assert text.startswith("C4.5 decision tree on golf_gap ")
     for line in (
         # log₂(2) / (70/13) = 0.1857
-        "0.4401 0.2544 0.9518 * 0.2673 (2 cuts) no 0.0000 2.0000 0.0000 −0.1857",
+        "0.4401 0.1857 0.2544 0.9518 * 0.2673 (2 cuts)",
         "its net gain is below the average",
         "Average net gain = (0.2544 + 0.4838 + 0.0444) / 3 = 0.2609",
         'ties with "Outlook = sunny" at a weight of 5.3846',
@@ -79,7 +79,7 @@ def test_c45_defines_and_works_what_it_uses():
     assert "Humidity has no cut that leaves a weight of 2 on each side." in text
     # 44/13 × (1 − 0.25^(13/44)) = 1.1375
     assert "1.1375 + 0.3846 × (2.1020 − 1.1375) = 1.5084" in text
-    assert "Windy = yes 6 3 4.25085" in text and "4.2508 " not in text
+    assert "Windy = yes 6 3 4.250847" in text and "4.2508 " not in text
     assert "Gain = F" not in prose(tracer.tree("weather", preset="j48"))
 
 
@@ -103,7 +103,7 @@ def test_each_pruned_tree_has_its_cost_at_the_price():
 
 def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
     text = prose(example("tan_counts"))
-    assert "C1: 30; C2: 70" in text and text.count("only one split ahead") == 1
+    assert "C1: 30; C2: 70" in text and text.count("Growing is greedy") == 1
 
 
 def test_a_solution_says_what_is_asked():

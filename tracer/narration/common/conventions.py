@@ -24,15 +24,18 @@ _RULES_IN_A_PARAGRAPH = 8
 _CATEGORY_RULES = {
     "one_vs_rest": (
         _("A category is split off from the rest."),
-        _("A new one goes with the rest."),
+        _("A category not seen in training goes with the rest."),
     ),
     "subsets": (
         _("Categories are parted into two groups in every way."),
-        _("A new one takes the no branch."),
+        _("A category not seen in training takes the no branch."),
     ),
     "multiway": (
         _("Each category gets its own branch."),
-        _("A row with a new one stops at that node, and gets what the node would predict."),
+        _(
+            "A row whose category was not seen in training stops at the node that tests it, and "
+            "gets what that node would predict."
+        ),
     ),
 }
 _SHORT_FORM = _(
@@ -137,7 +140,7 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
             yield _THRESHOLD_RULES[settings.threshold].filled(sign=sign)
         # Two categories can be parted in only one way.
         has_choice = any(len(n.data.features[f].categories or ()) > 2 for f in problem.categorical)
-        meets_new = n.new_rows or problem.test or not n.is_brief
+        meets_new = n.new_rows or problem.test or problem.validation or not n.is_brief
         meets_new = meets_new and not n.has_said("new categories")
         if problem.categorical and (has_choice or meets_new):
             rule, if_new = _CATEGORY_RULES[settings.category_split]

@@ -47,8 +47,8 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
             least=least,
         )
         meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
-        stops = _("A row with a new category stops at that node.") if meets_new else None
-        yield in_turn(branches, stops)
+        stops = _("A row whose category was not seen in training stops at the node that tests it.")
+        yield in_turn(branches, stops if meets_new else None)
     leaf = _(
         "A node is a leaf when it holds one class, weighs less than {least}, or has no candidate "
         "that gains anything."

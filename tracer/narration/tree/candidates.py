@@ -10,7 +10,7 @@ from msgspec import structs
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, separated
-from tracer.document.blocks import Table
+from tracer.document.blocks import Block, Table
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
@@ -124,6 +124,10 @@ class CandidateTable:
     def listed(self) -> int:
         """How many splits the table would have if none were left out."""
         return len(self.node.listing.gains)
+
+    def lead(self) -> Iterator[Block]:
+        """What must be said before the table."""
+        return iter(())
 
     def table(self) -> Table:
         left_out = self.left_out(len(self.partings), self.listed)

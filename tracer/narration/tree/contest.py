@@ -10,7 +10,7 @@ from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.c45 import choice_rule, cut_rules, has_one_table, has_plain_cuts
+from tracer.narration.tree.c45 import cut_rules, has_one_table, has_plain_cuts
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
 from tracer.narration.words import signed
@@ -154,8 +154,6 @@ class Contest:
         n, node, scores = self.n, self.node, self.scores
         candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
         average = c45.average_gain(candidates)
-        if has_one_table(n) and node.offers and not node.parent:
-            yield n.say(choice_rule(n, with_ties=False))
         if average is not None and len(candidates) > 1:
             gains = [each.gain for each in candidates if not each.has_many_values]
             working = summed(n, gains, spell) / len(gains)

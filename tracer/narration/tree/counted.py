@@ -42,7 +42,7 @@ def _task(n: Narrator) -> Iterator[Block]:
             examples=count_examples(len(n.data)),
             names=listed(n.class_names),
         ),
-        _("Wherever rows are counted, each example is one row."),
+        _("In the working, “rows” means these examples, not the lines of counts."),
         ngettext("{count} more is held out.", "{count} more are held out.", held_out)
         if held_out
         else None,

@@ -28,7 +28,7 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
 WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest threshold")}
-ONE_AHEAD = _("The search looks only one split ahead, and would miss a gain that takes two.")
+ONE_AHEAD = _("Growing is greedy, so it misses a split that pays only together with a later one.")
 _MOST_NAMES = 6
 
 

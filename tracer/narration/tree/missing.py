@@ -168,7 +168,7 @@ class KnownRowsTable(CandidateTable):
         if not (self.has_known_lines and parts.unknown):
             return one
         rows = np.concatenate(self.node.scorer.divide(candidate.split, self.node.rows))
-        known = Branch(str(KNOWN), rows, parts.known, parts.known.impurity)
+        known = Branch(str(_("all known")), rows, parts.known, parts.known.impurity)
         return one._replace(branches=[*one.branches, known])
 
     def split_columns(self) -> Iterator[Heading]:

@@ -249,7 +249,9 @@ class Search:
 
     def table(self) -> Iterator[Block]:
         if self.candidates:
-            yield self.kind(self.scores, self.candidates).table()
+            table = self.kind(self.scores, self.candidates)
+            yield from table.lead()
+            yield table.table()
 
     def parts(self) -> Iterable[Block]:
         return missing.partial_rows(self.n, self.node) if self.node.scorer.divides_rows else ()

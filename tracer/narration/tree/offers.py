@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from tracer.basics.sentences import Sentence, _, ngettext, separated
+from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Part, answers
-from tracer.narration.tree.c45 import has_numbers
+from tracer.narration.tree.c45 import choice_rule, has_numbers
 from tracer.narration.tree.candidates import CLASS_COLUMNS, Parting, Style
 from tracer.narration.tree.contest import shown_offers
 from tracer.narration.tree.gains import NodeScores
-from tracer.narration.tree.missing import (
-    KnownRowsTable,
-)
+from tracer.narration.tree.missing import KnownRowsTable
 from tracer.scoring import c45
 from tracer.scoring.c45 import Offer
 from tracer.steps import divided
@@ -42,13 +41,17 @@ class OfferTable(KnownRowsTable):
     def lists_classes(self) -> bool:
         return len(self.n.class_names) > 2
 
+    def lead(self) -> Iterator[Block]:
+        if self.n.once("choice rule"):
+            yield self.n.say(choice_rule(self.n, with_ties=False))
+
     def total_columns(self) -> Iterator[Heading]:
         scores, spell = self.scores, self.scores.impurity_format
         # A page has no room for both this and the net gain.
         yield from () if has_numbers(self.n) else [next(super().total_columns())]
-        gains = self.column(scores.information, lambda parts: spell(parts.decrease))
-        yield self.with_lines_below(gains, self._charge)
+        yield self.column(scores.information, lambda parts: spell(parts.decrease))
         if has_numbers(self.n):
+            yield self._by_offer(scores.charge, lambda o, _one: spell(o.charge) if o.cuts else "")
             yield self._by_offer(_("Net gain"), lambda offer, _one: spell(offer.gain))
 
         def spread(offer: Offer, one: Parting) -> Part:
@@ -66,16 +69,13 @@ class OfferTable(KnownRowsTable):
 
     def notes(self) -> Iterator[Sentence | None]:
         offers = list(map(self._offer, self.partings))
-        if has_numbers(self.n) and self.n.once("charges"):
-            yield _(
-                "Below a cut's gain, any charge is taken off, which leaves the net gain. A cut "
-                "with nothing left has no ratio."
-            )
+        if any(offer.fault for offer in offers) and self.n.once("charges"):
+            yield _("A cut with no gain left after its charge has no ratio.")
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
             if has_numbers(self.n):
-                yield _("A starred split may not win: its net gain is below the average.")
+                yield _("A starred split cannot win: its net gain is below the average.")
             else:
-                yield _("A starred split may not win: its gain is below the average.")
+                yield _("A starred split cannot win: its gain is below the average.")
         if 2 < len(self.n.class_names) <= CLASS_COLUMNS and self.n.once("class columns"):
             yield _("The classes are in the order {names}.", names=separated(self.n.class_names))
         yield from super().notes()
@@ -89,11 +89,6 @@ class OfferTable(KnownRowsTable):
     def _is_barred(self, offer: Offer) -> bool:
         average = c45.average_gain(divided.candidates_among(self.node.offers))
         return not (offer.fault or average is None or c45.reaches(offer, average))
-
-    def _charge(self, one: Parting) -> Iterator[Part]:
-        """It goes below the gain, since a page has no room for another column."""
-        if (offer := self._offer(one)).charge:
-            yield self.scores.impurity_format(-offer.charge)
 
     def asides(self, one: Parting) -> Iterator[Part]:
         if cuts := self._offer(one).cuts:

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from tracer.basics.arithmetic import Number, at_least
-from tracer.basics.expressions import Expression, Relation, Symbol, call
+from tracer.basics.expressions import Expression, Relation, Symbol, Words, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.common.libraries import lone_root
 from tracer.narration.figures.printing import Format, constant
-from tracer.narration.figures.sums import has_weights
+from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, ON_PAPER, Name, Piece, StepPlan, step_for
 from tracer.narration.tree.nodes import node_label, node_name, numbering
@@ -252,11 +252,30 @@ class _WeakestLinks:
             numbering(n, map(self.nodes.__getitem__, shown)), n.left_out(len(shown), showing)
         )
         yield n.table(headings, note, chosen=[shown.index(cut.place)] if cut.is_made else ())
+        inner = [address for address in (cut.place, *shown) if address.path]
+        if inner and n.once("cost of a node"):
+            yield from self._own_cost(self.nodes[inner[0]], links.own[inner[0]])
         own, below = self.cost(links.own[cut.place]), self.cost(links.below[cut.place])
         working = (own - below) / (constant(links.leaves[cut.place]) - 1)
         yield from n.work(
             _ALPHA, working, self.alpha(cut.worth), address=cut.place.of(Kind.PRUNING_ALPHA)
         )
+
+    def _own_cost(self, node: PlacedNode, cost: Number) -> list[Block]:
+        """Below the root, where a node's share of the rows is less than 1."""
+        from tracer.steps.estimates import mistakes
+
+        n, own, whole = self.n, node.record.summary, self.root.record.summary.weight
+        both = [Terms(n, one.rows, one.scorer.targets.weights) for one in (self.root, node)]
+        terms = min(both, key=lambda each: each.are_counts)
+        if n.settings.prune_cost == "errors":
+            wrong = mistakes(own, int(own.centre.argmax()))
+            working: Expression = terms.weight(wrong) / terms.weight(whole)
+        elif n.problem.criterion.is_per_row:
+            working = share_of(terms, own.weight, whole) * self.cost(own.impurity)
+        else:
+            return []
+        return n.work(_R(Words(str(node_name(node)))), working, self.cost(cost))
 
     def _sequence(
         self, leaves: Sequence[int], costs: Sequence[Number], priced: Sequence[Number]

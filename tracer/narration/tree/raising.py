@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Sum, Symbol, Words
+from tracer.basics.expressions import Numeral, Sum, Symbol, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, listed, pgettext
-from tracer.document.blocks import Block, Equation, side_by_side
+from tracer.document.blocks import Block, side_by_side
+from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
@@ -56,9 +57,14 @@ class RaisingPruning(ErrorPruning):
         ranked = sorted(self.weighed, key=lambda each: not (each.is_made or _of(each).is_made))
         kept = {each.place for each in ranked[: n.room.leaves]}
         shown = [each for each in self.weighed if each.place in kept]
-        for each in n.examples(shown):
-            line, *notices = self._subtree_sum(each)
-            yield from (side_by_side(line) if n.is_brief else line, *notices)
+        worked = list(n.examples(shown))
+        # The root's sum shows how the subtrees' own figures are carried up.
+        if is_stated_in_place(n):
+            worked += [each for each in shown if not each.place.path and each not in worked]
+        sums = list(map(self._subtree_sum, worked))
+        if n.is_brief and sums:
+            yield side_by_side(*(line for line, *_notices in sums))
+        yield from (block for own in sums for block in (own[1:] if n.is_brief else own))
         yield self._table(shown, n.left_out(len(shown), showing_splits(len(self.weighed))))
 
     def _table(self, shown: Sequence[Comparison], note: Sentence | None = None) -> Block:
@@ -121,12 +127,16 @@ class RaisingPruning(ErrorPruning):
         shown = raising.leaves[: n.room.leaves]
         estimates = divided.leaf_estimates(raising, n.settings.confidence)
         count = weight_spelling(n, [figure for leaf in shown for figure in leaf])
-        working = written_out(n, map(self.errors, estimates))
         name = _U[Words(str(pgettext("subscript", "raised")))]
-        summed = n.work(name, working, self.errors(raising.errors), address=address)
-        # The sum may need more digits, and the table must agree with it.
-        added = summed[0].working if isinstance(summed[0], Equation) else None
-        figures = added.terms if isinstance(added, Sum) else list(map(self.errors, estimates))
+        result = self.errors(raising.errors)
+        # The sum may need more digits, and the whole column must then have them.
+        added = n.printer.equation(
+            name, None, written_out(n, map(self.errors, estimates)), result, None
+        ).working
+        terms = added.terms if isinstance(added, Sum) else ()
+        places = [len(t.text.partition(".")[2]) for t in terms if isinstance(t, Numeral)]
+        figures = list(map(Format(max([result.places, *places])), estimates))
+        summed = n.work(name, written_out(n, figures), result, address=address)
         paths = (
             list(self._paths(self.nodes[each.place].children[raising.branch])) if address else []
         )

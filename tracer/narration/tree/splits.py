@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import structs
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, capitalised, in_turn, listed, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
@@ -16,6 +16,7 @@ from tracer.narration.tree.decisions import ONE_AHEAD, decision
 from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
 from tracer.narration.words import quoted, row_list
 from tracer.scoring.criteria import Mixture
+from tracer.scoring.splits import Threshold
 
 # The most nodes, and the most different splits, in a table that has a column for each node.
 _NODES_ABREAST, _CROSSED_SPLITS = 4, 14
@@ -133,7 +134,7 @@ class Splits:
         if self.is_crossed:
             yield self._crossed()
         elif others := [one for one in self.searched if not self._has_own_step(one)]:
-            yield _stacked(self.n, others)
+            yield from _stacked(self.n, others)
 
     def _crossed(self) -> Block:
         n, tests, criterion = self.n, self._tests(), self.n.problem.criterion
@@ -167,9 +168,30 @@ class Splits:
             columns.append(answers(node_label(node), cells)._replace(align="right"))
         dot = _("A dot marks the split made.") if n.once("crossed") else None
         has_dash = any("–" in column.cells for column in columns) and n.once("crossed out")
-        dash = _("A dash: not available at that node, or a repeat of another split.")
+        dash = _("A dash: not a candidate at that node.") if has_dash else None
         names = numbering(n, (search.node for search in self.searched))
-        return _headed(n.table(columns, in_turn(dot, dash if has_dash else None, names)), {2})
+        mirror = next(self._mirrors(), None)
+        mirror = mirror if mirror and n.once("mirror image") else None
+        return _headed(n.table(columns, in_turn(dot, dash, mirror, names)), {2})
+
+    def _mirrors(self) -> Iterator[Sentence]:
+        """A category with a dash, at a node whose rows it would part as a candidate does."""
+        test = self.n.values.test
+        every = dict.fromkeys(one.split for search in self.searched for one in search.candidates)
+        categories = [split for split in every if not isinstance(split, Threshold)]
+        for search in self.searched:
+            node, own = search.node, [one.split for one in search.candidates]
+            for split in (one for one in categories if one not in own):
+                for other in (one for one in own if one.feature == split.feature):
+                    sides = [node.scorer.divide(one, node.rows) for one in (split, other)]
+                    if list(map(set, sides[0])) == list(map(set, sides[1]))[::-1]:
+                        yield _(
+                            "At {node}, {test} is no candidate because it is {other} with its "
+                            "branches swapped.",
+                            node=node_name(node),
+                            test=quoted(test(split)),
+                            other=quoted(test(other)),
+                        )
 
 
 def _headed(table: Table, starts: Container[int]) -> Table:
@@ -177,7 +199,7 @@ def _headed(table: Table, starts: Container[int]) -> Table:
     return structs.replace(table, rows=tuple(rows))
 
 
-def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
+def _stacked(n: Narrator, searches: Sequence[Search]) -> Iterator[Block]:
     """Each node has a line for its path and its impurity, above its candidates."""
     shown = [search.candidates for search in searches]
     if n.is_brief and sum(map(len, shown)) > _STACKED_IN_BRIEF:
@@ -186,6 +208,7 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     largest = max(searches, key=lambda search: len(search.node.draws()))
     style = largest.kind.style_for(largest.node, every)
     tables = [largest.kind(s.scores, own, style) for s, own in zip(searches, shown, strict=True)]
+    yield from tables[0].lead()
     parts = [list(table.columns()) for table in tables]
     columns: list[list[Part]] = [[] for _heading in parts[0]]
     chosen: list[int] = []
@@ -201,7 +224,7 @@ def _stacked(n: Narrator, searches: Sequence[Search]) -> Block:
     notes = {str(note): note for table in tables for note in table.notes() if note}
     left_out = tables[0].left_out(len(every), sum(table.listed for table in tables))
     stacked = n.table(whole, in_turn(*notes.values(), left_out), chosen)
-    return in_groups(_headed(stacked, starts), goes_on)
+    yield in_groups(_headed(stacked, starts), goes_on)
 
 
 def _own_line(table: CandidateTable) -> Part:

@@ -182,6 +182,12 @@ class VoteStory(WorksheetStory):
         if len(n.data) == 1:
             said = _("The vote and the mean disagree.")
         yield n.answer(said if differing else _("The vote and the mean agree."))
+        if differing:
+            why = _(
+                "A member's vote counts in full even when it is barely sure, while the mean takes "
+                "account of how sure it is."
+            )
+            yield n.answer(why)
 
 
 story_for = VoteStory

@@ -25,6 +25,7 @@ from tracer.writers.metrics import maths_width
 GAP = 1.1
 # How many more ems fit a line in \footnotesize than in \small.
 _FOOTNOTE_EMS = 1.08
+_TIGHT, _TIGHT_GAP = r"\footnotesize\tabcolsep=0.4em", 0.8
 _NARROW_COLUMN = 8
 # The most of a line that unbroken formulas may take, and their ems for each `height`.
 _FORMULA_SHARE, _FORMULA_LINES = 0.55, (1.7, 2, 3, 3.8)
@@ -58,6 +59,11 @@ def grids_of(table: Table, page: Page) -> list["Grid"]:
         return len(parts), any(needs[n].body > part[n] + _SLACK for part in parts for n in part)
 
     size = min(layouts, key=cost)
+    # Cut in two, a table whose entries take several lines leaves most of one part blank.
+    if len(layouts[size]) > 1 and not page.is_hosted and any(row.goes_on for row in table.rows):
+        line = page.small_width * _FOOTNOTE_EMS - _TIGHT_GAP * (1 + has_mark)
+        if len(tight := fit_columns(needs, line, _TIGHT_GAP)) == 1 and page.flows:
+            return [Grid(table, needs, tight[0], has_mark, _TIGHT)]
     return [Grid(table, needs, part, has_mark, size) for part in layouts[size]]
 
 
