@@ -12,7 +12,7 @@ from tracer.narration.figures.notation import barred
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Name, StepPlan
-from tracer.narration.tree.walkthrough import class_tie_rule
+from tracer.narration.tree.walkthrough import class_tie_rule, tied_rows_rule
 from tracer.narration.vote import method, scores
 from tracer.narration.vote.rows import MARGIN, VOTES, RowWorking
 from tracer.narration.words import rows_phrase
@@ -155,7 +155,7 @@ class VoteStory(WorksheetStory):
         yield n.row_table(*totals, n.column(_("Predicted"), spell, self.run.by_row(kind)), *known)
         contested = [at for at in self.run.contests if at.kind is kind and at not in n.replaced]
         if tied := sorted(at.row for at in contested if len(self.run.level(at)) > 1):
-            notice = _("Tie on {rows}: {rule}.", rows=rows_phrase(tied), rule=class_tie_rule(n))
+            notice = _("Tie on {rows}: {rule}.", rows=rows_phrase(tied), rule=tied_rows_rule(n))
             yield n.answer(notice, tone="notice")
 
     def _average(self) -> Iterator[Block]:

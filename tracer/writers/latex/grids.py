@@ -234,7 +234,7 @@ class Grid(Struct, frozen=True):
             words = prose(with_own_quotes_curled(row.cells[run[0]]), width)
             cells[-len(run) :] = [rf"\multicolumn{{{len(run)}}}{{{_wrapped(width)}}}{{{words}}}"]
         first, *rest = cells
-        room = rf"\rule{{0pt}}{{{1 + _GROUP_GAP:g}em}}" if row.starts_group else ""
+        room = rf"\tracerroom{{{1 + _GROUP_GAP:g}em}}" if row.starts_group else ""
         return " & ".join([*mark, room + first, *rest]) + r" \\"
 
     def _run_on(self, row: Row) -> list[int]:

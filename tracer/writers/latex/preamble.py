@@ -38,6 +38,8 @@ _DEFINITIONS = {
     r"\tracerchosen": r"""\def\tracerchosen
   {\rowcolor{black!9}\makebox[0pt]{\scriptsize$\blacktriangleright$}}""",
     r"\tracershaded": r"\def\tracershaded{\rowcolor{black!9}}",
+    # Space above a group of rows, except on a slide, which has none to spare.
+    r"\tracerroom": r"\def\tracerroom#1{\ifdefined\usebeamertemplate\else\rule{0pt}{#1}\fi}",
     # A formula that breaks only where it says so, and not after any sign.
     r"\tracerwhole": r"\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000 }",
     r"\tracerblank": r"\def\tracerblank{\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}",
