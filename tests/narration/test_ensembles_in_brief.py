@@ -204,3 +204,10 @@ def test_the_share_left_out_is_compared_with_its_chance():
     # One of four places is missed, and (1 − ½)² is ¼.
     two = pd.DataFrame({"x": [0, 1], "y": ["a", "b"]})
     assert "about the same." in prose(tracer.bagging(two, samples=[[1, 1], [1, 2]]))
+
+
+def test_a_forest_s_box_has_the_draw_of_features_and_the_vote():
+    text = prose(tracer.forest("loan", max_features=2, max_depth=2))
+    assert "2. Each node draws 2 of the 3 features" in text
+    assert "5. Last, all the trees are combined." in text
+    assert text.count("Each node draws") == text.count("casts one vote") == 1

@@ -103,7 +103,16 @@ def test_each_pruned_tree_has_its_cost_at_the_price():
 
 def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
     text = prose(example("tan_counts"))
-    assert "C1: 30; C2: 70" in text and text.count("Growing is greedy") == 1
+    assert "C1: 30; C2: 70" in text
+    # At depth 1 of 2, no later split could follow.
+    assert "Growing is greedy" not in text
+
+
+def test_greed_is_blamed_only_where_a_later_split_could_follow():
+    xor = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": ["no", "yes", "yes", "no"]}
+    assert prose(tracer.tree(xor, max_depth=2)).count("it may miss a split") == 1
+    for limit in ({"max_depth": 1}, {"max_leaf_nodes": 2}, {"min_samples_leaf": 2}):
+        assert "Growing is greedy" not in prose(tracer.tree(xor, **limit))
 
 
 def test_a_solution_says_what_is_asked():

@@ -161,7 +161,7 @@ def test_a_split_is_kept_for_one_below_only_if_it_is_too_weak_itself(price):
     settings = {"init": 0.5, "reg_lambda": 0, "max_depth": 2, "n_estimators": 1}
     text = prose(tracer.xgboost(table, min_split_loss=price, **settings))
     assert "Root x < 15 120.33 kept" in text
-    assert ("120.33 kept: one below stays" in text) == (price > 120.33)
+    assert ("120.33 kept: a child's split stays" in text) == (price > 120.33)
 
 
 @pytest.mark.parametrize("zero_sign", [0, 1, -1])
@@ -208,4 +208,4 @@ def test_a_given_split_is_said_to_be_the_listed_one_that_parts_alike(algorithm, 
 def test_a_tiny_pruning_cost_is_not_printed_as_nothing():
     table = pd.DataFrame({"x": [1, 3, 4, 6], "y": [0, 0.002, 1000, 1000]})
     # The node's MSE is 0.001², and it has half the rows.
-    assert "α = (0.000000500 − 0) / (2 − 1)" in prose(tracer.tree(table, ccp_alpha=1))
+    assert "α_(node 1) = (0.000000500 − 0) / (2 − 1)" in prose(tracer.tree(table, ccp_alpha=1))

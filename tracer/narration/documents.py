@@ -86,7 +86,8 @@ def narrate(
     story = story_of(run, showing, new_rows, is_read_whole=not (for_page or is_stepped))
     n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
-    opening = plan_opening(story, most_rows=0 if is_summary else whole_table)
+    has_method = n.is_brief and run.is_ensemble and bool(shown) and not n.is_for_slides
+    opening = plan_opening(story, 0 if is_summary else whole_table, has_method=has_method)
     views = round_views(story, shown) if for_page and run.is_fitted else {}
     start, new = story.plan_start(), plan_new_rows(story)
     is_a_book = n.is_brief and not (n.is_for_slides or for_page or is_stepped)
@@ -98,7 +99,7 @@ def narrate(
     result = (_plan_summary if is_summary else _plan_result)(story, sorted({*shown, *together}))
     if n.is_brief:
         start, result, new = iter(()), chain(result, new), iter(())
-        if run.is_ensemble and shown and not n.is_for_slides:
+        if has_method:
             opening.insert(1, plan_method(story, shown[0]))
     scores: list[Piece] = []
     if _has_scores_by_tree(story) and not (for_page or is_stepped):

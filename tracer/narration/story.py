@@ -93,6 +93,10 @@ class Story:
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         return self.tree_story(self.run.rounds[number - 1].tree).plan()
 
+    def method_rules(self) -> tuple[list[Sentence], list[Sentence]]:
+        """The conventions that the algorithm's box takes over: for each node, and for the end."""
+        return [], []
+
     def told_together(self, shown: Sequence[int]) -> list[int]:
         """In brief, the rounds that share one step, where each would have had a section."""
         return []

@@ -14,6 +14,7 @@ from tracer.document.blocks import Block, side_by_side
 from tracer.narration.bagging.gallery import gallery, samples_table
 from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
+from tracer.narration.common.conventions import feature_draws
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.common.scores import ScoreWorking, score_equation, score_format
 from tracer.narration.figures.notation import X
@@ -75,6 +76,12 @@ class BagStory(CommitteeStory):
         if self.is_forest and n.settings.bootstrap and not is_limited:
             yield _("Every feature is allowed at every split, so this forest is plain bagging.")
         yield from super().conventions()
+
+    def method_rules(self) -> tuple[list[Sentence], list[Sentence]]:
+        if not self.searches_splits:
+            return [], []
+        combining = list(super().conventions()) or [_("The model is the mean of its trees.")]
+        return list(feature_draws(self.n)), combining
 
     def _drawing_rules(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
@@ -266,10 +273,7 @@ class BagStory(CommitteeStory):
                 spell = n.format(Kind.OOB_ERROR.digits, limits, 1)
                 yield n.answer(said.filled(low=spell(low), high=spell(high)))
         if n.is_tight and self.run.is_worse_out_of_bag:
-            said = _(
-                "The training score is better, since it also uses the trees that saw each row."
-            )
-            yield n.answer(said)
+            yield n.answer(self._lower_in_training())
         if (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
             yield n.answer(
                 ngettext(
@@ -278,6 +282,18 @@ class BagStory(CommitteeStory):
                     most,
                 )
             )
+
+    def _lower_in_training(self) -> Sentence:
+        n = self.n
+        if not n.data.classes:
+            return _("The training MSE is lower, since it also uses the trees that saw each row.")
+        own, other = self.run.train_error, self.run.scores["oob_error"]
+        spell = n.printer.told_apart(own, other, score_format(n, [own]))
+        return _(
+            "The training error, {value}, is lower, since it also uses the trees that saw "
+            "each row.",
+            value=spell(own),
+        )
 
     def _out_of_bag_predictions(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
         """The example is the row that the most trees missed."""

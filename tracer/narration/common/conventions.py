@@ -1,6 +1,6 @@
 """The conventions that affect a run, each in a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
@@ -49,7 +49,7 @@ _THRESHOLD_RULES = {
 }
 
 
-def plan_conventions(story: Story) -> StepPlan:
+def plan_conventions(story: Story, elsewhere: Container[Part] = ()) -> StepPlan:
     n = story.n
 
     def make() -> Iterator[Block]:
@@ -60,6 +60,7 @@ def plan_conventions(story: Story) -> StepPlan:
             *library_rules(n),
             *(_arithmetic(n) if story.may_round() or not n.is_brief else ()),
         )
+        rules = tuple(rule for rule in rules if rule not in elsewhere)
         _advise_of_idle_settings(n)
         is_prose = n.is_brief and not n.is_for_slides and len(rules) <= _RULES_IN_A_PARAGRAPH
         # C4.5's rules are too long to run together.
@@ -119,9 +120,8 @@ def rules_of_use(n: Narrator, story: Story, *, with_ties: bool) -> Iterator[Part
         yield _("Of tied classes, {rule}.", rule=class_tie_rule(n))
 
 
-def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
+def feature_draws(n: Narrator) -> Iterator[Sentence]:
     settings, problem, features = n.settings, n.problem, len(n.data.features)
-    has_numbers = len(problem.categorical) < features
     if problem.tree_features and settings.max_features:
         yield _("Each node draws some of its tree's features at random, and tries no others.")
     elif problem.features_per_node < features:
@@ -130,6 +130,12 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
             some=problem.features_per_node,
             all=features,
         )
+
+
+def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
+    settings, problem = n.settings, n.problem
+    has_numbers = len(problem.categorical) < len(n.data.features)
+    yield from feature_draws(n)
     if problem.pool:
         tests = separated(quoted(n.values.test(split)) for split in problem.pool)
         ties = _("Of tied ones, the first in this list wins.") if with_ties else None
@@ -223,8 +229,9 @@ def _stopping(n: Narrator) -> Iterator[Part]:
         yield _("Each child needs a cover of at least {least}.", least=least)
     if settings.max_leaf_nodes:
         yield ngettext(
-            "A tree grows best-first, up to {count} leaf.",
-            "A tree grows best-first, up to {count} leaves.",
+            "A tree grows best-first, up to {count} leaf: the leaf that gains most is split next.",
+            "A tree grows best-first, up to {count} leaves: the leaf that gains most is split "
+            "next.",
             settings.max_leaf_nodes,
         )
     if settings.min_split_loss > 0:

@@ -27,10 +27,17 @@ def _method(story: Story, number: int) -> Iterator[Block]:
     header = _("The algorithm") if lines else each
     lines += [("", _("{title}:", title=each), ())] if lines else []
     steps = list(_rules(n, story.plan_round(number)))
+    at_nodes, at_end = story.method_rules()
+    after_sample = int(n.has_said("draw"))
+    steps[after_sample:after_sample] = [[(rule, ())] for rule in at_nodes]
     for step, rule in enumerate(steps, start=1):
         lines += [("" if at else f"{step}.", *line) for at, line in enumerate(rule)]
     lines += [("", *line) for rule in _rules(n, story.plan_ending()) for line in rule]
-    if steps:
+    if at_end:
+        lines += [
+            (f"{len(steps) + 1}.", in_turn(_("Last, all the trees are combined."), *at_end), ())
+        ]
+    if steps or at_end:
         labels, words, formulas = zip(*lines, strict=True)
         yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
 

@@ -18,10 +18,11 @@ _FEW_ROWS, _ROWS_ON_A_SLIDE, _NARROWEST = 4, 8, 30
 _ORDER = {"data": 0, "notes": 2, "validation_data": 3}
 
 
-def plan_opening(story: Story, most_rows: int) -> list[StepPlan]:
+def plan_opening(story: Story, most_rows: int, *, has_method: bool) -> list[StepPlan]:
     """In brief it takes in the start, which otherwise has a section to itself."""
     n = story.n
-    data, conventions = plan_given(story, most_rows), plan_conventions(story)
+    in_method = [rule for rules in story.method_rules() for rule in rules] if has_method else []
+    data, conventions = plan_given(story, most_rows), plan_conventions(story, in_method)
     apart = [_with_panels(n, data, "task notes") if n.is_tight else data, conventions]
     if not n.is_brief:
         return apart

@@ -28,7 +28,7 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
 WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest threshold")}
-ONE_AHEAD = _("Growing is greedy, so it misses a split that pays only together with a later one.")
+ONE_AHEAD = _("Growing is greedy, so it may miss a split that pays only together with a later one.")
 _MOST_NAMES = 6
 
 
@@ -158,6 +158,20 @@ def _given_split(
     return in_turn(opening, better, why_best_was_missed(n))
 
 
+def is_stopped_early(node: PlacedNode) -> bool:
+    """No split gains anything here, though the limits leave room for one and then another."""
+    if node.record.stop_reason != "no_gain":
+        return False
+    problem, rows = node.problem, len(node.rows)
+    depth, leaves = problem.settings.max_depth, problem.settings.max_leaf_nodes
+    return (
+        (not depth or len(node.place.path or ()) + 2 <= depth)
+        and (not leaves or len(node.tree.leaves()) + 2 <= leaves)
+        and rows >= max(3 * problem.least_in_leaf, problem.least_to_split + problem.least_in_leaf)
+        and len(node.listing.features) > 1
+    )
+
+
 def _why_not_split(scores: NodeScores) -> Sentence | None:
     n, node = scores.n, scores.node
     reason, noun = node.record.stop_reason, scores.criterion.gain_noun
@@ -178,7 +192,7 @@ def _why_not_split(scores: NodeScores) -> Sentence | None:
     if reason == "collapsed":
         return c45.why_collapsed(n, node)
     if reason == "no_gain":
-        is_first = not (node.parent or n.run.is_ensemble)
+        is_first = not (node.parent or n.run.is_ensemble) and is_stopped_early(node)
         return in_turn(scores.no_gain.filled(gain=noun), ONE_AHEAD if is_first else None)
     if reason == "pure" and len(node.rows) > 1:
         if n.problem.criterion.task == "classification":

@@ -145,12 +145,12 @@ def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
         if node.place in undone:
             return _("pruned")
         is_enough = at_least(node.record.gain, n.settings.min_split_loss)
-        return _("kept") if is_enough else _("kept: one below stays")
+        return _("kept") if is_enough else _("kept: a child's split stays")
 
     yield n.say(
         _(
             "From the bottom up, a split is undone if its gain is below {price}. A split stays, "
-            "however weak, while one below it stays.",
+            "however weak, while a child's split stays.",
             price=n.equals(_GAMMA, price),
         )
     )
@@ -257,9 +257,10 @@ class _WeakestLinks:
             yield from self._own_cost(self.nodes[inner[0]], links.own[inner[0]])
         own, below = self.cost(links.own[cut.place]), self.cost(links.below[cut.place])
         working = (own - below) / (constant(links.leaves[cut.place]) - 1)
-        yield from n.work(
-            _ALPHA, working, self.alpha(cut.worth), address=cut.place.of(Kind.PRUNING_ALPHA)
-        )
+        weakest, address = node_name(self.nodes[cut.place]), cut.place.of(Kind.PRUNING_ALPHA)
+        yield n.answer(_("The weakest link is {node}:", node=weakest))
+        name = _ALPHA[Words(str(weakest))]
+        yield from n.work(name, working, self.alpha(cut.worth), address=address)
 
     def _own_cost(self, node: PlacedNode, cost: Number) -> list[Block]:
         """Below the root, where a node's share of the rows is less than 1."""
@@ -275,7 +276,9 @@ class _WeakestLinks:
             working = share_of(terms, own.weight, whole) * self.cost(own.impurity)
         else:
             return []
-        return n.work(_R(Words(str(node_name(node)))), working, self.cost(cost))
+        name = node_name(node)
+        said = n.say(_("For example, the cost of {node} is", node=name))
+        return [said, *n.work(_R(Words(str(name))), working, self.cost(cost))]
 
     def _sequence(
         self, leaves: Sequence[int], costs: Sequence[Number], priced: Sequence[Number]
@@ -290,7 +293,7 @@ class _WeakestLinks:
         headings = [
             Heading(pgettext("a step of pruning", "Cut"), list(turns)),
             answers(pgettext("the node of a cut", "At"), [names[turn] for turn in turns]),
-            answers(_ALPHA, [self.alpha(prices[turn]) for turn in turns]),
+            answers(_ALPHA[_NODE], [self.alpha(prices[turn]) for turn in turns]),
             answers(_("Leaves left"), [leaves[turn] for turn in turns]),
             answers(_R(_SUBTREE), [self.cost(costs[turn]) for turn in turns]),
         ]
@@ -319,7 +322,7 @@ class _WeakestLinks:
                 "A price of 0 per leaf makes no cut, which leaves {count} leaves.",
                 leaves,
             )
-        rule, stop = rule.filled(alpha=_ALPHA, price=constant(price)), None
+        rule, stop = rule.filled(alpha=_ALPHA[_NODE], price=constant(price)), None
         if price and made < len(self.cuts) and (worth := self.cuts[made].worth) > price:
             above = n.printer.told_apart(worth, price, self.alpha)(worth)
             stop = _("As {comparison}, nothing is pruned.")

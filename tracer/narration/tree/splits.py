@@ -12,7 +12,7 @@ from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable, in_groups
-from tracer.narration.tree.decisions import ONE_AHEAD, decision
+from tracer.narration.tree.decisions import ONE_AHEAD, decision, is_stopped_early
 from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
 from tracer.narration.words import quoted, row_list
 from tracer.scoring.criteria import Mixture
@@ -106,8 +106,7 @@ class Splits:
             yield from n.led_by(
                 opening.filled(node=lead, others=listed(map(node_name, others))), said
             )
-        is_stuck = any(one.node.record.stop_reason == "no_gain" for one in self.searches[1:])
-        if is_stuck and not n.run.is_ensemble:
+        if not n.run.is_ensemble and any(is_stopped_early(s.node) for s in self.searches[1:]):
             yield n.answer(ONE_AHEAD)
 
     def _outcome(self, search: Search) -> tuple[Block, ...]:

@@ -69,6 +69,10 @@ class BagRun(Committee):
         return scores.index(best) + 1, best
 
     @property
+    def train_error(self) -> Any:
+        return 1 - self.scores["train_accuracy"]
+
+    @property
     def is_worse_out_of_bag(self) -> bool:
         scores = self.scores
         if self.problem.data.classes:
