@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -16,14 +17,6 @@ FeatureDraw: TypeAlias = Callable[[tuple[int, ...], Positions], tuple[int, ...]]
 
 # Floats that differ by less than this share of their size differ only by rounding error.
 NOISE = 2.0**-48
-
-
-class _Halves(dict[float, Decimal]):
-    """Half of each value, in decimal. An ensemble cuts beside the same values again and again."""
-
-    def __missing__(self, value: float) -> Decimal:
-        half = self[value] = Decimal(repr(value)) / 2
-        return half
 
 
 class Conventions:
@@ -47,7 +40,6 @@ class Conventions:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._halves = _Halves()
 
     def counts_distinct_rows(self) -> bool:
         """Whether the size limits count a row once, however often it was drawn."""
@@ -63,7 +55,7 @@ class Conventions:
 
     def midpoint(self, lower: float, upper: float) -> float:
         """Halfway in decimal: between 0.1 and 0.7 that is 0.4, where floats give 0.39999…"""
-        return float(self._halves[lower] + self._halves[upper])
+        return _decimal_midpoint(lower, upper)
 
     def feature_draw(
         self, tree: Address, matrix: Array, count: int, seed: Callable[[], int]
@@ -113,3 +105,14 @@ class Conventions:
         """AdaBoost's probabilities: each class's share of the α."""
         shares: Array = votes / votes.sum(axis=0)
         return shares
+
+
+# An ensemble cuts between the same values again and again.
+@lru_cache(maxsize=1024)
+def _decimal_midpoint(lower: float, upper: float) -> float:
+    return float(_half(lower) + _half(upper))
+
+
+@lru_cache(maxsize=4096)
+def _half(value: float) -> Decimal:
+    return Decimal(repr(float(value))) / 2

@@ -165,7 +165,8 @@ class Tree(Struct, frozen=True, eq=False):
             elif len(rows):
                 assert node.best is not None
                 branches = node.best.branches(matrix[node.best.feature][rows])
-                waiting += zip(node.children, map(rows.compress, branches), strict=True)
+                for child, goes in zip(node.children, branches, strict=True):
+                    waiting.append((child, rows[goes.nonzero()[0]]))
                 if isinstance(node.best, Multiway):
                     yield node, rows[~np.any(branches, axis=0)]
 

@@ -1,7 +1,7 @@
 """Criteria for regression."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,8 @@ class SquaredError(Spread, name="squared_error"):
             after = parent.weight - before if targets.has_whole_weights else totals_after(weights)
             product = before * after
         else:
-            product = _sizes_product(len(weights), weights.dtype)
+            size = len(weights)
+            product = (_of_small_node if size <= _SMALL else _of_large_node)(size, weights.dtype)
         return self.reduction(parent, totals_before(distances), product)
 
 
@@ -133,9 +134,13 @@ class StandardDeviation(Spread, name="std"):
         return self.of_squares(np.where(spread > 1e-14 * squares, spread, 0), weight)
 
 
-@lru_cache(maxsize=1)
 def _sizes_product(rows: int, kind: np.dtype[Any]) -> Array:
-    """Left size × right size, for each cut. A large node asks again for each feature."""
+    """Left size × right size, for each cut."""
     sizes = np.arange(1, rows, dtype=kind)
     product: Array = sizes * sizes[::-1]
     return product
+
+
+# Small nodes are many, and of few sizes. A large one asks again only for each of its features.
+_SMALL = 200
+_of_small_node, _of_large_node = cache(_sizes_product), lru_cache(maxsize=1)(_sizes_product)
