@@ -208,4 +208,4 @@ def test_a_given_split_is_said_to_be_the_listed_one_that_parts_alike(algorithm, 
 def test_a_tiny_pruning_cost_is_not_printed_as_nothing():
     table = pd.DataFrame({"x": [1, 3, 4, 6], "y": [0, 0.002, 1000, 1000]})
     # The node's MSE is 0.001², and it has half the rows.
-    assert "α_(node 1) = (0.000000500 − 0) / (2 − 1)" in prose(tracer.tree(table, ccp_alpha=1))
+    assert "αₜ = (0.000000500 − 0) / (2 − 1)" in prose(tracer.tree(table, ccp_alpha=1))

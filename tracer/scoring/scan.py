@@ -40,7 +40,8 @@ class Scorer:
         self.least_rows = space.least_in_leaf
         self.limits_sides = self.least_rows > 1 or self.least_cover > 0
         self._everything = _everything(len(space.matrix))
-        # Where each feature begins when the matrix is read as one long line.
+        # The matrix as one long line, and where each feature begins in it.
+        self._cells = space.matrix.ravel()
         self._line_starts = np.arange(len(space.matrix))[:, None] * len(space.data)
 
     def without_limits(self) -> "Scorer":
@@ -128,7 +129,7 @@ class Scorer:
         space = self.space
         gains: Array = self.criterion.cut_gains(self.targets, rows, parent)
         if not space.repeating.isdisjoint(features):
-            values = space.matrix.ravel()[rows + starts]
+            values = self._cells[rows + starts]
             np.putmask(gains, space.conventions.are_alike(values[:, :-1], values[:, 1:]), NONE)
         if self.limits_sides:
             sizes, covers = self._counts(rows), self._covers(rows, parent)

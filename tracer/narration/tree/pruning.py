@@ -259,8 +259,7 @@ class _WeakestLinks:
         working = (own - below) / (constant(links.leaves[cut.place]) - 1)
         weakest, address = node_name(self.nodes[cut.place]), cut.place.of(Kind.PRUNING_ALPHA)
         yield n.answer(_("The weakest link is {node}:", node=weakest))
-        name = _ALPHA[Words(str(weakest))]
-        yield from n.work(name, working, self.alpha(cut.worth), address=address)
+        yield from n.work(_ALPHA[_NODE], working, self.alpha(cut.worth), address=address)
 
     def _own_cost(self, node: PlacedNode, cost: Number) -> list[Block]:
         """Below the root, where a node's share of the rows is less than 1."""
