@@ -39,7 +39,8 @@ def set_equations(equations: tuple[Equation, ...], page: Page, share_lines: bool
 def equation_width(equation: Equation) -> float:
     """The shortest line on which it is set as on a panel's longest, with its fractions whole."""
     lines = typeset_lines(equation, _PANEL_WIDTH)
-    width = display_width(lines)
+    # Pythons add floats differently, so a line of exactly its own width might or might not hold it.
+    width = display_width(lines) + 1e-6
     while width < _PANEL_WIDTH and typeset_lines(equation, width) != lines:
         width += 0.5
     return width + 1
