@@ -130,7 +130,9 @@ def test_a_committees_scores_say_what_they_are_taken_on():
     assert "also uses the trees that saw each row" in text
     assert text.count("in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
-    assert "score is better" not in prose(tracer.bagging(easy, n_estimators=5))
+    assert "also uses the trees that saw each row" not in prose(
+        tracer.bagging(easy, n_estimators=5)
+    )
 
 
 def test_adaboost_for_numbers_keeps_its_steps_in_order():
