@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.arithmetic import Array, Number, Positions, at_least
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Rows
 from tracer.scoring.averages import first_largest, leaders, majority, middle_positions
@@ -210,7 +210,7 @@ class AdaRun(Run):
     def ruling_round(self) -> int | None:
         """That of a learner which outweighs all the others, and so is always their median."""
         alphas = self.tree_weights()
-        if len(alphas) < 2 or min(alphas) < 0 or not first_largest([self.half_say, max(alphas)]):
+        if len(alphas) < 2 or min(alphas) < 0 or at_least(self.half_say, max(alphas)):
             return None
         return first_largest(alphas) + 1
 

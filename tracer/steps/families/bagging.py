@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.arithmetic import Array, Number, Positions, at_most
 from tracer.basics.kinds import Kind
 from tracer.scoring.averages import leaders, mean
 from tracer.steps.families.committees import Committee
@@ -76,8 +76,8 @@ class BagRun(Committee):
     def is_worse_out_of_bag(self) -> bool:
         scores = self.scores
         if self.problem.data.classes:
-            return bool(scores["oob_error"] + scores["train_accuracy"] > 1 + 1e-9)
-        return bool(scores["oob_mse"] > scores["train_mse"] * (1 + 1e-9))
+            return not at_most(scores["oob_error"] + scores["train_accuracy"], 1)
+        return not at_most(scores["oob_mse"], scores["train_mse"])
 
     @cached_property
     def chance_left_out(self) -> Any:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.arithmetic import Array, Number, Positions, at_least
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows, Variable
-from tracer.scoring.averages import first_largest
 from tracer.steps.families.worksheet import Worksheet
 from tracer.steps.problem import Problem
 from tracer.steps.runs import Figure, Prediction, Run
@@ -154,7 +153,7 @@ class StackRun(Worksheet):
         """The numbers of those that alone fit the training rows better than the stack does."""
         sign, own = 1 if self.problem.data.classes else -1, self.training_score(self.fitted.values)
         scores = enumerate(self.member_scores(), start=1)
-        return [j for j, score in scores if first_largest([sign * own, sign * score])]
+        return [j for j, score in scores if not at_least(sign * own, sign * score)]
 
     def combined(self, outputs: Array) -> Prediction:
         """The meta-learner's prediction, from the members'."""
