@@ -13,7 +13,7 @@ SHARED = """features categorical task sample_weight missing test_size sheet sepa
     encoding header columns missing_values validation formula
     max_depth max_leaf_nodes min_samples_split min_samples_leaf random_state preset category_split
     threshold comparison tie_break class_tie importance split_pool given arithmetic digits format
-    detail predict fragment notation overlays only pieces language"""
+    detail predict fragment notation overlays only pieces citation language"""
 IMPURITY = "criterion log_base min_impurity_decrease ccp_alpha prune_cost"
 PRUNING = "prune prune_tie leaf_penalty confidence"
 ENSEMBLE = "n_estimators samples show_rounds"
@@ -38,7 +38,7 @@ WITHOUT_TREES = {
     "chance": f"{WORKED} rows max_samples members error errors",
     "stack": f"""{WORKED} features categorical task sample_weight missing test_size validation sheet
         separator decimal encoding header columns missing_values formula predict overlays only
-        pieces members meta folds preset random_state class_tie""",
+        pieces citation members meta folds preset random_state class_tie""",
 }
 OTHER_FLAGS = {"--target", "-o", "--output", "--plot", "--node"}
 

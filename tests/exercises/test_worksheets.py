@@ -85,7 +85,7 @@ def test_a_saved_figure_that_was_changed_is_refused(tmp_path):
 @needs_tex
 @pytest.mark.parametrize("name", ["split", "vote", "chance"])
 def test_the_latex_compiles(name, recipe):
-    assert "Working" in compile_and_check(tracer.load(recipe(name)).to_latex())
+    assert "Solution" in compile_and_check(tracer.load(recipe(name)).to_latex())
 
 
 def key_of(path):

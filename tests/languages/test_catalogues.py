@@ -151,7 +151,7 @@ def test_the_template_is_filled_in_and_brought_up_to_date(tmp_path):
     template.find("Split on {test}.").msgid = "Splits on {test}."
     template.save()
     with pytest.warns(TracerWarning):
-        assert STUMP.to_text(language=path).startswith("Arbre de décision on weather")
+        assert STUMP.to_text(language=path).startswith("Arbre de décision on the weather")
     assert command("catalogue", path, "-o", path).status == 0
     updated = polib.pofile(path)
     assert [entry.msgstr for entry in updated.translated_entries()] == ["Arbre de décision"]

@@ -53,7 +53,7 @@ def test_adaboost_is_worked_as_li_hang_works_it():
         "▶ x ≤ 5.5 −1 +1 2/11",
         "(1/10) / (2 × 3/10) = 1/6",
         "(7/66) / (2 × (1 − 2/11)) = 7/108",
-        "4,5,6 1/10 • 1/14 1/6 11/108",
+        "4, 5, 6 1/10 • 1/14 1/6 11/108",
         # 2 √(0.21) × 2 √(33/196) × 2 √(18/121)
         "≈ 0.7714 0 ≈ 0.5802",
     ):
@@ -193,7 +193,7 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
     text = prose(example("tan_bagging"))
     assert text.count("Bootstrap sample") == 1
     assert "seed" not in text
-    assert "= 0.3487 Share left out = 33 / (10 × 10) = 0.3300" in text
+    assert "= 0.3487 Share left out = 33 / (10 × 10) = 0.33" in text
     assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
 
 
@@ -272,7 +272,7 @@ def test_a_dash_has_one_meaning_and_a_mirror_image_is_explained_where_there_is_o
 
 
 def test_pruning_works_the_cost_of_a_node_below_the_root():
-    assert "R(node 2) = 6/10 × 0.5000 = 0.3000" in prose(example("loan_cart"))
+    assert "R(node 2) = 6/10 × 0.5 = 0.3" in prose(example("loan_cart"))
     by_errors = tracer.tree("loan", ccp_alpha=0.05, prune_cost="errors")
     assert "R(node 2) = 3 / 10 = 0.3" in prose(by_errors)
 
@@ -349,7 +349,7 @@ def test_an_importance_can_be_checked_in_brief():
     text = prose(tracer.forest("loan"))
     # 27/350 of the tree's 21/50 is 9/49, and (0 + 9/49 + 1) / 3 = 58/147.
     assert "0.07714 / (0.07714 + 0.34286) = 0.1837" in text
-    assert "(0.0000 + 0.1837 + 1.0000) / 3 = 0.3946" in text
+    assert "(0 + 0.1837 + 1) / 3 = 0.3946" in text
     assert "IncomeK 1.0000 0.0000 0.0000 0.3333" in text
 
 
@@ -378,7 +378,7 @@ def test_a_later_tree_with_a_given_figure_is_worked():
 def test_the_normal_equations_are_eliminated_as_equations():
     text = prose(example("co2_stack"))
     # 11350 − 3250² / 35155.21, and 10258.33 − 3250 × 34041.67 / 35155.21.
-    assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
+    assert "subtract 3250 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
 
 
 @pytest.mark.parametrize("detail", ["summary", "brief", "steps"])

@@ -70,7 +70,7 @@ def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
 
 
 def test_the_out_of_bag_error_says_how_far_ties_could_move_it():
-    assert "the error runs from 0.375 to 0.750" in prose(example("loan_forest"))
+    assert "the error runs from 0.375 to 0.75." in prose(example("loan_forest"))
     other = tracer.forest("loan", n_estimators=3, max_features=2, max_depth=2, class_tie="Yes")
     assert "6 / 8 = 0.75" in prose(other)
     assert "error runs from" not in prose(tracer.bagging("loan", n_estimators=1))
@@ -102,7 +102,7 @@ def test_hand_arithmetic_says_what_it_does_not_round_and_when_it_rounds():
     [
         ("co2", "6363.89", ["r₁ =", "γ₁ = (68.33 + 33.33)", "F₁(x₁) = 161.67 + 0.1 × 50.83"]),
         ("statquest_xgboost", "66.25", ["r₂ =", "w₂ = (6.5", "F₁(x₂) =", "F₁(x) = F₀ +"]),
-        ("rent_absolute", "218.00", ["r₁ =", "γ₁ = median", "F₁(x₁) =", "L₁ ="]),
+        ("rent_absolute", "218", ["r₁ =", "γ₁ = median", "F₁(x₁) =", "L₁ ="]),
     ],
 )
 def test_boosting_starts_from_a_loss_and_follows_one_row(name, start, lines):
@@ -189,8 +189,8 @@ def test_adaboost_for_numbers_works_each_figure_after_what_it_uses():
 
 def test_the_examples_are_the_instructive_ones():
     text = prose(example("loan_forest"))
-    assert "In tree 2:" in text and "0.1800 / (0.2400 + 0.1800) = 0.4286" in text
-    assert "5/10 × 0.4800 = 0.2400" in text
+    assert "In tree 2:" in text and "0.18 / (0.24 + 0.18) = 0.4286" in text
+    assert "5/10 × 0.48 = 0.24" in text
     text = prose(example("statquest_classification"))
     assert "γ₃ = (0.3 + (−0.7)) /" in text
     assert "−1.9 + 0.8 × 0.6 = −1.4. The plain sum would give:" in text
@@ -210,6 +210,6 @@ def test_the_share_left_out_is_compared_with_its_chance():
 
 def test_a_forest_s_box_has_the_draw_of_features_and_the_vote():
     text = prose(tracer.forest("loan", max_features=2, max_depth=2))
-    assert "2. Each node draws 2 of the 3 features" in text
-    assert "5. Last, all the trees are combined." in text
+    assert "(b) Each node draws 2 of the 3 features" in text
+    assert "2. Last, all the trees are combined." in text
     assert text.count("Each node draws") == text.count("casts one vote") == 1

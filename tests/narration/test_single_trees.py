@@ -39,13 +39,13 @@ def test_the_gain_that_pruning_starts_from_is_worked():
 
 def test_criteria_that_differ_have_the_last_word():
     text = prose(example("bishop_splits"))
-    assert "Split B" in text and "0.5000 − 0.3333 = 0.1667" in text
+    assert "Split B" in text and "0.5 − 0.3333 = 0.1667" in text
     assert "cannot separate A and B, but by Gini impurity and entropy, B is best." in text
 
 
 def test_a_cut_that_is_not_made_is_not_marked():
     text = prose(example("loan_cart"))
-    assert "As 0.1400 > 0.05, nothing is pruned." in text and "▶ Root" not in text
+    assert "As 0.14 > 0.05, nothing is pruned." in text and "▶ Root" not in text
     assert text.count("MaritalStatus = Married?") == 1
     assert text.index("MaritalStatus = Married?") < text.index("Pruning")
 

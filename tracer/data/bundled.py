@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 class Bundled(NamedTuple):
+    title: Sentence
     description: str
     credit: Sentence
     target: str
@@ -22,6 +23,7 @@ class Bundled(NamedTuple):
 
 BUNDLED = {
     "co2": Bundled(
+        _("the CO2 data"),
         "CO2 emissions of 6 cars, in g/km",
         _(
             "An article on gradient boosting by the University of San Diego's applied data science "
@@ -30,36 +32,43 @@ BUNDLED = {
         "CO2",
     ),
     "sine": Bundled(
+        _("the sine data"),
         "80 noisy points on a sine curve",
         _("Farhad Pourkamali's lecture notes on random forests and gradient boosting"),
         "y",
     ),
     "diabetes": Bundled(
+        _("the diabetes data"),
         "Progress of diabetes in 442 patients, from 10 measurements",
         _("Efron, Hastie, Johnstone and Tibshirani, scaled as in scikit-learn"),
         "target",
     ),
     "weather": Bundled(
+        _("the weather data"),
         "Whether to play, on 14 days",
         _("Quinlan's weather table, as in Mitchell, Machine Learning"),
         "Play",
     ),
     "restaurant": Bundled(
+        _("the restaurant data"),
         "Whether to wait for a table, on 12 visits",
         _("Russell and Norvig, Artificial Intelligence: A Modern Approach"),
         "WillWait",
     ),
     "loan": Bundled(
+        _("the loan data"),
         "Which of 10 borrowers defaulted",
         _("Tan, Steinbach, Karpatne and Kumar, Introduction to Data Mining"),
         "Defaulted",
     ),
     "rent": Bundled(
+        _("the rent data"),
         "Rent of 5 flats, by floor area",
         _("Parr and Howard, How to explain gradient boosting"),
         "Rent",
     ),
     "iris": Bundled(
+        _("the iris data"),
         "Species of 150 irises, from 4 measurements",
         _("Anderson's measurements, published by Fisher, as in scikit-learn"),
         "species",

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from tracer.basics.errors import TracerError
 from tracer.basics.sentences import Sentence, _, pgettext
+from tracer.data.bundled import BUNDLED
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Document, Paragraph, Section, Step
 from tracer.document.charts import Chart
@@ -87,20 +88,20 @@ def narrate(
     n, shown, is_summary = story.n, shown_rounds(story, for_page), showing.detail == "summary"
     whole_table = _PAGE_ROWS if for_page else 1
     has_method = n.is_brief and run.is_ensemble and bool(shown) and not n.is_for_slides
-    opening = plan_opening(story, 0 if is_summary else whole_table, has_method=has_method)
+    opening = plan_opening(
+        story, 0 if is_summary else whole_table, shown[0] if has_method else None
+    )
     views = round_views(story, shown) if for_page and run.is_fitted else {}
     start, new = story.plan_start(), plan_new_rows(story)
     is_a_book = n.is_brief and not (n.is_for_slides or for_page or is_stepped)
     # A lone tree's headings name its nodes, and so keep their own lines.
     has_light_headings = is_a_book and (run.is_ensemble or not run.trees)
-    if has_light_headings:
+    if is_a_book:
         opening[0] = opening[0]._replace(title=None)
     together = story.told_together(shown) if is_a_book and not showing.show_rounds else []
     result = (_plan_summary if is_summary else _plan_result)(story, sorted({*shown, *together}))
     if n.is_brief:
         start, result, new = iter(()), chain(result, new), iter(())
-        if has_method:
-            opening.insert(1, plan_method(story, shown[0]))
     scores: list[Piece] = []
     if _has_scores_by_tree(story) and not (for_page or is_stepped):
         plans = list(result)
@@ -123,15 +124,21 @@ def narrate(
     if with_advice:
         advice = tuple(n.say(line, tone="aside") for line in n.advice)
         sections.append(Section("", (Step("advice", (), advice),) if advice else ()))
-    title = story.title
-    if n.data.name:
-        name = re.sub(_FILE_ENDING, "", n.data.name)
-        if n.settings.formula:
-            from tracer.data.formulas import read_formula, write_formula
+    return Document(str(_title(story)), tuple(section for section in sections if section.steps))
 
-            name = write_formula(read_formula(n.settings.formula))
-        title = _("{algorithm} on {data}", algorithm=title, data=name)
-    return Document(str(title), tuple(section for section in sections if section.steps))
+
+def _title(story: Story) -> Sentence:
+    n, name = story.n, story.n.data.name
+    if not name:
+        return story.title
+    title = _("{algorithm} on {data}", algorithm=story.title)
+    if n.settings.formula:
+        from tracer.data.formulas import read_formula, write_formula
+
+        return title.filled(data=write_formula(read_formula(n.settings.formula)))
+    if n.data.credit and name in BUNDLED:
+        return title.filled(data=BUNDLED[name].title)
+    return title.filled(data=re.sub(_FILE_ENDING, "", name))
 
 
 def narrate_round(run: Run, showing: Settings, number: int) -> Document:

@@ -78,27 +78,30 @@ class Narrator(Extent):
         self.run, self.replaced, self.new_rows = run, run.replaced, new_rows
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
-        self.printer = Printer(Arithmetic(showing.arithmetic, showing.digits))
+        arithmetic = Arithmetic(showing.arithmetic, showing.digits)
+        self.printer = Printer(arithmetic, is_terse=self.is_brief and not showing.digits)
+        # A column keeps its idle zeros, so that its points line up.
+        self.column_printer = Printer(arithmetic)
         self.format = self.printer.format
 
     def address(self, place: Address, row: int, kind: Kind) -> Address:
         return place.of_row(self.number(row), kind)
 
-    def text(self, *parts: Part) -> Text:
+    def text(self, *parts: Part, printer: Printer | None = None) -> Text:
         inlines: list[Inline] = []
         for part in parts:
             if isinstance(part, str):
                 inlines += [part] if part else []
             elif isinstance(part, Expression):
-                inlines.append(self.printer.printed(part))
+                inlines.append((printer or self.printer).printed(part))
             elif isinstance(part, Sentence):
-                inlines += self.text(*part.parts())
+                inlines += self.text(*part.parts(), printer=printer)
             elif isinstance(part, (int, np.integer)):
                 inlines.append(Numeral(str(part)))
             elif isinstance(part, (Code, Styled, Tex, Blank)):
                 inlines.append(part)
             elif part is not None:
-                inlines += self.text(*part)
+                inlines += self.text(*part, printer=printer)
         return tuple(inlines)
 
     def say(self, *parts: Part, tone: Literal["plain", "notice", "aside"] = "plain") -> Paragraph:
@@ -262,20 +265,22 @@ class Narrator(Extent):
     def _cell(self, part: Part) -> Text:
         if self.problem.arithmetic.is_exact and self._is_rounded(part):
             return self.text("≈ ", part)
-        return self.text(part) or (" ",)
+        printer = self.column_printer if _is_figure(part) else None
+        return self.text(part, printer=printer) or (" ",)
 
     def _is_rounded(self, part: Part) -> bool:
         return isinstance(part, Quantity) and self.printer.is_rounded(part)
 
 
-def _holds_figures(cells: Sequence[Part]) -> bool:
-    def is_figure(cell: Part) -> bool:
-        if isinstance(cell, tuple) and len(cell) == 2:
-            return any(isinstance(part, _FIGURES) for part in cell)
-        return isinstance(cell, _FIGURES)
+def _is_figure(cell: Part) -> bool:
+    if isinstance(cell, tuple) and len(cell) == 2:
+        return any(isinstance(part, _FIGURES) for part in cell)
+    return isinstance(cell, _FIGURES)
 
+
+def _holds_figures(cells: Sequence[Part]) -> bool:
     filled = [cell for cell in cells if cell not in ("", "–")]
-    return bool(filled) and all(map(is_figure, filled))
+    return bool(filled) and all(map(_is_figure, filled))
 
 
 def joined(parts: Iterable[Part], sign: str) -> list[Part]:

@@ -7,7 +7,7 @@ from tracer.narration.words import row_list
 
 # In characters: the widest that a turned table may be, and what a gap or a formula is taken for.
 _WIDEST, _GAP, _FORMULA = 76, 2, 4
-_LONGEST_LABEL = 16
+_LONGEST_LABEL = 21
 
 
 def with_equal_rows_merged(table: Table) -> Table:
@@ -15,7 +15,7 @@ def with_equal_rows_merged(table: Table) -> Table:
     groups: dict[tuple[Text, ...], list[int]] = {}
     for row in table.rows:
         groups.setdefault(row.cells[1:], []).append(row.number or 0)
-    labels = [row_list(sorted(numbers), ",") for numbers in groups.values()]
+    labels = [row_list(sorted(numbers)) for numbers in groups.values()]
     if 3 * len(groups) > 2 * len(table.rows) or max(map(len, labels), default=0) > _LONGEST_LABEL:
         return table
     rows = (Row(((label,), *cells)) for label, cells in zip(labels, groups, strict=True))

@@ -6,6 +6,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Expression, Quantity
 from tracer.basics.sentences import Sentence, _
 from tracer.document.blocks import Block
+from tracer.narration.common.data import notes_piece
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Name, Piece, StepPlan
@@ -15,7 +16,7 @@ from tracer.steps.families.worksheet import Worksheet
 
 class WorksheetStory(Story):
     run: Worksheet
-    ending_title = _("Working")
+    ending_title = _("Solution")
 
     def __init__(self, n: Narrator, run: Worksheet) -> None:
         super().__init__(n, run)
@@ -40,6 +41,7 @@ class WorksheetStory(Story):
         pieces = [
             Piece(RUN, "task", _("What the exercise is about"), self.task),
             Piece(RUN, "data", _("What it gives"), lambda: self.given_tables(most_rows)),
+            *([notes_piece(self.n)] if self.n.settings.citation else []),
         ]
         return StepPlan(Name(RUN, "data"), _("Data"), pieces)
 

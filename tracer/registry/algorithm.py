@@ -16,7 +16,7 @@ TABLE = (
 )
 SHOWN = (
     *("given", "arithmetic", "digits", "format", "detail", "predict", "fragment", "notation"),
-    *("overlays", "only", "pieces", "language"),
+    *("overlays", "only", "pieces", "citation", "language"),
 )
 # For an algorithm that takes no new rows.
 WORKED = tuple(name for name in SHOWN if name != "predict")

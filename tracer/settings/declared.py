@@ -395,6 +395,11 @@ class Showing(Frozen):
     notation: Mapping[str, str] | None = _setting(
         None, kinds.SYMBOLS, "The course's own symbols, such as model=f̂,rate=λ,round=b."
     )
+    citation: str | None = _setting(
+        None,
+        Kind("text", "TEXT", kinds.NAME.read),
+        "Where the exercise is from. A solution prints it beside the data.",
+    )
     language: str = _setting(
         "en",
         Kind(f"{', '.join(SHIPPED)} or a file", "|".join([*SHIPPED, "FILE"]), read_language),

@@ -20,7 +20,6 @@ from tracer.scoring.criteria import Criterion, Entropy
 from tracer.scoring.criteria.classes import Gini
 from tracer.settings.declared import DECLARATIONS
 
-_RULES_IN_A_PARAGRAPH = 8
 _CATEGORY_RULES = {
     "one_vs_rest": (
         _("A category is split off from the rest."),
@@ -49,28 +48,50 @@ _THRESHOLD_RULES = {
 }
 
 
-def plan_conventions(story: Story, elsewhere: Container[Part] = ()) -> StepPlan:
+def plan_conventions(story: Story) -> StepPlan:
     n = story.n
 
     def make() -> Iterator[Block]:
-        # In brief, a tie's rule is stated only where there is a tie.
-        rules = (
-            *model_rules(n, story, with_ties=not n.is_brief, is_abridged=n.is_brief),
-            *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
-            *library_rules(n),
-            *(_arithmetic(n) if story.may_round() or not n.is_brief else ()),
-        )
-        rules = tuple(rule for rule in rules if rule not in elsewhere)
-        _advise_of_idle_settings(n)
-        is_prose = n.is_brief and not n.is_for_slides and len(rules) <= _RULES_IN_A_PARAGRAPH
-        # C4.5's rules are too long to run together.
-        is_prose = is_prose and not n.problem.conventions.is_c45
-        yield from (
-            map(n.say, rules) if is_prose or not rules else [Bullets(tuple(map(n.text, rules)))]
-        )
+        if has_small_print(n):
+            yield from (*terms(story), *small_print(story))
+        elif rules := _rules(story):
+            yield Bullets(tuple(map(n.text, rules)))
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
     return step_for(piece, _("Conventions"))
+
+
+def has_small_print(n: Narrator) -> bool:
+    """As a book has it: the terms of the exercise, and then the rest. C4.5's are too many."""
+    return n.is_brief and not n.is_for_slides and not n.problem.conventions.is_c45
+
+
+def terms(story: Story, elsewhere: Container[Part] = ()) -> Iterator[Block]:
+    return (story.n.say(rule) for rule in _terms(story) if rule not in elsewhere)
+
+
+def small_print(story: Story, elsewhere: Container[Part] = ()) -> list[Block]:
+    n, said = story.n, _terms(story)
+    rules = [rule for rule in _rules(story) if rule not in said and rule not in elsewhere]
+    blocks: list[Block] = [n.say(in_turn(*rules), tone="aside")] if rules else []
+    return n.led_by(_("{title}.", title=_("Conventions")), blocks) if rules[1:] else blocks
+
+
+def _terms(story: Story) -> list[Part]:
+    grows = story.searches_splits and story.n.settings.algorithm.grows_trees
+    return [*story.conventions(), *(_sizes(story.n) if grows else ())]
+
+
+def _rules(story: Story) -> list[Part]:
+    n = story.n
+    _advise_of_idle_settings(n)
+    return [
+        # In brief, a tie's rule is stated only where there is a tie.
+        *model_rules(n, story, with_ties=not n.is_brief, is_abridged=n.is_brief),
+        *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
+        *library_rules(n),
+        *(_arithmetic(n) if story.may_round() or not n.is_brief else ()),
+    ]
 
 
 def model_rules(
@@ -99,7 +120,7 @@ def model_rules(
         *scoring,
         *_splitting(n, with_ties),
         *_missing_rules(n),
-        *_stopping(n),
+        *_stopping(n, is_depth_apart=is_abridged and has_small_print(n)),
     )
 
 
@@ -213,11 +234,37 @@ def _tie_rule(n: Narrator, has_numbers: bool) -> Sentence:
     )
 
 
-def _stopping(n: Narrator) -> Iterator[Part]:
+def _sizes(n: Narrator) -> Iterator[Sentence]:
+    depth = n.settings.max_depth
+    if depth and not n.run.is_ensemble:
+        yield _("The tree has a depth of at most {depth}.", depth=depth)
+    elif depth == 1:
+        yield _("Each tree is a stump: it has at most one split.")
+    elif depth:
+        yield _("Each tree has a depth of at most {depth}.", depth=depth)
+    yield from _most_leaves(n)
+
+
+def _most_leaves(n: Narrator) -> Iterator[Sentence]:
+    if n.settings.max_leaf_nodes:
+        yield ngettext(
+            "A tree grows best-first, up to {count} leaf: the leaf that gains most is split next.",
+            "A tree grows best-first, up to {count} leaves: the leaf that gains most is split "
+            "next.",
+            n.settings.max_leaf_nodes,
+        )
+
+
+def _stopping(n: Narrator, *, is_depth_apart: bool) -> Iterator[Part]:
     settings, problem = n.settings, n.problem
     is_allowed = settings.min_impurity_decrease == 0 and not n.is_brief
     allowed = _("A split that gains nothing is allowed.") if is_allowed else None
-    yield in_turn(_("A node is a leaf {cases}.", cases=alternatives(_leaf_cases(n))), allowed)
+    cases = list(_leaf_cases(n))
+    if settings.max_depth and not is_depth_apart:
+        cases.insert(0, _("when it is at depth {depth}", depth=settings.max_depth))
+    are_stumps = settings.max_depth == 1 and all(tree.grown.children for tree in n.run.trees)
+    if cases and not (is_depth_apart and are_stumps):
+        yield in_turn(_("A node is a leaf {cases}.", cases=alternatives(cases)), allowed)
     if problem.least_in_leaf > 1:
         yield ngettext(
             "A split must leave at least {count} row in each child.",
@@ -227,13 +274,7 @@ def _stopping(n: Narrator) -> Iterator[Part]:
     if settings.min_child_weight > 0:
         least = constant(settings.min_child_weight)
         yield _("Each child needs a cover of at least {least}.", least=least)
-    if settings.max_leaf_nodes:
-        yield ngettext(
-            "A tree grows best-first, up to {count} leaf: the leaf that gains most is split next.",
-            "A tree grows best-first, up to {count} leaves: the leaf that gains most is split "
-            "next.",
-            settings.max_leaf_nodes,
-        )
+    yield from _most_leaves(n)
     if settings.min_split_loss > 0:
         price = constant(settings.min_split_loss)
         yield _(
@@ -247,8 +288,6 @@ def _stopping(n: Narrator) -> Iterator[Part]:
 
 def _leaf_cases(n: Narrator) -> Iterator[Sentence]:
     criterion, least = n.problem.criterion, n.settings.min_impurity_decrease
-    if n.settings.max_depth:
-        yield _("when it is at depth {depth}", depth=n.settings.max_depth)
     if (rows := n.problem.least_to_split) > 2:
         yield ngettext(
             "when it has fewer than {count} row", "when it has fewer than {count} rows", rows
@@ -296,7 +335,7 @@ def _arithmetic(n: Narrator) -> Iterator[Sentence]:
             places=places_rule(n),
         )
     elif n.is_brief:
-        yield _("Figures are shown rounded, and carried in full.")
+        yield _("Figures are rounded only for printing.")
     else:
         yield _(
             "Full precision is carried. Figures are rounded only for show, halves away from zero, "

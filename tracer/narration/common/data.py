@@ -31,7 +31,7 @@ def plan_data(n: Narrator, most_rows: int) -> StepPlan:
             lambda: [n.say(in_turn(*_description(n)))],
         ),
         Piece(RUN, "data", _("The table of data"), partial(_table, n, most_rows)),
-        Piece(RUN, "notes", _("How the data was read, and its source"), partial(reading_notes, n)),
+        notes_piece(n),
         *validation,
     ]
     return StepPlan(Name(RUN, "data"), _("Data") if len(n.data) else None, pieces)
@@ -139,12 +139,17 @@ def _first(names: list[str]) -> list[str | Sentence]:
     return [*names[:_NAMES_LISTED], *rest]
 
 
+def notes_piece(n: Narrator) -> Piece:
+    summary = _("How the data was read, and its source")
+    return Piece(RUN, "notes", summary, partial(reading_notes, n))
+
+
 def reading_notes(n: Narrator) -> Iterator[Block]:
     said: list[Part] = [notes.worded(note) for note in n.data.notes]
     columns = (*n.data.features[: n.room.features], n.data.target)
     if any(n.values.rounding(column) is not None for column in columns):
         said.append(_("Long decimals in the data are shown rounded, and used in full."))
-    if n.data.credit:
-        said.append(_("Source: {credit}.", credit=looked_up(n.data.credit.rstrip("."))))
+    if credit := n.settings.citation or n.data.credit:
+        said.append(_("Source: {credit}.", credit=looked_up(credit.rstrip("."))))
     if said:
         yield n.say(in_turn(*said), tone="aside")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
+from string import ascii_lowercase
 
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import _, in_turn, separated
-from tracer.document.blocks import Block, Equation, Paragraph, SideBySide
+from tracer.document.blocks import Block, Equation, Paragraph, SideBySide, Styled
 from tracer.narration.layout import as_one_line
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan, step_for
@@ -22,24 +23,31 @@ def plan_method(story: Story, number: int) -> StepPlan:
 
 
 def _method(story: Story, number: int) -> Iterator[Block]:
+    """The start, a loop with lettered steps, and the end."""
     n, each = story.n, story.words.each.filled(letter=story.n.letters.round)
-    lines = [("", *line) for rule in _rules(n, story.plan_start()) for line in rule]
-    header = _("The algorithm") if lines else each
-    lines += [("", _("{title}:", title=each), ())] if lines else []
-    steps = list(_rules(n, story.plan_round(number)))
+    start, loop = list(_rules(n, story.plan_start())), list(_rules(n, story.plan_round(number)))
     at_nodes, at_end = story.method_rules()
     after_sample = int(n.has_said("draw"))
-    steps[after_sample:after_sample] = [[(rule, ())] for rule in at_nodes]
-    for step, rule in enumerate(steps, start=1):
-        lines += [("" if at else f"{step}.", *line) for at, line in enumerate(rule)]
-    lines += [("", *line) for rule in _rules(n, story.plan_ending()) for line in rule]
+    loop[after_sample:after_sample] = [[(rule, ())] for rule in at_nodes]
+    end = list(_rules(n, story.plan_ending()))
     if at_end:
-        lines += [
-            (f"{len(steps) + 1}.", in_turn(_("Last, all the trees are combined."), *at_end), ())
-        ]
-    if steps or at_end:
-        labels, words, formulas = zip(*lines, strict=True)
-        yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+        end.append([(in_turn(_("Last, all the trees are combined."), *at_end), ())])
+    if not (loop or at_end):
+        return
+    numbers, letters = (f"{at}." for at in count(1)), (f"({one})" for one in ascii_lowercase)
+    lines = list(_labelled(start, numbers))
+    if loop:
+        lines += _labelled([[(_("{title}:", title=each), ())]], numbers)
+    lines += (*_labelled(loop, letters), *_labelled(end, numbers))
+    labels, words, formulas = zip(*lines, strict=True)
+    header = Styled(str(_("The algorithm")), is_bold=True)
+    yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+
+
+def _labelled(steps: list[list[_Line]], labels: Iterator[str]) -> Iterator[tuple[Part, ...]]:
+    for first, *others in steps:
+        yield next(labels), *first
+        yield from (("", *line) for line in others)
 
 
 def _rules(n: Narrator, plans: Iterable[StepPlan]) -> Iterator[list[_Line]]:

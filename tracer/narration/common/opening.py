@@ -1,11 +1,18 @@
 """How a document opens: the data and the conventions, side by side where the words fit."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from tracer.basics.sentences import _
 from tracer.document.blocks import Block, Bullets, Paragraph, Table
-from tracer.narration.common.conventions import plan_conventions
+from tracer.narration.common.conventions import (
+    has_small_print,
+    plan_conventions,
+    small_print,
+    terms,
+)
 from tracer.narration.common.data import plan_given
+from tracer.narration.common.method import plan_method
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import StepPlan, merged
 from tracer.narration.story import Story
@@ -15,14 +22,29 @@ from tracer.narration.tables import length_of, width_of
 _LINE, _FRAME = 88, 4
 _FEW_ROWS, _ROWS_ON_A_SLIDE, _NARROWEST = 4, 8, 30
 # The table comes first, so that all the words make one paragraph.
-_ORDER = {"data": 0, "notes": 2, "validation_data": 3}
+_ORDER = {"data": 0, "notes": 2, "small_print": 3, "validation_data": 4}
 
 
-def plan_opening(story: Story, most_rows: int, *, has_method: bool) -> list[StepPlan]:
-    """In brief it takes in the start, which otherwise has a section to itself."""
-    n = story.n
-    in_method = [rule for rules in story.method_rules() for rule in rules] if has_method else []
-    data, conventions = plan_given(story, most_rows), plan_conventions(story, in_method)
+def plan_opening(story: Story, most_rows: int, method_from: int | None) -> list[StepPlan]:
+    """In brief it takes in the start, which otherwise has a section to itself.
+
+    The algorithm's box has the rules of the round `method_from`, and the small print below it.
+    """
+    n, conventions = story.n, plan_conventions(story)
+    method = [] if method_from is None else [plan_method(story, method_from)]
+    if has_small_print(n):
+        in_method = [rule for rules in story.method_rules() for rule in rules] if method else []
+        (whole,) = conventions.pieces
+        above = whole._replace(make=partial(terms, story, in_method))
+        below = whole._replace(word="small_print", make=partial(small_print, story, in_method))
+        conventions = conventions._replace(pieces=[above] if method else [above, below])
+        method = [plan._replace(pieces=[*plan.pieces, below]) for plan in method]
+    first, *others = _opening(story, most_rows, conventions)
+    return [first, *method, *others]
+
+
+def _opening(story: Story, most_rows: int, conventions: StepPlan) -> list[StepPlan]:
+    n, data = story.n, plan_given(story, most_rows)
     apart = [_with_panels(n, data, "task notes") if n.is_tight else data, conventions]
     if not n.is_brief:
         return apart
@@ -35,12 +57,15 @@ def plan_opening(story: Story, most_rows: int, *, has_method: bool) -> list[Step
     if story.run.trees and not len(n.data):
         whole = whole._replace(title=None)
     whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
-    if n.problem.conventions.is_c45 and not n.is_for_slides:
+    if n.is_for_slides:
+        choices = ["task conventions"]
+    elif n.problem.conventions.is_c45:
         # Its list of rules needs the whole line.
-        return [_with_panels(n, whole, "task"), *titled]
-    # A list takes more lines than its words do.
-    fullest = () if n.is_for_slides else ("task conventions init notes",)
-    return [_with_panels(n, whole, *fullest, "task conventions"), *titled]
+        choices = ["task notes"]
+    else:
+        words = "task conventions init"
+        choices = [f"{words} notes small_print", f"{words} notes", words]
+    return [_with_panels(n, whole, *choices), *titled]
 
 
 def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
@@ -50,8 +75,8 @@ def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
         pieces = (piece for piece in plan.pieces if piece.word in words.split())
         blocks = [block for piece in pieces for block in piece.alone(n)]
         # On paper, a paragraph goes on below the table.
-        flows = not (n.is_for_slides or any(isinstance(one, Bullets) for one in blocks))
-        is_wrapped = flows and n.is_brief and _LINE - width >= _NARROWEST
+        flows = n.is_brief and not n.is_for_slides and words == choices[-1]
+        is_wrapped = flows and _LINE - width >= _NARROWEST
         fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * (rows + _FRAME)
         if is_wrapped or fits:
             # A slide has room for the source below its table.

@@ -70,8 +70,10 @@ def times(factor: Number, expression: Expression) -> Expression:
 
 
 class Printer:
-    def __init__(self, arithmetic: Arithmetic) -> None:
-        self._arithmetic = arithmetic
+    """One that `is_terse` writes a figure that is exactly 0.5 so, and not as 0.5000."""
+
+    def __init__(self, arithmetic: Arithmetic, *, is_terse: bool = False) -> None:
+        self._arithmetic, self._is_terse = arithmetic, is_terse
 
     def format(self, quantity: str, values: Any, size: Any = None) -> Format:
         """The places that the user asked for, or else those that suit `size`, or the largest value.
@@ -94,7 +96,11 @@ class Printer:
         """With `extra` places, as far as they hold anything but zeros."""
         if self._is_fraction(quantity.value, _SHORT_FRACTION):
             return Numeral(str(quantity.value))
-        return _decimal(quantity.value, quantity.places, extra)
+        numeral = _decimal(quantity.value, quantity.places, extra)
+        has_zeros = self._is_terse and "." in numeral.text and numeral.text.endswith("0")
+        if has_zeros and _is_same(Fraction(numeral.text), quantity.value):
+            return Numeral(numeral.text.rstrip("0").rstrip("."))
+        return numeral
 
     def is_rounded(self, quantity: Quantity) -> bool:
         return not _is_same(Fraction(self.numeral(quantity).text), quantity.value)

@@ -21,7 +21,7 @@ _CLASS = r"""\documentclass[11pt]{article}
 
 _HEADINGS = r"""\makeatletter
 \renewcommand{\section}{\@startsection{section}{1}{0pt}
-  {-1.6em plus -0.6em minus -0.7em}{0.2em}{\raggedright\Large\bfseries}}
+  {-1.3em plus -0.5em minus -0.6em}{0.1em}{\raggedright\large\bfseries}}
 \renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}
   {-0.9em plus -0.4em minus -0.4em}{0.01em}{\raggedright\normalsize\bfseries}}
 % Spaces close up a little to take in one more table, and share out the room if it must move on.
@@ -96,7 +96,7 @@ def _body(document: Document) -> str:
 
 
 def _centred_title(document: Document, page: Page) -> str:
-    title = [rf"  {{\LARGE\bfseries {heading((document.title,), page)}\par}}"]
+    title = [rf"  {{\Large\bfseries {heading((document.title,), page)}\par}}"]
     if document.subtitle:
         title.append(rf"  {{\large {prose((document.subtitle,))}\par}}")
     return "\n".join([r"{\centering", *title, r"}\addvspace{0.8em}"])

@@ -1,6 +1,7 @@
 """Panels beside one another, each with a share of the line that suits what it holds."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from operator import truediv
 from typing import assert_never
 
@@ -23,7 +24,7 @@ from tracer.writers.latex.equations import equation_width
 from tracer.writers.latex.page import Page, Slab, joined
 from tracer.writers.latex.planes import plane_width
 from tracer.writers.latex.prose import prose_width
-from tracer.writers.latex.tables import table_width
+from tracer.writers.latex.tables import table_width, unwrapped_width
 from tracer.writers.latex.trees import tree_width
 
 # In ems: between panels, above and below them, and the narrowest that prose and charts are set.
@@ -105,13 +106,18 @@ def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float)
     if not any(wraps):
         return even
     kept = [
-        share if wrap else min(share, need + _ELBOW_ROOM)
-        for need, share, wrap in zip(needs, even, wraps, strict=True)
+        share if wrap else min(share, need + _elbow_room(panel, need))
+        for panel, need, share, wrap in zip(row, needs, even, wraps, strict=True)
     ]
     return [
         share + wrap * (line - sum(kept)) / sum(wraps)
         for share, wrap in zip(kept, wraps, strict=True)
     ]
+
+
+def _elbow_room(panel: Sequence[Block], need: float) -> float:
+    wanted = (unwrapped_width(one) if isinstance(one, Table) else inf for one in panel)
+    return min(max(need, *wanted) - need + _GAP / 2, _ELBOW_ROOM)
 
 
 def _least_width(block: Block) -> float:

@@ -23,6 +23,7 @@ _PACKAGES = {
 
 _SPACING = r"""\def\tracerspacing{\parindent=0pt \parskip=0.5em plus 0.1em
   \emergencystretch=0.5\linewidth \tabcolsep=0.5em \jot=0.5em \def\arraystretch{1.1}%
+  \medmuskip=4mu plus 1mu minus 1.5mu \thickmuskip=5mu plus 1mu
   \allowdisplaybreaks[1]\clubpenalty=10000 \widowpenalty=10000 }"""
 
 # A host may keep TeX's first font encoding, which lacks these.
@@ -43,7 +44,7 @@ _DEFINITIONS = {
     # A formula that breaks only where it says so, and not after any sign.
     r"\tracerwhole": r"\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000 }",
     r"\tracerblank": r"\def\tracerblank{\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}",
-    r"\traceraside": r"\def\traceraside#1{{\small\textcolor{black!75}{#1}\par}}",
+    r"\traceraside": r"\def\traceraside#1{{\small#1\par}}",
     r"\tracernotice": r"""\def\tracernotice#1{{\advance\leftskip1.5em
   \noindent\llap{\makebox[1.5em][l]{\scriptsize$\blacklozenge$}}#1\par}}""",
     r"\tracerlead": r"""\def\tracerlead#1{\par\addvspace{0.3em}\if@nobreak\else\filbreak\fi

@@ -53,6 +53,13 @@ def table_width(table: Table) -> float:
     return in_normal_ems(widths + GAP * any(row.is_chosen for row in table.rows))
 
 
+def unwrapped_width(table: Table) -> float:
+    """The shortest line on which none of its cells or headers wraps."""
+    needs = (column_need(table, index, HANDOUT) for index in range(len(table.columns)))
+    gaps = GAP * (1 + any(row.is_chosen for row in table.rows))
+    return in_normal_ems(sum(need.whole + GAP for need in needs) + gaps - GAP)
+
+
 def _without_spans(table: Table) -> Table:
     """A host's line decides which columns stand together, so no cell can run across several."""
     columns = tuple(structs.replace(column, tiers=None) for column in table.columns)

@@ -243,6 +243,8 @@ def _needs_times(left: AtomRow, right: AtomRow) -> bool:
     """Whether two factors would be misread side by side."""
     last, first = left[-1], right[0]
     named: set[Kind] = {"name", "words"}
+    if isinstance(last, Stack) and not last.is_small and kind_of(first) == "name":
+        return False
     if kind_of(last) in named or kind_of(first) in {"digits", *named} or isinstance(first, Stack):
         return True
     if isinstance(last, Token) and last.kind == "digits" and not last.text.isnumeric():
