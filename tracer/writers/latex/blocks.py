@@ -42,7 +42,7 @@ _SQUEEZE = 0.25
 _HOSTED_WORD = 9
 _SOURCE_WIDTH = 100
 _WORD = re.compile("[^ ,]+[ ,]*|[ ,]+")
-_TEST = re.compile(r"(?:\b\w{1,8} )?[≤≥<>] [-−\d]")
+_TEST_OR_LIST = re.compile(r"(?:\b\w{1,8} )?[≤≥<>] [-−\d]|\b\d\d?(?:, \d\d?\b){1,3}")
 
 
 def set_blocks(blocks: Sequence[Block], page: Page) -> list[Slab]:
@@ -148,8 +148,8 @@ def _passages(text: Text, page: Page) -> list[tuple[str, float]]:
 
 
 def _tied(words: str) -> str:
-    """No line breaks within x ≤ 2.5, or after the sign of a longer test."""
-    return _TEST.sub(lambda found: found[0].replace(" ", "\u00a0"), words)
+    """No line breaks within x ≤ 2.5 or 4, 5, 6, or after the sign of a longer test."""
+    return _TEST_OR_LIST.sub(lambda found: found[0].replace(" ", "\u00a0"), words)
 
 
 def _paragraph(text: Text, width: float) -> str:

@@ -221,7 +221,11 @@ class Grid(Struct, frozen=True):
         if prose_width(header) <= self.widths[index] + _SLACK:
             return prose(header, inf)
         text = prose(header, self.widths[index])
-        return rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
+        box = rf"\parbox[b]{{{self._length(index)}}}{{{self._ragged(index)}\strut {text}\strut}}"
+        # Two lines can rise beside the neighbours' upper tier.
+        has_room = upper_tier(self.table, self.widths) and not self.table.columns[index].tiers
+        is_short = line_count(header, self.widths[index] + _SLACK) <= 2
+        return rf"\smash{{{box}}}" if has_room and is_short else box
 
     def _row(self, row: Row) -> str:
         chosen = r"\tracerchosen" if row.is_marked else r"\tracershaded"

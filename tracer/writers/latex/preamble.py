@@ -41,8 +41,9 @@ _DEFINITIONS = {
     r"\tracershaded": r"\def\tracershaded{\rowcolor{black!9}}",
     # Space above a group of rows, except on a slide, which has none to spare.
     r"\tracerroom": r"\def\tracerroom#1{\ifdefined\usebeamertemplate\else\rule{0pt}{#1}\fi}",
-    # A formula that breaks only where it says so, and not after any sign.
-    r"\tracerwhole": r"\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000 }",
+    # A formula that breaks only where it says so, and would sooner start a new line.
+    r"\tracerwhole": r"""\protected\def\tracerwhole{\binoppenalty=10000 \relpenalty=10000
+  \def\allowbreak{\penalty700 }\nobreak\hfil\penalty200\hfilneg}""",
     r"\tracerblank": r"\def\tracerblank{\rule{0pt}{1.6em}\rule[-0.2em]{4em}{0.4pt}}",
     r"\traceraside": r"\def\traceraside#1{{\small#1\par}}",
     r"\tracernotice": r"""\def\tracernotice#1{{\advance\leftskip1.5em
