@@ -62,6 +62,7 @@ def test_places_that_were_asked_for_are_kept():
     [
         lambda **settings: tracer.tree("loan", **settings),
         lambda **settings: tracer.chance(rows=5, **settings),
+        lambda **settings: tracer.vote(probabilities="0.1,0.6,0.7", **settings),
     ],
 )
 def test_a_citation_is_printed_once_in_place_of_the_tables_credit(run, detail):
@@ -69,6 +70,14 @@ def test_a_citation_is_printed_once_in_place_of_the_tables_credit(run, detail):
     text = " ".join(trace.to_text().split())
     assert text.count("Source:") == 1 and "Source: Notes, 50% of week 3. " in text
     assert r"50\% of week 3." in " ".join(trace.to_latex().split())
+
+
+def test_homework_leaves_the_citation_out(tmp_path):
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text('algorithm = "tree"\ndata = "loan"\nmax_depth = 1\ncitation = "Page 77"\n')
+    tracer.homework(recipe, tmp_path / "out", variants=2)
+    files = [path for path in (tmp_path / "out").rglob("*") if path.suffix in (".tex", ".toml")]
+    assert len(files) > 4 and not any("Page 77" in path.read_text("utf-8") for path in files)
 
 
 def test_a_file_named_as_a_bundled_table_keeps_its_own_name(tmp_path):

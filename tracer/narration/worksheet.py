@@ -41,7 +41,7 @@ class WorksheetStory(Story):
         pieces = [
             Piece(RUN, "task", _("What the exercise is about"), self.task),
             Piece(RUN, "data", _("What it gives"), lambda: self.given_tables(most_rows)),
-            *([notes_piece(self.n)] if self.n.settings.citation else []),
+            notes_piece(self.n),
         ]
         return StepPlan(Name(RUN, "data"), _("Data"), pieces)
 

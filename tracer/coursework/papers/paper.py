@@ -103,5 +103,6 @@ class Paper(NamedTuple):
 
 def story_for(answers: Answers, terms: Terms, detail: str) -> Story:
     """The trace, told to the places that the sheet asks for."""
-    showing = replace(answers.problem.settings, detail=detail, digits=terms.places)
+    # A citation is untrue of a variant, and would lead students to the book's solution.
+    showing = replace(answers.problem.settings, detail=detail, digits=terms.places, citation=None)
     return story_of(answers.run, showing, answers.new_rows)

@@ -77,7 +77,9 @@ def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
         # On paper, a paragraph goes on below the table.
         flows = n.is_brief and not n.is_for_slides and words == choices[-1]
         is_wrapped = flows and _LINE - width >= _NARROWEST
-        fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * (rows + _FRAME)
+        # Small print has a line for its heading and one above it.
+        lines = rows + _FRAME - 2 * ("small_print" in words)
+        fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * lines
         if is_wrapped or fits:
             # A slide has room for the source below its table.
             has_room = n.is_for_slides and "notes" not in words

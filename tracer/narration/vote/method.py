@@ -9,7 +9,6 @@ from tracer.basics.expressions import HALF, Expression, Summation, Words, call
 from tracer.basics.sentences import Sentence, _, in_turn, listed
 from tracer.data.dataset import Variable
 from tracer.document.blocks import Block, Equation
-from tracer.narration.common.data import reading_notes
 from tracer.narration.figures.notation import K, barred, hatted
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part
@@ -63,7 +62,6 @@ def given_tables(story: "VoteStory", most_rows: int) -> Iterator[Block]:
         yield n.row_table(*headings, rows=rows, of=data)
     if by_member:
         yield n.table([Heading(_("Member"), members.names), *by_member])
-    yield from reading_notes(n)
 
 
 def conventions(story: "VoteStory") -> Iterator[Sentence]:

@@ -16,8 +16,8 @@ from tracer.settings.kinds import RowNumbers
 from tracer.steps.problem import Problem
 from tracer.storage.recipes import FORMAT_VERSION, Recipe
 
-# These say how to read a file, or are replaced by what they led to.
-_SPENT = (*READING, "predict", "missing", "sample_weight", "categorical")
+# These say how to read a table or where it is from, or are replaced by what they led to.
+_SPENT = ("citation", *READING, "predict", "missing", "sample_weight", "categorical")
 _TOO_LONG_TO_GO_BARE = 15
 
 
