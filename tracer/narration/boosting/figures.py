@@ -8,6 +8,7 @@ import numpy as np
 from tracer.basics.addresses import Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Numeral, Symbol, Words, substitute
+from tracer.basics.sentences import Sentence, _, pgettext
 from tracer.narration.figures.calculator import chosen_case
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
@@ -23,6 +24,8 @@ class Scoresheet:
     def __init__(self, n: Narrator, run: BoostRun) -> None:
         self.n, self.run, self.loss = n, run, n.problem.loss
         self.scores = len(run.start.F)
+        # The rules stand in a box at the top, so the figures need words of their own.
+        self.has_box = n.is_brief and not n.is_for_slides
         self.score_format = cache(self._score_format)
         self.probability_format = cache(self._probability_format)
 
@@ -95,6 +98,15 @@ class Scoresheet:
         if not self.n.problem.arithmetic.is_hand:
             return spell
         return max(spell, fewest_places(values, spell.places + EXTRA_PLACES))
+
+    @property
+    def mean_loss(self) -> Sentence:
+        """What the reported loss is called within a sentence."""
+        is_weighted = self.n.data.weights is not None
+        if isinstance(self.loss, losses.SquaredLoss):
+            return pgettext("loss", "weighted MSE") if is_weighted else pgettext("loss", "MSE")
+        name = _("weighted mean {loss}") if is_weighted else _("mean {loss}")
+        return name.filled(loss=self.loss.name)
 
     def loss_format(self, number: int) -> Format:
         round_ = self.run.rounds[number - 1]

@@ -22,6 +22,7 @@ from tracer.scoring.losses import HuberLoss, Leaf
 from tracer.steps.nodes import PlacedNode
 
 Working = tuple[list[Block], Expression | None]
+_LEAVES_WORKED = 8
 
 
 class BoostedTree(TreeStory):
@@ -61,15 +62,66 @@ class BoostedTree(TreeStory):
         return [int(row) for row in leaves[0].rows[:1]]
 
     def leaf_workings(self) -> Iterator[Block]:
-        """The example is the followed row's leaf."""
+        """The example is the followed row's leaf. On paper, the others may have a line each."""
         n = self.n
         is_new = not n.is_tight or n.is_example("leaf", self.tree.place)
         leaves = self.root.leaves()
         own = (leaf for leaf in leaves if any(row in leaf.rows for row in self.followed))
         example = next(own, leaves[0]) if is_new else None
+        lines = self.short_lines
+        if self.sheet.has_box and lines:
+            yield n.say(_("Each leaf's value comes from its rows:"))
+        elif self.sheet.has_box and example:
+            said = _("The value of leaf {number} comes from its rows:")
+            yield n.say(said.filled(number=leaves.index(example) + 1))
         for number, node in enumerate(leaves, start=1):
             if n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens:
                 yield from self._valued(number, node)
+            elif lines:
+                yield from n.work(
+                    self.letter[number], lines[number - 1], self.format(node.record.value)
+                )
+
+    @cached_property
+    def short_lines(self) -> list[Expression | None]:
+        """A working for each leaf of a small tree, unless a leaf is a plain mean."""
+        n, leaves = self.n, self.root.leaves()
+        has_room = (
+            n.is_tight and n.is_small and not n.is_for_slides and len(leaves) <= _LEAVES_WORKED
+        )
+        if not has_room or self.is_plain_mean or n.problem.library:
+            return []
+        weights = self.tree.targets.weights
+        lines = [self.short_working(leaf, Terms(n, leaf.rows, weights)) for leaf in leaves]
+        return lines if any(lines) else []
+
+    @property
+    def is_plain_mean(self) -> bool:
+        return self.loss.leaf_rule == "mean"
+
+    def short_working(self, node: PlacedNode, terms: Terms) -> Expression | None:
+        """A Newton step's two sums are given as their totals."""
+        if self.loss.leaf_rule != "newton":
+            return self.leaf_working(node, terms)[1]
+        leaf = self._leaf(terms)
+        top, bottom = (weighted_total(one, leaf.w) for one in (leaf.r, self.loss.hessians(leaf)))
+        step = self.subject.format(top) / self.n.format("gain", [bottom])(bottom)
+        return self._scaled(step) if bottom > 0 else None
+
+    def _leaf(self, terms: Terms) -> Leaf:
+        targets = self.tree.targets
+        return Leaf.of(self.fit, self.k, targets.values, targets.weights, terms.rows)
+
+    def _scoring(self) -> Iterator[Block]:
+        if self.n.is_tight and self.has_own_criterion:
+            said = _("Splits are scored on the pseudo-residuals, and not by the {loss}.")
+            yield self.n.say(said.filled(loss=self.loss.name))
+        yield from super()._scoring()
+
+    @property
+    def has_own_criterion(self) -> bool:
+        """If so, a node's MSE could be mistaken for the loss."""
+        return not isinstance(self.loss, losses.SquaredLoss)
 
     def leaf_format(self) -> Format:
         sized = self.subject._replace(size=self.sheet.error_size(self.number - 1), format=Format(0))
@@ -134,8 +186,7 @@ class BoostedTree(TreeStory):
             return super().leaf_working(node, terms)
         if self.loss.leaf_rule == "search":
             return [], None
-        targets = self.tree.targets
-        leaf = Leaf.of(self.fit, self.k, targets.values, targets.weights, terms.rows)
+        leaf = self._leaf(terms)
         if self.loss.leaf_rule == "newton":
             return self._newton(leaf, terms)
         return self._quantile(leaf, terms)

@@ -24,6 +24,9 @@ from tracer.narration.pieces import Name, Piece, StepPlan, merged
 from tracer.scoring import losses
 from tracer.scoring.losses import AbsoluteLoss, SquaredLoss
 
+# The most leaves of a tree that leaves room for two panels beside it.
+_NARROW_TREE = 3
+
 
 class BoostingRound:
     def __init__(self, sheet: Scoresheet, number: int, trees: Sequence[BoostedTree]) -> None:
@@ -48,14 +51,16 @@ class BoostingRound:
         shares_a_step = n.is_tight and len(self.trees) == 1 and not self._has_own_slide
         for k, tree in enumerate(self.trees):
             for plan in self._plan_tree(k, tree):
-                if shares_a_step and plan.name.word == "leaves":
-                    held.append(
-                        plan._replace(
-                            pieces=[one for one in plan.pieces if one.word != "tree_data"]
-                        )
-                    )
-                else:
+                if plan.name.word != "leaves" or not n.is_tight or self._has_own_slide:
                     yield plan
+                    continue
+                # The tree comes before the working of its leaves.
+                own = [one for one in plan.pieces if one.word != "tree_data"]
+                plan = plan._replace(pieces=sorted(own, key=lambda one: one.word != "tree"))
+                if shares_a_step:
+                    held.append(plan)
+                else:
+                    yield plan._replace(panels=("tree", "leaf_rule leaf_values"))
         pieces = [
             piece("update_rule", _("How predictions move"), self._update_formula, topic="update"),
             piece("update_examples", _("The working of some new predictions"), self._update),
@@ -64,11 +69,25 @@ class BoostingRound:
         ]
         panels = ("update_rule update_examples", "update") if self._has_own_slide else ()
         update = StepPlan(Name(self.place, "update"), _("Update"), pieces, panels=panels)
-        title = _("The tree {name} and the update", name=self.trees[0].name)
-        if held and is_routine:
-            yield merged([*held, update], None, "tree", "update loss")
-        else:
-            yield merged([*held, update], title, "tree", "update") if held else update
+        yield self._with_update(held, update, is_routine) if held else update
+
+    def _with_update(self, held: list[StepPlan], update: StepPlan, is_routine: bool) -> StepPlan:
+        """The tree, its leaves' values and the table of the update stand abreast, in that order."""
+        n, tree, steps = self.n, self.trees[0], [*held, update]
+        title = None if n.is_brief else _("The tree {name} and the update", name=tree.name)
+        if n.is_for_slides:
+            return (
+                merged(steps, None, "tree", "update loss")
+                if is_routine
+                else merged(steps, title, "tree", "update")
+            )
+        if not (n.is_brief or n.has_said("update")):
+            return merged(steps, title, "tree", "leaf_rule leaf_values")
+        moves = "update_examples update" if is_routine else "update"
+        is_long = self.loss.leaf_rule in ("newton", "huber")
+        is_narrow = tree.short_lines and len(tree.leaf_values) <= _NARROW_TREE and not is_long
+        beside = ("leaf_values", moves) if is_narrow else (f"leaf_values {moves}",)
+        return merged(steps, title, "tree", "partition", *beside)
 
     def _plan_tree(self, k: int, tree: BoostedTree) -> Iterator[StepPlan]:
         """In brief, once the rules are told, the residuals stand beside their gains."""
@@ -78,13 +97,16 @@ class BoostingRound:
             yield residuals
             yield from plans
             return
-        # Any examples fill the room below their table.
-        order = sorted(residuals.pieces, key=lambda one: one.word == "residual_examples")
         title = residuals.title if len(self.trees) > 1 else None
+        # On a slide, any examples fill the room below their table.
+        is_below = self.n.is_for_slides
+        order = sorted(
+            residuals.pieces, key=lambda one: is_below and one.word == "residual_examples"
+        )
         residuals = residuals._replace(pieces=order, title=title)
         first = next(plan for plan in plans if plan.name.word != "scoring")
         if first.name.word == "splits":
-            yield merged([residuals, first], title, "residuals residual_examples", "splits")
+            yield merged([residuals, first], title, "residual_examples residuals", "splits")
         else:
             yield from (residuals, first)
         is_later = k or self.n.has_said("mean loss")
@@ -125,13 +147,20 @@ class BoostingRound:
         n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
         targets, formula = tree.tree.targets, self.loss.residual_formula
         errors = self.loss.errors(self.before)[k]
+        if sheet.has_box:
+            said = _("Tree {tree} is fitted to the pseudo-residuals of {model}.")
+            yield n.say(said.filled(tree=tree.name, model=sheet.model(last, k)))
         for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL, *tree.followed):
+            yield from self._lead(_("For row {row}:"), row)
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
             name = tree.subject.letter[n.number(row)]
             result = tree.subject.format(targets.values[row])
             address = n.address(tree.tree.place, row, Kind.RESIDUAL)
             is_corner = self.has_corner and errors[row] == 0
             yield from n.work(name, None if is_corner else working, result, address=address)
+
+    def _lead(self, words: Sentence, row: int) -> list[Block]:
+        return [self.n.say(words.filled(row=self.n.number(row)))] if self.sheet.has_box else []
 
     def _residual_table(self, k: int) -> Iterator[Block]:
         n = self.n
@@ -170,8 +199,7 @@ class BoostingRound:
             letters.in_round(letters.round).residual[I],
             Relation(slope, "=", formula) if formula else slope,
         )
-        # In brief, the conventions that say so are just above.
-        if self.has_corner and not n.is_brief:
+        if self.has_corner:
             yield n.say(corner_rule(n))
 
     def _delta(self) -> Iterator[Block]:
@@ -198,13 +226,20 @@ class BoostingRound:
         yield from n.work(losses.DELTA, working, spell(delta), address=self.place.of(Kind.DELTA))
 
     def _update(self) -> Iterator[Block]:
-        for k, output in enumerate(self.outputs):
-            yield from self._new_scores(k, output)
-        yield from self._probabilities()
+        n, sheet, m = self.n, self.sheet, self.number
+        scores = [one for k, h in enumerate(self.outputs) for one in self._new_scores(k, h)]
+        yield from (*scores, *self._probabilities())
+        if sheet.has_box and not scores:
+            step, model = n.letters.rate * n.letters.learner[m], n.letters.model[m - 1]
+            yield n.say(_("Adding {step} to {model} gives:", step=step, model=model))
 
     def _update_tables(self) -> Iterator[Block]:
         n, classes = self.n, enumerate(self.outputs)
-        tables = [n.row_table(*self._update_columns(k, output)) for k, output in classes]
+        # Beside the rules that it follows from, there is no room for it.
+        is_alone = (
+            n.telling == "steps" and not n.is_for_slides and n.is_example("moves", self.place)
+        )
+        tables = [n.row_table(*self._update_columns(k, h), may_turn=is_alone) for k, h in classes]
         yield from [side_by_side(*tables)] if n.is_brief and tables[1:] else tables
 
     def _update_formula(self) -> Iterator[Block]:
@@ -217,6 +252,8 @@ class BoostingRound:
     def _new_scores(self, k: int, output: Array) -> Iterator[Block]:
         n, sheet, m, tree = self.n, self.sheet, self.number, self.trees[k]
         for row in n.worked_rows(tree.tree.place, Kind.PREDICTION, *tree.followed):
+            if not k:
+                yield from self._lead(_("For row {row}, the update gives:"), row)
             name = sheet.model(m, k)(sheet.point(row))
             old = sheet.score_format(m - 1)(self.before.F[k, row])
             working = old + constant(n.settings.learning_rate) * tree.format(output[row])
@@ -276,12 +313,18 @@ class BoostingRound:
         def term(row: int) -> Expression:
             return error(errors[row]) ** 2 if self.is_squared else spell(round_.losses[row])
 
+        rows = []
         if not self.is_squared and self.loss.formula and (n.is_full or n.once("row loss")):
-            for row in n.worked_rows(self.place, Kind.LOSS, *self.trees[0].followed):
-                name = n.letters.loss[n.number(row)]
-                yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
+            rows = n.worked_rows(self.place, Kind.LOSS, *self.trees[0].followed)
+        for row in rows:
+            if n.is_tight:
+                yield n.say(_("The loss of row {row}, and the mean of all:", row=n.number(row)))
+            name = n.letters.loss[n.number(row)]
+            yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
         address = self.place.of(Kind.LOSS)
         if not n.is_tight or n.once("mean loss") or address in n.replaced:
+            if n.is_tight and not rows:
+                yield n.say(_("Over all the rows:"))
             working = terms.mean(term, round_.losses[terms.rows], spell)
             yield from n.work(loss_name(sheet), working, spell(round_.loss), address=address)
         yield self._change_in_loss()
@@ -291,10 +334,11 @@ class BoostingRound:
         if np.isclose(float(after), float(before), rtol=1e-12, atol=0):
             return n.answer(_("The round leaves the loss as it was."))
         if after < before:
-            change = _("The loss falls from {before} to {after}.")
+            change = _("The {measure} falls from {before} to {after}.")
         else:
-            change = _("The loss rises from {before} to {after}.")
+            change = _("The {measure} rises from {before} to {after}.")
         spell = n.printer.told_apart(before, after, self.sheet.loss_format(self.number))
+        change = change.filled(measure=self.sheet.mean_loss)
         return n.answer(change.filled(before=spell(before), after=spell(after)))
 
     def _row_loss(self, row: int) -> Expression:
@@ -332,5 +376,6 @@ def off_the_corner(n: Narrator) -> Iterator[Block]:
 
 
 def loss_name(sheet: Scoresheet) -> Words:
-    name = _("MSE") if isinstance(sheet.loss, SquaredLoss) else _("Mean loss")
+    loss = sheet.loss
+    name = _("MSE") if isinstance(loss, SquaredLoss) else _("Mean {loss}", loss=loss.name)
     return score_name(name, sheet.n.data)

@@ -14,14 +14,19 @@ from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.figures.notation import I, N
 from tracer.narration.figures.printing import Format, constant, times
 from tracer.narration.figures.sums import Terms
-from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan
+from tracer.narration.pieces import IN_BRIEF, ON_PAPER, Name, Piece, StepPlan
 from tracer.scoring import losses
 from tracer.scoring.losses import BoostingLoss, ClassLoss
+
+HALF_REMARK = _("The loss has a ½ to tidy its gradient, but is reported without it, as the MSE.")
 
 
 def plan_start(sheet: Scoresheet) -> StepPlan:
     pieces = [
         Piece(RUN, "loss", _("The loss that is lowered"), partial(_loss, sheet), topic="loss"),
+        Piece(
+            RUN, "init_rule", _("How the model starts"), partial(_rule, sheet), IN_BRIEF, "start"
+        ),
         Piece(RUN, "init", _("The starting prediction"), partial(_start, sheet)),
         Piece(
             RUN,
@@ -61,6 +66,16 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
         aim.filled(loss=loss.name, level=n.equals(losses.TAU, constant(n.settings.quantile)))
     )
     yield Equation(n.letters.loss(y, model), sheet.in_letters(loss.formula, None, model))
+    if n.is_tight and isinstance(loss, losses.SquaredLoss):
+        yield n.say(HALF_REMARK)
+
+
+def _rule(sheet: Scoresheet) -> Iterator[Block]:
+    if sheet.scores > 1:
+        rule = _("Each class's score starts as a constant, {start}, the same for every row.")
+    else:
+        rule = _("The model starts as a constant, {start}, the same for every row.")
+    yield sheet.n.say(rule.filled(start=sheet.n.letters.model[0]))
 
 
 def _start(sheet: Scoresheet) -> Iterator[Block]:
@@ -88,7 +103,7 @@ def _start(sheet: Scoresheet) -> Iterator[Block]:
 def _start_loss(sheet: Scoresheet) -> Iterator[Block]:
     n, arithmetic = sheet.n, sheet.n.problem.arithmetic
     loss = sheet.loss_format(1)(sheet.run.rounds[0].loss_before)
-    yield n.answer(_("The loss, a mean over the rows, starts at {loss}.", loss=loss))
+    yield n.answer(_("The {measure} starts at {value}.", measure=sheet.mean_loss, value=loss))
     if not arithmetic.is_hand:
         return
     if n.data.classes and arithmetic.places("probability") is not None:

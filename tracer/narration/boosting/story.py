@@ -8,29 +8,31 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Quantity, Summation, Symbol
+from tracer.basics.expressions import Expression, Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, grouped, ngettext
+from tracer.basics.sentences import Sentence, _, grouped, listed, ngettext
 from tracer.data.dataset import Rows
-from tracer.document.blocks import Block, Equation
+from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.document.charts import Chart
 from tracer.narration.boosting.charts import residual_charts, training_loss_chart
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
-from tracer.narration.boosting.start import plan_start, probability_working
+from tracer.narration.boosting.start import HALF_REMARK, plan_start, probability_working
 from tracer.narration.figures.notation import X
-from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
+from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places, times
 from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pictures.charts import error_chart
-from tracer.narration.pieces import Name, StepPlan
+from tracer.narration.pictures.charts import builds_a_curve, error_chart
+from tracer.narration.pieces import IN_BRIEF, Name, Piece, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
 from tracer.scoring.averages import is_tied, total_of
 from tracer.steps.families.boosting import BoostRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
+
+_TREES_NAMED = 3
 
 
 class BoostStory(Story):
@@ -76,10 +78,10 @@ class BoostStory(Story):
 
     def loss_conventions(self) -> Iterator[Sentence]:
         n, loss = self.n, self.sheet.loss
-        if isinstance(loss, losses.SquaredLoss) and not n.has_said("reported loss"):
-            yield _(
-                "The loss has a ½ to tidy its gradient, but is reported without it, as the MSE."
-            )
+        # On paper, the remarks on a loss stand beside its formulas.
+        is_apart = not n.is_tight
+        if isinstance(loss, losses.SquaredLoss) and is_apart and not n.has_said("reported loss"):
+            yield HALF_REMARK
         if self.sheet.scores > 1:
             yield _(
                 "Each class has its own score and trees, in which it counts as 1, the rest as 0."
@@ -101,7 +103,7 @@ class BoostStory(Story):
             else:
                 between = _("A median or quantile that falls between two values is {choice}.")
             yield between.filled(choice=median_rule(n))
-            if not isinstance(loss, losses.HuberLoss):
+            if is_apart and not isinstance(loss, losses.HuberLoss):
                 yield corner_rule(n)
 
     def plan_start(self) -> Iterator[StepPlan]:
@@ -110,6 +112,9 @@ class BoostStory(Story):
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         trees = [self._tree(self.sheet, number, k) for k in range(self.sheet.scores)]
         return self.round_type(self.sheet, number, trees).plan()
+
+    def round_title(self, number: int) -> Sentence:
+        return super().round_title(number) if self.last > 1 else _("Round {number}", number=number)
 
     def tree_story(self, tree: Tree) -> BoostedTree:
         return self._tree(self.sheet, tree.place.round, (tree.place.score or 1) - 1)
@@ -128,7 +133,10 @@ class BoostStory(Story):
         return [*shapes, answers(loss_name(self.sheet), [spell(r.loss) for r in rounds])]
 
     def plan_ending(self) -> Iterator[StepPlan]:
-        yield plan_model(None if self.n.is_brief else _("The model"), self._model)
+        plan = plan_model(None if self.n.is_brief else _("The model"), self._model)
+        # Only the algorithm's box has it apart from the model.
+        rule = Piece(RUN, "model_rule", _("How the trees add up"), self._rule, IN_BRIEF, "model")
+        yield plan._replace(pieces=[rule, *plan.pieces]) if self.sheet.has_box else plan
 
     def step_of(self, address: Address) -> Name:
         kind, round_ = address.kind, Address(round=address.round)
@@ -207,40 +215,50 @@ class BoostStory(Story):
             columns.append(answers(n.chance_of(code), cells))
         return [*columns, *super().prediction_columns(prediction, rows)]
 
-    def _model(self) -> Iterator[Block]:
-        n, run, sheet, letters = self.n, self.run, self.sheet, self.n.letters
-        # The one update is the whole model, and has had its slide.
-        is_worked = n.is_brief and self.last == 1 and n.is_for_slides
-        if is_worked and not (run.has_converged or n.data.classes):
-            return
-        if run.has_converged or not n.is_brief:
-            yield self._why_it_stopped()
-        is_rounded = n.problem.arithmetic.places("prediction") is not None
-        may_drift = n.problem.arithmetic.is_hand and is_rounded and self.last > 1
-        if may_drift:
-            said = _(
-                "The model adds the trees to the start. But {F} is rounded after each round, and "
-                "so can differ from the plain sum:"
-            )
-            yield n.say(said.filled(F=letters.model))
-        elif n.is_tight and self.last > 1:
+    def _rule(self) -> Iterator[Block]:
+        n, letters = self.n, self.n.letters
+        if n.is_tight and self.last > 1:
             yield n.say(_("The model adds the trees to the start:"))
         elif n.is_tight:
             yield n.say(_("The model is the start and one step:"))
         every = Summation(letters.learner[letters.round](X), letters.round)
         trees = every if self.last > 1 else letters.learner[1](X)
         yield Equation(letters.model[self.last](X), letters.model[0] + letters.rate * trees)
-        before, spell = sheet.fit(self.last - 1).F, sheet.score_format(self.last)
+
+    def _fitted(self, k: int) -> Equation:
+        """The same sum, with this run's start and rate."""
+        sheet, m = self.sheet, self.n.letters.round
+        if self.last > _TREES_NAMED:
+            trees: Expression = Summation(sheet.learner(m, k)(X), m)
+        else:
+            trees = total(sheet.learner(number + 1, k)(X) for number in range(self.last))
+        start = sheet.score_format(0)(self.run.init[k])
+        whole = start + times(self.n.settings.learning_rate, trees)
+        return Equation(sheet.model(self.last, k)(X), self.n.printer.printed(whole))
+
+    def _model(self) -> Iterator[Block]:
+        n, run, sheet = self.n, self.run, self.sheet
+        # The one update is the whole model, and has had its slide.
+        is_worked = n.is_brief and self.last == 1 and n.is_for_slides
+        if is_worked and not (run.has_converged or n.data.classes):
+            return
+        if run.has_converged or not n.is_brief:
+            yield self._why_it_stopped()
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
-        drifted = self._drifted() if may_drift and is_a_sum and n.is_tight else {}
-        for row in (list(drifted) or self._examples()) if is_a_sum and not is_worked else ():
-            matrix, point = n.problem.matrix[:, [row]], sheet.point(row)
-            address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
-            for k, score in enumerate(run.rounds[-1].fit.F[:, row]):
-                yield from self._sum(matrix, k, point, spell(before[k, row]), spell(score), address)
-            if row in drifted:
-                yield from self._plain_sum(row, *drifted[row])
+        # A short sum is plain from the rounds above it.
+        is_worked = is_worked or (sheet.has_box and self.last <= _TREES_NAMED)
+        rows = self._drifted() or ([] if is_worked else self._examples()) if is_a_sum else []
+        sums = [block for row in rows for block in self._row_sums(row)]
+        if sheet.has_box and is_a_sum:
+            said = _("This is the fitted model, and what it gives for row {row}:")
+            yield n.say(said.filled(row=n.number(rows[0])) if rows else _("The fitted model is:"))
+            lines = [*map(self._fitted, range(sheet.scores)), *sums]
+            yield side_by_side(*lines) if lines[1:] else lines[0]
+        else:
+            yield from (*self._rule(), *sums)
+        if self._may_drift and is_a_sum:
+            yield from self._drift(rows)
         if sheet.scores > 1:
             yield n.say(_("The class with the highest score, and so probability, is predicted."))
         elif n.data.classes:
@@ -251,32 +269,72 @@ class BoostStory(Story):
                     name=name,
                 )
             )
-        # On paper, the last round's table has these scores already.
         if n.data.classes or not n.is_tight or n.settings.show_rounds:
             yield from self.predictions(n.data, run.fitted)
+        elif not n.is_for_slides:
+            yield from self._outcome()
+
+    def _outcome(self) -> Iterator[Block]:
+        n, sheet, rounds = self.n, self.sheet, self.run.rounds
+        before, after = rounds[0].loss_before, rounds[-1].loss
+        if n.is_brief and self.last > 1:
+            spell = n.printer.told_apart(before, after, sheet.loss_format(self.last))
+            said = _("In all, the {measure} has gone from {before} to {after}.")
+            yield n.answer(
+                said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
+            )
+        if n.is_small and builds_a_curve(self):
+            return
+        yield n.say(_("These are the predictions, with the targets:"))
+        name, scores = sheet.model(self.last, 0), rounds[-1].fit.F[0]
+        predicted = n.column(name, sheet.score_format(self.last), scores)
+        yield n.row_table(n.target_column(), predicted, may_turn=True)
 
     def _examples(self) -> list[int]:
-        """The row that round 1 followed. If that was the only round, it has been worked."""
+        """The row that round 1 followed."""
         n = self.n
         followed = self._tree(self.sheet, 1, 0).followed if n.is_tight else []
-        if n.is_brief and self.last == 1:
-            return n.examples(row for row in n.rows.tolist() if row not in followed)
         return followed or n.examples(n.rows)
 
-    def _drifted(self) -> dict[int, tuple[int, Any]]:
-        """The first shown row that rounding has moved, if any: which score, and its plain sum."""
-        n, sums = self.n, self.run.plain_sums()
-        rounded = n.problem.arithmetic.carry("prediction", sums[:, n.rows])
-        moved = np.argwhere((rounded != self.run.rounds[-1].fit.F[:, n.rows]).T)
-        return {int(n.rows[at]): (int(k), sums[k, n.rows[at]]) for at, k in moved[:1]}
+    @property
+    def _may_drift(self) -> bool:
+        arithmetic = self.n.problem.arithmetic
+        return arithmetic.is_hand and arithmetic.places("prediction") is not None and self.last > 1
 
-    def _plain_sum(self, row: int, k: int, value: Any) -> Iterator[Block]:
+    def _drifted(self) -> list[int]:
+        """On paper, the first shown row that rounding has moved from its plain sum, if any."""
+        n = self.n
+        if not (self._may_drift and n.is_tight):
+            return []
+        rounded = n.problem.arithmetic.carry("prediction", self.run.plain_sums()[:, n.rows])
+        is_moved = (rounded != self.run.rounds[-1].fit.F[:, n.rows]).any(axis=0)
+        return list(map(int, n.rows[is_moved][:1]))
+
+    def _row_sums(self, row: int) -> Iterator[Block]:
+        n, sheet = self.n, self.sheet
+        matrix, point, spell = (
+            n.problem.matrix[:, [row]],
+            sheet.point(row),
+            sheet.score_format(self.last),
+        )
+        address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
+        for k, score in enumerate(self.run.rounds[-1].fit.F[:, row]):
+            if self._may_drift and n.is_tight:
+                value = self.run.plain_sums()[k, row]
+                result = max(spell, fewest_places([value], spell.places + EXTRA_PLACES))(value)
+                working = self._start_and_trees(matrix, k, result.places)
+                yield from n.work(sheet.model(self.last, k)(point), working, result)
+            else:
+                before = spell(sheet.fit(self.last - 1).F[k, row])
+                yield from self._sum(matrix, k, point, before, spell(score), address)
+
+    def _drift(self, rows: Sequence[int]) -> Iterator[Block]:
         n, spell = self.n, self.sheet.score_format(self.last)
-        result = max(spell, fewest_places([value], spell.places + EXTRA_PLACES))(value)
-        working = self._start_and_trees(n.problem.matrix[:, [row]], k, result.places)
-        name = self.sheet.model(self.last, k)(self.sheet.point(row))
-        yield n.say(_("The plain sum would give:"))
-        yield from n.work(name, working, result)
+        said = _("{F} is rounded after each round, and so can differ from the plain sum.")
+        yield n.say(said.filled(F=n.letters.model))
+        for row in rows if n.is_tight else ():
+            scores = listed(map(spell, self.run.rounds[-1].fit.F[:, row]))
+            yield n.answer(_("Row {row} ends with {scores}.", row=n.number(row), scores=scores))
 
     def _why_it_stopped(self) -> Block:
         n, fall = self.n, self.run.rounds[-1].fall

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracer.basics.expressions import Derivative, Relation, Symbol
+from tracer.basics.expressions import Derivative, Expression, Relation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _
 from tracer.document.blocks import Block, Equation
@@ -18,6 +18,8 @@ from tracer.steps.nodes import PlacedNode
 
 
 class XGBoostTree(BoostedTree):
+    is_plain_mean = has_own_criterion = False
+
     def leaf_rule(self) -> Iterator[Block]:
         yield self.n.say(
             _("A leaf's weight is a Newton step, shrunk towards 0 by {penalty}:", penalty=LAMBDA)
@@ -30,6 +32,9 @@ class XGBoostTree(BoostedTree):
             return [self.n.say(_("The cover is 0, so this leaf takes no step."))], None
         residual, cover = NodeScores(self.n, node, self.subject).similarity_parts(node.rows)
         return [], residual / cover
+
+    def short_working(self, node: PlacedNode, terms: Terms) -> Expression | None:
+        return self.leaf_working(node, terms)[1]
 
     def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
         covers = [node.record.summary.weight for node in leaves]
@@ -45,14 +50,13 @@ class XGBoostRound(BoostingRound):
     def residual_formulas(self) -> Iterator[Block]:
         yield from super().residual_formulas()
         n, letters = self.n, self.n.letters
+        if not n.is_tight:
+            gradient = Relation(Symbol("g"), "=", -letters.residual)
+            yield n.say(_("XGBoost writes the gradient as {g}.", g=gradient))
         if self._doubling == 2:
-            words = _(
-                "XGBoost writes the gradient as {g}. The Hessian is the second derivative, which "
-                "it doubles for many classes:"
-            )
+            yield n.say(_("The Hessian is the second derivative, doubled for many classes:"))
         else:
-            words = _("XGBoost writes the gradient as {g}. The Hessian is the second derivative:")
-        yield n.say(words.filled(g=Relation(Symbol("g"), "=", -letters.residual)))
+            yield n.say(_("The Hessian is the second derivative:"))
         score = letters.model[letters.round - 1](X[I])
         curve = self.sheet.in_letters(self.loss.hessian_formula or constant(1), I, score)
         second = times(self._doubling, Derivative(letters.loss, letters.model, 2))
@@ -74,7 +78,9 @@ class XGBoostRound(BoostingRound):
     def residual_columns(self, k: int) -> Iterator[Heading]:
         yield from super().residual_columns(k)
         hessians = self.trees[k].tree.targets.hessians
-        yield self.n.column(HESSIAN, self.n.format("gain", hessians), hessians)
+        # The rule has said that they are all 1.
+        if not (self.n.is_tight and self.is_squared and (hessians == 1).all()):
+            yield self.n.column(HESSIAN, self.n.format("gain", hessians), hessians)
 
 
 class XGBoostStory(BoostStory):
