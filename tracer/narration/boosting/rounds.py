@@ -87,7 +87,10 @@ class BoostingRound:
         is_long = self.loss.leaf_rule in ("newton", "huber")
         is_narrow = tree.short_lines and len(tree.leaf_values) <= _NARROW_TREE and not is_long
         beside = ("leaf_values", moves) if is_narrow else (f"leaf_values {moves}",)
-        return merged(steps, title, "tree", "partition", *beside)
+        both = merged(steps, title, "tree", "partition", *beside)
+        # The first round's example follows the table that it explains.
+        below = ("loss",) if is_routine else ("update_examples", "loss")
+        return both._replace(pieces=sorted(both.pieces, key=lambda one: one.word in below))
 
     def _plan_tree(self, k: int, tree: BoostedTree) -> Iterator[StepPlan]:
         """In brief, once the rules are told, the residuals stand beside their gains."""

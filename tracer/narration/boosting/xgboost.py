@@ -14,11 +14,17 @@ from tracer.narration.figures.printing import constant, times
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.tree.gains import HESSIAN, LAMBDA, NodeScores
+from tracer.narration.tree.pruning import weak_gain_rule
 from tracer.steps.nodes import PlacedNode
 
 
 class XGBoostTree(BoostedTree):
     is_plain_mean = has_own_criterion = False
+
+    def _scoring(self) -> Iterator[Block]:
+        yield from super()._scoring()
+        if self.sheet.has_box and self.n.settings.min_split_loss:
+            yield self.n.say(weak_gain_rule(self.n))
 
     def leaf_rule(self) -> Iterator[Block]:
         yield self.n.say(

@@ -48,7 +48,7 @@ def illustrated(story: Story, number: int, plans: Iterable[StepPlan]) -> Iterato
             yield plan._replace(pieces=[*plan.pieces, *pieces])
         else:
             at = [piece.word for piece in plan.pieces].index("tree") + 1
-            panels = (*(plan.panels or ["tree"]), "partition")
+            panels = tuple(dict.fromkeys([*(plan.panels or ["tree"]), "partition"]))
             yield plan._replace(
                 pieces=[*plan.pieces[:at], *pieces, *plan.pieces[at:]], panels=panels
             )

@@ -94,7 +94,7 @@ def plan_pruning(
     """`nodes` are those before pruning. `value` spells what a leaf predicts."""
     tree, pieces = nodes[0].tree, []
     is_weighed = tree.comparisons or tree.trials
-    if tree.root is not tree.grown and (is_weighed or not n.run.is_ensemble):
+    if tree.root is not tree.grown and (is_weighed or n.is_small or not n.run.is_ensemble):
         summary, shown_in = _("The tree before pruning"), ALWAYS if is_weighed else ON_PAPER
         pieces.append(Piece(tree.place, "grown_tree", summary, draw_grown, shown_in))
     if tree.cuts:
@@ -115,7 +115,8 @@ def plan_pruning(
 
         pieces += CrossValidation(n, tree).pieces()
     if pieces:
-        panels = ("cv_curve", "cv_choice") if n.is_brief else ()
+        pair = ("grown_tree", "pruning") if n.settings.min_split_loss else ("cv_curve", "cv_choice")
+        panels = pair if n.is_brief else ()
         yield StepPlan(Name(tree.place, "pruning"), _("Pruning"), pieces, panels=panels)
 
 
@@ -135,6 +136,14 @@ def leaf_cost(node: PlacedNode) -> Sentence:
     return _in_whole_tree(node, node.problem.criterion.noun)
 
 
+def weak_gain_rule(n: Narrator) -> Sentence:
+    return _(
+        "From the bottom up, a split is undone if its gain is below {price}. A split stays, "
+        "however weak, while a child's split stays.",
+        price=n.equals(_GAMMA, constant(n.settings.min_split_loss)),
+    )
+
+
 def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     tree, splits = nodes[0].tree, [node for node in reversed(nodes) if node.children]
     shown, price = splits[: n.room.leaves], constant(n.settings.min_split_loss)
@@ -147,13 +156,9 @@ def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
         is_enough = at_least(node.record.gain, n.settings.min_split_loss)
         return _("kept") if is_enough else _("kept: a child's split stays")
 
-    yield n.say(
-        _(
-            "From the bottom up, a split is undone if its gain is below {price}. A split stays, "
-            "however weak, while a child's split stays.",
-            price=n.equals(_GAMMA, price),
-        )
-    )
+    # On paper, the rule has been stated above.
+    lead = _("From the bottom up, each gain is compared with {price}:")
+    yield n.say(lead.filled(price=n.equals(_GAMMA, price)) if n.is_tight else weak_gain_rule(n))
     headings = [
         *_named(n, shown),
         answers(_("Gain"), [spell(node.record.gain) for node in shown]),
