@@ -70,10 +70,9 @@ class BoostedTree(TreeStory):
         example = next(own, leaves[0]) if is_new else None
         lines = self.short_lines
         if self.sheet.has_box and lines:
-            yield n.say(_("Each leaf's value comes from its rows:"))
+            yield n.say(_("The leaves' values are:"))
         elif self.sheet.has_box and example:
-            said = _("The value of leaf {number} comes from its rows:")
-            yield n.say(said.filled(number=leaves.index(example) + 1))
+            yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
         for number, node in enumerate(leaves, start=1):
             if n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens:
                 yield from self._valued(number, node)

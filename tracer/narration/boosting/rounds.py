@@ -232,7 +232,7 @@ class BoostingRound:
         n, sheet, m = self.n, self.sheet, self.number
         scores = [one for k, h in enumerate(self.outputs) for one in self._new_scores(k, h)]
         yield from (*scores, *self._probabilities())
-        if sheet.has_box and not scores:
+        if sheet.has_box and not (scores or self.trees[0].short_lines):
             step, model = n.letters.rate * n.letters.learner[m], n.letters.model[m - 1]
             yield n.say(_("Adding {step} to {model} gives:", step=step, model=model))
 
@@ -321,7 +321,9 @@ class BoostingRound:
             rows = n.worked_rows(self.place, Kind.LOSS, *self.trees[0].followed)
         for row in rows:
             if n.is_tight:
-                yield n.say(_("The loss of row {row}, and the mean of all:", row=n.number(row)))
+                yield n.say(
+                    _("Row {row}'s loss, and the mean over all rows, are:", row=n.number(row))
+                )
             name = n.letters.loss[n.number(row)]
             yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
         address = self.place.of(Kind.LOSS)

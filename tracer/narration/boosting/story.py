@@ -20,7 +20,7 @@ from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
 from tracer.narration.boosting.start import HALF_REMARK, plan_start, probability_working
 from tracer.narration.figures.notation import X
-from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places, times
+from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
 from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pictures.charts import builds_a_curve, error_chart
@@ -228,12 +228,11 @@ class BoostStory(Story):
     def _fitted(self, k: int) -> Equation:
         """The same sum, with this run's start and rate."""
         sheet, m = self.sheet, self.n.letters.round
-        if self.last > _TREES_NAMED:
-            trees: Expression = Summation(sheet.learner(m, k)(X), m)
-        else:
-            trees = total(sheet.learner(number + 1, k)(X) for number in range(self.last))
-        start = sheet.score_format(0)(self.run.init[k])
-        whole = start + times(self.n.settings.learning_rate, trees)
+        terms: list[Expression] = [Summation(sheet.learner(m, k)(X), m)]
+        if self.last <= _TREES_NAMED:
+            terms = [sheet.learner(number + 1, k)(X) for number in range(self.last)]
+        start, rate = sheet.score_format(0)(self.run.init[k]), self.n.settings.learning_rate
+        whole = start + constant(rate) * total(terms) if rate != 1 else total([start, *terms])
         return Equation(sheet.model(self.last, k)(X), self.n.printer.printed(whole))
 
     def _model(self) -> Iterator[Block]:
