@@ -69,7 +69,9 @@ class BoostedTree(TreeStory):
         own = (leaf for leaf in leaves if any(row in leaf.rows for row in self.followed))
         example = next(own, leaves[0]) if is_new else None
         lines = self.short_lines
-        if self.sheet.has_box and lines:
+        if self.sheet.has_box and lines and self.tree.root is not self.tree.grown:
+            yield n.say(_("After pruning, the leaves' values are:"))
+        elif self.sheet.has_box and lines:
             yield n.say(_("The leaves' values are:"))
         elif self.sheet.has_box and example:
             yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
@@ -102,12 +104,12 @@ class BoostedTree(TreeStory):
         """A Newton step's two sums are given as their totals."""
         if self.loss.leaf_rule != "newton":
             return self.leaf_working(node, terms)[1]
-        leaf = self._leaf(terms)
+        leaf = self.leaf_of(terms)
         top, bottom = (weighted_total(one, leaf.w) for one in (leaf.r, self.loss.hessians(leaf)))
         step = self.subject.format(top) / self.n.format("gain", [bottom])(bottom)
         return self._scaled(step) if bottom > 0 else None
 
-    def _leaf(self, terms: Terms) -> Leaf:
+    def leaf_of(self, terms: Terms) -> Leaf:
         targets = self.tree.targets
         return Leaf.of(self.fit, self.k, targets.values, targets.weights, terms.rows)
 
@@ -185,7 +187,7 @@ class BoostedTree(TreeStory):
             return super().leaf_working(node, terms)
         if self.loss.leaf_rule == "search":
             return [], None
-        leaf = self._leaf(terms)
+        leaf = self.leaf_of(terms)
         if self.loss.leaf_rule == "newton":
             return self._newton(leaf, terms)
         return self._quantile(leaf, terms)

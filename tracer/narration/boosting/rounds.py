@@ -40,8 +40,11 @@ class BoostingRound:
     def plan(self) -> Iterator[StepPlan]:
         n, piece = self.n, partial(Piece, self.place)
         if (sample := self.round.sample) is not None:
-            remark = _("Only these rows shape the tree and its leaves, but every row is updated.")
-            use = piece("sample_rule", _("What the subsample is for"), lambda: [n.say(remark)])
+            remark = _(
+                "Only the subsample shapes the tree and its leaves, but every row is updated."
+            )
+            summary = _("What the subsample is for")
+            use = piece("sample_rule", summary, lambda: [n.say(remark)], topic="subsample")
             drawn = _("Drawn without replacement: rows {rows}")
             yield plan_sample(n, self.number, sample, _("Subsample"), drawn, use)
         held: list[StepPlan] = []
@@ -60,7 +63,10 @@ class BoostingRound:
                 if shares_a_step:
                     held.append(plan)
                 else:
-                    yield plan._replace(panels=("tree", "leaf_rule leaf_values"))
+                    # The first leaf to be worked needs a whole line.
+                    panels = ("tree", "leaf_values") if n.has_said("leaf") else ("tree",)
+                    title = None if self.sheet.has_box else plan.title
+                    yield plan._replace(title=title, panels=panels)
         pieces = [
             piece("update_rule", _("How predictions move"), self._update_formula, topic="update"),
             piece("update_examples", _("The working of some new predictions"), self._update),

@@ -68,6 +68,9 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
     yield Equation(n.letters.loss(y, model), sheet.in_letters(loss.formula, None, model))
     if n.is_tight and isinstance(loss, losses.SquaredLoss):
         yield n.say(HALF_REMARK)
+    if sheet.has_box and isinstance(loss, losses.HuberLoss):
+        said = _("Each round sets {delta} afresh, from its errors.")
+        yield n.say(said.filled(delta=losses.DELTA))
 
 
 def _rule(sheet: Scoresheet) -> Iterator[Block]:

@@ -270,13 +270,14 @@ class BoostStory(Story):
             )
         if n.data.classes or not n.is_tight or n.settings.show_rounds:
             yield from self.predictions(n.data, run.fitted)
-        elif not n.is_for_slides:
+        elif sheet.has_box:
             yield from self._outcome()
 
     def _outcome(self) -> Iterator[Block]:
         n, sheet, rounds = self.n, self.sheet, self.run.rounds
         before, after = rounds[0].loss_before, rounds[-1].loss
-        if n.is_brief and self.last > 1:
+        # Huber's loss changes with each round's threshold.
+        if self.last > 1 and rounds[0].delta is None:
             spell = n.printer.told_apart(before, after, sheet.loss_format(self.last))
             said = _("In all, the {measure} has gone from {before} to {after}.")
             yield n.answer(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from tracer.basics.expressions import Derivative, Expression, Relation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _
@@ -15,6 +17,7 @@ from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Heading, answers
 from tracer.narration.tree.gains import HESSIAN, LAMBDA, NodeScores
 from tracer.narration.tree.pruning import weak_gain_rule
+from tracer.scoring.averages import weighted_total
 from tracer.steps.nodes import PlacedNode
 
 
@@ -40,7 +43,10 @@ class XGBoostTree(BoostedTree):
         return [], residual / cover
 
     def short_working(self, node: PlacedNode, terms: Terms) -> Expression | None:
-        return self.leaf_working(node, terms)[1]
+        n, leaf, cover = self.n, self.leaf_of(terms), node.record.summary.weight
+        penalty, residual = n.settings.reg_lambda, weighted_total(leaf.r, leaf.w)
+        bottom = n.format("gain", [cover])(cover) + constant(penalty)
+        return self.subject.format(residual) / bottom if cover + penalty > 0 else None
 
     def leaf_columns(self, leaves: Sequence[PlacedNode]) -> list[Heading]:
         covers = [node.record.summary.weight for node in leaves]
@@ -85,7 +91,7 @@ class XGBoostRound(BoostingRound):
         yield from super().residual_columns(k)
         hessians = self.trees[k].tree.targets.hessians
         # The rule has said that they are all 1.
-        if not (self.n.is_tight and self.is_squared and (hessians == 1).all()):
+        if not (self.n.is_tight and self.is_squared and np.all(hessians == 1)):
             yield self.n.column(HESSIAN, self.n.format("gain", hessians), hessians)
 
 
