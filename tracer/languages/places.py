@@ -18,6 +18,7 @@ TERMS = {
     "impurity": '"entropy", "Gini impurity", "mean squared error", "similarity"',
     "leaves": '"each leaf\'s class", "each leaf\'s value"',
     "loss": '"squared error", "log loss", "Huber loss"',
+    "measure": '"MSE", "mean {loss}"',
     "model": '"Decision tree", "member {member}", "the meta-learner"',
     "node": '"the root", "node {path}"',
     "place": '"Question {number}", "the parent", "row {number}"',
@@ -26,6 +27,6 @@ TERMS = {
     "round": '"round {number}", "tree {number}"',
     "rows": '"rows {numbers}", "{count} rows", "no rows"; after the word "rows", just the numbers',
     "rule": 'a clause, such as "{name} wins"',
-    "score": '"Training MSE", "OOB error", "Mean loss"',
+    "score": '"Training MSE", "OOB error", "Mean {loss}"',
     "side": '"yes", "no", or a category',
 }

@@ -157,8 +157,8 @@ class BoostingRound:
         targets, formula = tree.tree.targets, self.loss.residual_formula
         errors = self.loss.errors(self.before)[k]
         if sheet.has_box:
-            said = _("Tree {tree} is fitted to the pseudo-residuals of {model}.")
-            yield n.say(said.filled(tree=tree.name, model=sheet.model(last, k)))
+            said = _("Tree {tree} is fitted to the pseudo-residuals of {F}.")
+            yield n.say(said.filled(tree=tree.name, F=sheet.model(last, k)))
         for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL, *tree.followed):
             yield from self._lead(_("For row {row}:"), row)
             working = formula and sheet.in_numbers(formula, last, k, row, self.round.delta)
@@ -240,7 +240,7 @@ class BoostingRound:
         yield from (*scores, *self._probabilities())
         if sheet.has_box and not (scores or self.trees[0].short_lines):
             step, model = n.letters.rate * n.letters.learner[m], n.letters.model[m - 1]
-            yield n.say(_("Adding {step} to {model} gives:", step=step, model=model))
+            yield n.say(_("Adding {step} to {F} gives:", step=step, F=model))
 
     def _update_tables(self) -> Iterator[Block]:
         n, classes = self.n, enumerate(self.outputs)
@@ -334,7 +334,11 @@ class BoostingRound:
             yield from n.work(name, self._row_loss(row), spell(round_.losses[row]))
         address = self.place.of(Kind.LOSS)
         if not n.is_tight or n.once("mean loss") or address in n.replaced:
-            if n.is_tight and not rows:
+            if n.is_tight and self.is_squared:
+                yield n.say(
+                    _("The errors {errors} give:", errors=n.letters.target - sheet.model(m, 0))
+                )
+            elif n.is_tight and not rows:
                 yield n.say(_("Over all the rows:"))
             working = terms.mean(term, round_.losses[terms.rows], spell)
             yield from n.work(loss_name(sheet), working, spell(round_.loss), address=address)

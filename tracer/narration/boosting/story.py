@@ -61,11 +61,11 @@ class BoostStory(Story):
         if (sample := self.run.rounds[0].sample) is not None and not are_listed:
             if settings.subsample < 1:
                 rule = _(
-                    "Each round sees {size} of the rows ({share} of them, rounded down). The seed "
-                    "is {seed}."
+                    "Each round draws {size} of the rows ({share} of them, rounded down) at random, "
+                    "with seed {seed}."
                 )
             else:
-                rule = _("Each round sees {size} of the rows. The seed is {seed}.")
+                rule = _("Each round draws {size} of the rows at random, with seed {seed}.")
             share = constant(settings.subsample).text
             yield rule.filled(size=grouped(len(sample)), share=share, seed=settings.random_state)
         if settings.tol == 0:

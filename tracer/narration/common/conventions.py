@@ -275,7 +275,8 @@ def _stopping(n: Narrator, *, is_depth_apart: bool) -> Iterator[Part]:
         least = constant(settings.min_child_weight)
         yield _("Each child needs a cover of at least {least}.", least=least)
     yield from _most_leaves(n)
-    if settings.min_split_loss > 0:
+    # Where there is small print, the algorithm's box has this rule.
+    if settings.min_split_loss > 0 and not is_depth_apart:
         price = constant(settings.min_split_loss)
         yield _(
             "From the bottom up, a split is then pruned if it gains less than {price} and has no "
