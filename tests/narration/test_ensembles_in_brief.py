@@ -101,7 +101,7 @@ def test_hand_arithmetic_says_what_it_does_not_round_and_when_it_rounds():
     ("name", "start", "lines"),
     [
         ("co2", "6363.89", ["r₁ =", "γ₁ = (68.33 + 33.33)", "F₁(x₁) = 161.67 + 0.1 × 50.83"]),
-        ("statquest_xgboost", "66.25", ["r₂ =", "w₂ = (6.5", "F₁(x₂) =", "F₁(x) = F₀ +"]),
+        ("statquest_xgboost", "66.25", ["r₂ =", "w₂ = (6.5", "F₁(x₂) =", "F₁(x) = 0.5 +"]),
         ("rent_absolute", "218", ["r₁ =", "γ₁ = median", "F₁(x₁) =", "L₁ ="]),
     ],
 )
@@ -193,11 +193,7 @@ def test_the_examples_are_the_instructive_ones():
     assert "5/10 × 0.48 = 0.24" in text
     text = prose(example("statquest_classification"))
     assert "γ₃ = (0.3 + (−0.7)) /" in text
-    assert "−1.9 + 0.8 × 0.6 = −1.4. The plain sum would give:" in text
-    assert "0.7 + 0.8 × (−3.3 + 0.6) = −1.46" in text
-    assert "For example, F₁(x₁) = 0.5 + 0.3 × (−10.5) = −2.65" in prose(
-        example("statquest_xgboost")
-    )
+    assert "0.7 + 0.8 × (−3.3 + 0.6) = −1.46" in text and "Row 4 ends with −1.4." in text
 
 
 def test_the_share_left_out_is_compared_with_its_chance():

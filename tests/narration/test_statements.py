@@ -56,7 +56,7 @@ def test_ties_name_their_rows_among_held_out_ones_too():
 
 def test_figures_that_differ_are_not_compared_as_equals():
     text = prose(tracer.boost("co2", digits=0, n_estimators=1, max_depth=1, learning_rate=1e-5))
-    assert "The loss falls from 6363.9 to 6363.8." in text
+    assert "The MSE falls from 6363.9 to 6363.8." in text
     assert "= 0.8839" in prose(tracer.tree("co2", digits=0, max_depth=1))
 
 

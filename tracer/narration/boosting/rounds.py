@@ -64,9 +64,9 @@ class BoostingRound:
                     held.append(plan)
                 else:
                     # The first leaf to be worked needs a whole line.
-                    panels = ("tree", "leaf_values") if n.has_said("leaf") else ("tree",)
+                    beside = ("tree", "leaf_values") if n.has_said("leaf") else ("tree",)
                     title = None if self.sheet.has_box else plan.title
-                    yield plan._replace(title=title, panels=panels)
+                    yield plan._replace(title=title, panels=beside)
         pieces = [
             piece("update_rule", _("How predictions move"), self._update_formula, topic="update"),
             piece("update_examples", _("The working of some new predictions"), self._update),

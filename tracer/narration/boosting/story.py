@@ -249,7 +249,9 @@ class BoostStory(Story):
         is_worked = is_worked or (sheet.has_box and self.last <= _TREES_NAMED)
         rows = self._drifted() or ([] if is_worked else self._examples()) if is_a_sum else []
         sums = [block for row in rows for block in self._row_sums(row)]
-        if sheet.has_box and is_a_sum:
+        if n.is_tight and not is_a_sum:
+            yield n.say(_("With a given score, the model is no longer the sum of its trees."))
+        elif sheet.has_box:
             said = _("This is the fitted model, and what it gives for row {row}:")
             yield n.say(said.filled(row=n.number(rows[0])) if rows else _("The fitted model is:"))
             lines = [*map(self._fitted, range(sheet.scores)), *sums]
