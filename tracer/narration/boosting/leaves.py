@@ -69,11 +69,12 @@ class BoostedTree(TreeStory):
         own = (leaf for leaf in leaves if any(row in leaf.rows for row in self.followed))
         example = next(own, leaves[0]) if is_new else None
         lines = self.short_lines
-        if self.sheet.has_box and lines and self.tree.root is not self.tree.grown:
+        has_lead = self.sheet.has_box or (n.is_brief and not is_new)
+        if has_lead and lines and self.tree.root is not self.tree.grown:
             yield n.say(_("After pruning, the leaves' values are:"))
-        elif self.sheet.has_box and lines:
+        elif has_lead and lines:
             yield n.say(_("The leaves' values are:"))
-        elif self.sheet.has_box and example:
+        elif has_lead and example:
             yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
         for number, node in enumerate(leaves, start=1):
             if n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens:
@@ -87,9 +88,9 @@ class BoostedTree(TreeStory):
     def short_lines(self) -> list[Expression | None]:
         """A working for each leaf of a small tree, unless a leaf is a plain mean."""
         n, leaves = self.n, self.root.leaves()
-        has_room = (
-            n.is_tight and n.is_small and not n.is_for_slides and len(leaves) <= _LEAVES_WORKED
-        )
+        # The first round's slides have rules to fit in.
+        is_crowded = n.is_for_slides and not (n.is_brief and self.number > 1)
+        has_room = n.is_tight and n.is_small and len(leaves) <= _LEAVES_WORKED and not is_crowded
         if not has_room or self.is_plain_mean or n.problem.library:
             return []
         weights = self.tree.targets.weights

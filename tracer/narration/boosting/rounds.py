@@ -81,19 +81,13 @@ class BoostingRound:
         """The tree, its leaves' values and the table of the update stand abreast, in that order."""
         n, tree, steps = self.n, self.trees[0], [*held, update]
         title = None if n.is_brief else _("The tree {name} and the update", name=tree.name)
-        if n.is_for_slides:
-            return (
-                merged(steps, None, "tree", "update loss")
-                if is_routine
-                else merged(steps, title, "tree", "update")
-            )
         if not (n.is_brief or n.has_said("update")):
             return merged(steps, title, "tree", "leaf_rule leaf_values")
         moves = "update_examples update" if is_routine else "update"
         is_long = self.loss.leaf_rule in ("newton", "huber")
         is_narrow = tree.short_lines and len(tree.leaf_values) <= _NARROW_TREE and not is_long
-        beside = ("leaf_values", moves) if is_narrow else (f"leaf_values {moves}",)
-        both = merged(steps, title, "tree", "partition", *beside)
+        beside = ("partition", "leaf_values", moves) if is_narrow else (f"leaf_values {moves}",)
+        both = merged(steps, title, "tree", *beside)
         # The first round's example follows the table that it explains.
         below = ("loss",) if is_routine else ("update_examples", "loss")
         return both._replace(pieces=sorted(both.pieces, key=lambda one: one.word in below))
@@ -107,12 +101,7 @@ class BoostingRound:
             yield from plans
             return
         title = residuals.title if len(self.trees) > 1 else None
-        # On a slide, any examples fill the room below their table.
-        is_below = self.n.is_for_slides
-        order = sorted(
-            residuals.pieces, key=lambda one: is_below and one.word == "residual_examples"
-        )
-        residuals = residuals._replace(pieces=order, title=title)
+        residuals = residuals._replace(title=title)
         first = next(plan for plan in plans if plan.name.word != "scoring")
         if first.name.word == "splits":
             yield merged([residuals, first], title, "residual_examples residuals", "splits")
@@ -156,7 +145,7 @@ class BoostingRound:
         n, sheet, tree, last = self.n, self.sheet, self.trees[k], self.number - 1
         targets, formula = tree.tree.targets, self.loss.residual_formula
         errors = self.loss.errors(self.before)[k]
-        if sheet.has_box:
+        if self._has_leads:
             said = _("Tree {tree} is fitted to the pseudo-residuals of {F}.")
             yield n.say(said.filled(tree=tree.name, F=sheet.model(last, k)))
         for row in n.worked_rows(tree.tree.place, Kind.RESIDUAL, *tree.followed):
@@ -168,8 +157,13 @@ class BoostingRound:
             is_corner = self.has_corner and errors[row] == 0
             yield from n.work(name, None if is_corner else working, result, address=address)
 
+    @property
+    def _has_leads(self) -> bool:
+        """In brief the rules were told earlier, so the figures need words of their own."""
+        return self.n.is_brief and not self._has_own_slide
+
     def _lead(self, words: Sentence, row: int) -> list[Block]:
-        return [self.n.say(words.filled(row=self.n.number(row)))] if self.sheet.has_box else []
+        return [self.n.say(words.filled(row=self.n.number(row)))] if self._has_leads else []
 
     def _residual_table(self, k: int) -> Iterator[Block]:
         n = self.n
@@ -238,7 +232,7 @@ class BoostingRound:
         n, sheet, m = self.n, self.sheet, self.number
         scores = [one for k, h in enumerate(self.outputs) for one in self._new_scores(k, h)]
         yield from (*scores, *self._probabilities())
-        if sheet.has_box and not (scores or self.trees[0].short_lines):
+        if self._has_leads and not (scores or self.trees[0].short_lines):
             step, model = n.letters.rate * n.letters.learner[m], n.letters.model[m - 1]
             yield n.say(_("Adding {step} to {F} gives:", step=step, F=model))
 

@@ -61,8 +61,8 @@ class BoostStory(Story):
         if (sample := self.run.rounds[0].sample) is not None and not are_listed:
             if settings.subsample < 1:
                 rule = _(
-                    "Each round draws {size} of the rows ({share} of them, rounded down) at random, "
-                    "with seed {seed}."
+                    "Each round draws {size} of the rows ({share} of them, rounded down) at "
+                    "random, with seed {seed}."
                 )
             else:
                 rule = _("Each round draws {size} of the rows at random, with seed {seed}.")
