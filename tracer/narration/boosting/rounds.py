@@ -229,7 +229,7 @@ class BoostingRound:
         yield from n.work(losses.DELTA, working, spell(delta), address=self.place.of(Kind.DELTA))
 
     def _update(self) -> Iterator[Block]:
-        n, sheet, m = self.n, self.sheet, self.number
+        n, m = self.n, self.number
         scores = [one for k, h in enumerate(self.outputs) for one in self._new_scores(k, h)]
         yield from (*scores, *self._probabilities())
         if self._has_leads and not (scores or self.trees[0].short_lines):
