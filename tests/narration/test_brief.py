@@ -193,7 +193,6 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
     text = prose(example("tan_bagging"))
     assert text.count("Bootstrap sample") == 1
     assert "seed" not in text
-    assert "= 0.3487 Share left out = 33 / (10 × 10) = 0.33" in text
     assert text.index("The vote") < text.index("Training accuracy") < text.index("Out-of-bag error")
 
 
@@ -376,9 +375,10 @@ def test_a_later_tree_with_a_given_figure_is_worked():
 
 
 def test_the_normal_equations_are_eliminated_as_equations():
-    text = prose(example("co2_stack"))
+    text = prose(example("co2_stack"), "steps")
+    assert "Equation 2: 3250.00 × β₁ + 11350.00 × β₂ = 10258.33" in text
     # 11350 − 3250² / 35155.21, and 10258.33 − 3250 × 34041.67 / 35155.21.
-    assert "subtract 3250 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
+    assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
 
 
 @pytest.mark.parametrize("detail", ["summary", "brief", "steps"])

@@ -64,7 +64,7 @@ def test_a_learner_is_called_the_whole_model_only_if_it_outweighs_the_rest(round
 def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
     text = prose(example("tan_bagging"))
     assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
-    assert "no tree beats tree 1, whose accuracy is 0.7." in text
+    assert "an accuracy of 0.7 at best on the training rows (tree 1)." in text
     assert "−1: 4; +1: 2" in text
     assert "no row is judged by more than 5 trees" in text
 
@@ -120,13 +120,13 @@ def test_a_samples_picture_sizes_its_rows_by_their_draws():
 
 def test_a_tree_with_no_split_has_no_branches():
     text = prose(example("tan_bagging"))
-    assert "a leaf: one class – – – – – – –" in text
-    assert "Tree 10. It has no split, and says +1 of every row." in text
+    assert "– –" not in text
+    assert "Tree 10. Its root is a leaf (one class), so it says +1 of every row." in text
 
 
 def test_a_committees_scores_say_what_they_are_taken_on():
     text = prose(example("loan_forest"))
-    assert "all the training rows, no tree beats tree 2, whose accuracy is 0.9." in text
+    assert "an accuracy of 0.9 at best on the training rows (tree 2)." in text
     assert "also uses the trees that saw each row" in text
     assert text.count("in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
@@ -152,7 +152,14 @@ def test_a_vote_names_its_row():
 def test_a_stack_can_be_checked_from_its_splits_to_its_sums():
     text = prose(example("co2_stack"))
     # Without fold 1, the leaves are 240 and 92.5, with two rows each: (147.5 / 2)².
-    assert text.count("Reduction:") == 8 and "Reduction: 5439.06." in text
+    assert "2/4 × 2025 − 2/4 × 56.25 = 5439.06" in text and "Reduction:" not in text
+    assert "Δ for Fuel type = Gasoline 5439.06 3852.08 4900.52 5625.00" in text
+    # Only without fold 1 are 4 and 8 neighbours: 3/16 × (285 − 380/3)².
+    assert "Δ for Cylinders ≤ 6 4700.52 – – –" in text
+    assert (
+        "has Cylinders = 6. Without that fold, its path is Cylinders ≤ 6, so z₁,₂ = 126.67" in text
+    )
+    assert "/ (35155.21 × 11350 − 3250²) = 0.6436" in text
     assert "Total 35155.21 3250.00 11350.00 34041.67 10258.33" in text
     assert "309.615" not in text and "collinear" not in text
     assert "collinear" in prose(tracer.stack("co2", members=[STUMP, STUMP], folds=3))
@@ -196,12 +203,58 @@ def test_the_examples_are_the_instructive_ones():
     assert "0.7 + 0.8 × (−3.3 + 0.6) = −1.46" in text and "Row 4 ends with −1.4." in text
 
 
-def test_the_share_left_out_is_compared_with_its_chance():
-    assert "Here the share is larger." in prose(example("loan_forest"))
-    assert "Here the share is smaller." in prose(example("tan_bagging"))
-    # One of four places is missed, and (1 − ½)² is ¼.
-    two = pd.DataFrame({"x": [0, 1], "y": ["a", "b"]})
-    assert "about the same." in prose(tracer.bagging(two, samples=[[1, 1], [1, 2]]))
+def test_a_stack_opens_with_its_steps_and_only_the_rules_that_bear_on_it():
+    text = prose(example("co2_stack"))
+    opening = text.partition("Out-of-fold predictions")[0]
+    assert "1. Cut the rows into folds: fold 1 has rows 1, 2; fold 2 has rows 3, 4;" in opening
+    assert "4. Refit the members" in opening and "Of tied" not in opening
+    assert opening.index("is linear") < opening.index("coefficients")
+    # Trees that aren't drawn have nowhere else to state their rule for ties.
+    assert "Of tied splits" in prose(tracer.stack("sine", members=[STUMP, STUMP], folds=2))
+
+
+def test_members_share_a_table_of_roots_only_if_they_score_alike():
+    shared = "Its roots are chosen from the table of member 1."
+    assert shared in prose(example("co2_stack"))
+    members = [STUMP, {**STUMP, "criterion": "entropy"}]
+    text = prose(tracer.stack("loan", members=members, meta=STUMP, folds=2))
+    assert shared not in text and text.count("At the root") == 2
+    assert text.count("Gini impurity measures") == 1
+
+
+def test_the_share_left_out_stands_with_the_samples_beside_its_chance():
+    samples = prose(example("tan_bagging")).partition("Tree 1 of 10")[0]
+    assert "P(left out) = (1 − 1 / 10)¹⁰ = 0.3487." in samples
+    assert "Share left out = 33 / (10 × 10) = 0.33" in samples
+
+
+def test_the_out_of_bag_error_can_be_read_off_its_table():
+    text = prose(example("loan_forest"))
+    assert "wrong on rows 1, 2, 9: OOB error = 3 / 8" in text
+    assert "2 No 1 0 1 Yes × 3 No" in text
+    assert "The training error, 0, is lower" in prose(example("tan_bagging"), "steps")
+    text = prose(tracer.forest("co2", n_estimators=3, max_features=2, max_depth=2))
+    # 35² + 16.25² + 55² + 15².
+    assert "= 4739.06 / 4 = 1184.77" in text and "91.25 264.06 3 285" in text
+
+
+def test_a_tied_leaf_is_flagged_where_the_vote_hangs_on_it():
+    # Rows 1 to 3 go 6 to 4, with tree 2 among the 6. Rows 4 to 7 go 8 to 2 against it.
+    assert "On rows 1, 2, 3 the vote hangs on a tied leaf in tree 2" in prose(
+        example("tan_bagging")
+    )
+    assert "hangs on" not in prose(example("loan_forest"))
+
+
+def test_a_vote_shows_each_members_choice_and_the_rule_for_an_even_chance():
+    text = prose(example("islr_vote"))
+    assert "Vote Green Green Green Green Red Red" in text and "Of tied" not in text
+    assert "Green has the votes of h1, h2, h3 and h4: V_Green = 4." in text
+    assert "Of tied classes" in prose(tracer.vote(probabilities="0.1,0.5,0.6"))
+
+
+def test_the_chance_of_being_left_out_ends_with_the_share_drawn():
+    assert "are drawn nears 1 − 1 / e ≈ 0.6321." in prose(example("islr_chance"))
 
 
 def test_a_forest_s_box_has_the_draw_of_features_and_the_vote():

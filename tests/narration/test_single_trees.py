@@ -70,7 +70,7 @@ def test_conventions_that_do_not_apply_are_left_out():
 
 def test_a_mean_and_a_limit_are_written_out():
     assert "As 0.45 < 0.5, the mean favours Green." in prose(example("islr_vote"))
-    assert "= 1 / e = 0.3679" in prose(example("islr_chance"))
+    assert "= 1 / e ≈ 0.3679" in prose(example("islr_chance"))
 
 
 def test_c45_defines_and_works_what_it_uses():

@@ -11,7 +11,7 @@ from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.data.dataset import Dataset, Rows
 from tracer.document.blocks import Block, Step
 from tracer.document.charts import Chart
-from tracer.narration.common.scores import squared_error_columns
+from tracer.narration.common.scores import error_columns
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
@@ -135,7 +135,7 @@ class Story:
         """That of the inner model which works this figure out, if one does."""
         return None
 
-    def section_of(self, name: Name) -> Sentence:
+    def section_of(self, name: Name) -> Sentence | str:
         """The heading that a step of the ending comes under."""
         return self.ending_title
 
@@ -197,8 +197,8 @@ class Story:
         known = known if data.is_labelled else []
         columns = [*known, *parts] if parts else [*n.feature_columns(data, rows), *known]
         predicted = self.prediction_columns(prediction, rows)
-        squares = squared_error_columns(n, data, prediction.values, rows)
-        yield n.row_table(*columns, *predicted, *squares, rows=rows, of=data, note=note)
+        errors = error_columns(n, data, prediction.values, rows)
+        yield n.row_table(*columns, *predicted, *errors, rows=rows, of=data, note=note)
         yield from self.ties(prediction, data.numbers)
 
     def votes(self, prediction: Prediction) -> Array | None:

@@ -48,20 +48,38 @@ def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[
 
 def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
     """A line for each node that was searched, then the ties, and the trees side by side."""
-    shown = [[Search(n, node, tree.subject) for node in tree.searches_shown()] for tree in trees]
-    count = sum(node.record.features is not None for tree in trees for node in tree.grown)
     are_stumps = len(n.data.classes) <= _CLASSES_IN_COLUMNS and all(map(_is_stump, trees))
-    yield _splits_table(n, shown, count, _sides(n, trees) if are_stumps else ())
+    tabled = [tree for tree in trees if tree.root.children or not are_stumps]
+    shown = [[Search(n, node, tree.subject) for node in tree.searches_shown()] for tree in tabled]
+    count = sum(node.record.features is not None for tree in tabled for node in tree.grown)
+    if are_stumps:
+        said = _(
+            "They are grown in the same way. Each line has a tree's split, and what its "
+            "two branches hold and say."
+        )
+    else:
+        said = _(
+            "They are grown in the same way. Each line has a node that was searched, and its "
+            "best split."
+        )
+    if any(shown):
+        yield n.say(said)
+        yield _splits_table(n, shown, count, _sides(n, tabled) if are_stumps else ())
     for tree in trees:
         name = _("Tree {number}", number=tree.tree.place.round)
-        if are_stumps and not tree.root.children:
-            said = _("It has no split, and says {value} of every row.")
-            lone = n.answer(said.filled(value=tree.value(tree.root.record.value)))
-            yield from n.led_by(_("{tree}.", tree=name), [lone])
+        if tree not in tabled:
+            said = _("Its root is a leaf ({reason}), so it says {value} of every row.")
+            value, reason = tree.value(tree.root.record.value), stop_phrase(n, tree.root)
+            drawn = Search(n, tree.root, tree.subject).features()
+            lone = n.answer(said.filled(reason=reason, value=value))
+            yield from n.led_by(_("{tree}.", tree=name), [*drawn, lone])
         yield from tie_notices(tree, name)
         for mean in () if tree.is_for_classes else tree.leaf_workings():
             yield from n.led_by(_("{tree}.", tree=name), [mean])
     if not are_stumps:
+        spell = max(tree.format for tree in trees)
+        for tree in trees:
+            tree.format = spell
         yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
 
 
@@ -72,14 +90,12 @@ def _is_stump(tree: TreeStory) -> bool:
 
 
 def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
-    """What each branch holds and says. A tree that is one leaf has no branches."""
+    """What each branch holds and says."""
     are_named = n.is_small and n.names_rows
     held: Sequence[Part] = [*n.class_names] or [_("Rows") if are_named else _("Size")]
     spell = n.class_name if n.data.classes else max(tree.format for tree in trees)
 
     def line(tree: TreeStory, branch: int) -> list[Part]:
-        if not tree.root.children:
-            return ["–"] * (len(held) + 1)
         leaf = tree.root.children[branch]
         if n.data.classes:
             weight = NodeScores(n, leaf, tree.subject).terms.weight

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from tracer.basics.addresses import RUN
-from tracer.basics.expressions import Expression, Group, Words
+from tracer.basics.expressions import Expression, Group, Symbol, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, in_turn
-from tracer.document.blocks import Block, side_by_side
+from tracer.basics.sentences import _, pgettext
+from tracer.document.blocks import Block
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import Piece
@@ -28,17 +28,15 @@ def _left_out(n: Narrator, run: BagRun) -> Iterator[Block]:
     if run.draws_evenly and not others:
         name = _("Chance that a row is left out")
         working = Group(1 - constant(1) / len(n.data)) ** size
-    lines = n.work(Words(str(name)), working, spell(chance), address=RUN.of(Kind.LEFT_OUT))
+    # A long name can't break, so in a paragraph it would leave the lines loose.
+    is_short = n.is_brief and working is not None
+    event = Symbol("P")(Words(str(pgettext("event", "left out"))))
+    yield n.say(_("A row is left out of a sample when every draw misses it:"))
+    address = RUN.of(Kind.LEFT_OUT)
+    yield from n.work(
+        event if is_short else Words(str(name)), working, spell(chance), address=address
+    )
+    yield n.say(_("Random samples leave out that share of the rows on average. In these samples:"))
     counted = constant(run.times_left_out) / (constant(len(run.rounds)) * len(n.data))
     name, address = _("Share left out"), RUN.of(Kind.LEFT_OUT_SHARE)
-    lines += n.work(Words(str(name)), counted, spell(share), address=address)
-    # Such long names can't break, so in a paragraph they would leave its lines loose.
-    yield from [side_by_side(*lines)] if n.is_brief else lines
-    if not n.is_tight:
-        return
-    if n.printer.numeral(spell(share)) == n.printer.numeral(spell(chance)):
-        here = _("Here the share is about the same.")
-    else:
-        here = _("Here the share is larger.") if share > chance else _("Here the share is smaller.")
-    meaning = _("With random draws, the share equals the chance on average.")
-    yield n.answer(in_turn(meaning, here))
+    yield from n.work(Words(str(name)), counted, spell(share), address=address)

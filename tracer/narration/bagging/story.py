@@ -10,14 +10,15 @@ from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
-from tracer.document.blocks import Block, side_by_side
+from tracer.document.blocks import Block
 from tracer.narration.bagging.gallery import gallery, samples_table
 from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
 from tracer.narration.common.conventions import feature_draws
 from tracer.narration.common.samples import plan_sample
-from tracer.narration.common.scores import ScoreWorking, score_equation, score_format
+from tracer.narration.common.scores import ScoreWorking, error_columns, score_equation, score_format
 from tracer.narration.figures.notation import X
+from tracer.narration.figures.printing import fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import (
     IN_BRIEF,
@@ -32,6 +33,7 @@ from tracer.narration.pieces import (
 from tracer.narration.words import (
     TREES,
     count_draws,
+    ranges,
     row_list,
     rows_phrase,
     showing_rows,
@@ -113,7 +115,13 @@ class BagStory(CommitteeStory):
             make = partial(samples_table, n, self.run, self._first_trees())
             shown_in = frozenset[str]() if n.is_for_slides else IN_BRIEF
             piece = Piece(RUN, "samples", _("Each tree's sample"), make, shown_in)
-            yield step_for(piece, _("Bootstrap samples"))
+            chance = [plan_left_out(n, self.run)] if self._opens_with_chance else []
+            yield StepPlan(piece.name, _("Bootstrap samples"), [piece, *chance])
+
+    @property
+    def _opens_with_chance(self) -> bool:
+        """Whether the chance of being left out stands under the table of samples."""
+        return self._lists_samples and self.n.is_brief and not self.n.is_for_slides
 
     @property
     def _lists_samples(self) -> bool:
@@ -150,7 +158,7 @@ class BagStory(CommitteeStory):
         # The first leaf's mean is worked, under its tree's heading.
         works_a_leaf = not (n.data.classes or n.has_said("leaf"))
         untitled = ("sample", "splits") if works_a_leaf else ("sample", "splits", "leaves")
-        return _as_routine(plans, untitled) if is_routine else plans
+        return _as_routine(plans, untitled, n.say(self.learner(number))) if is_routine else plans
 
     def _plan_tree(self, number: int) -> Iterator[StepPlan]:
         n, round_ = self.n, self.run.rounds[number - 1]
@@ -161,7 +169,10 @@ class BagStory(CommitteeStory):
 
         missed = Piece(Address(round=number), "out_of_bag", _("The rows never drawn"), never_drawn)
         drawn = _("Drawn with replacement: rows {rows}")
-        rule = _("The tree is grown on a bootstrap sample: rows drawn with replacement.")
+        rule = _(
+            "The tree {name} is grown on a bootstrap sample: rows drawn with replacement.",
+            name=n.letters.learner[n.letters.round],
+        )
         summary = _("What a bootstrap sample is")
         said = Piece(missed.place, "sample_rule", summary, lambda: [n.say(rule)], IN_BRIEF, "draw")
         if n.settings.bootstrap:
@@ -195,13 +206,14 @@ class BagStory(CommitteeStory):
         summary = _("Each row predicted by the trees that never saw it")
         piece = Piece(RUN, "out_of_bag", summary, self._out_of_bag)
         if self.n.settings.bootstrap:
-            yield StepPlan(
-                _OUT_OF_BAG, _("Out-of-bag error"), [piece, plan_left_out(self.n, self.run)]
-            )
+            chance = [] if self._opens_with_chance else [plan_left_out(self.n, self.run)]
+            yield StepPlan(_OUT_OF_BAG, _("Out-of-bag error"), [piece, *chance])
 
     def step_of(self, address: Address) -> Name:
         if address.kind in (Kind.SAMPLE, Kind.OUT_OF_BAG):
             return Name(address.place, "sample")
+        if address.kind in (Kind.LEFT_OUT, Kind.LEFT_OUT_SHARE) and self._opens_with_chance:
+            return Name(RUN, "samples")
         if address.kind in (
             Kind.OOB_PREDICTION,
             Kind.OOB_ERROR,
@@ -218,16 +230,36 @@ class BagStory(CommitteeStory):
             return
         if n.data.classes:
             said = _(
-                "Scored alone on all the training rows, no tree beats tree {number}, whose "
-                "accuracy is {value}."
+                "A single tree reaches an accuracy of {value} at best on the "
+                "training rows (tree {number})."
             )
         else:
             said = _(
-                "Scored alone on all the training rows, no tree beats tree {number}, whose "
-                "MSE is {value}."
+                "A single tree reaches an MSE of {value} at best on the "
+                "training rows (tree {number})."
             )
         number, best = self.run.best_tree()
         yield n.answer(said.filled(number=number, value=score_format(n, [best])(best)))
+
+    def _tied_leaves(self) -> Iterator[Block]:
+        n = self.n
+        if not (n.is_tight and n.is_small and n.data.classes) or self.is_soft or n.data.has_gaps:
+            return
+        rows, trees = self.run.decided_by_tied_leaves()
+        if len(rows) and self.run.rounds[1:]:
+            said = ngettext(
+                "On {rows} the vote hangs on a tied leaf in tree {trees}: with that "
+                "tie settled otherwise, the winner would not lead.",
+                "On {rows} the vote hangs on tied leaves in trees {trees}: with those "
+                "ties settled otherwise, the winner would not lead.",
+                len(trees),
+            )
+            named = said.filled(rows=rows_phrase(n.numbers(rows)), trees=listed(ranges(trees)))
+            yield n.answer(named, tone="notice")
+
+    def _combining(self) -> Iterator[Block]:
+        yield from super()._combining()
+        yield from self._tied_leaves()
 
     def own_scores(self) -> Iterator[Block]:
         n = self.n
@@ -243,25 +275,24 @@ class BagStory(CommitteeStory):
             yield n.say(_("Every tree saw every row, so there is no out-of-bag error."))
             return
         yield n.say(_("Each row is predicted by only those trees that never saw it."))
-        *example, table = self._out_of_bag_predictions(rows, prediction)
-        error = self._out_of_bag_error(rows, prediction)
-        if n.is_brief and n.data.classes and not n.is_for_slides:
-            yield side_by_side(table, [*example, *error])
-        else:
-            yield from (*example, table, *error)
+        seen = sorted({*n.numbers(np.flatnonzero(n.problem.weights > 0))} - {*n.numbers(rows)})
+        if seen:
+            said = _("That leaves out {rows}, which every tree saw.")
+            yield n.answer(said.filled(rows=rows_phrase(seen)))
+        yield from self._out_of_bag_predictions(rows, prediction)
+        yield from self._out_of_bag_error(rows, prediction)
 
     def _out_of_bag_error(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
         n = self.n
         yield from self.ties(prediction, n.data.numbers[rows])
-        seen = sorted({*n.numbers(np.flatnonzero(n.problem.weights > 0))} - {*n.numbers(rows)})
-        if seen:
-            yield n.answer(
-                _("Never out of bag, and so not counted: {rows}.", rows=rows_phrase(seen))
-            )
         values = np.zeros(len(n.data), dtype=prediction.values.dtype)
         values[rows] = prediction.values
         working = ScoreWorking(n, n.data, rows, values)
         if n.data.classes:
+            wrong = n.numbers(working.terms.rows[working.errors])
+            yield n.answer(
+                _("Out of bag, the prediction is wrong on {rows}:", rows=rows_phrase(wrong))
+            )
             yield from working.error_rate(Kind.OOB_ERROR)
         else:
             spell = self.prediction_format(prediction.values)
@@ -288,11 +319,11 @@ class BagStory(CommitteeStory):
         if not n.data.classes:
             return _("The training MSE is lower, since it also uses the trees that saw each row.")
         own, other = self.run.train_error, self.run.scores["oob_error"]
-        spell = n.printer.told_apart(own, other, score_format(n, [own]))
+        spell = n.printer.told_apart(own, other, score_format(n, [own, other]))
         return _(
             "The training error, {value}, is lower, since it also uses the trees that saw "
             "each row.",
-            value=spell(own),
+            value=fewest_places([own], spell.places)(own),
         )
 
     def _out_of_bag_predictions(self, rows: Positions, prediction: Prediction) -> Iterator[Block]:
@@ -306,26 +337,40 @@ class BagStory(CommitteeStory):
             row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
             address = n.address(RUN, row, Kind.OOB_PREDICTION)
             name = n.letters.model[Words(str(pgettext("subscript", "oob")))](X[n.number(row)])
+            if n.is_tight and not n.data.classes:
+                yield n.say(_("For row {number}:", number=n.number(row)))
             yield from self._tally(counting, prediction, shown[index], name, address)
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
         is_few = len(run.rounds) <= n.room.trees
         yield n.row_table(
             *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
-            answers(_("Trees"), [row_list(t, ",") if is_few else len(t) for t in trees]),
+            answers(
+                _("Unseen by trees") if n.is_tight else _("Trees"),
+                [row_list(t, ",") if is_few else len(t) for t in trees],
+            ),
             *self.prediction_columns(prediction, shown),
+            *error_columns(n, n.data.take(rows), prediction.values, shown, is_out_of_bag=True),
             rows=rows[shown],
             note=n.left_out(len(shown), showing_rows(len(rows))),
         )
 
 
-def _as_routine(plans: Iterable[StepPlan], untitled: Sequence[str]) -> Iterator[StepPlan]:
+def _as_routine(
+    plans: Iterable[StepPlan], untitled: Sequence[str], name: Block
+) -> Iterator[StepPlan]:
     """Once the rules are told a tree needs no headings, and its nodes' remarks stand beside it."""
     *steps, drawing = (
         plan._replace(title=None) if plan.name.word in untitled else plan for plan in plans
     )
+
+    def named(piece: Piece) -> Piece:
+        return piece._replace(make=lambda: [name, *piece.make()]) if piece.word == "tree" else piece
+
     if steps[-1].name.word == "splits" and not steps[-1].panels:
         drawing = merged([steps.pop(), drawing], None, "tree", "outcomes leaf_values")
+    if not drawing.title:
+        drawing = drawing._replace(pieces=list(map(named, drawing.pieces)))
     yield from (*steps, drawing)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec import structs
+
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.expressions import Numeral, Symbol, call
+from tracer.basics.expressions import Numeral, Relation, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, pgettext
 from tracer.document.blocks import Block, Equation
@@ -116,6 +118,8 @@ class ChanceStory(WorksheetStory):
         for index, ((rows, draws), place) in enumerate(zip(sizes, places, strict=True)):
             out, within = place.of(Kind.LEFT_OUT), place.of(Kind.DRAWN)
             if len(sizes) == 1 or self.is_worked(index < worked, out):
+                if len(sizes) > 1 and n.is_brief:
+                    yield n.say(_("For {size}:", size=n.equals(N, Numeral(str(rows)))))
                 yield from self.work(self._out, (1 - 1 / Numeral(str(rows))) ** draws, out)
             if len(sizes) == 1 or self.is_worked(False, within):
                 yield from self.work(drawn, 1 - self.figure(out), within)
@@ -130,9 +134,14 @@ class ChanceStory(WorksheetStory):
             yield n.say(_("As {n} grows, the chance of being left out nears a limit:", n=N))
             address, is_usual = RUN.of(Kind.LIMIT), share == 1
             limit = _LIMIT(1 - 1 / N) ** (N if is_usual else constant(share) * N)
-            working = None if is_usual else call("exp", -constant(share))
-            formula = 1 / Symbol("e") if is_usual else None
-            yield from n.work(limit, working, self.figure(address), formula, address)
+            exact = 1 / Symbol("e") if is_usual else call("exp", -constant(share))
+            formula, working = (exact, None) if is_usual else (None, exact)
+            line, *notices = n.work(limit, working, self.figure(address), formula, address)
+            assert isinstance(line, Equation)
+            yield from (structs.replace(line, is_approximate=True), *notices)
+            rest = self.format_of(address)(1 - self.run.figures[address])
+            held = Relation(1 - exact, "≈", rest)
+            yield n.answer(_("So the share of the rows that are drawn nears {share}.", share=held))
 
 
 story_for = ChanceStory

@@ -7,7 +7,7 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Applied, Expression, Summation, Symbol
+from tracer.basics.expressions import Applied, Expression, Summation
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.data.dataset import Rows
@@ -63,8 +63,7 @@ class CommitteeStory(Story):
                     len(run.trees),
                 )
             )
-            size = Symbol(b.name.upper())
-            yield Equation(model(X), Summation(n.letters.learner[b](X), b) / size)
+            yield Equation(model(X), Summation(n.letters.learner[b](X), b) / len(run.trees))
         for index, row in enumerate(n.examples(n.rows)):
             point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
             yield from self._tally(ballots[..., index], run.fitted, row, model(point), address)

@@ -48,8 +48,18 @@ class _Working:
     def blocks(self, is_worked: bool) -> Iterator[Block]:
         n = self.n
         rule = None if self.is_single and self.is_per_tree else self.rules[n.settings.importance]
-        scaled, letters = _("Importances are scaled to total 1."), self._letters()
-        yield n.say(in_turn(self._credit(), rule, scaled, letters if is_worked else None))
+        if is_worked and self.averages_shares:
+            # The working defines the share and the importance as it comes to them.
+            total = _("A feature's credits in a tree add up to {D}.", D=_DECREASE)
+            yield n.say(in_turn(self._credit(), total))
+        else:
+            letters = _(
+                "Below, {D} is a feature's total credit and {I} its importance.",
+                D=_DECREASE,
+                I=_IMPORTANCE,
+            )
+            scaled = _("Importances are scaled to total 1.")
+            yield n.say(in_turn(self._credit(), rule, scaled, letters if is_worked else None))
         working = list(self._working()) if is_worked else []
         if n.is_tight and self.is_single and working:
             yield side_by_side(working[0], self._table(is_worked))
@@ -79,21 +89,6 @@ class _Working:
             )
         return credit.filled(
             gain=(Entropy if isinstance(criterion, GainRatio) else criterion).gain_noun
-        )
-
-    def _letters(self) -> Sentence:
-        if self.averages_shares:
-            return _(
-                "Below, {D} is a feature's total credit, {S} its share in a tree and {I} its "
-                "importance.",
-                D=_DECREASE,
-                S=_SHARE,
-                I=_IMPORTANCE,
-            )
-        return _(
-            "Below, {D} is a feature's total credit and {I} its importance.",
-            D=_DECREASE,
-            I=_IMPORTANCE,
         )
 
     def _example_tree(self) -> int:
@@ -159,6 +154,8 @@ class _Working:
             for one in (feature, *(others if works_others else ())):
                 yield from credit(one)
             if self.averages_shares and decreases.any():
+                if n.once("share of credit"):
+                    yield n.say(_("{S} is a feature's share of all the tree's credit:", S=_SHARE))
                 name = Words(self.names[feature])
                 result = self.share(self.importance.shares[line, feature])
                 yield from n.work(_SHARE[name], self._share_of_all(decreases, feature), result)
@@ -167,8 +164,14 @@ class _Working:
         n, importance = self.n, self.importance
         useful = np.flatnonzero(importance.has_gained)
         are_all = len(useful) == len(self.says)
-        yield n.say(_("Over the trees:") if are_all else _("Over the trees that gained anything:"))
         says = np.array(self.says)[useful]
+        said = _("The importance {I} is the mean of a feature's shares.")
+        if not np.all(says == 1):
+            said = _(
+                "The importance {I} is the mean of a feature's shares, weighted by the trees' say."
+            )
+        over = _("Over the trees:") if are_all else _("Over the trees that gained anything:")
+        yield n.say(in_turn(said.filled(I=_IMPORTANCE) if n.once("mean share") else None, over))
         top = self._sum(importance.shares[useful, feature], self.share, says)
         bottom = len(useful) if np.all(says == 1) else self._sum(says, n.format("alpha", says))
         yield from self._final(feature, top / bottom)

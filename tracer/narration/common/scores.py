@@ -36,7 +36,7 @@ _UNTRAINED_NAMES = {
     Kind.TRAIN_MSE: _("MSE"),
     Kind.TRAIN_R2: _("R²"),
 }
-_SQUARES = "table of squared errors"
+_SQUARES, _OOB_SQUARES = "table of squared errors", "table of squared errors out of bag"
 
 
 class ScoreWorking:
@@ -55,7 +55,12 @@ class ScoreWorking:
 
         loss = n.format(kind.digits, (), size=score)
         is_worked = score and (not n.is_tight or n.once("mean loss"))
-        if is_worked and kind is not Kind.OOB_MSE and n.was_example(_SQUARES, id(self.data)):
+        is_tabled = (
+            n.has_said(_OOB_SQUARES)
+            if kind is Kind.OOB_MSE
+            else is_worked and n.was_example(_SQUARES, id(self.data))
+        )
+        if is_tabled:
             return self._from_table(kind)
         working = self.terms.mean(square, self.errors, loss) if is_worked else None
         return score_equation(n, self.data, kind, working)
@@ -94,15 +99,26 @@ class ScoreWorking:
         return score_equation(self.n, self.data, kind, working)
 
 
-def squared_error_columns(
-    n: Narrator, data: Dataset, values: Array, shown: Positions
+def error_columns(
+    n: Narrator, data: Dataset, values: Array, shown: Positions, *, is_out_of_bag: bool = False
 ) -> list[Heading]:
-    """In brief, a table of all the rows holds the terms of the one MSE that is worked."""
-    if not n.is_brief or n.is_for_slides or n.data.classes or n.has_said("mean loss"):
+    """In brief, a table of rows marks its mistakes, or has the terms of an MSE that is worked."""
+    if not (n.is_brief and data.is_labelled):
         return []
-    score = score_of(n, Kind.TRAIN_MSE if data is n.data else Kind.TEST_MSE)
-    is_scored = score and (data is n.data or data is n.problem.test)
-    if not (is_scored and len(shown) == len(data) > 1 and n.is_example(_SQUARES, id(data))):
+    if data.classes:
+        is_wrong = n.run.errors(data, values)[shown]
+        crosses = ("×" if one else "" for one in is_wrong)
+        return [answers(_("Wrong"), crosses)] if is_wrong.any() else []
+    if n.is_for_slides or not len(shown) == len(data) > 1:
+        return []
+    if is_out_of_bag:
+        score = score_of(n, Kind.OOB_MSE)
+        is_worked = score and n.once(_OOB_SQUARES)
+    else:
+        score = score_of(n, Kind.TRAIN_MSE if data is n.data else Kind.TEST_MSE)
+        is_scored = score and (data is n.data or data is n.problem.test)
+        is_worked = is_scored and not n.has_said("mean loss") and n.is_example(_SQUARES, id(data))
+    if not is_worked:
         return []
     y, spell = n.letters.target, n.format(Kind.TRAIN_MSE.digits, (), size=score)
     return [answers((y - hatted(y)) ** 2, map(spell, n.run.errors(data, values)[shown]))]

@@ -1,6 +1,6 @@
 """A stack's members: fitted without each fold in turn, and at last to all the rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.expressions import Expression
+from tracer.basics.expressions import Expression, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, listed, ngettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.notation import I, J, X, word_symbol
 from tracer.narration.figures.printing import Format
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import SHOW_ALL, Heading, Narrator, Part, answers
-from tracer.narration.pieces import Piece, StepPlan, step_for
+from tracer.narration.pieces import ALWAYS, IN_STEPS, Piece, StepPlan, step_for
 from tracer.narration.stack.models import ModelStory, Z, model_name
+from tracer.narration.stack.roots import Roots
 from tracer.narration.words import count_rows, row_list
 from tracer.steps.families.stack import StackRun
 
@@ -33,12 +34,17 @@ class Members:
         self, n: Narrator, run: StackRun, models: Mapping[Address, ModelStory], spell: Format
     ) -> None:
         self.n, self.run, self.models, self.spell = n, run, models, spell
+        self.draws_every_fold = n.is_small and len(run.folds) <= _FOLDS_DRAWN
+        self._tabled: dict[Address, Roots] = {}
 
     def value(self, value: Any) -> Part:
         return self.n.class_name(value) if self.n.data.classes else self.spell(value)
 
     def plan_folds(self) -> Iterator[StepPlan]:
-        yield step_for(Piece(RUN, "folds", _("The rows of each fold"), self.folds), _("The folds"))
+        # In brief, the algorithm's first step names the rows of a few small folds.
+        shown_in = IN_STEPS if self.draws_every_fold else ALWAYS
+        folds = Piece(RUN, "folds", _("The rows of each fold"), self.folds, shown_in)
+        yield step_for(folds, _("The folds"))
         for j, member in enumerate(self.run.members):
             fits = [self.models[fold.of(member)] for fold in self.run.folds]
             piece = partial(Piece, member)
@@ -54,7 +60,9 @@ class Members:
         piece = Piece(
             RUN, "refits", _("The members, fitted to all rows"), lambda: self._refits(fits)
         )
-        return self._after_working(fits, step_for(piece, _("The members on all the rows")))
+        return self._after_working(
+            fits, step_for(piece, None if self.n.is_brief else _("The members on all the rows"))
+        )
 
     def _after_working(self, fits: Sequence[ModelStory], plan: StepPlan) -> Iterator[StepPlan]:
         """The first fit of all is the example. The others' working can be had by name."""
@@ -78,7 +86,9 @@ class Members:
             "Each member is fitted without each fold in turn, and predicts that fold's rows. So "
             "{prediction}, for row {i} and member {j}, comes from a model that never saw the row."
         )
-        yield n.say(said.filled(prediction=Z[I, J], i=I, j=J))
+        yield from (
+            () if n.has_said("stacking") else [n.say(said.filled(prediction=Z[I, J], i=I, j=J))]
+        )
         shown = folds[: n.room.leaves]
 
         def told(rows: Any) -> Part:
@@ -90,7 +100,7 @@ class Members:
             Heading(_("Fitted to"), [told(fold.others) for fold in shown]),
         ]
         yield n.table(headings, n.left_out(len(shown), showing_folds(len(folds))))
-        yield from self.absences()
+        yield from () if n.has_said("stacking") else self.absences()
 
     def absences(self) -> Iterator[Block]:
         n = self.n
@@ -112,11 +122,35 @@ class Members:
             shown = fits if n.is_full else fits[: _FOLDS_DRAWN if n.is_small else 1]
             if n.is_brief and not any(map(self._is_worked, fits)):
                 yield from fits[0].scoring()
+            yield from self._roots(shown) if n.is_tight else ()
             captions = (_("Without fold {fold}:", fold=fit.place.part("fold")) for fit in shown)
             yield self._captioned(shown, list(captions), n.is_tight)
             if note := n.left_out(len(shown), showing_folds(len(fits))):
                 yield n.say(note, tone="aside")
+        elif n.is_brief and not any(map(self._is_worked, fits)):
+            said = _("Its fits are not worked here. What they predict is the column {z} below.")
+            yield n.say(said.filled(z=Z[fits[0].place.part("member")]))
         yield from self._ties(fits, shown)
+
+    def _roots(self, fits: Sequence[ModelStory]) -> Iterator[Block]:
+        """A member whose candidates all stand in another's table needs none of its own."""
+        n, member = self.n, self.run.members[fits[0].place.part("member") - 1]
+        fits = [*fits, self.models[member]]
+        if not all(fit.is_plain_tree for fit in fits):
+            return
+        if n.is_brief and not self._is_worked(fits[0]) and n.once(f"root by {fits[0].criterion}"):
+            yield from fits[0].root_working()
+        if not self.draws_every_fold:
+            return
+        roots = self._tabled[member] = Roots(n, fits)
+        host = next(at for at, other in self._tabled.items() if roots.is_within(other))
+        if host == member:
+            yield n.say(_("These are the candidates for the root of each of its trees:"))
+            yield roots.table()
+        else:
+            yield n.answer(
+                _("Its roots are chosen from the table of {model}.", model=model_name(host))
+            )
 
     def _ties(self, fits: Sequence[ModelStory], drawn: Sequence[ModelStory]) -> Iterator[Block]:
         """Those of the models that aren't worked: in full under a drawing, and else by name."""
@@ -130,8 +164,12 @@ class Members:
     def _captioned(
         self, fits: Sequence[ModelStory], captions: Sequence[Sentence], with_gains: bool
     ) -> Block:
+        def gains(fit: ModelStory) -> Iterable[Block]:
+            member = RUN.within("member", fit.place.part("member"))
+            return fit.gains(with_root=member not in self._tabled) if with_gains else ()
+
         panels = (
-            [self.n.say(caption), *fit.drawing(fits), *(fit.gains() if with_gains else ())]
+            [self.n.say(caption), *fit.drawing(fits), *gains(fit)]
             for caption, fit in zip(captions, fits, strict=True)
         )
         return side_by_side(*panels)
@@ -145,6 +183,8 @@ class Members:
             worked.update(n.examples(n.rows.tolist()))
         for row in sorted(worked):
             yield from self._one_row(j, row)
+        if n.is_brief and fits[0].is_one_tree and n.rows[0] not in worked:
+            yield self._traced(j, n.rows[0], fits[0])
         # On paper, one member's paths show how the meta-learner's table is read off the trees.
         if n.is_brief or (n.is_tight and j and fits[0].is_one_tree and n.is_small):
             return
@@ -153,6 +193,20 @@ class Members:
             paths = (fit.path(n.data, row) for fit, row in zip(fits, n.rows, strict=True))
             columns.append(answers(_("Path"), paths))
         yield n.row_table(*columns, n.column(Z[j + 1], self.value, z), may_turn=len(columns) < 2)
+
+    def _traced(self, j: int, row: int, fit: ModelStory) -> Block:
+        n, value = self.n, self.run.Z[j, row]
+        place = _("Row {row} is in fold {fold}.")
+        if values := fit.numbers_met(row):
+            place = _("Row {row} is in fold {fold}, and has {values}.", values=listed(values))
+        output = Words(n.class_name(value)) if n.data.classes else self.spell(value)
+        result = n.equals(Z[n.number(row), j + 1], output)
+        path = _(
+            "Without that fold, its path is {path}, so {result}.",
+            path=fit.path(n.data, row),
+            result=result,
+        )
+        return n.answer(in_turn(place.filled(row=n.number(row), fold=fit.place.part("fold")), path))
 
     def _fit_for(self, member: Address, row: int) -> ModelStory:
         return self.models[self.run.folds[self.run.fold_numbers[row] - 1].of(member)]
@@ -181,10 +235,18 @@ class Members:
         n = self.n
         columns = (n.column(Z[j], self.value, z) for j, z in enumerate(self.run.Z, start=1))
         known = *n.weight_columns(), n.target_column()
-        yield n.row_table(self._fold_column(), *columns, *known, may_turn=True)
-        yield n.say(_("Each member's own error, out of fold:"))
-        for j in range(len(self.run.Z)):
-            yield from self._error(j)
+        table = n.row_table(self._fold_column(), *columns, *known, may_turn=True)
+        said = _(
+            "The meta-learner is fitted to this table, where {z} is what member {j} predicts "
+            "out of fold."
+        )
+        lead = n.say(said.filled(z=Z[J], j=J))
+        errors: list[Block] = [n.say(_("Each member's own error, out of fold:"))]
+        errors += chain.from_iterable(map(self._error, range(len(self.run.Z))))
+        if n.is_brief and not n.is_for_slides:
+            yield side_by_side(table, [lead, *errors])
+        else:
+            yield from (lead, table, *errors)
 
     def _error(self, j: int) -> list[Block]:
         n, z, terms = self.n, self.run.Z[j], Terms.of_training_rows(self.n)

@@ -10,12 +10,13 @@ from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.narration.figures.notation import I, J, K, barred
-from tracer.narration.figures.printing import Format
+from tracer.narration.figures.printing import Format, fewest_places
 from tracer.narration.figures.sums import Terms
+from tracer.narration.layout import as_one_line
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import ALWAYS, Name, Piece, StepPlan
 from tracer.narration.stack.models import META_LEARNER, Z
-from tracer.narration.words import ranges, showing_rows
+from tracer.narration.words import showing_rows
 from tracer.steps.families.stack import StackRun, products_at
 
 BETA = Symbol("β")
@@ -77,13 +78,14 @@ class Regression:
         self.lines, self.kept = run.triangle
         sums = [value for at, value in run.figures.items() if at.kind is Kind.PRODUCTS]
         self.sum_format = n.format("loss", [*sums, *self.lines.ravel()], max(map(abs, sums)))
+        # In brief, two equations are solved at one stroke.
+        self.is_pair = n.is_brief and self.count == len(self.kept) == 2
         self.slope_format = n.format("weight", run.coefficients, size=1)
 
     def plans(self) -> Iterator[StepPlan]:
         piece = partial(Piece, RUN)
-        formulas = partial(regression_formulas, self.n, self.count)
         sums = [
-            piece("formulas", _("The normal equations, in letters"), formulas),
+            piece("formulas", _("The normal equations, in letters"), self._formulas),
             piece("means", _("The means of the columns"), self._means),
             piece("deviations", _("The deviations from the means"), self._deviations),
             piece("products", _("The sums of products"), self._products),
@@ -95,6 +97,34 @@ class Regression:
             piece("coefficients", _("The coefficients and the intercept"), self._coefficients),
         ]
         yield StepPlan(Name(RUN, "coefficients"), _("The coefficients"), solved)
+
+    def _formulas(self) -> Iterator[Block]:
+        """In brief the algorithm has named the line, and the deviations have letters."""
+        n, (S, s), d = self.n, _SUMS, _DEVIATION
+        if not n.has_said("stacking"):
+            yield from regression_formulas(n, self.count)
+            return
+        y, first = n.letters.target, n.letters.weight * d[J] if n.data.weights else d[J]
+        said = _(
+            "Take the deviations {deviations}, and their sums of products over the rows, {sums}. "
+            "Least squares gives {equation} for each member {j}, and {intercept}."
+        )
+        yield n.say(
+            said.filled(
+                deviations=listed(
+                    [n.equals(d[J], Z[J] - barred(Z)[J]), n.equals(d[y], y - barred(y))]
+                ),
+                sums=listed(
+                    [
+                        n.equals(S[J, K], Summation(first * d[K])),
+                        n.equals(s[J], Summation(first * d[y])),
+                    ]
+                ),
+                equation=n.equals(Summation(S[J, K] * BETA[K], K), s[J]),
+                j=J,
+                intercept=n.equals(BETA[0], barred(y) - Summation(BETA[J] * barred(Z)[J], J)),
+            )
+        )
 
     def applied_to(self, inputs: Sequence[Expression]) -> Expression:
         intercept = self.spell(self.run.figures[RUN.of(Kind.INTERCEPT)])
@@ -112,7 +142,7 @@ class Regression:
     def _sum_at(self, j: int, k: int) -> Address:
         return products_at(j, k if k < self.count else None)
 
-    def _sum(self, j: int, k: int) -> Expression:
+    def _sum(self, j: int, k: int) -> Quantity:
         return self.sum_format(self.run.figures[self._sum_at(j, k)])
 
     def _left(self, j: int, k: int) -> Any:
@@ -154,7 +184,8 @@ class Regression:
             n.equals(_DEVIATION[J], Z[J] - barred(Z)[J]),
             n.equals(d[count], self._letter(count) - barred(self._letter(count))),
         )
-        yield n.say(_("The deviations are {deviations}.", deviations=listed(meanings)))
+        if not n.has_said("stacking"):
+            yield n.say(_("The deviations are {deviations}.", deviations=listed(meanings)))
         last = _("Weighted total") if n.data.weights else _("Total")
         plain = [*n.weight_columns(), *map(n.column, d, [self.spell] * len(d), deviations)]
         columns = [Heading(_("Row"), [*map(n.number, n.rows), last])]
@@ -188,15 +219,20 @@ class Regression:
                 yield from n.work(self._name(j, k), working, result, address=address)
 
     def _equations(self) -> Iterator[Block]:
-        numbers = listed(ranges(range(1, self.count + 1)))
+        n = self.n
         said = ngettext(
-            "With the sums put in, equation {numbers} is:",
-            "With the sums put in, equations {numbers} are:",
+            "With the sums put in, the equation is:",
+            "With the sums put in, the equations are:",
             self.count,
-            numbers=numbers,
         )
-        yield self.n.say(said)
-        yield from (self._equation(partial(self._sum, j)) for j in range(self.count))
+        yield n.say(said)
+        for j in range(self.count):
+            equation = self._equation(partial(self._sum, j))
+            if self.is_pair or not self.kept[1:]:
+                yield equation
+            else:
+                label = _("Equation {number}:", number=j + 1)
+                yield from n.led_by(label, [n.answer(as_one_line(equation))])
 
     def _equation(self, figure: Callable[[int], Expression], first: int = 0) -> Equation:
         printed = self.n.printer.printed
@@ -205,7 +241,7 @@ class Regression:
 
     def _elimination(self) -> Iterator[Block]:
         """A column that isn't kept has nothing left of its equation, which is said with its 0."""
-        for j in self.kept[1:]:
+        for j in () if self.is_pair else self.kept[1:]:
             multiples = (
                 (
                     _("{factor} times the new equation {number}")
@@ -225,11 +261,16 @@ class Regression:
     def _coefficients(self) -> Iterator[Block]:
         n, run, columns = self.n, self.run, range(self.count)
         slopes = list(map(self.slope_format, run.coefficients))
-        if self.kept[1:]:
+        if self.is_pair:
+            said = _("Cramer's rule gives {last}, and the first equation then gives {first}:")
+            yield n.say(said.filled(last=BETA[2], first=BETA[1]))
+        elif self.kept[1:]:
             yield n.say(_("Solving from the last equation back to the first:"))
         for j in reversed(columns):
             working = None
-            if j in self.kept:
+            if j and self.is_pair:
+                working = self._by_cramer()
+            elif j in self.kept:
                 working = self._left(j, self.count)
                 for k in (k for k in columns if k > j and run.coefficients[k]):
                     working -= _bracketed(self._left(j, k)) * slopes[k]
@@ -238,7 +279,9 @@ class Regression:
                 yield self._collinear(j)
             address = run.members[j].of(Kind.COEFFICIENT)
             yield from n.work(BETA[j + 1], working, slopes[j], address=address)
-        *means, working = (self.spell(run.figures[self._mean_at(k)]) for k in range(self.count + 1))
+        # Beside figures that get more digits, a round mean's zeros would look like fewer.
+        centres = (run.figures[self._mean_at(k)] for k in range(self.count + 1))
+        *means, working = (fewest_places([mean], self.spell.places)(mean) for mean in centres)
         rest: Expression = working
         for slope, mean in zip(slopes, means, strict=True):
             rest = rest - _bracketed(slope) * mean if slope.value else rest
@@ -246,6 +289,12 @@ class Regression:
         yield from n.work(BETA[0], rest, self.spell(run.figures[intercept]), address=intercept)
         line = n.equals(META_LEARNER(Z), self.applied_to([Z[j + 1] for j in columns]))
         yield n.answer(_("So the meta-learner is {line}.", line=line))
+
+    def _by_cramer(self) -> Expression:
+        (a, b, first), (_b, d, second) = (
+            [_bracketed(self._sum(j, k)) for k in range(3)] for j in (0, 1)
+        )
+        return (a * second - b * first) / (a * d - b**2)
 
     def _collinear(self, j: int) -> Block:
         if not any(i < j for i in self.kept):

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
+from tracer.basics.expressions import Summation, Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed
+from tracer.basics.sentences import Sentence, _, capitalised, clauses, in_turn, listed, ngettext
 from tracer.data.dataset import Dataset, Rows
-from tracer.document.blocks import Block, Bullets, Equation, Text
+from tracer.document.blocks import Block, Bullets, Equation, Styled, Text
 from tracer.narration.common.scores import score_format
-from tracer.narration.figures.notation import X
-from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Name, Piece, StepPlan, step_for
+from tracer.narration.figures.notation import I, J, K, X
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.pieces import IN_BRIEF, IN_STEPS, Name, Piece, StepPlan, only_in, step_for
 from tracer.narration.stack.members import Members
-from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name
-from tracer.narration.stack.regression import COLLINEAR_RULE, Regression
+from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name, without
+from tracer.narration.stack.regression import BETA, COLLINEAR_RULE, Regression
 from tracer.narration.story import Story, plan_model
+from tracer.narration.words import rows_phrase
 from tracer.steps.families.stack import META, StackRun
 from tracer.steps.runs import Prediction
 
@@ -56,7 +58,10 @@ class StackStory(Story):
             is_even = len({len(fold.rows) for fold in self.run.folds}) == 1
             yield _("The folds are runs of consecutive rows.") if is_even else uneven
         if self.regression:
-            yield _("The coefficients may be negative, and need not total 1.")
+            yield _(
+                "The meta-learner is linear. Its coefficients may be negative, and need not "
+                "total 1."
+            )
             if not self.n.is_brief or len(self.regression.kept) < len(self.run.members):
                 yield COLLINEAR_RULE
         elif self.n.data.classes:
@@ -77,17 +82,30 @@ class StackStory(Story):
             return Name(RUN, _STEPS[address.kind])
         return super().step_of(address.under(RUN))
 
-    def section_of(self, name: Name) -> Sentence:
+    def section_of(self, name: Name) -> Sentence | str:
         place, word = name
-        if place.part("fold") or word in ("members", "folds", "out_of_fold", "more_folds"):
+        if self.n.is_brief and not self.n.is_for_slides and word in ("method", "members"):
+            return ""
+        if place.part("fold") or word in (
+            "method",
+            "members",
+            "folds",
+            "out_of_fold",
+            "more_folds",
+        ):
             return _("Out-of-fold predictions")
         if place.part("meta") or word in _STEPS.values():
             return _("The meta-learner")
+        if self.n.is_brief:
+            return _("Refitting, and the result")
         return _("Refitting") if place.part("member") or word == "refits" else self.ending_title
 
     def plan_ending(self) -> Iterator[StepPlan]:
         n, members = self.n, self.members
-        table = step_for(members.table_piece(), _("The table that it sees"))
+        table = step_for(
+            members.table_piece(),
+            None if n.is_brief and not n.is_for_slides else _("The meta-learner's training data"),
+        )
         described = Piece(RUN, "members", _("The models and their rules"), self.described)
         if n.settings.detail == "summary":
             absent = Piece(RUN, "folds", _("The classes that a fold lacks"), members.absences)
@@ -95,6 +113,10 @@ class StackStory(Story):
             yield table
             yield step_for(Piece(RUN, "model", _("The stack"), self._formula), None)
             return
+        method = Piece(
+            RUN, "method", _("The steps of stacking"), self._method, IN_BRIEF, "stacking"
+        )
+        yield step_for(method, self.title if n.is_for_slides else None)
         yield step_for(described, _("The models"))
         yield from members.plan_folds()
         yield table
@@ -102,21 +124,67 @@ class StackStory(Story):
         yield from members.plan_refits()
         yield plan_model(None if n.is_brief else _("The stack"), self._model)
 
+    def _method(self) -> Iterator[Block]:
+        n, folds, f = self.n, self.run.folds, self.n.letters.learner
+        cut = ngettext(
+            "Cut the rows into {count} fold.", "Cut the rows into {count} folds.", len(folds)
+        )
+        if self.members.draws_every_fold:
+            each = (
+                _("fold {fold} has {rows}", fold=one.number, rows=rows_phrase(n.numbers(one.rows)))
+                for one in folds
+            )
+            cut = _("Cut the rows into folds: {folds}.", folds=clauses(each))
+        unseen = _("Fit member {j} without fold {k}, to predict each row {i} in it.")
+        fit = _("Fit the meta-learner {g} to predict {y} from those predictions.")
+        line: Part = None
+        if self.regression:
+            fit = _("Fit the meta-learner {g} to those predictions, by least squares.")
+            line = n.equals(META_LEARNER(Z), BETA[0] + Summation(BETA[J] * Z[J], J))
+        first, *others = (self.models[member].symbol(X) for member in self.run.members)
+        inputs = (first, Words("…"), others[-1]) if others[1:] else (first, *others)
+        steps: list[tuple[Part, Part]] = [
+            (cut, None),
+            (unseen.filled(i=I, j=J, k=K), n.equals(Z[I, J], without(f[J], K)(X[I]))),
+            (fit.filled(g=META_LEARNER, y=n.letters.target), line),
+            (
+                _(
+                    "Refit the members to all the rows, and feed them to {g}.",
+                    g=META_LEARNER,
+                ),
+                n.equals(n.letters.model(X), META_LEARNER(*inputs)),
+            ),
+        ]
+        words, formulas = zip(*steps, strict=True)
+        header = Styled(str(_("The algorithm")), is_bold=True)
+        labels = [f"{step}." for step in range(1, len(steps) + 1)]
+        yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+        yield from self.members.absences()
+
     def _plan_meta_learner(self) -> Iterator[StepPlan]:
-        return self.models[META].plans(every_round=self.n.is_full)
+        """In brief, a way of scoring that a member has explained is not explained again."""
+        meta = self.models[META]
+        trees = (self.models[at] for at in self.run.members if self.models[at].is_one_tree)
+        is_known = self.n.is_brief and meta.criterion in {tree.criterion for tree in trees}
+        for plan in meta.plans(every_round=self.n.is_full):
+            yield only_in(IN_STEPS, plan) if is_known and plan.name.word == "scoring" else plan
 
     def described(self) -> Iterator[Block]:
         """A rule that several of the models share is stated once."""
         n, places = self.n, [*self.run.members, *([] if self.regression else [META])]
+        are_drawn = n.is_brief and self.members.draws_every_fold
+        drawn = [place for place in places if are_drawn and self.models[place].is_plain_tree]
         holders: dict[Text, list[Address]] = {}
         for place in () if n.settings.detail == "summary" else places:
-            for rule in self.models[place].rules():
+            for rule in self.models[place].rules(is_drawn=place in drawn):
                 holders.setdefault(rule, []).append(place)
         groups: dict[tuple[Address, ...], list[Text]] = {(place,): [] for place in places}
         for rule, own in sorted(holders.items(), key=lambda pair: -len(pair[1])):
             groups.setdefault(tuple(own), []).append(rule)
         items = (in_turn(self._introduced(own), *rules) for own, rules in groups.items())
-        yield Bullets(tuple(map(n.text, items)))
+        is_common = all(own == tuple(places) for own, rules in groups.items() if rules)
+        is_prose = drawn == places and is_common and not n.is_for_slides
+        yield from map(n.say, items) if is_prose else [Bullets(tuple(map(n.text, items)))]
 
     def _introduced(self, places: Sequence[Address]) -> Sentence:
         first, *others = models = [self.models[place] for place in places]
@@ -142,7 +210,7 @@ class StackStory(Story):
     def _model(self) -> Iterator[Block]:
         n = self.n
         yield n.say(_("The meta-learner is now fed what the refitted members predict."))
-        yield from self._formula()
+        yield from self._formula() if self.regression or not n.has_said("stacking") else ()
         for row in n.examples(n.rows.tolist()) if self.regression else ():
             address = n.address(RUN, row, Kind.PREDICTION)
             yield from self._blended(self._outputs(n.data)[:, row], X[n.number(row)], address)

@@ -11,7 +11,8 @@ from tracer.data.dataset import Variable
 from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import K, barred, hatted
 from tracer.narration.figures.printing import constant
-from tracer.narration.narrator import Heading, Narrator, Part
+from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.tables import turned
 from tracer.narration.vote.rows import MARGIN, VOTES
 
 if TYPE_CHECKING:
@@ -22,7 +23,10 @@ def task(story: "VoteStory") -> Iterator[Block]:
     n, members = story.n, story.run.members
     said = _("Each of {members} members predicts a number.")
     if members.are_probabilities and members.width == 1:
-        said = _("Each of {members} members gives the probability of {name}, against {other}.")
+        said = _(
+            "Each of {members} members gives the probability that the class is {name} "
+            "rather than {other}."
+        )
         names = n.class_name(members.positive_class), n.class_name(1 - members.positive_class)
         said = said.filled(name=names[0], other=names[1])
     elif members.are_probabilities:
@@ -55,21 +59,26 @@ def given_tables(story: "VoteStory", most_rows: int) -> Iterator[Block]:
             Heading(header, [cell(column, 0) for column in data.features[k :: members.width]])
             for k, header in enumerate(headers)
         )
+        if members.are_probabilities and n.is_brief:
+            by_member.append(answers(_("Vote"), map(n.class_name, members.predictions[0])))
     elif most_rows:
         rows = np.argsort(data.numbers) if len(data) <= most_rows else n.rows
         columns = [*data.features, *([data.target] if data.is_labelled else [])]
         headings = (Heading(column.name, [cell(column, row) for row in rows]) for column in columns)
         yield n.row_table(*headings, rows=rows, of=data)
     if by_member:
-        yield n.table([Heading(_("Member"), members.names), *by_member])
+        table = n.table([Heading(_("Member"), members.names), *by_member])
+        yield turned(table) if n.is_tight else table
 
 
 def conventions(story: "VoteStory") -> Iterator[Sentence]:
     members = story.run.members
-    if members.are_probabilities:
-        yield _("A member votes for the class that it finds likeliest.")
     if members.classes and story.is_weighted:
+        if members.are_probabilities:
+            yield _("A member votes for the class that it finds likeliest.")
         yield _("A vote counts by its member's weight, and the class with the largest total wins.")
+    elif members.are_probabilities:
+        yield _("Each member votes for the class that it finds likeliest, and the most votes win.")
     elif members.classes:
         yield _("Each member casts one vote, and the class with the most wins.")
     elif story.is_weighted:
@@ -77,28 +86,35 @@ def conventions(story: "VoteStory") -> Iterator[Sentence]:
     else:
         yield _("The prediction is the members' mean.")
     if members.are_probabilities:
-        yield _("By the mean instead, the class with the largest mean probability wins.")
+        yield _(
+            "A second rule averages the probabilities, and takes the class with the largest mean."
+        )
 
 
-def formulas(story: "VoteStory") -> Iterator[Block]:
-    n, members, m = story.n, story.run.members, story.n.letters.round
-    weight, p = story.weight_letter[m], n.letters.probability
+def _mean(story: "VoteStory", term: Expression) -> Expression:
+    m = story.n.letters.round
+    if story.is_weighted:
+        return Summation(story.weight_letter[m] * term, m) / Summation(story.weight_letter[m], m)
+    return Summation(term, m) / len(story.run.members.names)
 
-    def mean(term: Expression) -> Expression:
-        if story.is_weighted:
-            return Summation(weight * term, m) / Summation(weight, m)
-        return Summation(term, m) / len(members.names)
 
+def weight_formula(story: "VoteStory") -> Iterator[Block]:
+    n, classes, m = story.n, story.run.members.classes, story.n.letters.round
     if n.settings.errors:
         said = _("As in AdaBoost, a member's weight follows from its error:")
-        if members.classes > 2:
+        if classes > 2:
             said = _(
                 "As in SAMME, a member's weight follows from its error and the {count} classes:"
             )
-        yield n.say(said.filled(count=members.classes))
-        yield Equation(weight, alpha_formula(n, n.letters.error[m]))
+        yield n.say(said.filled(count=classes))
+        yield Equation(story.weight_letter[m], alpha_formula(n, n.letters.error[m]))
+
+
+def model_formula(story: "VoteStory") -> Iterator[Block]:
+    n, members, m = story.n, story.run.members, story.n.letters.round
+    said_by = n.letters.learner[m]
     if not members.classes:
-        yield Equation(hatted(n.letters.target), mean(n.letters.learner[m]))
+        yield Equation(hatted(n.letters.target), _mean(story, said_by))
         return
     said = _("{total} is the number of members that vote for class {k}.")
     if story.is_weighted:
@@ -106,11 +122,15 @@ def formulas(story: "VoteStory") -> Iterator[Block]:
     yield n.say(said.filled(total=VOTES[K], k=K))
     if members.are_signs:
         yield n.say(_("The winner is the sign of the sum of the votes:"))
-        said_by = n.letters.learner[m]
-        yield Equation(MARGIN, Summation(weight * said_by if story.is_weighted else said_by, m))
-    if members.are_probabilities:
+        term = story.weight_letter[m] * said_by if story.is_weighted else said_by
+        yield Equation(MARGIN, Summation(term, m))
+
+
+def mean_formula(story: "VoteStory") -> Iterator[Block]:
+    n, p = story.n, story.n.letters.probability
+    if story.run.members.are_probabilities:
         yield n.say(_("The mean of the members' probabilities of a class is:"))
-        yield Equation(barred(p), mean(p[m]))
+        yield Equation(barred(p), _mean(story, p[n.letters.round]))
 
 
 def alpha_formula(n: Narrator, error: Expression) -> Expression:

@@ -40,7 +40,9 @@ class RowWorking:
                 continue
             if self.is_short:
                 backing = ngettext(
-                    "{names} votes for {name}.", "{names} vote for {name}.", len(voters)
+                    "{name} has the vote of {names}:",
+                    "{name} has the votes of {names}:",
+                    len(voters),
                 )
                 yield n.answer(backing.filled(names=story.named(voters), name=name))
             is_worked = story.is_weighted and self.is_short

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.expressions import Expression, Symbol, Words
@@ -11,12 +12,13 @@ from tracer.document.blocks import Block
 from tracer.narration.figures.notation import barred
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.narrator import Heading, Narrator, answers
-from tracer.narration.pieces import Name, StepPlan
+from tracer.narration.pieces import IN_STEPS, Name, StepPlan, only_in
 from tracer.narration.tree.walkthrough import class_tie_rule, tied_rows_rule
 from tracer.narration.vote import method, scores
 from tracer.narration.vote.rows import MARGIN, VOTES, RowWorking
 from tracer.narration.words import rows_phrase
 from tracer.narration.worksheet import WorksheetStory, one_step
+from tracer.scoring.averages import is_tied
 from tracer.steps.families.vote import VoteRun
 from tracer.steps.families.worksheet import places_in
 
@@ -41,7 +43,7 @@ class VoteStory(WorksheetStory):
         self._format = cache(self._format_by)
 
     def aim(self) -> Sentence:
-        return _("We combine the members' predictions into one.")
+        return _("We combine the predictions of an ensemble's members.")
 
     def may_round(self) -> bool:
         n, choices = self.n, (Kind.PREDICTION, Kind.MEAN_PREDICTION) if self.n.data.classes else ()
@@ -55,18 +57,27 @@ class VoteStory(WorksheetStory):
         return method.given_tables(self, most_rows)
 
     def conventions(self) -> Iterator[Sentence]:
-        return method.conventions(self)
+        yield from method.conventions(self)
+        # In brief, a tie's rule is stated only where there is a tie.
+        members = self.run.members
+        if self.n.is_brief and members.are_probabilities and is_tied(members.probabilities.T).any():
+            yield from self.tie_rules()
 
     def tie_rules(self) -> Iterator[Sentence]:
         if self.n.data.classes:
             yield _("Of tied classes, {rule}.", rule=class_tie_rule(self.n))
 
     def formulas(self) -> Iterator[Block]:
-        return method.formulas(self)
+        for formula in (method.weight_formula, method.model_formula, method.mean_formula):
+            yield from formula(self)
+
+    def _in_place(self, formula: Callable[["VoteStory"], Iterator[Block]]) -> Iterable[Block]:
+        """In brief, a formula stands where it is used."""
+        return formula(self) if self.n.is_brief else ()
 
     def plan_ending(self) -> Iterator[StepPlan]:
         n = self.n
-        yield self.plan_formulas()
+        yield only_in(IN_STEPS, self.plan_formulas())
         if n.settings.errors:
             yield one_step(
                 "alphas", _("The members' weights"), _("α from each error"), self._alphas
@@ -116,6 +127,7 @@ class VoteStory(WorksheetStory):
     def _alphas(self) -> Iterator[Block]:
         n, errors = self.n, list(map(constant, self.n.settings.errors or ()))
         addresses = [place.of(Kind.ALPHA) for place in self.member_places]
+        yield from self._in_place(method.weight_formula)
         for member, name in enumerate(self.run.members.names):
             if member < self.most_terms or self.is_worked(False, addresses[member]):
                 working = method.alpha_formula(n, errors[member])
@@ -167,11 +179,15 @@ class VoteStory(WorksheetStory):
         totals = [self._column(VOTES[Words(name)], Kind.VOTES, code) for code, name in classes]
         if self.run.members.are_signs:
             totals.append(self._column(MARGIN, Kind.MARGIN))
+        yield from self._in_place(method.model_formula)
         yield from self._worked("model", RowWorking.majority)
         yield from self._by_row(Kind.PREDICTION, *totals)
 
     def _means(self) -> Iterator[Block]:
         n, run = self.n, self.run
+        # A lone row's own sum follows the words, and needs no formula.
+        stated = self._in_place(method.mean_formula)
+        yield from islice(stated, 1 if len(n.data) == 1 else None)
         yield from self._worked("means", RowWorking.mean_probability)
         if len(n.data) > 1:
             means = self._column(self.mean_symbol(run.members.positive_class), Kind.MEAN)

@@ -62,6 +62,24 @@ class BagRun(Committee):
         is_lost = ~is_leading[self.problem.y[rows], np.arange(len(rows))]
         return mean(is_lost, weights), mean(is_lost | (is_leading.sum(axis=0) > 1), weights)
 
+    def decided_by_tied_leaves(self) -> tuple[Positions, list[int]]:
+        """The rows where a rival would draw level by winning ties in leaves, and those trees."""
+        votes, winners, rows = (
+            self.fitted.scores,
+            self.fitted.values,
+            np.arange(len(self.problem.y)),
+        )
+        assert votes is not None
+        # By tree, class and row: a class that leads in the row's leaf, but doesn't get its vote.
+        ballots = np.array([self.ballot(tree, self.problem.matrix, ...) for tree in self.trees]) > 0
+        leading = np.array([leaders(tree.class_shares(self.problem.matrix)) for tree in self.trees])
+        passed = leading & ~ballots & (leading & ballots).any(axis=1, keepdims=True)
+        passed[:, winners, rows] = False
+        lost = (passed & ballots[:, winners, rows][:, None]).sum(axis=0)
+        decides = passed & (votes + passed.sum(axis=0) >= votes[winners, rows] - lost)
+        trees = np.flatnonzero(decides.any(axis=(1, 2))) + 1
+        return np.flatnonzero(decides.any(axis=(0, 1))), trees.tolist()
+
     def best_tree(self) -> tuple[int, Number]:
         """The number of the first tree with the best score on all the rows, and that score."""
         scores: list[Number] = [self.training_score(self.said(tree)) for tree in self.trees]
