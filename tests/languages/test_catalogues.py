@@ -32,8 +32,10 @@ def written(tmp_path, text, name="own.po"):
 
 
 def test_one_entry_rewords_one_sentence_by_keyword_flag_and_recipe(tmp_path):
-    own = small_catalogue(tmp_path / "own.po", {"Split on {test}, for which:": "Branch on {test}!"})
-    wanted = STUMP.to_text().replace("Split on", "Branch on").replace(", for which:", "!")
+    own = small_catalogue(
+        tmp_path / "own.po", {"The table scores the candidate splits.": "Branch on one!"}
+    )
+    wanted = STUMP.to_text().replace("The table scores the candidate splits.", "Branch on one!")
     assert wanted != STUMP.to_text()
     assert STUMP.to_text(language=own) == wanted
     assert "Branch on" in command("tree", "weather", "--language", own).out

@@ -173,7 +173,7 @@ def test_three_classes_share_a_cell_on_each_side():
 def test_a_nodes_line_gives_its_path_across_the_table():
     trace = example("weather_id3")
     text = prose(trace)
-    assert "Node 3: Outlook = Rain. H = 0.9710 Temperature Mild 1 2" in text
+    assert "Node 3: Outlook = Rain. Rows 4, 5, 6, 10, 14; H = 0.9710 Temperature Mild 1 2" in text
     assert 'Split on "Wind"' not in text
     assert r"\multicolumn{7}{l}{" in trace.to_latex(detail="brief")
 
@@ -198,7 +198,7 @@ def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
 
 def test_a_sum_in_a_narrow_panel_breaks_between_its_terms():
     trace = tracer.split("A=2,3|4,0|3,2", criterion="gain_ratio")
-    source = " ".join(trace.to_latex(detail="brief").split())
+    source = " ".join(trace.to_latex(format="beamer", detail="brief").split())
     assert r"\allowbreak + 4/14 \times \log_2(4/14) \allowbreak + 5/14" in source
     for width in range(84, 104, 4):
         text = trace.to_text(detail="brief", width=width).partition("SplitInfo = −(5")[2]
@@ -233,7 +233,7 @@ def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
     rules = ("is then collapsed", "a tenth of the known weight", "not seen in training")
     assert [rule for rule in rules if rule in prose(j48())] == []
     assert all(rule in prose(j48(), "steps") for rule in rules)
-    assert prose(j48()).count("compared in three ways") == 1
+    assert prose(j48()).count("has three estimates") == 1
     # The split gains something, but both of its leaves say a.
     idle = pd.DataFrame({"x": [0] * 6 + [1] * 5, "y": list("aaaaaaaaabb")})
     assert rules[0] in prose(j48(idle))
@@ -254,7 +254,7 @@ def test_j48_has_one_table_from_the_counts_to_the_ratio():
     rule = "the largest gain ratio wins"
     assert text.count(rule) == 1 and text.index(rule) < text.index("SplitInfo Ratio")
     assert "2.5084 + 1.1272 + 2.4934 = 6.1290" in text
-    assert "6 3 4.250847" in text and "8 2 3.444634" in text
+    assert "6 3 4.2508 " in text and "8 2 3.4446 " in text
     assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split cannot win") == 1
     assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
     assert "a pessimistic estimate, U" in text and "expected" not in text
@@ -302,7 +302,7 @@ def test_drawings_number_the_nodes_that_the_working_names():
 
 def test_a_rule_leaves_out_the_limits_that_others_imply():
     text = prose(example("islr_given_tree"))
-    assert "X2 ≥ 1 and X2 < 2 and X1 < 0" in text and "5 X2 ≥ 2 2.49" in text
+    assert "1 ≤ X2 < 2 and X1 < 0" in text and "5 X2 ≥ 2 2.49" in text
     # The test below is the idle one here.
     idle = tracer.apply("x > 5\n  yes: x > 3\n    yes: 1\n    no: 2\n  no: 3")
     assert "1 x > 5 1" in prose(idle) and "x > 5 and x ≤ 3" in prose(idle)

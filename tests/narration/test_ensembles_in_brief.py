@@ -16,9 +16,9 @@ STUMP = {"algorithm": "tree", "max_depth": 1}
 def test_a_tie_in_a_members_tree_is_flagged(detail):
     text = prose(example("co2_stack"), detail)
     # Rows 1, 2, 5 and 6: both splits part 230 from 75, 85 and 100.
-    tie = 'Tie: "Fuel type = Gasoline" and "Cylinders ≤ 5" share the best reduction, 3852.08.'
+    tie = 'Tie: "Fuel type = Gasoline" and "Cylinders ≤ 5" share the largest reduction'
     assert f"Member 1 without fold 2, the root. {tie}" in text
-    assert text.count("Tie:") == 1
+    assert text.count("Tie:") == 1 and "squared error, 3852.08." in text
 
 
 def test_ties_in_refits_and_in_members_that_are_not_drawn_are_flagged():
@@ -180,7 +180,7 @@ def test_an_mse_is_summed_from_the_table_that_holds_its_terms():
     # (195 − 217.1003)² is 488.42.
     assert "4 195 236.67 113.75 217.10 488.42" in text
     assert "= 7853.62 / 6 = 1308.94" in text and "309.61496" not in text
-    assert text.count("The split with the largest reduction wins:") == 1
+    assert text.count("The split that most reduces the MSE wins:") == 1
     table = pd.DataFrame({"x": [0, 0, 1, 1], "y": [0, 4, 7, 9], "w": [3, 1, 1, 1]})
     weighted = tracer.bagging(table, target="y", sample_weight="w", n_estimators=1, bootstrap=False)
     # 3 × 1² + 3² + 1² + 1², over a weight of 6.

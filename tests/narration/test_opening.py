@@ -15,7 +15,7 @@ def test_the_terms_come_before_the_box_and_the_small_print_after_it():
     text = prose(tracer.boost("co2", n_estimators=2, max_depth=2))
     parts = [
         "ν = 0.1",
-        "depth of at most 2",
+        "depth",
         "The algorithm",
         "Conventions. A threshold",
         "Round 1",

@@ -20,6 +20,39 @@ def test_c45_shows_the_figures_that_it_compares():
         assert line in text
 
 
+def test_c45_states_its_pruning_in_symbols_and_is_scored_after_it():
+    text = prose(tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="j48"))
+    for line in (
+        # Of the rows up to 70 degrees, four play and one stays.
+        "70 to 71 4 1 5 4 0.0453",
+        "The cuts of Humidity are scored in the same way",
+        "If U_leaf ≤ min(U_subtree, U_raised) + 0.1, the node becomes a leaf.",
+        "if U_raised ≤ U_subtree + 0.1, the branch is raised",
+        # (5/13) / (3 + 5/13) = 5/44
+        "Share of Play = 0.3846 / 3.3846 = 0.1136",
+    ):
+        assert line in text
+    assert not any(figure in text for figure in ("14.0000", "2.0000", "0.67449", "0.000001"))
+    assert text.index("nothing is pruned") < text.index("Predicting row 6") < text.index("accuracy")
+
+
+def test_each_node_is_said_to_split_or_to_be_a_leaf():
+    text = prose(example("weather_id3"))
+    assert (
+        'The branch "Outlook = Overcast" becomes a leaf, because it holds only one class.' in text
+    )
+    assert 'Node 1 splits on "Humidity" and node 3 splits on "Wind". Every other branch' in text
+    assert "because it is at the depth limit" in prose(tracer.tree("co2", max_depth=2))
+    # Some nodes that split are not shown.
+    assert "Every other branch" not in prose(tracer.tree("iris"))
+
+
+def test_two_limits_on_a_feature_are_one_interval():
+    text = prose(tracer.apply("x <= 5\n  yes: x >= -3\n    yes: 1\n    no: 2\n  no: 3"))
+    assert "1 −3 ≤ x ≤ 5 1" in text
+    assert "3 < x ≤ 5" in prose(tracer.apply("x > 3\n  yes: x > 5\n    yes: 1\n    no: 2\n  no: 3"))
+
+
 def test_a_preset_that_was_changed_does_not_name_the_tree():
     assert prose(tracer.tree("weather", preset="id3")).startswith("ID3 decision tree")
     assert prose(tracer.tree("weather", preset="id3", criterion="gini")).startswith("Decision")
@@ -39,7 +72,8 @@ def test_the_gain_that_pruning_starts_from_is_worked():
 
 def test_criteria_that_differ_have_the_last_word():
     text = prose(example("bishop_splits"))
-    assert "Split B" in text and "0.5 − 0.3333 = 0.1667" in text
+    # −(¾ log₂ ¾ + ¼ log₂ ¼), and 1/2 − ¾ × 4/9.
+    assert "log₂(100/400)) = 0.8113" in text and "Δ 0.1667 0.3113 0.2500" in text
     assert "cannot separate A and B, but by Gini impurity and entropy, B is best." in text
 
 
@@ -53,7 +87,7 @@ def test_a_cut_that_is_not_made_is_not_marked():
 def test_a_pruned_tree_is_drawn_before_and_after():
     text = prose(tracer.tree("co2", ccp_alpha=100))
     assert "> 100, so pruning stops." in text
-    assert text.index("Before pruning:") < text.index("Cut 1 is") < text.rindex("Gasoline?")
+    assert text.index("Before pruning:") < text.index("could be cut") < text.rindex("Gasoline?")
 
 
 def test_a_leaf_is_not_named_as_a_rows_prediction_is():
@@ -75,11 +109,11 @@ def test_a_mean_and_a_limit_are_written_out():
 
 def test_c45_defines_and_works_what_it_uses():
     text = prose(tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="j48"))
-    assert "Gain = F" in text and text.index("with a charge") < text.index("Rows 1–14")
+    assert "Gain = F" in text and text.index("with a charge") < text.index("holds rows 1–14")
     assert "Humidity has no cut that leaves a weight of 2 on each side." in text
     # 44/13 × (1 − 0.25^(13/44)) = 1.1375
     assert "1.1375 + 0.3846 × (2.1020 − 1.1375) = 1.5084" in text
-    assert "Windy = yes 6 3 4.250847" in text and "4.2508 " not in text
+    assert "Windy = yes 6 3 4.2508 " in text and "4.25084" not in text
     assert "Gain = F" not in prose(tracer.tree("weather", preset="j48"))
 
 
@@ -105,7 +139,7 @@ def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
     text = prose(example("tan_counts"))
     assert "C1: 30; C2: 70" in text
     # At depth 1 of 2, no later split could follow.
-    assert "Growing is greedy" not in text
+    assert "it may miss a split" not in text and "starts with a worse split may fit better" in text
 
 
 def test_greed_is_blamed_only_where_a_later_split_could_follow():

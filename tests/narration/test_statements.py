@@ -119,7 +119,7 @@ def test_an_abridged_table_of_links_keeps_the_weakest_in_any_unit(unit):
     table = tracer.dataset("diabetes").iloc[:60]
     features, target = table.iloc[:, :-1], table.iloc[:, -1] * unit
     text = prose(tracer.tree(features, target, max_depth=4, ccp_alpha=10 * unit**2))
-    links = text.partition("chosen from these nodes:")[2].partition("Showing 8 of 15 links")[0]
+    links = text.partition("these nodes could be cut:")[2].partition("Showing 8 of 15 links")[0]
     weakest = ["1.1.1", "1.2", "1.2.1", "1.2.2", "2.1.2", "2.2", "2.2.1", "2.2.2"]
     assert re.findall(r"Node ([\d.]+)", links) == weakest
 

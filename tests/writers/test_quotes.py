@@ -28,9 +28,9 @@ def test_a_name_keeps_its_quotes_inside_ours(name):
     assert "A node’s entropy" in html
     assert "A node’s entropy" in latex
     assert f"“{as_latex(name)}”" in " ".join(latex.split())
-    assert f'Split on "{name}", for which:' in trace.to_text()
+    assert f'We split on "{name}", which has' in trace.to_text()
     escaped = name.replace('"', r"\"").replace("'", r"\'")
-    assert rf"Split on \"{escaped}\", for which:" in trace.to_markdown()
+    assert rf"We split on \"{escaped}\", which has" in trace.to_markdown()
     for typeset in (html, latex):
         assert typeset.count("“") == typeset.count("”")
         assert curled(name) == name or curled(name) not in typeset

@@ -178,7 +178,12 @@ def _round(
     scores: Sequence[Piece] = (),
 ) -> Section:
     title = str(story.round_title(number))
-    plans = (_beside_tree(story.n, plan, scores) for plan in story.plan_round(number))
+    # A lone tree is scored when it is finished.
+    last = list(story.plan_round(number))[-1].name if scores else None
+    plans = (
+        _beside_tree(story.n, plan, scores) if plan.name == last else plan
+        for plan in story.plan_round(number)
+    )
     steps = tuple(laid_out(story.n, illustrated(story, number, plans), for_page))
     is_one_of_many = story.run.is_ensemble
     return Section(title, steps, number if is_one_of_many else None, views=tuple(views))
@@ -194,8 +199,8 @@ def _has_scores_by_tree(story: Story) -> bool:
 def _beside_tree(n: Narrator, plan: StepPlan, scores: Sequence[Piece]) -> StepPlan:
     """A table of rules is wide, so it gives up its place there. So does a sum of squares."""
     words = [piece.word for piece in plan.pieces]
-    if not scores or "tree" not in words:
-        return plan
+    if "tree" not in words:
+        return plan._replace(pieces=[*plan.pieces, *scores])
     after = words.index("tree") + 1
     beside = [word for word in plan.panels[-1].split() if word != "rules"]
     is_long = not n.data.classes and len(n.data) <= n.room.terms

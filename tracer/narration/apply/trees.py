@@ -5,11 +5,13 @@ from functools import partial
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, chained, pgettext
+from tracer.basics.sentences import Sentence, _, chained, in_turn, pgettext
 from tracer.document.blocks import Block, TreeDiagram, TreeNode
+from tracer.narration.figures.notation import J
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, Name, Piece, StepPlan, merged
+from tracer.narration.tree.candidates import is_told_in_prose
 from tracer.narration.tree.nodes import conditions
 from tracer.narration.tree.walkthrough import TreeStory
 from tracer.narration.words import row_list, showing_leaves
@@ -77,13 +79,17 @@ class GivenTree(TreeStory):
             *(self._row_columns(shown) if len(n.data) else ()),
         ]
         showing = showing_leaves(len(leaves))
+        if is_told_in_prose(n):
+            said = _("Each leaf gives a rule, from the tests on the path to it.")
+            named = _("Leaf {j} predicts {value}.", j=J, value=self.letter[J])
+            yield n.say(in_turn(said, None if self.is_for_classes else named))
         yield n.table(headings, n.left_out(len(shown), showing))
 
     def _row_columns(self, leaves: Sequence[PlacedNode]) -> Iterator[Heading]:
         n, is_short = self.n, self.n.names_rows and len(self.n.data) <= _ROWS_BY_NUMBER
 
         def told(rows: Positions) -> str | int:
-            return row_list(n.numbers(rows), ",") if is_short else len(rows)
+            return row_list(n.numbers(rows)) if is_short else len(rows)
 
         # Translators: Rows lists the rows, and Size is their number.
         yield answers(_("Rows") if is_short else _("Size"), [told(leaf.rows) for leaf in leaves])

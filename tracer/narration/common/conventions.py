@@ -62,8 +62,8 @@ def plan_conventions(story: Story) -> StepPlan:
 
 
 def has_small_print(n: Narrator) -> bool:
-    """As a book has it: the terms of the exercise, and then the rest. C4.5's are too many."""
-    return n.is_brief and not n.is_for_slides and not n.problem.conventions.is_c45
+    """As a book has it: the terms of the exercise, and then the rest."""
+    return n.is_brief and not n.is_for_slides
 
 
 def terms(story: Story, elsewhere: Container[Part] = ()) -> Iterator[Block]:

@@ -59,9 +59,6 @@ def _opening(story: Story, most_rows: int, conventions: StepPlan) -> list[StepPl
     whole = whole._replace(pieces=sorted(whole.pieces, key=lambda one: _ORDER.get(one.word, 1)))
     if n.is_for_slides:
         choices = ["task conventions"]
-    elif n.problem.conventions.is_c45:
-        # Its list of rules needs the whole line.
-        choices = ["task notes"]
     else:
         words = "task conventions init"
         choices = [f"{words} notes small_print", f"{words} notes", words]

@@ -116,6 +116,7 @@ def plan_new_rows(story: Story) -> Iterator[StepPlan]:
 
     def plan_path(position: int) -> StepPlan:
         place, title = Address(new=position + 1), _("New row {number}", number=position + 1)
+        title = title if len(rows) > 1 else _("New row")
         summary = _("How a new row gets its prediction")
 
         def make() -> Iterable[Block]:
@@ -152,7 +153,7 @@ def _new_row(story: Story, rows: Rows, prediction: Prediction, position: int) ->
     yield from story.new_row(rows, position)
     if n.data.classes:
         name = n.class_name(prediction.values[position])
-        yield n.answer(_("Predicted {target}: {name}.", target=n.data.target.name, name=name))
+        yield n.answer(_("We predict {target} = {name}.", target=n.data.target.name, name=name))
 
 
 def _new_rows(story: Story, rows: Rows, prediction: Prediction, worked: int) -> Iterator[Block]:

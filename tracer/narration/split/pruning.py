@@ -84,7 +84,7 @@ class CountsPruning:
         names = [_("Parent") if self.splits and not at.parts else name for name, _c, at in leaves]
         table = n.table(
             [
-                *([Heading(_("As a leaf"), names)] if len(leaves) > 1 else []),
+                *([Heading(_("Node"), names)] if len(leaves) > 1 else []),
                 Heading(_N, [constant(size(leaf.counts)) for leaf in leaves]),
                 answers(_E, [constant(mistakes_in(leaf.counts)) for leaf in leaves]),
                 answers(_U, [self._figure(leaf.place, Kind.LEAF_ERRORS) for leaf in leaves]),

@@ -43,6 +43,8 @@ class SplitStory(WorksheetStory):
             self.title = _("Impurity")
         if n.settings.prune:
             self.title = _("Pruning a node") if run.splits else _("Estimated errors")
+        # In brief, one split is worked, and the tables of all stand together.
+        self._has_one_example = n.is_brief and n.shares_tables and len(run.splits) > 1
         places = places_in(RUN, "criterion", len(run.criteria))
         self.criteria = list(map(partial(CriterionWorking, self), run.criteria, places))
         self._format = cache(self._format_by)
@@ -117,7 +119,10 @@ class SplitStory(WorksheetStory):
             return
         said = _("Branch {b} takes {part} of the parent's {whole} examples.")
         symbol = Symbol("I") if len(distinct) > 1 else self.criteria[0].symbol
-        each = _("For each impurity {symbol}:", symbol=symbol) if len(distinct) > 1 else None
+        each = _("The weighted impurity of the branches and the gain are:")
+        if len(distinct) > 1:
+            each = _("For each impurity {symbol}, the gain is found by:")
+        each = each.filled(symbol=symbol)
         yield n.say(in_turn(said.filled(b=BRANCH, part=N[BRANCH], whole=N), each))
         yield from gain_definitions(symbol, n.letters.gain)
         for by in self.criteria:
@@ -129,7 +134,8 @@ class SplitStory(WorksheetStory):
         splits = self.run.splits
         # Pruning one split has no use for its gain.
         shown_in = IN_STEPS if self._only_prunes() else ALWAYS
-        yield only_in(shown_in, self.plan_formulas())
+        formulas = only_in(shown_in, self.plan_formulas())
+        yield formulas._replace(title=None) if self.n.shares_tables else formulas
         title = _("The parent") if splits else _("Impurity")
         nodes = [Piece(RUN, "nodes", _("The impurity of each node"), self._nodes)]
         if not self.n.settings.splits:
@@ -154,10 +160,16 @@ class SplitStory(WorksheetStory):
         piece = partial(Piece, place)
         pieces = [
             piece("gains", _("The working of the split's gain"), partial(self._gains, number)),
-            piece("branches", _("Its branches by each criterion"), partial(self._table, number)),
+            piece(
+                "branches",
+                _("Its branches by each criterion"),
+                lambda: [self._table(number)],
+                IN_STEPS if self._has_one_example else ALWAYS,
+            ),
         ]
         title = _("Split {name}", name=name)
-        return StepPlan(Name(place), title, pieces, panels=("gains", "branches"))
+        panels = () if self.n.shares_tables else ("gains", "branches")
+        return StepPlan(Name(place), title, pieces, panels=panels)
 
     def step_of(self, address: Address) -> Name:
         if address.kind in PRUNING_KINDS:
@@ -195,6 +207,8 @@ class SplitStory(WorksheetStory):
         places = [places_in(by.place.of(Kind.IMPURITY), "node", len(nodes)) for by in criteria]
         is_short = len(nodes) * len(criteria) <= _LINES_WORKED
         example = next((node for node in nodes if sum(map(bool, node.parent)) > 1), nodes[0])
+        if self._has_one_example:
+            yield self.n.say(_("Before any split, its counts give:"))
         for index, node in enumerate(nodes):
             for by, own in zip(criteria, places, strict=True):
                 if len(nodes) == 1 or self.is_worked(is_short or node is example, own[index]):
@@ -213,9 +227,23 @@ class SplitStory(WorksheetStory):
         lines = len(criteria) * sum(len(split.counts) + 2 for split in splits)
         split = splits[number - 1]
         is_example = number == 1 or lines <= _LINES_WORKED or self.n.is_brief
-        # The parent shows each criterion's formula at work, and from there on they go alike.
+        is_example = is_example and (number == 1 or not self._has_one_example)
+        # Each criterion's formula is shown at work on a branch, and from there on they go alike.
         fullest = max(criteria, key=lambda by: by.is_ratio)
+        if self.n.is_brief and self.n.shares_tables and is_example:
+            branch = next(
+                b for b, own in zip(split.branches, split.counts, strict=True) if any(own)
+            )
+            said = _(
+                "We work out branch {branch}, and then weight the branches by their sizes:",
+                branch=branch,
+            )
+            yield self.n.say(said)
+        for by in criteria if self.n.is_brief else ():
+            is_shown = by is fullest or self.n.shares_tables
+            yield from by.branch_impurities(number, split, is_example and is_shown)
         for by in criteria:
+            yield from () if self.n.is_brief else by.branch_impurities(number, split, is_example)
             yield from by.split(
                 number, split, is_example and (by is fullest or not self.n.is_brief)
             )
@@ -226,11 +254,11 @@ class SplitStory(WorksheetStory):
         if len(splits) == 1 or self.is_worked(is_example):
             yield from self.work(Words(str(_("Accuracy"))), working if is_short else None, accuracy)
 
-    def _table(self, number: int) -> Iterator[Block]:
+    def _table(self, number: int) -> Block:
         split, criteria = self.run.splits[number - 1], self._shown()
-        totals = {
+        totals: dict[Kind, Part] = {
             Kind.WEIGHTED_IMPURITY: pgettext("impurity", "Weighted"),
-            Kind.INFORMATION_GAIN: _("Gain"),
+            Kind.INFORMATION_GAIN: self.n.letters.gain,
         }
         if any(by.is_ratio for by in criteria):
             totals |= {Kind.SPLIT_INFORMATION: _("Split information"), Kind.GAIN: _("Gain ratio")}
@@ -244,10 +272,15 @@ class SplitStory(WorksheetStory):
         labels = Heading(
             _("Branch of {name}", name=split.name), [*split.branches, *totals.values()]
         )
-        yield self.n.table([labels, *(answers(by.symbol, column(by)) for by in criteria)])
+        return self.n.table([labels, *(answers(by.symbol, column(by)) for by in criteria)])
 
     def _comparison(self) -> Iterator[Block]:
         n, splits = self.n, self.run.splits
+        if self._has_one_example:
+            yield n.say(_("The same working, for every branch of every split, gives:"))
+            tables = list(map(self._table, range(1, len(splits) + 1)))
+            yield from (side_by_side(*tables[at : at + 2]) for at in range(0, len(tables), 2))
+            yield n.say(_("Last, we compare the gains."))
         places = places_in(RUN.of(Kind.ACCURACY), "split", len(splits))
         winners = {self.run.figures[by.place.of(Kind.WINNER)] for by in self.criteria}
         headings = [

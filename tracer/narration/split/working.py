@@ -60,19 +60,22 @@ class CriterionWorking:
         working = self.criterion.formula(shares) if len(shares) > 1 else None
         return self.story.work(self.symbol[Words(name)] if name else self.symbol, working, address)
 
-    def split(self, number: int, split: CountedSplit, is_example: bool) -> Iterator[Block]:
-        story, whole = self.story, size(split.parent)
-        shares, terms = [], []
-        for name, counts, at in zip(
-            split.branches, split.counts, self.branches(number, split), strict=True
-        ):
-            if any(counts):
-                shares.append(share(size(counts), whole))
-                terms.append(shares[-1] * story.figure(at))
-                is_wanted = len(terms) <= (1 if story.n.is_brief else story.n.room.terms)
-                if story.is_worked(is_example and is_wanted, at):
-                    yield from self.impurity(name, counts, at)
+    def _filled(self, number: int, split: CountedSplit) -> list[tuple[str, Counts, Address]]:
+        branches = zip(split.branches, split.counts, self.branches(number, split), strict=True)
+        return [(name, counts, at) for name, counts, at in branches if any(counts)]
 
+    def branch_impurities(
+        self, number: int, split: CountedSplit, is_example: bool
+    ) -> Iterator[Block]:
+        most = 1 if self.story.n.is_brief else self.story.n.room.terms
+        for index, (name, counts, at) in enumerate(self._filled(number, split)):
+            if self.story.is_worked(is_example and index < most, at):
+                yield from self.impurity(name, counts, at)
+
+    def split(self, number: int, split: CountedSplit, is_example: bool) -> Iterator[Block]:
+        story, filled = self.story, self._filled(number, split)
+        shares = [share(size(counts), size(split.parent)) for _name, counts, _at in filled]
+        terms = [part * story.figure(at) for part, (*_own, at) in zip(shares, filled, strict=True)]
         is_short = len(terms) <= story.n.room.terms
         weighted = self.of_split(number, Kind.WEIGHTED_IMPURITY)
         fall = story.figure(self.place.of(Kind.IMPURITY)) - story.figure(weighted)

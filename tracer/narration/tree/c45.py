@@ -31,9 +31,12 @@ def has_numbers(n: Narrator) -> bool:
 def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
     """Abridged, they leave out the clauses that this run never meets."""
     least, problem = n.problem.least_in_leaf, n.problem
-    yield _(
-        "This is C4.5, as Weka's J48 runs it. Sizes are sums of the rows' weights, logarithms are "
-        "to base 2, and figures within 0.000001 are equal."
+    yield in_turn(
+        _(
+            "This is C4.5, as Weka's J48 runs it. Sizes are sums of the rows' weights, and "
+            "logarithms are to base 2."
+        ),
+        None if is_abridged else _("Figures within 0.000001 are equal."),
     )
     grown = [
         node
@@ -56,10 +59,11 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
     if not (is_abridged and has_one_table(n)):
         yield from cut_rules(n, is_abridged)
         yield choice_rule(n, with_ties)
-    depth = n.settings.max_depth
+    # On paper, the terms of the exercise have the depth.
+    depth, is_depth_apart = n.settings.max_depth, is_abridged and not n.is_for_slides
     yield in_turn(
         leaf.filled(least=2 * least),
-        _("So is a node at depth {depth}.", depth=depth) if depth else None,
+        _("So is a node at depth {depth}.", depth=depth) if depth and not is_depth_apart else None,
     )
     if not is_abridged or any(node.record.stop_reason == "collapsed" for node in grown):
         yield _(

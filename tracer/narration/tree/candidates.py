@@ -9,7 +9,7 @@ from msgspec import structs
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, ngettext, separated
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, separated
 from tracer.document.blocks import Block, Table
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -24,6 +24,11 @@ from tracer.steps.trees import Candidate
 _ROWS_BY_NUMBER = 12
 # With more classes than this, a branch's counts share one cell.
 CLASS_COLUMNS = 4
+
+
+def is_told_in_prose(n: Narrator) -> bool:
+    """On paper, a lone tree has the room to lead into each table and to say what came of it."""
+    return n.shares_tables and not n.run.is_ensemble
 
 
 def candidates_of(n: Narrator, node: PlacedNode) -> list[Candidate]:
@@ -127,7 +132,9 @@ class CandidateTable:
 
     def lead(self) -> Iterator[Block]:
         """What must be said before the table."""
-        return iter(())
+        if is_told_in_prose(self.n) and self.n.once("candidates"):
+            said = _("The table scores the candidate splits.")
+            yield self.n.say(in_turn(said, *self._class_columns_said()))
 
     def table(self) -> Table:
         left_out = self.left_out(len(self.partings), self.listed)
@@ -248,10 +255,10 @@ class CandidateTable:
         return not self.is_multiway and 2 < len(self.n.class_names) <= CLASS_COLUMNS
 
     def _by_class(self, branch: Branch) -> Part:
-        return separated(map(self.scores.terms.weight, branch.summary.centre))
+        return separated(map(self.scores.class_weight, branch.summary.centre))
 
     def _class_columns(self, code: int) -> Iterator[Heading]:
-        name, weight = self.n.class_name(code), self.scores.terms.weight
+        name, weight = self.n.class_name(code), self.scores.class_weight
         columns = self.by_branch(
             name,
             lambda side: _("{side}: {name}", side=_branch(side), name=name),
@@ -267,15 +274,23 @@ class CandidateTable:
     def _size(self, branch: Branch) -> int:
         return len(self.node.draws(branch.rows))
 
+    def _class_columns_said(self) -> Iterator[Sentence]:
+        n = self.n
+        if not self.shows_classes or self.is_multiway or not (n.is_full or n.once("class columns")):
+            return
+        if self.scores.has_weights:
+            yield _("For each branch, yes and no, the table has the weight of each class.")
+        elif len(n.class_names) > 2:
+            yield _("For each branch, yes and no, the table counts the rows of each class.")
+        else:
+            said = _("The columns {names} count each branch's rows by {target}.")
+            yield said.filled(names=listed(n.class_names), target=n.data.target.name)
+        if self.lists_classes:
+            yield _("They are in the order {names}.", names=separated(n.class_names))
+
     def notes(self) -> Iterator[Sentence | None]:
         n = self.n
-        if self.shows_classes and not self.is_multiway and (n.is_full or n.once("class columns")):
-            if self.scores.has_weights:
-                yield _("For each branch, yes and no, the table has the weight of each class.")
-            elif not n.is_brief or len(n.class_names) > 2:
-                yield _("For each branch, yes and no, the table counts the rows of each class.")
-            if self.lists_classes:
-                yield _("They are in the order {names}.", names=separated(n.class_names))
+        yield from self._class_columns_said()
         if any(sum(c.weight > 0 for c in one.children) > n.room.terms for one in self.partings):
             yield _("Only a split's first {count} branches are listed.", count=n.room.terms)
         if self.node.scorer.limits_sides and not self.node.offers and n.once("small sides"):

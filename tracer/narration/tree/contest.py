@@ -12,13 +12,16 @@ from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.c45 import cut_rules, has_one_table, has_plain_cuts
 from tracer.narration.tree.gains import NodeScores
-from tracer.narration.tree.missing import KnownRowsTable, weight_spelling
+from tracer.narration.tree.missing import KnownRowsTable, as_weight, weight_spelling
 from tracer.narration.words import signed
 from tracer.scoring import c45
 from tracer.scoring.c45 import Offer
 from tracer.scoring.splits import Multiway, Threshold
 from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
+
+# With more classes, a table of cuts has no room for each side's.
+_CLASSES_BY_SIDE = 3
 
 
 class BranchTable(KnownRowsTable):
@@ -55,6 +58,12 @@ class Contest:
         if offers and (n.is_full or n.is_example("cuts", node.place)):
             for offer in n.examples(offers):
                 yield from self._one_feature(offer, rules)
+            if rest := offers[len(n.examples(offers)) :]:
+                said = _(
+                    "The cuts of {features} are scored in the same way, and the next table has "
+                    "each feature's best."
+                )
+                yield n.say(said.filled(features=listed(map(self._name, rest))))
         else:
             yield from rules
         if offers:
@@ -73,9 +82,7 @@ class Contest:
             said = _("Each side of a cut must weigh at least {least} here.")
             if len(names) < len(offers):
                 said = _("Each side of a cut of {features} must weigh at least {least} here.")
-            yield n.answer(
-                said.filled(least=weight_spelling(n, [least])(least), features=listed(names))
-            )
+            yield n.answer(said.filled(least=as_weight(n, least), features=listed(names)))
 
     def _cuts_table(self, offers: Sequence[Offer], note: Sentence | None) -> Block:
         n, spell = self.n, self.scores.impurity_format
@@ -114,13 +121,12 @@ class Contest:
         count, spell = len(cuts.gains), scores.impurity_format
         others = (-cuts.gains).argsort(kind="stable")[: n.room.candidates].tolist()
         shown = sorted(list(dict.fromkeys([cuts.best, *others]))[: n.room.candidates])
-        weight = weight_spelling(n, cuts.below[shown].tolist())
         said = ngettext(
             "{feature} has {count} cut that leaves a weight of at least {least} on each side:",
             "{feature} has {count} cuts that leave a weight of at least {least} on each side:",
             count,
             feature=self._name(offer),
-            least=weight_spelling(n, [cuts.least])(cuts.least),
+            least=as_weight(n, cuts.least),
         )
         showing = ngettext(
             "Showing {shown} of {count} cut, the best",
@@ -128,8 +134,11 @@ class Contest:
             count,
         )
         headings = [
-            Heading(pgettext("a threshold", "Cut"), [_between(cuts, index) for index in shown]),
-            Heading(_("Weight below"), [weight(cuts.below[index]) for index in shown]),
+            Heading(
+                _("Cut in {feature}", feature=self._name(offer)),
+                [_between(cuts, index) for index in shown],
+            ),
+            *self._sides(offer.feature, cuts, shown),
             answers(scores.information, [spell(cuts.gains[index]) for index in shown]),
         ]
         table = n.table(headings, n.left_out(len(shown), showing), [shown.index(cuts.best)])
@@ -137,14 +146,30 @@ class Contest:
         charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
         if rules:
             example = ngettext(
-                "Here {feature} has {count} cut, which gives:",
-                "Here {feature} has {count} cuts, which gives:",
+                "{feature} has {count} such cut, scored in the table, so its charge is:",
+                "{feature} has {count} such cuts, scored in the table, so its charge is:",
                 count,
                 feature=self._name(offer),
             )
             yield side_by_side([*rules, n.say(example), *charge], table)
         else:
             yield from (n.say(said), *n.beside_in_brief(table, charge))
+
+    def _sides(self, feature: int, cuts: c45.Cuts, shown: Sequence[int]) -> Iterator[Heading]:
+        """What each cut's gain comes from."""
+        n, scorer = self.n, self.node.scorer
+        if len(n.class_names) > _CLASSES_BY_SIDE:
+            yield Heading(_("Weight below"), [as_weight(n, cuts.below[at]) for at in shown])
+            return
+        splits = (Threshold(feature, float(cuts.lower[at])) for at in shown)
+        parts = zip(*(scorer.divide(split, self.node.rows) for split in splits), strict=True)
+        sides = pgettext("a cut", "below"), pgettext("a cut", "above")
+        for side, own in zip(sides, parts, strict=True):
+            weights = [scorer.summarise(rows).centre for rows in own]
+            for code, name in enumerate(n.class_names):
+                header = _("{side}: {name}", side=side, name=name)
+                cells = [self.scores.class_weight(each[code]) for each in weights]
+                yield Heading(header, cells, tiers=(side, name))
 
     def _threshold(self, offer: Offer) -> Part:
         assert isinstance(offer.split, Threshold)
@@ -155,7 +180,11 @@ class Contest:
         candidates, spell = divided.candidates_among(node.offers), scores.impurity_format
         average = c45.average_gain(candidates)
         if average is not None and len(candidates) > 1:
-            gains = [each.gain for each in candidates if not each.has_many_values]
+            counted = [each for each in candidates if not each.has_many_values]
+            gains = [each.gain for each in counted]
+            if n.is_tight and not node.parent and len(counted) <= n.room.terms:
+                features = listed(map(self._name, counted))
+                yield n.answer(_("The average is taken over {features}:", features=features))
             working = summed(n, gains, spell) / len(gains)
             is_net = any(each.charge for each in candidates)
             name = Words(str(_("Average net gain") if is_net else capitalised(_("average gain"))))

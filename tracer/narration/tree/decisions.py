@@ -1,6 +1,6 @@
 """What a node's search came to: the split that won and any tie, or why the node is a leaf."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -28,7 +28,9 @@ from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
 
 WINNING_THRESHOLD = {"lowest": _("lowest threshold"), "highest": _("highest threshold")}
-ONE_AHEAD = _("Growing is greedy, so it may miss a split that pays only together with a later one.")
+_ONE_AHEAD = _(
+    "Growing is greedy, so it may miss a split that pays only together with a later one."
+)
 _MOST_NAMES = 6
 
 
@@ -158,7 +160,38 @@ def _given_split(
     return in_turn(opening, better, why_best_was_missed(n))
 
 
-def is_stopped_early(node: PlacedNode) -> bool:
+def greed(nodes: Sequence[PlacedNode]) -> Sentence | None:
+    """What it may have cost, where growth has stalled at some of these nodes below the root."""
+    if any(map(_is_stopped_early, nodes)):
+        return _ONE_AHEAD
+    stalled = (s for s in nodes if s.record.stop_reason == "no_gain" and len(s.listing.gains) > 1)
+    if any(node.problem.settings.max_depth and not node.problem.givens for node in stalled):
+        return _(
+            "Growing is greedy: the root's split was chosen without looking ahead. Within the "
+            "same depth limit, a tree that starts with a worse split may fit better."
+        )
+    return None
+
+
+def why_leaves(nodes: Sequence[PlacedNode]) -> Sentence | None:
+    """For nodes that needed no search. None unless all are leaves, and for plain reasons."""
+    small = _("it is too small to split")
+    clauses = {
+        "max_depth": _("it is at the depth limit"),
+        "min_samples_split": small,
+        "min_samples_leaf": small,
+        "empty": _("no row reaches it"),
+    }
+    if nodes and nodes[0].problem.criterion.task == "classification":
+        clauses["pure"] = _("it holds only one class")
+    else:
+        clauses["pure"] = _("its values are all equal")
+    reasons = [None if s.children else clauses.get(s.record.stop_reason or "") for s in nodes]
+    distinct = {str(reason): reason for reason in reasons if reason}
+    return alternatives(distinct.values()) if reasons and all(reasons) else None
+
+
+def _is_stopped_early(node: PlacedNode) -> bool:
     """No split gains anything here, though the limits leave room for one and then another."""
     if node.record.stop_reason != "no_gain":
         return False
@@ -192,8 +225,8 @@ def _why_not_split(scores: NodeScores) -> Sentence | None:
     if reason == "collapsed":
         return c45.why_collapsed(n, node)
     if reason == "no_gain":
-        is_first = not (node.parent or n.run.is_ensemble) and is_stopped_early(node)
-        return in_turn(scores.no_gain.filled(gain=noun), ONE_AHEAD if is_first else None)
+        is_first = not (node.parent or n.run.is_ensemble) and _is_stopped_early(node)
+        return in_turn(scores.no_gain.filled(gain=noun), _ONE_AHEAD if is_first else None)
     if reason == "pure" and len(node.rows) > 1:
         if n.problem.criterion.task == "classification":
             return _("It holds only one class, so it is a leaf.")

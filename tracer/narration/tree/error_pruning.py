@@ -13,7 +13,7 @@ from tracer.narration.figures.printing import constant, fewest_places
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, Piece
 from tracer.narration.tree.missing import weight_spelling
-from tracer.narration.tree.nodes import node_label, node_name, numbering
+from tracer.narration.tree.nodes import final_size, node_label, node_name, numbering
 from tracer.narration.words import row_list, showing_nodes, showing_splits
 from tracer.scoring.error_estimates import c45_errors, observed_rate, z_score
 from tracer.settings.declared import BY_VALIDATION
@@ -116,7 +116,9 @@ def estimate_working(
         return [n.answer(ends)], low + wrong * (high - low)
     if not size or (is_c45 and not 1 <= mistaken < size - 0.5):
         return [], None
-    f = rate(observed_rate(size, mistaken, is_c45))
+    # The size multiplies what rounding takes from the rate, so that has more places.
+    observed = observed_rate(size, mistaken, is_c45)
+    f = fewest_places([observed], rate.places + 2)(observed)
     first = n.work(_F, (wrong + HALF if is_c45 else wrong) / rows, f)
     return first, _upper_limit(rows, f, rate(z_score(settings.confidence)))
 
@@ -130,6 +132,10 @@ def estimates_set_out(
     if n.settings.prune == "pessimistic":
         return [side_by_side([*formulas, *worked], table)]
     return [side_by_side(formulas, table), *worked]
+
+
+def estimate_as(way: Sentence) -> Symbol:
+    return _U[Words(str(way))]
 
 
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
@@ -171,14 +177,19 @@ class ErrorPruning:
         nodes = [self.nodes[each.place] for each in shown]
         sizes = [node.record.summary.weight for node in nodes]
         wrong = [mistakes(node.record.summary, node.record.value) for node in nodes]
-        count = fewest_places([*sizes, *wrong], self.rate.places)
+
+        def count(weight: Any) -> Expression:
+            return fewest_places([weight], self.rate.places)(weight)
+
         # Whole numbers make the shortest working.
         example = max(range(len(shown)), key=lambda at: (wrong[at] >= 1, sizes[at] % 1 == 0))
         worked: list[Block] = []
         between = [at for at, e in enumerate(wrong) if 0 < e < 1 and n.problem.raises_branches]
         for index in range(len(shown)) if n.is_full else dict.fromkeys([example, *between[:1]]):
-            own = fewest_places([sizes[index], wrong[index]], self.rate.places)
-            first, working = estimate_working(n, sizes[index], wrong[index], own)
+            first, working = estimate_working(n, sizes[index], wrong[index], count)
+            if n.is_tight and not worked:
+                said = _("The table has {errors} for each node as a leaf. For example, at {node}:")
+                worked.append(n.say(said.filled(errors=_U, node=node_name(nodes[index]))))
             worked += first
             called = node_name if nodes[index].parent else node_label
             name, each = _U[Words(str(called(nodes[index])))], shown[index]
@@ -188,7 +199,7 @@ class ErrorPruning:
         rates = [pruning.per_row(each.as_leaf, s) for each, s in zip(shown, sizes, strict=True)]
         headings = [
             Heading(_("Node"), list(map(node_label, nodes))),
-            Heading(_("As a leaf"), [self.value(node.record.value) for node in nodes]),
+            Heading(_("Class"), [self.value(node.record.value) for node in nodes]),
             Heading(_N, list(map(count, sizes))),
             Heading(_E, list(map(count, wrong))),
             answers(_U, [self.errors(each.as_leaf) for each in shown]),
@@ -251,7 +262,8 @@ class ErrorPruning:
         left = {own.place: errors_left(own) for own in self.tree.comparisons}
         node = self.nodes[each.place]
         terms = (left[child.place] for child in node.children)
-        name = _U[Words(str(_("below {node}", node=node_name(node))))]
+        called = node_name if node.parent else node_label
+        name = estimate_as(pgettext("subscript", "subtree"))(Words(str(called(node))))
         working, address = total(map(self.errors, terms)), each.place.of(Kind.SUBTREE_ERRORS)
         return self.n.work(name, working, self.errors(each.as_subtree), address=address)
 
@@ -273,9 +285,7 @@ class ErrorPruning:
         reaching = pruning.validation_rows_by_node(n.problem, self.tree)
         rows = [data.numbers[reaching[each.place]].tolist() for each in shown]
         is_short = n.names_rows and len(data) <= _ROWS_BY_NUMBER
-        yield answers(
-            _("Validation rows"), [row_list(r, ",") if is_short else len(r) for r in rows]
-        )
+        yield answers(_("Validation rows"), [row_list(r) if is_short else len(r) for r in rows])
         values = [self.value(self.nodes[each.place].record.value) for each in shown]
         yield answers(_("Predicts"), values)
         figure = _("Errors") if n.data.classes else _("SSE")
@@ -308,6 +318,7 @@ class ErrorPruning:
         weight, grown = constant(tree.grown.summary.weight), sides[0]
         worked = list(before.items()) if n.data.classes else []
         is_pruned = tree.root is not tree.grown
+        yield from [n.say(_("For the whole tree:"))] if n.is_tight and worked else ()
         # Where a table has them all, one example will do.
         for address, rate in worked[-1:] if n.is_brief and is_pruned else worked:
             top: Expression = self.errors(grown.estimated or 0)
@@ -323,7 +334,7 @@ class ErrorPruning:
             name = Words(str(_("{error} before pruning", error=error) if is_pruned else error))
             yield from n.work(name, top / weight, spell(rate), address=address)
         if n.data.classes and not is_pruned:
-            yield n.answer(_("Nothing is pruned."))
+            yield n.answer(in_turn(_("Nothing is pruned."), final_size(grown.leaves)))
             return
         yield n.table(
             [

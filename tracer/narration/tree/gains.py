@@ -26,7 +26,7 @@ from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Narrator, Part
 from tracer.scoring.averages import squared_deviations
-from tracer.scoring.criteria import GainRatio, Mixture, Similarity, Spread, Summary
+from tracer.scoring.criteria import Criterion, GainRatio, Mixture, Similarity, Spread, Summary
 from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 
@@ -67,12 +67,21 @@ class NodeScores:
     def is_ratio(self) -> bool:
         return isinstance(self.criterion, GainRatio)
 
+    @property
+    def gain_name(self) -> Sentence:
+        """A reduction says what is reduced."""
+        if self.criterion.gain_noun is Criterion.gain_noun:
+            return _("reduction in {impurity}", impurity=self.criterion.noun)
+        return self.criterion.gain_noun
+
     def merit(self, gain: Any) -> Quantity:
         """The figure that candidates are compared by."""
         return self.gain_format(gain)
 
     def best_merit(self, gain: Any) -> Sentence:
-        return _("the best {gain}, {value}", gain=self.criterion.gain_noun, value=self.merit(gain))
+        # An ensemble has many ties, and its rules have said what is reduced.
+        name = self.criterion.gain_noun if self.n.run.is_ensemble else self.gain_name
+        return _("the largest {gain}, {value}", gain=name, value=self.merit(gain))
 
     def weighted(self, term: Expression) -> Expression:
         """A row's term in a formula, with its weight if rows have any."""
@@ -112,7 +121,7 @@ class NodeScores:
             return in_turn(meaning, share.filled(p=_SHARE, k=K)), criterion.definition
         if isinstance(criterion, Spread):
             squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
-            meaning = _("A node's {impurity} measures its spread.")
+            meaning = _("A node's {impurity} measures the spread of its values.")
             return meaning.filled(impurity=criterion.noun), criterion.formula(squares, size)
         cover = Summation(weighted(HESSIAN[I]))
         meaning = _(
@@ -123,7 +132,7 @@ class NodeScores:
         )
         return meaning, Summation(weighted(value)) ** 2 / (cover + LAMBDA)
 
-    def _gain_definition(self, size: Symbol) -> tuple[Sentence, list[Equation]]:
+    def _gain_definition(self, size: Symbol) -> tuple[Sentence | None, list[Equation]]:
         n, criterion, symbol, child = self.n, self.criterion, self.symbol, Symbol("c")
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
         sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
@@ -137,13 +146,23 @@ class NodeScores:
         gain = _summed_over(gain, child) if is_multiway else gain
         if has_gaps and criterion.is_per_row:
             gain = KNOWN_SHARE * Group(gain)
+        rule = _("The split with the largest {gain} wins:")
         if n.problem.conventions.is_c45:
-            rule = _("A split's {gain} comes from its gain; {c} runs over its branches:")
-            rule = rule if is_multiway else _("A split's {gain} comes from its gain:")
+            rule = _("A split's {gain} comes from its gain:")
+        elif isinstance(criterion, Spread):
+            rule = _("The split that most reduces the {symbol} wins:", symbol=symbol)
+        if self.has_weights:
+            sizes = _("Branch {c} has the weight {part}.") if is_multiway else None
         elif is_multiway:
-            rule = _("The split with the largest {gain} wins; {c} runs over its branches:")
+            sizes = _("Branch {c} takes {part} of the node's {whole} rows.")
         else:
-            rule = _("The split with the largest {gain} wins:")
+            sizes = _("A split sends {part} of the node's {whole} rows one way, {rest} the other.")
+        # An ensemble's list of rules has no room for what the subscripts make plain.
+        if n.is_tight and n.run.is_ensemble and not is_multiway:
+            sizes = None
+        sizes = sizes and sizes.filled(
+            c=child, part=size[sides[0]], rest=size[sides[-1]], whole=size
+        )
         name = self.information if self.is_ratio else self.gain_letter
         formulas = [Equation(name, gain)]
         if isinstance(criterion, GainRatio):
@@ -156,7 +175,7 @@ class NodeScores:
                 ),
                 Equation(self.gain_letter, top / self.split_information),
             ]
-        return rule.filled(gain=criterion.gain_noun, c=child), formulas
+        return in_turn(sizes, rule.filled(gain=self.gain_name)), formulas
 
     def impurity(self, is_worked: bool) -> list[Block]:
         node, symbol = self.node, self.symbol
@@ -217,6 +236,11 @@ class NodeScores:
         parent, *children = (residual**2 / cover for residual, cover in fractions)
         return self.criterion.gain_formula(parent, (), children)
 
+    def class_weight(self, weight: Any) -> Expression:
+        """Beside parts of rows, whole rows are still counted in whole numbers."""
+        is_whole = self.node.scorer.divides_rows and weight % 1 == 0
+        return Format(0)(weight) if is_whole else self.terms.weight(weight)
+
     def class_weights(self, summary: Summary) -> Part:
         """Such as No: 5; Yes: 9."""
         weights = self.classes_present(summary)
@@ -226,7 +250,7 @@ class NodeScores:
         """The name and the weight of each class that has any."""
         for code, weight in enumerate(summary.centre):
             if weight > 0:
-                yield self.n.class_name(code), self.terms.weight(weight)
+                yield self.n.class_name(code), self.class_weight(weight)
 
     def similarity_parts(self, rows: Positions) -> tuple[Expression, Expression]:
         """The workings of Σ r and of Σ h + λ."""

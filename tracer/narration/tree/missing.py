@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Expression, Group, Numeral, Symbol, Words, total
+from tracer.basics.expressions import Expression, Group, Numeral, Quantity, Symbol, Words, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext
 from tracer.document.blocks import Block
@@ -268,6 +268,8 @@ def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
         yield n.answer(_("The shares are {shares}.", shares=parts))
     spell = weight_spelling(n, [*found.branches, found.known, found.unknown])
     after = weight_spelling(n, [child.record.summary.weight for child, _own in taken])
+    if n.is_tight:
+        yield n.answer(_("So the branch {branch} has the weight:", branch=names[0]))
     for child, own in n.examples(taken):
         name = Symbol("W")[Words(n.values.branch(split, child.branch))]
         working = total([spell(own), spell(own) / spell(found.known) * spell(found.unknown)])
@@ -290,6 +292,10 @@ def share_of_weight(n: Narrator, part: Any, whole: Any) -> Expression:
     if part % 1 == 0 and whole % 1 == 0:
         return Numeral(f"{int(part)}/{int(whole)}")
     return n.format("probability", (), size=0.5)(ratio(part, whole))
+
+
+def as_weight(n: Narrator, weight: Any) -> Quantity:
+    return weight_spelling(n, [weight])(weight)
 
 
 def weight_spelling(n: Narrator, weights: Sequence[Any] | Any) -> Format:

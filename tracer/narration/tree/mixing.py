@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import total
+from tracer.basics.expressions import Numeral, Words, total
 from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, Narrator, Part, answers, joined
-from tracer.narration.tree.missing import weight_spelling
+from tracer.narration.tree.missing import as_weight
 from tracer.steps.trees import End, Node, Tree, mixed_shares
 
 
@@ -67,11 +67,25 @@ class DividedRow:
             working = total(self.share(e.part) * spell(e.node.value) for e in self.ends)
             name, result = hatted(n.letters.target), spell(self.value)
             yield from n.work(name, working if is_short else None, result, address=address)
+        else:
+            yield from self._one_share(ends)
+            yield n.say(_("Weighted by the parts, the shares add up to:"))
         for code in self._classes():
             reached = [end for end in self.ends if end.shares[code]]
             working = total(self.share(e.part) * self.share(e.shares[code]) for e in reached)
             result = self.share(self.shares[code])
             yield from n.work(n.chance_of(code), working if is_short else None, result)
+
+    def _one_share(self, ends: list[End]) -> Iterator[Block]:
+        """Of the first leaf that is mixed."""
+        n = self.n
+        for end in [end for end in ends if np.count_nonzero(end.shares) > 1][:1]:
+            code, weights = int(np.flatnonzero(end.shares)[0]), end.node.summary.centre
+            said = _("A class's share is its part of the leaf's weight. On the path {path}:")
+            yield n.answer(said.filled(path=self._path(end)))
+            name = Words(str(_("Share of {name}", name=n.class_name(code))))
+            working = as_weight(n, weights[code]) / as_weight(n, end.node.summary.weight)
+            yield from n.work(name, working, self.share(end.shares[code]))
 
     def _classes(self) -> list[int]:
         return np.flatnonzero(self.shares > 0).tolist() if self.n.data.classes else []
@@ -100,6 +114,8 @@ class DividedRow:
         ]
         if len(splits) > 1 or self.n.problem.arithmetic.is_exact:
             return self.share(end.part)
-        whole, own = (node.summary.weight for node in splits[0])
-        spell = weight_spelling(self.n, [own, whole])
-        return self.n.equals(spell(own) / spell(whole), self.share(end.part))
+        whole, own = (
+            self.n.printer.numeral(as_weight(self.n, s.summary.weight)).text for s in splits[0]
+        )
+        # A stacked fraction would make each line twice as high.
+        return self.n.equals(Numeral(f"{own}/{whole}"), self.share(end.part))

@@ -10,7 +10,7 @@ from tracer.document.blocks import Block
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ALWAYS, IN_FULL, Name, Piece, StepPlan
 from tracer.narration.tree import barred, c45, contest, missing, offers
-from tracer.narration.tree.candidates import CandidateTable, candidates_of
+from tracer.narration.tree.candidates import CandidateTable, candidates_of, is_told_in_prose
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores, Subject
 from tracer.narration.words import (
@@ -19,8 +19,10 @@ from tracer.narration.words import (
     count_examples,
     quoted,
     rows_phrase,
+    signed,
 )
-from tracer.scoring.splits import Split, Threshold
+from tracer.scoring.criteria import Spread
+from tracer.scoring.splits import Split, Threshold, shown_default
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate, Tree, walk
 
@@ -40,6 +42,12 @@ def node_name(node: PlacedNode) -> Sentence:
 def node_label(node: PlacedNode) -> Sentence:
     """As a heading, or in a table."""
     return capitalised(node_name(node)) if node.parent else _("Root")
+
+
+def final_size(leaves: int) -> Sentence:
+    return ngettext(
+        "The final tree has {count} leaf.", "The final tree has {count} leaves.", leaves
+    )
 
 
 def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
@@ -68,11 +76,28 @@ def conditions(n: Narrator, node: PlacedNode, *, are_known: bool = True) -> list
     while node.parent and node.parent.record.best:
         path.insert(0, (node.parent.record.best, node.branch))
         node = node.parent
-    return [
-        n.values.condition(split, branch, is_known=are_known)
+    limits = {
+        (split, branch): n.values.condition(split, branch, is_known=are_known)
         for split, branch in path
         if not any(side == branch and _is_tighter(other, split, branch) for other, side in path)
-    ]
+    }
+    # A feature's two limits are one interval, such as 1 ≤ x < 2.
+    ends = {
+        (split.feature, _is_upper_limit(split, branch)): (split, branch)
+        for split, branch in limits
+        if isinstance(split, Threshold) and shown_default(split, n.data.features) is None
+    }
+    for (feature, is_upper), (low, branch) in ends.items():
+        if not is_upper and (upper := ends.get((feature, True))) and low.value < upper[0].value:
+            sign = "≤" if low.comparison.endswith("=") == (branch == 0) else "<"
+            first, second = (one for one in limits if one in (upper, (low, branch)))
+            limits[first] = f"{signed(n.values.threshold(low))} {sign} {limits[upper]}"
+            del limits[second]
+    return list(limits.values())
+
+
+def _is_upper_limit(split: Threshold, branch: int) -> bool:
+    return split.comparison.startswith("<") == (branch == 0)
 
 
 def _is_tighter(one: Split, other: Split, branch: int) -> bool:
@@ -84,8 +109,7 @@ def _is_tighter(one: Split, other: Split, branch: int) -> bool:
         other.missing,
     ):
         return False
-    is_upper_limit = one.comparison.startswith("<") == (branch == 0)
-    return one.value < other.value if is_upper_limit else one.value > other.value
+    return one.value < other.value if _is_upper_limit(one, branch) else one.value > other.value
 
 
 def path_of(n: Narrator, node: PlacedNode) -> Sentence:
@@ -203,13 +227,14 @@ class Search:
 
     def rows(self) -> Iterator[Block]:
         n, node, scores = self.n, self.node, self.scores
-        rows = capitalised(members(n, node))
+        rows, noun = capitalised(members(n, node)), scores.criterion.noun
+        opens = is_told_in_prose(n) and not node.parent and n.has_said("scoring")
         if scores.criterion.task != "classification" or not len(node.rows):
-            # That a lone tree's root has all the rows goes without saying.
-            is_obvious = n.is_brief and n.shares_tables and not (node.parent or n.run.is_ensemble)
-            yield from (
-                () if is_obvious and n.has_said("scoring") else [n.say(_("{rows}.", rows=rows))]
-            )
+            if opens and isinstance(scores.criterion, Spread) and node.record.summary.impurity:
+                said = _("The root holds {rows}. Their mean and {impurity} are:")
+                yield n.say(said.filled(rows=members(n, node), impurity=noun))
+            else:
+                yield n.say(_("{rows}.", rows=rows))
             return
         classes = listed(
             _("{weight} in class {name}", weight=weight, name=name)
@@ -217,6 +242,9 @@ class Search:
         )
         if scores.has_weights:
             yield n.say(_("{rows}, with weight {classes}.", rows=rows, classes=classes))
+        elif opens:
+            said = _("The root holds {rows}, with {classes}, so")
+            yield n.say(said.filled(rows=members(n, node), classes=classes))
         else:
             yield n.say(_("{rows}, with {classes}.", rows=rows, classes=classes))
 
@@ -292,8 +320,11 @@ class Search:
         if is_example or address in n.givens or listed_as in n.givens:
             is_plain = node.children and not (node.tied or node.offers or n.givens)
             if n.is_tight and is_plain and n.is_example("split made", node.place):
+                said = _("The best split is {test}:")
+                if is_told_in_prose(n):
+                    said = _("We split on {test}, which has the largest {gain}:")
                 test = quoted(n.values.test(winner.split))
-                yield n.answer(_("Split on {test}, for which:", test=test))
+                yield n.answer(said.filled(test=test, gain=self.scores.gain_name))
             else:
                 yield n.answer(self._heading(winner))
             yield from self.scores.gain(winner.split, address, self.is_worked)
@@ -302,7 +333,8 @@ class Search:
             yield from self._given_gain(address, winner.gain)
 
     def _heading(self, candidate: Candidate) -> Sentence:
-        return _("For {test}:", test=quoted(self.n.values.test(candidate.split)))
+        said = _("The figures for {test} are:") if is_told_in_prose(self.n) else _("For {test}:")
+        return said.filled(test=quoted(self.n.values.test(candidate.split)))
 
     def _given_gain(self, address: Address, gain: object) -> list[Block]:
         n, spell = self.n, self.scores.gain_format

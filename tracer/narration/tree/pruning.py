@@ -14,7 +14,7 @@ from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, ON_PAPER, Name, Piece, StepPlan, step_for
-from tracer.narration.tree.nodes import node_label, node_name, numbering
+from tracer.narration.tree.nodes import final_size, node_label, node_name, numbering
 from tracer.narration.words import showing_nodes, showing_splits, showing_trees
 from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.links import Links
@@ -123,10 +123,10 @@ def plan_pruning(
 def pruning_convention(n: Narrator) -> Sentence | None:
     from tracer.narration.tree.cross_validation import price_rule
     from tracer.narration.tree.error_pruning import pruning_rule
-    from tracer.narration.tree.raising import RULE
+    from tracer.narration.tree.raising import raising_rule
 
     if n.problem.raises_branches:
-        return RULE
+        return in_turn(*raising_rule())
     return pruning_rule(n) if n.settings.prune else price_rule(n)
 
 
@@ -192,10 +192,8 @@ class _WeakestLinks:
             yield from self._definitions()
         for made, links in enumerate(links_by_turn(n.problem, self.root.tree)):
             if made < len(self.cuts) and (n.is_full or not made):
-                is_made = self.cuts[made].is_made
-                said = _("Cut {turn} is chosen from these nodes:")
-                said = said if is_made else _("Cut {turn} would be chosen from these nodes:")
-                yield n.say(said.filled(turn=made + 1))
+                said = _("After cut {turn}, these nodes could be cut:", turn=made)
+                yield n.say(said if made else _("In the grown tree, these nodes could be cut:"))
                 yield from self._choice(links, self.cuts[made])
             leaves.append(links.leaves[root])
             costs.append(links.below[root])
@@ -306,34 +304,25 @@ class _WeakestLinks:
                 answers(_priced(constant(self.price)), [self.cost(priced[t]) for t in turns])
             )
         note = n.left_out(len(turns), showing_trees(len(cuts) + 1))
-        said = n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
-        table = n.table(headings, note, chosen=[made - first])
-        end = [] if self.root.tree.trials else [self._end(leaves[made], made)]
-        yield from [side_by_side([said, *end], table)] if n.is_brief else [said, table, *end]
+        yield n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
+        yield n.table(headings, note, chosen=[made - first])
+        if not self.root.tree.trials:
+            yield self._end(leaves[made], made)
 
     def _end(self, leaves: int, made: int) -> Block:
         n = self.n
         price = n.settings.ccp_alpha or 0
+        rule, stop = _("A price of 0 per leaf makes no cut."), None
         if price or n.settings.prune_cost == "errors":
-            rule = ngettext(
-                "Cuts are made while {alpha} is at most {price}, which leaves {count} leaf.",
-                "Cuts are made while {alpha} is at most {price}, which leaves {count} leaves.",
-                leaves,
-            )
-        else:
-            rule = ngettext(
-                "A price of 0 per leaf makes no cut, which leaves {count} leaf.",
-                "A price of 0 per leaf makes no cut, which leaves {count} leaves.",
-                leaves,
-            )
-        rule, stop = rule.filled(alpha=_ALPHA[_NODE], price=constant(price)), None
+            rule = _("Cuts are made while {alpha} is at most the price, {price}.")
+            rule = rule.filled(alpha=_ALPHA[_NODE], price=constant(price))
         if price and made < len(self.cuts) and (worth := self.cuts[made].worth) > price:
             above = n.printer.told_apart(worth, price, self.alpha)(worth)
             stop = _("As {comparison}, nothing is pruned.")
             if made:
                 stop = _("The next cut has {comparison}, so pruning stops.")
             stop = stop.filled(comparison=Relation(above, ">", constant(price)))
-        return n.answer(in_turn(rule, stop))
+        return n.answer(in_turn(rule, stop, final_size(leaves)))
 
 
 def _priced(price: Expression) -> Expression:

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tracer.basics.addresses import Address
-from tracer.basics.expressions import Numeral, Sum, Symbol, Words
+from tracer.basics.expressions import Relation, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, listed, pgettext
-from tracer.document.blocks import Block, side_by_side
-from tracer.narration.figures.printing import Format
+from tracer.document.blocks import Block, Bullets, side_by_side
+from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
 from tracer.narration.pieces import Piece
-from tracer.narration.tree.error_pruning import ErrorPruning
-from tracer.narration.tree.missing import weight_spelling
-from tracer.narration.tree.nodes import node_number
+from tracer.narration.tree.error_pruning import ErrorPruning, estimate_as
+from tracer.narration.tree.missing import as_weight
+from tracer.narration.tree.nodes import final_size, node_number
 from tracer.narration.words import quoted, showing_splits
 from tracer.scoring.c45 import EQUAL
 from tracer.steps import divided
@@ -23,12 +23,35 @@ from tracer.steps.trees import Comparison, Raising
 
 _N, _E, _U = map(Symbol, "NEU")
 _TESTS_IN_A_NAME = 2
-RULE = _(
-    "From the leaves up, each node's estimated errors are compared in three ways: as a leaf; as it "
-    "stands; and with its heaviest branch (the last, on a tie) raised into its place and given all "
-    "its rows. It becomes a leaf if that is no more than 0.1 above both others. Failing that, the "
-    "branch is raised if that is no more than 0.1 above the subtree, and is then pruned again."
+_WAYS = (
+    pgettext("subscript", "leaf"),
+    pgettext("subscript", "subtree"),
+    pgettext("subscript", "raised"),
 )
+
+
+def raising_rule() -> tuple[Sentence, Sentence, Sentence]:
+    """The three estimates, and the two tests."""
+    leaf, subtree, raised = map(estimate_as, _WAYS)
+    margin = constant(0.1)
+    return (
+        _(
+            "From the leaves up, each node that splits has three estimates of its errors: {leaf} "
+            "as a leaf; {subtree}, the sum over its leaves as they stand; and {raised}, that sum "
+            "if its heaviest branch (the last, on a tie) takes its place and all its rows.",
+            leaf=leaf,
+            subtree=subtree,
+            raised=raised,
+        ),
+        _(
+            "If {test}, the node becomes a leaf.",
+            test=Relation(leaf, "≤", call("min", subtree, raised) + margin),
+        ),
+        _(
+            "Otherwise, if {test}, the branch is raised, and is pruned again.",
+            test=Relation(raised, "≤", subtree + margin),
+        ),
+    )
 
 
 def is_stated_in_place(n: Narrator) -> bool:
@@ -49,7 +72,8 @@ class RaisingPruning(ErrorPruning):
     def _three_ways(self) -> Iterator[Block]:
         n = self.n
         if not n.is_tight or (is_stated_in_place(n) and n.once("raising rule")):
-            yield n.say(RULE)
+            estimates, *tests = raising_rule()
+            yield from (n.say(estimates), Bullets(tuple(map(n.text, tests))))
         if not self.weighed:
             yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
             return
@@ -62,19 +86,25 @@ class RaisingPruning(ErrorPruning):
         if is_stated_in_place(n):
             worked += [each for each in shown if not each.place.path and each not in worked]
         sums = list(map(self._subtree_sum, worked))
+        yield from [n.say(_("For example, the leaves' estimates add up to:"))] if n.is_tight else ()
         if n.is_brief and sums:
             yield side_by_side(*(line for line, *_notices in sums))
         yield from (block for own in sums for block in (own[1:] if n.is_brief else own))
-        yield self._table(shown, n.left_out(len(shown), showing_splits(len(self.weighed))))
+        leaf, _subtree, raised = map(estimate_as, _WAYS)
+        alike = _("Where the heaviest branch is a leaf, {same}.", same=Relation(raised, "=", leaf))
+        has_leaf = any(len(_of(each).leaves) == 1 for each in shown)
+        more = n.left_out(len(shown), showing_splits(len(self.weighed)))
+        yield self._table(shown, in_turn(alike if has_leaf else None, more))
 
     def _table(self, shown: Sequence[Comparison], note: Sentence | None = None) -> Block:
         n, spell = self.n, self.errors
+        leaf, subtree, raised = map(estimate_as, _WAYS)
         headings = [
             Heading(_("Node"), [_label(each.place) for each in shown]),
             Heading(_("Split"), [n.values.test(_of(each).split) for each in shown]),
-            answers(_("As a leaf"), [spell(each.as_leaf) for each in shown]),
-            answers(_("As it stands"), [spell(each.as_subtree) for each in shown]),
-            answers(_("Branch raised"), [spell(_of(each).errors) for each in shown]),
+            answers(leaf, [spell(each.as_leaf) for each in shown]),
+            answers(subtree, [spell(each.as_subtree) for each in shown]),
+            answers(raised, [spell(_of(each).errors) for each in shown]),
             answers(_("Outcome"), map(_outcome, shown)),
         ]
         return n.table(headings, note)
@@ -87,7 +117,8 @@ class RaisingPruning(ErrorPruning):
             yield from self._raising(each, each.place.of(Kind.BRANCH_ERRORS))
         # In other details, the error rates say so.
         if self.n.is_brief and self.weighed and self.tree.root is self.tree.grown:
-            yield self.n.answer(_("Nothing is pruned."))
+            said = _("No node meets either test, so nothing is pruned.")
+            yield self.n.answer(in_turn(said, final_size(len(self.tree.leaves()))))
 
     def _tie(self, each: Comparison) -> Sentence | None:
         """For a node as it was grown, whose branches' weights are on record."""
@@ -100,7 +131,7 @@ class RaisingPruning(ErrorPruning):
         return _(
             "That branch ties with {others} at a weight of {weight}, and the last wins.",
             others=listed(quoted(n.values.condition(raising.split, b)) for b in rivals),
-            weight=weight_spelling(n, [most])(most),
+            weight=as_weight(n, most),
         )
 
     def _paths(self, node: PlacedNode, *above: str) -> Iterator[tuple[str, ...]]:
@@ -118,25 +149,19 @@ class RaisingPruning(ErrorPruning):
 
     def _raising(self, each: Comparison, address: Address | None) -> Iterator[Block]:
         n, raising = self.n, _of(each)
+        name = estimate_as(_WAYS[-1])
         said = _(
-            "{node}: the heaviest branch is {branch}. Raised, it gets all the node's rows, and "
-            "has the leaves in the table.",
-            node=_label(each.place),
+            "For {estimate} at {node}, all its rows go down its heaviest branch, {branch}, and "
+            "reach the leaves in the table.",
+            estimate=name,
+            node=_("node {path}", path=node_number(each.place))
+            if each.place.path
+            else _("the root"),
             branch=quoted(n.values.condition(raising.split, raising.branch)),
         )
         shown = raising.leaves[: n.room.leaves]
         estimates = divided.leaf_estimates(raising, n.settings.confidence)
-        count = weight_spelling(n, [figure for leaf in shown for figure in leaf])
-        name = _U[Words(str(pgettext("subscript", "raised")))]
-        result = self.errors(raising.errors)
-        # The sum may need more digits, and the whole column must then have them.
-        added = n.printer.equation(
-            name, None, written_out(n, map(self.errors, estimates)), result, None
-        ).working
-        terms = added.terms if isinstance(added, Sum) else ()
-        places = [len(t.text.partition(".")[2]) for t in terms if isinstance(t, Numeral)]
-        figures = list(map(Format(max([result.places, *places])), estimates))
-        summed = n.work(name, written_out(n, figures), result, address=address)
+        figures = list(map(self.errors, estimates))
         paths = (
             list(self._paths(self.nodes[each.place].children[raising.branch])) if address else []
         )
@@ -147,18 +172,22 @@ class RaisingPruning(ErrorPruning):
         names = [chained(p, both) for p in paths] if is_named else range(1, len(estimates) + 1)
         headings = [
             Heading(_("Leaf"), names[: len(shown)]),
-            answers(_N, [count(weight) for weight, _mistakes in shown]),
-            answers(_E, [count(mistakes) for _weight, mistakes in shown]),
+            answers(_N, [as_weight(n, weight) for weight, _mistakes in shown]),
+            answers(_E, [as_weight(n, mistakes) for _weight, mistakes in shown]),
             answers(_U, figures[: len(shown)]),
         ]
         more = _("Only the first {count} leaves are listed.", count=len(shown))
         table = n.table(headings, more if len(shown) < len(estimates) else None)
         tie = self._tie(each) if address else None
-        words = [n.answer(said), *([n.answer(tie, tone="notice")] if tie else ())]
-        if n.is_brief:
-            yield side_by_side([*words, *summed], table)
+        # Written out, the sum may need more digits than the table has.
+        if n.is_brief and address not in n.replaced:
+            adding = _("Before rounding, the leaves' estimates add up to {total}.")
+            adding = adding.filled(total=n.equals(name, self.errors(raising.errors)))
+            yield side_by_side(n.answer(in_turn(said, tie, adding)), table)
         else:
-            yield from (*words, table, *summed)
+            yield from (n.answer(said), *([n.answer(tie, tone="notice")] if tie else ()), table)
+            working = written_out(n, figures)
+            yield from n.work(name, working, self.errors(raising.errors), address=address)
         if raising.again:
             raised = _("The branch is raised, and its nodes move up a level.")
             yield n.answer(in_turn(raised, _("It is then pruned again:")))

@@ -7,21 +7,32 @@ from itertools import groupby
 from msgspec import structs
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, pgettext
+from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
 from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
-from tracer.narration.tree.candidates import CandidateTable, in_groups
-from tracer.narration.tree.decisions import ONE_AHEAD, decision, is_stopped_early
-from tracer.narration.tree.nodes import Search, node_label, node_name, node_title, numbering
+from tracer.narration.tree.candidates import CandidateTable, in_groups, is_told_in_prose
+from tracer.narration.tree.decisions import decision, greed, why_leaves
+from tracer.narration.tree.nodes import (
+    Search,
+    members,
+    node_label,
+    node_name,
+    node_title,
+    numbering,
+    path_of,
+)
 from tracer.narration.words import quoted, row_list
 from tracer.scoring.criteria import Mixture
 from tracer.scoring.splits import Threshold
+from tracer.steps.nodes import PlacedNode
 
 # The most nodes, and the most different splits, in a table that has a column for each node.
 _NODES_ABREAST, _CROSSED_SPLITS = 4, 14
 # With more candidates than this below the root, each feature shows only its best.
 _STACKED_IN_BRIEF = 30
+# The most branches or splits that a sentence names.
+_NAMED = 4
 
 
 class Splits:
@@ -106,8 +117,58 @@ class Splits:
             yield from n.led_by(
                 opening.filled(node=lead, others=listed(map(node_name, others))), said
             )
-        if not n.run.is_ensemble and any(is_stopped_early(s.node) for s in self.searches[1:]):
-            yield n.answer(ONE_AHEAD)
+        if self._is_in_prose and (summary := in_turn(*self._what_came_of_it())):
+            yield from n.led_by(_("{title}.", title=_("Outcome")), [n.answer(summary)])
+        if not n.run.is_ensemble and (said_of_all := greed([s.node for s in self.searches[1:]])):
+            yield n.answer(said_of_all)
+
+    @property
+    def _others(self) -> list[Search]:
+        return [one for one in self.searched if not self._has_own_step(one)]
+
+    @property
+    def _is_in_prose(self) -> bool:
+        return is_told_in_prose(self.n) and self._has_own_step(self.root) and bool(self._others)
+
+    def _unsearched(self, nodes: Iterable[PlacedNode]) -> list[PlacedNode]:
+        searched = {search.node.place for search in self.searches}
+        return [node for node in nodes if node.place not in searched]
+
+    def _first_leaves(self) -> list[PlacedNode]:
+        """The root's branches that end at once, if a sentence can name them."""
+        leaves = [one for one in self._unsearched(self.root.node.children) if not one.children]
+        return leaves if len(leaves) <= _NAMED and why_leaves(leaves) else []
+
+    def _lead(self) -> Iterator[Sentence]:
+        if leaves := self._first_leaves():
+            said = ngettext(
+                "The branch {branches} becomes a leaf, because {reason}.",
+                "Each of the branches {branches} becomes a leaf, because {reason}.",
+                len(leaves),
+            )
+            branches = listed(quoted(str(path_of(self.n, leaf))) for leaf in leaves)
+            yield said.filled(branches=branches, reason=why_leaves(leaves))
+        yield ngettext(
+            "The node in the table is searched as the root was, on its own rows.",
+            "The nodes in the table are searched as the root was, each on its own rows.",
+            len(self._others),
+        )
+
+    def _what_came_of_it(self) -> Iterator[Sentence]:
+        n = self.n
+        made = [
+            _("{node} splits on {test}", node=node_name(s), test=quoted(n.values.test(best)))
+            for s in (search.node for search in self._others)
+            if s.children and (best := s.record.best)
+        ]
+        if len(made) > _NAMED:
+            yield _("Each node that splits has its split marked in the table.")
+        elif made:
+            yield _("{title}.", title=capitalised(listed(made)))
+        told = self._first_leaves()
+        rest = [node for node in self._unsearched(self.root.node.walk()) if node not in told]
+        if reason := why_leaves(rest):
+            yield _("Every other branch becomes a leaf, because {reason}.", reason=reason)
 
     def _outcome(self, search: Search) -> tuple[Block, ...]:
         n, node = self.n, search.node
@@ -117,6 +178,7 @@ class Splits:
             gains = list(gains) or self._first_weighed(search)
         said = [*search.features(), *given, *search.cuts(), *gains]
         is_marked = n.is_brief or (not said and (n.is_tight or not node.parent))
+        is_marked = is_marked or (self._is_in_prose and search in self._others)
         decided = decision(search.scores, says_the_obvious=not is_marked)
         return (*said, *search.choice(), *decided, *search.division())
 
@@ -132,7 +194,8 @@ class Splits:
     def _table(self) -> Iterator[Block]:
         if self.is_crossed:
             yield self._crossed()
-        elif others := [one for one in self.searched if not self._has_own_step(one)]:
+        elif others := self._others:
+            yield from [self.n.answer(in_turn(*self._lead()))] if self._is_in_prose else ()
             yield from _stacked(self.n, others)
 
     def _crossed(self) -> Block:
@@ -230,5 +293,9 @@ def _own_line(table: CandidateTable) -> Part:
     scores, node = table.scores, table.node
     impurity = scores.impurity_format(node.record.summary.impurity)
     title = Styled(str(_("{node}.", node=node_title(table.n, node))), is_italic=True)
-    equation = table.n.equals(scores.symbol, impurity)
+    equation: Part = table.n.equals(scores.symbol, impurity)
+    if is_told_in_prose(table.n) and table.shows_classes:
+        equation = _(
+            "{rows}; {impurity}", rows=capitalised(members(table.n, node)), impurity=equation
+        )
     return pgettext("two sentences", "{first} {second}", first=title, second=equation)

@@ -8,7 +8,7 @@ from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.narration.figures.notation import hatted
 from tracer.narration.narrator import Narrator
-from tracer.narration.pieces import ON_PAPER, STEP_BY_STEP, Piece, StepPlan, only_in
+from tracer.narration.pieces import ON_PAPER, STEP_BY_STEP, Piece, StepPlan, only_in, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree import counted
 from tracer.narration.words import TREES
@@ -35,13 +35,13 @@ class SingleTreeStory(Story):
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n = self.n
-        for plan in super().plan_round(number):
-            is_drawing = any(piece.word == "tree" for piece in plan.pieces)
-            if is_drawing and n.settings.missing == "fractional" and n.data.has_gaps:
-                summary = _("How a training row with a missing cell is predicted")
-                row = Piece(plan.name.place, "divided_row", summary, self._divided_row, ON_PAPER)
-                plan = plan._replace(pieces=[*plan.pieces, row])
-            yield plan
+        yield from super().plan_round(number)
+        if n.settings.missing == "fractional" and n.data.has_gaps:
+            summary = _("How a training row with a missing cell is predicted")
+            row = Piece(
+                self.run.trees[0].place, "divided_row", summary, self._divided_row, ON_PAPER
+            )
+            yield step_for(row, summary if n.is_for_slides else None)
 
     def _divided_row(self) -> Iterator[Block]:
         """One of the rows shown, and if possible one that the tree gets wrong."""
@@ -51,7 +51,7 @@ class SingleTreeStory(Story):
             return
         targets = n.data.target.values
         at = max(rows, key=lambda at: bool(rows[at].value != targets[at]))
-        lead, row = _("Row {number}.", number=n.number(at)), rows[at]
+        lead, row = _("Predicting row {number}.", number=n.number(at)), rows[at]
         yield from n.led_by(lead, list(row.working(self.tree_story(tree).format, None)))
         if n.data.classes:
             wrong = _("That is a mistake: its class is {name}.", name=n.class_name(targets[at]))
@@ -82,8 +82,10 @@ class SingleTreeStory(Story):
                 yield n.answer(verdict(n, row.shares, row.value))
             return
         path, value = self.path(tree, rows, position)
-        yield n.answer(_("Its path: {path}.", path=path))
+        said = _("Its path through the tree is {path}.", path=path)
+        yield n.answer(said if tree.root.children else _("Its path: {path}.", path=path))
         if not n.data.classes:
+            yield n.answer(_("So the tree predicts"))
             result = self.tree_story(tree).format(value)
             yield from n.work(hatted(n.letters.target), None, result, address=new_address(position))
 

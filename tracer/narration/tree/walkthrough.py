@@ -131,8 +131,10 @@ class TreeStory:
         if not (tree.cuts or tree.comparisons or tree.trials):
             return list(finished)
         steps = pruning.plan_pruning(n, grown, partial(self._grown_drawing, grown[0]), self.value)
-        is_drawn_first = n.is_tight and tree.root is tree.grown and not n.run.is_ensemble
-        return [*finished, *steps] if is_drawn_first else [*steps, *finished]
+        if not n.is_tight or tree.root is not tree.grown or n.run.is_ensemble:
+            return [*steps, *finished]
+        (drawing,) = finished
+        return [drawing._replace(title=drawing.title and _("The tree before pruning")), *steps]
 
     def plan_drawing(self) -> StepPlan:
         piece = Piece(self.tree.place, "tree", _("The tree, drawn"), self._drawing)
@@ -278,13 +280,12 @@ class TreeStory:
         from tracer.steps.estimates import mistakes
 
         wrong = mistakes(leaf.record.summary, leaf.record.value)
-        spelt = missing.weight_spelling(self.n, [wrong])(wrong)
+        spelt = missing.as_weight(self.n, wrong)
         said = _("{size}; {mistakes} wrong", size=size, mistakes=spelt)
         return self.n.text(said) if wrong > 1e-9 else size
 
     def _weight(self, node: PlacedNode) -> Part:
-        weight = node.record.summary.weight
-        return missing.weight_spelling(self.n, [weight])(weight)
+        return missing.as_weight(self.n, node.record.summary.weight)
 
     def _leaf_label(self, number: int, value: Any) -> Part:
         if self.is_for_classes:
@@ -340,7 +341,7 @@ class TreeStory:
         leaves = self.root.leaves()
         n, shown = self.n, leaves[: self.n.room.leaves]
         is_short = n.names_rows and len(self.root.draws()) <= _ROWS_BY_NUMBER
-        rows = [row_list(n.numbers(s.draws()), ",") if is_short else len(s.draws()) for s in shown]
+        rows = [row_list(n.numbers(s.draws())) if is_short else len(s.draws()) for s in shown]
         header = _("Class") if self.is_for_classes else self.letter
         headings = [
             Heading(_("Leaf"), range(1, len(shown) + 1)),
