@@ -78,7 +78,7 @@ def test_the_out_of_bag_error_says_how_far_ties_could_move_it():
 
 def test_boosting_on_one_feature_draws_the_model_and_no_bare_line_of_dots():
     latex = example("rent_absolute").to_latex(detail="brief")
-    assert "After 1 round" in latex and "After 3 rounds" in latex
+    assert all(f"After {count}" in latex for count in ("1 round", "2 rounds", "3 rounds"))
     assert "The regions of" not in latex
 
 

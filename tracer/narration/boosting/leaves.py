@@ -68,21 +68,25 @@ class BoostedTree(TreeStory):
         leaves = self.root.leaves()
         own = (leaf for leaf in leaves if any(row in leaf.rows for row in self.followed))
         example = next(own, leaves[0]) if is_new else None
-        lines = self.short_lines
-        has_lead = self.sheet.has_box or (n.is_brief and not is_new)
-        if has_lead and lines and self.tree.root is not self.tree.grown:
-            yield n.say(_("After pruning, the leaves' values are:"))
-        elif has_lead and lines:
-            yield n.say(_("The leaves' values are:"))
-        elif has_lead and example:
-            yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
+        lines, worked = self.short_lines, list[Block]()
         for number, node in enumerate(leaves, start=1):
             if n.is_full or node is example or node.place.of(Kind.VALUE) in n.givens:
-                yield from self._valued(number, node)
+                blocks = list(self._valued(number, node))
+                if n.is_tight and not isinstance(blocks[0], Equation):
+                    worked.append(n.say(_("Consider leaf {number}.", number=number)))
+                worked += blocks
             elif lines:
-                yield from n.work(
-                    self.letter[number], lines[number - 1], self.format(node.record.value)
-                )
+                value = self.format(node.record.value)
+                worked += n.work(self.letter[number], lines[number - 1], value)
+        is_bare = self.sheet.has_box or (n.is_brief and not is_new)
+        if is_bare and worked and isinstance(worked[0], Equation):
+            if lines and self.tree.root is not self.tree.grown:
+                yield n.say(_("After pruning, the leaves' values are:"))
+            elif lines:
+                yield n.say(_("The leaves' values are:"))
+            elif example and not any(at.kind is Kind.VALUE for at in n.givens):
+                yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
+        yield from worked
 
     @cached_property
     def short_lines(self) -> list[Expression | None]:

@@ -23,7 +23,7 @@ from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
 from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pictures.charts import builds_a_curve, error_chart
+from tracer.narration.pictures.charts import error_chart
 from tracer.narration.pieces import IN_BRIEF, Name, Piece, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
@@ -285,8 +285,6 @@ class BoostStory(Story):
             yield n.answer(
                 said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
             )
-        if n.is_small and builds_a_curve(self):
-            return
         yield n.say(_("These are the predictions, with the targets:"))
         name, scores = sheet.model(self.last, 0), rounds[-1].fit.F[0]
         predicted = n.column(name, sheet.score_format(self.last), scores)

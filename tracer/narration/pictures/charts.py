@@ -64,7 +64,7 @@ def fitting_charts(story: Story) -> Iterator[Block]:
     """The charts that are worth their room in a printed solution."""
     n, count = story.n, len(story.run.rounds)
     if n.is_brief and n.is_small and builds_a_curve(story):
-        yield side_by_side(*fit_charts(story, [1, count]))
+        yield side_by_side(*fit_charts(story, sorted({1, (count + 1) // 2, count})))
     elif (
         is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS and not planes_show_fit(story)
     ):

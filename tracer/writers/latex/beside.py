@@ -29,6 +29,8 @@ from tracer.writers.latex.trees import tree_width
 
 # In ems: between panels, above and below them, and the narrowest that prose and charts are set.
 _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
+# Three charts that are compared are worth a squeeze.
+_CHART_OF_THREE = 13
 # What a table beside prose may have to spare, so that its headers need not wrap.
 _ELBOW_ROOM = 2.8
 # A paragraph that is this near to its table's height wraps around it.
@@ -41,6 +43,8 @@ _Setter = Callable[[Sequence[Block], Page], list[Slab]]
 def set_beside(block: SideBySide, page: Page, set_blocks: _Setter) -> list[Slab]:
     panels = [panel for panel in block.panels if panel]
     needs = [max(map(_least_width, panel)) for panel in panels]
+    if needs == [_CHART] * 3 and not page.is_hosted:
+        needs = [_CHART_OF_THREE] * 3
     gap = page.gutter or _GAP
     if around := _around(panels, needs, page, set_blocks):
         return around

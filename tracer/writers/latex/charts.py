@@ -22,23 +22,34 @@ _MARKS = {
     "diamond": "mark=diamond*, mark size=1.9pt",
     "wedge": "mark=triangle*, mark size=1.9pt, mark options={rotate=180}",
 }
-_POINTS_PER_LINE = 5
+_POINTS_PER_LINE, _NARROW = 5, 10
 
 
 def set_chart(chart: Chart, page: Page) -> list[Slab]:
     plot = plan(chart)
     labels = min(NAME_WIDTH, max(map(_width, plot.up.ticks.values()), default=0))
     overhang = max(map(_width, plot.across.ticks.values()), default=0) / 2
-    width = min(_WIDTH, page.small_width - labels - overhang - 5)
+    spare = page.small_width - labels - overhang
+    # A narrow chart gives up its margins.
+    width = min(_WIDTH, max(spare - 5, min(_NARROW, spare - 2)))
+    if not chart.x_names:
+        plot = structs.replace(plot, across=_uncrowded(plot.across, width))
     legend_rows = ceil(len(plot.legend) / _legend_columns(plot, width))
     captions = line_count((plot.title,), width) + line_count((plot.across.title,), width)
     lettering = _LINE * (captions + legend_rows) + 3.5
     room = max(5, page.small_height - lettering)
-    parts = _parts(plot, room) if plot.lies_down else [(plot, min(_HEIGHT, room))]
+    parts = _parts(plot, room) if plot.lies_down else [(plot, min(_HEIGHT, room, 1.2 * width))]
     return [
         figure_slab("\n".join(_picture(part, width, height)), height + lettering)
         for part, height in parts
     ]
+
+
+def _uncrowded(axis: Axis, length: float) -> Axis:
+    """With only some of its ticks, if their labels would run together."""
+    needed = sum(_width(label) + 0.2 for label in axis.ticks.values())
+    step = max(1, ceil(needed / length))
+    return structs.replace(axis, ticks=dict(list(axis.ticks.items())[::step]))
 
 
 def _parts(plot: Plot, room: float) -> Iterator[tuple[Plot, float]]:
