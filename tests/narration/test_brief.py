@@ -50,12 +50,13 @@ def test_adaboost_is_worked_as_li_hang_works_it():
     text = prose(example("li_hang_adaboost"))
     for line in (
         'Tie: "x ≤ 2.5" and "x ≤ 8.5" share the least weighted error, 3/10.',
-        "▶ x ≤ 5.5 −1 +1 2/11",
+        "▶ x ≤ 5.5 −1 +1 12/66",
         "(1/10) / (2 × 3/10) = 1/6",
         "(7/66) / (2 × (1 − 2/11)) = 7/108",
-        "4, 5, 6 1/10 • 1/14 1/6 11/108",
+        "f₂(x) ≈ 0.4236 × G₁(x) + 0.6496 × G₂(x), gets rows 4, 5, 6 wrong.",
+        "f₃(x) ≈ f₂(x) + 0.7520 × G₃(x), gets no rows wrong.",
         # 2 √(0.21) × 2 √(33/196) × 2 √(18/121)
-        "≈ 0.7714 0 ≈ 0.5802",
+        "Z₃ ≈ 0.7714: about 0.5802.",
     ):
         assert line in text
     assert "eduction" not in text + prose(example("li_hang_adaboost"), "steps")

@@ -57,7 +57,7 @@ def test_adaboost_states_its_rule_for_a_level_branch_and_its_classifier():
 def test_a_learner_is_called_the_whole_model_only_if_it_outweighs_the_rest(rounds):
     trace = tracer.adaboost("co2", n_estimators=rounds)
     alphas, text = [round_.alpha for round_ in trace.rounds], prose(trace)
-    assert f"half the total is {sum(alphas) / 2:.4f}" in text
+    assert f"half of the whole, {sum(alphas) / 2:.4f}," in text
     assert ("model is exactly" in text) == (len(alphas) > 1 and 2 * max(alphas) > sum(alphas))
 
 
@@ -140,12 +140,13 @@ def test_adaboost_for_numbers_keeps_its_steps_in_order():
         r"Round \d of 2", prose(tracer.adaboost("co2", n_estimators=2))
     )
     assert all(rule in method for rule in ("with replacement", "drawn or not", "median"))
-    assert first.index("α₁ =") < first.index("w̃")
+    assert first.index("α₁ =") < first.index("w̃₄ =")
 
 
 def test_a_vote_names_its_row():
     text = prose(example("li_hang_adaboost"))
-    assert "G(x) = sign(f(x))" in text and "For row 1, written x₁, the prediction is +1." in text
+    assert "G(x) = sign(f(x))" in text
+    assert "Take row 1, written x₁: f(x₁) = α₁ + α₂ − α₃" in text
     assert "The votes on row 1 are" in prose(example("tan_bagging"))
 
 
@@ -189,9 +190,8 @@ def test_an_mse_is_summed_from_the_table_that_holds_its_terms():
 
 def test_adaboost_for_numbers_works_each_figure_after_what_it_uses():
     text = prose(tracer.adaboost("co2", n_estimators=2))
-    assert "The run ends if εₘ = 0 or εₘ ≥ 0.5." in text
-    assert text.index("c₁ = 255") < text.index("D = |195 − 255|") < text.index("ε₂ =")
-    assert text.count("sets the scale: D =") == text.count("gives the learner its say") == 1
+    assert "The run ends if εₘ = 0 or εₘ ≥ 1/2." in text
+    assert text.index("D = |195 − 255|") < text.index("|y − h₂|") < text.index("ε₂ =")
 
 
 def test_the_examples_are_the_instructive_ones():

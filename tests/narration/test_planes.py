@@ -83,7 +83,7 @@ def test_a_format_that_cannot_draw_has_the_table_of_boxes():
 
 
 def test_a_handout_has_the_pictures_where_the_data_allow():
-    assert li_hang().to_latex(detail="brief").count("[tracer plane]") == 3
+    assert li_hang().to_latex(detail="brief").count("[tracer plane]") == 4
     assert noise(0, "ab", max_depth=2)[0].to_latex().count("[tracer plane]") == 1
     assert "[tracer plane]" not in tracer.tree("weather").to_latex()
 

@@ -233,7 +233,9 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
         has_more = story.has_figures_by_round or (n.problem.validation and len(shown) > 1)
         adds_nothing = len(shown) == story.round_count() and not has_more
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
-    ending, scores = chain(story.plan_ending(), plan_scatters(story, shown)), [plan_scores(story)]
+    parts, scores = [story.plan_ending(), plan_scatters(story, shown)], [plan_scores(story)]
+    # In brief the learners are drawn before their vote is.
+    ending = chain(*(reversed(parts) if n.is_brief and not n.is_for_slides else parts))
     # A score is too slight for a slide of its own, and there is room below the rounds.
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
     yield from chain(scores, ending) if is_early else _with_scores(n, ending, scores)

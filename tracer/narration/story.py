@@ -182,6 +182,10 @@ class Story:
         """The figures that sum up these rounds."""
         return []
 
+    def round_lead(self) -> Iterator[Block]:
+        """The words above the table of rounds."""
+        return iter(())
+
     def round_note(self) -> Sentence | None:
         return None
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tracer.basics.addresses import RUN, Address
+from tracer.basics.expressions import Expression
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.data.dataset import Rows
@@ -13,6 +14,7 @@ from tracer.narration.adaboost.learner_tables import LearnerTables
 from tracer.narration.adaboost.rounds import AdaBoostRound
 from tracer.narration.adaboost.story import AdaBoostStory
 from tracer.narration.adaboost.weights import NewWeights
+from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_FULL, Name, Piece, StepPlan, merged, step_for
 from tracer.narration.tree.walkthrough import class_tie_rule
@@ -67,7 +69,7 @@ class ListedStory(AdaBoostStory):
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n, round_, piece = self.n, self.run.attempt(number), partial(Piece, Address(number))
-        told = _ListedRound(n, number, round_, self.spelling_of(number), self.subject)
+        told = self.told(number)
         choice = piece("learner", _("The learner that is taken"), partial(self._choice, number))
         own = told.plan()
         # The tables of mistakes and of weights by round say the same in less room.
@@ -79,7 +81,12 @@ class ListedStory(AdaBoostStory):
                 p._replace(shown_in=IN_FULL) if p.word == "weights" else p for p in own.pieces
             ]
             steps.append(own._replace(pieces=pieces, panels=()))
+        steps += self.vote.plan_so_far(number)
         yield from [merged(steps, None)] if n.is_tight else steps
+
+    def told(self, number: int) -> AdaBoostRound:
+        round_ = self.run.attempt(number)
+        return _ListedRound(self.n, number, round_, self.spelling_of(number), self.subject)
 
     def _choice(self, number: int) -> Iterator[Block]:
         n, name = self.n, self.n.problem.learners.shown
@@ -136,6 +143,10 @@ class ListedStory(AdaBoostStory):
 
 
 class _ListedRound(AdaBoostRound):
+    def ends(self) -> list[tuple[Any, Expression]]:
+        chance = [] if self.n.settings.learner_order == "listed" else [self.guess]
+        return [("=", error) for error in (constant(0), *chance, constant(1))]
+
     def _alpha(self) -> Iterator[Block]:
         yield from super()._alpha()
         if self.round.alpha < 0 and self.round.verdict == "useful" and self.n.once("negative"):
@@ -143,9 +154,8 @@ class _ListedRound(AdaBoostRound):
             yield self.n.answer(said.filled(alpha=self.n.letters.alpha))
 
     def _chance_notice(self) -> Block:
-        guess = f"{self.classes - 1}/{self.classes}" if self.classes > 2 else "½"
         said = _("An error of {guess} gives no say and changes no weight, so the run ends.")
-        return self.n.answer(said.filled(guess=guess), tone="notice")
+        return self.n.answer(said.filled(guess=self.guess), tone="notice")
 
     def _perfect_notice(self) -> Block:
         if self.round.error == 0:

@@ -11,29 +11,31 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, ngettext
+from tracer.basics.sentences import Sentence, _, ngettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
 from tracer.document.charts import Chart
 from tracer.narration.adaboost.charts import weight_charts
+from tracer.narration.adaboost.ending import Ending, in_method
+from tracer.narration.adaboost.regression import RegressionRound
 from tracer.narration.adaboost.rounds import AdaBoostRound
 from tracer.narration.adaboost.stumps import Stump, has_stumps
 from tracer.narration.adaboost.votes import VOTES, Vote
-from tracer.narration.adaboost.weights import TOTAL, NewWeights, weights_by_round
+from tracer.narration.adaboost.weights import TOTAL, NewWeights
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.figures.notation import I
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import Name, Piece, StepPlan, merged, step_for
-from tracer.narration.story import Story, new_address, plan_model
-from tracer.narration.tree.walkthrough import TreeStory, class_tie
-from tracer.narration.words import showing_learners
+from tracer.narration.story import Story, new_address
+from tracer.narration.tree.walkthrough import TreeStory
 from tracer.steps.families.adaboost import AdaRun
 from tracer.steps.families.adaboost_listed import ListedRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 
+_FEW_ROUNDS = 3
 _STEPS: dict[Kind | None, str] = {
     Kind.SAMPLE: "sample",
     **dict.fromkeys((Kind.OUTPUT, Kind.RELATIVE_LOSS, Kind.ERROR, Kind.ALPHA), "error"),
@@ -44,7 +46,6 @@ _STEPS: dict[Kind | None, str] = {
 
 class AdaBoostStory(Story):
     run: AdaRun
-    has_figures_by_round = True
     importance_rules = MappingProxyType(
         {
             "per_tree": _(
@@ -67,6 +68,12 @@ class AdaBoostStory(Story):
         self.alphas = np.array(run.tree_weights())
         self.alpha = n.format("alpha", self.alphas)
         self.vote = Vote(self, run, self.alpha)
+        self.is_handout = n.is_brief and not n.is_for_slides
+        # A few rounds are all worked, within sight of one another, and need no summing up.
+        is_chosen = isinstance(n.settings.show_rounds, tuple)
+        is_long = len(run.attempts) > _FEW_ROUNDS or is_chosen or bool(n.problem.validation)
+        self.has_figures_by_round = is_long or not self.is_handout
+        self.end = Ending(self.vote, self.told, is_handout=self.is_handout)
 
     def aim(self) -> Sentence:
         return ngettext(
@@ -84,6 +91,7 @@ class AdaBoostStory(Story):
                 yield _("{plus} counts as +1, and {minus} as −1.", plus=plus, minus=minus)
         if not self.classes:
             said = _("Each tree learns from rows that are drawn by weight. The seed is {seed}.")
+            said = _("The draws are random (seed {seed}).") if self.is_handout else said
             yield from () if n.has_said("draws") else [said.filled(seed=n.settings.random_state)]
         elif n.problem.halves_alpha and not n.is_brief:
             yield _(
@@ -91,7 +99,7 @@ class AdaBoostStory(Story):
                 "both wrong and right rows change.",
                 alpha=alpha,
             )
-        elif not n.problem.halves_alpha:
+        elif not (n.problem.halves_alpha or self.is_handout):
             yield _(
                 "A learner's say in the vote, {alpha}, has no factor ½, and so only the weights of "
                 "wrong rows change before all are scaled.",
@@ -105,7 +113,13 @@ class AdaBoostStory(Story):
             yield said.filled(alpha=alpha, rate=rate)
 
     def plan_start(self) -> Iterator[StepPlan]:
-        yield step_for(Piece(RUN, "init", _("The starting weights"), self._starting_weights), None)
+        title = _("The starting weights")
+        piece = Piece(RUN, "init", title, self._starting_weights)
+        if self.is_handout:
+            # The algorithm's box takes it as its first step.
+            yield step_for(piece._replace(topic="start"), title)
+        else:
+            yield step_for(piece, None)
 
     def _starting_weights(self) -> Iterator[Block]:
         n, weights = self.n, self.run.attempts[0].before
@@ -130,16 +144,26 @@ class AdaBoostStory(Story):
         if round_.sample is not None:
             drawn = _("Drawn by weight, with replacement: rows {rows}")
             rule = _("The tree is grown on a sample: rows drawn by weight, with replacement.")
-            said = _in_method(n, Address(number), "sample_rule", _("What the sample is for"), rule)
+            said = in_method(
+                Address(number), "sample_rule", _("What the sample is for"), lambda: [n.say(rule)]
+            )
             yield plan_sample(n, number, round_.sample, _("Sample"), drawn, said)
         tree = self.tree_story(round_.tree)
-        told = AdaBoostRound(n, number, round_, tree.value, self.subject)
+        told = self.told(number)
         weights = NewWeights(told)
-        after = [told.plan(), *([weights.plan()] if round_.verdict == "useful" else [])]
-        # The long form's sums need the whole line.
-        working = "decision leaf_values learner error alpha" + " weight_examples" * weights.is_short
+        # The long form's sums need the whole line. Beside a wide table, so do any after a tie.
+        is_wide = self.is_handout and isinstance(tree, Stump) and not tree.is_narrow
+        is_crowded = is_wide and bool(not n.is_small or (tree.root.children and tree.root.tied))
+        is_beside = weights.is_short and not is_crowded
+        is_apart = self.is_handout and bool(self.classes) and not is_beside
+        after = [told.plan(), *([weights.plan(is_apart=is_apart)] * (round_.verdict == "useful"))]
+        so_far = self.vote.plan_so_far(number)
+        working = "decision leaf_values learner error alpha" + " weight_examples" * is_beside
+        working += " vote_so_far" * (is_beside and not is_wide)
         if n.is_brief and isinstance(tree, Stump):
-            whole = merged([*tree.plan(), *after], None, "candidates", working)
+            # The table of a big run is abridged, and is too short to stand beside its working.
+            panels = () if is_wide and not n.is_small else ("candidates", working)
+            whole = merged([*tree.plan(), *after, *so_far], None, *panels)
             if n.is_for_slides:
                 rules = [piece for piece in whole.pieces if piece.topic]
                 yield StepPlan(Name(round_.tree.place, "scoring"), _("The rules of a round"), rules)
@@ -149,17 +173,21 @@ class AdaBoostStory(Story):
             if n.has_said("alpha") and not n.is_for_slides:
                 title = _("Error, {alpha} and new weights", alpha=n.letters.alpha)
                 after = [merged(after, title, "outputs", "error alpha weight_examples")]
-            yield from (merged(choice, choice[0].title), *after)
-        elif n.is_brief and not n.is_for_slides:
+            yield from (merged(choice, choice[0].title), *after, *so_far)
+        elif self.is_handout:
             *grown, drawing = tree.plan()
             yield from grown
-            if self.classes:
-                yield merged([drawing, *after], None, "tree", working)
+            if isinstance(told, RegressionRound):
+                yield _tree_then_figures(told, drawing, merged(after, None))
             else:
-                yield _tree_then_figures(told, merged([drawing, after[0]], None, "tree", "outputs"))
-                yield from (plan._replace(title=None) for plan in after[1:])
+                yield merged([drawing, *after, *so_far], None, "tree", working)
         else:
-            yield from (*tree.plan(), *after)
+            yield from (*tree.plan(), *after, *so_far)
+
+    def told(self, number: int) -> AdaBoostRound:
+        kind = AdaBoostRound if self.classes else RegressionRound
+        round_ = self.run.attempts[number - 1]
+        return kind(self.n, number, round_, self.spelling_of(number), self.subject)
 
     def tree_story(self, tree: Tree) -> TreeStory:
         kind = Stump if self.has_stumps else TreeStory
@@ -179,23 +207,26 @@ class AdaBoostStory(Story):
         ]
         bounds = self._bound_columns(numbers)
         if self.classes and not (bounds and n.is_brief):
-            wrong: list[Part] = [*self.run.wrong_counts()]
+            wrong: list[Part] = [*map(len, self.vote.wrong_rows)]
             # A learner that was rejected comes last, and has no stage.
             cells = [wrong[number - 1] if number <= len(wrong) else "–" for number in numbers]
             columns.append(answers(_("Vote's mistakes"), cells))
         return [*columns, *bounds]
 
+    def round_lead(self) -> Iterator[Block]:
+        if self.is_handout:
+            yield self.n.say(_("Each round's learner, with its error and its say:"))
+
     def round_note(self) -> Sentence | None:
         bound = _("The training error is at most the product of each round's {Z} so far.", Z=TOTAL)
         return bound if self.run.error_bounds() else None
 
-    def _bound(self) -> Iterator[Block]:
-        if bound := self.round_note():
-            yield self.n.say(bound, tone="aside")
-
     def learner_columns(self, numbers: Sequence[int]) -> list[Heading]:
         trees = [self.run.attempts[number - 1].tree for number in numbers]
-        return self.shape_columns(trees)[: 1 if self.has_stumps else 2]
+        split, leaves = self.shape_columns(trees)
+        if self.n.settings.max_depth == 1:
+            return [split._replace(header=_("Split"))]
+        return [split, leaves]
 
     def spelling_of(self, number: int) -> Callable[[Any], Part]:
         """How to print what this round's learner says."""
@@ -224,28 +255,10 @@ class AdaBoostStory(Story):
         ]
 
     def plan_ending(self) -> Iterator[StepPlan]:
-        title = _("The weighted vote") if self.classes else _("The weighted median")
-        # A document has this as the note of its table of rounds.
-        summary = _("What bounds the training error")
-        yield step_for(Piece(RUN, "bound", summary, self._bound, frozenset()), None)
-        table = partial(weights_by_round, self.n, self.run)
-        weights = Piece(RUN, "weights", _("Each row's weight in each round"), table)
-        model = plan_model(title, self._model)
-        votes = Piece(
-            RUN, "votes", _("What each learner and the model say of each row"), self._votes
-        )
-        if not self.classes:
-            rule = _(
-                "In the end, the model is the learners' median, weighted by {alpha}.",
-                alpha=self.n.letters.alpha,
-            )
-            said = _in_method(self.n, RUN, "median_rule", _("How the learners are combined"), rule)
-            model = model._replace(pieces=[said, *model.pieces])
-        plans = (
-            step_for(weights, _("The weights by round")),
-            model._replace(pieces=[*model.pieces, votes]),
-        )
-        yield from [merged(plans, title, "weights", "votes")] if self.n.is_brief else plans
+        return self.end.plan()
+
+    def more_scores(self) -> Iterator[Block]:
+        return iter(()) if self.has_figures_by_round else self.end.bound()
 
     def step_of(self, address: Address) -> Name:
         if address.kind not in _STEPS:
@@ -269,6 +282,9 @@ class AdaBoostStory(Story):
         if votes is None:
             return columns
         if self.classes == 2:
+            # The algorithm's box has a name for the prediction.
+            if n.has_said("vote"):
+                columns = [columns[0]._replace(header=self.vote.letter)]
             return [
                 answers(n.letters.model, map(self.alpha, self.run.margins(votes)[rows])),
                 *columns,
@@ -279,62 +295,21 @@ class AdaBoostStory(Story):
         ]
         return [*tallies, *columns]
 
-    def _model(self) -> Iterator[Block]:
-        n, run = self.n, self.run
-        if not run.rounds:
-            winner = n.problem.favourite_class
-            tie = _("No learner has a say, so the classes tie.")
-            yield n.answer(in_turn(tie, class_tie(n, winner)))
-            return
-        if run.stopped_at_zero_error:
-            yield n.answer(
-                ngettext(
-                    "After {count} round the vote gets every row right, so the run ends.",
-                    "After {count} rounds the vote gets every row right, so the run ends.",
-                    len(run.rounds),
-                )
-            )
-        yield from self.vote.rule()
-        outputs = run.outputs(n.data)
-        for row in n.examples(n.rows):
-            address = n.address(RUN, row, Kind.PREDICTION)
-            yield from self.vote.working(outputs[:, row], run.fitted, row, address)
 
-    def _votes(self) -> Iterator[Block]:
-        n, run = self.n, self.run
-        if not run.rounds:
-            return
-        said = [
-            n.column(self.learner(number), self.spelling_of(number), outputs)
-            for number, outputs in enumerate(run.outputs(n.data)[: n.room.trees], start=1)
-        ]
-        showing = showing_learners(len(run.rounds))
-        if n.is_brief and self.classes == 2:
-            # Of two classes, the mistakes that the table of weights marks tell what each one says.
-            yield from self.predictions(n.data, run.fitted)
-        else:
-            note = n.left_out(len(said), showing)
-            yield from self.predictions(n.data, run.fitted, *said, note=note)
-
-
-def _tree_then_figures(told: AdaBoostRound, plan: StepPlan) -> StepPlan:
-    """The tree and its table come first, and then the working that reads from them."""
+def _tree_then_figures(told: RegressionRound, drawing: StepPlan, figures: StepPlan) -> StepPlan:
+    """The tree beside its losses, the table of the rows, and the working that reads from it."""
 
     def led(leaves: Piece) -> list[Block]:
         blocks = list(leaves.make())
         words = _("A leaf predicts the mean of the rows drawn into it:")
         return [*told.lead(words), *blocks] if blocks else []
 
-    pieces = (
+    pieces = [
         one._replace(make=partial(led, one)) if one.word == "leaf_values" else one
-        for one in plan.pieces
-    )
-    return plan._replace(pieces=sorted(pieces, key=lambda one: one.word not in plan.panels))
-
-
-def _in_method(n: Narrator, place: Address, word: str, summary: Sentence, rule: Sentence) -> Piece:
-    """A rule that a document has only among the algorithm's numbered steps."""
-    return Piece(place, word, summary, lambda: [n.say(rule)], frozenset(), word)
+        for one in (*drawing.pieces, *figures.pieces)
+    ]
+    pieces.insert([one.word for one in pieces].index("outputs"), told.whole_table())
+    return merged([drawing, figures], None, "tree", "leaf_values losses")._replace(pieces=pieces)
 
 
 def story_for(n: Narrator, run: AdaRun) -> Story:

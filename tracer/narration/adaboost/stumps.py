@@ -1,10 +1,12 @@
 """A stump as a course finds it: the one with the least weighted error, in a table of them."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
+from math import lcm
 from typing import Any
 
-from tracer.basics.expressions import Quantity
+from tracer.basics.expressions import Numeral, Quantity
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, listed
 from tracer.document.blocks import Block
@@ -17,9 +19,12 @@ from tracer.narration.tree.candidates import CandidateTable, candidates_of
 from tracer.narration.tree.decisions import decision
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.walkthrough import TreeStory, class_tie_rule
+from tracer.narration.words import quoted
 from tracer.scoring.averages import majority
 from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.families.adaboost import stump_error
+
+_LARGEST_DENOMINATOR, _SHORT_NAMES = 9999, 20
 
 
 def has_stumps(n: Narrator) -> bool:
@@ -66,11 +71,24 @@ class _StumpTable(CandidateTable):
             lambda side: _("If {side}", side=side),
             lambda branch: n.class_name(majority(branch.summary.centre, favourite)),
         )
-        yield answers(_("Error"), self.by_split(lambda one: scores.merit(one.candidate.gain)))
+        errors = self.by_split(lambda one: scores.merit(one.candidate.gain))
+        is_in_fractions = n.is_tight and n.settings.arithmetic == "exact"
+        yield answers(_("Error"), _over_one_denominator(errors) if is_in_fractions else errors)
 
     @property
     def shows_classes(self) -> bool:
         return not self.n.is_brief and super().shows_classes
+
+
+def _over_one_denominator(cells: Sequence[Any]) -> Sequence[Any]:
+    """So that short fractions can be compared at a glance."""
+    values = [cell.value for cell in cells if cell]
+    if not all(isinstance(value, Fraction) for value in values):
+        return cells
+    below = lcm(*(value.denominator for value in values))
+    if not 1 < below <= _LARGEST_DENOMINATOR:
+        return cells
+    return [cell and Numeral(f"{cell.value * below}/{below}") for cell in cells]
 
 
 class Stump(TreeStory):
@@ -83,7 +101,7 @@ class Stump(TreeStory):
             piece("scoring", _("How a stump is chosen"), self._rule, topic="scoring"),
             at_root("candidates", _("The table of stumps and their errors"), self._table),
             at_root("barred", _("The splits that a size limit bars"), self._barred, IN_FULL),
-            at_root("decision", _("The stump that wins"), lambda: decision(self.scores)),
+            at_root("decision", _("The stump that wins"), self._decision),
         ]
         yield StepPlan(Name(root.place), _("Choosing a stump"), pieces, n.numbers(root.rows))
         leaves = [
@@ -98,6 +116,13 @@ class Stump(TreeStory):
         ]
         others = [one for one in drawing.pieces if one.word != "tree"]
         yield drawing._replace(pieces=[*drawn, in_words, *others])
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether the names in the table of stumps leave room for equations beside it."""
+        n = self.n
+        tests = (len(f.name) + max(map(len, f.categories or [""])) for f in n.data.features)
+        return max(tests) + 2 * max(map(len, n.class_names)) <= _SHORT_NAMES
 
     @cached_property
     def scores(self) -> StumpScores:
@@ -118,6 +143,13 @@ class Stump(TreeStory):
     def _table(self) -> Iterator[Block]:
         if candidates := candidates_of(self.n, self.root):
             yield _StumpTable(self.scores, candidates).table()
+
+    def _decision(self) -> Iterator[Block]:
+        n, best = self.n, self.root.record.best
+        blocks = list(decision(self.scores, says_the_obvious=not n.is_brief))
+        if best and not blocks:
+            yield n.answer(_("{test} has the least error.", test=quoted(n.values.test(best))))
+        yield from blocks
 
     def _barred(self) -> Iterator[Block]:
         return barred_splits(self.scores)

@@ -44,12 +44,18 @@ class NewWeights:
         # In brief, a regression's table has the terms of Z, which are then not written out.
         self.lists_raw = n.is_brief and not self.classes
 
-    def plan(self) -> StepPlan:
+    def plan(self, *, is_apart: bool = False) -> StepPlan:
+        """Working that `is_apart` from the rest of its round opens with words."""
         piece, topic = partial(Piece, self.place), "short form" if self.is_short else "weights"
         rule = self._short_rule if self.is_short else self._rule
-        examples = self._short_examples if self.is_short else self._examples
+
+        def examples() -> Iterator[Block]:
+            yield from [self.n.say(_("The rows are reweighted:"))] if is_apart else ()
+            yield from self._short_examples() if self.is_short else self._examples()
+
         # Where no figure comes between old and new, the table of weights by round has them all.
-        shown_in = STEP_BY_STEP if self.is_short else ALWAYS if self.lists_raw else IN_STEPS
+        is_needed = self.lists_raw and not self.told.has_one_table
+        shown_in = STEP_BY_STEP if self.is_short else ALWAYS if is_needed else IN_STEPS
         pieces = [
             piece("weight_rule", _("How weights change"), rule, topic=topic),
             piece("weight_examples", _("The working of some new weights"), examples),
@@ -110,12 +116,21 @@ class NewWeights:
         case = case.ravel()
         return [rows[case == case[first]].tolist() for first in np.sort(firsts)]
 
+    @property
+    def names_every_row(self) -> bool:
+        """Whether the working alone gives every row's new weight."""
+        named = (rows for rows in self._cases() if self._label(rows)) if self.is_short else ()
+        return sum(map(len, named)) == len(self.n.data)
+
+    def _label(self, rows: Sequence[int]) -> str:
+        label = row_list(list(map(self.n.number, rows)), ",")
+        return label if len(label) <= _LONGEST_SUBSCRIPT else ""
+
     def _new_weight(self, row: int, working: Expression, alike: Sequence[int] = ()) -> list[Block]:
         n, result = self.n, self.weight(self.round.weights[row])
-        label = row_list([n.number(one) for one in (row, *alike)], ",")
-        index = Words(label) if alike and len(label) <= _LONGEST_SUBSCRIPT else n.number(row)
-        address = n.address(self.place, row, Kind.WEIGHT)
-        return n.work(self.new_letter[index], working, result, address=address)
+        label = self._label([row, *alike]) if alike else ""
+        name = self.new_letter[Words(label) if label else n.number(row)]
+        return n.work(name, working, result, address=n.address(self.place, row, Kind.WEIGHT))
 
     def _raw(self, weight: Expression, alpha: Expression, loss: Expression | bool) -> Expression:
         """A new weight before scaling. For classes, `loss` says whether the row is wrong."""
@@ -127,9 +142,8 @@ class NewWeights:
 
     def _examples(self) -> Iterator[Block]:
         n, round_, raw, told = self.n, self.round, self.told.raw, self.told
-        examples = [int(pick(round_.losses)) for pick in (np.argmax, np.argmin)]
-        if n.is_brief and not n.is_example("new weights", self.place):
-            examples = []
+        is_new = not n.is_brief or n.is_example("new weights", self.place)
+        examples = told.examples if is_new else []
         rows = sorted({*examples, *n.worked_rows(self.place, Kind.WEIGHT, *examples)}, key=n.number)
 
         def raw_working(row: int) -> Expression:
@@ -137,19 +151,22 @@ class NewWeights:
             return self._raw(self.weight(round_.before[row]), told.alpha, own)
 
         yield from self._reversal()
-        yield from told.lead(_("The new weights, before scaling:")) if rows else ()
         for row in rows:
+            yield from told.lead(_("Row {row} is reweighted:", row=n.number(row)))
             name = told.raw_letter[n.number(row)]
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
         formula = Summation(told.raw_letter[I]) if self.lists_raw else None
-        yield from told.lead(_("Their total over all the rows:")) if rows else ()
+        said = _(
+            "Each {raw} is divided by their total to give the new weight:", raw=told.raw_letter
+        )
+        yield from told.lead(said)
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
         is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
-        yield from told.lead(_("Each is divided by that total:")) if rows else ()
         for row in rows:
+            yield from told.lead(_("For row {row}, that is:", row=n.number(row)))
             if is_symbolic and summed:
                 yield from self._new_weight(row, raw_working(row) / summed)
             else:
@@ -170,12 +187,7 @@ class NewWeights:
         n, round_ = self.n, self.round
         raw = [] if self.is_short else [self.told.raw_column()]
         old = n.column(_("Old {w}", w=self.old_letter), self.weight, round_.before, is_answer=False)
-        is_at_hand = self.lists_raw and n.has_said("loss") and not n.is_for_slides
-        yield n.row_table(
-            *(() if is_at_hand else (old, self.told.loss_column())),
-            *raw,
-            n.column(_("New {w}", w=self.new_letter), self.weight, round_.weights),
-        )
+        yield n.row_table(old, self.told.loss_column(), *raw, self.told.new_column())
 
     def _total_working(self, raw: Format) -> Expression | None:
         n, round_, is_wrong = self.n, self.round, self.told.is_wrong
@@ -206,14 +218,18 @@ class NewWeights:
                 is_wrong, self._raw(weight, alpha, True), self._raw(weight, alpha, False)
             )
         else:
-            rule = _(
-                "With a positive {alpha}, the better a row was fitted, the more its weight shrinks:"
-            )
+            rule = _("The better a row was fitted, the more its weight shrinks:")
+            # Only a figure that was given, or rounded, can make it otherwise.
+            if any(say <= 0 for say in n.run.tree_weights()):
+                rule = _(
+                    "With a positive {alpha}, the better a row was fitted, the more its weight "
+                    "shrinks:"
+                )
             raw = self._raw(weight, alpha, LOSS[I])
         yield n.say(rule.filled(alpha=letters.alpha))
         yield Equation(accented(letters.in_round(letters.round + 1).weight, "\u0303")[I], raw)
         yield n.say(_("Dividing by their total, {Z}, makes the weights total 1 again.", Z=TOTAL))
-        if not (self.classes or n.is_brief):
+        if not self.classes:
             beta, error = Symbol("β"), letters.error
             say = times(n.settings.learning_rate, call("ln", 1 / beta))
             yield n.say(

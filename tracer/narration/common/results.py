@@ -56,6 +56,7 @@ def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
         header = _("Validation error") if n.data.classes else _("Validation MSE")
         headings.append(answers(header, cells))
         note = in_turn(note, _("The marked line is the first with the least validation error."))
+    yield from story.round_lead()
     yield n.table(headings, note, [numbers.index(best)] if errors else ())
     if shown and len(shown) < count:
         yield n.say(words.worked(len(shown)).filled(numbers=listed(ranges(shown))), tone="aside")

@@ -94,6 +94,11 @@ class TreePlane:
         rings = ringed or (None if is_wrong is None else (is_wrong, _("Mistake")))
         return self._plane(title, table, rows, sizes, rings, note)
 
+    def of_model(self, title: Sentence, is_wrong: Array) -> Plane:
+        """For `regions` that several trees make together. The rows are all of one size."""
+        rows, sizes = np.flatnonzero(self.n.problem.weights > 0), np.ones(len(is_wrong))
+        return self._plane(title, self._table(), rows, sizes, (is_wrong, _("Mistake")))
+
     def _title(self, alone: Sentence, in_round: Sentence) -> Sentence:
         n, place = self.n, self.tree.place
         if not place.round:

@@ -52,6 +52,11 @@ class AdaRound(Round, frozen=True, eq=False):
         """It needn't be 1, where weights are rounded or given."""
         return self.before.sum()
 
+    @property
+    def weighted_losses(self) -> Array:
+        terms: Array = self.before * self.losses
+        return terms
+
     def weight_before(self, is_counted: Array) -> Any:
         return self.before[is_counted].sum()
 
@@ -116,7 +121,10 @@ class AdaRun(Run):
         return map(self._vote, self._tallies(outputs)[1:], range(1, len(outputs) + 1))
 
     def predict(self, rows: Rows) -> Prediction:
-        outputs = self.outputs(rows)
+        return self.combined(self.outputs(rows))
+
+    def combined(self, outputs: Array) -> Prediction:
+        """The model's predictions, from a line of them for each learner."""
         if not self.problem.data.classes:
             return self._median(outputs)
         return self._vote(self._tallies(outputs)[-1], len(outputs))
@@ -179,10 +187,10 @@ class AdaRun(Run):
         medians = [column[middle_positions(column, alphas, 0.5)[0]] for column in outputs.T]
         return Prediction(np.array(medians, dtype=outputs.dtype))
 
-    def wrong_counts(self) -> list[int]:
-        """How many training rows the vote gets wrong after each round."""
+    def wrong_rows(self) -> list[Positions]:
+        """The training rows that the vote gets wrong after each round."""
         data = self.problem.data
-        return [int(self.errors(data, stage.values).sum()) for stage in self.stages(data)]
+        return [np.flatnonzero(self.errors(data, stage.values)) for stage in self.stages(data)]
 
     def training_errors(self) -> list[Number]:
         """The share of the starting weight that the vote gets wrong after each round."""
@@ -214,10 +222,11 @@ class AdaRun(Run):
             return None
         return first_largest(alphas) + 1
 
-    def running_alphas(self, outputs: Array) -> tuple[Array, Array]:
-        """What the learners say of one row, from the lowest up, and their α added up so far."""
-        order = np.argsort(outputs, kind="stable")
-        return outputs[order], np.cumsum(np.array(self.tree_weights())[order])
+    def running_alphas(self, outputs: Array) -> tuple[Array, Array, int]:
+        """For one row: the learners from the lowest up, their α so far, and the median's index."""
+        order, alphas = np.argsort(outputs, kind="stable"), np.array(self.tree_weights())
+        middle, _next = middle_positions(outputs, alphas.astype(float), 0.5)
+        return order, np.cumsum(alphas[order]), middle
 
 
 def is_all_right(problem: Problem, votes: Array) -> bool:
