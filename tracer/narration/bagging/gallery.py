@@ -47,7 +47,7 @@ def samples_table(n: Narrator, run: BagRun, numbers: Sequence[int]) -> Iterator[
 
 
 def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
-    """A line for each node that was searched, then the ties, and the trees side by side."""
+    """A line for each node that was searched, then the trees side by side, and their ties."""
     are_stumps = len(n.data.classes) <= _CLASSES_IN_COLUMNS and all(map(_is_stump, trees))
     tabled = [tree for tree in trees if tree.root.children or not are_stumps]
     shown = [[Search(n, node, tree.subject) for node in tree.searches_shown()] for tree in tabled]
@@ -65,6 +65,11 @@ def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
     if any(shown):
         yield n.say(said)
         yield _splits_table(n, shown, count, _sides(n, tabled) if are_stumps else ())
+    if not are_stumps:
+        spell = max(tree.format for tree in trees)
+        for tree in trees:
+            tree.format = spell
+        yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
     for tree in trees:
         name = _("Tree {number}", number=tree.tree.place.round)
         if tree not in tabled:
@@ -76,11 +81,6 @@ def gallery(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Block]:
         yield from tie_notices(tree, name)
         for mean in () if tree.is_for_classes else tree.leaf_workings():
             yield from n.led_by(_("{tree}.", tree=name), [mean])
-    if not are_stumps:
-        spell = max(tree.format for tree in trees)
-        for tree in trees:
-            tree.format = spell
-        yield side_by_side(*((n.say(tree.name), tree.diagram(n.room.leaves)[0]) for tree in trees))
 
 
 def _is_stump(tree: TreeStory) -> bool:
@@ -101,7 +101,7 @@ def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
             weight = NodeScores(n, leaf, tree.subject).terms.weight
             return [*map(weight, leaf.record.summary.centre), spell(leaf.record.value)]
         rows = n.numbers(leaf.draws())
-        size = row_list(rows, ",") if are_named else len(rows)
+        size = row_list(rows) if are_named else len(rows)
         return [size, spell(leaf.record.value)]
 
     for branch, side in enumerate(SIDES):

@@ -94,10 +94,10 @@ class BagStory(CommitteeStory):
             if is_steered:
                 rule = _(
                     "Each tree learns from its own {draws} of the rows, each row with a chance in "
-                    "proportion to its weight. The seed is {seed}."
+                    "proportion to its weight (random seed {seed})."
                 )
             else:
-                rule = _("Each tree learns from its own {draws} of the rows. The seed is {seed}.")
+                rule = _("Each tree learns from its own {draws} of the rows (random seed {seed}).")
             draws = count_draws(len(self.run.rounds[0].sample))
             yield rule.filled(draws=draws, seed=n.settings.random_state)
         elif is_steered:
@@ -139,7 +139,7 @@ class BagStory(CommitteeStory):
         if is_steered or is_pruned or first.has_divided_rows or n.problem.library:
             return []
         leaves = sum(len(self.run.trees[number - 1].leaves()) for number in self._first_trees())
-        numbers = list(self._first_trees() if leaves <= _LEAVES_TOGETHER else shown)[1:]
+        numbers = sorted({*shown, *(self._first_trees() if leaves <= _LEAVES_TOGETHER else ())})[1:]
         # A sample that was given must be seen, in the table of samples or with its own tree.
         in_table = self._first_trees() if self._lists_samples else ()
         unseen = (m for m in numbers if m not in in_table)
@@ -197,7 +197,7 @@ class BagStory(CommitteeStory):
     def round_columns(self, numbers: Sequence[int]) -> list[Heading]:
         rounds = [self.run.rounds[number - 1] for number in numbers]
         missed = [self.n.numbers(np.flatnonzero(round_.is_out_of_bag)) for round_ in rounds]
-        cells = [row_list(rows, ",") if self.n.is_small else len(rows) for rows in missed]
+        cells = [row_list(rows) if self.n.is_small else len(rows) for rows in missed]
         shapes = self.shape_columns([round_.tree for round_ in rounds])
         return [answers(_("Out of bag"), cells), *shapes] if self.n.settings.bootstrap else shapes
 
@@ -342,13 +342,11 @@ class BagStory(CommitteeStory):
             yield from self._tally(counting, prediction, shown[index], name, address)
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
         is_few = len(run.rounds) <= n.room.trees
+        header = _("Unseen by trees") if is_few else _("Number of trees")
         yield n.row_table(
             *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
-            answers(
-                _("Unseen by trees") if n.is_tight else _("Trees"),
-                [row_list(t, ",") if is_few else len(t) for t in trees],
-            ),
+            answers(header, [row_list(t) if is_few else len(t) for t in trees]),
             *self.prediction_columns(prediction, shown),
             *error_columns(n, n.data.take(rows), prediction.values, shown, is_out_of_bag=True),
             rows=rows[shown],

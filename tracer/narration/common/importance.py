@@ -155,7 +155,7 @@ class _Working:
                 yield from credit(one)
             if self.averages_shares and decreases.any():
                 if n.once("share of credit"):
-                    yield n.say(_("{S} is a feature's share of all the tree's credit:", S=_SHARE))
+                    yield n.say(_("{S} is a feature's share of the tree's total:", S=_SHARE))
                 name = Words(self.names[feature])
                 result = self.share(self.importance.shares[line, feature])
                 yield from n.work(_SHARE[name], self._share_of_all(decreases, feature), result)

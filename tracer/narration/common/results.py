@@ -29,7 +29,9 @@ _NEW_ROWS_WORKED = 3
 def plan_rounds(story: Story, shown: Sequence[int]) -> StepPlan:
     """`shown` are the rounds that the document works."""
     piece = Piece(RUN, "rounds", _("A line for each round"), partial(_rounds, story, shown))
-    return step_for(piece, None if story.n.is_brief else story.words.heading)
+    return step_for(
+        piece, None if story.n.is_brief and story.has_figures_by_round else story.words.heading
+    )
 
 
 def _rounds(story: Story, shown: Sequence[int]) -> Iterator[Block]:
