@@ -1,6 +1,6 @@
 """A round of AdaBoost.R2, where a row has a loss in place of being right or wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from tracer.basics.arithmetic import round_half_away
@@ -13,7 +13,7 @@ from tracer.narration.figures.calculator import values_of
 from tracer.narration.figures.notation import I, X
 from tracer.narration.figures.printing import Format
 from tracer.narration.narrator import Heading, answers
-from tracer.narration.pieces import IN_BRIEF, Piece
+from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan, merged
 from tracer.narration.words import showing_rows
 from tracer.scoring.losses import RELATIVE_LOSSES
 
@@ -28,9 +28,9 @@ _LOSS_RULES = {
 class RegressionRound(AdaBoostRound):
     @property
     def error(self) -> Quantity:
-        """With one table, it has that table's digits and any more that the working of α needs."""
+        """In brief it has the weights' digits, and any more that the working of α needs."""
         n, usual = self.n, super().error
-        if not self.has_one_table or n.settings.digits:
+        if not n.is_brief or n.settings.digits:
             return usual
         usual = Quantity(usual.value, max(usual.places, self.weight.places))
         if self.round.verdict != "useful":
@@ -49,9 +49,30 @@ class RegressionRound(AdaBoostRound):
             piece("losses", _("The working of some rows' losses"), self._losses),
         ]
 
-    def whole_table(self) -> Piece:
+    def in_one_table(
+        self, grown: Sequence[StepPlan], drawing: StepPlan, figures: Sequence[StepPlan]
+    ) -> Iterator[StepPlan]:
+        """The tree, the table of the rows, and then the working that reads from that."""
+        # A stump's narrow table of splits stands beside it. Any other tree has its losses there.
+        is_beside = "splits" in grown[-1].panels and len(self.round.tree.leaves()) <= 2
+        leads = {"leaf_values": _("A leaf predicts the mean of the rows drawn into it:")}
+        if is_beside:
+            leads["splits"] = _("The splits are scored on this sample:")
+            *grown, splits = grown
+            whole = merged([splits, drawing, *figures], None, "splits", "tree")
+        else:
+            whole = merged([drawing, *figures], None, "tree", "leaf_values losses")
+
+        def led(piece: Piece) -> list[Block]:
+            blocks = list(piece.make())
+            return [*self.lead(leads[piece.word]), *blocks] if blocks else []
+
+        pieces = [p._replace(make=partial(led, p)) if p.word in leads else p for p in whole.pieces]
+        pieces.sort(key=lambda piece: piece.word not in whole.panels)
         summary = _("Each row's way from its error to its new weight")
-        return Piece(self.place, "row_table", summary, self._whole_table, IN_BRIEF)
+        table = Piece(self.place, "row_table", summary, self._whole_table, IN_BRIEF)
+        pieces.insert([piece.word for piece in pieces].index("outputs"), table)
+        yield from (*grown, whole._replace(pieces=pieces))
 
     @cached_property
     def _size(self) -> Format:

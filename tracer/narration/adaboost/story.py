@@ -176,11 +176,10 @@ class AdaBoostStory(Story):
             yield from (merged(choice, choice[0].title), *after, *so_far)
         elif self.is_handout:
             *grown, drawing = tree.plan()
-            yield from grown
             if isinstance(told, RegressionRound):
-                yield _tree_then_figures(told, drawing, merged(after, None))
+                yield from told.in_one_table(grown, drawing, after)
             else:
-                yield merged([drawing, *after, *so_far], None, "tree", working)
+                yield from (*grown, merged([drawing, *after, *so_far], None, "tree", working))
         else:
             yield from (*tree.plan(), *after, *so_far)
 
@@ -294,22 +293,6 @@ class AdaBoostStory(Story):
             for name, line in zip(n.class_names, votes, strict=True)
         ]
         return [*tallies, *columns]
-
-
-def _tree_then_figures(told: RegressionRound, drawing: StepPlan, figures: StepPlan) -> StepPlan:
-    """The tree beside its losses, the table of the rows, and the working that reads from it."""
-
-    def led(leaves: Piece) -> list[Block]:
-        blocks = list(leaves.make())
-        words = _("A leaf predicts the mean of the rows drawn into it:")
-        return [*told.lead(words), *blocks] if blocks else []
-
-    pieces = [
-        one._replace(make=partial(led, one)) if one.word == "leaf_values" else one
-        for one in (*drawing.pieces, *figures.pieces)
-    ]
-    pieces.insert([one.word for one in pieces].index("outputs"), told.whole_table())
-    return merged([drawing, figures], None, "tree", "leaf_values losses")._replace(pieces=pieces)
 
 
 def story_for(n: Narrator, run: AdaRun) -> Story:

@@ -158,9 +158,7 @@ class NewWeights:
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
         formula = Summation(told.raw_letter[I]) if self.lists_raw else None
-        said = _(
-            "Each {raw} is divided by their total to give the new weight:", raw=told.raw_letter
-        )
+        said = _("For the new weights, each {raw} is divided by their total:", raw=told.raw_letter)
         yield from told.lead(said)
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
