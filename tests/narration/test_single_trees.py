@@ -25,7 +25,7 @@ def test_c45_states_its_pruning_in_symbols_and_is_scored_after_it():
     for line in (
         # Of the rows up to 70 degrees, four play and one stays.
         "70 to 71 4 1 5 4 0.0453",
-        "The cuts of Humidity are scored in the same way",
+        "The same is done for Humidity.",
         "If U_leaf ≤ min(U_subtree, U_raised) + 0.1, the node becomes a leaf.",
         "if U_raised ≤ U_subtree + 0.1, the branch is raised",
         # (5/13) / (3 + 5/13) = 5/44
@@ -41,7 +41,7 @@ def test_each_node_is_said_to_split_or_to_be_a_leaf():
     assert (
         'The branch "Outlook = Overcast" becomes a leaf, because it holds only one class.' in text
     )
-    assert 'Node 1 splits on "Humidity" and node 3 splits on "Wind". Every other branch' in text
+    assert 'Node 1 splits on "Humidity"; node 3 splits on "Wind". Every other branch' in text
     assert "because it is at the depth limit" in prose(tracer.tree("co2", max_depth=2))
     # Some nodes that split are not shown.
     assert "Every other branch" not in prose(tracer.tree("iris"))

@@ -96,6 +96,8 @@ def _scores(story: Story) -> Iterator[Block]:
             continue
         # In brief, a loss that the rounds have reported is enough for the training rows.
         is_passed_over = n.is_brief and data is n.data
+        if is_passed_over and run.trees and not run.is_ensemble:
+            yield n.say(_("Each row's target is compared with the tree's prediction for it:"))
         if not (is_passed_over and n.has_said("mean loss")):
             yield from working.squared_error(error, story.prediction_format(prediction.values))
         if not is_passed_over or n.problem.library:

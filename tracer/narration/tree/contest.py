@@ -59,10 +59,7 @@ class Contest:
             for offer in n.examples(offers):
                 yield from self._one_feature(offer, rules)
             if rest := offers[len(n.examples(offers)) :]:
-                said = _(
-                    "The cuts of {features} are scored in the same way, and the next table has "
-                    "each feature's best."
-                )
+                said = _("The same is done for {features}.")
                 yield n.say(said.filled(features=listed(map(self._name, rest))))
         else:
             yield from rules

@@ -7,7 +7,16 @@ from itertools import groupby
 from msgspec import structs
 
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, pgettext
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    capitalised,
+    clauses,
+    in_turn,
+    listed,
+    ngettext,
+    pgettext,
+)
 from tracer.document.blocks import Block, Styled, Table
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
@@ -164,7 +173,7 @@ class Splits:
         if len(made) > _NAMED:
             yield _("Each node that splits has its split marked in the table.")
         elif made:
-            yield _("{title}.", title=capitalised(listed(made)))
+            yield _("{title}.", title=capitalised(clauses(made)))
         told = self._first_leaves()
         rest = [node for node in self._unsearched(self.root.node.walk()) if node not in told]
         if reason := why_leaves(rest):

@@ -146,7 +146,7 @@ class Grid(Struct, frozen=True):
     def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
         heights, frame = list(map(self.height, self.table.rows)), self.frame()
         has_groups = sum(row.is_heading for row in self.table.rows) > 1
-        is_long = page.flows and (has_groups or frame + sum(heights) > _SHORT_TABLE)
+        is_long = page.flows and frame + sum(heights) > _SHORT_TABLE
         # Parted from a lone heading within it, the figures would read as the columns' own.
         if not has_groups and any(row.is_heading for row in self.table.rows[1:]):
             is_long = False
