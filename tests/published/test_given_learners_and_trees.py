@@ -129,8 +129,9 @@ def test_islr_s_tree_as_a_partition(worked, trees):
     trace, text = worked("apply", trees(written(case["tree"], "  ")))
     assert [leaf.value for leaf in trace.trees[0].leaves] == case["published"]["regions_b"]
     for rule, value in case["recomputed"].items():
-        # A limit that another implies is left out.
+        # A limit that another implies is left out, and two limits are one interval.
         shown = rule.replace(">=", "≥").replace("X2 ≥ 1 and X2 ≥ 2", "5 X2 ≥ 2")
+        shown = shown.replace("X2 ≥ 1 and X2 < 2", "1 ≤ X2 < 2")
         assert f"{shown} {value:.2f}".replace("-", "−") in text
 
 
