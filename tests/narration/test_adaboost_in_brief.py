@@ -31,7 +31,7 @@ def test_a_round_for_numbers_is_one_table_whose_totals_are_its_error_and_z():
     assert "4 195 225 30 0.5000 0.1667 0.0833 0.1291 0.1751" in text
     # (5 + 25 + 60 + 30 + 15 + 0) / 60 / 6
     assert "Total 0.3750 0.7375" in text
-    assert "Total 0.43992 0.8757" in text and "= 0.43992." in text and "/ 0.43992)" in text
+    assert "Total 0.43992 0.8757" in text and "ε₂ = 0.43992" in text and "/ 0.43992)" in text
     assert "linear loss" in text and "β = ε / (1 − ε)" in text and "positive α" not in text
     assert "at h₁: ŷ₁ = 225." in text and "each round starts from" not in text
 
@@ -40,11 +40,11 @@ def test_equal_weights_are_a_common_factor():
     assert "× (0.0833 + 0.4167 + 1" in prose(tracer.adaboost("co2"), "steps")
 
 
-def test_the_weights_have_a_table_only_if_the_rounds_leave_some_out():
-    said = "The weights that each round starts from."
-    assert said not in prose(example("li_hang_adaboost"))
-    assert said in prose(example("li_hang_adaboost"), show_rounds=[1])
-    assert said in prose(tracer.adaboost("loan"))
+def test_later_rounds_give_figures_and_the_median_is_worked_where_the_learners_differ():
+    text = prose(example("co2_adaboost"))
+    assert text.count("gives the learner its say") == 1
+    # Half of 0.8120 + 0.5573 + 1.0296 is passed at the second value of 83.75, 90 and 285.
+    assert "ŷ₂ = 90." in text and "alone is over half" not in text
 
 
 @pytest.mark.parametrize("columns", ["a", "ab"])

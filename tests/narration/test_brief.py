@@ -53,10 +53,11 @@ def test_adaboost_is_worked_as_li_hang_works_it():
         "▶ x ≤ 5.5 −1 +1 12/66",
         "(1/10) / (2 × 3/10) = 1/6",
         "(7/66) / (2 × (1 − 2/11)) = 7/108",
-        "f₂(x) ≈ 0.4236 × G₁(x) + 0.6496 × G₂(x), gets rows 4, 5, 6 wrong.",
-        "f₃(x) ≈ f₂(x) + 0.7520 × G₃(x), gets no rows wrong.",
+        "f₂(x) ≈ 0.4236 G₁(x) + 0.6496 G₂(x), gets rows 4, 5, 6 wrong.",
+        "f₃(x) ≈ f₂(x) + 0.7520 G₃(x), gets no rows wrong.",
         # 2 √(0.21) × 2 √(33/196) × 2 √(18/121)
-        "Z₃ ≈ 0.7714: about 0.5802.",
+        "≈ 0.7714 0 ≈ 0.5802",
+        "4, 5, 6 1/10 • 1/14 1/6 11/108",
     ):
         assert line in text
     assert "eduction" not in text + prose(example("li_hang_adaboost"), "steps")
@@ -377,9 +378,9 @@ def test_a_later_tree_with_a_given_figure_is_worked():
 
 def test_the_normal_equations_are_eliminated_as_equations():
     text = prose(example("co2_stack"), "steps")
-    assert "Equation 2: 3250.00 × β₁ + 11350.00 × β₂ = 10258.33" in text
+    assert "Equation 2: 3250.00 β₁ + 11350.00 β₂ = 10258.33" in text
     # 11350 − 3250² / 35155.21, and 10258.33 − 3250 × 34041.67 / 35155.21.
-    assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 × β₂ = 7111.28" in text
+    assert "subtract 3250.00 / 35155.21 times equation 1: 11049.55 β₂ = 7111.28" in text
 
 
 @pytest.mark.parametrize("detail", ["summary", "brief", "steps"])

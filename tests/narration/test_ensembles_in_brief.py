@@ -49,7 +49,7 @@ def test_conventions_that_do_not_apply_are_left_out():
 def test_adaboost_states_its_rule_for_a_level_branch_and_its_classifier():
     text = prose(example("li_hang_adaboost"))
     assert "Of tied classes, −1 wins." in text
-    assert "≈ 0.4236 × G₁(x) + 0.6496 × G₂(x) + 0.7520 × G₃(x)" in text
+    assert "≈ 0.4236 G₁(x) + 0.6496 G₂(x) + 0.7520 G₃(x)" in text
     assert "Of tied classes, Yes wins." in prose(tracer.adaboost("loan", class_tie="Yes"))
 
 
@@ -82,11 +82,12 @@ def test_boosting_on_one_feature_draws_the_model_and_no_bare_line_of_dots():
     assert "The regions of" not in latex
 
 
-def test_a_short_table_cannot_break_and_a_rule_without_a_formula_takes_the_line():
+def test_a_short_table_cannot_break_and_the_steps_of_the_loop_are_indented():
     latex = example("loan_forest").to_latex(detail="brief")
     head = latex[: latex.index("yes branch")]
     assert head.rfind(r"\begin{tracerfigure}") > head.rfind(r"\begin{tracerlong}")
-    assert re.search(r"multicolumn\{2\}.*A leaf predicts the class", latex)
+    depths = re.findall(r"^  \\tracerstep\{(\d)\}", latex, re.MULTILINE)
+    assert depths[0] == depths[-1] == "0" and set(depths[1:-1]) == {"1"}
 
 
 def test_hand_arithmetic_says_what_it_does_not_round_and_when_it_rounds():

@@ -122,12 +122,15 @@ class Table(Struct, frozen=True):
 
     If `is_posed`, its answers decide neither its rows, nor their order, nor its other cells, so it
     can be shown without them. That goes without saying where each row is one of the data's.
+
+    One that `is_algorithm` has a label, words and formulas. A loop's rows go on from its head.
     """
 
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     note: Text = ()
     is_posed: bool = False
+    is_algorithm: bool = False
 
 
 class TreeNode(Struct, frozen=True):

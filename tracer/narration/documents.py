@@ -138,7 +138,8 @@ def _title(story: Story) -> Sentence:
         return title.filled(data=write_formula(read_formula(n.settings.formula)))
     if n.data.credit and name in BUNDLED:
         return title.filled(data=BUNDLED[name].title)
-    return title.filled(data=re.sub(_FILE_ENDING, "", name))
+    # A citation names the data better than its file does.
+    return story.title if n.settings.citation else title.filled(data=re.sub(_FILE_ENDING, "", name))
 
 
 def narrate_round(run: Run, showing: Settings, number: int) -> Document:

@@ -30,6 +30,7 @@ _TITLES = {
     "sine_boosting": "A sine curve, 100 rounds",
     "sine_islr": "A sine curve, as in ISLR",
     "li_hang_adaboost": "Ten points on a line (Li Hang)",
+    "co2_adaboost": "CO2 of six cars, by AdaBoost.R2",
     "statquest_xgboost": "Drug dosage (StatQuest)",
     "co2_stack": "CO2 of six cars, stacked",
     "bishop_splits": "Two stumps, from counts (Bishop)",

@@ -1,16 +1,16 @@
 """How AdaBoost's solution ends: the weights, the finished model, and its predictions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
+from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.document.blocks import Block
 from tracer.narration.adaboost.charts import vote_plane
 from tracer.narration.adaboost.rounds import AdaBoostRound
 from tracer.narration.adaboost.votes import Vote
-from tracer.narration.adaboost.weights import TOTAL, NewWeights, weights_by_round
+from tracer.narration.adaboost.weights import weights_by_round
 from tracer.narration.pieces import Piece, StepPlan, merged, step_for
 from tracer.narration.story import plan_model
 from tracer.narration.tree.walkthrough import class_tie
@@ -48,20 +48,24 @@ class Ending:
         drawn = piece(
             "vote_plane", _("The vote and the rows"), partial(vote_plane, self.story, self.run)
         )
-        first = "weights" if self._lists_weights else "vote_example"
-        pieces = [rule, *model.pieces, example, weights, votes, drawn]
-        yield model._replace(pieces=pieces, panels=(first, "votes", "vote_plane"))
+        lead = piece("weights_lead", _("What the weights show"), self._weights_lead)
+        yield StepPlan(weights.name, None, [lead, weights], panels=("weights_lead", "weights"))
+        pieces = [rule, *model.pieces, example, votes, drawn]
+        yield model._replace(pieces=pieces, panels=("vote_example", "votes", "vote_plane"))
 
-    @cached_property
-    def _lists_weights(self) -> bool:
-        """In brief their table is left out if the rounds have every figure of it."""
-        if not (self.n.is_brief and self.classes):
-            return not self.n.is_brief
-        rounds = (NewWeights(self.told(m + 1)) for m in range(len(self.run.rounds)))
-        return self.story.has_figures_by_round or not all(one.names_every_row for one in rounds)
+    def _weights_lead(self) -> Iterator[Block]:
+        rounds = self.run.rounds
+        if self.classes and rounds and all(round_.alpha > 0 for round_ in rounds):
+            said = _(
+                "A row that a learner gets wrong weighs more in the next round, so the next "
+                "learner tries harder to get it right."
+            )
+            yield from self.n.led_by(_("{title}.", title=_("The weights")), [self.n.say(said)])
 
     def _weights(self) -> Iterator[Block]:
-        return weights_by_round(self.n, self.run) if self._lists_weights else iter(())
+        # In brief, each round of a regression has them in its own table.
+        is_needed = self.classes or not self.n.is_brief
+        return weights_by_round(self.n, self.run) if is_needed else iter(())
 
     def _model(self) -> Iterator[Block]:
         n, run = self.n, self.run
@@ -86,7 +90,11 @@ class Ending:
         if not run.rounds:
             return
         outputs = run.outputs(n.data)
-        for row in n.examples(n.rows):
+        rows = list(n.rows)
+        if n.is_brief and not self.classes:
+            # A median shows most where the learners differ most.
+            rows.sort(key=lambda row: -len(set(outputs[:, row])))
+        for row in n.examples(rows):
             address = n.address(RUN, row, Kind.PREDICTION)
             yield from self.vote.working(outputs[:, row], run.fitted, row, address)
         if not self.classes and (number := run.ruling_round()):
@@ -95,9 +103,7 @@ class Ending:
                 said.filled(alpha=n.letters.alpha[number], learner=self.story.learner(number))
             )
         # Only a whole document has the algorithm's box, and the tables that follow here.
-        if n.has_said("vote") and self._lists_weights:
-            yield n.say(_("The tables have the rows' weights, and then their predictions."))
-        elif n.has_said("vote"):
+        if n.has_said("vote"):
             yield n.say(_("The other rows go the same way."))
 
     def _votes(self) -> Iterator[Block]:
@@ -117,15 +123,8 @@ class Ending:
             yield from self.story.predictions(n.data, run.fitted, *said, note=note)
 
     def bound(self) -> Iterator[Block]:
-        n, bounds = self.n, self.run.error_bounds()
-        if bounds and not self.story.has_figures_by_round:
-            spell, rounds = n.format("error", bounds, min(bounds)), self.run.rounds[: len(bounds)]
-            totals = [n.equals(TOTAL[m], spell(r.normaliser)) for m, r in enumerate(rounds, 1)]
-            said = _("The training error is at most the product of {totals}: about {bound}.")
-            said = said if totals[1:] else _("The training error is at most {totals}.")
-            yield n.answer(said.filled(totals=listed(totals), bound=spell(bounds[-1])))
-        elif bound := self.story.round_note():
-            yield n.say(bound, tone="aside")
+        if bound := self.story.round_note():
+            yield self.n.say(bound, tone="aside")
 
 
 def in_method(

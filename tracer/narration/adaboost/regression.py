@@ -57,7 +57,6 @@ class RegressionRound(AdaBoostRound):
         is_beside = "splits" in grown[-1].panels and len(self.round.tree.leaves()) <= 2
         leads = {"leaf_values": _("A leaf predicts the mean of the rows drawn into it:")}
         if is_beside:
-            leads["splits"] = _("The splits are scored on this sample:")
             *grown, splits = grown
             whole = merged([splits, drawing, *figures], None, "splits", "tree")
         else:
@@ -124,7 +123,8 @@ class RegressionRound(AdaBoostRound):
             return call("abs", n.target(row) - self.spell(self.outputs[row]))
 
         largest = self._size(sizes.max())
-        yield from self.lead(_("The tree is tried on every row. Its largest error sets the scale:"))
+        said = _("The tree is tried on every row. Its largest error sets the scale:")
+        yield from self.lead(said, _("The tree's largest error, over all the rows:"))
         yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
         examples = self.examples if self.has_one_table else ()
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS, *examples) if sizes.any() else ():
@@ -154,5 +154,6 @@ class RegressionRound(AdaBoostRound):
                 working = total(self.weight(before[row]) * loss for row, loss in losses.items())
         is_new = not n.is_tight or n.once("error") or is_tabled
         formula = Summation(n.letters.in_round(self.number).weight[I] * LOSS[I])
-        yield from self.lead(_("The losses, weighted, add up to the learner's error:"))
-        yield from self._error(working, formula if is_new else None)
+        said = _("The losses, weighted, add up to the learner's error:")
+        yield from self.lead(said, _("The table's totals give:"))
+        yield from self._error(working, formula if is_new and not self.is_terse else None)

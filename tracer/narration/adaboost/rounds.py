@@ -99,9 +99,14 @@ class AdaBoostRound:
     def loss_pieces(self) -> list[Piece]:
         return []
 
-    def lead(self, words: Sentence) -> list[Block]:
-        """Beside that table, the working is prose that says what each figure is."""
-        return [self.n.say(words)] if self.has_one_table else []
+    def lead(self, words: Sentence, later: Sentence | None = None) -> list[Block]:
+        """Beside that table, the first round's working is prose that says what each figure is."""
+        said = later if self.is_terse else words
+        return [self.n.say(said)] if said and self.has_one_table else []
+
+    @property
+    def is_terse(self) -> bool:
+        return self.has_one_table and not self.n.is_example("words for a table", self.place)
 
     @property
     def examples(self) -> list[int]:

@@ -35,7 +35,6 @@ from tracer.steps.families.adaboost_listed import ListedRun
 from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 
-_FEW_ROUNDS = 3
 _STEPS: dict[Kind | None, str] = {
     Kind.SAMPLE: "sample",
     **dict.fromkeys((Kind.OUTPUT, Kind.RELATIVE_LOSS, Kind.ERROR, Kind.ALPHA), "error"),
@@ -46,6 +45,7 @@ _STEPS: dict[Kind | None, str] = {
 
 class AdaBoostStory(Story):
     run: AdaRun
+    has_figures_by_round = True
     importance_rules = MappingProxyType(
         {
             "per_tree": _(
@@ -69,10 +69,6 @@ class AdaBoostStory(Story):
         self.alpha = n.format("alpha", self.alphas)
         self.vote = Vote(self, run, self.alpha)
         self.is_handout = n.is_brief and not n.is_for_slides
-        # A few rounds are all worked, within sight of one another, and need no summing up.
-        is_chosen = isinstance(n.settings.show_rounds, tuple)
-        is_long = len(run.attempts) > _FEW_ROUNDS or is_chosen or bool(n.problem.validation)
-        self.has_figures_by_round = is_long or not self.is_handout
         self.end = Ending(self.vote, self.told, is_handout=self.is_handout)
 
     def aim(self) -> Sentence:
@@ -217,7 +213,9 @@ class AdaBoostStory(Story):
             yield self.n.say(_("Each round's learner, with its error and its say:"))
 
     def round_note(self) -> Sentence | None:
-        bound = _("The training error is at most the product of each round's {Z} so far.", Z=TOTAL)
+        bound = _(
+            "On any data, the training error is at most the product of the {Z} so far.", Z=TOTAL
+        )
         return bound if self.run.error_bounds() else None
 
     def learner_columns(self, numbers: Sequence[int]) -> list[Heading]:
@@ -255,9 +253,6 @@ class AdaBoostStory(Story):
 
     def plan_ending(self) -> Iterator[StepPlan]:
         return self.end.plan()
-
-    def more_scores(self) -> Iterator[Block]:
-        return iter(()) if self.has_figures_by_round else self.end.bound()
 
     def step_of(self, address: Address) -> Name:
         if address.kind not in _STEPS:

@@ -108,9 +108,8 @@ class Vote:
         return Equation(name(X), formula, result=n.printer.printed(line), is_approximate=is_rounded)
 
     def plan_so_far(self, number: int) -> list[StepPlan]:
-        # A vote of one learner is news only as the start of a sum.
-        first = 1 if self.classes == 2 else 2
-        if not (self.classes and first <= number <= len(self.run.rounds)):
+        # A vote of one learner is no news.
+        if not (self.classes and 2 <= number <= len(self.run.rounds)):
             return []
         make, summary = partial(self._so_far, number), _("The vote after the round")
         return [step_for(Piece(Address(number), "vote_so_far", summary, make, IN_BRIEF), None)]
@@ -119,7 +118,7 @@ class Vote:
         n, wrong = self.n, self.wrong_rows[number - 1]
         said = _("The vote so far gets {rows} wrong.")
         if self.classes == 2:
-            terms = range(1 if number <= 2 else number, number + 1)
+            terms = range(1 if number == 2 else number, number + 1)
             model = as_one_line(self._written_out(n.letters.model[number], terms))
             said = _("The vote so far, {formula}, gets {rows} wrong.", formula=model)
         yield n.answer(said.filled(rows=rows_phrase(n.numbers(wrong))))

@@ -116,12 +116,6 @@ class NewWeights:
         case = case.ravel()
         return [rows[case == case[first]].tolist() for first in np.sort(firsts)]
 
-    @property
-    def names_every_row(self) -> bool:
-        """Whether the working alone gives every row's new weight."""
-        named = (rows for rows in self._cases() if self._label(rows)) if self.is_short else ()
-        return sum(map(len, named)) == len(self.n.data)
-
     def _label(self, rows: Sequence[int]) -> str:
         label = row_list(list(map(self.n.number, rows)), ",")
         return label if len(label) <= _LONGEST_SUBSCRIPT else ""
@@ -157,7 +151,7 @@ class NewWeights:
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
-        formula = Summation(told.raw_letter[I]) if self.lists_raw else None
+        formula = Summation(told.raw_letter[I]) if self.lists_raw and not told.is_terse else None
         said = _("For the new weights, each {raw} is divided by their total:", raw=told.raw_letter)
         yield from told.lead(said)
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
@@ -232,7 +226,7 @@ class NewWeights:
             say = times(n.settings.learning_rate, call("ln", 1 / beta))
             yield n.say(
                 _(
-                    "Drucker works with {beta}, in which the formula for the say is {alpha}.",
+                    "Drucker writes all this with {beta}, so that {alpha}.",
                     beta=Relation(beta, "=", error / (1 - error)),
                     alpha=Relation(letters.alpha, "=", say),
                 )

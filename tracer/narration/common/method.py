@@ -5,9 +5,11 @@ from functools import partial
 from itertools import count, groupby
 from string import ascii_lowercase
 
+from msgspec import structs
+
 from tracer.basics.addresses import RUN
 from tracer.basics.sentences import _, in_turn, separated
-from tracer.document.blocks import Block, Equation, Paragraph, SideBySide, Styled
+from tracer.document.blocks import Block, Equation, Paragraph, SideBySide, Styled, Table
 from tracer.narration.layout import as_one_line
 from tracer.narration.narrator import Heading, Narrator, Part
 from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan, step_for
@@ -38,10 +40,18 @@ def _method(story: Story, number: int) -> Iterator[Block]:
     lines = list(_labelled(start, numbers))
     if loop:
         lines += _labelled([[(_("{title}:", title=each), ())]], numbers)
-    lines += (*_labelled(loop, letters), *_labelled(end, numbers))
+    inner = list(_labelled(loop, letters))
+    looped = range(len(lines), len(lines) + len(inner))
+    yield algorithm_box(n, [*lines, *inner, *_labelled(end, numbers)], looped)
+
+
+def algorithm_box(n: Narrator, lines: Sequence[Sequence[Part]], looped: range = range(0)) -> Table:
+    """Each line has a label, words and formulas. Those that are `looped` are indented."""
     labels, words, formulas = zip(*lines, strict=True)
     header = Styled(str(_("The algorithm")), is_bold=True)
-    yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+    table = n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+    rows = (structs.replace(row, goes_on=at in looped) for at, row in enumerate(table.rows))
+    return structs.replace(table, rows=tuple(rows), is_algorithm=True)
 
 
 def _labelled(steps: list[list[_Line]], labels: Iterator[str]) -> Iterator[tuple[Part, ...]]:

@@ -60,8 +60,7 @@ def _opening(story: Story, most_rows: int, conventions: StepPlan) -> list[StepPl
     if n.is_for_slides:
         choices = ["task conventions"]
     else:
-        words = "task conventions init"
-        choices = [f"{words} notes small_print", f"{words} notes", words]
+        choices = ["task conventions init notes small_print", "task conventions init notes"]
     return [_with_panels(n, whole, *choices), *titled]
 
 

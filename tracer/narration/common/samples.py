@@ -44,7 +44,7 @@ def _sample(n: Narrator, address: Address, sample: Positions, drawn: Sentence) -
     else:
         yield n.say(ending_with(drawn, sample))
     counts = n.run.times_drawn(sample)
-    if counts.max() > 1:
+    if counts.max() > 1 and not (n.is_brief and len(sample) <= _DRAWS_LISTED):
         sizes = ngettext(
             "The sample has {draws} of {count} distinct row.",
             "The sample has {draws} of {count} distinct rows.",

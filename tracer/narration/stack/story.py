@@ -11,7 +11,8 @@ from tracer.basics.expressions import Summation, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised, clauses, in_turn, listed, ngettext
 from tracer.data.dataset import Dataset, Rows
-from tracer.document.blocks import Block, Bullets, Equation, Styled, Text
+from tracer.document.blocks import Block, Bullets, Equation, Text
+from tracer.narration.common.method import algorithm_box
 from tracer.narration.common.scores import score_format
 from tracer.narration.figures.notation import I, J, K, X
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -155,10 +156,7 @@ class StackStory(Story):
                 n.equals(n.letters.model(X), META_LEARNER(*inputs)),
             ),
         ]
-        words, formulas = zip(*steps, strict=True)
-        header = Styled(str(_("The algorithm")), is_bold=True)
-        labels = [f"{step}." for step in range(1, len(steps) + 1)]
-        yield n.table([Heading("", labels), Heading(header, words), Heading("", formulas)])
+        yield algorithm_box(n, [(f"{at}.", *step) for at, step in enumerate(steps, start=1)])
         yield from self.members.absences()
 
     def _plan_meta_learner(self) -> Iterator[StepPlan]:

@@ -87,7 +87,12 @@ def _around(
             (narrow,) = set_blocks([first], structs.replace(page, width=page.width - width))
             height = sum(slab.height for slab in beside)
             if height - _LEEWAY < narrow.height < page.height:
-                parts = f"{{%\n{joined(beside)}}}{{%\n{words.source}}}"
+                source = words.source
+                # A note on the table follows on the next line, which may still be beside it.
+                if rest and isinstance(note := rest[0], Paragraph) and note.tone == "aside":
+                    (said,) = set_blocks([Paragraph(note.text)], page)
+                    source, rest = f"{source}\\newline\n{{\\small {said.source}}}", rest[1:]
+                parts = f"{{%\n{joined(beside)}}}{{%\n{source}}}"
                 whole = Slab(f"\\traceraround{parts}", height * width / page.width + words.height)
                 return [whole, *set_blocks(rest, page)]
     return []

@@ -141,7 +141,6 @@ class Grid(Struct, frozen=True):
     widths: Part
     has_mark: bool
     size: str
-    may_span: bool = True
 
     def slabs(self, page: Page, note: Text) -> Iterator[Slab]:
         heights, frame = list(map(self.height, self.table.rows)), self.frame()
@@ -232,21 +231,9 @@ class Grid(Struct, frozen=True):
         mark = [chosen if row.is_chosen else ""] * self.has_mark
         if row.is_heading:
             return " & ".join([*mark, self._heading(row.cells[0])]) + r" \\"
-        cells, run = [self._cell(row.cells[n], n) for n in self.widths], self._run_on(row)
-        if run:
-            width = self._least_span(run)
-            words = prose(with_own_quotes_curled(row.cells[run[0]]), width)
-            cells[-len(run) :] = [rf"\multicolumn{{{len(run)}}}{{{_wrapped(width)}}}{{{words}}}"]
-        first, *rest = cells
+        first, *rest = (self._cell(row.cells[n], n) for n in self.widths)
         room = rf"\tracerroom{{{1 + _GROUP_GAP:g}em}}" if row.starts_group else ""
         return " & ".join([*mark, room + first, *rest]) + r" \\"
-
-    def _run_on(self, row: Row) -> list[int]:
-        """The last two columns, if words can run on from one into an unheaded, empty cell."""
-        run = list(self.widths)[1:][-2:]
-        if not self.may_span or len(run) < 2 or any(self.table.columns[run[1]].header):
-            return []
-        return run if row.cells[run[1]] == (" ",) and self._wraps(run[0]) else []
 
     def _heading(self, text: Text) -> str:
         width = self._least_span(self.widths)
@@ -267,9 +254,8 @@ class Grid(Struct, frozen=True):
     def height(self, row: Row) -> float:
         if row.is_heading:
             return _LINE * line_count(row.cells[0], self._least_span(self.widths)) + _GROUP_GAP
-        tallest, run = _LINE, self._run_on(row)
-        widths = self.widths | {run[0]: self._least_span(run)} if run else self.widths
-        for index, width in widths.items():
+        tallest = _LINE
+        for index, width in self.widths.items():
             if not (cell := row.cells[index]):
                 tallest = max(tallest, _BLANK_LINE)
             elif (formulas := _displayed(cell)) and not self._wraps(index):

@@ -22,7 +22,7 @@ _PACKAGES = {
 }
 
 _SPACING = r"""\def\tracerspacing{\parindent=0pt \parskip=0.5em plus 0.1em
-  \emergencystretch=0.5\linewidth \tabcolsep=0.5em \jot=0.5em \def\arraystretch{1.1}%
+  \emergencystretch=0.5\linewidth \tabcolsep=0.5em \jot=0.5em \def\arraystretch{1.05}%
   \medmuskip=4mu plus 1mu minus 1.5mu \thickmuskip=5mu plus 1mu
   \allowdisplaybreaks[1]\clubpenalty=10000 \widowpenalty=10000 }"""
 

@@ -27,6 +27,8 @@ _INLINE = Layout(lambda row: maths_width(row) <= 7)
 _RELATIONS = (Token("operator", "="), Token("operator", "≈"))
 # In ems. To keep more of a formula on one line would leave the line before it too loose.
 _HELD = 12
+# In ems. An equation this short seldom meets the end of a line.
+_SHORT = 6
 _TYPEWRITER_WIDTH, _BOLD_WIDTH = 0.53, 1.15
 _TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _OWN_DISPLAY = re.compile(r"\\begin\{(?:align|alignat|flalign|equation|gather|multline)\*?\}")
@@ -99,8 +101,9 @@ def _in_line(atom: Atom) -> Atom:
 
 def _formula(row: AtomRow, limit: float) -> str:
     """If there is room, a name keeps what follows it, and a result what precedes it."""
-    if maths_width(row) <= limit:
-        return MATHS.row(row)
+    if (width := maths_width(row)) <= limit:
+        is_breakable = limit < inf and width > _SHORT and any(sign in row for sign in _RELATIONS)
+        return r"\tracerwhole " * is_breakable + MATHS.row(row)
     room = min(limit, _HELD)
     first, *runs = outermost_runs(row, maths_width, room)
     held = [first]

@@ -9,6 +9,7 @@ from msgspec import structs
 from tracer.document.blocks import Table
 from tracer.writers.caching import cached
 from tracer.writers.characters import with_curly_quotes
+from tracer.writers.latex.algorithm import set_algorithm
 from tracer.writers.latex.grids import (
     GAP,
     Grid,
@@ -38,6 +39,8 @@ _PANEL_COLUMN = 14
 def set_table(table: Table, page: Page) -> list[Slab]:
     if page.is_hosted:
         return list(_hosted(_without_spans(table), page))
+    if table.is_algorithm and page.flows:
+        return set_algorithm(table, page)
     *grids, last = grids_of(table, page)
     return [
         *(slab for grid in grids for slab in grid.slabs(page, ())),
@@ -74,7 +77,7 @@ def _hosted(table: Table, page: Page) -> Iterator[Slab]:
     # Words must be able to break wherever the narrowest layout needs them to.
     parts = [grid.widths for grids in layouts for grid in grids]
     least = {n: min(part.get(n, inf) for part in parts) for n in range(len(table.columns))}
-    narrowest = structs.replace(layouts[-1][0], widths=least, may_span=False)
+    narrowest = structs.replace(layouts[-1][0], widths=least)
     header = [prose(column.header, least[n]) for n, column in enumerate(table.columns)]
     likely = grids_of(table, Page(page.width, HOSTED.height))
     heights = [sum(grid.height(row) for grid in likely) for row in table.rows]

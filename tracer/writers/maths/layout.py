@@ -248,7 +248,7 @@ def _needs_times(left: AtomRow, right: AtomRow) -> bool:
     if kind_of(last) in named or kind_of(first) in {"digits", *named} or isinstance(first, Stack):
         return True
     if isinstance(last, Token) and last.kind == "digits" and not last.text.isnumeric():
-        return True
+        return "/" in last.text or kind_of(first) != "letter"
     if isinstance(first, Token) and first.kind == "open":
         return first.text == "|" or not any(token.kind == "letter" for token in tokens(right))
     return False
