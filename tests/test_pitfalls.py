@@ -37,7 +37,7 @@ def test_the_half_in_the_gain_is_named_and_changes_the_tree(halved, gain, count)
     trace = tracer.xgboost(line(2, 4, 10, 12), **settings)
     assert trace.figures["round1.root.gain"] == pytest.approx(gain)
     assert len(leaves(trace)) == count
-    assert ("gain has the ½" if halved else "gain has no ½") in trace.to_text(width=500)
+    assert ("factor of ½" if halved else "library, we do not") in trace.to_text(width=500)
 
 
 @pytest.mark.parametrize(

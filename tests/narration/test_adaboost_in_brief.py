@@ -6,8 +6,8 @@ import pytest
 
 import tracer
 from tests.narration.test_brief import example, prose
-from tracer.narration.adaboost.charts import vote_plane
 from tracer.narration.documents import story_of
+from tracer.narration.pictures.votes import vote_plane
 
 
 @pytest.mark.parametrize(

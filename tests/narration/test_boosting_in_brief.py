@@ -13,7 +13,7 @@ def in_order(text, *lines):
 
 def test_the_box_has_the_loss_the_start_the_loop_and_the_model():
     text = prose(example("co2"))
-    box = "L(y, F) =", "has a ½", "starts as a constant", "In each round", "adds the trees"
+    box = "L(y, F) =", "has a ½", "starts as the const", "In each round", "adds the trees"
     assert in_order(text, *box, "Round 1 of 2")
     assert [text.count(line) for line in box] == [1] * 5
     assert in_order(prose(example("rent_absolute")), "L(y, F) =", "has a corner", "Round 1 of 3")
@@ -26,6 +26,11 @@ def test_a_leaf_that_is_no_mean_is_worked_in_every_round_after_its_tree(detail):
     assert "γ₂ = median(−170, 0, 20, 550) = 10" in text
     # Three rows have r = 0.1 and one has −0.1, and each has p(1 − p) = 0.09.
     assert "γ₁ = 0.2 / 0.36 = 0.6" in prose(example("statquest_classification"), detail)
+
+
+@pytest.mark.parametrize("settings", [{"init": 100}, {"init": "zero"}, {"loss": "huber"}])
+def test_the_box_calls_no_other_start_the_best(settings):
+    assert "with the least loss" not in prose(tracer.boost("co2", n_estimators=1, **settings))
 
 
 def test_the_loss_is_called_by_its_name():

@@ -8,6 +8,8 @@ import pytest
 import tracer
 from tests.narration.test_brief import example, prose
 from tests.narration.test_planes import plane
+from tracer.narration.documents import story_of
+from tracer.narration.pictures.votes import vote_plane
 
 STUMP = {"algorithm": "tree", "max_depth": 1}
 
@@ -64,9 +66,17 @@ def test_a_learner_is_called_the_whole_model_only_if_it_outweighs_the_rest(round
 def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
     text = prose(example("tan_bagging"))
     assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
-    assert "an accuracy of 0.7 at best on the training rows (tree 1)." in text
+    assert "an accuracy of 0.7 on the training rows (tree 1)." in text
+    assert "Their vote cuts in 2 places, and so does better." in text
     assert "−1: 4; +1: 2" in text
-    assert "no row is judged by more than 5 trees" in text
+    assert "it rests on 10 rows, each judged by at most 5 of the 10 trees" in text
+
+
+def test_a_votes_picture_cuts_only_where_its_class_changes():
+    run = example("tan_bagging")._run
+    (drawn,) = vote_plane(story_of(run, run.problem.settings), run)
+    assert [label for _at, label in drawn.x_cuts] == ["0.35", "0.75"]
+    assert [box.group for box in drawn.boxes] == [1, 0, 1]
 
 
 def test_the_out_of_bag_error_says_how_far_ties_could_move_it():
@@ -127,7 +137,8 @@ def test_a_tree_with_no_split_has_no_branches():
 
 def test_a_committees_scores_say_what_they_are_taken_on():
     text = prose(example("loan_forest"))
-    assert "an accuracy of 0.9 at best on the training rows (tree 2)." in text
+    assert "the best of these trees has an accuracy of 0.9 on the training rows (tree 2)." in text
+    assert "gains nothing on these rows" in text and "rely most on IncomeK." in text
     assert "also uses the trees that saw each row" in text
     assert text.count("in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})
@@ -155,12 +166,10 @@ def test_a_stack_can_be_checked_from_its_splits_to_its_sums():
     text = prose(example("co2_stack"))
     # Without fold 1, the leaves are 240 and 92.5, with two rows each: (147.5 / 2)².
     assert "2/4 × 2025 − 2/4 × 56.25 = 5439.06" in text and "Reduction:" not in text
-    assert "Δ for Fuel type = Gasoline 5439.06 3852.08 4900.52 5625.00" in text
+    assert "Δ for Fuel type = Gasoline • 5439.06 • 3852.08 • 4900.52 • 5625.00" in text
     # Only without fold 1 are 4 and 8 neighbours: 3/16 × (285 − 380/3)².
     assert "Δ for Cylinders ≤ 6 4700.52 – – –" in text
-    assert (
-        "has Cylinders = 6. Without that fold, its path is Cylinders ≤ 6, so z₁,₂ = 126.67" in text
-    )
+    assert "has Cylinders = 6." in text and "the path Cylinders ≤ 6, so z₁,₂ = 126.67" in text
     assert "/ (35155.21 × 11350 − 3250²) = 0.6436" in text
     assert "Total 35155.21 3250.00 11350.00 34041.67 10258.33" in text
     assert "309.615" not in text and "collinear" not in text
@@ -200,8 +209,8 @@ def test_the_examples_are_the_instructive_ones():
     assert "In tree 2:" in text and "0.18 / (0.24 + 0.18) = 0.4286" in text
     assert "5/10 × 0.48 = 0.24" in text
     text = prose(example("statquest_classification"))
-    assert "γ₃ = (0.3 + (−0.7)) /" in text
-    assert "0.7 + 0.8 × (−3.3 + 0.6) = −1.46" in text and "Row 4 ends with −1.4." in text
+    assert text.index("0.7 × (1 − 0.7) = 0.21") < text.index("γ₃ = (0.3 + (−0.7)) / (0.21 + 0.21)")
+    assert "F₂(x₂) = −0.1 + 0.8 × 2.0 = 1.5" in text and "1 / (1 + exp(−1.5)) = 0.8" in text
 
 
 def test_a_stack_opens_with_its_steps_and_only_the_rules_that_bear_on_it():
@@ -215,7 +224,7 @@ def test_a_stack_opens_with_its_steps_and_only_the_rules_that_bear_on_it():
 
 
 def test_members_share_a_table_of_roots_only_if_they_score_alike():
-    shared = "Its roots are chosen from the table of member 1."
+    shared = "The table of member 1 serves here too."
     assert shared in prose(example("co2_stack"))
     members = [STUMP, {**STUMP, "criterion": "entropy"}]
     text = prose(tracer.stack("loan", members=members, meta=STUMP, folds=2))

@@ -161,7 +161,8 @@ def test_a_split_is_kept_for_one_below_only_if_it_is_too_weak_itself(price):
     settings = {"init": 0.5, "reg_lambda": 0, "max_depth": 2, "n_estimators": 1}
     text = prose(tracer.xgboost(table, min_split_loss=price, **settings))
     assert "Root x < 15 120.33 kept" in text
-    assert ("120.33 kept: a child's split stays" in text) == (price > 120.33)
+    assert ("120.33 kept: a child is not a leaf" in text) == (price > 120.33)
+    assert ("At the root the gain, 120.33, is below γ = 130." in text) == (price > 120.33)
 
 
 @pytest.mark.parametrize("zero_sign", [0, 1, -1])

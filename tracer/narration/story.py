@@ -71,6 +71,10 @@ class Story:
     def conventions(self) -> Iterator[Sentence]:
         return iter(())
 
+    def fine_points(self) -> list[Sentence]:
+        """What belongs in the small print, whether or not it is among the `conventions`."""
+        return []
+
     def may_round(self) -> bool:
         """False only where it is known that every figure is shown in full."""
         return True

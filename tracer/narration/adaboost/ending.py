@@ -7,10 +7,10 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, ngettext
 from tracer.document.blocks import Block
-from tracer.narration.adaboost.charts import vote_plane
 from tracer.narration.adaboost.rounds import AdaBoostRound
 from tracer.narration.adaboost.votes import Vote
 from tracer.narration.adaboost.weights import weights_by_round
+from tracer.narration.pictures.votes import vote_plane
 from tracer.narration.pieces import Piece, StepPlan, merged, step_for
 from tracer.narration.story import plan_model
 from tracer.narration.tree.walkthrough import class_tie

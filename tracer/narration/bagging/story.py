@@ -20,6 +20,7 @@ from tracer.narration.common.scores import ScoreWorking, error_columns, score_eq
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
+from tracer.narration.pictures.votes import vote_plane
 from tracer.narration.pieces import (
     IN_BRIEF,
     IN_STEPS,
@@ -33,6 +34,7 @@ from tracer.narration.pieces import (
 from tracer.narration.words import (
     TREES,
     count_draws,
+    count_rows,
     ranges,
     row_list,
     rows_phrase,
@@ -83,7 +85,15 @@ class BagStory(CommitteeStory):
         if not self.searches_splits:
             return [], []
         combining = list(super().conventions()) or [_("The model is the mean of its trees.")]
-        return list(feature_draws(self.n)), combining
+        at_nodes = list(feature_draws(self.n))
+        if self.n.settings.bootstrap and self.run.rounds[1:]:
+            rows = _("Resampling makes the trees differ, so that their errors partly cancel.")
+            both = _(
+                "Drawing rows and features makes the trees differ, so that their errors partly "
+                "cancel."
+            )
+            combining.append(both if at_nodes else rows)
+        return at_nodes, combining
 
     def _drawing_rules(self) -> Iterator[Sentence]:
         n, problem = self.n, self.n.problem
@@ -230,16 +240,32 @@ class BagStory(CommitteeStory):
             return
         if n.data.classes:
             said = _(
-                "A single tree reaches an accuracy of {value} at best on the "
-                "training rows (tree {number})."
+                "Alone, the best of these trees has an accuracy of {value} on the training rows "
+                "(tree {number})."
             )
         else:
             said = _(
-                "A single tree reaches an MSE of {value} at best on the "
-                "training rows (tree {number})."
+                "Alone, the best of these trees has an MSE of {value} on the training rows "
+                "(tree {number})."
             )
         number, best = self.run.best_tree()
         yield n.answer(said.filled(number=number, value=score_format(n, [best])(best)))
+        if not self.run.beats_best_tree:
+            yield n.answer(
+                _("Combining them gains nothing on these rows: it is meant to help on new ones.")
+            )
+            return
+        is_given = any(address.kind is Kind.PREDICTION for address in n.replaced)
+        is_drawn = n.is_brief and not (n.is_for_slides or self.is_soft or is_given)
+        drawn = next(vote_plane(self, self.run), None) if is_drawn else None
+        said = _("Together they do better than any one of them.")
+        if drawn and drawn.is_line and n.settings.max_depth == 1 and drawn.x_cuts[1:]:
+            said = ngettext(
+                "A stump can cut only once. Their vote cuts in {count} place, and so does better.",
+                "A stump can cut only once. Their vote cuts in {count} places, and so does better.",
+                len(drawn.x_cuts),
+            )
+        yield from filter(None, (n.answer(said), drawn))
 
     def _tied_leaves(self) -> Iterator[Block]:
         n = self.n
@@ -274,7 +300,9 @@ class BagStory(CommitteeStory):
         if prediction is None:
             yield n.say(_("Every tree saw every row, so there is no out-of-bag error."))
             return
-        yield n.say(_("Each row is predicted by only those trees that never saw it."))
+        yield n.say(
+            _("Each row is predicted as if it were new, by only those trees that never saw it.")
+        )
         seen = sorted({*n.numbers(np.flatnonzero(n.problem.weights > 0))} - {*n.numbers(rows)})
         if seen:
             said = _("That leaves out {rows}, which every tree saw.")
@@ -308,9 +336,13 @@ class BagStory(CommitteeStory):
         if (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
             yield n.answer(
                 ngettext(
-                    "The estimate is rough: no row is judged by more than {count} tree.",
-                    "The estimate is rough: no row is judged by more than {count} trees.",
+                    "The out-of-bag estimate is rough here, and tends to be too high: it rests on "
+                    "{rows}, each judged by only {count} tree of the {all}.",
+                    "The out-of-bag estimate is rough here, and tends to be too high: it rests on "
+                    "{rows}, each judged by at most {count} of the {all} trees.",
                     most,
+                    rows=count_rows(len(rows)),
+                    all=self.round_count(),
                 )
             )
 

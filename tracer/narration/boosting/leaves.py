@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from tracer.basics.expressions import Expression, Numeral, Summation, Symbol
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, pgettext
@@ -80,6 +82,8 @@ class BoostedTree(TreeStory):
                 worked += n.work(self.letter[number], lines[number - 1], value)
         is_bare = self.sheet.has_box or (n.is_brief and not is_new)
         if is_bare and worked and isinstance(worked[0], Equation):
+            if example and self._has_hessian_example:
+                yield from self._hessian_example()
             if lines and self.tree.root is not self.tree.grown:
                 yield n.say(_("After pruning, the leaves' values are:"))
             elif lines:
@@ -87,6 +91,24 @@ class BoostedTree(TreeStory):
             elif example and not any(at.kind is Kind.VALUE for at in n.givens):
                 yield n.say(_("The value of leaf {number} is:", number=leaves.index(example) + 1))
         yield from worked
+
+    @property
+    def _has_hessian_example(self) -> bool:
+        """If so, one row's term of the divisor is worked first, and the leaves' lines are short."""
+        is_newton = self.has_own_criterion and isinstance(self.loss, losses.ClassLoss)
+        is_plain = is_newton and not isinstance(self.loss, losses.ExponentialLoss)
+        return is_plain and self.sheet.has_box and bool(self.short_lines)
+
+    def _hessian_example(self) -> Iterator[Block]:
+        n, (row,), formula = self.n, self.followed, self.loss.hessian_formula
+        assert formula is not None
+        (value,) = self.loss.hessians(
+            self.leaf_of(Terms(n, np.array([row]), self.tree.targets.weights))
+        )
+        yield n.say(_("For row {row}:", row=n.number(row)))
+        name = self.sheet.in_letters(formula, None, n.letters.model)
+        working = self.sheet.in_numbers(formula, self.number - 1, self.k, row)
+        yield from n.work(name, working, n.format("gain", [value])(value))
 
     @cached_property
     def short_lines(self) -> list[Expression | None]:
@@ -235,6 +257,8 @@ class BoostedTree(TreeStory):
                 return self.subject.format(abs(self.tree.targets.values[row]))
             if formula is None:
                 return spell(by_row[row])
+            if self._has_hessian_example:
+                return self.n.format("gain", hessians)(by_row[row])
             return self.sheet.in_numbers(formula, self.number - 1, self.k, row)
 
         top = terms.sum(self.subject.term, leaf.r, self.subject.format)

@@ -71,14 +71,21 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
     if sheet.has_box and isinstance(loss, losses.HuberLoss):
         said = _("Each round sets {delta} afresh, from its errors.")
         yield n.say(said.filled(delta=losses.DELTA))
+    # It says what F stands for, which is no step of the algorithm.
+    if sheet.has_box and n.once("probability"):
+        yield from _probability_rule(sheet)
 
 
 def _rule(sheet: Scoresheet) -> Iterator[Block]:
+    n = sheet.n
+    is_given = any(address.kind is Kind.INIT for address in n.replaced)
     if sheet.scores > 1:
         rule = _("Each class's score starts as a constant, {start}, the same for every row.")
-    else:
+    elif is_given or isinstance(sheet.loss, losses.HuberLoss):
         rule = _("The model starts as a constant, {start}, the same for every row.")
-    yield sheet.n.say(rule.filled(start=sheet.n.letters.model[0]))
+    else:
+        rule = _("The model starts as the constant with the least loss, {start}.")
+    yield n.say(rule.filled(start=n.letters.model[0]))
 
 
 def _start(sheet: Scoresheet) -> Iterator[Block]:
@@ -104,16 +111,9 @@ def _start(sheet: Scoresheet) -> Iterator[Block]:
 
 
 def _start_loss(sheet: Scoresheet) -> Iterator[Block]:
-    n, arithmetic = sheet.n, sheet.n.problem.arithmetic
+    n = sheet.n
     loss = sheet.loss_format(1)(sheet.run.rounds[0].loss_before)
     yield n.answer(_("The {measure} starts at {value}.", measure=sheet.mean_loss, value=loss))
-    if not arithmetic.is_hand:
-        return
-    if n.data.classes and arithmetic.places("probability") is not None:
-        said = _("Losses come from {F}, not from the rounded {p}, and are rounded only for show.")
-        yield n.say(said.filled(F=n.letters.model, p=n.letters.probability))
-    else:
-        yield n.say(_("Losses are rounded only for show."))
 
 
 def _from_given_probability(sheet: Scoresheet) -> Iterator[Block]:
@@ -198,7 +198,9 @@ def _probability_rule(sheet: Scoresheet) -> Iterator[Block]:
         return
     p, is_many = n.letters.probability, sheet.scores > 1
     positive = n.class_name(n.problem.positive_class)
-    one = _("The probability of class {name} is:", name=positive)
+    one = _(
+        "The score {F} gives the probability of class {name}:", F=n.letters.model, name=positive
+    )
     yield n.say(_("The softmax turns the scores into probabilities:") if is_many else one)
     formula = sheet.in_letters(loss.probability_formula, None, n.letters.model)
     yield Equation(p[losses.K] if is_many else p, formula)

@@ -10,7 +10,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
 from tracer.basics.expressions import Expression, Quantity, Summation, Symbol, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, grouped, listed, ngettext
+from tracer.basics.sentences import Sentence, _, grouped, ngettext
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block, Equation, side_by_side
 from tracer.document.charts import Chart
@@ -20,10 +20,10 @@ from tracer.narration.boosting.leaves import BoostedTree
 from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
 from tracer.narration.boosting.start import HALF_REMARK, plan_start, probability_working
 from tracer.narration.figures.notation import X
-from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
+from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import median_rule, written_out
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.pictures.charts import error_chart
+from tracer.narration.pictures.charts import builds_a_curve, error_chart
 from tracer.narration.pieces import IN_BRIEF, Name, Piece, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.scoring import losses
@@ -55,7 +55,10 @@ class BoostStory(Story):
     def conventions(self) -> Iterator[Sentence]:
         n, settings = self.n, self.n.settings
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))
-        yield _("The learning rate is {rate}.", rate=rate)
+        if self.sheet.has_box and settings.learning_rate < 1:
+            yield _("The learning rate is {rate}: short steps curb overfitting.", rate=rate)
+        else:
+            yield _("The learning rate is {rate}.", rate=rate)
         yield from self.loss_conventions()
         are_listed = settings.samples or n.has_said("draws")
         if (sample := self.run.rounds[0].sample) is not None and not are_listed:
@@ -105,6 +108,15 @@ class BoostStory(Story):
             yield between.filled(choice=median_rule(n))
             if is_apart and not isinstance(loss, losses.HuberLoss):
                 yield corner_rule(n)
+
+    def fine_points(self) -> list[Sentence]:
+        n, arithmetic = self.n, self.n.problem.arithmetic
+        if not (arithmetic.is_hand and n.is_tight):
+            return []
+        if not n.data.classes or arithmetic.places("probability") is None:
+            return [_("Losses are rounded only for show.")]
+        said = _("Losses come from {F}, not from the rounded {p}, and are rounded only for show.")
+        return [said.filled(F=n.letters.model, p=n.letters.probability)]
 
     def plan_start(self) -> Iterator[StepPlan]:
         yield plan_start(self.sheet)
@@ -246,38 +258,46 @@ class BoostStory(Story):
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
         # A short sum is plain from the rounds above it.
-        is_worked = is_worked or (sheet.has_box and self.last <= _TREES_NAMED)
-        rows = self._drifted() or ([] if is_worked else self._examples()) if is_a_sum else []
+        is_short = sheet.has_box and self.last <= _TREES_NAMED and not self._may_drift
+        rows = self._examples() if is_a_sum and not (is_worked or is_short) else []
         sums = [block for row in rows for block in self._row_sums(row)]
         if n.is_tight and not is_a_sum:
             yield n.say(_("With a given score, the model is no longer the sum of its trees."))
-        elif sheet.has_box:
+        elif self._may_drift and rows:
+            yield from self._fitted_model() if sheet.has_box else self._rule()
+            said = _("As {F} is rounded after each round, a row's prediction is its last update:")
+            yield from (n.say(said.filled(F=n.letters.model)), *sums)
+        elif sheet.has_box and rows:
             said = _("This is the fitted model, and what it gives for row {row}:")
-            yield n.say(said.filled(row=n.number(rows[0])) if rows else _("The fitted model is:"))
-            lines = [*map(self._fitted, range(sheet.scores)), *sums]
-            yield side_by_side(*lines) if lines[1:] else lines[0]
+            yield n.say(said.filled(row=n.number(rows[0])))
+            yield side_by_side(*map(self._fitted, range(sheet.scores)), *sums)
         else:
-            yield from (*self._rule(), *sums)
-        if self._may_drift and is_a_sum:
-            yield from self._drift(rows)
+            yield from self._fitted_model() if sheet.has_box else (*self._rule(), *sums)
         if sheet.scores > 1:
             yield n.say(_("The class with the highest score, and so probability, is predicted."))
         elif n.data.classes:
             name = n.class_name(n.problem.positive_class)
-            yield n.say(
-                _(
-                    "A score above 0, which is a probability above ½, predicts class {name}.",
-                    name=name,
-                )
-            )
+            said = _("A score above 0, which is a probability above ½, predicts class {name}.")
+            yield n.say(said.filled(name=name))
         if n.data.classes or not n.is_tight or n.settings.show_rounds:
             yield from self.predictions(n.data, run.fitted)
         elif sheet.has_box:
             yield from self._outcome()
 
+    def _fitted_model(self) -> Iterator[Block]:
+        yield self.n.say(_("The fitted model is:"))
+        lines = list(map(self._fitted, range(self.sheet.scores)))
+        yield side_by_side(*lines) if lines[1:] else lines[0]
+
     def _outcome(self) -> Iterator[Block]:
         n, sheet, rounds = self.n, self.sheet, self.run.rounds
         before, after = rounds[0].loss_before, rounds[-1].loss
+        # The last round has just listed them, and a curve's picture sets them beside the targets.
+        if not (n.is_small and builds_a_curve(self)):
+            yield n.say(_("These are the predictions, with the targets:"))
+            name, scores = sheet.model(self.last, 0), rounds[-1].fit.F[0]
+            predicted = n.column(name, sheet.score_format(self.last), scores)
+            yield n.row_table(n.target_column(), predicted, may_turn=True)
         # Huber's loss changes with each round's threshold.
         if self.last > 1 and rounds[0].delta is None:
             spell = n.printer.told_apart(before, after, sheet.loss_format(self.last))
@@ -285,10 +305,6 @@ class BoostStory(Story):
             yield n.answer(
                 said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
             )
-        yield n.say(_("These are the predictions, with the targets:"))
-        name, scores = sheet.model(self.last, 0), rounds[-1].fit.F[0]
-        predicted = n.column(name, sheet.score_format(self.last), scores)
-        yield n.row_table(n.target_column(), predicted, may_turn=True)
 
     def _examples(self) -> list[int]:
         """The row that round 1 followed."""
@@ -301,15 +317,6 @@ class BoostStory(Story):
         arithmetic = self.n.problem.arithmetic
         return arithmetic.is_hand and arithmetic.places("prediction") is not None and self.last > 1
 
-    def _drifted(self) -> list[int]:
-        """On paper, the first shown row that rounding has moved from its plain sum, if any."""
-        n = self.n
-        if not (self._may_drift and n.is_tight):
-            return []
-        rounded = n.problem.arithmetic.carry("prediction", self.run.plain_sums()[:, n.rows])
-        is_moved = (rounded != self.run.rounds[-1].fit.F[:, n.rows]).any(axis=0)
-        return list(map(int, n.rows[is_moved][:1]))
-
     def _row_sums(self, row: int) -> Iterator[Block]:
         n, sheet = self.n, self.sheet
         matrix, point, spell = (
@@ -319,22 +326,12 @@ class BoostStory(Story):
         )
         address = None if n.data.classes else n.address(RUN, row, Kind.PREDICTION)
         for k, score in enumerate(self.run.rounds[-1].fit.F[:, row]):
-            if self._may_drift and n.is_tight:
-                value = self.run.plain_sums()[k, row]
-                result = max(spell, fewest_places([value], spell.places + EXTRA_PLACES))(value)
-                working = self._start_and_trees(matrix, k, result.places)
-                yield from n.work(sheet.model(self.last, k)(point), working, result)
-            else:
-                before = spell(sheet.fit(self.last - 1).F[k, row])
-                yield from self._sum(matrix, k, point, before, spell(score), address)
-
-    def _drift(self, rows: Sequence[int]) -> Iterator[Block]:
-        n, spell = self.n, self.sheet.score_format(self.last)
-        said = _("{F} is rounded after each round, and so can differ from the plain sum.")
-        yield n.say(said.filled(F=n.letters.model))
-        for row in rows if n.is_tight else ():
-            scores = listed(map(spell, self.run.rounds[-1].fit.F[:, row]))
-            yield n.answer(_("Row {row} ends with {scores}.", row=n.number(row), scores=scores))
+            before = spell(sheet.fit(self.last - 1).F[k, row])
+            yield from self._sum(matrix, k, point, before, spell(score), address)
+        if (fit := sheet.fit(self.last)).p is not None and sheet.has_box and sheet.scores == 1:
+            working = probability_working(sheet, fit.F[:, row], 0, spell)
+            result = sheet.probability_format(self.last)(fit.p[0, row])
+            yield from n.work(sheet.probability(self.last, 0)(point), working, result)
 
     def _why_it_stopped(self) -> Block:
         n, fall = self.n, self.run.rounds[-1].fall
@@ -379,7 +376,7 @@ class BoostStory(Story):
             step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
             output = self.run.rounds[-1].trees[k].predict(matrix)[0]
             working = before + rate * self._tree(sheet, last, k).format(output)
-            return n.work(name, working, result, step, address)
+            return n.work(name, working, result, None if sheet.has_box else step, address)
         whole = self._start_and_trees(matrix, k, result.places)
         return n.work(name, whole, result, address=address)
 

@@ -100,14 +100,16 @@ class XGBoostStory(BoostStory):
 
     def loss_conventions(self) -> Iterator[Sentence]:
         yield from super().loss_conventions()
-        n = self.n
-        if n.settings.halve_gain:
-            rule = _(
-                "XGBoost's penalty on leaf weights is {penalty}. The gain has the ½ of its paper."
-            )
-        else:
-            rule = _(
-                "XGBoost's penalty on leaf weights is {penalty}. The gain has no ½, as in its "
-                "library."
-            )
-        yield rule.filled(penalty=n.equals(LAMBDA, constant(n.settings.reg_lambda)))
+        penalty = self.n.equals(LAMBDA, constant(self.n.settings.reg_lambda))
+        yield _("XGBoost's penalty on leaf weights is {penalty}.", penalty=penalty)
+        yield self._half_in_gain()
+
+    def fine_points(self) -> list[Sentence]:
+        return [*super().fine_points(), self._half_in_gain()]
+
+    def _half_in_gain(self) -> Sentence:
+        if self.n.settings.halve_gain:
+            return _("The gain has a factor of ½, as in Chen and Guestrin's formula.")
+        return _(
+            "Chen and Guestrin's formula halves the gain. Like the XGBoost library, we do not."
+        )

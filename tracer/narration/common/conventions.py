@@ -79,19 +79,21 @@ def small_print(story: Story, elsewhere: Container[Part] = ()) -> list[Block]:
 
 def _terms(story: Story) -> list[Part]:
     grows = story.searches_splits and story.n.settings.algorithm.grows_trees
-    return [*story.conventions(), *(_sizes(story.n) if grows else ())]
+    own = (rule for rule in story.conventions() if rule not in story.fine_points())
+    return [*own, *(_sizes(story.n) if grows else ())]
 
 
 def _rules(story: Story) -> list[Part]:
     n = story.n
     _advise_of_idle_settings(n)
-    return [
+    rules = [
         # In brief, a tie's rule is stated only where there is a tie.
         *model_rules(n, story, with_ties=not n.is_brief, is_abridged=n.is_brief),
         *([_SHORT_FORM.filled(name=Code("j48"))] if n.settings.preset == "c45" else []),
         *library_rules(n),
         *(_arithmetic(n) if story.may_round() or not n.is_brief else ()),
     ]
+    return [*rules, *(point for point in story.fine_points() if point not in rules)]
 
 
 def model_rules(

@@ -19,7 +19,7 @@ from tracer.narration.story import Story
 from tracer.narration.tree import missing
 from tracer.narration.tree.nodes import node_label
 from tracer.narration.words import showing_features, showing_splits, showing_trees
-from tracer.scoring.averages import total_of, weighted_total
+from tracer.scoring.averages import leaders, total_of, weighted_total
 from tracer.scoring.criteria import Entropy, GainRatio
 from tracer.steps.importance import Importance, importance_of
 from tracer.steps.nodes import PlacedNode
@@ -66,6 +66,14 @@ class _Working:
             yield from working[1:]
         else:
             yield from (*working, self._table(is_worked))
+        leading = np.flatnonzero(leaders(self.importance.final[:, None]))
+        if (
+            n.is_brief
+            and not (n.is_for_slides or self.is_single)
+            and len(leading) == 1 < len(self.names)
+        ):
+            said = _("By this measure, these trees rely most on {feature}.")
+            yield n.answer(said.filled(feature=self.names[leading[0]]))
 
     def _working(self) -> Iterator[Block]:
         n = self.n

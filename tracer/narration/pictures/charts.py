@@ -64,13 +64,18 @@ def fitting_charts(story: Story) -> Iterator[Block]:
     """The charts that are worth their room in a printed solution."""
     n, count = story.n, len(story.run.rounds)
     if n.is_brief and n.is_small and builds_a_curve(story):
-        yield side_by_side(*fit_charts(story, sorted({1, (count + 1) // 2, count})))
+        *early, last = fit_charts(story, sorted({1, (count + 1) // 2, count}))
+        yield side_by_side(*map(_without_legend, early), last)
     elif (
         is_curve(story.run) and len(story.n.data) <= _PRINTED_POINTS and not planes_show_fit(story)
     ):
         yield from fit_charts(story, [len(story.run.rounds)])
     if len(story.run.rounds) >= _ROUNDS_FOR_A_LOSS_CHART and (loss := story.own_loss_chart()):
         yield loss
+
+
+def _without_legend(one: Chart) -> Chart:
+    return structs.replace(one, series=tuple(structs.replace(s, label="") for s in one.series))
 
 
 def round_views(story: Story, numbers: Sequence[int]) -> dict[int, tuple[Chart, ...]]:

@@ -23,6 +23,9 @@ from tracer.narration.words import count_rows, row_list
 from tracer.steps.families.stack import StackRun
 
 _FOLDS_DRAWN = 6
+WHY_OUT_OF_FOLD = _(
+    "Predictions of a member's own training rows would reward whichever overfits most."
+)
 
 
 def showing_folds(count: int) -> Sentence:
@@ -86,9 +89,8 @@ class Members:
             "Each member is fitted without each fold in turn, and predicts that fold's rows. So "
             "{prediction}, for row {i} and member {j}, comes from a model that never saw the row."
         )
-        yield from (
-            () if n.has_said("stacking") else [n.say(said.filled(prediction=Z[I, J], i=I, j=J))]
-        )
+        if not n.has_said("stacking"):
+            yield n.say(in_turn(said.filled(prediction=Z[I, J], i=I, j=J), WHY_OUT_OF_FOLD))
         shown = folds[: n.room.leaves]
 
         def told(rows: Any) -> Part:
@@ -148,9 +150,11 @@ class Members:
             yield n.say(_("These are the candidates for the root of each of its trees:"))
             yield roots.table()
         else:
-            yield n.answer(
-                _("Its roots are chosen from the table of {model}.", model=model_name(host))
+            said = _(
+                "The table of {model} serves here too. In each column, this member takes the best "
+                "of the splits that it may use."
             )
+            yield n.answer(said.filled(model=model_name(host)))
 
     def _ties(self, fits: Sequence[ModelStory], drawn: Sequence[ModelStory]) -> Iterator[Block]:
         """Those of the models that aren't worked: in full under a drawing, and else by name."""
@@ -202,10 +206,12 @@ class Members:
         output = Words(n.class_name(value)) if n.data.classes else self.spell(value)
         result = n.equals(Z[n.number(row), j + 1], output)
         path = _(
-            "Without that fold, its path is {path}, so {result}.",
+            "The tree grown without that fold sends it down the path {path}, so {result}.",
             path=fit.path(n.data, row),
             result=result,
         )
+        if not fit.run.trees[0].root.children:
+            path = _("The tree grown without that fold is one leaf, so {result}.", result=result)
         return n.answer(in_turn(place.filled(row=n.number(row), fold=fit.place.part("fold")), path))
 
     def _fit_for(self, member: Address, row: int) -> ModelStory:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracer.basics.sentences import _
+from tracer.basics.sentences import _, in_turn
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.stack.models import ModelStory
@@ -43,7 +43,11 @@ class Roots:
         lines = (_("{gain} for {test}", gain=first.gain_letter, test=test) for test in tests)
         columns = [Heading(_("At the root"), [first.symbol, *lines])]
         for fit, search, gains in zip(self.fits, self.searches, self.gains, strict=True):
-            cells: list[Part] = [spell(gains[test]) if test in gains else "–" for test in tests]
+            made = search.node.winner and search.n.values.test(search.node.winner.split)
+            cells: list[Part] = [
+                ("• " if test == made else "", spell(gains[test])) if test in gains else "–"
+                for test in tests
+            ]
             column = answers(_("All rows"), [spell(search.node.record.summary.impurity), *cells])
             if fold := fit.place.part("fold"):
                 header = _("Without fold {fold}", fold=fold)
@@ -55,4 +59,4 @@ class Roots:
             note = _("Each column has only the best of its candidates.")
         elif any(len(gains) < len(tests) for gains in self.gains):
             note = _("A dash marks a split that is no candidate on those rows.")
-        return n.table(columns, note)
+        return n.table(columns, in_turn(_("A dot marks the split made."), note))

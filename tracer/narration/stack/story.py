@@ -17,7 +17,7 @@ from tracer.narration.common.scores import score_format
 from tracer.narration.figures.notation import I, J, K, X
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import IN_BRIEF, IN_STEPS, Name, Piece, StepPlan, only_in, step_for
-from tracer.narration.stack.members import Members
+from tracer.narration.stack.members import WHY_OUT_OF_FOLD, Members
 from tracer.narration.stack.models import META_LEARNER, ModelStory, Z, model_name, without
 from tracer.narration.stack.regression import BETA, COLLINEAR_RULE, Regression
 from tracer.narration.story import Story, plan_model
@@ -148,6 +148,7 @@ class StackStory(Story):
             (cut, None),
             (unseen.filled(i=I, j=J, k=K), n.equals(Z[I, J], without(f[J], K)(X[I]))),
             (fit.filled(g=META_LEARNER, y=n.letters.target), line),
+            (WHY_OUT_OF_FOLD, None),
             (
                 _(
                     "Refit the members to all the rows, and feed them to {g}.",
@@ -156,7 +157,8 @@ class StackStory(Story):
                 n.equals(n.letters.model(X), META_LEARNER(*inputs)),
             ),
         ]
-        yield algorithm_box(n, [(f"{at}.", *step) for at, step in enumerate(steps, start=1)])
+        labelled = zip(("1.", "2.", "3.", "", "4."), steps, strict=True)
+        yield algorithm_box(n, [(label, *step) for label, step in labelled])
         yield from self.members.absences()
 
     def _plan_meta_learner(self) -> Iterator[StepPlan]:
@@ -187,8 +189,15 @@ class StackStory(Story):
     def _introduced(self, places: Sequence[Address]) -> Sentence:
         first, *others = models = [self.models[place] for place in places]
         if others:
-            return _("For {models}:", models=listed(model.symbol for model in models))
+            return _(
+                "The same rules hold for {models}.", models=listed(model.symbol for model in models)
+            )
         name, said = capitalised(model_name(first.place)), _("{name}, {symbol}: {model}.")
+        if first.is_one_tree and self.n.settings.detail != "summary":
+            said = _("{name}, {symbol}, is a decision tree.")
+            if first.run.problem.settings.features:
+                own = listed(feature.name for feature in first.run.problem.data.features)
+                said = _("{name}, {symbol}, is a decision tree that uses only {own}.", own=own)
         return said.filled(name=name, symbol=first.symbol, model=first.description())
 
     def finished_trees(self) -> Iterator[Block]:
@@ -227,12 +236,14 @@ class StackStory(Story):
             for m, s in pairs
         )
         better = [self.models[self.run.members[j - 1]].symbol for j in self.run.better_members()]
-        worse = _(
-            "On these rows the stack does worse than {models}. Its meta-learner was fitted to the "
-            "out-of-fold predictions, not to those of the refitted members."
+        worse = _("On these rows the stack does worse than {models}.", models=listed(better))
+        caution = _(
+            "But training scores favour whatever overfits, so they cannot rank the stack against "
+            "its members. That takes new rows."
         )
-        verdict = worse.filled(models=listed(better)) if better else None
-        yield n.answer(in_turn(said.filled(scores=listed(each)), verdict))
+        yield n.answer(
+            in_turn(said.filled(scores=listed(each)), worse if better else None, caution)
+        )
 
     def predictions(
         self, data: Dataset, prediction: Prediction, *parts: Heading, note: Sentence | None = None

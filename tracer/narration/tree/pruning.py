@@ -138,23 +138,26 @@ def leaf_cost(node: PlacedNode) -> Sentence:
 
 def weak_gain_rule(n: Narrator) -> Sentence:
     return _(
-        "From the bottom up, a split is undone if its gain is below {price}. A split stays, "
-        "however weak, while a child's split stays.",
+        "From the bottom up, a split is undone if its gain is below {price}. But it can be "
+        "undone only once both its children are leaves.",
         price=n.equals(_GAMMA, constant(n.settings.min_split_loss)),
     )
 
 
 def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     tree, splits = nodes[0].tree, [node for node in reversed(nodes) if node.children]
-    shown, price = splits[: n.room.leaves], constant(n.settings.min_split_loss)
+    least = n.settings.min_split_loss
+    shown, price = splits[: n.room.leaves], constant(least)
     spell = _down_to_least(n, "gain", [node.record.gain for node in shown])
     undone = {cut.place for cut in tree.cuts if cut.is_made}
+
+    def is_weak(node: PlacedNode) -> bool:
+        return not at_least(node.record.gain, least)
 
     def outcome(node: PlacedNode) -> Sentence:
         if node.place in undone:
             return _("pruned")
-        is_enough = at_least(node.record.gain, n.settings.min_split_loss)
-        return _("kept") if is_enough else _("kept: a child's split stays")
+        return _("kept: a child is not a leaf") if is_weak(node) else _("kept")
 
     # On paper, the rule has been stated above.
     lead = _("From the bottom up, each gain is compared with {price}:")
@@ -166,6 +169,15 @@ def _weak_gains(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[Block]:
     ]
     more = n.left_out(len(shown), showing_splits(len(splits)))
     yield n.table(headings, in_turn(numbering(n, shown), more))
+    kept = [node for node in shown if node.place not in undone]
+    for node, child in [(s.parent, s) for s in kept if s.parent and is_weak(s.parent)][:1]:
+        said = _(
+            "At {node} the gain, {value}, is below {price}. That split is kept all the same, "
+            "because {child} is still split below it.",
+            node=node_name(node),
+            value=n.printer.told_apart(node.record.gain, least, spell)(node.record.gain),
+        )
+        yield n.answer(said.filled(price=n.equals(_GAMMA, price), child=node_name(child)))
     if not tree.root.children:
         yield n.answer(lone_root(), tone="notice")
 

@@ -87,6 +87,17 @@ class BagRun(Committee):
         return scores.index(best) + 1, best
 
     @property
+    def beats_best_tree(self) -> bool:
+        own, best = self.training_score(self.fitted.values), self.best_tree()[1]
+        return not (at_most(own, best) if self.problem.data.classes else at_most(best, own))
+
+    def combined(self, outputs: Array) -> Prediction:
+        """The vote, from a line of classes for each tree."""
+        codes = np.arange(len(self.problem.data.classes))[:, None, None]
+        votes = self.problem.arithmetic.array((outputs == codes).sum(axis=1))
+        return self._combined(votes, len(outputs))
+
+    @property
     def train_error(self) -> Any:
         return 1 - self.scores["train_accuracy"]
 

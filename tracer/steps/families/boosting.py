@@ -49,13 +49,6 @@ class BoostRun(Run):
     def fit_before(self, number: int) -> Fit:
         return self.rounds[number - 2].fit if number > 1 else self.start
 
-    def plain_sums(self) -> Array:
-        """F₀ + ν Σ h, by score and training row, with no rounding between the rounds."""
-        matrix = self.problem.matrix
-        outputs = sum(np.array([tree.predict(matrix) for tree in r.trees]) for r in self.rounds)
-        sums: Array = self.start.F[:, :1] + self.problem.rate * outputs
-        return sums
-
     def stages(self, rows: Rows) -> Iterator[Prediction]:
         problem, carry = self.problem, self.problem.arithmetic.carry
         matrix, scores = problem.inputs_of(rows), self.start.F[:, :1]
