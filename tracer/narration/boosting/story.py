@@ -294,7 +294,7 @@ class BoostStory(Story):
         before, after = rounds[0].loss_before, rounds[-1].loss
         # The last round has just listed them, and a curve's picture sets them beside the targets.
         if not (n.is_small and builds_a_curve(self)):
-            yield n.say(_("These are the predictions, with the targets:"))
+            yield n.say(_("These are its predictions:"))
             name, scores = sheet.model(self.last, 0), rounds[-1].fit.F[0]
             predicted = n.column(name, sheet.score_format(self.last), scores)
             yield n.row_table(n.target_column(), predicted, may_turn=True)
