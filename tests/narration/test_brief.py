@@ -228,7 +228,8 @@ def j48(data=ROOT / "examples" / "golf_gap.csv", **settings):
 
 @needs_tex
 def test_j48_takes_four_pages_even_with_a_missing_cell():
-    assert compile_and_check(j48().to_latex(detail="brief")).count("\f") <= 4
+    for trace in (j48(), example("golf_j48")):
+        assert compile_and_check(trace.to_latex(detail="brief")).count("\f") <= 4
 
 
 def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
@@ -253,14 +254,14 @@ def test_j48_has_one_table_from_the_counts_to_the_ratio():
     # log₂ 9 / 14 is more than the cut gains.
     assert "Temp ≤ 70 yes 4 1 0.7219 0.0453 0.2264 −0.1811 – – (9 cuts)" in text
     assert "Gain Charge Net gain" in text and "−0.2264" not in text
-    rule = "the largest gain ratio wins"
+    rule = "The largest gain ratio wins"
     assert text.count(rule) == 1 and text.index(rule) < text.index("SplitInfo Ratio")
     assert "2.5084 + 1.1272 + 2.4934 = 6.1290" in text
     assert "6 3 4.2508 " in text and "8 2 3.4446 " in text
     assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split cannot win") == 1
     assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
     assert "a pessimistic estimate, U" in text and "expected" not in text
-    assert "must weigh at least 5 here" in prose(j48("iris"))
+    assert "needs a weight of 5 or more here" in prose(j48("iris"))
 
 
 def test_a_dash_has_one_meaning_and_a_mirror_image_is_explained_where_there_is_one():

@@ -11,7 +11,7 @@ def test_c45_shows_the_figures_that_it_compares():
     for line in (
         # log₂(2) / (70/13) = 0.1857
         "0.4401 0.1857 0.2544 0.9518 * 0.2673 (2 cuts)",
-        "its net gain is below the average",
+        "its net gain is over 0.001 below the average",
         "Average net gain = (0.2544 + 0.4838 + 0.0444) / 3 = 0.2609",
         'ties with "Outlook = sunny" at a weight of 5.3846',
         "weight 3.3846; 0.3846 wrong",
@@ -26,7 +26,7 @@ def test_c45_states_its_pruning_in_symbols_and_is_scored_after_it():
         # Of the rows up to 70 degrees, four play and one stays.
         "70 to 71 4 1 5 4 0.0453",
         "The same is done for Humidity.",
-        "If U_leaf ≤ min(U_subtree, U_raised) + 0.1, the node becomes a leaf.",
+        "if U_leaf ≤ min(U_subtree, U_raised) + 0.1, the node becomes a leaf.",
         "if U_raised ≤ U_subtree + 0.1, the branch is raised",
         # (5/13) / (3 + 5/13) = 5/44
         "Share of Play = 0.3846 / 3.3846 = 0.1136",
@@ -109,7 +109,7 @@ def test_a_mean_and_a_limit_are_written_out():
 
 def test_c45_defines_and_works_what_it_uses():
     text = prose(tracer.tree(ROOT / "examples" / "golf_gap.csv", preset="j48"))
-    assert "Gain = F" in text and text.index("with a charge") < text.index("holds rows 1–14")
+    assert "Gain = F" in text and text.index("pays a charge") < text.index("holds rows 1–14")
     assert "Humidity has no cut that leaves a weight of 2 on each side." in text
     # 44/13 × (1 − 0.25^(13/44)) = 1.1375
     assert "1.1375 + 0.3846 × (2.1020 − 1.1375) = 1.5084" in text
@@ -139,7 +139,7 @@ def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
     text = prose(example("tan_counts"))
     assert "C1: 30; C2: 70" in text
     # At depth 1 of 2, no later split could follow.
-    assert "it may miss a split" not in text and "starts with a worse split may fit better" in text
+    assert "it may miss a split" not in text and "without looking ahead" in text
 
 
 def test_greed_is_blamed_only_where_a_later_split_could_follow():
@@ -162,3 +162,35 @@ def test_a_vote_speaks_of_rounding_only_if_it_rounds():
 def test_all_lines_of_the_winner_are_shaded_and_one_is_marked():
     latex = tracer.tree("weather", preset="id3").piece("root.candidates").to_latex()
     assert latex.count(r"\tracerchosen &") == 1 and latex.count(r"\tracershaded &") == 2
+
+
+def test_pruning_names_its_method_and_the_prices_at_which_each_tree_is_best():
+    text = prose(example("loan_cart"))
+    # 4α < 0.42 + α
+    assert "best for α < 0.14, and the root alone for α ≥ 0.14" in text
+    assert "cost-complexity pruning" in text and "here it is given" in text
+    assert "here it is given" not in prose(tracer.tree("loan", ccp_alpha="cv", folds=2))
+
+
+def test_a_given_root_beats_the_greedy_one_in_tans_exercise():
+    greedy, given = prose(example("tan_counts")), prose(example("tan_counts_given"))
+    assert "Training error = 1 − 0.7 = 0.3" in greedy and "Training error = 1 − 0.9 = 0.1" in given
+    assert "not the greedy choice" in given and "not the greedy choice" not in greedy
+
+
+def test_only_nodes_that_compete_for_a_turn_are_scored():
+    text = prose(example("statquest_classification"))
+    assert "ode 2.2" not in text and "ode 1.1" not in text
+    assert text.count("the tree has its 3 leaves, so growth stops") == 1
+    # Both of the root's children want the second split.
+    text = prose(tracer.tree("co2", max_leaf_nodes=3))
+    assert "Node 2. This node could be split" in text and "ode 1.1" not in text
+
+
+def test_a_given_leaf_has_the_same_places_everywhere():
+    text = prose(example("islr_given_tree"))
+    assert text.count("−1.8") == text.count("−1.80") > 1
+
+
+def test_a_regression_tree_ends_with_what_it_gained():
+    assert "from 6363.89, for the mean alone, to 110.42." in prose(tracer.tree("co2", max_depth=2))

@@ -14,6 +14,8 @@ _TITLES = {
     "restaurant_id3": "The restaurant (Russell and Norvig)",
     "loan_cart": "Loans, by CART with pruning (Tan)",
     "tan_counts": "A table of class counts (Tan)",
+    "tan_counts_given": "The same counts, with the root given (Tan)",
+    "golf_j48": "Golf with a missing value, by C4.5 (Quinlan)",
     "mitchell_formula": "A Boolean formula (Mitchell)",
     "sine_tree": "A sine curve, shallow tree",
     "sine_deep_tree": "A sine curve, deep tree",

@@ -6,7 +6,7 @@ from functools import partial
 from tracer.basics.arithmetic import Positions
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, pgettext
-from tracer.document.blocks import Block, TreeDiagram, TreeNode
+from tracer.document.blocks import Block, Text, TreeDiagram, TreeNode
 from tracer.narration.figures.notation import J
 from tracer.narration.figures.printing import constant
 from tracer.narration.narrator import Heading, Narrator, Part, answers
@@ -43,6 +43,10 @@ class GivenTree(TreeStory):
 
     def searches_shown(self) -> list[PlacedNode]:
         return []
+
+    def label(self, part: Part) -> Text:
+        """With the places that the table of rules has."""
+        return self.n.text(part, printer=self.n.column_printer)
 
     def is_open(self, leaf: PlacedNode) -> bool:
         return leaf.place.of(Kind.VALUE) not in self.n.givens

@@ -112,7 +112,8 @@ def model_rules(
         is_pruned = n.settings.prune or n.settings.ccp_alpha
         is_later = is_abridged and raising.is_stated_in_place(n)
         pruned = [pruning.pruning_convention(n)] if is_pruned and not is_later else []
-        return (*c45.growing_rules(n, with_ties, is_abridged), *_missing_rules(n), *ties, *pruned)
+        growing = c45.growing_rules(n, with_ties, is_abridged)
+        return (*growing, *_missing_rules(n, is_abridged), *ties, *pruned)
     # In brief, the formulas say how a split is scored.
     scoring = (
         () if n.is_brief else (story.scoring_rule() or in_turn(_scoring_rule(n), _logarithms(n)),)
@@ -121,15 +122,15 @@ def model_rules(
         *story.conventions(),
         *scoring,
         *_splitting(n, with_ties),
-        *_missing_rules(n),
+        *_missing_rules(n, is_abridged),
         *_stopping(n, is_depth_apart=is_abridged and has_small_print(n)),
     )
 
 
-def _missing_rules(n: Narrator) -> Iterator[Sentence]:
+def _missing_rules(n: Narrator, is_abridged: bool = False) -> Iterator[Sentence]:
     tables = filter(None, (n.data, n.problem.test, n.problem.validation, n.new_rows))
     if any(rows.has_gaps for rows in tables):
-        yield from missing.missing_rules(n)
+        yield from missing.missing_rules(n, is_abridged)
 
 
 def rules_of_use(n: Narrator, story: Story, *, with_ties: bool) -> Iterator[Part]:

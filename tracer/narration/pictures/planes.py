@@ -219,7 +219,7 @@ class TreePlane:
         """One, unless the leaf's categories aren't neighbours."""
         value = region.leaf.value
         spans = [region.spans(feature, self._order(feature)) for feature in self.axes]
-        label = self.n.text(self.story.value(value))
+        label = self.story.label(self.story.value(value))
         for across, up in product(*[*spans, [_EVERYWHERE]][:2]):
             if self.story.is_for_classes:
                 yield Box(across, up, label, group=int(value))

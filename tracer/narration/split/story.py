@@ -90,7 +90,7 @@ class SplitStory(WorksheetStory):
     def conventions(self) -> Iterator[Sentence]:
         splits = self.run.splits
         if any(isinstance(criterion, Entropy) for criterion in self.run.criteria):
-            yield _("{base} A class with no examples adds nothing.", base=logarithms(self.n))
+            yield _("{base} We take 0 log 0 as 0.", base=logarithms(self.n))
         if not all(any(counts) for split in splits for counts in split.counts):
             yield _("An empty branch has no impurity, and adds nothing.")
         has_one_branch = any(sum(map(any, split.counts)) == 1 for split in splits)
@@ -121,7 +121,7 @@ class SplitStory(WorksheetStory):
         symbol = Symbol("I") if len(distinct) > 1 else self.criteria[0].symbol
         each = _("The weighted impurity of the branches and the gain are:")
         if len(distinct) > 1:
-            each = _("For each impurity {symbol}, the gain is found by:")
+            each = _("For each impurity {symbol}, the gain is how far the split lowers it:")
         each = each.filled(symbol=symbol)
         yield n.say(in_turn(said.filled(b=BRANCH, part=N[BRANCH], whole=N), each))
         yield from gain_definitions(symbol, n.letters.gain)

@@ -31,11 +31,13 @@ def has_numbers(n: Narrator) -> bool:
 def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[Sentence | None]:
     """Abridged, they leave out the clauses that this run never meets."""
     least, problem = n.problem.least_in_leaf, n.problem
+    sizes = _("Each row starts with a weight of 1.")
+    if n.data.weights or n.run.is_ensemble:
+        sizes = _("Rows are counted by weight.")
     yield in_turn(
-        _(
-            "This is C4.5, as Weka's J48 runs it. Sizes are sums of the rows' weights, and "
-            "logarithms are to base 2."
-        ),
+        _("This is C4.5, as Weka's J48 runs it."),
+        sizes,
+        None if is_abridged else _("Logarithms are to base {base}.", base=2),
         None if is_abridged else _("Figures within 0.000001 are equal."),
     )
     grown = [
@@ -45,20 +47,21 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
     ]
     if problem.categorical:
         branches = _(
-            "A categorical feature has a branch for each category. It is a candidate if at least "
-            "two branches weigh {least} or more.",
+            "A categorical feature has a branch for each category. It is a candidate if two "
+            "branches have a weight of {least} or more.",
             least=least,
         )
         meets_new = not is_abridged or n.new_rows or problem.test or problem.validation
         stops = _("A row whose category was not seen in training stops at the node that tests it.")
         yield in_turn(branches, stops if meets_new else None)
     leaf = _(
-        "A node is a leaf when it holds one class, weighs less than {least}, or has no candidate "
-        "that gains anything."
+        "A node is a leaf when it holds one class, has a weight below {least}, or has no "
+        "candidate with any gain."
     )
     if not (is_abridged and has_one_table(n)):
         yield from cut_rules(n, is_abridged)
-        yield choice_rule(n, with_ties)
+        slack = _("J48 lets a gain fall short of the average by up to 0.001.")
+        yield in_turn(choice_rule(n, with_ties), slack)
     # On paper, the terms of the exercise have the depth.
     depth, is_depth_apart = n.settings.max_depth, is_abridged and not n.is_for_slides
     yield in_turn(
@@ -72,13 +75,10 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         )
 
 
-def charge_rule(n: Narrator) -> Iterator[Sentence]:
-    """For the formulas, where they come before the rules for cuts."""
-    if has_one_table(n) and has_numbers(n):
-        yield _(
-            "A numeric feature pays for its choice of cuts with a charge on its gain: log₂(cuts "
-            "allowed) / the node's weight. A categorical feature pays none."
-        )
+def charge_rule(n: Narrator) -> Iterator[Sentence | None]:
+    """For the formulas, where the conventions leave out the rules for cuts."""
+    if has_one_table(n):
+        yield from cut_rules(n, is_abridged=True)
 
 
 def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
@@ -86,17 +86,24 @@ def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
         return []
     cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and has_plain_cuts(n))
     charge = _(
-        "That gain is charged log₂(cuts allowed) / the node's weight, and the feature is a "
-        "candidate if anything is left. Its threshold is the largest value in the whole table "
-        "that is not above the middle of the cut, and the test is ≤."
+        "The best of many cuts may gain by luck, so it pays a charge: "
+        "log₂(cuts allowed) / the node's weight."
     )
     if is_abridged and has_one_table(n):
-        charge = _(
-            "The feature is a candidate if that gain is above its charge. Its threshold is the "
-            "largest value in the whole table that is not above the middle of the cut, and the "
-            "test is ≤."
-        )
-    return [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
+        return [in_turn(cuts, charge)]
+    rest = in_turn(
+        threshold_rule(),
+        charge,
+        _("The feature is a candidate if any net gain is left after the charge."),
+    )
+    return [in_turn(cuts, rest)] if is_abridged else [cuts, rest]
+
+
+def threshold_rule() -> Sentence:
+    return _(
+        "The cut with the most gain is taken, the lowest on a tie. The test is ≤, and its "
+        "threshold is the largest value in the whole table that is not above the middle of the cut."
+    )
 
 
 def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
@@ -104,16 +111,20 @@ def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
         "A feature with as many categories as 30% of the table's rows stays out of the average, "
         "unless every feature has. A node with no gain to average is a leaf."
     )
+    by_gain = _(
+        "A lopsided split can have a large ratio with little gain, so only candidates with at "
+        "least the average gain compete. The largest gain ratio wins."
+    )
+    by_net = _(
+        "A lopsided split can have a large ratio with little gain, so only candidates with at "
+        "least the average net gain compete. The largest gain ratio wins."
+    )
     is_many = any(
         len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL
         for f in n.data.features
     )
     return in_turn(
-        _(
-            "Of the candidates whose gain is at least their average less 0.001, the largest gain "
-            "ratio wins."
-        ),
-        _("A cut counts here by its net gain, after the charge.") if has_numbers(n) else None,
+        by_net if has_numbers(n) else by_gain,
         _("On a tie the earlier feature in the table wins.") if with_ties else None,
         many if is_many else None,
     )
@@ -133,15 +144,13 @@ def has_plain_cuts(n: Narrator) -> bool:
 def _cut_rule(least: int, *, is_plain: bool) -> Sentence:
     if is_plain:
         return _(
-            "A numeric feature may be cut where each side weighs at least {least}. The cut with "
-            "the most gain is taken, the lowest on a tie.",
+            "A numeric cut must leave a weight of {least} or more on each side.",
             least=least,
         )
     return _(
         "A numeric feature may be cut between values more than 0.00001 apart, where each side "
-        "weighs at least {least}, or a tenth of the known weight per class if that is more, "
-        "up to 25. It needs twice that many known rows. The cut with the most gain is taken, "
-        "the lowest on a tie.",
+        "has a weight of at least {least}, or a tenth of the known weight per class if that is "
+        "more, up to 25. It needs twice that many known rows.",
         least=least,
     )
 

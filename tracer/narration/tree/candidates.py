@@ -269,7 +269,7 @@ class CandidateTable:
             yield column if self.is_multiway else column._replace(tiers=(_branch(side), name))
 
     def _rows(self, branch: Branch) -> str:
-        return row_list(self.n.numbers(self.node.draws(branch.rows)), ",")
+        return row_list(self.n.numbers(self.node.draws(branch.rows)))
 
     def _size(self, branch: Branch) -> int:
         return len(self.node.draws(branch.rows))

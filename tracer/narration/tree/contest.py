@@ -10,7 +10,7 @@ from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.c45 import cut_rules, has_one_table, has_plain_cuts
+from tracer.narration.tree.c45 import has_numbers, has_one_table, has_plain_cuts, threshold_rule
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, as_weight, weight_spelling
 from tracer.narration.words import signed
@@ -54,7 +54,7 @@ class Contest:
         n, node = self.n, self.node
         offers, note = shown_offers(n, node, [o for o in node.offers if o.cuts and o.split])
         is_first = has_one_table(n) and not node.parent
-        rules = list(map(n.say, cut_rules(n, True))) if is_first else []
+        rules = [n.say(threshold_rule())] if is_first and has_numbers(n) else []
         if offers and (n.is_full or n.is_example("cuts", node.place)):
             for offer in n.examples(offers):
                 yield from self._one_feature(offer, rules)
@@ -76,9 +76,9 @@ class Contest:
             if offer.cuts and offer.cuts.least != n.problem.least_in_leaf:
                 by_least.setdefault(offer.cuts.least, []).append(self._name(offer))
         for least, names in by_least.items():
-            said = _("Each side of a cut must weigh at least {least} here.")
+            said = _("Each side of a cut needs a weight of {least} or more here.")
             if len(names) < len(offers):
-                said = _("Each side of a cut of {features} must weigh at least {least} here.")
+                said = _("Each side of a cut of {features} needs a weight of {least} or more here.")
             yield n.answer(said.filled(least=as_weight(n, least), features=listed(names)))
 
     def _cuts_table(self, offers: Sequence[Offer], note: Sentence | None) -> Block:
@@ -104,8 +104,9 @@ class Contest:
             if split == self.node.record.best and split.value != cuts.lower[cuts.best]:
                 yield self.n.answer(
                     _(
-                        "No row here has {feature} = {threshold}. It is the largest value in the "
-                        "whole table that is not above the middle of the cut, {middle}.",
+                        "No row here has {feature} = {threshold}. That threshold is the largest "
+                        "value in the whole table that is not above the middle of the cut, "
+                        "{middle}.",
                         feature=self._name(offer),
                         threshold=self._threshold(offer),
                         middle=_value(cuts.midpoint),
@@ -143,8 +144,9 @@ class Contest:
         charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
         if rules:
             example = ngettext(
-                "{feature} has {count} such cut, scored in the table, so its charge is:",
-                "{feature} has {count} such cuts, scored in the table, so its charge is:",
+                "{feature} has {count} allowed cut. Its net gain is its gain less this charge:",
+                "{feature} has {count} allowed cuts. Its net gain is the best gain less this "
+                "charge:",
                 count,
                 feature=self._name(offer),
             )
@@ -239,8 +241,8 @@ class Contest:
         spent = set(_parted_above(node)) if n.is_brief else ()
         if thin := [o for o in node.offers if o.fault == "branches" and o.feature not in spent]:
             yield ngettext(
-                "{features} does not have two branches that weigh {least} or more.",
-                "{features} do not have two branches that weigh {least} or more.",
+                "{features} does not have two branches with a weight of {least} or more.",
+                "{features} do not have two branches with a weight of {least} or more.",
                 len(thin),
                 least=least,
                 features=names(thin),

@@ -157,7 +157,8 @@ def _given_split(
         )
     gain = scores.merit(node.listing.gains[best[0]])
     better = _("The best split is {rival}, with {gain}.", rival=quoted(rival), gain=gain)
-    return in_turn(opening, better, why_best_was_missed(n))
+    greedy = None if n.problem.library or n.run.is_ensemble else _("That is not the greedy choice.")
+    return in_turn(opening, greedy, better, why_best_was_missed(n))
 
 
 def greed(nodes: Sequence[PlacedNode]) -> Sentence | None:
@@ -166,10 +167,7 @@ def greed(nodes: Sequence[PlacedNode]) -> Sentence | None:
         return _ONE_AHEAD
     stalled = (s for s in nodes if s.record.stop_reason == "no_gain" and len(s.listing.gains) > 1)
     if any(node.problem.settings.max_depth and not node.problem.givens for node in stalled):
-        return _(
-            "Growing is greedy: the root's split was chosen without looking ahead. Within the "
-            "same depth limit, a tree that starts with a worse split may fit better."
-        )
+        return _("Growing is greedy: each split is chosen for its own gain, without looking ahead.")
     return None
 
 

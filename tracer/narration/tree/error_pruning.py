@@ -58,8 +58,8 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
     if settings.prune in BY_VALIDATION:
         return
     said = _(
-        "Training rows flatter a leaf, so its {mistakes} mistakes among {rows} rows are replaced "
-        "by a pessimistic estimate, {errors}:"
+        "A leaf tends to do worse on new rows than on its training rows. So its {mistakes} "
+        "mistakes among {rows} rows are replaced by a pessimistic estimate, {errors}:"
     )
     yield n.say(said.filled(mistakes=_E, rows=_N, errors=_U))
     if settings.prune == "pessimistic":
@@ -76,19 +76,19 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
         return
     yield n.say(
         _(
-            "Here {rate}, and {z} for the confidence {confidence}. A leaf with no mistake has the "
-            "exact limit {exact}, and where {rate_name} would reach 1, {all}.",
+            "Here {rate}, and {z} for the confidence {confidence}. For a leaf with no mistake, "
+            "{exact} instead. Where {rate_name} would reach 1, {all}.",
             rate_name=_F,
             all=n.equals(_U, _N),
             rate=n.equals(_F, (_E + HALF) / _N),
             z=n.equals(_Z, z),
             confidence=n.equals(_C, c),
-            exact=_N * (1 - _C ** (1 / _N)),
+            exact=n.equals(_U, _N * (1 - _C ** (1 / _N))),
         )
     )
     if has_fractions or n.data.weights or any(feature.has_gaps for feature in n.data.features):
         between = _(
-            "For {mistakes} between 0 and 1, {errors} lies on the line between its values at 0 "
+            "For {mistakes} between 0 and 1, {errors} is interpolated between its values at 0 "
             "and at 1."
         )
         yield n.say(between.filled(mistakes=_E, errors=_U))

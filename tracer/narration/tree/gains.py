@@ -26,7 +26,15 @@ from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Narrator, Part
 from tracer.scoring.averages import squared_deviations
-from tracer.scoring.criteria import Criterion, GainRatio, Mixture, Similarity, Spread, Summary
+from tracer.scoring.criteria import (
+    Criterion,
+    Entropy,
+    GainRatio,
+    Mixture,
+    Similarity,
+    Spread,
+    Summary,
+)
 from tracer.scoring.splits import Split
 from tracer.steps.nodes import PlacedNode
 
@@ -110,6 +118,7 @@ class NodeScores:
 
     def _impurity_definition(self, size: Symbol) -> tuple[Sentence | None, Expression]:
         criterion, value, weighted = self.criterion, self.subject.letter[I], self.weighted
+        has_room = not (self.n.run.is_ensemble or self.is_ratio)
         if isinstance(criterion, Mixture):
             if self.has_weights:
                 share = _("Class {k}'s share of the weight is {p}.")
@@ -118,11 +127,15 @@ class NodeScores:
             meaning = _(
                 "A node's {impurity} measures how mixed its classes are.", impurity=criterion.noun
             )
-            return in_turn(meaning, share.filled(p=_SHARE, k=K)), criterion.definition
+            empty = _("We take 0 log 0 as 0.") if isinstance(criterion, Entropy) else None
+            aim = _("A good split leaves its branches less mixed.") if has_room else None
+            return in_turn(meaning, aim, share.filled(p=_SHARE, k=K), empty), criterion.definition
         if isinstance(criterion, Spread):
             squares = Summation(weighted((value - barred(self.subject.letter)) ** 2))
             meaning = _("A node's {impurity} measures the spread of its values.")
-            return meaning.filled(impurity=criterion.noun), criterion.formula(squares, size)
+            aim = _("A leaf predicts one value, so a good split leaves little spread in a branch.")
+            said = in_turn(meaning.filled(impurity=criterion.noun), aim if has_room else None)
+            return said, criterion.formula(squares, size)
         cover = Summation(weighted(HESSIAN[I]))
         meaning = _(
             "A node's similarity is high when its residuals agree. Its cover is {cover}, "
@@ -146,9 +159,15 @@ class NodeScores:
         gain = _summed_over(gain, child) if is_multiway else gain
         if has_gaps and criterion.is_per_row:
             gain = KNOWN_SHARE * Group(gain)
-        rule = _("The split with the largest {gain} wins:")
-        if n.problem.conventions.is_c45:
-            rule = _("A split's {gain} comes from its gain:")
+        rule: Sentence | None = _("The split with the largest {gain} wins:", gain=self.gain_name)
+        if self.is_ratio:
+            why = _(
+                "Gain alone favours splits with many branches, so the gain ratio divides it by "
+                "{spread}, the entropy of the branches' sizes.",
+                spread=self.split_information,
+            )
+            # C4.5 has its own rule for which wins.
+            rule = in_turn(why, None if n.problem.conventions.is_c45 else rule)
         elif isinstance(criterion, Spread):
             rule = _("The split that most reduces the {symbol} wins:", symbol=symbol)
         if self.has_weights:
@@ -175,7 +194,7 @@ class NodeScores:
                 ),
                 Equation(self.gain_letter, top / self.split_information),
             ]
-        return in_turn(sizes, rule.filled(gain=self.gain_name)), formulas
+        return in_turn(sizes, rule), formulas
 
     def impurity(self, is_worked: bool) -> list[Block]:
         node, symbol = self.node, self.symbol

@@ -18,7 +18,7 @@ from tracer.narration.tree.candidates import Branch, CandidateTable, Parting
 from tracer.narration.tree.gains import KNOWN, KNOWN_SHARE, NodeScores
 from tracer.narration.words import rows_phrase, showing_rows
 from tracer.scoring.averages import ratio
-from tracer.scoring.criteria import Entropy, GainRatio
+from tracer.scoring.criteria import GainRatio
 from tracer.scoring.fractional import Assessment
 from tracer.scoring.splits import Split
 from tracer.steps import divided
@@ -29,32 +29,36 @@ from tracer.steps.trees import Candidate
 _SHARES_IN_WORDS = 4
 
 
-def missing_rules(n: Narrator) -> Iterator[Sentence]:
+def missing_rules(n: Narrator, is_abridged: bool) -> Iterator[Sentence]:
     """For the conventions, where any row of the run lacks a value."""
     if n.settings.missing == "fractional":
-        yield from _fractional_rules(n)
+        yield from _fractional_rules(n, is_abridged)
     elif not n.problem.library:
         yield from _default_branch_rules(n)
     else:
         yield _("A missing cell is shown as ?. Each split names the branch that such rows take.")
 
 
-def _fractional_rules(n: Narrator) -> Iterator[Sentence | Any]:
+def _fractional_rules(n: Narrator, is_abridged: bool) -> Iterator[Sentence | Any]:
     parted = _(
-        "A missing cell is shown as ?. A row that lacks the value tested goes down every branch, "
-        "its weight divided as the known rows' weights are."
+        "A missing cell is shown as ?. A row that lacks the value tested is divided among the "
+        "branches as the other rows are."
     )
     problem, limit = n.problem, _("Limits on size count it in part too.")
     if problem.least_in_leaf == 1 and problem.least_to_split == 2:
         limit = _("A node with at most one row in all is a leaf.")
     if n.data.classes:
-        mixed = _("To predict it, its parts mix the leaves' class shares, and the largest wins.")
+        mixed = _(
+            "To predict its class, we take a weighted mean of the class shares in the leaves that "
+            "it reaches, and pick the largest."
+        )
     else:
-        mixed = _("To predict it, its parts mix the leaves' values.")
+        mixed = _("It is predicted by a weighted mean of the leaves that it reaches.")
+    # A lone tree's solution works the prediction of such a row.
+    is_worked = is_abridged and not n.run.is_ensemble and n.data.has_gaps and n.is_small
     # C4.5's own rules say that sizes are weights.
-    yield in_turn(
-        parted, mixed, limit if n.data.has_gaps and not problem.conventions.is_c45 else None
-    )
+    has_limit = n.data.has_gaps and not problem.conventions.is_c45
+    yield in_turn(parted, None if is_worked else mixed, limit if has_limit else None)
 
 
 def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
@@ -81,18 +85,20 @@ def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
     n, criterion = scores.n, scores.criterion
     if not n.data.has_gaps:
         return
-    if criterion.is_per_row:
+    if scores.is_ratio:
+        rule = _(
+            "The gain is that of the rows with a value, times {share}, their share of the weight. "
+            "In {spread}, the others are one more branch.",
+            spread=scores.split_information,
+        )
+    elif criterion.is_per_row:
         rule = _(
             "A split's {gain} is that of the rows whose value is known, times {share}, their "
             "share of the weight."
         )
     else:
         rule = _("A split's {gain} is worked out on the rows whose value is known.")
-    unknown = _("In the split information, the other rows are one more branch.")
-    noun = (Entropy if scores.is_ratio else criterion).gain_noun
-    yield n.say(
-        in_turn(rule.filled(gain=noun, share=KNOWN_SHARE), unknown if scores.is_ratio else None)
-    )
+    yield n.say(rule.filled(gain=criterion.gain_noun, share=KNOWN_SHARE))
 
 
 def gain_on_known_rows(
@@ -253,8 +259,8 @@ def division(n: Narrator, node: PlacedNode) -> Iterator[Block]:
     if not found or not split:
         return
     said = ngettext(
-        "{rows} has no {feature}, so it is divided among the branches as the known weight is.",
-        "{rows} have no {feature}, so they are divided among the branches as the known weight is.",
+        "{rows} has no {feature}, so it is divided in the same proportions as the other rows.",
+        "{rows} have no {feature}, so they are divided in the same proportions as the others.",
         len(found.rows),
     )
     rows, feature = capitalised(rows_phrase(n.numbers(found.rows))), n.data.features[split.feature]

@@ -41,8 +41,8 @@ class DividedRow:
         tested = (node.best for end in self.ends for node in self._nodes(end)[:-1] if node.best)
         lacking = dict.fromkeys(s.feature for s in tested if np.isnan(self.values[s.feature]))
         return ngettext(
-            "divided into {count} part, for want of {features}",
-            "divided into {count} parts, for want of {features}",
+            "divided into {count} part, because it has no value for {features}",
+            "divided into {count} parts, because it has no value for {features}",
             len(self.ends),
             features=listed(self.n.data.features[feature].name for feature in lacking),
         )
@@ -69,7 +69,7 @@ class DividedRow:
             yield from n.work(name, working if is_short else None, result, address=address)
         else:
             yield from self._one_share(ends)
-            yield n.say(_("Weighted by the parts, the shares add up to:"))
+            yield n.say(_("We weight each leaf's shares by the part of the row that reaches it:"))
         for code in self._classes():
             reached = [end for end in self.ends if end.shares[code]]
             working = total(self.share(e.part) * self.share(e.shares[code]) for e in reached)

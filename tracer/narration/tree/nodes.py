@@ -50,6 +50,17 @@ def final_size(leaves: int) -> Sentence:
     )
 
 
+def is_passed_over(n: Narrator, node: PlacedNode) -> bool:
+    """In brief, for a leaf made by the split that filled the tree: it never competes for a turn."""
+    most = n.settings.max_leaf_nodes
+    if not (most and n.is_brief and node.parent) or node.children:
+        return False
+    grown = [each for _place, each in walk(node.tree.grown, node.tree.place.root)]
+    is_full = sum(not each.children for each in grown) == most
+    is_last = node.parent.record.turn == max(each.turn for each in grown)
+    return is_full and is_last and node.record.stop_reason == "max_leaf_nodes"
+
+
 def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
     """For the first table that names nodes without their paths, unless a drawing has them all."""
     named = next((node for node in nodes if node.parent), None)

@@ -70,12 +70,12 @@ class OfferTable(KnownRowsTable):
     def notes(self) -> Iterator[Sentence | None]:
         offers = list(map(self._offer, self.partings))
         if any(offer.fault for offer in offers) and self.n.once("charges"):
-            yield _("A cut with no gain left after its charge has no ratio.")
+            yield _("A cut with no net gain is no candidate.")
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
             if has_numbers(self.n):
-                yield _("A starred split cannot win: its net gain is below the average.")
+                yield _("A starred split cannot win: its net gain is over 0.001 below the average.")
             else:
-                yield _("A starred split cannot win: its gain is below the average.")
+                yield _("A starred split cannot win: its gain is over 0.001 below the average.")
         if 2 < len(self.n.class_names) <= CLASS_COLUMNS and self.n.once("class columns"):
             yield _("The classes are in the order {names}.", names=separated(self.n.class_names))
         yield from super().notes()

@@ -14,7 +14,7 @@ from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import Terms, has_weights, share_of
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ALWAYS, IN_STEPS, ON_PAPER, Name, Piece, StepPlan, step_for
-from tracer.narration.tree.nodes import final_size, node_label, node_name, numbering
+from tracer.narration.tree.nodes import final_size, is_passed_over, node_label, node_name, numbering
 from tracer.narration.words import showing_nodes, showing_splits, showing_trees
 from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.links import Links
@@ -30,6 +30,7 @@ _BY_WEIGHT = _("{figure} × its share of the weight")
 def plan_growth_order(n: Narrator, nodes: Sequence[PlacedNode]) -> Iterator[StepPlan]:
     """For a tree grown best-first, when there was a choice of which leaf to split."""
     wanted = [s for s in nodes if s.children or s.record.stop_reason == "max_leaf_nodes"]
+    wanted = [node for node in wanted if not is_passed_over(n, node)]
     if len(wanted) > 1:
         wanted.sort(key=lambda node: node.record.turn or len(nodes))
         summary, make = _("The order in which the leaves were split"), partial(_order, n, wanted)
@@ -215,8 +216,9 @@ class _WeakestLinks:
     def _definitions(self) -> Iterator[Block]:
         n, subtree, criterion = self.n, _SUBTREE[_NODE], self.n.problem.criterion
         aim = _(
-            "At a price of {price} per leaf, pruning seeks the tree {tree} with the least "
-            "{criterion}: the cost of its leaves, plus their price.",
+            "A large tree may fit noise, so cost-complexity pruning sets a price of {price} on "
+            "each leaf. It seeks the tree {tree} with the least {criterion}: the cost of its "
+            "leaves, plus their price.",
             price=_ALPHA,
             tree=_SUBTREE,
             criterion=_priced(_ALPHA),
@@ -319,7 +321,23 @@ class _WeakestLinks:
         yield n.say(_("Cutting the weakest link again and again gives a sequence of trees."))
         yield n.table(headings, note, chosen=[made - first])
         if not self.root.tree.trials:
+            yield from [n.answer(in_turn(*self._best_prices()))] if n.once("best prices") else ()
             yield self._end(leaves[made], made)
+
+    def _best_prices(self) -> Iterator[Sentence]:
+        first, last = self.cuts[0], self.cuts[-1]
+        if len(self.cuts) > 1:
+            said = _("Each tree is the best for prices from its own {alpha} up to the next tree's.")
+            yield said.filled(alpha=_ALPHA[_NODE])
+        if first.worth > 0 and last.place == self.root.place:
+            yield _(
+                "The whole tree is the best for {low}, and the root alone for {high}.",
+                low=Relation(_ALPHA, "<", self.alpha(first.worth)),
+                high=Relation(_ALPHA, "≥", self.alpha(last.worth)),
+            )
+        yield _(
+            "In practice {price} is chosen by cross-validation; here it is given.", price=_ALPHA
+        )
 
     def _end(self, leaves: int, made: int) -> Block:
         n = self.n

@@ -30,26 +30,24 @@ _WAYS = (
 )
 
 
-def raising_rule() -> tuple[Sentence, Sentence, Sentence]:
-    """The three estimates, and the two tests."""
+def raising_rule() -> tuple[Sentence, ...]:
+    """What is compared, the three estimates, which wins, and the program's exact tests."""
     leaf, subtree, raised = map(estimate_as, _WAYS)
     margin = constant(0.1)
     return (
+        _("From the leaves up, each node that splits has three estimates of its errors."),
+        _("{estimate} is for making it a leaf.", estimate=leaf),
+        _("{estimate} is for keeping it: the sum over its leaves.", estimate=subtree),
         _(
-            "From the leaves up, each node that splits has three estimates of its errors: {leaf} "
-            "as a leaf; {subtree}, the sum over its leaves as they stand; and {raised}, that sum "
-            "if its heaviest branch (the last, on a tie) takes its place and all its rows.",
-            leaf=leaf,
-            subtree=subtree,
-            raised=raised,
+            "{estimate} is for raising its heaviest branch into its place, with all its rows.",
+            estimate=raised,
         ),
+        _("The least estimate wins, but a close call goes to the smaller tree."),
         _(
-            "If {test}, the node becomes a leaf.",
-            test=Relation(leaf, "≤", call("min", subtree, raised) + margin),
-        ),
-        _(
-            "Otherwise, if {test}, the branch is raised, and is pruned again.",
-            test=Relation(raised, "≤", subtree + margin),
+            "In J48, if {leaf_test}, the node becomes a leaf. Otherwise, if {raising_test}, the "
+            "branch is raised, and is pruned again. Of equally heavy branches, the last is taken.",
+            leaf_test=Relation(leaf, "≤", call("min", subtree, raised) + margin),
+            raising_test=Relation(raised, "≤", subtree + margin),
         ),
     )
 
@@ -72,8 +70,9 @@ class RaisingPruning(ErrorPruning):
     def _three_ways(self) -> Iterator[Block]:
         n = self.n
         if not n.is_tight or (is_stated_in_place(n) and n.once("raising rule")):
-            estimates, *tests = raising_rule()
-            yield from (n.say(estimates), Bullets(tuple(map(n.text, tests))))
+            lead, *estimates, rule, exactly = raising_rule()
+            yield from (n.say(in_turn(lead, rule)), Bullets(tuple(map(n.text, estimates))))
+            yield n.say(exactly, tone="aside")
         if not self.weighed:
             yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
             return
@@ -86,7 +85,11 @@ class RaisingPruning(ErrorPruning):
         if is_stated_in_place(n):
             worked += [each for each in shown if not each.place.path and each not in worked]
         sums = list(map(self._subtree_sum, worked))
-        yield from [n.say(_("For example, the leaves' estimates add up to:"))] if n.is_tight else ()
+        yield from (
+            [n.say(_("For example, a subtree's estimate is the sum over its branches:"))]
+            if n.is_tight
+            else ()
+        )
         if n.is_brief and sums:
             yield side_by_side(*(line for line, *_notices in sums))
         yield from (block for own in sums for block in (own[1:] if n.is_brief else own))
@@ -117,7 +120,7 @@ class RaisingPruning(ErrorPruning):
             yield from self._raising(each, each.place.of(Kind.BRANCH_ERRORS))
         # In other details, the error rates say so.
         if self.n.is_brief and self.weighed and self.tree.root is self.tree.grown:
-            said = _("No node meets either test, so nothing is pruned.")
+            said = _("Each subtree has the least estimate, so nothing is pruned.")
             yield self.n.answer(in_turn(said, final_size(len(self.tree.leaves()))))
 
     def _tie(self, each: Comparison) -> Sentence | None:
@@ -129,7 +132,7 @@ class RaisingPruning(ErrorPruning):
         if not rivals:
             return None
         return _(
-            "That branch ties with {others} at a weight of {weight}, and the last wins.",
+            "That branch ties with {others} at a weight of {weight}; the last is taken.",
             others=listed(quoted(n.values.condition(raising.split, b)) for b in rivals),
             weight=as_weight(n, most),
         )
@@ -181,7 +184,7 @@ class RaisingPruning(ErrorPruning):
         tie = self._tie(each) if address else None
         # Written out, the sum may need more digits than the table has.
         if n.is_brief and address not in n.replaced:
-            adding = _("Before rounding, the leaves' estimates add up to {total}.")
+            adding = _("The sum of the leaves' unrounded estimates is {total}.")
             adding = adding.filled(total=n.equals(name, self.errors(raising.errors)))
             yield side_by_side(n.answer(in_turn(said, tie, adding)), table)
         else:

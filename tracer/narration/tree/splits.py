@@ -24,6 +24,7 @@ from tracer.narration.tree.candidates import CandidateTable, in_groups, is_told_
 from tracer.narration.tree.decisions import decision, greed, why_leaves
 from tracer.narration.tree.nodes import (
     Search,
+    is_passed_over,
     members,
     node_label,
     node_name,
@@ -48,7 +49,9 @@ class Splits:
     """`searches` are those of one tree that are shown, from its root."""
 
     def __init__(self, n: Narrator, searches: Sequence[Search]) -> None:
-        self.n, self.searches, self.root = n, searches, searches[0]
+        self.n, self.root = n, searches[0]
+        self.searches = [one for one in searches if not is_passed_over(n, one.node)]
+        self.passed_over = [one.node for one in searches if one not in self.searches]
 
     def plan(
         self, scoring: StepPlan, nodes: Callable[[], Iterable[StepPlan]]
@@ -128,6 +131,15 @@ class Splits:
             )
         if self._is_in_prose and (summary := in_turn(*self._what_came_of_it())):
             yield from n.led_by(_("{title}.", title=_("Outcome")), [n.answer(summary)])
+        if self.passed_over and (last := self.passed_over[0].parent) and n.once("full tree"):
+            yield n.answer(
+                ngettext(
+                    "With the split at {node}, the tree has its {count} leaf, so growth stops.",
+                    "With the split at {node}, the tree has its {count} leaves, so growth stops.",
+                    n.settings.max_leaf_nodes or 0,
+                    node=node_name(last),
+                )
+            )
         if not n.run.is_ensemble and (said_of_all := greed([s.node for s in self.searches[1:]])):
             yield n.answer(said_of_all)
 
@@ -231,7 +243,7 @@ class Splits:
                 for one in search.candidates
             }
             cells: list[Part] = [
-                row_list(n.numbers(node.draws()), ",") if n.names_rows else len(node.rows),
+                row_list(n.numbers(node.draws())) if n.names_rows else len(node.rows),
                 scores.impurity_format(node.record.summary.impurity),
                 "",
                 *(gains.get(test, "–") for test in tests),

@@ -6,12 +6,14 @@ from functools import partial
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
+from tracer.narration.common.scores import score_format, score_name
 from tracer.narration.figures.notation import hatted
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ON_PAPER, STEP_BY_STEP, Piece, StepPlan, only_in, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree import counted
 from tracer.narration.words import TREES
+from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.runs import Run
 
 _NAMED: dict[tuple[str | None, str | None], Sentence] = {
@@ -19,6 +21,8 @@ _NAMED: dict[tuple[str | None, str | None], Sentence] = {
     ("c45", "gain_ratio"): _("C4.5 decision tree"),
     ("j48", "gain_ratio"): _("C4.5 decision tree"),
 }
+# The least share of the MSE that a tree must remove for its solution to end by saying so.
+_CLEAR_FALL = 0.01
 
 
 class SingleTreeStory(Story):
@@ -57,6 +61,24 @@ class SingleTreeStory(Story):
             wrong = _("That is a mistake: its class is {name}.", name=n.class_name(targets[at]))
             said = verdict(n, row.shares, row.value)
             yield n.answer(in_turn(said, wrong if row.value != targets[at] else None))
+
+    def more_scores(self) -> Iterator[Block]:
+        """The fit, in the terms that the tree was grown by."""
+        n, scores = self.n, self.run.scores
+        if isinstance(n.problem.criterion, Misclassification):
+            accuracy = scores["train_accuracy"]
+            spell = score_format(n, [accuracy])
+            name = score_name(_("Training error"), n.data)
+            yield from n.work(name, 1 - spell(accuracy), spell(1 - accuracy))
+        elif n.is_brief and scores.get("train_r2", 0) >= _CLEAR_FALL and not n.problem.test:
+            before, after = self.run.variance(n.data), scores["train_mse"]
+            yield n.answer(
+                _(
+                    "So the tree lowers the MSE from {before}, for the mean alone, to {after}.",
+                    before=score_format(n, [before])(before),
+                    after=score_format(n, [after])(after),
+                )
+            )
 
     def round_title(self, number: int) -> Sentence:
         return _("Growing the tree")

@@ -22,7 +22,7 @@ from tracer.narration.pieces import IN_STEPS, Name, Piece, StepPlan, merged, ste
 from tracer.narration.tree import missing, pruning
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores, Subject, mean_format
-from tracer.narration.tree.nodes import Search, node_number, path_of, plan_node
+from tracer.narration.tree.nodes import Search, is_passed_over, node_number, path_of, plan_node
 from tracer.narration.tree.splits import Splits
 from tracer.narration.words import (
     count_draws,
@@ -87,6 +87,7 @@ class TreeStory:
             return set()
         is_listed = self.tree.cuts or self.n.settings.max_leaf_nodes
         nodes = [*self.searches_shown(), *(s for s in self.grown if is_listed and s.children)]
+        nodes = [node for node in nodes if not is_passed_over(self.n, node)]
         has_estimates = self.n.settings.prune not in BY_VALIDATION
         weighed = (c for c in self.tree.comparisons if has_estimates or c.as_subtree is not None)
         return {each.place for each in nodes} | {each.place for each in weighed}
@@ -190,6 +191,10 @@ class TreeStory:
     def value(self, value: Any) -> Part:
         return self.n.class_name(value) if self.is_for_classes else self.format(value)
 
+    def label(self, part: Part) -> Text:
+        """For a leaf in a drawing or a picture."""
+        return self.n.text(part)
+
     def leaf_rule(self) -> Iterator[Block]:
         """How a leaf gets its value."""
         if self.is_for_classes:
@@ -255,7 +260,7 @@ class TreeStory:
                 if has_values:
                     label = self._leaf_label(numbers[node.place], node.record.value)
                     size = self._with_mistakes(node, size)
-                return box(n.text(label), size, branch)
+                return box(self.label(label), size, branch)
             if level == depth:
                 below = ngettext("… {count} leaf", "… {count} leaves", len(node.leaves()))
                 return box(n.text(below), size, branch)
