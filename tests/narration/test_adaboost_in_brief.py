@@ -62,3 +62,9 @@ def test_the_votes_picture_has_each_row_in_the_class_predicted(seed, columns):
             if box.across[0] < dot.x <= box.across[1] and box.up[0] < dot.y <= box.up[1]
         )
         assert box.group == predicted and dot.is_ringed == (dot.group != predicted)
+
+
+def test_the_model_is_compared_with_its_best_learner():
+    assert "an accuracy of 7/10 on the training rows (tree 1)" in prose(example("li_hang_adaboost"))
+    # Tree 1 is off by 17.5, 8.75, 72.5, 17.5, 1.25 and 16.25.
+    assert "an MSE of 1035.16 on the training rows (tree 1)" in prose(example("co2_adaboost"))

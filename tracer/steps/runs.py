@@ -1,7 +1,7 @@
 """What every finished run has, and the simplest one: a single tree."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -197,6 +197,12 @@ class Run(Frozen):
         if data.classes:
             return np.asarray(values != self.problem.targets_of(data))
         return self.residuals(data, values) ** 2
+
+    def best_of(self, outputs: Iterable[Array]) -> tuple[int, Any]:
+        """The number of the first learner with the best score on all the rows, and that score."""
+        scores = list(map(self.training_score, outputs))
+        best = max(scores) if self.problem.data.classes else min(scores)
+        return scores.index(best) + 1, best
 
     def training_score(self, values: Array) -> Any:
         """The accuracy or the MSE that these predictions of the training rows have."""

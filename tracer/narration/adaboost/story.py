@@ -23,6 +23,7 @@ from tracer.narration.adaboost.stumps import Stump, has_stumps
 from tracer.narration.adaboost.votes import VOTES, Vote
 from tracer.narration.adaboost.weights import TOTAL, NewWeights
 from tracer.narration.common.samples import plan_sample
+from tracer.narration.common.scores import best_alone
 from tracer.narration.figures.notation import I
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import Terms, weight_format
@@ -253,6 +254,11 @@ class AdaBoostStory(Story):
 
     def plan_ending(self) -> Iterator[StepPlan]:
         return self.end.plan()
+
+    def more_scores(self) -> Iterator[Block]:
+        n, run = self.n, self.run
+        if self.is_handout and n.is_small and self.searches_splits and run.rounds[1:]:
+            yield best_alone(n, *run.best_of(run.outputs(n.data)))
 
     def step_of(self, address: Address) -> Name:
         if address.kind not in _STEPS:

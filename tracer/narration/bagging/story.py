@@ -16,7 +16,13 @@ from tracer.narration.bagging.left_out import plan_left_out
 from tracer.narration.common.committees import CommitteeStory
 from tracer.narration.common.conventions import feature_draws
 from tracer.narration.common.samples import plan_sample
-from tracer.narration.common.scores import ScoreWorking, error_columns, score_equation, score_format
+from tracer.narration.common.scores import (
+    ScoreWorking,
+    best_alone,
+    error_columns,
+    score_equation,
+    score_format,
+)
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import fewest_places
 from tracer.narration.narrator import Heading, Narrator, answers
@@ -238,18 +244,7 @@ class BagStory(CommitteeStory):
         n = self.n
         if not (n.is_tight and n.is_small and self.run.rounds[1:]):
             return
-        if n.data.classes:
-            said = _(
-                "Alone, the best of these trees has an accuracy of {value} on the training rows "
-                "(tree {number})."
-            )
-        else:
-            said = _(
-                "Alone, the best of these trees has an MSE of {value} on the training rows "
-                "(tree {number})."
-            )
-        number, best = self.run.best_tree()
-        yield n.answer(said.filled(number=number, value=score_format(n, [best])(best)))
+        yield best_alone(n, *self.run.best_tree())
         if not self.run.beats_best_tree:
             yield n.answer(
                 _("Combining them gains nothing on these rows: it is meant to help on new ones.")

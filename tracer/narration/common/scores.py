@@ -154,3 +154,17 @@ def _name(n: Narrator, kind: Kind) -> Sentence:
 
 def score_name(name: Sentence, data: Dataset) -> Words:
     return Words(str(_("{score}, weighted", score=name) if data.weights else name))
+
+
+def best_alone(n: Narrator, number: int, best: Any) -> Block:
+    if n.data.classes:
+        said = _(
+            "Alone, the best of these trees has an accuracy of {value} on the training rows "
+            "(tree {number})."
+        )
+    else:
+        said = _(
+            "Alone, the best of these trees has an MSE of {value} on the training rows "
+            "(tree {number})."
+        )
+    return n.answer(said.filled(number=number, value=score_format(n, [best])(best)))

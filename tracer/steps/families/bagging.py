@@ -81,10 +81,7 @@ class BagRun(Committee):
         return np.flatnonzero(decides.any(axis=(0, 1))), trees.tolist()
 
     def best_tree(self) -> tuple[int, Number]:
-        """The number of the first tree with the best score on all the rows, and that score."""
-        scores: list[Number] = [self.training_score(self.said(tree)) for tree in self.trees]
-        best = max(scores) if self.problem.data.classes else min(scores)
-        return scores.index(best) + 1, best
+        return self.best_of(map(self.said, self.trees))
 
     @property
     def beats_best_tree(self) -> bool:
