@@ -260,7 +260,7 @@ def test_j48_has_one_table_from_the_counts_to_the_ratio():
     assert "6 3 4.2508 " in text and "8 2 3.4446 " in text
     assert "0.0481 0.9852 * 0.0488" in text and text.count("A starred split cannot win") == 1
     assert "5/13 to sunny, 3/13 to overcast and 5/13 to rain" in text
-    assert "a pessimistic estimate, U" in text and "expected" not in text
+    assert "N times an upper confidence limit" in text and "expected" not in text
     assert "needs a weight of 5 or more here" in prose(j48("iris"))
 
 

@@ -138,7 +138,7 @@ def test_a_tree_with_no_split_has_no_branches():
 def test_a_committees_scores_say_what_they_are_taken_on():
     text = prose(example("loan_forest"))
     assert "the best of these trees has an accuracy of 0.9 on the training rows (tree 2)." in text
-    assert "gains nothing on these rows" in text and "rely most on IncomeK." in text
+    assert "gains nothing on these rows" in text and "IncomeK ranks first by shares" in text
     assert "also uses the trees that saw each row" in text
     assert text.count("in sorted order") == 1
     easy = pd.DataFrame({"x": [0, 1] * 8, "y": ["a", "b"] * 8})

@@ -1,5 +1,7 @@
 """Running the lesson that a problem names, and making sure that every given value was used."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tracer.basics.addresses import read_address, read_place
@@ -32,6 +34,11 @@ def solve(problem: Problem, progress: Progress = iter) -> Run:
             "The figures grew too large or too small to work with. "
             "Lower --learning-rate, or check the weights and given values."
         ) from None
+
+
+def unaided(problem: Problem) -> Run:
+    """The run that the same settings make when no figure is given."""
+    return solve(replace(problem, settings=replace(problem.settings, given=None)))
 
 
 def run_algorithm(problem: Problem, progress: Progress = iter) -> Run:

@@ -250,6 +250,7 @@ class ClassLoss(BoostingLoss):
 class LogLoss(ClassLoss):
     name = _("log loss")
     formula: Expression = call("ln", 1 + call("exp", F)) - Y * F
+    in_probabilities = -(Y * call("ln", P)) - (1 - Y) * call("ln", 1 - P)
     residual_formula = Y - P
     hessian_formula = P * (1 - P)
     probability_formula: Expression = 1 / (1 + call("exp", -F))

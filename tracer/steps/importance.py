@@ -15,12 +15,14 @@ class Importance(Struct, frozen=True, eq=False):
     """The first three have a line per tree, and all have a column per feature.
 
     `decreases` totals the nodes of a tree, and `shares` is the same as a share of that tree's
-    total. `combined` brings the trees together, and `final` is that as shares.
+    total. `pooled` totals the trees' decreases, `combined` brings the trees together as the
+    settings ask, and `final` is that as shares.
     """
 
     decreases: Array
     splits: Array
     shares: Array
+    pooled: Array
     combined: Array
     final: Array
 
@@ -51,11 +53,12 @@ def importance_of(run: Run) -> Importance:
 
     shares = ratio(decreases, decreases.sum(axis=1, keepdims=True))
     says = np.array(run.tree_weights())
+    pooled = says @ decreases
     if problem.settings.importance == "per_tree":
         # A tree that gained nothing has no shares to offer.
         combined = ratio(says @ shares, says @ (decreases.sum(axis=1) > 0))
     elif problem.settings.importance == "pooled":
-        combined = says @ decreases
+        combined = pooled
     else:
-        combined = ratio(says @ decreases, splits.sum(axis=0))
-    return Importance(decreases, splits, shares, combined, ratio(combined, combined.sum()))
+        combined = ratio(pooled, splits.sum(axis=0))
+    return Importance(decreases, splits, shares, pooled, combined, ratio(combined, combined.sum()))

@@ -104,7 +104,7 @@ class Ending:
             )
         # Only a whole document has the algorithm's box, and the tables that follow here.
         if n.has_said("vote"):
-            yield n.say(_("The other rows go the same way."))
+            yield n.say(_("The table gives every row's prediction."))
 
     def _votes(self) -> Iterator[Block]:
         n, run = self.n, self.run

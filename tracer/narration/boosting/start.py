@@ -6,7 +6,7 @@ from typing import Any
 
 from tracer.basics.addresses import RUN
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Summation, call, substitute, total
+from tracer.basics.expressions import Expression, Relation, Summation, call, substitute, total
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, listed, pgettext
 from tracer.document.blocks import Block, Equation
@@ -65,7 +65,12 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
     yield n.say(
         aim.filled(loss=loss.name, level=n.equals(losses.TAU, constant(n.settings.quantile)))
     )
-    yield Equation(n.letters.loss(y, model), sheet.in_letters(loss.formula, None, model))
+    formula = loss.formula
+    if sheet.has_box and type(loss) is losses.LogLoss:
+        formula = Relation(loss.in_probabilities, "=", formula)
+    yield Equation(n.letters.loss(y, model), sheet.in_letters(formula, None, model))
+    if sheet.has_box and type(loss) is losses.AbsoluteLoss:
+        yield n.say(_("An outlier sways this loss much less than it would the squared error."))
     if n.is_tight and isinstance(loss, losses.SquaredLoss):
         yield n.say(HALF_REMARK)
     if sheet.has_box and isinstance(loss, losses.HuberLoss):
@@ -219,3 +224,5 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
         # In brief one is worked, and the first round's tables have them all.
         if not (k and n.is_brief) or address in n.replaced:
             yield from n.work(sheet.probability(0, k), working, result, address=address)
+    if n.problem.arithmetic.is_hand and sheet.scores == 1 and start.p[0, 0] == start.F[0, 0]:
+        yield n.say(_("The score and the probability agree only because they are rounded."))

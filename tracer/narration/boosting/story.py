@@ -1,6 +1,7 @@
 """Gradient boosting: the conventions, the rounds in brief, and the final sum."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
@@ -33,6 +34,8 @@ from tracer.steps.runs import Prediction
 from tracer.steps.trees import Tree
 
 _TREES_NAMED = 3
+# A share of one whole step, and of the starting loss.
+_LITTLE = Fraction(1, 3)
 
 
 class BoostStory(Story):
@@ -56,7 +59,10 @@ class BoostStory(Story):
         n, settings = self.n, self.n.settings
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))
         if self.sheet.has_box and settings.learning_rate < 1:
-            yield _("The learning rate is {rate}: short steps curb overfitting.", rate=rate)
+            said = _(
+                "The learning rate is {rate}; a lower one needs more rounds, but overfits less."
+            )
+            yield said.filled(rate=rate)
         else:
             yield _("The learning rate is {rate}.", rate=rate)
         yield from self.loss_conventions()
@@ -305,6 +311,8 @@ class BoostStory(Story):
             yield n.answer(
                 said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
             )
+        if n.settings.learning_rate * self.last < _LITTLE and after > before * _LITTLE > 0:
+            yield n.answer(_("The fit is still rough: at this learning rate it takes more rounds."))
 
     def _examples(self) -> list[int]:
         """The row that round 1 followed."""

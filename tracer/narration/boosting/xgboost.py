@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tracer.basics.expressions import Derivative, Expression, Relation, Symbol
+from tracer.basics.addresses import RUN
+from tracer.basics.expressions import HALF, Derivative, Expression, Relation, Summation, Symbol
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _
+from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.document.blocks import Block, Equation
 from tracer.narration.boosting.leaves import BoostedTree, Working
 from tracer.narration.boosting.rounds import BoostingRound
@@ -15,10 +16,13 @@ from tracer.narration.figures.notation import I, J, X
 from tracer.narration.figures.printing import constant, times
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Heading, answers
+from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan
 from tracer.narration.tree.gains import HESSIAN, LAMBDA, NodeScores
 from tracer.narration.tree.pruning import weak_gain_rule
 from tracer.scoring.averages import weighted_total
 from tracer.steps.nodes import PlacedNode
+
+_GAMMA = Symbol("γ")
 
 
 class XGBoostTree(BoostedTree):
@@ -35,6 +39,9 @@ class XGBoostTree(BoostedTree):
         )
         step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
         yield Equation(self.letter[J], step)
+        if self.sheet.has_box:
+            said = _("To second order, that step lowers loss and penalty by half its similarity.")
+            yield self.n.say(said)
 
     def leaf_working(self, node: PlacedNode, terms: Terms) -> Working:
         if not node.record.summary.weight + self.n.settings.reg_lambda > 0:
@@ -102,7 +109,27 @@ class XGBoostStory(BoostStory):
         yield from super().loss_conventions()
         penalty = self.n.equals(LAMBDA, constant(self.n.settings.reg_lambda))
         yield _("XGBoost's penalty on leaf weights is {penalty}.", penalty=penalty)
+        if self.sheet.has_box and self.n.settings.min_split_loss:
+            price = self.n.equals(_GAMMA, constant(self.n.settings.min_split_loss))
+            yield _("Each further leaf must be paid for by a gain of {price}.", price=price)
         yield self._half_in_gain()
+
+    def plan_start(self) -> Iterator[StepPlan]:
+        (plan,) = super().plan_start()
+        loss, *others = plan.pieces
+        summary = _("The penalty on a tree")
+        penalty = Piece(RUN, "penalty", summary, self._penalty, IN_BRIEF, "penalty")
+        yield plan._replace(pieces=[loss, penalty, *others]) if self.sheet.has_box else plan
+
+    def _penalty(self) -> Iterator[Block]:
+        """Where the gain isn't halved, γ is twice the price of a leaf."""
+        n, leaves = self.n, Symbol("T")
+        said = _(
+            "To keep a tree simple, XGBoost adds a penalty on its {T} leaves and their weights:"
+        )
+        yield n.say(said.filled(T=leaves))
+        price = times(1 if n.settings.halve_gain else 0.5, _GAMMA * leaves)
+        yield Equation(Symbol("Ω"), price + HALF * LAMBDA * Summation(n.letters.leaf[J] ** 2, J))
 
     def fine_points(self) -> list[Sentence]:
         return [*super().fine_points(), self._half_in_gain()]
@@ -110,6 +137,8 @@ class XGBoostStory(BoostStory):
     def _half_in_gain(self) -> Sentence:
         if self.n.settings.halve_gain:
             return _("The gain has a factor of ½, as in Chen and Guestrin's formula.")
-        return _(
+        said = _(
             "Chen and Guestrin's formula halves the gain. Like the XGBoost library, we do not."
         )
+        twice = _("So our {price} is twice theirs.", price=_GAMMA)
+        return (self.sheet.has_box and in_turn(said, twice)) or said

@@ -66,14 +66,30 @@ class _Working:
             yield from working[1:]
         else:
             yield from (*working, self._table(is_worked))
-        leading = np.flatnonzero(leaders(self.importance.final[:, None]))
-        if (
-            n.is_brief
-            and not (n.is_for_slides or self.is_single)
-            and len(leading) == 1 < len(self.names)
-        ):
+        if n.is_brief and not (n.is_for_slides or self.is_single):
+            yield from self._verdict()
+
+    def _verdict(self) -> Iterator[Block]:
+        """Books pool the credits, and that can rank the features otherwise."""
+        n, pooled = self.n, self.importance.pooled
+        first, *tied = np.flatnonzero(leaders(self.importance.final[:, None]))
+        rivals = np.flatnonzero(leaders(pooled[:, None]))
+        if self.averages_shares and not tied and first not in rivals:
+            spell = n.printer.told_apart(pooled[rivals[0]], pooled[first], self.decrease)
+            yield n.answer(
+                _(
+                    "So {feature} ranks first by shares, which scikit-learn uses. Many books total "
+                    "{D} instead, and then {rival} is ahead of it, by {more} to {less}.",
+                    feature=self.names[first],
+                    D=_DECREASE,
+                    rival=self.names[rivals[0]],
+                    more=spell(pooled[rivals[0]]),
+                    less=spell(pooled[first]),
+                )
+            )
+        elif not tied:
             said = _("By this measure, these trees rely most on {feature}.")
-            yield n.answer(said.filled(feature=self.names[leading[0]]))
+            yield n.answer(said.filled(feature=self.names[first]))
 
     def _working(self) -> Iterator[Block]:
         n = self.n

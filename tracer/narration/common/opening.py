@@ -77,9 +77,10 @@ def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
         lines = rows + _FRAME - 2 * ("small_print" in words)
         fits = rows > _FEW_ROWS and _letters(blocks) <= (_LINE - width) * lines
         if is_wrapped or fits:
-            # A slide has room for the source below its table.
-            has_room = n.is_for_slides and "notes" not in words
-            return plan._replace(panels=("data notes" if has_room else "data", words))
+            # There is room for the source below a short table, and on a slide.
+            if rows <= _FEW_ROWS or (n.is_for_slides and "notes" not in words):
+                return plan._replace(panels=("data notes", words.replace("notes", "")))
+            return plan._replace(panels=("data", words))
     return plan
 
 

@@ -147,7 +147,7 @@ class Members:
         roots = self._tabled[member] = Roots(n, fits)
         host = next(at for at, other in self._tabled.items() if roots.is_within(other))
         if host == member:
-            yield n.say(_("These are the candidates for the root of each of its trees:"))
+            yield n.say(_("The table scores this member's candidates for the root, fold by fold:"))
             yield roots.table()
         else:
             said = _(

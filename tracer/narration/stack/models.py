@@ -164,7 +164,8 @@ class ModelStory:
             )
         opening = n.answer(example)
         gain = side_by_side(*scores.gain(split, None, False))
-        yield from under(self.place, (opening, impurity, lead, gain))
+        leaf = () if n.data.classes else (*self.tree.leaf_rule(), *self.tree.leaf_workings())
+        yield from under(self.place, (opening, impurity, lead, gain, *leaf))
 
     def gains(self, *, with_root: bool) -> Iterator[Block]:
         """What the splits in its drawing gain."""

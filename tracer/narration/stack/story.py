@@ -244,6 +244,25 @@ class StackStory(Story):
         yield n.answer(
             in_turn(said.filled(scores=listed(each)), worse if better else None, caution)
         )
+        if better and n.is_small and n.is_brief and not n.data.classes:
+            yield from self._shift()
+
+    def _shift(self) -> Iterator[Block]:
+        n, outputs, spell = self.n, self._outputs(self.n.data), self.members.value
+        member, row = self.run.widest_shift(outputs)
+        before, after = self.run.Z[member, row], outputs[member, row]
+        if n.text(spell(before)) != n.text(spell(after)):
+            yield n.answer(
+                _(
+                    "With so few rows, a member can also change a lot when it is refitted: for row "
+                    "{row}, {model} predicts {after}, where the meta-learner was trained on "
+                    "{before}.",
+                    row=n.number(row),
+                    model=self.models[self.run.members[member]].symbol,
+                    before=spell(before),
+                    after=spell(after),
+                )
+            )
 
     def predictions(
         self, data: Dataset, prediction: Prediction, *parts: Heading, note: Sentence | None = None

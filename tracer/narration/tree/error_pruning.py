@@ -57,10 +57,17 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
     settings = n.settings
     if settings.prune in BY_VALIDATION:
         return
-    said = _(
-        "A leaf tends to do worse on new rows than on its training rows. So its {mistakes} "
-        "mistakes among {rows} rows are replaced by a pessimistic estimate, {errors}:"
-    )
+    if settings.prune == "pessimistic":
+        said = _(
+            "A leaf tends to do worse on new rows than on its training rows. So its {mistakes} "
+            "mistakes among {rows} rows are replaced by a pessimistic estimate, {errors}:"
+        )
+    else:
+        said = _(
+            "A leaf tends to do worse on new rows. So its {mistakes} mistakes among {rows} rows "
+            "are replaced by {errors}, which is {rows} times an upper confidence limit on its "
+            "error rate:"
+        )
     yield n.say(said.filled(mistakes=_E, rows=_N, errors=_U))
     if settings.prune == "pessimistic":
         yield side_by_side(Equation(_U, _E + constant(settings.leaf_penalty)))
@@ -71,13 +78,14 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
         constant(settings.confidence),
     )
     if settings.prune == "normal":
-        said = _("Here {rate}, and {z} for the confidence {confidence}.")
+        said = _("Here {rate}, and a standard normal exceeds {z} with the chance {confidence}.")
         yield n.say(said.filled(rate=n.equals(_F, _E / _N), z=n.equals(_Z, z), confidence=c))
         return
     yield n.say(
         _(
-            "Here {rate}, and {z} for the confidence {confidence}. For a leaf with no mistake, "
-            "{exact} instead. Where {rate_name} would reach 1, {all}.",
+            "Here {rate}, with a continuity correction, and a standard normal exceeds {z} with the "
+            "chance {confidence}. For a leaf with no mistake, {exact} instead. Where {rate_name} "
+            "would reach 1, {all}.",
             rate_name=_F,
             all=n.equals(_U, _N),
             rate=n.equals(_F, (_E + HALF) / _N),

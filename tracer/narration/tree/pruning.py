@@ -217,8 +217,8 @@ class _WeakestLinks:
         n, subtree, criterion = self.n, _SUBTREE[_NODE], self.n.problem.criterion
         aim = _(
             "A large tree may fit noise, so cost-complexity pruning sets a price of {price} on "
-            "each leaf. It seeks the tree {tree} with the least {criterion}: the cost of its "
-            "leaves, plus their price.",
+            "each leaf. Of the grown tree's subtrees, it seeks the {tree} with the least "
+            "{criterion}: the cost of its leaves, plus their price.",
             price=_ALPHA,
             tree=_SUBTREE,
             criterion=_priced(_ALPHA),

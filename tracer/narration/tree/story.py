@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
+from tracer.basics.arithmetic import at_least, at_most
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.data.dataset import Rows
 from tracer.document.blocks import Block
+from tracer.engine.running import unaided
 from tracer.narration.common.scores import score_format, score_name
 from tracer.narration.figures.notation import hatted
 from tracer.narration.narrator import Narrator
 from tracer.narration.pieces import ON_PAPER, STEP_BY_STEP, Piece, StepPlan, only_in, step_for
 from tracer.narration.story import Story, new_address, plan_model, verdict
 from tracer.narration.tree import counted
-from tracer.narration.words import TREES
+from tracer.narration.words import TREES, quoted
 from tracer.scoring.criteria.classes import Misclassification
 from tracer.steps.runs import Run
 
@@ -36,6 +39,35 @@ class SingleTreeStory(Story):
 
     def aim(self) -> Sentence:
         return _("We grow a tree to predict {target}.")
+
+    def conventions(self) -> Iterator[Sentence]:
+        n, root = self.n, self.run.trees[0].place.root
+        if self._is_steered and (split := n.givens.get(root.of(Kind.SPLIT))):
+            yield _("The root must split on {test}.", test=quoted(n.values.test(split)))
+
+    @property
+    def _is_steered(self) -> bool:
+        """Whether a short solution grows the tree from some splits that were given."""
+        n = self.n
+        is_grown = self.searches_splits and not (n.problem.library or n.settings.trees)
+        return n.is_brief and is_grown and {at.kind for at in n.givens} == {Kind.SPLIT}
+
+    def _against_greedy(self) -> Iterator[Block]:
+        n, own = self.n, self.run.training_score(self.run.fitted.values)
+        greedy = unaided(n.problem)
+        score = greedy.training_score(greedy.fitted.values)
+        is_worse = not (at_least if n.data.classes else at_most)(score, own)
+        if isinstance(n.problem.criterion, Misclassification):
+            said = _("With no split given, the greedy tree has a training error of {value}.")
+            score, own = 1 - score, 1 - own
+        elif n.data.classes:
+            said = _("With no split given, the greedy tree has a training accuracy of {value}.")
+        else:
+            said = _("With no split given, the greedy tree has a training MSE of {value}.")
+        lesson = _("So the best split at each node need not make the best tree.")
+        spell = score_format(n, [score])
+        spell = n.printer.told_apart(score, own, spell) if is_worse else spell
+        yield n.answer(in_turn(said.filled(value=spell(score)), lesson if is_worse else None))
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n = self.n
@@ -79,6 +111,8 @@ class SingleTreeStory(Story):
                     after=score_format(n, [after])(after),
                 )
             )
+        if self._is_steered and n.is_small:
+            yield from self._against_greedy()
 
     def round_title(self, number: int) -> Sentence:
         return _("Growing the tree")

@@ -155,6 +155,11 @@ class StackRun(Worksheet):
         scores = enumerate(self.member_scores(), start=1)
         return [j for j, score in scores if not at_least(sign * own, sign * score)]
 
+    def widest_shift(self, outputs: Array) -> tuple[int, int]:
+        """The member and the row at which these refitted outputs are furthest from Z."""
+        member, row = np.unravel_index(np.argmax(abs(outputs - self.Z)), outputs.shape)
+        return int(member), int(row)
+
     def combined(self, outputs: Array) -> Prediction:
         """The meta-learner's prediction, from the members'."""
         if not self.triangle:

@@ -33,7 +33,7 @@ _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
 _CHART_OF_THREE = 13
 # What a table beside prose may have to spare, so that its headers need not wrap.
 _ELBOW_ROOM = 2.8
-# A paragraph that is this near to its table's height wraps around it.
+# A paragraph that is this much taller than its table wraps around it.
 _LEEWAY = 1.5
 _ELASTIC = (Paragraph, Bullets, Equation, Space)
 
@@ -86,13 +86,8 @@ def _around(
             (words,) = set_blocks([first], page)
             (narrow,) = set_blocks([first], structs.replace(page, width=page.width - width))
             height = sum(slab.height for slab in beside)
-            if height - _LEEWAY < narrow.height < page.height:
-                source = words.source
-                # A note on the table follows on the next line, which may still be beside it.
-                if rest and isinstance(note := rest[0], Paragraph) and note.tone == "aside":
-                    (said,) = set_blocks([Paragraph(note.text)], page)
-                    source, rest = f"{source}\\newline\n{{\\small {said.source}}}", rest[1:]
-                parts = f"{{%\n{joined(beside)}}}{{%\n{source}}}"
+            if height + _LEEWAY < narrow.height < page.height:
+                parts = f"{{%\n{joined(beside)}}}{{%\n{words.source}}}"
                 whole = Slab(f"\\traceraround{parts}", height * width / page.width + words.height)
                 return [whole, *set_blocks(rest, page)]
     return []

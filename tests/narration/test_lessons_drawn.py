@@ -1,0 +1,57 @@
+"""A brief solution says what its figures show, and only where they do."""
+
+import pytest
+
+import tracer
+from tests.support.command import ROOT
+
+
+def prose(trace):
+    return " ".join(trace.to_text(detail="brief").split())
+
+
+def example(name):
+    return tracer.load(ROOT / "examples" / f"{name}.toml")
+
+
+def test_a_given_root_is_set_against_the_greedy_tree():
+    text = prose(example("tan_counts_given"))
+    assert text.index('The root must split on "X".') < text.index("Growing the tree")
+    # Tan's answers: errors of 0.1 and 0.3.
+    assert "error of 0.3. So" in text and "need not make" in text
+    assert "greedy tree" not in prose(example("tan_counts"))
+
+
+def test_a_given_root_that_does_no_better_draws_no_lesson():
+    text = prose(tracer.tree("co2", max_depth=1, given={"root.split": "Cylinders <= 5"}))
+    assert "the greedy tree has a training MSE of 738.89." in text and "need not" not in text
+
+
+def test_importance_says_when_the_books_would_rank_otherwise():
+    # 0 + 5/10 × 0.48 + 7/10 × 24/49, against 0.18 + 0.18 + 0.1371.
+    assert "MaritalStatus is ahead of it, by 0.5829 to 0.4971." in prose(example("loan_forest"))
+    pooled = tracer.forest("loan", n_estimators=3, max_features=2, max_depth=2, importance="pooled")
+    assert "Many books" not in prose(pooled)
+
+
+@pytest.mark.parametrize(("rate", "is_rough"), [(0.1, True), (1, False)])
+def test_a_fit_is_called_rough_only_after_short_steps(rate, is_rough):
+    trace = tracer.boost("co2", n_estimators=2, max_depth=2, learning_rate=rate)
+    assert ("still rough" in prose(trace)) == is_rough
+
+
+@pytest.mark.parametrize(("halve_gain", "price"), [(True, "Ω = γT +"), (False, "Ω = ½ γT +")])
+def test_the_price_of_a_leaf_goes_with_the_half_in_the_gain(halve_gain, price):
+    text = prose(tracer.xgboost("co2", n_estimators=1, min_split_loss=5, halve_gain=halve_gain))
+    assert price.replace(" ", "") in text.replace(" ", "")
+    assert ("twice theirs" in text) != halve_gain
+
+
+def test_a_score_that_rounds_to_its_probability_is_told_apart_from_it():
+    assert "agree only because they are rounded" in prose(example("statquest_classification"))
+    assert "agree only" not in prose(tracer.boost("loan", arithmetic="hand", digits=1))
+
+
+def test_a_stack_that_loses_shows_its_least_steady_member():
+    text = prose(example("co2_stack"))
+    assert "for row 1, f₂ predicts 257.5, where the meta-learner was trained on 126.67." in text
