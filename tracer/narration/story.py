@@ -205,7 +205,9 @@ class Story:
         known = known if data.is_labelled else []
         columns = [*known, *parts] if parts else [*n.feature_columns(data, rows), *known]
         predicted = self.prediction_columns(prediction, rows)
-        errors = error_columns(n, data, prediction.values, rows)
+        # With the learners' classes and a total for each of many, the line is full.
+        is_full = parts and len(data.classes) > 2
+        errors = [] if is_full else error_columns(n, data, prediction.values, rows)
         yield n.row_table(*columns, *predicted, *errors, rows=rows, of=data, note=note)
         yield from self.ties(prediction, data.numbers)
 

@@ -103,7 +103,7 @@ class Ending:
                 said.filled(alpha=n.letters.alpha[number], learner=self.story.learner(number))
             )
         # Only a whole document has the algorithm's box, and the tables that follow here.
-        if n.has_said("vote"):
+        if n.has_said("vote") and len(n.rows) == len(n.data):
             yield n.say(_("The table gives every row's prediction."))
 
     def _votes(self) -> Iterator[Block]:

@@ -122,10 +122,11 @@ class RegressionRound(AdaBoostRound):
         def size(row: int) -> Expression:
             return call("abs", n.target(row) - self.spell(self.outputs[row]))
 
-        largest = self._size(sizes.max())
+        worst = max(range(len(sizes)), key=lambda row: (sizes[row], round_.before[row] > 0))
+        largest = self._size(sizes[worst])
         said = _("The tree is tried on every row. Its largest error sets the scale:")
         yield from self.lead(said, _("The tree's largest error, over all the rows:"))
-        yield from n.work(_LARGEST, size(int(sizes.argmax())), largest)
+        yield from n.work(_LARGEST, size(worst), largest)
         examples = self.examples if self.has_one_table else ()
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS, *examples) if sizes.any() else ():
             yield from self.lead(_("The loss of row {row} is measured by it:", row=n.number(row)))

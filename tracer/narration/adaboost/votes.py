@@ -39,6 +39,10 @@ class Vote:
     def wrong_rows(self) -> list[Positions]:
         return self.run.wrong_rows()
 
+    @cached_property
+    def _stages(self) -> list[Prediction]:
+        return list(self.run.stages(self.n.data))
+
     def rule(self) -> Iterator[Block]:
         n, letters = self.n, self.n.letters
         alpha = letters.alpha
@@ -122,6 +126,9 @@ class Vote:
             model = as_one_line(self._written_out(n.letters.model[number], terms))
             said = _("The vote so far, {formula}, gets {rows} wrong.", formula=model)
         yield n.answer(said.filled(rows=rows_phrase(n.numbers(wrong))))
+        # The last vote's ties are told with its table.
+        if number < len(self.run.rounds):
+            yield from self.story.ties(self._stages[number - 1], n.data.numbers)
 
     def working(
         self, outputs: Array, prediction: Prediction, at: int, address: Address

@@ -159,7 +159,8 @@ class BagStory(CommitteeStory):
         # A sample that was given must be seen, in the table of samples or with its own tree.
         in_table = self._first_trees() if self._lists_samples else ()
         unseen = (m for m in numbers if m not in in_table)
-        return [] if any(Address(m, kind=Kind.SAMPLE) in n.replaced for m in unseen) else numbers
+        is_hidden = any(Address(m, kind=Kind.SAMPLE) in n.replaced for m in unseen)
+        return numbers if len(numbers) > 1 and not is_hidden else []
 
     def plan_together(self, numbers: Sequence[int]) -> Iterator[StepPlan]:
         def make() -> Iterator[Block]:

@@ -84,7 +84,9 @@ class BoostedTree(TreeStory):
         if is_bare and worked and isinstance(worked[0], Equation):
             if example and self._has_hessian_example:
                 yield from self._hessian_example()
-            if lines and self.tree.root is not self.tree.grown:
+            if len(lines) == 1:
+                yield n.say(_("The value of leaf {number} is:", number=1))
+            elif lines and self.tree.root is not self.tree.grown:
                 yield n.say(_("After pruning, the leaves' values are:"))
             elif lines:
                 yield n.say(_("The leaves' values are:"))
@@ -119,8 +121,7 @@ class BoostedTree(TreeStory):
         has_room = n.is_tight and n.is_small and len(leaves) <= _LEAVES_WORKED and not is_crowded
         if not has_room or self.is_plain_mean or n.problem.library:
             return []
-        weights = self.tree.targets.weights
-        lines = [self.short_working(leaf, Terms(n, leaf.rows, weights)) for leaf in leaves]
+        lines = [self.short_working(*self.source_of(leaf)) for leaf in leaves]
         return lines if any(lines) else []
 
     @property

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from tracer.basics.addresses import Address
-from tracer.basics.arithmetic import Array
+from tracer.basics.arithmetic import Array, Number
 from tracer.basics.expressions import Derivative, Expression, Relation, Words, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, capitalised
@@ -340,7 +340,7 @@ class BoostingRound:
 
     def _change_in_loss(self) -> Block:
         n, before, after = self.n, self.round.loss_before, self.round.loss
-        if np.isclose(float(after), float(before), rtol=1e-12, atol=0):
+        if is_level(before, after):
             return n.answer(_("The round leaves the loss as it was."))
         if after < before:
             change = _("The {measure} falls from {before} to {after}.")
@@ -382,6 +382,10 @@ def off_the_corner(n: Narrator) -> Iterator[Block]:
         yield n.say(
             _("Wherever {unequal}:", unequal=Relation(n.letters.target, "≠", n.letters.model))
         )
+
+
+def is_level(before: Number, after: Number) -> bool:
+    return bool(np.isclose(float(after), float(before), rtol=1e-12, atol=0))
 
 
 def loss_name(sheet: Scoresheet) -> Words:

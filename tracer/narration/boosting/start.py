@@ -224,5 +224,6 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
         # In brief one is worked, and the first round's tables have them all.
         if not (k and n.is_brief) or address in n.replaced:
             yield from n.work(sheet.probability(0, k), working, result, address=address)
-    if n.problem.arithmetic.is_hand and sheet.scores == 1 and start.p[0, 0] == start.F[0, 0]:
+    is_rounded = n.problem.arithmetic.is_hand and address not in n.replaced
+    if is_rounded and sheet.scores == 1 and start.p[0, 0] == start.F[0, 0]:
         yield n.say(_("The score and the probability agree only because they are rounded."))

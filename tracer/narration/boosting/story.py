@@ -18,7 +18,7 @@ from tracer.document.charts import Chart
 from tracer.narration.boosting.charts import residual_charts, training_loss_chart
 from tracer.narration.boosting.figures import Scoresheet
 from tracer.narration.boosting.leaves import BoostedTree
-from tracer.narration.boosting.rounds import BoostingRound, corner_rule, loss_name
+from tracer.narration.boosting.rounds import BoostingRound, corner_rule, is_level, loss_name
 from tracer.narration.boosting.start import HALF_REMARK, plan_start, probability_working
 from tracer.narration.figures.notation import X
 from tracer.narration.figures.printing import Format, constant
@@ -305,13 +305,15 @@ class BoostStory(Story):
             predicted = n.column(name, sheet.score_format(self.last), scores)
             yield n.row_table(n.target_column(), predicted, may_turn=True)
         # Huber's loss changes with each round's threshold.
-        if self.last > 1 and rounds[0].delta is None:
+        if self.last > 1 and rounds[0].delta is None and not is_level(before, after):
             spell = n.printer.told_apart(before, after, sheet.loss_format(self.last))
             said = _("In all, the {measure} has gone from {before} to {after}.")
             yield n.answer(
                 said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
             )
-        if n.settings.learning_rate * self.last < _LITTLE and after > before * _LITTLE > 0:
+        # Only if the loss falls at a pace that more rounds would make something of.
+        steps = n.settings.learning_rate * self.last
+        if steps < _LITTLE and before * _LITTLE < after < before * (1 - steps * _LITTLE):
             yield n.answer(_("The fit is still rough: at this learning rate it takes more rounds."))
 
     def _examples(self) -> list[int]:

@@ -127,9 +127,12 @@ class XGBoostStory(BoostStory):
         said = _(
             "To keep a tree simple, XGBoost adds a penalty on its {T} leaves and their weights:"
         )
-        yield n.say(said.filled(T=leaves))
-        price = times(1 if n.settings.halve_gain else 0.5, _GAMMA * leaves)
-        yield Equation(Symbol("Ω"), price + HALF * LAMBDA * Summation(n.letters.leaf[J] ** 2, J))
+        penalty: Expression = HALF * LAMBDA * Summation(n.letters.leaf[J] ** 2, J)
+        if n.settings.min_split_loss:
+            penalty = times(1 if n.settings.halve_gain else 0.5, _GAMMA * leaves) + penalty
+        else:
+            said = _("To keep a tree's steps small, XGBoost adds a penalty on its leaves' weights:")
+        yield from (n.say(said.filled(T=leaves)), Equation(Symbol("Ω"), penalty))
 
     def fine_points(self) -> list[Sentence]:
         return [*super().fine_points(), self._half_in_gain()]
@@ -141,4 +144,5 @@ class XGBoostStory(BoostStory):
             "Chen and Guestrin's formula halves the gain. Like the XGBoost library, we do not."
         )
         twice = _("So our {price} is twice theirs.", price=_GAMMA)
-        return (self.sheet.has_box and in_turn(said, twice)) or said
+        has_price = self.sheet.has_box and self.n.settings.min_split_loss
+        return in_turn(said, twice if has_price else None) or said

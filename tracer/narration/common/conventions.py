@@ -1,10 +1,12 @@
 """The conventions that affect a run, each in a sentence."""
 
 from collections.abc import Container, Iterator
+from math import inf
 
 import numpy as np
 
 from tracer.basics.addresses import RUN
+from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, alternatives, in_turn, ngettext, separated
 from tracer.document.blocks import Block, Bullets, Code
 from tracer.narration.common.libraries import first_feature, library_rules
@@ -238,7 +240,7 @@ def _tie_rule(n: Narrator, has_numbers: bool) -> Sentence:
 
 
 def _sizes(n: Narrator) -> Iterator[Sentence]:
-    depth = n.settings.max_depth
+    depth = n.settings.max_depth if _keeps_to_depth(n) else None
     if depth and not n.run.is_ensemble:
         yield _("The tree has a depth of at most {depth}.", depth=depth)
     elif depth == 1:
@@ -246,6 +248,16 @@ def _sizes(n: Narrator) -> Iterator[Sentence]:
     elif depth:
         yield _("Each tree has a depth of at most {depth}.", depth=depth)
     yield from _most_leaves(n)
+
+
+def _keeps_to_depth(n: Narrator) -> bool:
+    """A split that was given may lie below the limit."""
+    depth = n.settings.max_depth or inf
+    return all(
+        len(at.path or ()) < depth
+        for at, split in n.givens.items()
+        if at.kind is Kind.SPLIT and split
+    )
 
 
 def _most_leaves(n: Narrator) -> Iterator[Sentence]:
@@ -263,10 +275,10 @@ def _stopping(n: Narrator, *, is_depth_apart: bool) -> Iterator[Part]:
     is_allowed = settings.min_impurity_decrease == 0 and not n.is_brief
     allowed = _("A split that gains nothing is allowed.") if is_allowed else None
     cases = list(_leaf_cases(n))
-    if settings.max_depth and not is_depth_apart:
+    if settings.max_depth and not (is_depth_apart and _keeps_to_depth(n)):
         cases.insert(0, _("when it is at depth {depth}", depth=settings.max_depth))
     are_stumps = settings.max_depth == 1 and all(tree.grown.children for tree in n.run.trees)
-    if cases and not (is_depth_apart and are_stumps):
+    if cases and not (is_depth_apart and are_stumps and _keeps_to_depth(n)):
         yield in_turn(_("A node is a leaf {cases}.", cases=alternatives(cases)), allowed)
     if problem.least_in_leaf > 1:
         yield ngettext(

@@ -190,7 +190,8 @@ class StackStory(Story):
         first, *others = models = [self.models[place] for place in places]
         if others:
             return _(
-                "The same rules hold for {models}.", models=listed(model.symbol for model in models)
+                "The following rules hold for {models}.",
+                models=listed(model.symbol for model in models),
             )
         name, said = capitalised(model_name(first.place)), _("{name}, {symbol}: {model}.")
         if first.is_one_tree and self.n.settings.detail != "summary":

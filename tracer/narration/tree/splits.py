@@ -183,7 +183,7 @@ class Splits:
             if s.children and (best := s.record.best)
         ]
         if len(made) > _NAMED:
-            yield _("Each node that splits has its split marked in the table.")
+            yield _("Where a node in the table splits, that split is marked.")
         elif made:
             yield _("{title}.", title=capitalised(clauses(made)))
         told = self._first_leaves()

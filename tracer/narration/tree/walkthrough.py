@@ -363,12 +363,14 @@ class TreeStory:
         showing = showing_leaves(len(leaves))
         yield structs.replace(n.table(headings, n.left_out(len(shown), showing)), is_posed=True)
 
+    def source_of(self, leaf: PlacedNode) -> tuple[PlacedNode, Terms]:
+        """The node and the rows that give a leaf its value. An empty leaf has its parent's."""
+        while leaf.parent and not len(leaf.rows):
+            leaf = leaf.parent
+        return leaf, Terms(self.n, leaf.rows, leaf.scorer.targets.weights)
+
     def _valued(self, number: int, node: PlacedNode) -> Iterator[Block]:
-        source = node
-        while source.parent and not len(source.rows):
-            source = source.parent
-        terms = Terms(self.n, source.rows, source.scorer.targets.weights)
-        first, working = self.leaf_working(source, terms)
+        first, working = self.leaf_working(*self.source_of(node))
         yield from first
         result, address = self.format(node.record.value), node.place.of(Kind.VALUE)
         yield from self.n.work(self.letter[number], working, result, address=address)

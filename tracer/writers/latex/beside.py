@@ -96,11 +96,12 @@ def _around(
 def _panel(panel: Sequence[Block], page: Page, set_blocks: _Setter) -> list[Slab]:
     """A line of words above a drawing is its caption."""
     slabs = set_blocks(panel, page)
-    if list(map(type, panel)) != [Paragraph, TreeDiagram]:
-        return slabs
-    first, *rest = slabs
-    caption = rf"{{\centering {first.source}\par}}\nopagebreak"
-    return [Slab(caption, first.height, "heading"), *rest]
+    match panel:
+        case [Paragraph(text), TreeDiagram(), *more] if not more or prose_width(text) < _PROSE:
+            first, *rest = slabs
+            caption = rf"{{\centering {first.source}\par}}\nopagebreak"
+            return [Slab(caption, first.height, "heading"), *rest]
+    return slabs
 
 
 def _filled(row: Sequence[Sequence[Block]], needs: Sequence[float], line: float) -> list[float]:

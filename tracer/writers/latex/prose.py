@@ -34,6 +34,8 @@ _TEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _OWN_DISPLAY = re.compile(r"\\begin\{(?:align|alignat|flalign|equation|gather|multline)\*?\}")
 # In ems. A word that has to be cut may break at least this often.
 _WIDEST_PIECE = 3
+# TeX finds no break between a Chinese comma and a Latin letter or a digit.
+_LIST_GOES_ON = re.compile("[、，：；][0-9A-Za-z]")
 
 
 def prose(text: Text, width: float = LONGEST_WORD) -> str:
@@ -123,6 +125,8 @@ def _words(text: str, limit: float) -> str:
         # TeX is set up to break these by itself.
         words = [word for run in words for word in unspaced_words(run)]
     for word in words:
+        if limit < inf and _LIST_GOES_ON.fullmatch(pieces[-1][-1:] + word[:1]):
+            pieces.append("")
         first, *others = word_parts(word, limit, text_width)
         pieces[-1] += first
         for part in others:
