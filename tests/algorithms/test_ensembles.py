@@ -19,7 +19,7 @@ def test_out_of_bag_rows_are_predicted_by_the_trees_that_missed_them():
     assert [round_.out_of_bag for round_ in trace.rounds] == [(3,), (2,), (2, 3)]
     assert [trace.figures[f"row{row}.oob_prediction"] for row in (2, 3)] == [10, 15]
     assert trace.scores["oob_mse"] == (10**2 + 45**2) / 2
-    assert "That leaves out row 1" in " ".join(trace.to_text().split())
+    assert "no such prediction for row 1" in " ".join(trace.to_text().split())
 
 
 def test_votes_and_averaged_shares_can_disagree():

@@ -67,7 +67,7 @@ def test_bagged_stumps_are_a_table_and_are_set_beside_their_vote():
     text = prose(example("tan_bagging"))
     assert "3 1.0000 x ≤ 0.35 0.3958 0 3 +1 5 2 −1" in text
     assert "an accuracy of 0.7 on the training rows (tree 1)." in text
-    assert "Their vote cuts in 2 places, and so does better." in text
+    assert "does better because it cuts more often" in text
     assert "−1: 4; +1: 2" in text
     assert "it rests on 10 rows, each judged by at most 5 of the 10 trees" in text
 
@@ -103,9 +103,9 @@ def test_a_short_table_cannot_break_and_the_steps_of_the_loop_are_indented():
 def test_hand_arithmetic_says_what_it_does_not_round_and_when_it_rounds():
     text = prose(example("statquest_classification"))
     assert "Losses come from F, not from the rounded p, and are rounded only for show." in text
-    assert "F is rounded after each round" in text
+    assert "We carry the rounded F" in text
     assert "Losses are rounded only" in prose(tracer.boost("co2", arithmetic="hand", digits=1))
-    assert "rounded after each round" not in prose(example("co2"))
+    assert "carry the rounded" not in prose(example("co2"))
 
 
 @pytest.mark.parametrize(
@@ -250,10 +250,10 @@ def test_the_out_of_bag_error_can_be_read_off_its_table():
 
 def test_a_tied_leaf_is_flagged_where_the_vote_hangs_on_it():
     # Rows 1 to 3 go 6 to 4, with tree 2 among the 6. Rows 4 to 7 go 8 to 2 against it.
-    assert "On rows 1, 2, 3 the vote hangs on a tied leaf in tree 2" in prose(
+    assert "tied leaf of tree 2 chosen otherwise, the vote on rows 1, 2, 3" in prose(
         example("tan_bagging")
     )
-    assert "hangs on" not in prose(example("loan_forest"))
+    assert "chosen otherwise" not in prose(example("loan_forest"))
 
 
 def test_a_vote_shows_each_members_choice_and_the_rule_for_an_even_chance():

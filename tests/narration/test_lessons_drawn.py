@@ -29,7 +29,8 @@ def test_a_given_root_that_does_no_better_draws_no_lesson():
 
 def test_importance_says_when_the_books_would_rank_otherwise():
     # 0 + 5/10 × 0.48 + 7/10 × 24/49, against 0.18 + 0.18 + 0.1371.
-    assert "MaritalStatus is ahead of it, by 0.5829 to 0.4971." in prose(example("loan_forest"))
+    sums = "0.24 + 0.3429 = 0.5829, against 0.18 + 0.18 + 0.1371 = 0.4971."
+    assert f"MaritalStatus is ahead: {sums}" in prose(example("loan_forest"))
     pooled = tracer.forest("loan", n_estimators=3, max_features=2, max_depth=2, importance="pooled")
     assert "Many books" not in prose(pooled)
 
@@ -55,3 +56,19 @@ def test_a_score_that_rounds_to_its_probability_is_told_apart_from_it():
 def test_a_stack_that_loses_shows_its_least_steady_member():
     text = prose(example("co2_stack"))
     assert "for row 1, f₂ predicts 257.5, where the meta-learner was trained on 126.67." in text
+
+
+def test_one_node_has_its_mse_worked_about_its_own_mean():
+    text = prose(example("co2"))
+    assert text.count("At node") == 1 and "(33.33 − 75)²) / 3 = 1372.22." in text
+
+
+def test_j48_names_its_tolerance_only_where_a_split_needs_it():
+    assert "0.001 of" not in prose(example("golf_j48"))
+    # Gains of 0.0481 and 0.0470 have an average that the second misses by less than 0.001.
+    table = {
+        "a": [*"ppppppqqq", *"ppqqq"],
+        "b": [*"uvvvvwwww", *"uvwww"],
+        "y": [*"Y" * 9, *"N" * 5],
+    }
+    assert "within 0.001 of the average" in prose(tracer.tree(table, preset="j48"))

@@ -11,7 +11,7 @@ def test_c45_shows_the_figures_that_it_compares():
     for line in (
         # log₂(2) / (70/13) = 0.1857
         "0.4401 0.1857 0.2544 0.9518 * 0.2673 (2 cuts)",
-        "its net gain is over 0.001 below the average",
+        "its net gain is below the average",
         "Average net gain = (0.2544 + 0.4838 + 0.0444) / 3 = 0.2609",
         'ties with "Outlook = sunny" at a weight of 5.3846',
         "weight 3.3846; 0.3846 wrong",
@@ -72,8 +72,8 @@ def test_the_gain_that_pruning_starts_from_is_worked():
 
 def test_criteria_that_differ_have_the_last_word():
     text = prose(example("bishop_splits"))
-    # −(¾ log₂ ¾ + ¼ log₂ ¼), and 1/2 − ¾ × 4/9.
-    assert "log₂(100/400)) = 0.8113" in text and "Δ 0.1667 0.3113 0.2500" in text
+    # −(⅓ log₂ ⅓ + ⅔ log₂ ⅔), and 1/2 − ¾ × 4/9.
+    assert "log₂(400/600)) = 0.9183" in text and "Δ 0.1667 0.3113 0.2500" in text
     assert "cannot separate A and B, but by Gini impurity and entropy, B is best." in text
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from msgspec import structs
 
 from tracer.basics.expressions import (
     Cases,
@@ -39,10 +40,16 @@ class NewWeights:
         self.weight, self.classes = told.weight, told.classes
         # A weight belongs to the round that uses it, so a new one belongs to the next.
         self.old_letter = n.letters.in_round(told.number).weight
-        self.new_letter = n.letters.in_round(told.number + 1).weight
+        self.new_letter = self._told_apart(n.letters.in_round(told.number + 1).weight)
         self.is_short = n.settings.detail != "full" and self.round.is_balanced(n.problem)
         # In brief, a regression's table has the terms of Z, which are then not written out.
         self.lists_raw = n.is_brief and not self.classes
+
+    def _told_apart(self, new: Symbol) -> Symbol:
+        """In brief no heading says that a weight is new, so its letter must."""
+        if not self.n.is_brief or new != self.old_letter:
+            return new
+        return structs.replace(new, superscript=(Words(str(pgettext("superscript", "new"))),))
 
     def plan(self, *, is_apart: bool = False) -> StepPlan:
         """Working that `is_apart` from the rest of its round opens with words."""
@@ -86,7 +93,7 @@ class NewWeights:
             )
         rule = rule.filled(up=call("exp", alpha), down=call("exp", -alpha), Z=TOTAL)
         yield n.say(in_turn(rule, _("That comes to:")))
-        new = n.letters.in_round(letters.round + 1).weight
+        new = self._told_apart(n.letters.in_round(letters.round + 1).weight)
         wrong, right = pgettext("subscript", "wrong"), pgettext("subscript", "right")
         yield Equation(new[Words(str(wrong))], self._short(weight, error, True))
         yield Equation(new[Words(str(right))], self._short(weight, error, False))

@@ -256,10 +256,9 @@ class BagStory(CommitteeStory):
         drawn = next(vote_plane(self, self.run), None) if is_drawn else None
         said = _("Together they do better than any one of them.")
         if drawn and drawn.is_line and n.settings.max_depth == 1 and drawn.x_cuts[1:]:
-            said = ngettext(
-                "A stump can cut only once. Their vote cuts in {count} place, and so does better.",
-                "A stump can cut only once. Their vote cuts in {count} places, and so does better.",
-                len(drawn.x_cuts),
+            said = _(
+                "A stump cuts only once. The stumps' vote does better because it cuts more often, "
+                "as a deeper tree would."
             )
         yield from filter(None, (n.answer(said), drawn))
 
@@ -270,10 +269,10 @@ class BagStory(CommitteeStory):
         rows, trees = self.run.decided_by_tied_leaves()
         if len(rows) and self.run.rounds[1:]:
             said = ngettext(
-                "On {rows} the vote hangs on a tied leaf in tree {trees}: with that "
-                "tie settled otherwise, the winner would not lead.",
-                "On {rows} the vote hangs on tied leaves in trees {trees}: with those "
-                "ties settled otherwise, the winner would not lead.",
+                "Had the tied leaf of tree {trees} chosen otherwise, the vote on {rows} could "
+                "have been a tie or gone the other way.",
+                "Had the tied leaves of trees {trees} chosen otherwise, the vote on {rows} could "
+                "have been a tie or gone the other way.",
                 len(trees),
             )
             named = said.filled(rows=rows_phrase(n.numbers(rows)), trees=listed(ranges(trees)))
@@ -301,7 +300,7 @@ class BagStory(CommitteeStory):
         )
         seen = sorted({*n.numbers(np.flatnonzero(n.problem.weights > 0))} - {*n.numbers(rows)})
         if seen:
-            said = _("That leaves out {rows}, which every tree saw.")
+            said = _("There is no such prediction for {rows}, which every tree saw.")
             yield n.answer(said.filled(rows=rows_phrase(seen)))
         yield from self._out_of_bag_predictions(rows, prediction)
         yield from self._out_of_bag_error(rows, prediction)

@@ -271,7 +271,7 @@ class BoostStory(Story):
             yield n.say(_("With a given score, the model is no longer the sum of its trees."))
         elif self._may_drift and rows:
             yield from self._fitted_model() if sheet.has_box else self._rule()
-            said = _("As {F} is rounded after each round, a row's prediction is its last update:")
+            said = _("We carry the rounded {F} from round to round, so for example:")
             yield from (n.say(said.filled(F=n.letters.model)), *sums)
         elif sheet.has_box and rows:
             said = _("This is the fitted model, and what it gives for row {row}:")

@@ -7,7 +7,7 @@ import numpy as np
 
 from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Array
-from tracer.basics.expressions import Expression, Symbol, Words
+from tracer.basics.expressions import Expression, Relation, Symbol, Words
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn, pgettext
 from tracer.document.blocks import Block, side_by_side
@@ -76,15 +76,24 @@ class _Working:
         rivals = np.flatnonzero(leaders(pooled[:, None]))
         if self.averages_shares and not tied and first not in rivals:
             spell = n.printer.told_apart(pooled[rivals[0]], pooled[first], self.decrease)
+
+            def added_up(feature: int) -> Expression:
+                credits, says = self.importance.decreases[:, feature], np.array(self.says)
+                working = self._sum(credits[credits != 0], spell, says[credits != 0])
+                line = n.printer.equation(working, None, working, spell(pooled[feature]), None)
+                if not (line.working and line.result):
+                    return spell(pooled[feature])
+                return Relation(line.working, "≈" if line.is_approximate else "=", line.result)
+
             yield n.answer(
                 _(
-                    "So {feature} ranks first by shares, which scikit-learn uses. Many books total "
-                    "{D} instead, and then {rival} is ahead of it, by {more} to {less}.",
+                    "So {feature} ranks first by shares, as in scikit-learn. Many books add up {D} "
+                    "over the trees instead, and then {rival} is ahead: {more}, against {less}.",
                     feature=self.names[first],
                     D=_DECREASE,
                     rival=self.names[rivals[0]],
-                    more=spell(pooled[rivals[0]]),
-                    less=spell(pooled[first]),
+                    more=added_up(int(rivals[0])),
+                    less=added_up(int(first)),
                 )
             )
         elif not tied:

@@ -227,7 +227,7 @@ class SplitStory(WorksheetStory):
         lines = len(criteria) * sum(len(split.counts) + 2 for split in splits)
         split = splits[number - 1]
         is_example = number == 1 or lines <= _LINES_WORKED or self.n.is_brief
-        is_example = is_example and (number == 1 or not self._has_one_example)
+        is_example = is_example and (number == self._example or not self._has_one_example)
         # Each criterion's formula is shown at work on a branch, and from there on they go alike.
         fullest = max(criteria, key=lambda by: by.is_ratio)
         if self.n.is_brief and self.n.shares_tables and is_example:
@@ -253,6 +253,12 @@ class SplitStory(WorksheetStory):
         accuracy = RUN.within("split", number).of(Kind.ACCURACY)
         if len(splits) == 1 or self.is_worked(is_example):
             yield from self.work(Words(str(_("Accuracy"))), working if is_short else None, accuracy)
+
+    @property
+    def _example(self) -> int:
+        """The first split whose branches differ in size, so that their weights matter."""
+        sizes = (set(map(size, split.counts)) for split in self.run.splits)
+        return next((number for number, own in enumerate(sizes, start=1) if len(own) > 1), 1)
 
     def _table(self, number: int) -> Block:
         split, criteria = self.run.splits[number - 1], self._shown()
@@ -316,7 +322,10 @@ class SplitStory(WorksheetStory):
             )
             if [k for k in others[0] if _has_pure_branch(self.run.splits[k].counts)] == [*best]:
                 rivals = listed(names[k] for k in others[0] if k not in best)
-                said = _("Unlike {others}, {name} has a pure branch.")
+                said = _(
+                    "Unlike {others}, {name} has a pure branch. A criterion that rewards purity is "
+                    "the better guide in growing a tree."
+                )
                 yield n.answer(said.filled(others=rivals, name=names[best[0]]))
         else:
             yield from (block for by in self.criteria for block in self._winner(by))

@@ -164,7 +164,8 @@ class ModelStory:
             )
         opening = n.answer(example)
         gain = side_by_side(*scores.gain(split, None, False))
-        leaf = () if n.data.classes else (*self.tree.leaf_rule(), *self.tree.leaf_workings())
+        leaf = [] if n.data.classes else list(self.tree.leaf_workings())
+        leaf = [n.say(_("A leaf predicts the mean of its rows:")), *leaf] if leaf else []
         yield from under(self.place, (opening, impurity, lead, gain, *leaf))
 
     def gains(self, *, with_root: bool) -> Iterator[Block]:

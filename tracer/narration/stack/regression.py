@@ -9,7 +9,7 @@ from tracer.basics.expressions import Expression, Group, Quantity, Summation, Sy
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Equation, side_by_side
-from tracer.narration.figures.notation import I, J, K, barred
+from tracer.narration.figures.notation import I, J, barred
 from tracer.narration.figures.printing import Format, fewest_places
 from tracer.narration.figures.sums import Terms
 from tracer.narration.layout import as_one_line
@@ -28,6 +28,8 @@ _ALL_WORKED = 2
 COLLINEAR_RULE = _(
     "A member whose column is constant, or collinear with those before it, gets the coefficient 0."
 )
+# A second member. The letter k is for folds.
+_OTHER = Symbol("l")
 
 
 def blend(intercept: Expression, slopes: Sequence[Any], inputs: Sequence[Any]) -> Expression:
@@ -63,8 +65,8 @@ def regression_formulas(n: Narrator, members: int) -> Iterator[Block]:
         "normal equations are one for each member {j}:"
     )
     yield n.say(said.filled(line=n.equals(META_LEARNER(Z), line), j=J))
-    yield Equation(Summation(S[J, K] * BETA[K], K), s[J])
-    yield Equation(S[J, K], products(Z[I, K] - barred(Z)[K]))
+    yield Equation(Summation(S[J, _OTHER] * BETA[_OTHER], _OTHER), s[J])
+    yield Equation(S[J, _OTHER], products(Z[I, _OTHER] - barred(Z)[_OTHER]))
     yield Equation(s[J], products(y[I] - barred(y)))
     yield Equation(BETA[0], barred(y) - Summation(BETA[J] * barred(Z)[J], J))
 
@@ -116,11 +118,11 @@ class Regression:
                 ),
                 sums=listed(
                     [
-                        n.equals(S[J, K], Summation(first * d[K])),
+                        n.equals(S[J, _OTHER], Summation(first * d[_OTHER])),
                         n.equals(s[J], Summation(first * d[y])),
                     ]
                 ),
-                equation=n.equals(Summation(S[J, K] * BETA[K], K), s[J]),
+                equation=n.equals(Summation(S[J, _OTHER] * BETA[_OTHER], _OTHER), s[J]),
                 j=J,
                 intercept=n.equals(BETA[0], barred(y) - Summation(BETA[J] * barred(Z)[J], J)),
             )

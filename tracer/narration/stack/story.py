@@ -195,10 +195,13 @@ class StackStory(Story):
             )
         name, said = capitalised(model_name(first.place)), _("{name}, {symbol}: {model}.")
         if first.is_one_tree and self.n.settings.detail != "summary":
+            is_stump = first.run.problem.settings.max_depth == 1
             said = _("{name}, {symbol}, is a decision tree.")
+            said = _("{name}, {symbol}, is a stump: a tree of one split.") if is_stump else said
             if first.run.problem.settings.features:
-                own = listed(feature.name for feature in first.run.problem.data.features)
-                said = _("{name}, {symbol}, is a decision tree that uses only {own}.", own=own)
+                said = _("{name}, {symbol}, is a decision tree that uses only {own}.")
+                said = _("{name}, {symbol}, is a stump that uses only {own}.") if is_stump else said
+                said = said.filled(own=listed(one.name for one in first.run.problem.data.features))
         return said.filled(name=name, symbol=first.symbol, model=first.description())
 
     def finished_trees(self) -> Iterator[Block]:

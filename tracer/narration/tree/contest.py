@@ -185,7 +185,7 @@ class Contest:
                 features = listed(map(self._name, counted))
                 yield n.answer(_("The average is taken over {features}:", features=features))
             working = summed(n, gains, spell) / len(gains)
-            is_net = any(each.charge for each in candidates)
+            is_net = any(offer.cuts for offer in node.offers)
             name = Words(str(_("Average net gain") if is_net else capitalised(_("average gain"))))
             address = node.place.of(Kind.AVERAGE_GAIN)
             yield from n.work(

@@ -88,7 +88,7 @@ def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
     if scores.is_ratio:
         rule = _(
             "The gain is that of the rows with a value, times {share}, their share of the weight. "
-            "In {spread}, the others are one more branch.",
+            "In {spread}, the rows with a missing value count as one more branch.",
             spread=scores.split_information,
         )
     elif criterion.is_per_row:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from tracer.basics.arithmetic import at_least
 from tracer.basics.sentences import Sentence, _, ngettext, separated
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Part, answers
@@ -73,9 +74,13 @@ class OfferTable(KnownRowsTable):
             yield _("A cut with no net gain is no candidate.")
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
             if has_numbers(self.n):
-                yield _("A starred split cannot win: its net gain is over 0.001 below the average.")
+                yield _("A starred split cannot win: its net gain is below the average.")
             else:
-                yield _("A starred split cannot win: its gain is over 0.001 below the average.")
+                yield _("A starred split cannot win: its gain is below the average.")
+        average = c45.average_gain(divided.candidates_among(self.node.offers)) or 0
+        allowed = (one for one in offers if not (one.fault or self._is_barred(one)))
+        if not all(at_least(one.gain, average) for one in allowed):
+            yield _("J48 lets a split compete if it is within 0.001 of the average.")
         if 2 < len(self.n.class_names) <= CLASS_COLUMNS and self.n.once("class columns"):
             yield _("The classes are in the order {names}.", names=separated(self.n.class_names))
         yield from super().notes()

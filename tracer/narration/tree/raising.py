@@ -154,8 +154,8 @@ class RaisingPruning(ErrorPruning):
         n, raising = self.n, _of(each)
         name = estimate_as(_WAYS[-1])
         said = _(
-            "For {estimate} at {node}, all its rows go down its heaviest branch, {branch}, and "
-            "reach the leaves in the table.",
+            "For {estimate} at {node}, its test is replaced by what lies under its heaviest "
+            "branch, {branch}. All its rows are then sorted into the leaves in the table.",
             estimate=name,
             node=_("node {path}", path=node_number(each.place))
             if each.place.path

@@ -17,7 +17,8 @@ from tracer.basics.sentences import (
     ngettext,
     pgettext,
 )
-from tracer.document.blocks import Block, Styled, Table
+from tracer.document.blocks import Block, Equation, Styled, Table
+from tracer.narration.layout import as_one_line
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pieces import ON_PAPER, Name, Piece, StepPlan, merged
 from tracer.narration.tree.candidates import CandidateTable, in_groups, is_told_in_prose
@@ -33,7 +34,7 @@ from tracer.narration.tree.nodes import (
     path_of,
 )
 from tracer.narration.words import quoted, row_list
-from tracer.scoring.criteria import Mixture
+from tracer.scoring.criteria import Mixture, Spread
 from tracer.scoring.splits import Threshold
 from tracer.steps.nodes import PlacedNode
 
@@ -111,7 +112,18 @@ class Splits:
         return is_example or (self.n.is_tight and not self.n.shares_tables)
 
     def _example(self) -> Iterator[Block]:
-        return self.root.gains()
+        n, gains = self.n, list(self.root.gains())
+        # The table gives each node's impurity, and no other step works one.
+        if gains and isinstance(n.problem.criterion, Spread) and not n.is_for_slides:
+            by_size = sorted(self.searched, key=lambda one: len(one.node.rows))
+            search = next((one for one in by_size if len(one.node.rows) > 2), self.root)
+            *mean, impurity = search.scores.impurity(True)
+            if isinstance(impurity, Equation) and mean and isinstance(mean[0], Equation):
+                said = _("At {node}, {mean}, so {impurity}.", node=node_name(search.node))
+                yield n.answer(
+                    said.filled(mean=as_one_line(mean[0]), impurity=as_one_line(impurity))
+                )
+        yield from gains
 
     def _outcomes(self) -> Iterator[Block]:
         """A split that simply wins is marked in the table, which on paper is enough."""
