@@ -84,3 +84,13 @@ def test_a_chinese_list_of_rows_can_break_in_a_narrow_column():
 def test_a_caption_stays_with_a_tree_that_has_a_line_below_it():
     trace = tracer.stack("co2", members=["tree:max_depth=2"])
     assert r"{\centering Without fold 3:\par}\nopagebreak" in trace.to_latex(detail="brief")
+
+
+def test_a_given_tree_is_drawn_before_it_is_scored():
+    text = brief(tracer.apply("x < 1\n  yes: 1\n  no: 2", {"x": [0, 1, 2], "y": [1, 2, 4]}))
+    assert text.index("x < 1?") < text.index("MSE = ")
+
+
+def test_one_row_out_of_bag_is_not_spoken_of_as_several():
+    trace = tracer.bagging({"x": [1, 2, 3], "y": [1, 2, 6]}, samples=[[1, 2, 2], [1, 2, 3]])
+    assert "it rests on only one row." in brief(trace)

@@ -49,7 +49,7 @@ EVERY_FORM = pytest.mark.parametrize("write", [write_latex, as_fragment, write_b
 def test_the_source_is_what_an_author_would_type():
     source = write_latex(lesson())
     assert r"F_0 &= \frac{230 + 75 + 285 + 195 + 85 + 100}{6} = 161.67" in source
-    assert r"\tracerchosen & Fuel type = Gasoline & 1, 3, 4 & 2, 5, 6 & $1372.22$" in source
+    assert r"\tracerchosen & Fuel type = Gasoline & 1,3,4 & 2,5,6 & $1372.22$" in source
     assert "pgfplots" not in source
 
 

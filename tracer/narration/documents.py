@@ -202,9 +202,10 @@ def _beside_tree(n: Narrator, plan: StepPlan, scores: Sequence[Piece]) -> StepPl
     words = [piece.word for piece in plan.pieces]
     if "tree" not in words:
         return plan._replace(pieces=[*plan.pieces, *scores])
-    after = words.index("tree") + 1
     beside = [word for word in plan.panels[-1].split() if word != "rules"]
     is_long = not n.data.classes and len(n.data) <= n.room.terms
+    above = ["tree", *" ".join(plan.panels).split()] if is_long else ["tree"]
+    after = 1 + max(at for at, word in enumerate(words) if word in above)
     return plan._replace(
         pieces=[*plan.pieces[:after], *scores, *plan.pieces[after:]],
         panels=plan.panels if is_long else ("tree", " ".join([*beside, *_BY_TREE])),

@@ -328,7 +328,9 @@ class BagStory(CommitteeStory):
                 yield n.answer(said.filled(low=spell(low), high=spell(high)))
         if n.is_tight and self.run.is_worse_out_of_bag:
             yield n.answer(self._lower_in_training())
-        if (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
+        if len(rows) == 1:
+            yield n.answer(_("The out-of-bag estimate is rough here: it rests on only one row."))
+        elif (most := self.run.most_judges) < min(self.round_count(), _FEW_JUDGES):
             yield n.answer(
                 ngettext(
                     "The out-of-bag estimate is rough here, and tends to be too high: it rests on "
