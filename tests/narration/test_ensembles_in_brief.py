@@ -250,7 +250,7 @@ def test_the_out_of_bag_error_can_be_read_off_its_table():
 
 def test_a_tied_leaf_is_flagged_where_the_vote_hangs_on_it():
     # Rows 1 to 3 go 6 to 4, with tree 2 among the 6. Rows 4 to 7 go 8 to 2 against it.
-    assert "tied leaf of tree 2 chosen otherwise, the vote on rows 1, 2, 3" in prose(
+    assert "tied leaf of tree 2 chosen otherwise, the winner on rows 1, 2, 3" in prose(
         example("tan_bagging")
     )
     assert "chosen otherwise" not in prose(example("loan_forest"))

@@ -48,6 +48,22 @@ def test_the_price_of_a_leaf_goes_with_the_half_in_the_gain(halve_gain, price):
     assert ("twice theirs" in text) != halve_gain
 
 
+def test_more_rounds_are_not_held_out_where_pruning_stops_the_fit():
+    assert "still rough" not in prose(example("statquest_xgboost"))
+
+
+def test_an_outlier_alone_in_its_leaf_is_said_to_be_fitted():
+    assert "The last tree fits row 5 exactly" in prose(example("rent_absolute"))
+    slower = tracer.boost("rent", loss="absolute_error", max_depth=3, learning_rate=0.5)
+    assert "exactly" not in prose(slower).replace("fits row 3 exactly", "")
+
+
+def test_the_worst_fitted_row_is_seen_to_gain_weight():
+    # (1/6) / 0.5921, since its loss of 1 leaves its weight as it was.
+    text = prose(example("co2_adaboost"))
+    assert text.count("Its weight rises") == 1 and "rises from 0.1667 to 0.2815" in text
+
+
 def test_a_score_that_rounds_to_its_probability_is_told_apart_from_it():
     assert "agree only because they are rounded" in prose(example("statquest_classification"))
     assert "agree only" not in prose(tracer.boost("loan", arithmetic="hand", digits=1))
@@ -60,7 +76,8 @@ def test_a_stack_that_loses_shows_its_least_steady_member():
 
 def test_one_node_has_its_mse_worked_about_its_own_mean():
     text = prose(example("co2"))
-    assert text.count("At node") == 1 and "(33.33 − 75)²) / 3 = 1372.22." in text
+    assert text.count("At the root, the best split") == 1 and "Node 1 is its yes branch" in text
+    assert "(33.33 − 75)²) / 3 = 1372.22." in text
 
 
 def test_j48_names_its_tolerance_only_where_a_split_needs_it():

@@ -170,6 +170,17 @@ class NewWeights:
                 yield from self._new_weight(row, raw_working(row) / summed)
             else:
                 yield from self._new_weight(row, raw(round_.raw[row]) / whole)
+        worst = int(np.argmax(round_.losses))
+        if round_.weights[worst] > round_.before[worst]:
+            yield from told.lead(
+                _(
+                    "Row {row} has the largest error. Its weight rises from {old} to {new}, so it "
+                    "is likelier to be drawn next.",
+                    row=n.number(worst),
+                    old=self.weight(round_.before[worst]),
+                    new=self.weight(round_.weights[worst]),
+                )
+            )
 
     def _reversal(self) -> Iterator[Block]:
         if self.round.alpha > 0:

@@ -269,10 +269,10 @@ class BagStory(CommitteeStory):
         rows, trees = self.run.decided_by_tied_leaves()
         if len(rows) and self.run.rounds[1:]:
             said = ngettext(
-                "Had the tied leaf of tree {trees} chosen otherwise, the vote on {rows} could "
-                "have been a tie or gone the other way.",
-                "Had the tied leaves of trees {trees} chosen otherwise, the vote on {rows} could "
-                "have been a tie or gone the other way.",
+                "Had the tied leaf of tree {trees} chosen otherwise, the winner on {rows} could "
+                "have lost its lead.",
+                "Had the tied leaves of trees {trees} chosen otherwise, the winner on {rows} "
+                "could have lost its lead.",
                 len(trees),
             )
             named = said.filled(rows=rows_phrase(n.numbers(rows)), trees=listed(ranges(trees)))

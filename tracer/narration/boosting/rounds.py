@@ -287,7 +287,9 @@ class BoostingRound:
             yield n.column(n.letters.rate * learner, self._scaled_format(leaves, scaled), scaled)
         yield n.column(sheet.model(m, k), sheet.score_format(m), fit.F[k])
         if fit.p is not None:
-            yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
+            # A rounded probability would seem to contradict the loss beside it.
+            if not (sheet.has_box and n.problem.arithmetic.is_hand):
+                yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
         elif not n.is_tight or not (n.is_brief or self._errors_are_residuals):
             errors = self.loss.errors(fit)[k]
             spell = sheet.error_format(m - 1, errors)

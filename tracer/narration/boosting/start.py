@@ -70,7 +70,9 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
         formula = Relation(loss.in_probabilities, "=", formula)
     yield Equation(n.letters.loss(y, model), sheet.in_letters(formula, None, model))
     if sheet.has_box and type(loss) is losses.AbsoluteLoss:
-        yield n.say(_("An outlier sways this loss much less than it would the squared error."))
+        yield n.say(
+            _("Only an error's sign guides the splits, so an outlier pulls no harder than any row.")
+        )
     if n.is_tight and isinstance(loss, losses.SquaredLoss):
         yield n.say(HALF_REMARK)
     if sheet.has_box and isinstance(loss, losses.HuberLoss):

@@ -27,6 +27,7 @@ from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.pictures.charts import builds_a_curve, error_chart
 from tracer.narration.pieces import IN_BRIEF, Name, Piece, StepPlan
 from tracer.narration.story import Story, new_address, plan_model, verdict
+from tracer.narration.words import rows_phrase
 from tracer.scoring import losses
 from tracer.scoring.averages import is_tied, total_of
 from tracer.steps.families.boosting import BoostRun
@@ -311,10 +312,27 @@ class BoostStory(Story):
             yield n.answer(
                 said.filled(measure=sheet.mean_loss, before=spell(before), after=spell(after))
             )
-        # Only if the loss falls at a pace that more rounds would make something of.
+        # Only if the loss falls at a fair pace, and no price for leaves can bring it to a halt.
         steps = n.settings.learning_rate * self.last
-        if steps < _LITTLE and before * _LITTLE < after < before * (1 - steps * _LITTLE):
-            yield n.answer(_("The fit is still rough: at this learning rate it takes more rounds."))
+        is_slow = steps < _LITTLE and not n.settings.min_split_loss
+        if is_slow and before * _LITTLE < after < before * (1 - steps * _LITTLE):
+            yield n.answer(
+                _("The fit is still rough: with steps this small, many more rounds are usual.")
+            )
+        if type(sheet.loss) is losses.AbsoluteLoss:
+            yield from self._lone_rows()
+
+    def _lone_rows(self) -> Iterator[Block]:
+        """Medians ignore an outlier only while it shares a leaf."""
+        n, fit = self.n, self.run.rounds[-1].fit
+        leaves = self._tree(self.sheet, self.last, 0).root.leaves()
+        lone = [leaf.rows[0] for leaf in leaves if len(leaf.rows) == 1]
+        if exact := [n.number(row) for row in lone if fit.F[0, row] == fit.y[0, row]]:
+            said = _(
+                "The last tree fits {rows} exactly: a row that is alone in its leaf is its own "
+                "median, even if it is an outlier."
+            )
+            yield n.answer(said.filled(rows=rows_phrase(sorted(exact))))
 
     def _examples(self) -> list[int]:
         """The row that round 1 followed."""

@@ -24,7 +24,8 @@ from tracer.steps.families.stack import StackRun
 
 _FOLDS_DRAWN = 6
 WHY_OUT_OF_FOLD = _(
-    "Predictions of a member's own training rows would reward whichever overfits most."
+    "Had the members predicted their own training rows, the one that overfits most would "
+    "be trusted most."
 )
 
 

@@ -140,7 +140,7 @@ class StackStory(Story):
         fit = _("Fit the meta-learner {g} to predict {y} from those predictions.")
         line: Part = None
         if self.regression:
-            fit = _("Fit the meta-learner {g} to those predictions, by least squares.")
+            fit = _("Fit the meta-learner {g} by regressing {y} on those predictions.")
             line = n.equals(META_LEARNER(Z), BETA[0] + Summation(BETA[J] * Z[J], J))
         first, *others = (self.models[member].symbol(X) for member in self.run.members)
         inputs = (first, Words("…"), others[-1]) if others[1:] else (first, *others)

@@ -34,7 +34,7 @@ from tracer.narration.tree.nodes import (
     path_of,
 )
 from tracer.narration.words import quoted, row_list
-from tracer.scoring.criteria import Mixture, Spread
+from tracer.scoring.criteria import Mixture
 from tracer.scoring.splits import Threshold
 from tracer.steps.nodes import PlacedNode
 
@@ -112,18 +112,30 @@ class Splits:
         return is_example or (self.n.is_tight and not self.n.shares_tables)
 
     def _example(self) -> Iterator[Block]:
-        n, gains = self.n, list(self.root.gains())
-        # The table gives each node's impurity, and no other step works one.
-        if gains and isinstance(n.problem.criterion, Spread) and not n.is_for_slides:
-            by_size = sorted(self.searched, key=lambda one: len(one.node.rows))
-            search = next((one for one in by_size if len(one.node.rows) > 2), self.root)
-            *mean, impurity = search.scores.impurity(True)
-            if isinstance(impurity, Equation) and mean and isinstance(mean[0], Equation):
-                said = _("At {node}, {mean}, so {impurity}.", node=node_name(search.node))
-                yield n.answer(
-                    said.filled(mean=as_one_line(mean[0]), impurity=as_one_line(impurity))
-                )
+        gains = list(self.root.gains())
+        if gains and (said := self._with_an_impurity()):
+            gains[0] = self.n.answer(said)
         yield from gains
+
+    def _with_an_impurity(self) -> Sentence | None:
+        """The table only gives a node's spread, so the lead to the root's gain works a child's."""
+        n, root = self.n, self.root.node
+        children = [one for one in self.searched if len(one.node.place.path or ()) == 1]
+        if n.is_for_slides or n.givens or not (children and root.winner):
+            return None
+        child = children[0]
+        match child.scores.impurity(True):
+            case [Equation() as mean, Equation() as impurity]:
+                return _(
+                    "At the root, the best split is {test}. {node} is its {branch} branch, and has "
+                    "{mean}, so {impurity}. For the root, that gives:",
+                    test=quoted(n.values.test(root.winner.split)),
+                    node=node_label(child.node),
+                    branch=n.values.branch(root.winner.split, child.node.branch),
+                    mean=as_one_line(structs.replace(mean, working=None)),
+                    impurity=as_one_line(impurity),
+                )
+        return None
 
     def _outcomes(self) -> Iterator[Block]:
         """A split that simply wins is marked in the table, which on paper is enough."""
