@@ -42,7 +42,7 @@ def test_equal_weights_are_a_common_factor():
 
 def test_later_rounds_give_figures_and_the_median_is_worked_where_the_learners_differ():
     text = prose(example("co2_adaboost"))
-    assert text.count("gives the learner its say") == 1
+    assert text.count("which gives the say") == 1
     # Half of 0.8120 + 0.5573 + 1.0296 is passed at the second value of 83.75, 90 and 285.
     assert "ŷ₂ = 90." in text and "alone is over half" not in text
 

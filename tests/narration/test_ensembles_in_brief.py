@@ -126,7 +126,7 @@ def test_a_samples_picture_sizes_its_rows_by_their_draws():
     drawn = plane(example("tan_bagging"))
     # Rows 1, 2, 2, 3, 4, 4, 5, 6, 9, 9.
     assert [dot.size for dot in drawn.dots] == [1, 2, 1, 2, 1, 1, 2]
-    assert drawn.note == "Area: times drawn"
+    assert drawn.note == "Size: times drawn"
 
 
 def test_a_tree_with_no_split_has_no_branches():
@@ -241,7 +241,7 @@ def test_the_share_left_out_stands_with_the_samples_beside_its_chance():
 def test_the_out_of_bag_error_can_be_read_off_its_table():
     text = prose(example("loan_forest"))
     assert "wrong on rows 1, 2, 9: OOB error = 3 / 8" in text
-    assert "2 No 1 0 1 Yes × 3 No" in text
+    assert "2 No h₁ 0 1 Yes × 3 No" in text
     assert "The training error, 0, is lower" in prose(example("tan_bagging"), "steps")
     text = prose(tracer.forest("co2", n_estimators=3, max_features=2, max_depth=2))
     # 35² + 16.25² + 55² + 15².
@@ -250,10 +250,10 @@ def test_the_out_of_bag_error_can_be_read_off_its_table():
 
 def test_a_tied_leaf_is_flagged_where_the_vote_hangs_on_it():
     # Rows 1 to 3 go 6 to 4, with tree 2 among the 6. Rows 4 to 7 go 8 to 2 against it.
-    assert "tied leaf of tree 2 chosen otherwise, the winner on rows 1, 2, 3" in prose(
+    assert "tree 2 said −1, the vote on rows 1, 2, 3 would have been 5 for −1 and 5" in prose(
         example("tan_bagging")
     )
-    assert "chosen otherwise" not in prose(example("loan_forest"))
+    assert "Had the tied" not in prose(example("loan_forest"))
 
 
 def test_a_vote_shows_each_members_choice_and_the_rule_for_an_even_chance():

@@ -89,3 +89,9 @@ def test_j48_names_its_tolerance_only_where_a_split_needs_it():
         "y": [*"Y" * 9, *"N" * 5],
     }
     assert "within 0.001 of the average" in prose(tracer.tree(table, preset="j48"))
+
+
+def test_an_out_of_bag_vote_names_the_trees_that_cast_it():
+    assert "Row 3 was not drawn for h₂ and h₃, which say Yes and No." in prose(
+        example("loan_forest")
+    )

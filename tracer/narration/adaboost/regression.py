@@ -155,6 +155,6 @@ class RegressionRound(AdaBoostRound):
                 working = total(self.weight(before[row]) * loss for row, loss in losses.items())
         is_new = not n.is_tight or n.once("error") or is_tabled
         formula = Summation(n.letters.in_round(self.number).weight[I] * LOSS[I])
-        said = _("The losses, weighted, add up to the learner's error:")
+        said = _("The table's total of the weighted losses is the error, which gives the say:")
         yield from self.lead(said, _("The table's totals give:"))
         yield from self._error(working, formula if is_new and not self.is_terse else None)

@@ -232,8 +232,6 @@ class AdaBoostRound:
             if n.once("alpha"):
                 yield n.say(self._more_say())
                 formula = self._alpha_of(n.letters.error[self.number], _CLASSES)
-            else:
-                yield from self.lead(_("That error gives the learner its say:"))
             working = self._alpha_of(self.error)
             alpha = n.replaced.get(address, self.round.alpha)
             if symbolic := n.printer.symbolic(alpha):

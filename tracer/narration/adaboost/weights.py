@@ -153,19 +153,18 @@ class NewWeights:
 
         yield from self._reversal()
         for row in rows:
-            yield from told.lead(_("Row {row} is reweighted:", row=n.number(row)))
+            yield from told.lead(
+                _("Row {row} is reweighted, and divided by the total:", row=n.number(row))
+            )
             name = told.raw_letter[n.number(row)]
             address = n.address(self.place, row, Kind.RAW_WEIGHT)
             yield from n.work(name, raw_working(row), raw(round_.raw[row]), address=address)
         whole, summed = raw(round_.normaliser), self._total_working(raw)
         formula = Summation(told.raw_letter[I]) if self.lists_raw and not told.is_terse else None
-        said = _("For the new weights, each {raw} is divided by their total:", raw=told.raw_letter)
-        yield from told.lead(said)
         yield from n.work(TOTAL, summed, whole, formula, self.place.of(Kind.NORMALISER))
         # In fractions the roots cancel, but only if they aren't rounded first.
         is_symbolic = isinstance(whole.value, float) and not isinstance(round_.weights[0], float)
         for row in rows:
-            yield from told.lead(_("For row {row}, that is:", row=n.number(row)))
             if is_symbolic and summed:
                 yield from self._new_weight(row, raw_working(row) / summed)
             else:

@@ -9,7 +9,7 @@ from tracer.basics.addresses import RUN, Address
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext
+from tracer.basics.sentences import Sentence, _, listed, ngettext, pgettext, separated
 from tracer.document.blocks import Block
 from tracer.narration.bagging.gallery import gallery, samples_table
 from tracer.narration.bagging.left_out import plan_left_out
@@ -267,7 +267,19 @@ class BagStory(CommitteeStory):
         if not (n.is_tight and n.is_small and n.data.classes) or self.is_soft or n.data.has_gaps:
             return
         rows, trees = self.run.decided_by_tied_leaves()
-        if len(rows) and self.run.rounds[1:]:
+        if not (len(rows) and self.run.rounds[1:]):
+            return
+        votes, winner = np.asarray(self.run.fitted.scores)[:, rows], self.run.fitted.values[rows[0]]
+        if len(trees) == 1 and len(votes) == 2 and (votes == votes[:, :1]).all():
+            said = _(
+                "Had the tied leaf of tree {trees} said {rival}, the vote on {rows} would have "
+                "been {more} for {rival} and {less} for {winner}.",
+                winner=n.class_name(winner),
+                rival=n.class_name(1 - winner),
+                more=int(votes[1 - winner, 0]) + 1,
+                less=int(votes[winner, 0]) - 1,
+            )
+        else:
             said = ngettext(
                 "Had the tied leaf of tree {trees} chosen otherwise, the winner on {rows} could "
                 "have lost its lead.",
@@ -275,8 +287,8 @@ class BagStory(CommitteeStory):
                 "could have lost its lead.",
                 len(trees),
             )
-            named = said.filled(rows=rows_phrase(n.numbers(rows)), trees=listed(ranges(trees)))
-            yield n.answer(named, tone="notice")
+        named = said.filled(rows=rows_phrase(n.numbers(rows)), trees=listed(ranges(trees)))
+        yield n.answer(named, tone="notice")
 
     def _combining(self) -> Iterator[Block]:
         yield from super()._combining()
@@ -361,21 +373,30 @@ class BagStory(CommitteeStory):
         shown = n.shown_rows(n.data.take(rows))
         missed = np.array([round_.is_out_of_bag[rows[shown]] for round_ in run.rounds])
         ballots = self._ballots(n.problem.matrix[:, rows[shown]])
-        votes = np.count_nonzero(missed, axis=0)
+        votes, is_few = np.count_nonzero(missed, axis=0), len(run.rounds) <= n.room.trees
         for index in range(len(shown)) if n.is_full else [int(votes.argmax())]:
             row, counting = rows[shown[index]], ballots[missed[:, index], :, index]
             address = n.address(RUN, row, Kind.OOB_PREDICTION)
             name = n.letters.model[Words(str(pgettext("subscript", "oob")))](X[n.number(row)])
             if n.is_tight and not n.data.classes:
                 yield n.say(_("For row {number}:", number=n.number(row)))
+            elif n.is_tight and is_few and not self.is_soft:
+                judges = (np.flatnonzero(missed[:, index]) + 1).tolist()
+                said = ngettext(
+                    "Row {number} was not drawn for {trees}, which says {names}.",
+                    "Row {number} was not drawn for {trees}, which say {names}.",
+                    len(judges),
+                    trees=listed(map(self.learner, judges)),
+                    names=listed(n.class_name(own.argmax()) for own in counting),
+                )
+                yield n.answer(said.filled(number=n.number(row)))
             yield from self._tally(counting, prediction, shown[index], name, address)
         trees = [(np.flatnonzero(column) + 1).tolist() for column in missed.T]
-        is_few = len(run.rounds) <= n.room.trees
-        header = _("Unseen by trees") if is_few else _("Number of trees")
+        header = _("Unseen by") if is_few else _("Number of trees")
         yield n.row_table(
             *n.weight_columns(rows=rows[shown]),
             n.target_column(rows=rows[shown]),
-            answers(header, [row_list(t) if is_few else len(t) for t in trees]),
+            answers(header, [separated(map(self.learner, t)) if is_few else len(t) for t in trees]),
             *self.prediction_columns(prediction, shown),
             *error_columns(n, n.data.take(rows), prediction.values, shown, is_out_of_bag=True),
             rows=rows[shown],

@@ -346,8 +346,9 @@ def _arithmetic(n: Narrator) -> Iterator[Sentence]:
         )
     elif n.problem.arithmetic.is_hand:
         yield _(
-            "As on paper, figures are rounded {places}, halves away from zero, and the rounded "
-            "value is carried on. Impurities and gains are compared unrounded.",
+            "As on paper, results are rounded {places}, halves away from zero, and the rounded "
+            "value is carried on. The terms within a formula are not rounded, and impurities and "
+            "gains are compared unrounded.",
             places=places_rule(n),
         )
     elif n.is_brief:

@@ -87,8 +87,9 @@ class _Working:
 
             yield n.answer(
                 _(
-                    "So {feature} ranks first by shares, as in scikit-learn. Many books add up {D} "
-                    "over the trees instead, and then {rival} is ahead: {more}, against {less}.",
+                    "{feature} ranks first by shares, as in scikit-learn. Many books add up {D} "
+                    "over the trees instead, and then {rival} is ahead: {more}, against {less}. "
+                    "So the order is not settled.",
                     feature=self.names[first],
                     D=_DECREASE,
                     rival=self.names[rivals[0]],

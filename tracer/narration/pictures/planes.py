@@ -77,7 +77,7 @@ class TreePlane:
         counts = self.tree.targets.counts
         if counts is None or counts[rows].max(initial=1) == 1:
             return self._plane(title, self._table(), rows, np.ones(len(self.n.data)))
-        return self._plane(title, self._table(), rows, counts, note=_("Area: times drawn"))
+        return self._plane(title, self._table(), rows, counts, note=_("Size: times drawn"))
 
     def scatter(self, ringed: tuple[Array, Sentence] | None = None) -> Plane:
         """The mistakes are ringed, unless `ringed` says which rows are, and why."""
@@ -90,7 +90,7 @@ class TreePlane:
             is_wrong = self.tree.predict(n.problem.matrix) != n.problem.y
         title = self._title(_("The tree and the rows"), _("Learner {number} and the rows"))
         table = self._table(None if is_wrong is None else rows[is_wrong[rows]])
-        note = None if np.allclose(sizes[rows], 1) else _("Area: weight")
+        note = None if np.allclose(sizes[rows], 1) else _("Size: weight")
         rings = ringed or (None if is_wrong is None else (is_wrong, _("Mistake")))
         return self._plane(title, table, rows, sizes, rings, note)
 

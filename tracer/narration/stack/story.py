@@ -241,15 +241,10 @@ class StackStory(Story):
         )
         better = [self.models[self.run.members[j - 1]].symbol for j in self.run.better_members()]
         worse = _("On these rows the stack does worse than {models}.", models=listed(better))
-        caution = _(
-            "But training scores favour whatever overfits, so they cannot rank the stack against "
-            "its members. That takes new rows."
-        )
-        yield n.answer(
-            in_turn(said.filled(scores=listed(each)), worse if better else None, caution)
-        )
+        yield n.answer(in_turn(said.filled(scores=listed(each)), worse if better else None))
         if better and n.is_small and n.is_brief and not n.data.classes:
             yield from self._shift()
+        yield n.say(_("A fair comparison of the stack with its members needs new rows."))
 
     def _shift(self) -> Iterator[Block]:
         n, outputs, spell = self.n, self._outputs(self.n.data), self.members.value
@@ -258,7 +253,7 @@ class StackStory(Story):
         if n.text(spell(before)) != n.text(spell(after)):
             yield n.answer(
                 _(
-                    "With so few rows, a member can also change a lot when it is refitted: for row "
+                    "With so few rows, a member can change a lot when it is refitted: for row "
                     "{row}, {model} predicts {after}, where the meta-learner was trained on "
                     "{before}.",
                     row=n.number(row),

@@ -154,8 +154,9 @@ class RaisingPruning(ErrorPruning):
         n, raising = self.n, _of(each)
         name = estimate_as(_WAYS[-1])
         said = _(
-            "For {estimate} at {node}, its test is replaced by what lies under its heaviest "
-            "branch, {branch}. All its rows are then sorted into the leaves in the table.",
+            "For {estimate} at {node}, the test there is replaced by the subtree under the "
+            "heaviest branch, {branch}. The rows of every branch are then sent through that "
+            "subtree, to the leaves in the table.",
             estimate=name,
             node=_("node {path}", path=node_number(each.place))
             if each.place.path

@@ -239,6 +239,9 @@ class TreeStory:
             edge, depth = wider, depth + 1
 
         spoken_of = self._spoken_of()
+        # If one leaf has too many rows to name, all count their classes instead.
+        is_crowded = any(len(leaf.draws()) > _ROWS_IN_A_LEAF for leaf in self.root.leaves())
+        counts_all = has_values and self._counts_classes and is_crowded
 
         def drawn(node: PlacedNode, level: int) -> TreeNode:
             number = node_number(node.place) if node.place in spoken_of else ""
@@ -248,7 +251,7 @@ class TreeStory:
             count = count_rows if node.tree.targets.counts is None else count_draws
             size = n.text((count if n.names_rows else count_examples)(len(node.draws())))
             is_few = n.names_rows and 0 < len(node.draws()) <= _ROWS_IN_A_LEAF
-            if n.telling not in self.leaves_shown_in and is_few:
+            if n.telling not in self.leaves_shown_in and is_few and not counts_all:
                 size = n.text(rows_phrase(n.numbers(node.draws())))
             elif self._counts_classes and len(node.rows) and not node.children and has_values:
                 size = n.text(NodeScores(n, node, self.subject).class_weights(node.record.summary))
