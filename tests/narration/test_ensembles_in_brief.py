@@ -210,7 +210,7 @@ def test_the_examples_are_the_instructive_ones():
     assert "5/10 × 0.48 = 0.24" in text
     text = prose(example("statquest_classification"))
     assert text.index("0.7 × (1 − 0.7) = 0.21") < text.index("γ₃ = (0.3 + (−0.7)) / (0.21 + 0.21)")
-    assert "F₂(x₂) = −0.1 + 0.8 × 2.0 = 1.5" in text and "1 / (1 + exp(−1.5)) = 0.8" in text
+    assert "F₂(x₂) = −0.1 + 0.8 × 2.0 = 1.5" in text and "1 / (1 + exp(−1.5)) ≈ 0.8" in text
 
 
 def test_a_stack_opens_with_its_steps_and_only_the_rules_that_bear_on_it():

@@ -1,5 +1,6 @@
 """A brief solution says what its figures show, and only where they do."""
 
+import numpy as np
 import pytest
 
 import tracer
@@ -95,3 +96,26 @@ def test_an_out_of_bag_vote_names_the_trees_that_cast_it():
     assert "Row 3 was not drawn for h₂ and h₃, which say Yes and No." in prose(
         example("loan_forest")
     )
+
+
+def test_a_leaf_that_an_undrawn_feature_could_split_says_so():
+    # Rows 3, 8 and 10 are single and own no home, and earn 70, 85 and 90.
+    assert "IncomeK does" in prose(example("loan_forest"))
+
+
+def test_a_sample_that_lacks_a_kind_of_row_says_what_follows():
+    text = prose(example("co2_adaboost"))
+    assert text.count("Fuel type does not vary in this sample") == 1
+    assert "= 210. That is on row 2, which the tree never saw." in text
+
+
+def test_the_meta_learner_is_compared_with_its_best_member():
+    table = np.array([[240, 92.5, 230, 230, 75, 75], [380 / 3, 380 / 3, 230, 260 / 3, 135, 135]])
+    y = np.array([230, 75, 285, 195, 85, 100])
+    (squares,) = np.linalg.lstsq(np.c_[np.ones(6), table.T], y, rcond=None)[1]
+    assert f"its MSE is {squares / 6:.2f}, against 896.88" in prose(example("co2_stack"))
+
+
+def test_hand_arithmetic_marks_what_it_rounds():
+    text = prose(example("statquest_classification"))
+    assert "ln(4 / 2) ≈ 0.7" in text and "1 − 0.7 = 0.3" in text

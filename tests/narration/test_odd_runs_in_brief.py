@@ -27,7 +27,7 @@ def test_an_empty_leaf_is_worked_from_its_parents_rows(algorithm, settings, line
 
 @pytest.mark.parametrize("x", [[1, 1, 1, 1], [1, 1, 2, 2]])
 def test_more_rounds_are_promised_nothing_where_the_features_explain_little(x):
-    assert "more rounds." not in brief(tracer.boost({"x": x, "y": [0, 20, 1, 21]}))
+    assert "still rough" not in brief(tracer.boost({"x": x, "y": [0, 20, 1, 21]}))
     assert "many more rounds are usual." in brief(tracer.boost("co2"))
 
 

@@ -79,7 +79,11 @@ class Narrator(Extent):
         self.letters = notation_of(showing)
         self.values = Values(run.problem, new_rows)
         arithmetic = Arithmetic(showing.arithmetic, showing.digits)
-        self.printer = Printer(arithmetic, is_terse=self.is_brief and not showing.digits)
+        self.printer = Printer(
+            arithmetic,
+            is_terse=self.is_brief and not showing.digits,
+            marks_rounding=self.is_brief and arithmetic.is_hand,
+        )
         # A column keeps its idle zeros, so that its points line up.
         self.column_printer = Printer(arithmetic)
         self.format = self.printer.format

@@ -95,6 +95,11 @@ class PlacedNode(Frozen):
         counts = self.tree.targets.counts
         return rows if counts is None else np.repeat(rows, counts[rows])
 
+    def varying_features(self) -> list[int]:
+        """Those with more than one known value among the rows."""
+        known = (line[line == line] for line in self.problem.matrix[:, self.rows])
+        return [feature for feature, line in enumerate(known) if len(set(line)) > 1]
+
     @cached_property
     def listing(self) -> Listing:
         record = self.record

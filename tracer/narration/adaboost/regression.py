@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from tracer.basics.arithmetic import round_half_away
 from tracer.basics.expressions import Expression, Quantity, Summation, Symbol, call, total
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import Sentence, _, in_turn
+from tracer.basics.sentences import Sentence, _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Equation
 from tracer.narration.adaboost.rounds import LOSS, AdaBoostRound
 from tracer.narration.figures.calculator import values_of
@@ -16,6 +16,7 @@ from tracer.narration.narrator import Heading, answers
 from tracer.narration.pieces import IN_BRIEF, Piece, StepPlan, merged
 from tracer.narration.words import showing_rows
 from tracer.scoring.losses import RELATIVE_LOSSES
+from tracer.steps.nodes import PlacedNode
 
 _LARGEST = Symbol("D")
 _LOSS_RULES = {
@@ -115,6 +116,19 @@ class RegressionRound(AdaBoostRound):
         said = _("{D} and {error} are taken over every row that has weight, drawn or not.")
         yield n.say(said.filled(D=_LARGEST, error=letters.error))
 
+    def _unsplittable(self) -> Iterator[Block]:
+        """A sample may lack every row that a feature would set apart."""
+        n = self.n
+        if self.has_one_table and n.is_small and self.round.sample is not None:
+            varying = PlacedNode.root(n.problem, self.round.tree).varying_features()
+            if names := [one.name for at, one in enumerate(n.data.features) if at not in varying]:
+                said = ngettext(
+                    "{names} does not vary in this sample, and so offers no split.",
+                    "{names} do not vary in this sample, and so offer no split.",
+                    len(names),
+                )
+                yield n.answer(said.filled(names=listed(names)))
+
     def _losses(self) -> Iterator[Block]:
         n, round_, sizes = self.n, self.round, self.round.error_sizes(self.n.problem)
         relative = RELATIVE_LOSSES[n.settings.loss].formula
@@ -124,9 +138,13 @@ class RegressionRound(AdaBoostRound):
 
         worst = max(range(len(sizes)), key=lambda row: (sizes[row], round_.before[row] > 0))
         largest = self._size(sizes[worst])
+        yield from self._unsplittable()
         said = _("The tree is tried on every row. Its largest error sets the scale:")
         yield from self.lead(said, _("The tree's largest error, over all the rows:"))
         yield from n.work(_LARGEST, size(worst), largest)
+        if round_.sample is not None and worst not in round_.sample and sizes.any():
+            said = _("That is on row {row}, which the tree never saw.", row=n.number(worst))
+            yield from self.lead(said, said)
         examples = self.examples if self.has_one_table else ()
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS, *examples) if sizes.any() else ():
             yield from self.lead(_("The loss of row {row} is measured by it:", row=n.number(row)))

@@ -205,6 +205,11 @@ class BoostedTree(TreeStory):
                 "A leaf's value is one Newton step down the {loss}, scaled down because all the "
                 "classes move at once:"
             )
+        if isinstance(self.loss, losses.LogLoss):
+            return _(
+                "A tree adds to the score, but its residuals are in probability, so a leaf cannot "
+                "take their mean. It takes one Newton step down the {loss}:"
+            )
         return _("A leaf's value is found by one Newton step down the {loss}:")
 
     def summed(self, term: Expression) -> Expression:

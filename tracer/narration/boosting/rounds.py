@@ -17,7 +17,12 @@ from tracer.narration.boosting.start import probability_working, quantile_name
 from tracer.narration.common.samples import plan_sample
 from tracer.narration.common.scores import score_name
 from tracer.narration.figures.notation import I, X
-from tracer.narration.figures.printing import EXTRA_PLACES, Format, constant, fewest_places
+from tracer.narration.figures.printing import (
+    EXTRA_PLACES,
+    Format,
+    constant,
+    fewest_places,
+)
 from tracer.narration.figures.sums import Terms
 from tracer.narration.narrator import Heading, Narrator
 from tracer.narration.pieces import Name, Piece, StepPlan, merged
@@ -26,6 +31,8 @@ from tracer.scoring.losses import AbsoluteLoss, SquaredLoss
 
 # The most leaves of a tree that leaves room for two panels beside it.
 _NARROW_TREE = 3
+
+_CURVE_PLACES = 4
 
 
 class BoostingRound:
@@ -182,6 +189,9 @@ class BoostingRound:
             header, errors = n.letters.target - sheet.model(last, k), self.loss.errors(self.before)
             yield n.column(header, sheet.error_format(last, errors[k]), errors[k])
         yield n.column(tree.subject.letter, tree.subject.format, targets.values)
+        if sheet.has_box and type(self.loss) is losses.LogLoss and targets.hessians is None:
+            p, curves = sheet.probability(last, k), self.loss.hessians(self.before)[k]
+            yield n.column(p * (1 - p), fewest_places(curves, _CURVE_PLACES), curves)
 
     def _old_scores(self, k: int) -> Heading:
         last = self.number - 1
@@ -270,11 +280,18 @@ class BoostingRound:
             return
         for k, tree in enumerate(self.trees):
             for row in n.worked_rows(tree.tree.place, Kind.PROBABILITY, *tree.followed):
+                address = n.address(tree.tree.place, row, Kind.PROBABILITY)
+                if self._holds_back_probabilities and address not in n.replaced:
+                    continue
                 name = sheet.probability(m, k)(sheet.point(row))
                 working = probability_working(sheet, fit.F[:, row], k, sheet.score_format(m))
                 result = sheet.probability_format(m)(fit.p[k, row])
-                address = n.address(tree.tree.place, row, Kind.PROBABILITY)
                 yield from n.work(name, working, result, address=address)
+
+    @property
+    def _holds_back_probabilities(self) -> bool:
+        """Rounded, they would seem to contradict the losses. The next table has them."""
+        return self.sheet.has_box and self.n.problem.arithmetic.is_hand
 
     def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit
@@ -287,8 +304,7 @@ class BoostingRound:
             yield n.column(n.letters.rate * learner, self._scaled_format(leaves, scaled), scaled)
         yield n.column(sheet.model(m, k), sheet.score_format(m), fit.F[k])
         if fit.p is not None:
-            # A rounded probability would seem to contradict the loss beside it.
-            if not (sheet.has_box and n.problem.arithmetic.is_hand):
+            if not self._holds_back_probabilities:
                 yield n.column(sheet.probability(m, k), sheet.probability_format(m), fit.p[k])
         elif not n.is_tight or not (n.is_brief or self._errors_are_residuals):
             errors = self.loss.errors(fit)[k]

@@ -70,10 +70,16 @@ def times(factor: Number, expression: Expression) -> Expression:
 
 
 class Printer:
-    """One that `is_terse` writes a figure that is exactly 0.5 so, and not as 0.5000."""
+    """If it `is_terse`, exactly 0.5 isn't 0.5000. If it `marks_rounding`, 2/3 ≈ 0.7."""
 
-    def __init__(self, arithmetic: Arithmetic, *, is_terse: bool = False) -> None:
-        self._arithmetic, self._is_terse = arithmetic, is_terse
+    def __init__(
+        self, arithmetic: Arithmetic, *, is_terse: bool = False, marks_rounding: bool = False
+    ) -> None:
+        self._arithmetic, self._is_terse, self._marks_rounding = (
+            arithmetic,
+            is_terse,
+            marks_rounding,
+        )
 
     def format(self, quantity: str, values: Any, size: Any = None) -> Format:
         """The places that the user asked for, or else those that suit `size`, or the largest value.
@@ -132,7 +138,8 @@ class Printer:
         working = _each_quantity(working, lambda part: self.symbolic(part.value) or part)
         for attempt in self._attempts(working):
             if self._gives(attempt, result, shown):
-                return line(self.printed(attempt), is_approximate=is_inexact)
+                is_cut = self._marks_rounding and not _is_same(evaluate(attempt), evaluate(shown))
+                return line(self.printed(attempt), is_approximate=is_inexact or is_cut)
         nearest = self.nearest(working, result)
         return line(nearest and self.printed(nearest), is_approximate=True)
 

@@ -9,6 +9,7 @@ from tracer.basics.expressions import Expression, Group, Quantity, Summation, Sy
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import _, in_turn, listed, ngettext
 from tracer.document.blocks import Block, Equation, side_by_side
+from tracer.narration.common.scores import score_format
 from tracer.narration.figures.notation import I, J, barred
 from tracer.narration.figures.printing import Format, fewest_places
 from tracer.narration.figures.sums import Terms
@@ -291,6 +292,14 @@ class Regression:
         yield from n.work(BETA[0], rest, self.spell(run.figures[intercept]), address=intercept)
         line = n.equals(META_LEARNER(Z), self.applied_to([Z[j + 1] for j in columns]))
         yield n.answer(_("So the meta-learner is {line}.", line=line))
+        if n.is_brief and not n.is_for_slides:
+            own, best = run.training_score(run.combined(run.Z).values), run.best_of(run.Z)[1]
+            said = _(
+                "On the out-of-fold table its MSE is {own}, against {best} for the best member. "
+                "That flatters it, since it was fitted to this table."
+            )
+            spell = score_format(n, [own, best])
+            yield n.answer(said.filled(own=spell(own), best=spell(best)))
 
     def _by_cramer(self) -> Expression:
         (a, b, first), (_b, d, second) = (

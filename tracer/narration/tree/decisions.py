@@ -229,7 +229,16 @@ def _why_not_split(scores: NodeScores) -> Sentence | None:
         if n.problem.criterion.task == "classification":
             return _("It holds only one class, so it is a leaf.")
         return _("Its values are all equal, so it is a leaf.")
-    return _("This is a leaf: {reason}.", reason=stop_phrase(n, node))
+    said, drawn = _("This is a leaf: {reason}.", reason=stop_phrase(n, node)), node.record.features
+    if reason == "no_candidates" and drawn is not None and n.is_brief:
+        names = [n.data.features[f].name for f in node.varying_features() if f not in drawn]
+        missed = ngettext(
+            "{names} does vary here, but was not drawn.",
+            "{names} do vary here, but were not drawn.",
+            len(names),
+        )
+        return in_turn(said, missed.filled(names=listed(names)) if 0 < len(names) <= 3 else None)
+    return said
 
 
 def stop_phrase(n: Narrator, node: PlacedNode) -> Sentence:

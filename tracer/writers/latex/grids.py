@@ -82,6 +82,8 @@ def column_need(table: Table, index: int, page: Page) -> Need:
         least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
     header = prose_width(column.own_header)
     least = max(least, least_width(column.own_header, _NARROW_COLUMN), min(widest, header / 4))
+    if header <= _NARROW_COLUMN and not any(isinstance(part, str) for part in column.own_header):
+        least = max(least, header)
     if column.tiers:
         least = max(least, share_of_tier(table, index, prose_width(column.tiers[0]), GAP))
     return Need(least, body, max(body, header, least))
