@@ -96,7 +96,8 @@ def test_a_numbers_gain_is_charged_and_its_threshold_comes_from_the_whole_table(
     entropy = -(0.4 * log2(0.4) + 0.6 * log2(0.6))
     assert trace.figures["root.1.candidate2.net_gain"] == pytest.approx(entropy - log2(2) / 5)
     assert "0.9710 − 0.2000 = 0.7710" in trace.piece("root.1.candidate2.net_gain.working").to_text()
-    assert "No row here has Humidity = 75" in words(trace)
+    assert "lies between 70 and 85, with its middle at 77.5" in words(trace)
+    assert "not above 77.5 is 75, so that is the threshold" in words(trace)
 
 
 def test_each_rule_is_shown_where_it_bites_and_every_sum_holds(tmp_path):

@@ -236,13 +236,39 @@ def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
     rules = ("is then collapsed", "a tenth of the known weight", "not seen in training")
     assert [rule for rule in rules if rule in prose(j48())] == []
     assert all(rule in prose(j48(), "steps") for rule in rules)
-    assert prose(j48()).count("has three estimates") == 1
+    assert prose(j48()).count("adds a third choice") == 1
     # The split gains something, but both of its leaves say a.
     idle = pd.DataFrame({"x": [0] * 6 + [1] * 5, "y": list("aaaaaaaaabb")})
     assert rules[0] in prose(j48(idle))
     assert rules[1] in prose(j48("iris"))
     assert rules[1] in prose(j48(pd.DataFrame({"x": [1, 1.000001, 2, 3], "y": list("aabb")})))
     assert rules[2] in prose(j48("weather", test_size=0.3))
+
+
+def test_j48_gives_each_rule_before_its_working_and_its_refinements_last():
+    text = prose(j48())
+    in_order = (
+        "The largest gain ratio wins",
+        'Take "Outlook" first. Its branches are sunny (Play: 2; Stay: 3) with H = 0.9710',
+        "Ratio = 0.1990 / 1.8092",
+        "Temp is numeric",
+        "The cut with the most gain",
+        "SplitInfo Ratio",
+        "replace a subtree by a leaf",
+        "upper confidence limit",
+        "U_subtree(Root)",
+        "raising",
+        "margin of 0.1",
+    )
+    assert sorted(in_order, key=text.index) == list(in_order)
+
+
+def test_j48_caps_an_estimate_in_brief_only_where_a_node_needs_it():
+    cap = "would reach 1"
+    assert cap not in prose(j48()) and cap in prose(j48(), "steps")
+    # The leaf for c has row 7 and a seventh of row 8: N = 8/7, so f = 1.5 / N at one mistake.
+    thin = pd.DataFrame({"x": [*"aaabbbc", None], "y": list("pppqqqpq")})
+    assert cap in prose(j48(thin))
 
 
 def test_j48_has_one_table_from_the_counts_to_the_ratio():

@@ -18,7 +18,7 @@ from tracer.steps.nodes import PlacedNode
 def has_one_table(n: Narrator) -> bool:
     """In brief and on paper, a node's cuts, gains and ratios share a table.
 
-    The rules for cuts and for the choice then stand where the root uses them.
+    The rule for the choice then stands with the formulas, and those for cuts at the root.
     """
     return n.problem.conventions.is_c45 and n.is_brief and n.shares_tables
 
@@ -59,9 +59,9 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         "candidate with any gain."
     )
     if not (is_abridged and has_one_table(n)):
-        yield from cut_rules(n, is_abridged)
+        yield from _numeric_rules(n, is_abridged) if has_numbers(n) else ()
         slack = _("J48 lets a gain fall short of the average by up to 0.001.")
-        yield in_turn(choice_rule(n, with_ties), slack)
+        yield in_turn(_choice_rule(n, with_ties), slack)
     # On paper, the terms of the exercise have the depth.
     depth, is_depth_apart = n.settings.max_depth, is_abridged and not n.is_for_slides
     yield in_turn(
@@ -75,49 +75,48 @@ def growing_rules(n: Narrator, with_ties: bool, is_abridged: bool) -> Iterator[S
         )
 
 
-def charge_rule(n: Narrator) -> Iterator[Sentence | None]:
-    """For the formulas, where the conventions leave out the rules for cuts."""
+def contest_rules(n: Narrator) -> Iterator[Sentence | None]:
+    """For the formulas, where the conventions leave them out."""
     if has_one_table(n):
-        yield from cut_rules(n, is_abridged=True)
+        yield in_turn(_charge_rule() if has_numbers(n) else None, _choice_rule(n, with_ties=False))
 
 
-def cut_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
-    if not has_numbers(n):
-        return []
-    cuts = _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and has_plain_cuts(n))
-    charge = _(
-        "The best of many cuts may gain by luck, so it pays a charge: "
-        "log₂(cuts allowed) / the node's weight."
-    )
-    if is_abridged and has_one_table(n):
-        return [in_turn(cuts, charge)]
-    rest = in_turn(
-        threshold_rule(),
-        charge,
-        _("The feature is a candidate if any net gain is left after the charge."),
-    )
-    return [in_turn(cuts, rest)] if is_abridged else [cuts, rest]
+def _numeric_rules(n: Narrator, is_abridged: bool) -> list[Sentence | None]:
+    cuts = cut_rules(n, is_abridged)
+    charge = in_turn(_charge_rule(), _("The feature is a candidate if its net gain is above 0."))
+    return [in_turn(cuts, charge)] if is_abridged else [cuts, charge]
 
 
-def threshold_rule() -> Sentence:
+def _charge_rule() -> Sentence:
     return _(
-        "The cut with the most gain is taken, the lowest on a tie. The test is ≤, and its "
-        "threshold is the largest value in the whole table that is not above the middle of the cut."
+        "A numeric feature can have many cuts, and the best may gain by luck, so it pays a "
+        "charge: log₂(cuts allowed) / the node's weight. The net gain is the gain less any charge."
     )
 
 
-def choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
+def cut_rules(n: Narrator, is_abridged: bool) -> Sentence | None:
+    return in_turn(
+        _cut_rule(n.problem.least_in_leaf, is_plain=is_abridged and has_plain_cuts(n)),
+        _(
+            "The cut with the most gain is taken, the first on a tie. Its test is ≤, and the "
+            "threshold is the largest value in the whole data table that is not above the cut's "
+            "middle."
+        ),
+    )
+
+
+def _choice_rule(n: Narrator, with_ties: bool) -> Sentence | None:
     many = _(
         "A feature with as many categories as 30% of the table's rows stays out of the average, "
         "unless every feature has. A node with no gain to average is a leaf."
     )
     by_gain = _(
-        "A lopsided split can have a large ratio with little gain, so only candidates with at "
-        "least the average gain compete. The largest gain ratio wins."
+        "The largest gain ratio wins. But a lopsided split can have a large ratio with little "
+        "gain, so only candidates with at least the average gain compete."
     )
     by_net = _(
-        "A lopsided split can have a large ratio with little gain, so only candidates with at "
-        "least the average net gain compete. The largest gain ratio wins."
+        "The largest gain ratio wins. But a lopsided split can have a large ratio with little "
+        "gain, so only candidates with at least the average net gain compete."
     )
     is_many = any(
         len(f.categories or ()) >= c45.MANY_VALUES * len(n.data) - c45.EQUAL

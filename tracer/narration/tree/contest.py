@@ -10,13 +10,13 @@ from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import summed
 from tracer.narration.narrator import Heading, Narrator, Part, answers
-from tracer.narration.tree.c45 import has_numbers, has_one_table, has_plain_cuts, threshold_rule
+from tracer.narration.tree.c45 import cut_rules, has_numbers, has_one_table, has_plain_cuts
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.missing import KnownRowsTable, as_weight, weight_spelling
-from tracer.narration.words import signed
+from tracer.narration.words import quoted, signed
 from tracer.scoring import c45
 from tracer.scoring.c45 import Offer
-from tracer.scoring.splits import Multiway, Threshold
+from tracer.scoring.splits import Multiway, Split, Threshold
 from tracer.steps import divided
 from tracer.steps.nodes import PlacedNode
 
@@ -50,19 +50,39 @@ class Contest:
     def _name(self, offer: Offer) -> str:
         return self.n.data.features[offer.feature].name
 
+    def first_feature(self, split: Split) -> Sentence | None:
+        """What the working of a gain starts from, where it comes before any table."""
+        n, scores, parts = self.n, self.scores, divided.assessment(self.node, split)
+        branches = (
+            _(
+                "{branch} ({classes}) with {equation}",
+                branch=n.values.branch(split, at),
+                classes=scores.class_weights(child),
+                equation=n.equals(scores.symbol, scores.impurity_format(child.impurity)),
+            )
+            for at, child in enumerate(parts.children)
+            if child and child.weight
+        )
+        said = _("Take {test} first. Its branches are {branches}.")
+        known = _("Together, these are the rows whose value is known: {classes}.")
+        return in_turn(
+            said.filled(test=quoted(n.values.test(split)), branches=listed(branches)),
+            known.filled(classes=scores.class_weights(parts.known)) if parts.unknown else None,
+        )
+
     def cuts(self) -> Iterator[Block]:
         n, node = self.n, self.node
         offers, note = shown_offers(n, node, [o for o in node.offers if o.cuts and o.split])
-        is_first = has_one_table(n) and not node.parent
-        rules = [n.say(threshold_rule())] if is_first and has_numbers(n) else []
+        is_first = has_one_table(n) and has_numbers(n) and n.is_example("cut rules", node.place)
+        rules = cut_rules(n, is_abridged=True) if is_first else None
         if offers and (n.is_full or n.is_example("cuts", node.place)):
             for offer in n.examples(offers):
                 yield from self._one_feature(offer, rules)
             if rest := offers[len(n.examples(offers)) :]:
                 said = _("The same is done for {features}.")
                 yield n.say(said.filled(features=listed(map(self._name, rest))))
-        else:
-            yield from rules
+        elif rules:
+            yield n.say(rules)
         if offers:
             yield from (
                 self._least_sides(offers) if has_one_table(n) else [self._cuts_table(offers, note)]
@@ -104,16 +124,18 @@ class Contest:
             if split == self.node.record.best and split.value != cuts.lower[cuts.best]:
                 yield self.n.answer(
                     _(
-                        "No row here has {feature} = {threshold}. That threshold is the largest "
-                        "value in the whole table that is not above the middle of the cut, "
-                        "{middle}.",
+                        "The best cut in {feature} lies between {lower} and {upper}, with its "
+                        "middle at {middle}. The largest {feature} in the whole data table that "
+                        "is not above {middle} is {threshold}, so that is the threshold.",
+                        lower=_value(cuts.lower[cuts.best]),
+                        upper=_value(cuts.upper[cuts.best]),
                         feature=self._name(offer),
                         threshold=self._threshold(offer),
                         middle=_value(cuts.midpoint),
                     )
                 )
 
-    def _one_feature(self, offer: Offer, rules: Sequence[Block]) -> Iterator[Block]:
+    def _one_feature(self, offer: Offer, rules: Sentence | None) -> Iterator[Block]:
         n, cuts, scores = self.n, offer.cuts, self.scores
         assert cuts
         count, spell = len(cuts.gains), scores.impurity_format
@@ -144,13 +166,17 @@ class Contest:
         charge = n.work(scores.charge[Words(self._name(offer))], working, spell(offer.charge))
         if rules:
             example = ngettext(
-                "{feature} has {count} allowed cut. Its net gain is its gain less this charge:",
-                "{feature} has {count} allowed cuts. Its net gain is the best gain less this "
-                "charge:",
+                "{feature} has {count} allowed cut, so its charge is:",
+                "{feature} has {count} allowed cuts, so its charge is:",
                 count,
                 feature=self._name(offer),
             )
-            yield side_by_side([*rules, n.say(example), *charge], table)
+            tried = _(
+                "{feature} is numeric, so its values are sorted, and a cut is tried between each "
+                "neighbouring pair.",
+                feature=self._name(offer),
+            )
+            yield side_by_side([n.say(in_turn(tried, rules, example)), *charge], table)
         else:
             yield from (n.say(said), *n.beside_in_brief(table, charge))
 
@@ -282,6 +308,9 @@ class Contest:
                 slight=constant(c45.SLIGHT),
                 features=names(near),
             )
+        if winner and has_one_table(n) and not (node.parent or node.tied or n.givens):
+            said = _("Of the candidates that compete, {feature} has the largest gain ratio.")
+            yield said.filled(feature=self._name(winner))
 
 
 def shown_offers(

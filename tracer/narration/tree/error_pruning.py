@@ -52,7 +52,9 @@ def pruning_rule(n: Narrator) -> Sentence | None:
     return in_turn(method, TIES[settings.prune_tie], _NEW_LEAF if n.data.classes else _NEW_MEAN)
 
 
-def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Block]:
+def estimate_formulas(
+    n: Narrator, has_fractions: bool = False, with_cap: bool = True
+) -> Iterator[Block]:
     """How a leaf's errors are estimated, where no validation rows count them."""
     settings = n.settings
     if settings.prune in BY_VALIDATION:
@@ -81,19 +83,16 @@ def estimate_formulas(n: Narrator, has_fractions: bool = False) -> Iterator[Bloc
         said = _("Here {rate}, and a standard normal exceeds {z} with the chance {confidence}.")
         yield n.say(said.filled(rate=n.equals(_F, _E / _N), z=n.equals(_Z, z), confidence=c))
         return
-    yield n.say(
-        _(
-            "Here {rate}, with a continuity correction, and a standard normal exceeds {z} with the "
-            "chance {confidence}. For a leaf with no mistake, {exact} instead. Where {rate_name} "
-            "would reach 1, {all}.",
-            rate_name=_F,
-            all=n.equals(_U, _N),
-            rate=n.equals(_F, (_E + HALF) / _N),
-            z=n.equals(_Z, z),
-            confidence=n.equals(_C, c),
-            exact=n.equals(_U, _N * (1 - _C ** (1 / _N))),
-        )
+    said = _(
+        "Here {rate}, with a continuity correction, and a standard normal exceeds {z} with the "
+        "chance {confidence}. For a leaf with no mistake, {exact} instead.",
+        rate=n.equals(_F, (_E + HALF) / _N),
+        z=n.equals(_Z, z),
+        confidence=n.equals(_C, c),
+        exact=n.equals(_U, _N * (1 - _C ** (1 / _N))),
     )
+    cap = _("Where {rate} would reach 1, {all}.", rate=_F, all=n.equals(_U, _N))
+    yield n.say(in_turn(said, cap if with_cap else None))
     if has_fractions or n.data.weights or any(feature.has_gaps for feature in n.data.features):
         between = _(
             "For {mistakes} between 0 and 1, {errors} is interpolated between its values at 0 "
@@ -149,6 +148,11 @@ def estimate_as(way: Sentence) -> Symbol:
 def _upper_limit(rows: Expression, f: Expression, z: Expression) -> Expression:
     spread = call("sqrt", f / rows - f**2 / rows + z**2 / (4 * rows**2))
     return rows * ((f + z**2 / (2 * rows) + z * spread) / (1 + z**2 / rows))
+
+
+def _raised_leaves(comparisons: Iterable[Comparison]) -> Iterator[tuple[Any, Any]]:
+    for raising in (each.raising for each in comparisons if each.raising):
+        yield from (*raising.leaves, *_raised_leaves(raising.again))
 
 
 def _both_ways(figure: Part, *sides: Iterable[Part]) -> Iterator[Heading]:
@@ -219,7 +223,11 @@ class ErrorPruning:
         table = n.table(
             headings[:-1] if n.is_brief and n.problem.raises_branches else headings, note
         )
-        yield from estimates_set_out(n, list(estimate_formulas(n)), worked, table)
+        leaves = [*zip(sizes, wrong, strict=True), *_raised_leaves(self.tree.comparisons)]
+        # Part of a mistake is interpolated from the estimate for a whole one.
+        is_capped = any(e and max(e, 1) + 0.5 >= size for size, e in leaves)
+        formulas = estimate_formulas(n, with_cap=is_capped or not n.is_brief)
+        yield from estimates_set_out(n, list(formulas), worked, table)
 
     def _comparisons(self) -> Iterator[Block]:
         n, shown = self.n, self.weighed[: self.n.room.leaves]

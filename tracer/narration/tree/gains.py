@@ -110,11 +110,11 @@ class NodeScores:
         yield from [n.say(rule)] if is_listed else ()
         yield from formulas
         if self.node.scorer.divides_rows:
-            from tracer.narration.tree.c45 import charge_rule
+            from tracer.narration.tree.c45 import contest_rules
             from tracer.narration.tree.missing import known_rows_rule
 
             yield from known_rows_rule(self)
-            yield from map(n.say, charge_rule(n))
+            yield from map(n.say, contest_rules(n))
 
     def _impurity_definition(self, size: Symbol) -> tuple[Sentence | None, Expression]:
         criterion, value, weighted = self.criterion, self.subject.letter[I], self.weighted

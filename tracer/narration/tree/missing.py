@@ -87,8 +87,8 @@ def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
         return
     if scores.is_ratio:
         rule = _(
-            "The gain is that of the rows with a value, times {share}, their share of the weight. "
-            "In {spread}, the rows with a missing value count as one more branch.",
+            "The gain uses only the rows whose value is known, and {share} is their share of the "
+            "node's weight. In {spread}, any other rows count as one more branch.",
             spread=scores.split_information,
         )
     elif criterion.is_per_row:

@@ -22,7 +22,7 @@ from tracer.narration.words import (
     signed,
 )
 from tracer.scoring.criteria import Spread
-from tracer.scoring.splits import Split, Threshold, shown_default
+from tracer.scoring.splits import Multiway, Split, Threshold, shown_default
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate, Tree, walk
 
@@ -155,16 +155,18 @@ def plan_node(n: Narrator, node: PlacedNode, subject: Subject) -> StepPlan:
 
     is_divided, is_c45 = node.scorer.divides_rows, n.problem.conventions.is_c45
     about = _("The splits that a size limit bars")
+    gains = piece("gains", _("The working of the candidates' gains"), search.gains)
     pieces = [
         piece("rows", _("The rows that reach the node"), search.rows),
         is_divided and piece("parts", _("The rows that are here in part"), search.parts),
         piece("impurity", _("The node's impurity"), search.impurity),
         piece("features", _("The features that the node drew"), search.features),
+        search.opens_with_gain and gains,
         is_c45 and piece("cuts", _("Each numeric feature's best cut"), search.cuts),
         piece("candidates", _("The table of candidate splits"), search.table),
         not is_divided
         and piece("barred", about, lambda: barred.barred_splits(search.scores), IN_FULL),
-        piece("gains", _("The working of the candidates' gains"), search.gains),
+        not search.opens_with_gain and gains,
         is_c45 and piece("contest", _("The average gain, and the gain ratios"), search.choice),
         piece("decision", _("The split that wins, or why none does"), search.decision),
         is_divided
@@ -229,6 +231,14 @@ class Search:
     def stands_alone(self) -> bool:
         """A node with weights or rules of its own shares a table only in brief."""
         return self.node.scorer.divides_rows and not (self.n.is_brief and self.n.shares_tables)
+
+    @property
+    def opens_with_gain(self) -> bool:
+        """In brief, C4.5's root works a feature with a few categories before it tries any cut."""
+        n, node = self.n, self.node
+        if not node.offers or node.parent or n.givens or not c45.has_one_table(n):
+            return False
+        return isinstance(node.record.best, Multiway) and 0 < len(node.children) <= n.room.terms
 
     @property
     def is_worked(self) -> bool:
@@ -336,6 +346,8 @@ class Search:
                     said = _("We split on {test}, which has the largest {gain}:")
                 test = quoted(n.values.test(winner.split))
                 yield n.answer(said.filled(test=test, gain=self.scores.gain_name))
+            elif self.opens_with_gain:
+                yield n.answer(contest.Contest(self.scores).first_feature(winner.split))
             else:
                 yield n.answer(self._heading(winner))
             yield from self.scores.gain(winner.split, address, self.is_worked)

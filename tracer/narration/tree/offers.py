@@ -6,7 +6,7 @@ from tracer.basics.arithmetic import at_least
 from tracer.basics.sentences import Sentence, _, ngettext, separated
 from tracer.document.blocks import Block
 from tracer.narration.narrator import Heading, Part, answers
-from tracer.narration.tree.c45 import choice_rule, has_numbers
+from tracer.narration.tree.c45 import has_numbers
 from tracer.narration.tree.candidates import CLASS_COLUMNS, Parting, Style
 from tracer.narration.tree.contest import shown_offers
 from tracer.narration.tree.gains import NodeScores
@@ -43,8 +43,8 @@ class OfferTable(KnownRowsTable):
         return len(self.n.class_names) > 2
 
     def lead(self) -> Iterator[Block]:
-        if self.n.once("choice rule"):
-            yield self.n.say(choice_rule(self.n, with_ties=False))
+        if self.n.once("offers"):
+            yield self.n.say(_("The next table compares the features' splits."))
 
     def total_columns(self) -> Iterator[Heading]:
         scores, spell = self.scores, self.scores.impurity_format
@@ -71,7 +71,7 @@ class OfferTable(KnownRowsTable):
     def notes(self) -> Iterator[Sentence | None]:
         offers = list(map(self._offer, self.partings))
         if any(offer.fault for offer in offers) and self.n.once("charges"):
-            yield _("A cut with no net gain is no candidate.")
+            yield _("A cut needs a net gain above 0.")
         if any(map(self._is_barred, offers)) and self.n.once("below the average"):
             if has_numbers(self.n):
                 yield _("A starred split cannot win: its net gain is below the average.")

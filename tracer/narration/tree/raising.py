@@ -7,7 +7,7 @@ from tracer.basics.addresses import Address
 from tracer.basics.expressions import Relation, Symbol, call
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, chained, in_turn, listed, pgettext
-from tracer.document.blocks import Block, Bullets, side_by_side
+from tracer.document.blocks import Block, side_by_side
 from tracer.narration.figures.printing import constant
 from tracer.narration.figures.sums import written_out
 from tracer.narration.narrator import Heading, Narrator, answers
@@ -30,22 +30,29 @@ _WAYS = (
 )
 
 
-def raising_rule() -> tuple[Sentence, ...]:
-    """What is compared, the three estimates, which wins, and the program's exact tests."""
+def raising_rule() -> tuple[Sentence, Sentence, Sentence]:
+    """The basic rule, the two estimates that it compares, and what the program adds to it."""
     leaf, subtree, raised = map(estimate_as, _WAYS)
     margin = constant(0.1)
     return (
-        _("From the leaves up, each node that splits has three estimates of its errors."),
-        _("{estimate} is for making it a leaf.", estimate=leaf),
-        _("{estimate} is for keeping it: the sum over its leaves.", estimate=subtree),
         _(
-            "{estimate} is for raising its heaviest branch into its place, with all its rows.",
-            estimate=raised,
+            "Pruning works from the leaves up. Its basic rule is to replace a subtree by a leaf if "
+            "that leaf's estimated errors are no greater than the total for the subtree's leaves."
         ),
-        _("The least estimate wins, but a close call goes to the smaller tree."),
         _(
-            "In J48, if {leaf_test}, the node becomes a leaf. Otherwise, if {raising_test}, the "
-            "branch is raised, and is pruned again. Of equally heavy branches, the last is taken.",
+            "As a leaf, a node has the estimate {leaf}. As a subtree it has {subtree}, the sum "
+            "over its branches.",
+            leaf=leaf,
+            subtree=subtree,
+        ),
+        _(
+            "J48 adds a third choice, raising: the node's heaviest branch takes its place and all "
+            "its rows, which gives the estimate {raised}. Of equally heavy branches, the last is "
+            "taken. J48 also favours the smaller tree by a margin of {margin}. So if {leaf_test}, "
+            "the node becomes a leaf. Otherwise, if {raising_test}, the branch is raised, and is "
+            "pruned again.",
+            raised=raised,
+            margin=margin,
             leaf_test=Relation(leaf, "≤", call("min", subtree, raised) + margin),
             raising_test=Relation(raised, "≤", subtree + margin),
         ),
@@ -53,7 +60,7 @@ def raising_rule() -> tuple[Sentence, ...]:
 
 
 def is_stated_in_place(n: Narrator) -> bool:
-    """In brief, a lone tree has the rule above its table and not among the conventions."""
+    """In brief, a lone tree has the rule where it is pruned and not among the conventions."""
     return n.is_brief and n.problem.raises_branches and not n.run.is_ensemble
 
 
@@ -67,12 +74,16 @@ class RaisingPruning(ErrorPruning):
             yield own._replace(make=self._three_ways)
             yield piece("raising", _("Each branch that is raised"), self._raisings)
 
+    @property
+    def _states_rule(self) -> bool:
+        return not self.n.is_tight or is_stated_in_place(self.n)
+
+    def _estimates(self) -> Iterator[Block]:
+        yield from [self.n.say(raising_rule()[0])] if self._states_rule else ()
+        yield from super()._estimates()
+
     def _three_ways(self) -> Iterator[Block]:
-        n = self.n
-        if not n.is_tight or (is_stated_in_place(n) and n.once("raising rule")):
-            lead, *estimates, rule, exactly = raising_rule()
-            yield from (n.say(in_turn(lead, rule)), Bullets(tuple(map(n.text, estimates))))
-            yield n.say(exactly, tone="aside")
+        n, (_basic, compared, added) = self.n, raising_rule()
         if not self.weighed:
             yield n.answer(_("The tree is one leaf, so there is nothing to prune."))
             return
@@ -85,14 +96,11 @@ class RaisingPruning(ErrorPruning):
         if is_stated_in_place(n):
             worked += [each for each in shown if not each.place.path and each not in worked]
         sums = list(map(self._subtree_sum, worked))
-        yield from (
-            [n.say(_("For example, a subtree's estimate is the sum over its branches:"))]
-            if n.is_tight
-            else ()
-        )
+        yield n.say(compared)
         if n.is_brief and sums:
             yield side_by_side(*(line for line, *_notices in sums))
         yield from (block for own in sums for block in (own[1:] if n.is_brief else own))
+        yield from [n.say(added)] if self._states_rule else ()
         leaf, _subtree, raised = map(estimate_as, _WAYS)
         alike = _("Where the heaviest branch is a leaf, {same}.", same=Relation(raised, "=", leaf))
         has_leaf = any(len(_of(each).leaves) == 1 for each in shown)
@@ -120,7 +128,8 @@ class RaisingPruning(ErrorPruning):
             yield from self._raising(each, each.place.of(Kind.BRANCH_ERRORS))
         # In other details, the error rates say so.
         if self.n.is_brief and self.weighed and self.tree.root is self.tree.grown:
-            said = _("Each subtree has the least estimate, so nothing is pruned.")
+            said = _("At each node {kept} is the least of the three, so nothing is pruned.")
+            said = said.filled(kept=estimate_as(_WAYS[1]))
             yield self.n.answer(in_turn(said, final_size(len(self.tree.leaves()))))
 
     def _tie(self, each: Comparison) -> Sentence | None:
@@ -132,7 +141,7 @@ class RaisingPruning(ErrorPruning):
         if not rivals:
             return None
         return _(
-            "That branch ties with {others} at a weight of {weight}; the last is taken.",
+            "It ties with {others} at a weight of {weight}, but comes last.",
             others=listed(quoted(n.values.condition(raising.split, b)) for b in rivals),
             weight=as_weight(n, most),
         )
@@ -154,15 +163,13 @@ class RaisingPruning(ErrorPruning):
         n, raising = self.n, _of(each)
         name = estimate_as(_WAYS[-1])
         said = _(
-            "For {estimate} at {node}, the test there is replaced by the subtree under the "
-            "heaviest branch, {branch}. The rows of every branch are then sent through that "
-            "subtree, to the leaves in the table.",
-            estimate=name,
+            "At {node}, the heaviest branch is {branch}.",
             node=_("node {path}", path=node_number(each.place))
             if each.place.path
             else _("the root"),
             branch=quoted(n.values.condition(raising.split, raising.branch)),
         )
+        sent = _("If raised, it sends all the node's rows to the leaves in the table.")
         shown = raising.leaves[: n.room.leaves]
         estimates = divided.leaf_estimates(raising, n.settings.confidence)
         figures = list(map(self.errors, estimates))
@@ -185,11 +192,11 @@ class RaisingPruning(ErrorPruning):
         tie = self._tie(each) if address else None
         # Written out, the sum may need more digits than the table has.
         if n.is_brief and address not in n.replaced:
-            adding = _("The sum of the leaves' unrounded estimates is {total}.")
+            adding = _("Their unrounded estimates add up to {total}.")
             adding = adding.filled(total=n.equals(name, self.errors(raising.errors)))
-            yield side_by_side(n.answer(in_turn(said, tie, adding)), table)
+            yield side_by_side(n.answer(in_turn(said, tie, sent, adding)), table)
         else:
-            yield from (n.answer(said), *([n.answer(tie, tone="notice")] if tie else ()), table)
+            yield from (n.answer(in_turn(said, tie, sent)), table)
             working = written_out(n, figures)
             yield from n.work(name, working, self.errors(raising.errors), address=address)
         if raising.again:
