@@ -25,7 +25,8 @@ def test_a_leaf_that_is_no_mean_is_worked_in_every_round_after_its_tree(detail):
     assert in_order(text, "SqFeet ≤ 825?", "γ₁ = median(−120, −80)", "γ₂ = median(0, 170, 720)")
     assert "γ₂ = median(−170, 0, 20, 550) = 10" in text
     # Three rows have r = 0.1 and one has −0.1, and each has p(1 − p) = 0.09.
-    assert "γ₁ = 0.2 / 0.36 = 0.6" in prose(example("statquest_classification"), detail)
+    sign = "≈" if detail == "brief" else "="
+    assert f"γ₁ = 0.2 / 0.36 {sign} 0.6" in prose(example("statquest_classification"), detail)
 
 
 @pytest.mark.parametrize("settings", [{"init": 100}, {"init": "zero"}, {"loss": "huber"}])

@@ -183,12 +183,12 @@ def test_a_nodes_line_gives_its_path_across_the_table():
 def test_class_counts_stand_under_their_branch():
     trace = tracer.tree("loan", max_depth=1, detail="brief")
     lines = trace.to_text(width=100).splitlines()
-    upper = next(line for line in lines if "yes branch" in line)
+    upper = next(line for line in lines if "If true" in line)
     lower = lines[lines.index(upper) + 1]
-    ends = [found.end() for found in re.finditer("branch", upper)]
+    ends = [found.end() for found in re.finditer("true|false", upper)]
     assert ends == [found.end() for found in re.finditer("Yes", lower)]
     assert r"\cmidrule(lr){3-4}\cmidrule(lr){5-6}" in trace.to_latex()
-    assert "yes branch: No" in trace.to_markdown()
+    assert "If true: No" in trace.to_markdown()
 
 
 def test_later_trees_repeat_no_heading_and_the_score_follows_the_vote():
@@ -236,7 +236,7 @@ def test_j48_states_a_rule_in_brief_only_where_it_can_matter():
     rules = ("is then collapsed", "a tenth of the known weight", "not seen in training")
     assert [rule for rule in rules if rule in prose(j48())] == []
     assert all(rule in prose(j48(), "steps") for rule in rules)
-    assert prose(j48()).count("adds a third choice") == 1
+    assert prose(j48()).count("has a third choice") == 1
     # The split gains something, but both of its leaves say a.
     idle = pd.DataFrame({"x": [0] * 6 + [1] * 5, "y": list("aaaaaaaaabb")})
     assert rules[0] in prose(j48(idle))

@@ -94,7 +94,7 @@ def test_boosting_on_one_feature_draws_the_model_and_no_bare_line_of_dots():
 
 def test_a_short_table_cannot_break_and_the_steps_of_the_loop_are_indented():
     latex = example("loan_forest").to_latex(detail="brief")
-    head = latex[: latex.index("yes branch")]
+    head = latex[: latex.index("If true")]
     assert head.rfind(r"\begin{tracerfigure}") > head.rfind(r"\begin{tracerlong}")
     depths = re.findall(r"^  \\tracerstep\{(\d)\}", latex, re.MULTILINE)
     assert depths[0] == depths[-1] == "0" and set(depths[1:-1]) == {"1"}

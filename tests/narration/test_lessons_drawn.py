@@ -119,3 +119,11 @@ def test_the_meta_learner_is_compared_with_its_best_member():
 def test_hand_arithmetic_marks_what_it_rounds():
     text = prose(example("statquest_classification"))
     assert "ln(4 / 2) ≈ 0.7" in text and "1 − 0.7 = 0.3" in text
+
+
+def test_branches_are_not_called_by_the_names_of_the_classes():
+    text = prose(example("loan_cart"))
+    assert "If true If false" in text and "yes" not in text
+    assert "If yes If no" in prose(example("tan_bagging"))
+    stack = tracer.stack("loan", members="tree:max_depth=1;tree:max_depth=2", folds=2)
+    assert "true:" not in stack.to_text() and "yes:" not in prose(stack)

@@ -89,7 +89,7 @@ def test_brackets_keep_the_value(typed, formula):
         (p[i] * (1 - p[i]), "pᵢ(1 − pᵢ)"),
         (ex.Numeral("5") - ex.Numeral("-3"), "5 − (−3)"),
         (ex.Numeral("-3") ** 2, "(−3)²"),
-        (ex.Numeral("0.1") * h[1](x), "0.1 × h₁(x)"),
+        (ex.Numeral("0.1") * h[1](x), "0.1 h₁(x)"),
         (ex.call("ln", p) * y, "ln(p) y"),
         (ex.Summation(y[i]) / 2, "(Σ yᵢ) / 2"),
         (ex.Symbol("γ")[1, 2], "γ₁,₂"),

@@ -77,7 +77,7 @@ class Narrator(Extent):
         super().__init__(run.problem, showing, focus, is_read_whole=is_read_whole)
         self.run, self.replaced, self.new_rows = run, run.replaced, new_rows
         self.letters = notation_of(showing)
-        self.values = Values(run.problem, new_rows)
+        self.values = Values(run.problem, new_rows, is_brief=self.is_brief and is_read_whole)
         arithmetic = Arithmetic(showing.arithmetic, showing.digits)
         self.printer = Printer(
             arithmetic,

@@ -114,7 +114,8 @@ class RegressionRound(AdaBoostRound):
         error = call("abs", letters.target[I] - letters.learner[letters.round](X[I]))
         yield Equation(LOSS[I], RELATIVE_LOSSES[n.settings.loss].formula(error / _LARGEST))
         said = _("{D} and {error} are taken over every row that has weight, drawn or not.")
-        yield n.say(said.filled(D=_LARGEST, error=letters.error))
+        scale = _("Each tree is measured against its own {D}, so a poor one can have a low error.")
+        yield n.say(in_turn(said.filled(D=_LARGEST, error=letters.error), scale.filled(D=_LARGEST)))
 
     def _unsplittable(self) -> Iterator[Block]:
         """A sample may lack every row that a feature would set apart."""

@@ -215,7 +215,7 @@ class AdaBoostStory(Story):
 
     def round_note(self) -> Sentence | None:
         bound = _(
-            "On any data, the training error is at most the product of the {Z} so far.", Z=TOTAL
+            "The vote's training error is never above the product of the {Z} so far.", Z=TOTAL
         )
         return bound if self.run.error_bounds() else None
 
@@ -248,7 +248,7 @@ class AdaBoostStory(Story):
         totals = [round_.normaliser for round_ in self.run.rounds[: len(bounds)]]
         return [
             column(TOTAL, totals),
-            column(_("Training error"), self.run.training_errors()),
+            column(_("Error of the vote"), self.run.training_errors()),
             column(_("Bound {product}", product=Words("ΠZ")), bounds, min(bounds)),
         ]
 
@@ -259,6 +259,8 @@ class AdaBoostStory(Story):
         n, run = self.n, self.run
         if self.is_handout and n.is_small and self.searches_splits and run.rounds[1:]:
             yield best_alone(n, *run.best_of(run.outputs(n.data)))
+            if not self.classes:
+                yield n.say(_("With so few rows, what boosting gains depends much on the draws."))
 
     def step_of(self, address: Address) -> Name:
         if address.kind not in _STEPS:

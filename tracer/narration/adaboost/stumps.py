@@ -131,8 +131,8 @@ class Stump(TreeStory):
     def _rule(self) -> Iterator[Block]:
         n = self.n
         rule = _(
-            "Each branch of a stump says the class with the most weight there. The stump with the "
-            "least weighted error wins."
+            "Each branch of a stump says the class with the most weight there, even if both then "
+            "agree. The stump with the least weighted error wins."
         )
         favourite = _("{name} wins", name=n.class_name(n.problem.favourite_class))
         winner = favourite if len(n.data.classes) == 2 else class_tie_rule(n)

@@ -92,7 +92,8 @@ class NewWeights:
                 "{Z}."
             )
         rule = rule.filled(up=call("exp", alpha), down=call("exp", -alpha), Z=TOTAL)
-        yield n.say(in_turn(rule, _("That comes to:")))
+        halves = _("That gives the wrong rows half of the weight:")
+        yield n.say(in_turn(rule, halves if self.classes == 2 else _("That comes to:")))
         new = self._told_apart(n.letters.in_round(letters.round + 1).weight)
         wrong, right = pgettext("subscript", "wrong"), pgettext("subscript", "right")
         yield Equation(new[Words(str(wrong))], self._short(weight, error, True))

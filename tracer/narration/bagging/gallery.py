@@ -6,10 +6,9 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, capitalised, in_turn, listed, ngettext, separated
+from tracer.basics.sentences import _, capitalised, in_turn, listed, ngettext, pgettext, separated
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.common.ties import tie_notices
-from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores
@@ -104,9 +103,9 @@ def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
         size = row_list(rows) if are_named else len(rows)
         return [size, spell(leaf.record.value)]
 
-    for branch, side in enumerate(SIDES):
+    for branch, side in enumerate(n.values.sides):
         tier, columns = (
-            _("{side} branch", side=side),
+            pgettext("counts", "If {side}", side=side),
             zip(*(line(t, branch) for t in trees), strict=True),
         )
         for name, cells in zip([*held, _("Says")], columns, strict=True):

@@ -93,10 +93,10 @@ class BagStory(CommitteeStory):
         combining = list(super().conventions()) or [_("The model is the mean of its trees.")]
         at_nodes = list(feature_draws(self.n))
         if self.n.settings.bootstrap and self.run.rounds[1:]:
-            rows = _("Resampling makes the trees differ, so that their errors partly cancel.")
+            rows = _("Combining trees that were grown on different samples lowers the variance.")
             both = _(
-                "Drawing rows and features makes the trees differ, so that their errors partly "
-                "cancel."
+                "Combining lowers the variance, and the more so as drawing features makes the "
+                "trees less correlated."
             )
             combining.append(both if at_nodes else rows)
         return at_nodes, combining

@@ -40,7 +40,14 @@ class XGBoostTree(BoostedTree):
         step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
         yield Equation(self.letter[J], step)
         if self.sheet.has_box:
-            said = _("To second order, that step lowers loss and penalty by half its similarity.")
+            w, cover = self.letter, self.summed(HESSIAN[I]) + LAMBDA
+            said = _(
+                "For a leaf of weight {w}, the penalised loss changes by about {change}. That is "
+                "least at {best}, where it is minus half the leaf's similarity.",
+                w=w,
+                change=-(w * self.summed(self.subject.letter[I])) + HALF * cover * w**2,
+                best=w[J],
+            )
             yield self.n.say(said)
 
     def leaf_working(self, node: PlacedNode, terms: Terms) -> Working:

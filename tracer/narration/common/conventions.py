@@ -29,7 +29,7 @@ _CATEGORY_RULES = {
     ),
     "subsets": (
         _("Categories are parted into two groups in every way."),
-        _("A category not seen in training takes the no branch."),
+        _("A category not seen in training takes the {no} branch."),
     ),
     "multiway": (
         _("Each category gets its own branch."),
@@ -176,7 +176,7 @@ def _splitting(n: Narrator, with_ties: bool) -> Iterator[Part]:
         meets_new = meets_new and not n.has_said("new categories")
         if problem.categorical and (has_choice or meets_new):
             rule, if_new = _CATEGORY_RULES[settings.category_split]
-            yield in_turn(rule, if_new if meets_new else None)
+            yield in_turn(rule, if_new.filled(no=n.values.sides[1]) if meets_new else None)
         if with_ties:
             yield _tie_rule(n, has_numbers)
     if n.data.classes and with_ties:

@@ -28,17 +28,21 @@ _TYPED_DIGITS = 12
 _SAMPLED_CELLS = 200
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 SIDES = pgettext("branch", "yes"), pgettext("branch", "no")
+_OTHER_SIDES = pgettext("branch", "true"), pgettext("branch", "false")
 # Translators: the branch that rows without a value take. Students type it as it is written here.
 WITH_DEFAULT = _("{test} (missing: {branch})")
 _SIGNS = {"<=": ("≤", ">"), "<": ("<", "≥"), ">": (">", "≤"), ">=": ("≥", "<")}
 
 
 class Values:
-    def __init__(self, problem: Problem, new_rows: Rows | None) -> None:
+    def __init__(self, problem: Problem, new_rows: Rows | None, *, is_brief: bool) -> None:
         self._problem, self._features = problem, problem.data.features
         self._known = [
             rows for rows in (problem.data, problem.test, problem.validation, new_rows) if rows
         ]
+        # A short table has the branches' names right above the classes'.
+        taken = {name.casefold() for name in problem.data.classes} if is_brief else set()
+        self.sides = _OTHER_SIDES if any(str(side) in taken for side in SIDES) else SIDES
         self.rounding = cache(_rounding)
         self._known_values = cache(self._sorted_values)
         self.threshold = cache(self._threshold)
@@ -91,7 +95,7 @@ class Values:
 
     def branch(self, split: Split, branch: int) -> str:
         if isinstance(split, Threshold | Membership):
-            return str(SIDES[branch])
+            return str(self.sides[branch])
         return category_names(split, self._features)[branch]
 
     def _threshold(self, split: Threshold) -> str:

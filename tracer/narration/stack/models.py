@@ -65,7 +65,7 @@ class ModelStory:
         shared = {name: getattr(n.settings, name) for name in (*SHOWING, "digits")}
         showing = replace(replace(self.run.problem.settings, **shared), detail=detail)
         story = story_of(self.run, showing, None, n.focus, is_read_whole=is_read_whole)
-        story.n.advice = n.advice
+        story.n.advice, story.n.values.sides = n.advice, n.values.sides
         return story
 
     @property

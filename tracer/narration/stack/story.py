@@ -244,6 +244,8 @@ class StackStory(Story):
         yield n.answer(in_turn(said.filled(scores=listed(each)), worse if better else None))
         if better and n.is_small and n.is_brief and not n.data.classes:
             yield from self._shift()
+            if self.regression:
+                yield n.say(_("Coefficients that are not negative and total 1 are a usual remedy."))
         yield n.say(_("A fair comparison of the stack with its members needs new rows."))
 
     def _shift(self) -> Iterator[Block]:

@@ -9,9 +9,17 @@ from msgspec import structs
 
 from tracer.basics.arithmetic import Positions
 from tracer.basics.expressions import Words
-from tracer.basics.sentences import Sentence, _, capitalised, in_turn, listed, ngettext, separated
+from tracer.basics.sentences import (
+    Sentence,
+    _,
+    capitalised,
+    in_turn,
+    listed,
+    ngettext,
+    pgettext,
+    separated,
+)
 from tracer.document.blocks import Block, Table
-from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import row_list
@@ -74,7 +82,7 @@ def in_groups(table: Table, goes_on: Sequence[bool]) -> Table:
 
 def _branch(side: Sentence) -> Sentence:
     # Translators: above the class counts of a split's yes side, or of its no side.
-    return _("{side} branch", side=side)
+    return pgettext("counts", "If {side}", side=side)
 
 
 class Branch(NamedTuple):
@@ -175,7 +183,7 @@ class CandidateTable:
                 header, [cell(b) for one in self.partings for b in one.branches], is_answer
             )
             return
-        for at, side in enumerate(SIDES):
+        for at, side in enumerate(self.n.values.sides):
             yield Heading(
                 of_side(side), [cell(one.branches[at]) for one in self.partings], is_answer
             )
@@ -265,7 +273,7 @@ class CandidateTable:
             lambda b: weight(b.summary.centre[code] if len(b.rows) else 0),
             is_answer=False,
         )
-        for column, side in zip(columns, SIDES, strict=False):
+        for column, side in zip(columns, self.n.values.sides, strict=False):
             yield column if self.is_multiway else column._replace(tiers=(_branch(side), name))
 
     def _rows(self, branch: Branch) -> str:
@@ -279,9 +287,9 @@ class CandidateTable:
         if not self.shows_classes or self.is_multiway or not (n.is_full or n.once("class columns")):
             return
         if self.scores.has_weights:
-            yield _("For each branch, yes and no, the table has the weight of each class.")
+            yield _("For each branch, the table has the weight of each class.")
         elif len(n.class_names) > 2:
-            yield _("For each branch, yes and no, the table counts the rows of each class.")
+            yield _("For each branch, the table counts the rows of each class.")
         else:
             said = _("The columns {names} count each branch's rows by {target}.")
             yield said.filled(names=listed(n.class_names), target=n.data.target.name)

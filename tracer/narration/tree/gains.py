@@ -23,7 +23,6 @@ from tracer.document.blocks import Block, Equation
 from tracer.narration.figures.notation import I, K, N, barred, word_symbol
 from tracer.narration.figures.printing import Format, constant
 from tracer.narration.figures.sums import Terms, has_weights, share_of
-from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Narrator, Part
 from tracer.scoring.averages import squared_deviations
 from tracer.scoring.criteria import (
@@ -148,7 +147,9 @@ class NodeScores:
     def _gain_definition(self, size: Symbol) -> tuple[Sentence | None, list[Equation]]:
         n, criterion, symbol, child = self.n, self.criterion, self.symbol, Symbol("c")
         is_multiway = n.settings.category_split == "multiway" and n.problem.categorical
-        sides: Sequence[Expression] = [child] if is_multiway else [Words(str(s)) for s in SIDES]
+        sides: Sequence[Expression] = (
+            [child] if is_multiway else [Words(str(s)) for s in n.values.sides]
+        )
         shares = [size[side] / size for side in sides]
         has_gaps = self.node.scorer.divides_rows and n.data.has_gaps
         known = Words(str(KNOWN))

@@ -70,7 +70,8 @@ def _default_branch_rules(n: Narrator) -> Iterator[Sentence | Any]:
     is_two_way = not is_many_way or len(n.problem.categorical) < len(n.data.features)
     alone = _("One more candidate parts them from all the known rows.")
     if n.settings.tie_break == "highest" and len(n.problem.categorical) < len(n.data.features):
-        tie = _("On a tie they take a threshold's yes branch, and otherwise the later branch.")
+        tie = _("On a tie they take a threshold's {yes} branch, and otherwise the later branch.")
+        tie = tie.filled(yes=n.values.sides[0])
     else:
         tie = _("On a tie they take the later branch.")
     yield in_turn(tried, alone if is_two_way and not n.problem.pool else None, tie)

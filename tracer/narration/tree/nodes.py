@@ -71,7 +71,8 @@ def numbering(n: Narrator, nodes: Iterable[PlacedNode]) -> Sentence | None:
             "Branches are numbered in the order drawn: node 1.2 is down the root's first branch, "
             "and then the second."
         )
-    return _("From the root, 1 is yes and 2 is no: node 1.2 is reached by yes, then no.")
+    said = _("From the root, 1 is {yes} and 2 is {no}: node 1.2 is reached by {yes}, then {no}.")
+    return said.filled(yes=n.values.sides[0], no=n.values.sides[1])
 
 
 def _is_drawn(n: Narrator, tree: Tree) -> bool:

@@ -46,7 +46,7 @@ def raising_rule() -> tuple[Sentence, Sentence, Sentence]:
             subtree=subtree,
         ),
         _(
-            "J48 adds a third choice, raising: the node's heaviest branch takes its place and all "
+            "C4.5 has a third choice, raising: the node's heaviest branch takes its place and all "
             "its rows, which gives the estimate {raised}. Of equally heavy branches, the last is "
             "taken. J48 also favours the smaller tree by a margin of {margin}. So if {leaf_test}, "
             "the node becomes a leaf. Otherwise, if {raising_test}, the branch is raised, and is "

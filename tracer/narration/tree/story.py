@@ -64,7 +64,10 @@ class SingleTreeStory(Story):
             said = _("With no split given, the greedy tree has a training accuracy of {value}.")
         else:
             said = _("With no split given, the greedy tree has a training MSE of {value}.")
-        lesson = _("So the best split at each node need not make the best tree.")
+        lesson = _(
+            "So the best split at each node need not make the best tree: one that gains less "
+            "may open the way to splits that gain more."
+        )
         spell = score_format(n, [score])
         spell = n.printer.told_apart(score, own, spell) if is_worse else spell
         yield n.answer(in_turn(said.filled(value=spell(score)), lesson if is_worse else None))

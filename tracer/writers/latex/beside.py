@@ -33,7 +33,7 @@ _GAP, _MARGINS, _PROSE, _CHART, _NAMED_CHART = 1, 0.8, 12, 19, 25
 _CHART_OF_THREE = 13
 # What a table beside prose may have to spare, so that its headers need not wrap.
 _ELBOW_ROOM = 2.8
-# A paragraph that is this much taller than its table wraps around it.
+# A paragraph that is this near to its table's height wraps around it.
 _LEEWAY = 1.5
 _ELASTIC = (Paragraph, Bullets, Equation, Space)
 
@@ -86,7 +86,8 @@ def _around(
             (words,) = set_blocks([first], page)
             (narrow,) = set_blocks([first], structs.replace(page, width=page.width - width))
             height = sum(slab.height for slab in beside)
-            if height + _LEEWAY < narrow.height < page.height:
+            # What follows a paragraph that wraps starts below the table, so it must be worth it.
+            if height + (_LEEWAY if rest else -_LEEWAY) < narrow.height < page.height:
                 parts = f"{{%\n{joined(beside)}}}{{%\n{words.source}}}"
                 whole = Slab(f"\\traceraround{parts}", height * width / page.width + words.height)
                 return [whole, *set_blocks(rest, page)]
