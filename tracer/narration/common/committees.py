@@ -43,18 +43,18 @@ class CommitteeStory(Story):
 
     def new_row(self, rows: Rows, position: int) -> Iterator[Block]:
         yield self.path_table(rows, position, _("Says"))
-        ballots = self._ballots(self.n.problem.inputs_of(rows)[:, [position]])[..., 0]
+        ballots = self.ballots(self.n.problem.inputs_of(rows)[:, [position]])[..., 0]
         prediction = self.run.predict(rows)
         name = self.n.letters.model(X)
-        yield from self._tally(ballots, prediction, position, name, new_address(position))
+        yield from self.tally(ballots, prediction, position, name, new_address(position))
 
-    def _ballots(self, matrix: Array) -> Array:
+    def ballots(self, matrix: Array) -> Array:
         """By tree, class (or the one number) and row."""
         return np.array([self.run.ballot(tree, matrix) for tree in self.run.trees])
 
     def _combining(self) -> Iterator[Block]:
         n, run, model = self.n, self.run, self.n.letters.model
-        ballots, b = self._ballots(n.problem.matrix[:, n.rows]), n.letters.round
+        ballots, b = self.ballots(n.problem.matrix[:, n.rows]), n.letters.round
         if not n.data.classes:
             yield n.say(
                 ngettext(
@@ -66,7 +66,7 @@ class CommitteeStory(Story):
             yield Equation(model(X), Summation(n.letters.learner[b](X), b) / len(run.trees))
         for index, row in enumerate(n.examples(n.rows)):
             point, address = X[n.number(row)], n.address(RUN, row, Kind.PREDICTION)
-            yield from self._tally(ballots[..., index], run.fitted, row, model(point), address)
+            yield from self.tally(ballots[..., index], run.fitted, row, model(point), address)
 
         trees = run.trees[: n.room.trees]
         spell = n.class_name if n.data.classes else max(self.tree_story(t).format for t in trees)
@@ -94,7 +94,7 @@ class CommitteeStory(Story):
             tallies.append(answers(_("Sum"), self.run.margins(votes)))
         return [*tallies, *columns]
 
-    def _tally(
+    def tally(
         self, ballots: Array, prediction: Prediction, at: int, name: Applied, address: Address
     ) -> Iterator[Block]:
         """One row's average or vote, from the ballots that count. `name` is such as F(x₃)."""
