@@ -127,3 +127,12 @@ def test_branches_are_not_called_by_the_names_of_the_classes():
     assert "If yes If no" in prose(example("tan_bagging"))
     stack = tracer.stack("loan", members="tree:max_depth=1;tree:max_depth=2", folds=2)
     assert "true:" not in stack.to_text() and "yes:" not in prose(stack)
+
+
+def test_a_lone_tree_says_once_that_its_ties_could_go_otherwise():
+    text = prose(example("loan_cart"))
+    assert text.count("Tie:") == 2 and text.count("would be as valid") == 1
+
+
+def test_j48_compares_no_ratios_where_one_candidate_is_left():
+    assert "Only Outlook reaches the average." in prose(example("golf_j48"))

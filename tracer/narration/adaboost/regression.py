@@ -148,7 +148,7 @@ class RegressionRound(AdaBoostRound):
             yield from self.lead(said, said)
         examples = self.examples if self.has_one_table else ()
         for row in n.worked_rows(self.place, Kind.RELATIVE_LOSS, *examples) if sizes.any() else ():
-            yield from self.lead(_("The loss of row {row} is measured by it:", row=n.number(row)))
+            yield from self.lead(_("The loss of row {row} is then:", row=n.number(row)))
             working = relative(size(row) / largest) if round_.before[row] > 0 else None
             address = n.address(self.place, row, Kind.RELATIVE_LOSS)
             result = self.loss(round_.losses[row])

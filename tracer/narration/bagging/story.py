@@ -85,8 +85,8 @@ class BagStory(CommitteeStory):
         if self.n.settings.bootstrap and self.run.rounds[1:]:
             rows = _("Combining trees that were grown on different samples lowers the variance.")
             both = _(
-                "Combining lowers the variance, and the more so as drawing features makes the "
-                "trees less correlated."
+                "That lowers the variance. Drawing features helps, as it makes the trees less "
+                "correlated."
             )
             combining.append(both if at_nodes else rows)
         return at_nodes, combining

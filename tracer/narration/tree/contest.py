@@ -310,6 +310,8 @@ class Contest:
             )
         if winner and has_one_table(n) and not (node.parent or node.tied or n.givens):
             said = _("Of the candidates that compete, {feature} has the largest gain ratio.")
+            if [o for o in candidates if c45.reaches(o, average)] == [winner]:
+                said = _("Only {feature} reaches the average.")
             yield said.filled(feature=self._name(winner))
 
 

@@ -23,6 +23,7 @@ from tracer.narration.narrator import Narrator
 from tracer.narration.tree import c45
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import count_more, quoted
+from tracer.scoring.criteria.classes import Misclassification
 from tracer.scoring.splits import Multiway, Threshold
 from tracer.steps.nodes import PlacedNode
 from tracer.steps.trees import Candidate
@@ -45,9 +46,10 @@ def decision(scores: NodeScores, *, says_the_obvious: bool = True) -> Iterator[B
     if is_given and not (is_best and n.problem.library):
         yield n.answer(_given_split(scores, winner, best, is_best), tone="notice")
     elif node.tied:
-        yield n.answer(
-            in_turn(_tie(scores, winner), _tie_rule(n, node, winner, test)), tone="notice"
-        )
+        is_first = n.is_brief and not (n.run.is_ensemble or n.is_for_slides) and n.once("any tie")
+        other = _("Another choice would be as valid, and may give another tree.")
+        said = _tie(scores, winner), _tie_rule(n, node, winner, test), other if is_first else None
+        yield n.answer(in_turn(*said), tone="notice")
     elif (lead := _narrow_lead(scores, winner)) or says_the_obvious:
         yield n.answer(in_turn(_("Split on {test}.", test=test), lead))
     yield from _stand_in(scores, winner)
@@ -166,9 +168,12 @@ def greed(nodes: Sequence[PlacedNode]) -> Sentence | None:
     if any(map(_is_stopped_early, nodes)):
         return _ONE_AHEAD
     stalled = (s for s in nodes if s.record.stop_reason == "no_gain" and len(s.listing.gains) > 1)
-    if any(node.problem.settings.max_depth and not node.problem.givens for node in stalled):
-        return _("Growing is greedy: each split is chosen for its own gain, without looking ahead.")
-    return None
+    problem = next((node.problem for node in stalled), None)
+    if problem is None or problem.givens or not problem.settings.max_depth:
+        return None
+    if isinstance(problem.criterion, Misclassification):
+        return _("Where no split gains, no branch has a new majority, so as many rows stay wrong.")
+    return _("Growing is greedy: each split is chosen for its own gain, without looking ahead.")
 
 
 def why_leaves(nodes: Sequence[PlacedNode]) -> Sentence | None:

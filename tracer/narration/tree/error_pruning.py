@@ -85,7 +85,8 @@ def estimate_formulas(
         return
     said = _(
         "Here {rate}, with a continuity correction, and a standard normal exceeds {z} with the "
-        "chance {confidence}. For a leaf with no mistake, {exact} instead.",
+        "chance {confidence}, the confidence factor. A smaller one prunes more. For a leaf with no "
+        "mistake, {exact} instead.",
         rate=n.equals(_F, (_E + HALF) / _N),
         z=n.equals(_Z, z),
         confidence=n.equals(_C, c),
