@@ -26,7 +26,7 @@ def crop(pdf: Path, page: int, name: str, top: int, height: int) -> None:
 
 def handout(scratch: Path) -> None:
     tracer.load(EXAMPLES / "co2.toml").save(scratch / "co2.pdf")
-    crop(scratch / "co2.pdf", 4, "handout", top=90, height=605)
+    crop(scratch / "co2.pdf", 4, "handout", top=90, height=530)
 
 
 def notes(scratch: Path) -> None:

@@ -124,7 +124,7 @@ def test_hand_arithmetic_marks_what_it_rounds():
 def test_branches_are_not_called_by_the_names_of_the_classes():
     text = prose(example("loan_cart"))
     assert "If true If false" in text and "yes" not in text
-    assert "If yes If no" in prose(example("tan_bagging"))
+    assert "yes branch no branch" in prose(example("tan_bagging"))
     stack = tracer.stack("loan", members="tree:max_depth=1;tree:max_depth=2", folds=2)
     assert "true:" not in stack.to_text() and "yes:" not in prose(stack)
 

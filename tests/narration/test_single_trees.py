@@ -139,7 +139,7 @@ def test_counted_leaves_give_their_classes_and_a_stop_is_explained():
     text = prose(example("tan_counts"))
     assert "C1: 30; C2: 70" in text
     # At depth 1 of 2, no later split could follow.
-    assert "it may miss a split" not in text and "no branch has a new majority" in text
+    assert "it may miss a split" not in text and "every branch keeps the node's majority" in text
 
 
 def test_greed_is_blamed_only_where_a_later_split_could_follow():

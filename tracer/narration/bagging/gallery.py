@@ -6,10 +6,11 @@ import numpy as np
 
 from tracer.basics.addresses import Address
 from tracer.basics.kinds import Kind
-from tracer.basics.sentences import _, capitalised, in_turn, listed, ngettext, pgettext, separated
+from tracer.basics.sentences import _, capitalised, in_turn, listed, ngettext, separated
 from tracer.document.blocks import Block, side_by_side
 from tracer.narration.common.ties import tie_notices
 from tracer.narration.narrator import Heading, Narrator, Part, answers
+from tracer.narration.tree.candidates import branch_heading
 from tracer.narration.tree.decisions import stop_phrase
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.tree.nodes import Search, node_label, numbering
@@ -105,7 +106,7 @@ def _sides(n: Narrator, trees: Sequence[TreeStory]) -> Iterator[Heading]:
 
     for branch, side in enumerate(n.values.sides):
         tier, columns = (
-            pgettext("counts", "If {side}", side=side),
+            branch_heading(side),
             zip(*(line(t, branch) for t in trees), strict=True),
         )
         for name, cells in zip([*held, _("Says")], columns, strict=True):

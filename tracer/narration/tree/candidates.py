@@ -20,6 +20,7 @@ from tracer.basics.sentences import (
     separated,
 )
 from tracer.document.blocks import Block, Table
+from tracer.narration.figures.values import SIDES
 from tracer.narration.narrator import Heading, Narrator, Part, answers
 from tracer.narration.tree.gains import NodeScores
 from tracer.narration.words import row_list
@@ -80,9 +81,13 @@ def in_groups(table: Table, goes_on: Sequence[bool]) -> Table:
     return structs.replace(table, rows=tuple(rows))
 
 
-def _branch(side: Sentence) -> Sentence:
+def branch_heading(side: Sentence) -> Sentence:
     # Translators: above the class counts of a split's yes side, or of its no side.
-    return pgettext("counts", "If {side}", side=side)
+    return (
+        _("{side} branch", side=side)
+        if side in SIDES
+        else pgettext("counts", "If {side}", side=side)
+    )
 
 
 class Branch(NamedTuple):
@@ -269,12 +274,14 @@ class CandidateTable:
         name, weight = self.n.class_name(code), self.scores.class_weight
         columns = self.by_branch(
             name,
-            lambda side: _("{side}: {name}", side=_branch(side), name=name),
+            lambda side: _("{side}: {name}", side=branch_heading(side), name=name),
             lambda b: weight(b.summary.centre[code] if len(b.rows) else 0),
             is_answer=False,
         )
         for column, side in zip(columns, self.n.values.sides, strict=False):
-            yield column if self.is_multiway else column._replace(tiers=(_branch(side), name))
+            yield (
+                column if self.is_multiway else column._replace(tiers=(branch_heading(side), name))
+            )
 
     def _rows(self, branch: Branch) -> str:
         return row_list(self.n.numbers(self.node.draws(branch.rows)))

@@ -172,7 +172,10 @@ def greed(nodes: Sequence[PlacedNode]) -> Sentence | None:
     if problem is None or problem.givens or not problem.settings.max_depth:
         return None
     if isinstance(problem.criterion, Misclassification):
-        return _("Where no split gains, no branch has a new majority, so as many rows stay wrong.")
+        return _(
+            "A split gains nothing if every branch keeps the node's majority class, since as many "
+            "rows are still wrong."
+        )
     return _("Growing is greedy: each split is chosen for its own gain, without looking ahead.")
 
 

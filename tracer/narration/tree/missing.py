@@ -89,7 +89,7 @@ def known_rows_rule(scores: NodeScores) -> Iterator[Block]:
     if scores.is_ratio:
         rule = _(
             "The gain uses only the rows whose value is known, and {share} is their share of the "
-            "node's weight. In {spread}, any other rows count as one more branch.",
+            "node's weight. In {spread}, rows with no value count as one more branch.",
             spread=scores.split_information,
         )
     elif criterion.is_per_row:

@@ -26,7 +26,7 @@ GAP = 1.1
 # How many more ems fit a line in \footnotesize than in \small.
 _FOOTNOTE_EMS = 1.08
 _TIGHT, _TIGHT_GAP = r"\footnotesize\tabcolsep=0.4em", 0.8
-_NARROW_COLUMN = 8
+_NARROW_COLUMN, _SHORT_HEADER = 8, 4
 # The most of a line that unbroken formulas may take, and their ems for each `height`.
 _FORMULA_SHARE, _FORMULA_LINES = 0.55, (1.7, 2, 3, 3.8)
 _DISPLAY = Layout(lambda _row: True, stacks=True)
@@ -82,7 +82,8 @@ def column_need(table: Table, index: int, page: Page) -> Need:
         least = max([least, *(least_width(cell, _NARROW_COLUMN) for cell in cells)])
     header = prose_width(column.own_header)
     least = max(least, least_width(column.own_header, _NARROW_COLUMN), min(widest, header / 4))
-    if header <= _NARROW_COLUMN and not any(isinstance(part, str) for part in column.own_header):
+    is_formula = not any(isinstance(part, str) for part in column.own_header)
+    if header <= (_NARROW_COLUMN if is_formula else _SHORT_HEADER):
         least = max(least, header)
     if column.tiers:
         least = max(least, share_of_tier(table, index, prose_width(column.tiers[0]), GAP))
