@@ -11,7 +11,7 @@ from tracer.views import manual
 from web.playground.typed import as_typed
 
 # These shape a file, and here each download and each piece has a button of its own.
-NOT_OFFERED = ("format", "fragment", "overlays", "only", "pieces", "citation")
+NOT_OFFERED = ("format", "fragment", "overlays", "only", "pieces")
 # These are spent once a file's cells have been told apart.
 OF_FILE = tuple(name for name in READING if name not in ("decimal", "missing_values"))
 # A label is the setting's name, but for names that only a library's users would know.
