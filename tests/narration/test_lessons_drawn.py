@@ -4,15 +4,7 @@ import numpy as np
 import pytest
 
 import tracer
-from tests.support.command import ROOT
-
-
-def prose(trace):
-    return " ".join(trace.to_text(detail="brief").split())
-
-
-def example(name):
-    return tracer.load(ROOT / "examples" / f"{name}.toml")
+from tests.narration.test_brief import example, prose
 
 
 def test_a_given_root_is_set_against_the_greedy_tree():

@@ -5,10 +5,7 @@ import re
 import pytest
 
 import tracer
-
-
-def prose(trace, **showing):
-    return " ".join(trace.to_text(detail="brief", **showing).split())
+from tests.narration.test_brief import prose
 
 
 def test_the_terms_come_before_the_box_and_the_small_print_after_it():

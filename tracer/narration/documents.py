@@ -194,7 +194,7 @@ def _has_scores_by_tree(story: Story) -> bool:
     """In brief, a lone tree's scores are too slight for a section, unless rows are held out."""
     n, run = story.n, story.run
     is_lone = bool(run.trees) and not run.is_ensemble and not n.problem.test
-    return n.is_brief and not n.is_for_slides and is_lone and run.is_fitted
+    return n.is_handout and is_lone and run.is_fitted
 
 
 def _beside_tree(n: Narrator, plan: StepPlan, scores: Sequence[Piece]) -> StepPlan:
@@ -237,7 +237,7 @@ def _plan_result(story: Story, shown: Sequence[int]) -> Iterator[StepPlan]:
         yield only_in(STEP_BY_STEP if adds_nothing else ALWAYS, plan_rounds(story, shown))
     parts, scores = [story.plan_ending(), plan_scatters(story, shown)], [plan_scores(story)]
     # In brief the learners are drawn before their vote is.
-    ending = chain(*(reversed(parts) if n.is_brief and not n.is_for_slides else parts))
+    ending = chain(*(reversed(parts) if n.is_handout else parts))
     # A score is too slight for a slide of its own, and there is room below the rounds.
     is_early = n.is_for_slides and n.is_brief and story.has_figures_by_round
     yield from chain(scores, ending) if is_early else _with_scores(n, ending, scores)

@@ -66,6 +66,7 @@ class Extent:
     telling   "brief", "steps" or "full", as the detail is. But for a reader who sees a step at a
               time (a page, a quiz, a key, one piece), steps are "stepwise": each stands alone
     is_tight  in "brief" and "steps", which share tables and work each calculation only once
+    is_handout  in "brief", but not on slides: it has the algorithm's box and small print
     """
 
     def __init__(
@@ -78,6 +79,7 @@ class Extent:
         self.is_tight = self.is_brief or (showing.detail == "steps" and is_read_whole)
         self.telling = showing.detail if self.is_tight or showing.detail == "full" else "stepwise"
         self.is_for_slides = self.is_tight and showing.format == "beamer"
+        self.is_handout = self.is_brief and not self.is_for_slides
         # A lone tree's slides have a frame for each node.
         is_by_node = self.is_for_slides and not showing.algorithm.is_ensemble
         self.shares_tables = self.is_tight and not is_by_node

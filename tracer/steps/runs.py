@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number, Positions
+from tracer.basics.arithmetic import Array, Number, Positions, at_most
 from tracer.basics.frozen import Frozen
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows
@@ -203,6 +203,10 @@ class Run(Frozen):
         scores = list(map(self.training_score, outputs))
         best = max(scores) if self.problem.data.classes else min(scores)
         return scores.index(best) + 1, best
+
+    def is_better(self, score: Any, other: Any) -> bool:
+        """Of two training scores, by more than rounding noise."""
+        return not (at_most(score, other) if self.problem.data.classes else at_most(other, score))
 
     def training_score(self, values: Array) -> Any:
         """The accuracy or the MSE that these predictions of the training rows have."""

@@ -20,10 +20,8 @@ from tracer.narration.words import showing_learners
 class Ending:
     """`told` gives a round by its number."""
 
-    def __init__(
-        self, vote: Vote, told: Callable[[int], AdaBoostRound], *, is_handout: bool
-    ) -> None:
-        self.vote, self.told, self.is_handout = vote, told, is_handout
+    def __init__(self, vote: Vote, told: Callable[[int], AdaBoostRound]) -> None:
+        self.vote, self.told = vote, told
         self.story, self.n, self.run, self.classes = vote.story, vote.n, vote.run, vote.classes
 
     def plan(self) -> Iterator[StepPlan]:
@@ -37,7 +35,7 @@ class Ending:
         rule = in_method(RUN, word, _("How the learners are combined"), self.vote.rule, "vote")
         model = plan_model(title, self._model)
         yield step_for(bound, None)
-        if not self.is_handout:
+        if not n.is_handout:
             plans = [
                 step_for(weights, _("The weights by round")),
                 model._replace(pieces=[rule, *model.pieces, votes]),
@@ -83,7 +81,7 @@ class Ending:
                 )
             )
         yield from self.vote.model()
-        yield from () if self.is_handout else self._example()
+        yield from () if n.is_handout else self._example()
 
     def _example(self) -> Iterator[Block]:
         n, run = self.n, self.run

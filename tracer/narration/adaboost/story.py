@@ -69,8 +69,7 @@ class AdaBoostStory(Story):
         self.alphas = np.array(run.tree_weights())
         self.alpha = n.format("alpha", self.alphas)
         self.vote = Vote(self, run, self.alpha)
-        self.is_handout = n.is_brief and not n.is_for_slides
-        self.end = Ending(self.vote, self.told, is_handout=self.is_handout)
+        self.end = Ending(self.vote, self.told)
 
     def aim(self) -> Sentence:
         return ngettext(
@@ -88,7 +87,7 @@ class AdaBoostStory(Story):
                 yield _("{plus} counts as +1, and {minus} as −1.", plus=plus, minus=minus)
         if not self.classes:
             said = _("Each tree learns from rows that are drawn by weight. The seed is {seed}.")
-            said = _("The draws are random (seed {seed}).") if self.is_handout else said
+            said = _("The draws are random (seed {seed}).") if n.is_handout else said
             yield from () if n.has_said("draws") else [said.filled(seed=n.settings.random_state)]
         elif n.problem.halves_alpha and not n.is_brief:
             yield _(
@@ -96,7 +95,7 @@ class AdaBoostStory(Story):
                 "both wrong and right rows change.",
                 alpha=alpha,
             )
-        elif not (n.problem.halves_alpha or self.is_handout):
+        elif not (n.problem.halves_alpha or n.is_handout):
             yield _(
                 "A learner's say in the vote, {alpha}, has no factor ½, and so only the weights of "
                 "wrong rows change before all are scaled.",
@@ -112,7 +111,7 @@ class AdaBoostStory(Story):
     def plan_start(self) -> Iterator[StepPlan]:
         title = _("The starting weights")
         piece = Piece(RUN, "init", title, self._starting_weights)
-        if self.is_handout:
+        if self.n.is_handout:
             # The algorithm's box takes it as its first step.
             yield step_for(piece._replace(topic="start"), title)
         else:
@@ -149,10 +148,10 @@ class AdaBoostStory(Story):
         told = self.told(number)
         weights = NewWeights(told)
         # The long form's sums need the whole line. Beside a wide table, so do any after a tie.
-        is_wide = self.is_handout and isinstance(tree, Stump) and not tree.is_narrow
+        is_wide = n.is_handout and isinstance(tree, Stump) and not tree.is_narrow
         is_crowded = is_wide and bool(not n.is_small or (tree.root.children and tree.root.tied))
         is_beside = weights.is_short and not is_crowded
-        is_apart = self.is_handout and bool(self.classes) and not is_beside
+        is_apart = n.is_handout and bool(self.classes) and not is_beside
         after = [told.plan(), *([weights.plan(is_apart=is_apart)] * (round_.verdict == "useful"))]
         so_far = self.vote.plan_so_far(number)
         working = "decision leaf_values learner error alpha" + " weight_examples" * is_beside
@@ -171,7 +170,7 @@ class AdaBoostStory(Story):
                 title = _("Error, {alpha} and new weights", alpha=n.letters.alpha)
                 after = [merged(after, title, "outputs", "error alpha weight_examples")]
             yield from (merged(choice, choice[0].title), *after, *so_far)
-        elif self.is_handout:
+        elif n.is_handout:
             *grown, drawing = tree.plan()
             if isinstance(told, RegressionRound):
                 yield from told.in_one_table(grown, drawing, after)
@@ -210,7 +209,7 @@ class AdaBoostStory(Story):
         return [*columns, *bounds]
 
     def round_lead(self) -> Iterator[Block]:
-        if self.is_handout:
+        if self.n.is_handout:
             yield self.n.say(_("Each round's learner, with its error and its say:"))
 
     def round_note(self) -> Sentence | None:
@@ -257,7 +256,7 @@ class AdaBoostStory(Story):
 
     def more_scores(self) -> Iterator[Block]:
         n, run = self.n, self.run
-        if self.is_handout and n.is_small and self.searches_splits and run.rounds[1:]:
+        if n.is_handout and n.is_small and self.searches_splits and run.rounds[1:]:
             yield best_alone(n, *run.best_of(run.outputs(n.data)))
             if not self.classes:
                 yield n.say(_("With so few rows, what boosting gains depends much on the draws."))

@@ -127,7 +127,7 @@ class BagStory(CommitteeStory):
     @property
     def _opens_with_chance(self) -> bool:
         """Whether the chance of being left out stands under the table of samples."""
-        return self._lists_samples and self.n.is_brief and not self.n.is_for_slides
+        return self._lists_samples and self.n.is_handout
 
     @property
     def _lists_samples(self) -> bool:
@@ -161,7 +161,7 @@ class BagStory(CommitteeStory):
 
     def plan_round(self, number: int) -> Iterator[StepPlan]:
         n, plans = self.n, self._plan_tree(number)
-        is_routine = n.is_brief and not n.is_for_slides and n.has_said("leaf rule")
+        is_routine = n.is_handout and n.has_said("leaf rule")
         # The first leaf's mean is worked, under its tree's heading.
         works_a_leaf = not (n.data.classes or n.has_said("leaf"))
         untitled = ("sample", "splits") if works_a_leaf else ("sample", "splits", "leaves")

@@ -69,21 +69,21 @@ class Ending:
         # A score that was given along the way is no longer the sum of its trees.
         is_a_sum = not any(address.kind is Kind.PREDICTION for address in n.replaced)
         # A short sum is plain from the rounds above it.
-        is_short = sheet.has_box and self.last <= _TREES_NAMED and not self._may_drift
+        is_short = n.is_handout and self.last <= _TREES_NAMED and not self._may_drift
         rows = self._examples() if is_a_sum and not (is_worked or is_short) else []
         sums = [block for row in rows for block in self._row_sums(row)]
         if n.is_tight and not is_a_sum:
             yield n.say(_("With a given score, the model is no longer the sum of its trees."))
         elif self._may_drift and rows:
-            yield from self._fitted_model() if sheet.has_box else self.rule()
+            yield from self._fitted_model() if n.is_handout else self.rule()
             said = _("We carry the rounded {F} from round to round, so for example:")
             yield from (n.say(said.filled(F=n.letters.model)), *sums)
-        elif sheet.has_box and rows:
+        elif n.is_handout and rows:
             said = _("This is the fitted model, and what it gives for row {row}:")
             yield n.say(said.filled(row=n.number(rows[0])))
             yield side_by_side(*map(self._fitted, range(sheet.scores)), *sums)
         else:
-            yield from self._fitted_model() if sheet.has_box else (*self.rule(), *sums)
+            yield from self._fitted_model() if n.is_handout else (*self.rule(), *sums)
         if sheet.scores > 1:
             yield n.say(_("The class with the highest score, and so probability, is predicted."))
         elif n.data.classes:
@@ -92,7 +92,7 @@ class Ending:
             yield n.say(said.filled(name=name))
         if n.data.classes or not n.is_tight or n.settings.show_rounds:
             yield from self.story.predictions(n.data, run.fitted)
-        elif sheet.has_box:
+        elif n.is_handout:
             yield from self._outcome()
 
     def _fitted_model(self) -> Iterator[Block]:
@@ -160,7 +160,7 @@ class Ending:
         for k, score in enumerate(self.run.rounds[-1].fit.F[:, row]):
             before = spell(sheet.fit(self.last - 1).F[k, row])
             yield from self.row_sum(matrix, k, point, before, spell(score), address)
-        if (fit := sheet.fit(self.last)).p is not None and sheet.has_box and sheet.scores == 1:
+        if (fit := sheet.fit(self.last)).p is not None and n.is_handout and sheet.scores == 1:
             working = probability_working(sheet, fit.F[:, row], 0, spell)
             result = sheet.probability_format(self.last)(fit.p[0, row])
             yield from n.work(sheet.probability(self.last, 0)(point), working, result)
@@ -208,7 +208,7 @@ class Ending:
             step = sheet.model(last - 1, k)(point) + n.letters.rate * sheet.learner(last, k)(point)
             output = self.run.rounds[-1].trees[k].predict(matrix)[0]
             working = before + rate * self._tree(sheet, last, k).format(output)
-            return n.work(name, working, result, None if sheet.has_box else step, address)
+            return n.work(name, working, result, None if n.is_handout else step, address)
         whole = self._start_and_trees(matrix, k, result.places)
         return n.work(name, whole, result, address=address)
 

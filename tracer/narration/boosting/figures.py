@@ -24,8 +24,6 @@ class Scoresheet:
     def __init__(self, n: Narrator, run: BoostRun) -> None:
         self.n, self.run, self.loss = n, run, n.problem.loss
         self.scores = len(run.start.F)
-        # Whether the rules stand together in the algorithm's box.
-        self.has_box = n.is_brief and not n.is_for_slides
         self.score_format = cache(self._score_format)
         self.probability_format = cache(self._probability_format)
 

@@ -80,7 +80,7 @@ class BoostedTree(TreeStory):
             elif lines:
                 value = self.format(node.record.value)
                 worked += n.work(self.letter[number], lines[number - 1], value)
-        is_bare = self.sheet.has_box or (n.is_brief and not is_new)
+        is_bare = n.is_handout or (n.is_brief and not is_new)
         if is_bare and worked and isinstance(worked[0], Equation):
             if example and self._has_hessian_example:
                 yield from self._hessian_example()
@@ -99,7 +99,7 @@ class BoostedTree(TreeStory):
         """If so, one row's term of the divisor is worked first, and the leaves' lines are short."""
         is_newton = self.has_own_criterion and isinstance(self.loss, losses.ClassLoss)
         is_plain = is_newton and not isinstance(self.loss, losses.ExponentialLoss)
-        return is_plain and self.sheet.has_box and bool(self.short_lines)
+        return is_plain and self.n.is_handout and bool(self.short_lines)
 
     def _hessian_example(self) -> Iterator[Block]:
         n, (row,), formula = self.n, self.followed, self.loss.hessian_formula

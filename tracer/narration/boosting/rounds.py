@@ -72,7 +72,7 @@ class BoostingRound:
                 else:
                     # The first leaf to be worked needs a whole line.
                     beside = ("tree", "leaf_values") if n.has_said("leaf") else ("tree",)
-                    title = None if self.sheet.has_box else plan.title
+                    title = None if n.is_handout else plan.title
                     yield plan._replace(title=title, panels=beside)
         pieces = [
             piece("update_rule", _("How predictions move"), self._update_formula, topic="update"),
@@ -189,7 +189,7 @@ class BoostingRound:
             header, errors = n.letters.target - sheet.model(last, k), self.loss.errors(self.before)
             yield n.column(header, sheet.error_format(last, errors[k]), errors[k])
         yield n.column(tree.subject.letter, tree.subject.format, targets.values)
-        if sheet.has_box and type(self.loss) is losses.LogLoss and targets.hessians is None:
+        if n.is_handout and type(self.loss) is losses.LogLoss and targets.hessians is None:
             p, curves = sheet.probability(last, k), self.loss.hessians(self.before)[k]
             yield n.column(p * (1 - p), fewest_places(curves, _CURVE_PLACES), curves)
 
@@ -291,7 +291,7 @@ class BoostingRound:
     @property
     def _holds_back_probabilities(self) -> bool:
         """Rounded, they would seem to contradict the losses. The next table has them."""
-        return self.sheet.has_box and self.n.problem.arithmetic.is_hand
+        return self.n.is_handout and self.n.problem.arithmetic.is_hand
 
     def _update_columns(self, k: int, output: Array) -> Iterator[Heading]:
         n, sheet, m, fit = self.n, self.sheet, self.number, self.round.fit

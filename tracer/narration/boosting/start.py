@@ -66,20 +66,20 @@ def _loss(sheet: Scoresheet) -> Iterator[Block]:
         aim.filled(loss=loss.name, level=n.equals(losses.TAU, constant(n.settings.quantile)))
     )
     formula = loss.formula
-    if sheet.has_box and type(loss) is losses.LogLoss:
+    if n.is_handout and type(loss) is losses.LogLoss:
         formula = Relation(loss.in_probabilities, "=", formula)
     yield Equation(n.letters.loss(y, model), sheet.in_letters(formula, None, model))
-    if sheet.has_box and type(loss) is losses.AbsoluteLoss:
+    if n.is_handout and type(loss) is losses.AbsoluteLoss:
         yield n.say(
             _("Only an error's sign guides the splits, so an outlier pulls no harder than any row.")
         )
     if n.is_tight and isinstance(loss, losses.SquaredLoss):
         yield n.say(HALF_REMARK)
-    if sheet.has_box and isinstance(loss, losses.HuberLoss):
+    if n.is_handout and isinstance(loss, losses.HuberLoss):
         said = _("Each round sets {delta} afresh, from its errors.")
         yield n.say(said.filled(delta=losses.DELTA))
     # It says what F stands for, which is no step of the algorithm.
-    if sheet.has_box and n.once("probability"):
+    if n.is_handout and n.once("probability"):
         yield from _probability_rule(sheet)
 
 
@@ -217,7 +217,7 @@ def _probabilities(sheet: Scoresheet) -> Iterator[Block]:
     n, start = sheet.n, sheet.run.start
     if start.p is None:
         return
-    if n.is_brief and not n.is_for_slides:
+    if n.is_handout:
         yield n.say(_("As a probability:"))
     for k in range(sheet.scores):
         working = probability_working(sheet, start.F[:, 0], k, sheet.score_format(0))

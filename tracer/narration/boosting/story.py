@@ -52,7 +52,7 @@ class BoostStory(Story):
     def conventions(self) -> Iterator[Sentence]:
         n, settings = self.n, self.n.settings
         rate = n.equals(n.letters.rate, constant(settings.learning_rate))
-        if self.sheet.has_box and settings.learning_rate < 1:
+        if n.is_handout and settings.learning_rate < 1:
             said = _(
                 "The learning rate is {rate}; a lower one needs more rounds, but overfits less."
             )
@@ -148,7 +148,7 @@ class BoostStory(Story):
         plan = plan_model(None if self.n.is_brief else _("The model"), self.end.blocks)
         # Only the algorithm's box has it apart from the model.
         rule = Piece(RUN, "model_rule", _("How the trees add up"), self.end.rule, IN_BRIEF, "model")
-        yield plan._replace(pieces=[rule, *plan.pieces]) if self.sheet.has_box else plan
+        yield plan._replace(pieces=[rule, *plan.pieces]) if self.n.is_handout else plan
 
     def step_of(self, address: Address) -> Name:
         kind, round_ = address.kind, Address(round=address.round)

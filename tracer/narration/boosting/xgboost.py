@@ -30,7 +30,7 @@ class XGBoostTree(BoostedTree):
 
     def _scoring(self) -> Iterator[Block]:
         yield from super()._scoring()
-        if self.sheet.has_box and self.n.settings.min_split_loss:
+        if self.n.is_handout and self.n.settings.min_split_loss:
             yield self.n.say(weak_gain_rule(self.n))
 
     def leaf_rule(self) -> Iterator[Block]:
@@ -39,7 +39,7 @@ class XGBoostTree(BoostedTree):
         )
         step = self.summed(self.subject.letter[I]) / (self.summed(HESSIAN[I]) + LAMBDA)
         yield Equation(self.letter[J], step)
-        if self.sheet.has_box:
+        if self.n.is_handout:
             w, cover = self.letter, self.summed(HESSIAN[I]) + LAMBDA
             said = _(
                 "For a leaf of weight {w}, the penalised loss changes by about {change}. That is "
@@ -116,7 +116,7 @@ class XGBoostStory(BoostStory):
         yield from super().loss_conventions()
         penalty = self.n.equals(LAMBDA, constant(self.n.settings.reg_lambda))
         yield _("XGBoost's penalty on leaf weights is {penalty}.", penalty=penalty)
-        if self.sheet.has_box and self.n.settings.min_split_loss:
+        if self.n.is_handout and self.n.settings.min_split_loss:
             price = self.n.equals(_GAMMA, constant(self.n.settings.min_split_loss))
             yield _("Each further leaf must be paid for by a gain of {price}.", price=price)
         yield self._half_in_gain()
@@ -126,7 +126,7 @@ class XGBoostStory(BoostStory):
         loss, *others = plan.pieces
         summary = _("The penalty on a tree")
         penalty = Piece(RUN, "penalty", summary, self._penalty, IN_BRIEF, "penalty")
-        yield plan._replace(pieces=[loss, penalty, *others]) if self.sheet.has_box else plan
+        yield plan._replace(pieces=[loss, penalty, *others]) if self.n.is_handout else plan
 
     def _penalty(self) -> Iterator[Block]:
         """Where the gain isn't halved, γ is twice the price of a leaf."""
@@ -151,5 +151,5 @@ class XGBoostStory(BoostStory):
             "Chen and Guestrin's formula halves the gain. Like the XGBoost library, we do not."
         )
         twice = _("So our {price} is twice theirs.", price=_GAMMA)
-        has_price = self.sheet.has_box and self.n.settings.min_split_loss
+        has_price = self.n.is_handout and self.n.settings.min_split_loss
         return in_turn(said, twice if has_price else None) or said

@@ -54,18 +54,13 @@ def plan_conventions(story: Story) -> StepPlan:
     n = story.n
 
     def make() -> Iterator[Block]:
-        if has_small_print(n):
+        if n.is_handout:
             yield from (*terms(story), *small_print(story))
         elif rules := _rules(story):
             yield Bullets(tuple(map(n.text, rules)))
 
     piece = Piece(RUN, "conventions", _("The rules that the run follows"), make)
     return step_for(piece, _("Conventions"))
-
-
-def has_small_print(n: Narrator) -> bool:
-    """As a book has it: the terms of the exercise, and then the rest."""
-    return n.is_brief and not n.is_for_slides
 
 
 def terms(story: Story, elsewhere: Container[Part] = ()) -> Iterator[Block]:
@@ -81,7 +76,8 @@ def small_print(story: Story, elsewhere: Container[Part] = ()) -> list[Block]:
 
 def _terms(story: Story) -> list[Part]:
     grows = story.searches_splits and story.n.settings.algorithm.grows_trees
-    own = (rule for rule in story.conventions() if rule not in story.fine_points())
+    fine_points = story.fine_points()
+    own = (rule for rule in story.conventions() if rule not in fine_points)
     return [*own, *(_sizes(story.n) if grows else ())]
 
 
@@ -125,7 +121,7 @@ def model_rules(
         *scoring,
         *_splitting(n, with_ties),
         *_missing_rules(n, is_abridged),
-        *_stopping(n, is_depth_apart=is_abridged and has_small_print(n)),
+        *_stopping(n, is_depth_apart=is_abridged and n.is_handout),
     )
 
 

@@ -5,12 +5,7 @@ from functools import partial
 
 from tracer.basics.sentences import _
 from tracer.document.blocks import Block, Bullets, Paragraph, Table
-from tracer.narration.common.conventions import (
-    has_small_print,
-    plan_conventions,
-    small_print,
-    terms,
-)
+from tracer.narration.common.conventions import plan_conventions, small_print, terms
 from tracer.narration.common.data import plan_given
 from tracer.narration.common.method import plan_method
 from tracer.narration.narrator import Narrator
@@ -32,7 +27,7 @@ def plan_opening(story: Story, most_rows: int, method_from: int | None) -> list[
     """
     n, conventions = story.n, plan_conventions(story)
     method = [] if method_from is None else [plan_method(story, method_from)]
-    if has_small_print(n):
+    if n.is_handout:
         in_method = [rule for rules in story.method_rules() for rule in rules] if method else []
         (whole,) = conventions.pieces
         above = whole._replace(make=partial(terms, story, in_method))
@@ -71,7 +66,7 @@ def _with_panels(n: Narrator, plan: StepPlan, *choices: str) -> StepPlan:
         pieces = (piece for piece in plan.pieces if piece.word in words.split())
         blocks = [block for piece in pieces for block in piece.alone(n)]
         # On paper, a paragraph goes on below the table.
-        flows = n.is_brief and not n.is_for_slides and words == choices[-1]
+        flows = n.is_handout and words == choices[-1]
         is_wrapped = flows and _LINE - width >= _NARROWEST
         # Small print has a line for its heading and one above it.
         lines = rows + _FRAME - 2 * ("small_print" in words)

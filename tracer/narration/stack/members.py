@@ -250,7 +250,7 @@ class Members:
         lead = n.say(said.filled(z=Z[J], j=J))
         errors: list[Block] = [n.say(_("Each member's own error, out of fold:"))]
         errors += chain.from_iterable(map(self._error, range(len(self.run.Z))))
-        if n.is_brief and not n.is_for_slides:
+        if n.is_handout:
             yield side_by_side(table, [lead, *errors])
         else:
             yield from (lead, table, *errors)

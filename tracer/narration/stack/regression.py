@@ -292,7 +292,7 @@ class Regression:
         yield from n.work(BETA[0], rest, self.spell(run.figures[intercept]), address=intercept)
         line = n.equals(META_LEARNER(Z), self.applied_to([Z[j + 1] for j in columns]))
         yield n.answer(_("So the meta-learner is {line}.", line=line))
-        if n.is_brief and not n.is_for_slides:
+        if n.is_handout:
             own, best = run.training_score(run.combined(run.Z).values), run.best_of(run.Z)[1]
             said = _(
                 "On the out-of-fold table its MSE is {own}, against {best} for the best member. "

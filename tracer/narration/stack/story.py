@@ -85,7 +85,7 @@ class StackStory(Story):
 
     def section_of(self, name: Name) -> Sentence | str:
         place, word = name
-        if self.n.is_brief and not self.n.is_for_slides and word in ("method", "members"):
+        if self.n.is_handout and word in ("method", "members"):
             return ""
         if place.part("fold") or word in (
             "method",
@@ -105,7 +105,7 @@ class StackStory(Story):
         n, members = self.n, self.members
         table = step_for(
             members.table_piece(),
-            None if n.is_brief and not n.is_for_slides else _("The meta-learner's training data"),
+            None if n.is_handout else _("The meta-learner's training data"),
         )
         described = Piece(RUN, "members", _("The models and their rules"), self.described)
         if n.settings.detail == "summary":

@@ -143,7 +143,7 @@ class Splits:
         # The first root is the example, whichever piece comes first.
         n.is_example("impurity", self.root.node.place)
         # In brief, the drawing or the table gives each node's path, and nodes may share a line.
-        is_short = n.is_brief and not n.is_for_slides
+        is_short = n.is_handout
         outcomes = ((s.node, self._outcome(s)) for s in self.searches if not self._has_own_step(s))
         told = (pair for pair in outcomes if pair[1])
         for _same, group in groupby(told, lambda pair: pair[1] if is_short else pair[0]):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tracer.basics.arithmetic import at_least, at_most
 from tracer.basics.kinds import Kind
 from tracer.basics.sentences import Sentence, _, in_turn
 from tracer.data.dataset import Rows
@@ -56,7 +55,7 @@ class SingleTreeStory(Story):
         n, own = self.n, self.run.training_score(self.run.fitted.values)
         greedy = unaided(n.problem)
         score = greedy.training_score(greedy.fitted.values)
-        is_worse = not (at_least if n.data.classes else at_most)(score, own)
+        is_worse = self.run.is_better(own, score)
         if isinstance(n.problem.criterion, Misclassification):
             said = _("With no split given, the greedy tree has a training error of {value}.")
             score, own = 1 - score, 1 - own

@@ -85,8 +85,7 @@ class BagRun(Committee):
 
     @property
     def beats_best_tree(self) -> bool:
-        own, best = self.training_score(self.fitted.values), self.best_tree()[1]
-        return not (at_most(own, best) if self.problem.data.classes else at_most(best, own))
+        return self.is_better(self.training_score(self.fitted.values), self.best_tree()[1])
 
     def combined(self, outputs: Array) -> Prediction:
         """The vote, from a line of classes for each tree."""

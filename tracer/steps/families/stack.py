@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracer.basics.addresses import RUN, Address
-from tracer.basics.arithmetic import Array, Number, Positions, at_least
+from tracer.basics.arithmetic import Array, Number, Positions
 from tracer.basics.kinds import Kind
 from tracer.data.dataset import Dataset, Rows, Variable
 from tracer.steps.families.worksheet import Worksheet
@@ -151,9 +151,9 @@ class StackRun(Worksheet):
 
     def better_members(self) -> list[int]:
         """The numbers of those that alone fit the training rows better than the stack does."""
-        sign, own = 1 if self.problem.data.classes else -1, self.training_score(self.fitted.values)
+        own = self.training_score(self.fitted.values)
         scores = enumerate(self.member_scores(), start=1)
-        return [j for j, score in scores if not at_least(sign * own, sign * score)]
+        return [j for j, score in scores if self.is_better(score, own)]
 
     def widest_shift(self, outputs: Array) -> tuple[int, int]:
         """The member and the row at which these refitted outputs are furthest from Z."""
